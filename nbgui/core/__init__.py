@@ -1,0 +1,1 @@
+"""The engine: no Qt and no translated text."""

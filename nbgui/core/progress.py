@@ -1,0 +1,59 @@
+"""Progress and cancellation for long work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import Self, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Cancelled(Exception):
+    """The user stopped the job."""
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One stretch of a job's progress bar. Safe to use from any thread."""
+
+    on_fraction: Callable[[float], None] = _ignore
+    on_partial: Callable[[object], None] = _ignore
+    """Receives what is worth showing before the job ends, such as a file's first rows."""
+    cancel: Event = field(default_factory=Event)
+    finish_early: Event = field(default_factory=Event)
+    """Asks a search to stop and return the best that it has."""
+    start: float = 0.0
+    end: float = 1.0
+
+    def check(self) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
+
+    def report(self, done: float) -> None:
+        """Say that the share `done` of this stretch is behind; raises `Cancelled` if the user has asked."""
+        self.check()
+        self.on_fraction(self._at(done))
+
+    def part(self, start: float, end: float) -> Self:
+        return replace(self, start=self._at(start), end=self._at(end))
+
+    def each(self, items: Sequence[Item]) -> Iterator[Item]:
+        for position, item in enumerate(items):
+            self.report(position / len(items))
+            yield item
+
+    def shared(self, items: Sequence[Item]) -> Iterator[tuple[Item, Self]]:
+        """Each item with an equal stretch of its own."""
+        for position, item in enumerate(self.each(items)):
+            yield item, self.part(position / len(items), (position + 1) / len(items))
+
+    def quiet(self) -> Self:
+        """Still cancellable, but reports nothing."""
+        return replace(self, on_fraction=_ignore, on_partial=_ignore)
+
+    def _at(self, done: float) -> float:
+        return self.start + (self.end - self.start) * done

@@ -1,0 +1,1 @@
+"""Translated sentences, number formats, the palette and the report: no Qt."""

@@ -1,0 +1,45 @@
+"""The interface language, through gettext."""
+
+import gettext
+from io import BytesIO
+
+from nbgui.locations import RESOURCES
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_catalogue = gettext.NullTranslations()
+_language = "en"
+
+
+def use_language(language: str) -> None:
+    global _catalogue, _language
+    _language = language
+    _catalogue = gettext.NullTranslations() if language == "en" else _compiled(language)
+
+
+def current_language() -> str:
+    return _language
+
+
+def _(message: str) -> str:
+    return _catalogue.gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue.ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Marks a message for the catalogue; it is translated later, where it is shown."""
+    return message
+
+
+def _compiled(language: str) -> gettext.GNUTranslations:
+    # Compiled on use, so that no binary catalogue can fall behind its source.
+    from babel.messages import mofile, pofile
+
+    binary = BytesIO()
+    with (RESOURCES / "translations" / f"{language}.po").open("rb") as source:
+        mofile.write_mo(binary, pofile.read_po(source))
+    binary.seek(0)
+    return gettext.GNUTranslations(binary)

@@ -1,0 +1,3 @@
+"""Sentences about reading data and its health."""
+
+TEMPLATES: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Sentences about training, classifying and model files."""
+
+TEMPLATES: dict[str, str] = {}
