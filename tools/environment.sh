@@ -27,7 +27,7 @@ set_up() {
     base=$(find_python) || fail "Python 3.11 or later is needed, and none was found on the PATH."
     if [[ -f /etc/debian_version ]]; then
         # shellcheck disable=SC2046  # One word per package.
-        install_system_packages $(missing_system_packages "$base" "$purpose") >&2 || complete=no
+        install_system_packages $(missing_system_packages "$base" "$purpose" | sort -u) >&2 || complete=no
     fi
     install_python_packages "$base" "$purpose" >&2
     # Without a stamp, the next start offers the system packages again.
@@ -54,7 +54,7 @@ missing_system_packages() {
     local base=$1 purpose=$2 libraries=$qt_libraries version present entry
     version=$("$base" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     "$base" -c 'import ensurepip' 2>/dev/null || echo "python$version-venv"
-    [[ -n $(fc-list :lang=zh-cn 2>/dev/null) ]] || echo fontconfig fonts-wqy-microhei
+    [[ -n $(fc-list :lang=zh-cn 2>/dev/null) ]] || printf '%s\n' fontconfig fonts-wqy-microhei
     if [[ $purpose == build ]]; then
         [[ -d /usr/share/doc/fonts-wqy-microhei ]] || echo fonts-wqy-microhei
         command -v objdump >/dev/null || echo binutils
@@ -93,6 +93,6 @@ install_python_packages() {
     [[ $base == "$python" ]] || "$base" -m venv --clear "$root/.venv" || fail "Could not create $root/.venv."
     # An interrupted first attempt leaves an environment without pip.
     "$python" -m pip --version &>/dev/null || "$python" -m ensurepip || fail "Could not install pip into $root/.venv."
-    (cd "$root" && "$python" -m pip install --quiet --disable-pip-version-check \
+    (cd "$root" && "$python" -m pip install --quiet --disable-pip-version-check --use-pep517 \
         --constraint tools/constraints.txt --editable "$project") || fail "Could not install the Python packages."
 }
