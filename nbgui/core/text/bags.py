@@ -1,0 +1,77 @@
+"""Words to counts."""
+
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.arrays import Ints
+from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Splitting
+from nbgui.core.table import Column
+from nbgui.core.text.splitting import split_words
+from nbgui.core.text.tokens import Tokens
+from nbgui.core.values import Bag
+
+_SPLITTINGS_KEPT = 4
+_bags: WeakKeyDictionary[Column, dict[Splitting, Bag]] = WeakKeyDictionary()
+_bags_lock = Lock()
+
+
+def bag_of(column: Column, splitting: Splitting, progress: Progress | None = None) -> Bag:
+    """Kept while the column lives, so training, validation and exploring split its texts once."""
+    with _bags_lock:
+        bag = _bags.setdefault(column, {}).get(splitting)
+    if bag is None:
+        bag = count_words(column.texts, splitting, progress or Progress())
+        with _bags_lock:
+            _bags[column] = dict([*_bags[column].items(), (splitting, bag)][-_SPLITTINGS_KEPT:])
+    return bag
+
+
+def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress) -> Bag:
+    """An n-gram's label is its words with spaces between them."""
+    from scipy.sparse import csr_array, vstack
+
+    words = split_words(texts, splitting, progress.part(0, 0.8))
+    grams = [words]
+    for length in range(2, splitting.ngrams + 1):
+        grams.append(_extended(grams[-1], words, length, progress.quiet()))
+    firsts = np.cumsum([0, *(len(tokens.labels) for tokens in grams)]).tolist()
+
+    def counted(part: int) -> "csr_array[np.float64, tuple[int, int]]":
+        blocks = []
+        for tokens, first in zip(grams, firsts, strict=False):
+            lists = tokens.parts[part]
+            cells = (np.ones(len(lists.values)), np.asarray(lists.values) + first, np.array(lists.offsets))
+            blocks.append(csr_array(cells, shape=(len(lists), firsts[-1])))
+            blocks[-1].sum_duplicates()
+        return sum(blocks[1:], blocks[0])
+
+    matrix = vstack(list(in_parallel(counted, progress.part(0.8, 1).each(range(len(words.parts))))), format="csr")
+    filled = np.diff(matrix.indptr) > 0
+    wordless = np.flatnonzero(~filled)
+    if len(wordless):
+        filled[wordless] = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(texts.take(wordless)), ""))
+    return Bag(matrix, pa.concat_arrays([tokens.labels for tokens in grams]), filled)
+
+
+def _extended(shorter: Tokens, words: Tokens, length: int, progress: Progress) -> Tokens:
+    """The n-grams of `length`: each of the `shorter` ones followed by the next word of its text."""
+    vocabulary = max(len(words.labels), 1)
+
+    def numbered(part: int) -> tuple[Ints, pa.DictionaryArray]:
+        heads, tails = shorter.parts[part], words.parts[part]
+        counts = np.maximum(np.diff(tails.offsets) - length + 1, 0)
+        offsets = np.append(0, np.cumsum(counts)).astype(np.int32)
+        place = np.arange(offsets[-1]) - np.repeat(offsets[:-1], counts)
+        head = np.asarray(heads.values)[np.repeat(np.asarray(heads.offsets)[:-1], counts) + place]
+        tail = np.asarray(tails.values)[np.repeat(np.asarray(tails.offsets)[:-1], counts) + place + length - 1]
+        return offsets, pa.array(head.astype(np.int64) * vocabulary + tail).dictionary_encode()
+
+    parts, keys = Tokens.unified(in_parallel(numbered, progress.each(range(len(words.parts)))))
+    head, tail = np.divmod(np.asarray(keys), vocabulary)
+    return Tokens(parts, pc.binary_join_element_wise(shorter.labels.take(head), words.labels.take(tail), " "))

@@ -1,0 +1,62 @@
+"""Cuts runs of Chinese characters into words, with jieba or its Rust port."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from io import BytesIO
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.settings import Tokenizer
+from nbgui.core.text.tokens import kept
+from nbgui.core.values import strings
+
+UserWords = tuple[tuple[str, int | None], ...]
+
+_loading = Lock()
+
+
+def split_chinese(runs: pa.StringArray, tokenizer: Tokenizer, user_words: UserWords, whole: pa.Array) -> pa.ListArray:
+    """The words of each run of Chinese; any other run, or one that is among `whole`, is a word already."""
+    chinese = pc.and_not(pc.match_substring_regex(runs, r"^\p{Han}{2}"), pc.is_in(runs, whole))
+    alone = pa.ListArray.from_arrays(np.arange(len(runs) + 1, dtype=np.int32), runs)
+    if not chinese.true_count:
+        return alone
+    with _loading:
+        cut = _cutter(tokenizer, user_words)
+    # One call for all the runs; both libraries return the line ends between them as words.
+    words = strings(list(cut("\n".join(runs.filter(chinese).to_pylist()) + "\n")))
+    ends = np.asarray(pc.equal(words, "\n"))
+    split = kept(np.append(0, np.flatnonzero(ends) + 1), words, ~ends)
+    order = np.arange(len(runs))
+    order[np.asarray(chinese)] = len(runs) + np.arange(len(split))
+    return pa.concat_arrays([alone, split]).take(order)
+
+
+@lru_cache(maxsize=2)
+def _cutter(tokenizer: Tokenizer, user_words: UserWords) -> Callable[[str], Any]:
+    if tokenizer is Tokenizer.JIEBA:
+        library = _jieba()
+    else:
+        import rjieba
+
+        if not user_words:
+            return rjieba.cut
+        library = rjieba.Jieba()
+    for word, frequency in user_words:
+        library.add_word(word, frequency)
+    return library.cut  # type: ignore[no-any-return]
+
+
+def _jieba() -> Any:
+    import jieba
+
+    library = jieba.Tokenizer()
+    # Its own start-up would load and write a cache in the shared temporary folder.
+    with library.get_dict_file() as dictionary:
+        library.FREQ, library.total = library.gen_pfdict(BytesIO(dictionary.read()))
+    library.initialized = True
+    return library

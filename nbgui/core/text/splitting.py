@@ -1,0 +1,94 @@
+"""Texts to words, as the user's settings say."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Splitting, Tokenizer
+from nbgui.core.text.chinese import UserWords, split_chinese
+from nbgui.core.text.runs import is_chinese, split_runs
+from nbgui.core.text.tokens import Split, Tokens, without
+from nbgui.core.values import strings
+
+_DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
+_SPACED_LETTER = r"[^\W\u2e80-\u9fff]"
+_SMALL_SLICE = 1 << 16  # for steps that hold the GIL
+
+
+def split_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress) -> Tokens:
+    """Single words in reading order, without stop words."""
+    pieces = Tokens.of(texts, pc.ascii_split_whitespace, progress.part(0, 0.3))
+    return pieces.refined(_refine(pieces.labels, _steps(splitting), progress.part(0.3, 1)))
+
+
+def normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def _refine(texts: pa.StringArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
+    (split, slice_bytes), *rest = steps
+    tokens = Tokens.of(texts, split, progress.part(0, 1 / len(steps)), slice_bytes)
+    return tokens.refined(_refine(tokens.labels, rest, progress.part(1 / len(steps), 1))) if rest else tokens
+
+
+@lru_cache(maxsize=8)
+def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
+    """Each step, with the number of bytes to give it at a time."""
+    tokenizer = splitting.tokenizer
+    user_words = _user_words(splitting) if tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA) else ()
+    # jieba would cut "cart" at the user's word "car", so it only gets the words that are all Chinese.
+    chinese = tuple(entry for entry in user_words if all(map(is_chinese, entry[0])))
+    others = sorted({word for word, _ in set(user_words) - set(chinese)}, key=len, reverse=True)
+    whole = strings(others)
+    unwanted = strings(["", *(normalised(word).strip() for word in splitting.stop_words)])
+
+    def runs(texts: pa.StringArray) -> pa.ListArray:
+        marked = np.asarray(pc.is_in(texts, whole))
+        return split_runs(texts, punctuation=splitting.punctuation, characters=False, whole=marked)
+
+    def words(texts: pa.StringArray) -> pa.ListArray:
+        return without(split_chinese(texts, tokenizer, chinese, whole), unwanted)
+
+    def characters(texts: pa.StringArray) -> pa.ListArray:
+        none = np.zeros(len(texts), bool)
+        lists = split_runs(_rewritten(texts), punctuation=splitting.punctuation, characters=True, whole=none)
+        return without(lists, unwanted)
+
+    def as_spaced(texts: pa.StringArray) -> pa.ListArray:
+        return without(pc.utf8_split_whitespace(_rewritten(texts)), unwanted)
+
+    def around_user_words(texts: pa.StringArray) -> pa.ListArray:
+        return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", normalised(text))))
+
+    if tokenizer is Tokenizer.SPACES:
+        return [(as_spaced, _SMALL_SLICE)]
+    if tokenizer is Tokenizer.CHARACTERS:
+        return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
+    pattern = re.compile("|".join(map(_whole_word, others)))
+    first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
+    return [first, (lambda texts: runs(_rewritten(texts)), _SMALL_SLICE * 4), (words, _SMALL_SLICE)]
+
+
+def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised) -> pa.StringArray:
+    """`rewrite` applied to all the texts in one call. They hold no line end, having been split on white space."""
+    if not len(texts):
+        return texts
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")[0].as_py()
+    return pc.split_pattern(strings([rewrite(joined)]), "\n").values
+
+
+def _user_words(splitting: Splitting) -> UserWords:
+    entries = (_DICTIONARY_LINE.fullmatch(line.strip()) for line in splitting.user_words)
+    return tuple((normalised(entry[1]), int(entry[2] or 0) or None) for entry in entries if entry)
+
+
+def _whole_word(word: str) -> str:
+    before = f"(?<!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[0]) else ""
+    after = f"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[-1]) else ""
+    return before + re.escape(word) + after

@@ -1,0 +1,73 @@
+"""Texts as sequences of numbered tokens."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.arrays import Ints
+from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
+
+Split = Callable[[pa.StringArray], pa.ListArray]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Each step of splitting works on the distinct `labels` alone, however often they occur."""
+
+    parts: Sequence[pa.ListArray]
+    """Consecutive runs of texts; each text is a list of positions in `labels`."""
+    labels: pa.StringArray
+
+    @classmethod
+    def of(cls, texts: pa.StringArray, split: Split, progress: Progress, slice_bytes: int = 1 << 20) -> Self:
+        def numbered(piece: pa.StringArray) -> tuple[pa.Array, pa.DictionaryArray]:
+            lists = split(piece)
+            return lists.offsets, lists.values.dictionary_encode()
+
+        return cls(*cls.unified(in_parallel(numbered, progress.each(list(_slices(texts, slice_bytes))))))
+
+    @staticmethod
+    def unified(numbered: Iterable[tuple[Any, pa.DictionaryArray]]) -> tuple[list[pa.ListArray], pa.Array]:
+        """Parts that were numbered apart, each with the offsets of its texts, numbered from one dictionary."""
+        offsets, encoded = zip(*numbered, strict=True)
+        shared = pa.chunked_array(encoded).unify_dictionaries().chunks
+        parts = [pa.ListArray.from_arrays(ends, part.indices) for ends, part in zip(offsets, shared, strict=True)]
+        return parts, shared[0].dictionary
+
+    def refined(self, finer: "Tokens") -> "Tokens":
+        """Every token replaced by its own tokens, which `finer` gives for each of `labels`."""
+        replacements = pa.concat_arrays(finer.parts)
+
+        def replaced(part: pa.ListArray) -> pa.ListArray:
+            expanded = replacements.take(part.values)
+            return pa.ListArray.from_arrays(expanded.offsets.take(part.offsets), expanded.values)
+
+        return Tokens(list(in_parallel(replaced, self.parts)), finer.labels)
+
+    def words(self, text: int) -> list[str]:
+        return list(self.labels.take(pa.chunked_array(self.parts)[text].values).to_pylist())
+
+
+def kept(offsets: Ints, pieces: pa.StringArray, keep: "np.typing.ArrayLike") -> pa.ListArray:
+    """Lists of `pieces` that start at `offsets`, without the pieces that `keep` rules out."""
+    keep = np.asarray(keep, bool)
+    before = np.concatenate([[0], np.cumsum(keep)]).astype(np.int32)
+    return pa.ListArray.from_arrays(before[offsets], pieces.filter(keep))
+
+
+def without(lists: pa.ListArray, unwanted: pa.StringArray) -> pa.ListArray:
+    return kept(np.asarray(lists.offsets), lists.values, pc.invert(pc.is_in(lists.values, unwanted)))
+
+
+def _slices(texts: pa.StringArray | pa.ChunkedArray, size: int) -> Iterator[pa.StringArray]:
+    """Runs of texts of about `size` bytes: small enough to cancel between, and to stay in the processor's cache."""
+    ends = np.cumsum(np.asarray(pc.binary_length(texts)) + 1) // size
+    for start, stop in pairwise([0, *(np.flatnonzero(np.diff(ends)) + 1), len(texts)]):
+        piece = texts[start:stop]
+        yield piece.combine_chunks() if isinstance(piece, pa.ChunkedArray) else piece
