@@ -1,0 +1,163 @@
+"""Unsmoothed counts. They merge, which gives live λ, streaming, adding data later and cheap cross-validation.
+
+The class is the first axis of every array here and in the likelihoods.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Self, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from msgspec import Struct
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cases import Examples
+from nbgui.core.values import Bag, Categories, positions_in, united
+
+
+class Crosstab(Struct, frozen=True, eq=False, tag=True):
+    """How often each class met each label, or each combination of labels."""
+
+    axes: tuple[pa.StringArray, ...]
+    counts: Floats
+    """(classes, *axes)"""
+
+    def __post_init__(self) -> None:
+        if self.counts.shape[1:] != tuple(map(len, self.axes)):
+            raise ValueError("counts do not fit their labels")
+
+    @classmethod
+    def of(cls, examples: Examples, *columns: Categories) -> Self:
+        # Blanks are counted at an extra first place on each axis and cut off, which is quicker than masking rows.
+        shape = (len(examples.classes), *(len(column.labels) + 1 for column in columns))
+        cells = examples.labels
+        for column, size in zip(columns, shape[1:], strict=True):
+            cells = np.multiply(cells, size, dtype=np.intp)
+            cells += column.codes
+            cells += 1
+        counts = np.bincount(cells, examples.weights, math.prod(shape)).reshape(shape)
+        filled = counts[(slice(None), *(slice(1, None) for _ in columns))]
+        return cls(tuple(column.labels for column in columns), filled.astype(float))
+
+    @classmethod
+    def of_bag(cls, examples: Examples, bag: Bag) -> Self:
+        shape = (len(examples.classes), len(examples))
+        members = type(bag.matrix)((examples.row_weights, (examples.labels, np.arange(len(examples)))), shape=shape)
+        return cls((bag.labels,), (members @ bag.matrix).toarray())
+
+    def merged(self, other: Self) -> Self:
+        if all(mine is theirs for mine, theirs in zip(self.axes, other.axes, strict=True)):
+            return type(self)(self.axes, self.counts + other.counts)
+        axes, places = zip(*map(united, self.axes, other.axes), strict=True)
+        counts = np.zeros((len(self.counts), *map(len, axes)))
+        counts[tuple(map(slice, self.counts.shape))] = self.counts
+        counts[np.ix_(np.arange(len(counts)), *places)] += other.counts
+        return type(self)(axes, counts)
+
+    def rearranged(self, sources: Ints, scale: float) -> Self:
+        return type(self)(self.axes, rearranged(self.counts, sources) * scale)
+
+    def is_sound(self, class_count: int) -> bool:
+        distinct = all(len(axis.unique()) == len(axis) for axis in self.axes)
+        return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
+
+
+class Moments(Struct, frozen=True, eq=False, tag=True):
+    """A number's count, mean and sum of squared deviations, each (classes,)."""
+
+    count: Floats
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, examples: Examples, numbers: Floats) -> Self:
+        blank = np.isnan(numbers)
+        if blank.any():
+            filled = np.flatnonzero(~blank)
+            examples, numbers = examples[filled], numbers[filled]
+        labels, count = examples.labels.astype(np.intp, copy=False), examples.class_weights
+
+        def mean_of(values: Floats) -> Floats:
+            weighted = values if examples.weights is None else values * examples.weights
+            return share(np.bincount(labels, weighted, len(count)).astype(float), count)
+
+        rough = mean_of(numbers)
+        deviations = numbers - rough.take(labels)
+        # The second pass removes the first one's rounding, so that a constant has no variance.
+        correction = mean_of(deviations)
+        with np.errstate(over="ignore", invalid="ignore"):
+            variance = mean_of(np.square(deviations, out=deviations)) - correction**2
+            return cls(count, rough + correction, np.maximum(variance, 0) * count)
+
+    def merged(self, other: Self) -> Self:
+        count, gap = self.count + other.count, other.mean - self.mean
+        theirs = share(other.count, count)
+        return type(self)(count, self.mean + gap * theirs, self.squares + other.squares + gap**2 * self.count * theirs)
+
+    def rearranged(self, sources: Ints, scale: float) -> Self:
+        count, mean, squares = (rearranged(values, sources) for values in (self.count, self.mean, self.squares))
+        return type(self)(count * scale, mean, squares * scale)
+
+    def pooled(self) -> tuple[float, float]:
+        """The mean and variance over all classes."""
+        shares = share(self.count, self.count.sum())
+        mean = shares @ self.mean
+        return float(mean), float(shares @ (share(self.squares, self.count) + (self.mean - mean) ** 2))
+
+    def is_sound(self, class_count: int) -> bool:
+        shaped = self.count.shape == self.mean.shape == self.squares.shape == (class_count,)
+        return shaped and bool((self.count >= 0).all() and (self.squares >= 0).all())
+
+
+Counts: TypeAlias = tuple[Crosstab | Moments, ...]
+"""All that one term has counted."""
+
+
+class Tally(Struct, frozen=True, eq=False):
+    """The counts of every term of a model."""
+
+    classes: pa.StringArray
+    class_weights: Floats
+    terms: tuple[Counts, ...]
+    rows: int
+
+    def merged(self, other: Self) -> Self:
+        classes, _ = united(self.classes, other.classes)
+        mine, theirs = self.for_classes(classes), other.for_classes(classes)
+        terms = tuple(map(_merged, mine.terms, theirs.terms))
+        return type(self)(classes, mine.class_weights + theirs.class_weights, terms, self.rows + other.rows)
+
+    def for_classes(self, classes: pa.StringArray, scale: float = 1.0) -> Self:
+        """With the class axis in the order of `classes`, and every count multiplied by `scale`."""
+        if scale == 1 and classes.equals(self.classes):
+            return self
+        return self.rearranged(classes, positions_in(self.classes, classes), scale)
+
+    def rearranged(self, classes: pa.StringArray, sources: Ints, scale: float = 1.0) -> Self:
+        """Each of `classes` takes the counts at its place in `sources`, or none for -1."""
+        terms = tuple(tuple(part.rearranged(sources, scale) for part in counts) for counts in self.terms)
+        return type(self)(classes, rearranged(self.class_weights, sources) * scale, terms, self.rows)
+
+
+def merge_all(tallies: Sequence[Tally]) -> Tally:
+    half = len(tallies) // 2
+    return merge_all(tallies[:half]).merged(merge_all(tallies[half:])) if half else tallies[0]
+
+
+def share(part: Floats, whole: Floats | float) -> Floats:
+    """`part / whole`, and 0 where there is no whole."""
+    return part / np.where(whole == 0, 1.0, whole)
+
+
+def rearranged(values: Floats, sources: Ints) -> Floats:
+    """The rows of `values` at `sources`, and zeros where that is -1."""
+    if not len(values):
+        return np.zeros((len(sources), *values.shape[1:]))
+    result = values[sources]
+    result[sources < 0] = 0
+    return result
+
+
+def _merged(first: Counts, second: Counts) -> Counts:
+    return tuple(mine.merged(theirs) for mine, theirs in zip(first, second, strict=True))  # type: ignore[arg-type]

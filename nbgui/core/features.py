@@ -1,0 +1,224 @@
+"""Features: the ways of reading columns as something to count. What one learns from training rows is fixed in it."""
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import ClassVar, Literal, Self, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nbgui.core.arrays import Flags, Floats
+from nbgui.core.binning import bin_edges
+from nbgui.core.cases import Cases, TrainingData
+from nbgui.core.choices import Kind
+from nbgui.core.counts import Crosstab, rearranged, share
+from nbgui.core.messages import Refusal
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Binning, Splitting
+from nbgui.core.table import Column, ColumnReading, Table
+from nbgui.core.text.bags import bag_of
+from nbgui.core.values import Bag, Categories, positions_in, strings
+
+
+class Feature(Struct, frozen=True, eq=False, tag=True):
+    learns: ClassVar[str | None] = None
+    """What it learns before counting can start, if anything. Such a feature is recounted in each fold."""
+    is_slow: ClassVar[bool] = False
+    """Reading it is worth a call of `load` first."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        return self
+
+    def extended(self, training: TrainingData, progress: Progress) -> Self:
+        """Ready for added rows, with all that it has learned unchanged."""
+        return self
+
+    def load(self, table: Table, progress: Progress) -> None:
+        """Does the slow part of reading now, where it can show progress and be cancelled."""
+
+    def known(self, totals: Floats) -> Flags:
+        """Which labels the model has, given each one's count over all classes."""
+        return totals > 0
+
+
+class ColumnFeature(Feature, frozen=True):
+    column: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+
+class NumberOf(ColumnFeature, frozen=True):
+    def read(self, cases: Cases) -> Floats:
+        return column_of(cases.table, self.column).numbers[cases.rows]
+
+
+class CategoryOf(ColumnFeature, frozen=True):
+    def read(self, cases: Cases) -> Categories:
+        return column_of(cases.table, self.column).categories[cases.rows]
+
+
+class DatePartOf(ColumnFeature, frozen=True):
+    part: Literal["month", "weekday"]
+
+    def read(self, cases: Cases) -> Categories:
+        """Labels count from 1, which is January or Monday."""
+        dates = column_of(cases.table, self.column).dates[cases.rows]
+        unit, period, epoch = ("M", 12, 0) if self.part == "month" else ("D", 7, 3)
+        codes = (dates.astype(f"datetime64[{unit}]").astype(np.int64) + epoch) % period
+        return Categories(np.where(np.isnat(dates), -1, codes), ordinals(period))
+
+
+class BinsOf(ColumnFeature, frozen=True):
+    """With no `binning`, the edges are given: Bernoulli's threshold is one."""
+
+    binning: Binning | None
+    edges: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        if any(low >= high for low, high in pairwise(self.edges)):
+            raise ValueError("edges must rise")
+
+    @property
+    def learns(self) -> str | None:  # type: ignore[override]
+        return "bins" if self.binning else None
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        if self.binning is None:
+            return self
+        sample = training.sample
+        return replace(self, edges=bin_edges(NumberOf(self.column).read(sample), sample, self.binning))
+
+    def read(self, cases: Cases) -> Categories:
+        numbers = NumberOf(self.column).read(cases)
+        codes = np.searchsorted(self.edges, numbers)
+        codes[np.isnan(numbers)] = -1
+        return Categories(codes, _bin_labels(self.edges))
+
+    def known(self, totals: Floats) -> Flags:
+        return np.full(len(totals), totals.any())
+
+
+class CountsOf(Feature, frozen=True):
+    """Number columns read together, each as the count of one word."""
+
+    names: tuple[str, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.names
+
+    def read(self, cases: Cases) -> Bag:
+        """A negative count is refused in training, and skipped like a blank later."""
+        from scipy.sparse import csc_array
+
+        numbers = [NumberOf(name).read(cases) for name in self.names]
+        rows = [np.flatnonzero(column > 0) for column in numbers]
+        amounts = np.concatenate([column[present] for column, present in zip(numbers, rows, strict=True)])
+        cells = (amounts, np.concatenate(rows), np.cumsum([0, *map(len, rows)]))
+        matrix = csc_array(cells, shape=(len(cases), len(numbers))).tocsr()
+        return Bag(matrix, strings(self.names), np.ones(len(cases), bool))
+
+    def refuse_negatives(self, cases: Cases) -> None:
+        for name in self.names:
+            negative = np.flatnonzero(NumberOf(name).read(cases) < 0)
+            if len(negative):
+                row = int(cases.table.positions[cases.rows][negative[0]]) + 1
+                raise Refusal("negative_counts", column=name, row=row)
+
+    def known(self, totals: Floats) -> Flags:
+        return np.ones(len(totals), bool)
+
+
+class WordsOf(ColumnFeature, frozen=True):
+    is_slow: ClassVar[bool] = True
+    splitting: Splitting
+    presence: bool = False
+    min_count: int = 1
+
+    def load(self, table: Table, progress: Progress) -> None:
+        bag_of(column_of(table, self.column), self.splitting, progress)
+
+    def read(self, cases: Cases) -> Bag:
+        bag = bag_of(column_of(cases.table, self.column), self.splitting)[cases.rows]
+        return bag.presence() if self.presence else bag
+
+    def known(self, totals: Floats) -> Flags:
+        return totals >= self.min_count if self.min_count > 1 else totals > 0
+
+
+class TfIdfOf(WordsOf, frozen=True):
+    """Counts times ln((1 + texts) / (1 + texts with the word)) + 1, each text scaled to length 1."""
+
+    learns: ClassVar[str | None] = "idf"
+    idf: Crosstab | None = None
+    """One row; 0 for a word below the minimum count."""
+    texts: float = 0.0
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        return replace(self, idf=None, texts=0.0).extended(training, progress)
+
+    def extended(self, training: TrainingData, progress: Progress) -> Self:
+        texts, found = self.texts, Crosstab((strings([]),), np.zeros((2, 0)))
+        for examples, stretch in training.batches(progress):
+            self.load(examples.table, stretch)
+            bag, weights = super().read(examples), examples.row_weights
+            texts += float(weights @ bag.filled)
+            counts = np.stack([bag.matrix.T @ weights, bag.presence().matrix.T @ weights])
+            found = found.merged(Crosstab((bag.labels,), counts))
+        totals, holders = found.counts
+        idf = (np.log((1 + texts) / (1 + holders)) + 1) * super().known(totals)
+        if self.idf is None:
+            return replace(self, idf=Crosstab(found.axes, idf[None]), texts=texts)
+        new = Crosstab(found.axes, (idf * (self._idf_of(found.axes[0]) == 0))[None])
+        return replace(self, idf=self.idf.merged(new), texts=texts)
+
+    def read(self, cases: Cases) -> Bag:
+        bag = super().read(cases)
+        if self.idf is None:
+            return bag
+        idf = self._idf_of(bag.labels)[bag.matrix.indices]
+        amounts = bag.matrix.data * idf
+        owners = np.repeat(np.arange(len(cases)), np.diff(bag.matrix.indptr))
+        return bag.with_amounts(share(amounts, np.sqrt(np.bincount(owners, amounts**2))[owners]))
+
+    def known(self, totals: Floats) -> Flags:
+        return totals > 0
+
+    def _idf_of(self, words: pa.StringArray) -> Floats:
+        assert self.idf is not None
+        return rearranged(self.idf.counts[0], positions_in(self.idf.axes[0], words))
+
+
+DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
+BagFeature: TypeAlias = CountsOf | WordsOf | TfIdfOf
+
+
+def column_of(table: Table, name: str) -> Column:
+    """A column that a file to classify lacks is blank."""
+    return table[name] if name in table.columns else _blank_column(len(table))
+
+
+@lru_cache(maxsize=2)
+def _blank_column(rows: int) -> Column:
+    return Column(ColumnReading("", Kind.CATEGORY), pa.repeat("", rows))
+
+
+@lru_cache
+def ordinals(count: int) -> pa.StringArray:
+    return strings([str(number + 1) for number in range(count)])
+
+
+@lru_cache(maxsize=4096)
+def _bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
+    if not edges:
+        return strings(["−∞ – ∞"])
+    ends = [repr(edge).removesuffix(".0") for edge in edges]
+    return strings([f"≤ {ends[0]}", *(f"{low} – {high}" for low, high in pairwise(ends)), f"> {ends[-1]}"])

@@ -1,0 +1,15 @@
+"""The likelihood families, one a module."""
+
+from typing import TypeAlias
+
+from nbgui.core.likelihoods.aode import Averaged
+from nbgui.core.likelihoods.bernoulli import Bernoulli
+from nbgui.core.likelihoods.categorical import Categorical
+from nbgui.core.likelihoods.complement import Complement
+from nbgui.core.likelihoods.conditional import Conditional
+from nbgui.core.likelihoods.gaussian import Gaussian
+from nbgui.core.likelihoods.kernel import Kernel
+from nbgui.core.likelihoods.multinomial import Multinomial
+
+SavedTerm: TypeAlias = Categorical | Gaussian | Kernel | Multinomial | Complement | Bernoulli | Conditional | Averaged
+"""The terms that a model file may hold. Their class and field names are part of its format."""

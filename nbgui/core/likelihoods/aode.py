@@ -1,0 +1,97 @@
+"""Averaged one-dependence estimators: the mean over parents i of P(x_i | c) ∏ P(x_j | x_i, c)."""
+
+from itertools import combinations, permutations
+from typing import ClassVar
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.cases import Cases, Examples
+from nbgui.core.counts import Counts, Crosstab
+from nbgui.core.features import DiscreteFeature, Feature
+from nbgui.core.likelihoods.base import Evidence, Likelihood, Mention, Term, Use
+from nbgui.core.likelihoods.categorical import CategoricalLikelihood
+from nbgui.core.likelihoods.conditional import ConditionalLikelihood
+from nbgui.core.likelihoods.linking import Linked
+from nbgui.core.likelihoods.lookup import crosstabs
+from nbgui.core.likelihoods.tables import FrequencyTable, log_of
+from nbgui.core.progress import Progress
+
+
+class Averaged(Linked, frozen=True):
+    """One term for all its columns. The prior is common to every parent, so it stays outside."""
+
+    family: ClassVar[str] = "aode"
+    is_conditional: ClassVar[bool] = True
+    is_additive: ClassVar[bool] = False
+
+    @property
+    def subjects(self) -> list[tuple[Feature, ...]]:
+        pairs = [(child, parent) for parent, child in permutations(self.members, 2)]
+        return [*((member,) for member in self.members), *pairs]
+
+    def link(self, members: list[DiscreteFeature], sample: Examples, progress: Progress) -> list[Term]:
+        return [Averaged(tuple(members))]
+
+    def count(self, examples: Examples) -> Counts:
+        values = [member.read(examples) for member in self.members]
+        singles = [Crosstab.of(examples, column) for column in values]
+        return (*singles, *(Crosstab.of(examples, *pair) for pair in combinations(values, 2)))
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "AveragedLikelihood":
+        return AveragedLikelihood(self.members, crosstabs(counts), smoothing)
+
+
+class AveragedLikelihood(Likelihood):
+    def __init__(self, members: tuple[DiscreteFeature, ...], tables: list[Crosstab], smoothing: float) -> None:
+        self.members, count = members, len(members)
+        self.singles = [CategoricalLikelihood(*member, smoothing) for member in zip(members, tables, strict=False)]
+        self._pairs = dict(zip(combinations(range(count), 2), tables[count:], strict=True))
+        self._fitted: dict[tuple[int, int], ConditionalLikelihood] = {}
+
+    def score(self, cases: Cases) -> Floats:
+        """A blank or unseen cell is no parent."""
+        places = [single.places_of(cases) for single in self.singles]
+        parents = np.sum([column >= 0 for column in places], 0)
+        total = np.full((len(self.singles[0].counts), len(cases)), -np.inf)
+        for parent, single in enumerate(self.singles):
+            logs = single.score(cases)
+            for child in self._children(parent):
+                logs += self._given(parent, child).score_places(places[parent], places[child])
+            np.logaddexp(total, logs, out=total, where=places[parent] >= 0)
+        return np.where(parents > 0, total - log_of(np.maximum(parents, 1.0)), 0)
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        alone = [single.evidence(case)[0] for single in self.singles]
+        counted = [place for place, evidence in enumerate(alone) if evidence.use is Use.COUNTED]
+        skipped = [evidence for evidence in alone if evidence.use is not Use.COUNTED]
+        parts = tuple(
+            (alone[parent], *(self._given(parent, child).evidence(case)[0] for child in counted if child != parent))
+            for parent in counted
+        )
+        average = Evidence(self.members, Use.COUNTED, (), self.score(case)[:, 0], parts=parts)
+        return [average, *skipped] if parts else skipped
+
+    def table(self, subject: int) -> FrequencyTable:
+        if subject < len(self.singles):
+            return self.singles[subject].table(0)
+        parent, child = divmod(subject - len(self.singles), len(self.singles) - 1)
+        return self._given(parent, self._children(parent)[child]).table(0)
+
+    def unseen(self, cases: Cases) -> list[Mention]:
+        return [mention for single in self.singles for mention in single.unseen(cases)]
+
+    def vetoes(self, cases: Cases) -> list[Mention]:
+        return [mention for single in self.singles for mention in single.vetoes(cases)]
+
+    def _children(self, parent: int) -> list[int]:
+        return [child for child in range(len(self.singles)) if child != parent]
+
+    def _given(self, parent: int, child: int) -> ConditionalLikelihood:
+        """Fitted on first use: showing one table at a new λ should not cost all the pairs."""
+        if (parent, child) not in self._fitted:
+            pairs = self._pairs[min(parent, child), max(parent, child)]
+            if parent > child:
+                pairs = Crosstab(pairs.axes[::-1], pairs.counts.swapaxes(1, 2))
+            self._fitted[parent, child] = ConditionalLikelihood(self.singles[child], self.singles[parent], pairs)
+        return self._fitted[parent, child]

@@ -1,0 +1,51 @@
+"""P(v | c) = (N_cv + λ) / (N_c + S·λ), for categories, bins and parts of dates."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cases import Cases, Examples
+from nbgui.core.counts import Counts, Crosstab
+from nbgui.core.features import DiscreteFeature
+from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.likelihoods.lookup import LookupLikelihood, crosstabs
+from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
+
+
+class Categorical(Term, frozen=True):
+    family: ClassVar[str] = "categorical"
+    feature: DiscreteFeature
+
+    def count(self, examples: Examples) -> Counts:
+        return (Crosstab.of(examples, self.feature.read(examples)),)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "CategoricalLikelihood":
+        return CategoricalLikelihood(self.feature, crosstabs(counts)[0], smoothing)
+
+
+class CategoricalLikelihood(LookupLikelihood):
+    def __init__(self, feature: DiscreteFeature, crosstab: Crosstab, smoothing: float) -> None:
+        super().__init__(feature, crosstab)
+        self.feature = feature
+        counts = pooled_where_blank(self.counts, self.counts.sum(1))
+        self.ratio = Ratio(counts, counts.sum(1, keepdims=True), len(self.labels), smoothing)
+        self.log_factors = log_of(self.ratio.value)
+
+    def places_of(self, cases: Cases) -> Ints:
+        """Each row's place in the table; -1 if blank or unseen."""
+        values = self.feature.read(cases)
+        return np.append(self.places(values.labels), -1)[values.codes]
+
+    def score(self, cases: Cases) -> Floats:
+        values = self.feature.read(cases)
+        return self.factors_of(values.labels).T.take(values.codes, axis=1)
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        values, factor = self.feature.read(case), self.score(case)[:, 0]
+        if values.codes[0] < 0:
+            return [Evidence((self.feature,), Use.BLANK, ("",), factor)]
+        label, place = values.labels[values.codes[0]].as_py(), self.places_of(case)[0]
+        if place < 0:
+            return [Evidence((self.feature,), Use.UNSEEN, (label,), factor)]
+        return [Evidence((self.feature,), Use.COUNTED, (label,), factor, ratio=self.ratio.at(place))]

@@ -1,0 +1,51 @@
+"""What the semi-naive variants share: choosing the columns that may depend on each other."""
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.binning import entropy
+from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.counts import Crosstab
+from nbgui.core.features import DiscreteFeature, Feature
+from nbgui.core.likelihoods.base import Term
+from nbgui.core.likelihoods.categorical import Categorical
+from nbgui.core.progress import Progress
+
+MOST_LINKED_COLUMNS = 100
+MOST_LINKED_VALUES = 100
+STRUCTURE_ROWS = 100_000
+
+
+class Linked(Term, frozen=True):
+    members: tuple[DiscreteFeature, ...]
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return self.members
+
+    @property
+    def learns(self) -> set[str]:
+        return super().learns | {"links"}
+
+    def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
+        """Pairs grow with the square of the columns and values, so past the limits the least telling stay naive."""
+        members = [member.learned(training, progress) for member in progress.part(0, 0.5).each(self.members)]
+        sample = training.sample.at_most(STRUCTURE_ROWS)
+        tables = [Crosstab.of(sample, member.read(sample)).counts for member in members]
+        telling = np.argsort([-mutual_information(counts) for counts in tables], kind="stable")
+        fitting = [place for place in telling if 1 < tables[place].any(0).sum() <= MOST_LINKED_VALUES]
+        linked = fitting[:MOST_LINKED_COLUMNS] if len(fitting) > 1 else []
+        alone = [Categorical(members[place]) for place in sorted(set(range(len(members))) - set(linked))]
+        if not linked:
+            return [*alone]
+        return [*self.link([members[place] for place in linked], sample, progress.part(0.5, 1)), *alone]
+
+    def link(self, members: list[DiscreteFeature], sample: Examples, progress: Progress) -> list[Term]:
+        """The terms for `members`, which come most telling first."""
+        raise NotImplementedError
+
+
+def mutual_information(counts: Floats) -> Floats:
+    """In bits, between the last two axes."""
+    joint = entropy(counts.reshape(*counts.shape[:-2], counts.shape[-2] * counts.shape[-1]))
+    return entropy(counts.sum(-1)) + entropy(counts.sum(-2)) - joint
