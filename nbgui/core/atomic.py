@@ -1,0 +1,43 @@
+"""Writing a file so that a failure, a full disk or a kill leaves the old one whole."""
+
+import os
+import secrets
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from nbgui.core.messages import Refusal
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` if the block ends normally."""
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".nbgui-{secrets.token_hex(4)}.partial")
+    try:
+        mode = target.stat().st_mode if target.exists() else None
+        if mode is not None and not stat.S_ISREG(mode):
+            raise Refusal("not_a_file", file=str(path))
+        if mode is not None and not mode & stat.S_IWUSR:
+            raise Refusal("read_only", file=path.name)
+        with partial.open("xb") as stream:
+            if mode is not None:
+                partial.chmod(stat.S_IMODE(mode))
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise Refusal("cannot_write", file=str(path), reason=error.strerror or str(error)) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    for source in filter(None, inputs):
+        with suppress(OSError):
+            if output.samefile(source):
+                raise Refusal("output_is_input", file=output.name)

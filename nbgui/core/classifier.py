@@ -1,0 +1,206 @@
+"""A trained model, and the one path by which it scores."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+
+from nbgui.core.arrays import Floats
+from nbgui.core.cases import Cases
+from nbgui.core.counts import Tally
+from nbgui.core.dataset import Schema
+from nbgui.core.decisions import Answers, posterior
+from nbgui.core.evaluation.record import Record
+from nbgui.core.features import Feature
+from nbgui.core.likelihoods.base import Likelihood, Term
+from nbgui.core.likelihoods.tables import LikelihoodTable, Ratio, log_of
+from nbgui.core.messages import Refusal
+from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Prior, Settings
+
+_CELLS_AT_A_TIME = 1 << 17  # classes × rows that stay in the processor's cache
+_FEWEST_ROWS_AT_A_TIME = 2048
+
+
+class Tuning(Struct, frozen=True, eq=False):
+    """Learned on top of the counts: each term is multiplied by its weight, and each class gains an offset."""
+
+    weights: Floats
+    """(terms, classes), none negative."""
+    offsets: Floats
+    """(classes,)"""
+
+
+class Weighting(Struct, frozen=True):
+    """The row weights as they were in the data, so that added rows can be scaled alike."""
+
+    rows: int = 0
+    total: float = 0.0
+    whole: bool = True
+
+    @property
+    def scale(self) -> float:
+        """Whole numbers are repeats of a row. Other weights are brought to mean 1, so that λ keeps its meaning."""
+        return 1.0 if self.whole else self.rows / self.total
+
+    def merged(self, other: Self) -> Self:
+        return type(self)(self.rows + other.rows, self.total + other.total, self.whole and other.whole)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What one likelihood table is about."""
+
+    term: int
+    part: int
+    features: tuple[Feature, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Immutable and safe to share between threads. Parameters are worked out from the counts when first needed."""
+
+    schema: Schema
+    settings: Settings
+    terms: tuple[Term, ...]
+    tally: Tally
+    tuning: Tuning | None = None
+    weighting: Weighting = field(default_factory=Weighting)
+    usefulness: tuple[float, ...] = ()
+    """For each term, the share of the uncertainty about the class that it removes alone."""
+    record: Record | None = None
+    """How it did in validation, with exactly these settings."""
+
+    def __post_init__(self) -> None:
+        check_smoothing(self.terms, self.settings)
+        if self.settings.prior is Prior.TYPED:
+            check_typed_priors(self.classes, self.settings)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.tally.classes.to_pylist())
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that it reads, in the order of the training data."""
+        read = {column for term in self.terms for column in term.columns}
+        return tuple(column.name for column in self.schema.columns if column.name in read)
+
+    @cached_property
+    def subjects(self) -> tuple[Subject, ...]:
+        """All its likelihood tables, those of the most useful terms first."""
+        ranked = np.argsort(np.negative(self.usefulness or [0] * len(self.terms)), kind="stable").tolist()
+        return tuple(
+            Subject(term, part, features) for term in ranked for part, features in enumerate(self.terms[term].subjects)
+        )
+
+    @cached_property
+    def uses_prior(self) -> bool:
+        return any(term.uses_prior for term in self.terms)
+
+    @cached_property
+    def prior(self) -> Ratio:
+        """A class without training rows, as in a fold, takes no share."""
+        weights = self.tally.class_weights
+        if self.settings.prior is Prior.TYPED and self.uses_prior:
+            weights = np.array([self.settings.typed_priors[name] for name in self.classes]) * (weights > 0)
+        elif self.settings.prior is Prior.UNIFORM or not self.uses_prior:
+            weights = np.sign(weights)
+        smoothing = self.settings.smoothing if self.settings.prior is Prior.SMOOTHED and self.uses_prior else 0.0
+        return Ratio(weights, weights.sum(keepdims=True), int(np.count_nonzero(weights)), smoothing)
+
+    @cached_property
+    def priors(self) -> Floats:
+        return np.where(self.tally.class_weights > 0, self.prior.value, 0)
+
+    @cached_property
+    def start(self) -> Floats:
+        """(classes,) the score before any evidence."""
+        return log_of(self.priors) + (0 if self.tuning is None else self.tuning.offsets)
+
+    @property
+    def can_rule_out(self) -> bool:
+        """Otherwise a probability of 0 or 1 is only rounding."""
+        return self.settings.smoothing == 0 or not self.priors.all()
+
+    def with_settings(self, settings: Settings) -> Self:
+        """With the λ, priors and costs of `settings`. The counts are shared, so this is instant."""
+        live = self.settings.with_live_part_of(settings)
+        if live == self.settings:
+            return self
+        changed = replace(self, settings=live, record=None)
+        if live.smoothing == self.settings.smoothing:
+            changed._likelihoods.update(self._likelihoods)
+        return changed
+
+    def likelihood(self, term: int) -> Likelihood:
+        if term not in self._likelihoods:
+            self._likelihoods[term] = self.terms[term].likelihood(self.tally.terms[term], self.settings.smoothing)
+        return self._likelihoods[term]
+
+    def table(self, subject: Subject) -> LikelihoodTable:
+        return self.likelihood(subject.term).table(subject.part)
+
+    def weights_of(self, term: int) -> Floats | None:
+        return None if self.tuning is None else self.tuning.weights[term]
+
+    def weighted(self, term: int, logs: Floats) -> Floats:
+        """A term's (classes, ...) log factors as they enter the score."""
+        if self.tuning is None:
+            return logs
+        weights = self.tuning.weights[term].reshape(-1, *[1] * (logs.ndim - 1))
+        return np.asarray(np.where(weights == 0, 0, logs) * weights)
+
+    def score_terms(self, cases: Cases, terms: Iterable[int], start: Floats) -> Floats:
+        """(classes, rows): `start` plus what those terms add."""
+        scores = np.repeat(start[:, None], len(cases), axis=1)
+        for term in terms:
+            scores += self.weighted(term, self.likelihood(term).score(cases))
+        return scores
+
+    def probabilities(self, cases: Cases, progress: Progress) -> Floats:
+        """(classes, rows)"""
+        load_features(self.terms, cases, progress.part(0, 0.5))
+        everything = range(len(self.terms))
+        step = max(_CELLS_AT_A_TIME // len(self.classes), _FEWEST_ROWS_AT_A_TIME)
+        result = np.empty((len(self.classes), len(cases)))
+
+        def fill(start: int) -> None:
+            rows = slice(start, start + step)
+            scores = self.score_terms(cases[rows], progress.quiet().each(everything), self.start)
+            result[:, rows] = posterior(scores)
+
+        list(in_parallel(fill, progress.part(0.5, 1).each(range(0, len(cases), step))))
+        return result
+
+    def classify(self, cases: Cases, progress: Progress) -> Answers:
+        return Answers.of(self.classes, self.probabilities(cases, progress), self.settings.decision)
+
+    @cached_property
+    def _likelihoods(self) -> dict[int, Likelihood]:
+        return {}
+
+
+def load_features(terms: Iterable[Term], cases: Cases, progress: Progress) -> None:
+    for feature, stretch in progress.shared(
+        [feature for term in terms for feature in term.features if feature.is_slow]
+    ):
+        feature.load(cases.table, stretch)
+
+
+def check_smoothing(terms: Iterable[Term], settings: Settings) -> None:
+    if settings.smoothing == 0 and any(term.needs_smoothing for term in terms):
+        raise Refusal("complement_needs_smoothing")
+    if settings.smoothing == 0 and settings.is_tuned:
+        raise Refusal("tuning_needs_smoothing")
+
+
+def check_typed_priors(classes: tuple[str, ...], settings: Settings) -> None:
+    if missing := [name for name in classes if name not in settings.typed_priors]:
+        raise Refusal("priors_missing", classes=missing)
+    if not any(settings.typed_priors[name] for name in classes):
+        raise Refusal("priors_all_zero")

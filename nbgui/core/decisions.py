@@ -1,0 +1,75 @@
+"""From scores to probabilities, and from probabilities to answers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.arrays import Flags, Floats, Ints
+from nbgui.core.counts import share
+from nbgui.core.settings import Decision
+
+_TIE = 1e-12
+
+
+def posterior(scores: Floats) -> Floats:
+    """The softmax of (classes, rows) scores. A row in which every class is impossible is all zeros."""
+    top = scores.max(0)
+    odds = np.exp(scores - np.where(np.isneginf(top), 0, top))
+    return share(odds, odds.sum(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    classes: tuple[str, ...]
+    probabilities: Floats
+    """(classes, rows)"""
+    decision: Decision
+    chosen: Ints
+    """(rows,) the class of least expected cost, the first of them on a tie; -1 if every class is impossible."""
+    tied: Flags
+
+    @classmethod
+    def of(cls, classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Self:
+        best = _best_classes(classes, probabilities, decision)
+        chosen = np.zeros(best.shape[1], np.int32)
+        for place in range(len(classes) - 1, -1, -1):  # quicker than argmax down the slow axis
+            np.copyto(chosen, place, where=best[place])
+        answered = probabilities.any(0)
+        chosen[~answered] = -1
+        return cls(classes, probabilities, decision, chosen, (best.sum(0, dtype=np.int16) > 1) & answered)
+
+    def __getitem__(self, rows: Ints) -> Self:
+        return replace(self, probabilities=self.probabilities[:, rows], chosen=self.chosen[rows], tied=self.tied[rows])
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """The probability of each answer; 0 without one."""
+        return self.probabilities[self.chosen, np.arange(len(self.chosen))]
+
+    @cached_property
+    def unsure(self) -> Flags:
+        return (self.confidence < self.decision.unsure_below) & (self.chosen >= 0)
+
+    def best_classes(self, row: int) -> list[int]:
+        """The answer, or every class that ties for it."""
+        best = _best_classes(self.classes, self.probabilities[:, [row]], self.decision)
+        return np.flatnonzero(best).tolist() if self.chosen[row] >= 0 else []
+
+
+def cost_matrix(classes: tuple[str, ...], decision: Decision) -> Floats:
+    """(true classes, answers)"""
+    costs, places = 1 - np.eye(len(classes)), {name: place for place, name in enumerate(classes)}
+    for truth, answers in decision.costs.items():
+        for answer, cost in answers.items():
+            if truth in places and answer in places:
+                costs[places[truth], places[answer]] = cost
+    return costs
+
+
+def _best_classes(classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Flags:
+    if not decision.costs:
+        return np.asarray(probabilities >= probabilities.max(0) * (1 - _TIE))
+    expected = cost_matrix(classes, decision).T @ probabilities
+    return np.asarray(expected <= expected.min(0) * (1 + _TIE))

@@ -1,0 +1,112 @@
+"""Why one case got its answer: the scorer's own terms, one by one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.cases import Cases
+from nbgui.core.classifier import Classifier
+from nbgui.core.decisions import Answers, posterior
+from nbgui.core.features import WordsOf
+from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.progress import Progress
+from nbgui.core.table import Table
+from nbgui.core.text.spans import Span, word_spans
+
+
+@dataclass(frozen=True)
+class Step:
+    term: Term
+    evidence: Evidence
+    weights: Floats | None
+    """(classes,) the term's learned weight, if any."""
+    added: Floats
+    """(classes,) what it adds to the score, weight included."""
+
+
+@dataclass(frozen=True)
+class TintedText:
+    column: str
+    text: str
+    words: list[tuple[Span, float | None]]
+    """Each word with its pull, or None if the model does not know it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    classifier: Classifier
+    case: Table
+    steps: tuple[Step, ...]
+    scores: Floats
+    """(classes,) the classifier's `start` plus every step."""
+    answers: Answers
+
+    @cached_property
+    def contenders(self) -> tuple[int, int]:
+        """The answer and its strongest rival. Pulls are measured between these two."""
+        ranked = np.argsort(-self.scores, kind="stable").tolist()
+        answer = int(self.answers.chosen[0]) if self.answers.chosen[0] >= 0 else ranked[0]
+        return answer, next(place for place in ranked if place != answer)
+
+    def pull(self, logs: Floats) -> float:
+        """The log odds that (classes,) `logs` give the answer against its rival; infinite if one is ruled out."""
+        answer, rival = (float(logs[place]) for place in self.contenders)
+        return 0.0 if answer == rival else answer - rival
+
+
+def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanation:
+    """`case` has one row."""
+    cases, terms = Cases(case), range(len(classifier.terms))
+    steps = [
+        Step(
+            classifier.terms[term],
+            evidence,
+            classifier.weights_of(term),
+            classifier.weighted(term, evidence.log_factor),
+        )
+        for term in progress.each(terms)
+        for evidence in classifier.likelihood(term).evidence(cases)
+    ]
+    scores = classifier.score_terms(cases, terms, classifier.start)
+    answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
+    return Explanation(classifier, case, tuple(steps), scores[:, 0], answers)
+
+
+def tinted_texts(explanation: Explanation) -> list[TintedText]:
+    """Each text of the case. An n-gram's pull is shared among its words."""
+    by_feature: dict[int, tuple[WordsOf, dict[str, float]]] = {}
+    for step in explanation.steps:
+        feature = step.evidence.features[0]
+        if isinstance(feature, WordsOf):
+            _, pulls = by_feature.setdefault(id(feature), (feature, {}))
+            if step.evidence.use is Use.COUNTED:
+                pulls[step.evidence.values[0]] = explanation.pull(step.added)
+    texts = []
+    for column in dict.fromkeys(feature.column for feature, _ in by_feature.values()):
+        text = explanation.case[column].texts[0].as_py()
+        readings = [reading for reading in by_feature.values() if reading[0].column == column]
+        texts.append(TintedText(column, text, _tinted_words(text, readings)))
+    return texts
+
+
+def _tinted_words(text: str, readings: list[tuple[WordsOf, dict[str, float]]]) -> list[tuple[Span, float | None]]:
+    """Pulls go to characters first, as one text may be read both as words and as characters."""
+    by_character, known = np.zeros(len(text)), np.zeros(len(text), bool)
+    all_spans = [word_spans(text, feature.splitting) for feature, _ in readings]
+    for (feature, pulls), spans in zip(readings, all_spans, strict=True):
+        places: dict[str, list[slice]] = {}
+        for length in range(1, feature.splitting.ngrams + 1):
+            for gram in zip(*(spans[skip:] for skip in range(length)), strict=False):
+                places.setdefault(" ".join(span.word for span in gram), []).append(slice(gram[0].start, gram[-1].end))
+        for label in pulls.keys() & places.keys():
+            for place in places[label]:
+                by_character[place] += (
+                    np.clip(pulls[label], -1e6, 1e6) / len(places[label]) / (place.stop - place.start)
+                )
+                known[place] = True
+    return [
+        (span, float(by_character[span.start : span.end].sum()) if known[span.start : span.end].any() else None)
+        for span in min(all_spans, key=len)
+    ]

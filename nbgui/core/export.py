@@ -1,0 +1,173 @@
+"""Writing tables as CSV or Excel, with text kept as text."""
+
+import codecs
+import math
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from nbgui.core.atomic import replacing
+from nbgui.core.messages import Refusal
+from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
+from nbgui.core.values import strings
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_LENGTH = 1_048_576, 16_384, 32_767
+_FORMULA = r"^[=+\-@\t\r＝＋－＠]"
+_NEGATIVE_NUMBER = r"^-[$€£¥￥]?[.,]?\d[\d., ]*([eE][+-]?\d+)?%?$"
+_EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,17})?", re.ASCII)
+_MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@\t\r\xef"))
+_CELLS_AT_A_TIME = 400_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    batches: Iterable[tuple[pa.Table, Progress]]
+    """At least one; all with the same headings."""
+    numeric: frozenset[str] = frozenset()
+    """Columns of text in which Excel should get the plain numbers as numbers."""
+
+
+def export(path: Path, sheet: Sheet) -> None:
+    """As the name's ending says."""
+    if path.suffix.lower() == ".xlsx":
+        export_workbook(path, [sheet])
+        return
+    if path.suffix.lower() != ".csv":
+        raise Refusal("wrong_ending", file=path.name, endings=(".csv", ".xlsx"))
+    with replacing(path) as stream:
+        stream.write(codecs.BOM_UTF8)
+        stream.writelines(delimited(sheet.batches, ","))
+
+
+def export_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
+    import xlsxwriter
+
+    if path.suffix.lower() != ".xlsx":
+        raise Refusal("wrong_ending", file=path.name, endings=(".xlsx",))
+    with replacing(path) as stream, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        workbook = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        try:
+            for sheet in sheets:
+                try:
+                    _write_sheet(workbook, sheet)
+                finally:
+                    _release_files(workbook)
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def delimited(batches: Iterable[tuple[pa.Table, Progress]], separator: str) -> Iterator[pa.Buffer]:
+    """The bytes of a table for a spreadsheet to open or paste."""
+
+    def encoded(piece: tuple[int, pa.Table]) -> pa.Buffer:
+        number, table = piece
+        headings = defused(strings(table.column_names)).to_pylist()
+        columns = [defused(column.combine_chunks()) for column in table.columns]
+        sink = pa.BufferOutputStream()
+        csv.write_csv(pa.table(columns, headings), sink, csv.WriteOptions(number == 0, 8192, separator))
+        return sink.getvalue()
+
+    return in_parallel(encoded, enumerate(_pieces(batches, _CELLS_AT_A_TIME)))
+
+
+def defused(cells: pa.Array) -> pa.Array:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if pa.types.is_dictionary(cells.type):
+        if len(cells.dictionary) < len(cells):
+            return defused(cells.dictionary).take(cells.indices)
+        cells = cells.dictionary_decode()
+    if not pa.types.is_string(cells.type) or not len(cells) or not cells.buffers()[2]:
+        return cells
+    # Numbers are most of a large table, and a pattern match costs more than all the rest of the writing.
+    starts = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset : cells.offset + len(cells)]
+    first_bytes = np.frombuffer(cells.buffers()[2], np.uint8).take(starts, mode="clip")
+    suspects = _MAY_START_FORMULA[first_bytes]
+    if not suspects.any():
+        return cells
+    if (first_bytes[suspects] == ord("-")).all():
+        with suppress(pa.ArrowInvalid):
+            if np.isfinite(np.asarray(cells.filter(suspects).cast(pa.float64()))).all():
+                return cells
+    formula = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _NEGATIVE_NUMBER))
+    return pc.if_else(formula, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def _pieces(batches: Iterable[tuple[pa.Table, Progress]], cells: int) -> Iterator[pa.Table]:
+    for table, progress in batches:
+        # Long documents count as many cells.
+        step = max(cells * len(table) // max(table.num_columns * len(table), table.nbytes // 20, 1), 1)
+        for start in progress.each(range(0, max(len(table), 1), step)):
+            yield table.slice(start, step)
+
+
+def _release_files(workbook: Any) -> None:
+    """Each worksheet keeps a scratch file open, and thousands of tables would pass the system's limit."""
+    for worksheet in takewhile(lambda worksheet: not worksheet.row_data_fh_closed, reversed(workbook.worksheets())):
+        worksheet._opt_close()
+
+
+def _write_sheet(workbook: Any, sheet: Sheet) -> None:
+    """Rows past Excel's limit go on in another worksheet."""
+    worksheet, written = None, 0
+    for table in _pieces(sheet.batches, 10_000):
+        headings = table.column_names
+        if len(headings) > EXCEL_COLUMNS:
+            raise Refusal("too_wide_for_excel", columns=len(headings), limit=EXCEL_COLUMNS)
+        numeric = [heading in sheet.numeric for heading in headings]
+        worksheet = worksheet or _new_worksheet(workbook, sheet.name, headings)
+        for row in zip(*(column.to_pylist() for column in table.columns), strict=True):
+            line = written % (EXCEL_ROWS - 1) + 1
+            if line == 1 and written:
+                worksheet = _new_worksheet(workbook, sheet.name, headings)
+            written += 1
+            for place, cell in enumerate(row):
+                if not _write_cell(worksheet, line, place, cell, numeric[place]):
+                    raise Refusal("too_long_for_excel", row=written, column=headings[place], limit=EXCEL_CELL_LENGTH)
+
+
+def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
+    stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).strip()[:24].strip() or "Sheet"
+    taken = {worksheet.name.lower() for worksheet in workbook.worksheets()} | {"history"}
+    names = (stem if number == 1 else f"{stem} ({number})" for number in range(1, len(taken) + 2))
+    worksheet = workbook.add_worksheet(next(name for name in names if name.lower() not in taken))
+    worksheet.freeze_panes(1, 0)
+    worksheet.set_column(0, len(headings) - 1, 16)
+    bold = workbook.add_format({"bold": True})
+    for place, heading in enumerate(headings):
+        if not _write_text(worksheet, 0, place, heading, bold):
+            raise Refusal("too_long_for_excel", row=0, column=heading[:40], limit=EXCEL_CELL_LENGTH)
+    return worksheet
+
+
+def _write_cell(worksheet: Any, line: int, place: int, cell: str | float | None, numeric: bool) -> bool:
+    """False if it does not fit."""
+    if isinstance(cell, str) and not (numeric and _EXACT_NUMBER.fullmatch(cell)):
+        return not cell or _write_text(worksheet, line, place, cell)
+    if cell is not None and math.isfinite(number := float(cell)):
+        worksheet.write_number(line, place, number)
+    elif cell is not None:
+        worksheet.write_string(line, place, str(cell))
+    return True
+
+
+def _write_text(worksheet: Any, line: int, place: int, text: str, *style: Any) -> bool:
+    if len(text) > EXCEL_CELL_LENGTH // 2 and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LENGTH:
+        return False
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup
+        worksheet.write_rich_string(line, place, text[:1], text[1:2], text[2:], *style)
+    else:
+        worksheet.write_string(line, place, text, *style)
+    return True

@@ -1,0 +1,70 @@
+"""Learning and counting a plan of terms, in one pass over the rows."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.cells.spellings import natural_order
+from nbgui.core.classifier import Weighting, load_features
+from nbgui.core.counts import Tally
+from nbgui.core.dataset import Dataset
+from nbgui.core.likelihoods.base import Term
+from nbgui.core.messages import Refusal
+from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
+from nbgui.core.reading.limits import MAX_CLASSES
+
+_ROWS_WORTH_THREADS = 20_000
+
+
+def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, Weighting]:
+    """With a weight column this takes a pass, as the weights' scale depends on them all."""
+    if dataset.schema.target is None:
+        raise Refusal("no_class_column")
+    unscaled = TrainingData(dataset)
+    refuse_many_classes(len(unscaled.sample.classes), dataset)
+    if dataset.schema.weight not in dataset.table.columns:
+        return unscaled, Weighting()
+    weighting = Weighting()
+    for examples, _ in unscaled.batches(progress):
+        weights = examples.row_weights
+        weighting = weighting.merged(Weighting(len(weights), float(weights.sum()), not np.mod(weights, 1).any()))
+    return TrainingData(dataset, weighting.scale), weighting
+
+
+def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress) -> list[Term]:
+    return [
+        learned
+        for term, stretch in progress.shared(plan)
+        for learned in (term.learned(training, stretch) if term.learns else [term])
+    ]
+
+
+def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress) -> Tally:
+    slow = 0.9 * any(feature.is_slow for term in terms for feature in term.features)
+    load_features(terms, examples, progress.part(0, slow))
+    spread = in_parallel if len(examples) >= _ROWS_WORTH_THREADS else map
+    counts = spread(lambda term: term.count(examples), progress.part(slow, 1).each(terms))
+    return Tally(examples.classes, examples.class_weights, tuple(counts), len(examples))
+
+
+def count_rows(terms: Sequence[Term], training: TrainingData, progress: Progress) -> Tally:
+    def counted(examples: Examples, stretch: Progress) -> Tally:
+        refuse_many_classes(len(examples.classes), training.dataset)
+        return count_examples(terms, examples, stretch)
+
+    return reduce(Tally.merged, (counted(*batch) for batch in training.batches(progress)))
+
+
+def with_met_classes(tally: Tally, dataset: Dataset) -> Tally:
+    """Without the classes that have no row, in natural order."""
+    classes = tally.classes.filter(tally.class_weights > 0)
+    refuse_many_classes(len(classes), dataset)
+    return tally.for_classes(classes.take(natural_order(classes)))
+
+
+def refuse_many_classes(count: int, dataset: Dataset) -> None:
+    if count > MAX_CLASSES:
+        raise Refusal("classes_past_limit", column=dataset.schema.target, count=count, limit=MAX_CLASSES)

@@ -1,0 +1,92 @@
+"""Training a classifier on a dataset."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.classifier import Classifier, check_smoothing
+from nbgui.core.dataset import Dataset
+from nbgui.core.decisions import posterior
+from nbgui.core.fitting import count_rows, learn_terms, training_data, with_met_classes
+from nbgui.core.likelihoods.tables import log_of
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.planning import plan_terms
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Settings
+from nbgui.core.values import positions_in
+
+_USEFULNESS_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Trained:
+    classifier: Classifier
+    notices: tuple[Notice, ...] = ()
+
+
+def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+    training, weighting = training_data(dataset, progress.part(0, 0.05))
+    if not dataset.is_sample:
+        refuse_few_classes(training.sample.classes.filter(training.sample.class_weights > 0).to_pylist(), dataset)
+    trained = fit(training, settings, progress.part(0.05, 0.95))
+    classifier = trained.classifier
+    refuse_few_classes(list(classifier.classes), dataset)
+    usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
+    classifier = replace(classifier, weighting=weighting, usefulness=usefulness)
+    return Trained(classifier, (*training.found, *_notices(classifier, dataset), *trained.notices))
+
+
+def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
+    """All that is learned, from these rows alone. Validation calls it on a fold's training rows."""
+    plan = plan_terms(training.dataset, settings)
+    check_smoothing(plan, settings)
+    learning = 0.5 * any(term.learns for term in plan)
+    terms = learn_terms(plan, training, progress.part(0, learning))
+    tally = with_met_classes(count_rows(terms, training, progress.part(learning, 1)), training.dataset)
+    return Trained(Classifier(training.dataset.schema, settings, tuple(terms), tally))
+
+
+def refuse_few_classes(classes: list[str], dataset: Dataset) -> None:
+    if not classes:
+        raise Refusal("no_labelled_rows", column=dataset.schema.target)
+    if len(classes) == 1:
+        raise Refusal("one_class", column=dataset.schema.target, value=classes[0])
+
+
+def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
+    """Priors and costs that were typed by name must be about real classes."""
+    costs = settings.decision.costs
+    named = {*settings.typed_priors, *costs, *(answer for answers in costs.values() for answer in answers)}
+    if unknown := sorted(named - set(classes)):
+        raise Refusal("unknown_classes", classes=unknown, known=classes)
+
+
+def _usefulness(classifier: Classifier, sample: Examples, progress: Progress) -> tuple[float, ...]:
+    """Each term's Brier skill: unlike log loss, it is comparable between an overconfident text and a category."""
+    truth = positions_in(classifier.tally.classes, sample.classes)[sample.labels]
+    actual = np.arange(len(classifier.classes))[:, None] == truth
+    start = log_of(classifier.tally.class_weights)[:, None]
+
+    def error(scores: Floats) -> float:
+        return float(((posterior(scores) - actual) ** 2).sum(0) @ sample.row_weights)
+
+    guessing = error(start) or 1.0
+    terms = progress.each(range(len(classifier.terms)))
+    return tuple(max(0.0, 1 - error(start + classifier.likelihood(term).score(sample)) / guessing) for term in terms)
+
+
+def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:
+    notices = []
+    counted = zip(classifier.terms, classifier.tally.terms, strict=True)
+    empty = [term for term, counts in counted if term.is_empty(counts)]
+    if len(empty) == len(classifier.terms):
+        raise Refusal("nothing_to_count", columns=classifier.columns)
+    if empty:
+        notices.append(Notice("columns_without_counts", {"columns": [c for term in empty for c in term.columns]}))
+    if dataset.is_sample and any(term.learns - {"idf"} for term in classifier.terms):
+        notices.append(Notice("learned_from_sample", {"rows": len(dataset.table)}))
+    if dataset.is_sample or dataset.schema.weight:
+        notices.append(Notice("trained_on_rows", {"rows": classifier.tally.rows}))
+    return notices
