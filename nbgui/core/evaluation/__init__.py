@@ -1,0 +1,1 @@
+"""Splits, validation, metrics and curves."""

@@ -1,0 +1,96 @@
+"""The classifier of each fold, from merged counts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from nbgui.core.cases import Examples, TrainingData, locate
+from nbgui.core.classifier import Classifier, check_smoothing, load_features
+from nbgui.core.counts import Tally, merge_all
+from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
+from nbgui.core.features import ordinals
+from nbgui.core.fitting import count_examples, count_rows, learn_terms
+from nbgui.core.likelihoods.base import Term
+from nbgui.core.planning import plan_terms
+from nbgui.core.progress import Progress
+from nbgui.core.settings import MAX_FOLDS, Settings
+from nbgui.core.training import fit
+
+CountFolds = Callable[[int, int], Tally]
+
+
+def fold_classifiers(
+    training: TrainingData, split: Split, settings: Settings, progress: Progress
+) -> Iterator[Classifier]:
+    """In the order of the folds. Only what is learned before counting, such as bins, is redone in each."""
+    if settings.is_tuned:
+        for fold, stretch in progress.shared(range(split.fold_count)):
+            yield fit(outside(training, split, fold), settings, stretch).classifier
+        return
+    plan = plan_terms(training.dataset, settings)
+    check_smoothing(plan, settings)
+    fixed, learning = [term for term in plan if not term.learns], [term for term in plan if term.learns]
+    counter = _counted_at_once if split.fold_count <= MAX_FOLDS else _counted_on_demand
+    count = counter(fixed, training, split, progress.part(0, 0.4))
+    rests = _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
+    for (fold, stretch), tally in zip(progress.part(0.4, 1).shared(range(split.fold_count)), rests, strict=True):
+        terms = list(fixed)
+        if learning:
+            rest = outside(training, split, fold)
+            terms += (learned := learn_terms(learning, rest, stretch.part(0, 0.5)))
+            recounted = count_rows(learned, rest, stretch.part(0.5, 1)).for_classes(split.classes)
+            tally = Tally(tally.classes, tally.class_weights, tally.terms + recounted.terms, tally.rows)
+        yield Classifier(training.dataset.schema, settings, tuple(terms), tally)
+
+
+def outside(training: TrainingData, split: Split, fold: int) -> TrainingData:
+    return replace(training, selection=split.selection(split.folds != fold))
+
+
+def _all_but_each(count: CountFolds, others: Tally, first: int, end: int) -> Iterator[Tally]:
+    """For each fold from `first` to `end`, the counts of all the rest. Nothing is subtracted, so zero is exact."""
+    if end - first == 1:
+        yield others
+        return
+    middle = (first + end) // 2
+    yield from _all_but_each(count, others.merged(count(middle, end)), first, middle)
+    yield from _all_but_each(count, others.merged(count(first, middle)), middle, end)
+
+
+def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
+    """One pass counts every fold, by treating each class of each fold as a class of its own."""
+    size = len(split.classes)
+    groups, group_names = (
+        (split.folds.astype(np.intp) + 1) * size + split.labels,
+        ordinals((split.fold_count + 1) * size),
+    )
+
+    def batches() -> Iterator[Tally]:
+        for table, stretch in training.dataset.batches(progress):
+            rows, shares = locate(split.positions, table)
+            weights = None if split.weights is None else split.weights[shares]
+            examples = Examples(table, rows, classes=group_names, labels=groups[shares], weights=weights)
+            yield count_examples(terms, examples, stretch)
+
+    whole = reduce(Tally.merged, batches())
+
+    def count(first: int, end: int) -> Tally:
+        places = (np.arange(size) + (fold + 1) * size for fold in range(first, end))
+        return merge_all([whole.rearranged(split.classes, sources) for sources in places])
+
+    return count
+
+
+def _counted_on_demand(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
+    """For leave-one-out, where the counts of every fold would not fit in memory."""
+    load_features(terms, training.sample, progress)
+    order = np.argsort(split.folds, kind="stable")
+    starts = np.searchsorted(split.folds[order], np.arange(ALWAYS_TRAINS, split.fold_count + 1))
+
+    def count(first: int, end: int) -> Tally:
+        selection = split.selection(np.sort(order[starts[first + 1] : starts[end + 1]]))
+        return count_rows(terms, replace(training, selection=selection), progress.quiet()).for_classes(split.classes)
+
+    return count

@@ -1,0 +1,80 @@
+"""Figures of merit. One that is undefined is None, and is left out of averages."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from nbgui.core.decisions import cost_matrix
+from nbgui.core.evaluation.curves import area_under_roc
+from nbgui.core.evaluation.results import Results
+from nbgui.core.parallel import in_parallel
+
+SMALLEST_PROBABILITY = 1e-15
+
+
+class ClassMetrics(Struct, frozen=True):
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None
+    support: float
+
+
+class Metrics(Struct, frozen=True):
+    accuracy: float
+    balanced_accuracy: float | None
+    kappa: float | None
+    log_loss: float
+    auc: float | None
+    mean_cost: float
+    per_class: dict[str, ClassMetrics]
+    macro: ClassMetrics
+    weighted: ClassMetrics
+    unanswered: float
+    sure_share: float
+    """The share of rows at or above the "unsure" level."""
+    sure_accuracy: float | None
+
+
+def measure(results: Results, areas: Sequence[float | None] | None = None) -> Metrics:
+    """Costs do not change the `areas` under the ROC curves, so known ones can be passed in."""
+    confusion, classes = results.confusion, range(len(results.classes))
+    hits, support, answered, total = np.diag(confusion), confusion.sum(1), confusion.sum(0)[:-1], confusion.sum()
+    areas = areas or list(in_parallel(lambda place: area_under_roc(results, place), classes))
+    per_class = [
+        ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
+        for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)
+    ]
+    macro, chance = _average(per_class, [1.0] * len(per_class)), support @ answered / total
+    losses = -np.log(np.maximum(results.truth_probability, SMALLEST_PROBABILITY))
+    costs = cost_matrix(results.classes, results.answers.decision)
+    sure = ~results.answers.unsure & (results.answers.chosen >= 0)
+    return Metrics(
+        accuracy=float(hits.sum() / total),
+        balanced_accuracy=macro.recall,
+        kappa=_ratio(hits.sum() - chance, total - chance),
+        log_loss=float(np.average(losses, weights=results.weights)),
+        auc=macro.auc,
+        mean_cost=float((confusion * np.column_stack([costs, costs.max(1)])).sum() / total),
+        per_class=dict(zip(results.classes, per_class, strict=True)),
+        macro=macro,
+        weighted=_average(per_class, support.tolist()),
+        unanswered=float(confusion[:, -1].sum()),
+        sure_share=results.total(sure) / float(total),
+        sure_accuracy=_ratio(results.total(sure & results.right), results.total(sure)),
+    )
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+def _average(per_class: list[ClassMetrics], weights: list[float]) -> ClassMetrics:
+    def mean(figure: str) -> float | None:
+        pairs = [(getattr(metrics, figure), weight) for metrics, weight in zip(per_class, weights, strict=True)]
+        defined = [(value, weight) for value, weight in pairs if value is not None]
+        return _ratio(sum(value * weight for value, weight in defined), sum(weight for _, weight in defined))
+
+    support = sum(metrics.support for metrics in per_class)
+    return ClassMetrics(mean("precision"), mean("recall"), mean("f1"), mean("auc"), support)

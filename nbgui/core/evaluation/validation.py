@@ -1,0 +1,192 @@
+"""Testing settings on rows that the model has not seen."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cases import Cases, TrainingData, locate
+from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.classifier import Classifier
+from nbgui.core.counts import rearranged
+from nbgui.core.dataset import Dataset
+from nbgui.core.decisions import Answers
+from nbgui.core.evaluation.folds import fold_classifiers, outside
+from nbgui.core.evaluation.metrics import Metrics, measure
+from nbgui.core.evaluation.results import Results
+from nbgui.core.evaluation.splits import Split, deal, labelled_rows
+from nbgui.core.fitting import training_data
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.progress import Progress
+from nbgui.core.reading import open_for_model
+from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation
+from nbgui.core.training import fit, refuse_few_classes, train
+from nbgui.core.values import positions_in, united
+
+SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Which rows test which classifier."""
+
+    tested: TrainingData
+    split: Split
+    settings: Settings
+    classifiers: tuple[Classifier, ...] | None
+    """One for each fold; None if they are too many to keep."""
+    notices: tuple[Notice, ...] = ()
+    unknown_labels: tuple[tuple[str, str | None], ...] = ()
+    """Test labels that the model never saw, each with the class that it resembles."""
+
+    @cached_property
+    def shares(self) -> Ints:
+        """The shares of the split that are tested."""
+        return np.flatnonzero(self.split.folds >= 0)
+
+    def classifier_of(self, fold: int, progress: Progress) -> Classifier:
+        if self.classifiers is not None:
+            return self.classifiers[fold]
+        return fit(outside(self.tested, self.split, fold), self.settings, progress).classifier
+
+    def answer(self, variations: list[Settings], progress: Progress) -> Iterator[tuple[int, Ints, Floats]]:
+        """For each variation of the live settings: its place, some tested rows, and their probabilities."""
+        split, places = self.split, self.shares
+        folds = split.folds[places]
+        order = np.argsort(folds, kind="stable")
+        members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
+        for table, stretch in self.tested.dataset.batches(progress):
+            made = self.classifiers or fold_classifiers(self.tested, split, self.settings, progress.quiet())
+            for (tested, part), classifier in zip(stretch.shared(members), made, strict=True):
+                rows, found = locate(split.positions[places[tested]], table)
+                for (place, settings), turn in part.shared(list(enumerate(variations))):
+                    # A copy, so that the kept classifier does not keep its parameters as well as its counts.
+                    copy = replace(classifier).with_settings(settings)
+                    yield place, tested[found], _by_class(copy, split.classes, Cases(table, rows), turn)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    validation: Validation
+    trial: Trial
+    results: Results
+    metrics: Metrics
+
+    @property
+    def dataset(self) -> Dataset:
+        """Where the tested rows are."""
+        return self.trial.tested.dataset
+
+    @cached_property
+    def positions(self) -> Ints:
+        return self.trial.split.positions[self.trial.shares]
+
+    def decided(self, decision: Decision) -> Self:
+        results = self.results.decided(decision)
+        areas = [metrics.auc for metrics in self.metrics.per_class.values()]
+        return self if results is self.results else replace(self, results=results, metrics=measure(results, areas))
+
+    def classifier_of(self, row: int, progress: Progress) -> Classifier:
+        """The classifier that answered a tested row."""
+        classifier = self.trial.classifier_of(int(self.trial.split.folds[self.trial.shares[row]]), progress)
+        return classifier.with_settings(replace_fields(self.trial.settings, decision=self.results.answers.decision))
+
+
+def validate(
+    dataset: Dataset, settings: Settings, validation: Validation, progress: Progress, reading: ReadOptions | None = None
+) -> Evaluation:
+    if validation.method in (Method.TEST_FILE, Method.TRAINING):
+        classifier = train(dataset, settings, progress.part(0, 0.5)).classifier
+        return validate_model(classifier, dataset, validation, progress.part(0.5, 1), reading)
+    training, _ = training_data(dataset, progress.part(0, 0.02))
+    rows = labelled_rows(training, progress.part(0.02, 0.1))
+    refuse_few_classes(rows.classes.to_pylist(), dataset)
+    split = deal(rows, validation)
+    kept = split.fold_count <= MAX_FOLDS
+    if not kept and settings.is_tuned:
+        raise Refusal("too_many_to_tune", limit=MAX_FOLDS)
+    middle = 0.1 if not kept else 0.95 if settings.is_tuned else 0.6
+    classifiers = tuple(fold_classifiers(training, split, settings, progress.part(0.1, middle))) if kept else None
+    trial = Trial(training, split, settings, classifiers, (*training.found, *split.notices))
+    return _evaluation(trial, validation, len(split.classes), progress.part(middle, 1))
+
+
+def validate_model(
+    classifier: Classifier,
+    dataset: Dataset | None,
+    validation: Validation,
+    progress: Progress,
+    reading: ReadOptions | None = None,
+) -> Evaluation:
+    """Tests a trained model on the validation's test file, or on `dataset`, which it was trained on."""
+    notices: list[Notice] = []
+    if validation.method is Method.TEST_FILE or dataset is None:
+        if validation.test_file is None:
+            raise Refusal("no_test_file")
+        source, options, opening = Source(validation.test_file), reading or ReadOptions(), progress.part(0, 0.4)
+        dataset = open_for_model(source, classifier.schema, options, opening, needed=classifier.columns, labelled=True)
+        notices += dataset.notices
+    tested, _ = training_data(dataset, progress.part(0.4, 0.45))
+    rows = labelled_rows(tested, progress.part(0.45, 0.5), documents=False)
+    if not len(rows.positions):
+        raise Refusal("no_labelled_rows", column=classifier.schema.target)
+    names = pa.array([validation.label_map.get(name, name) for name in rows.classes.to_pylist()]).dictionary_encode()
+    classes, places = united(classifier.tally.classes, names.dictionary)
+    unknown = classes[len(classifier.classes) :].to_pylist()
+    if unknown:
+        notices.append(Notice("unknown_test_labels", {"labels": unknown, "classes": classifier.classes}, warning=True))
+    labels, folds = places[np.asarray(names.indices)][rows.labels], np.zeros(len(rows.labels), np.int8)
+    split = replace(rows, classes=classes, labels=labels, folds=folds, fold_count=1)
+    resembling = tuple((name, _resembling(name, classifier.classes)) for name in unknown)
+    trial = Trial(tested, split, classifier.settings, (classifier,), (*notices, *tested.found), resembling)
+    return _evaluation(trial, validation, len(classifier.classes), progress.part(0.5, 1))
+
+
+def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[float, float]:
+    """The same test at each λ of a ladder, from the same counts."""
+    trial, results = evaluation.trial, evaluation.results
+    smoothings = sorted({*SMOOTHINGS, trial.settings.smoothing} - {0.0})
+    classes, right = results.answers.classes, np.zeros(len(smoothings))
+    variations = [replace_fields(trial.settings, smoothing=smoothing) for smoothing in smoothings]
+    for place, rows, probabilities in trial.answer(variations, progress):
+        hits = (
+            Answers.of(classes, probabilities[: len(classes)], results.answers.decision).chosen == results.truth[rows]
+        )
+        right[place] += hits.sum() if results.weights is None else results.weights[rows] @ hits
+    return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
+
+
+def _evaluation(trial: Trial, validation: Validation, answerable: int, progress: Progress) -> Evaluation:
+    split, shares = trial.split, trial.shares
+    probabilities = np.zeros((answerable, len(shares)))
+    for _, rows, found in trial.answer([trial.settings], progress):
+        probabilities[:, rows] = found[:answerable]
+    classes = tuple(split.classes.to_pylist())
+    weights = split.weights if split.tested_weights is None else split.tested_weights
+    results = Results(
+        answers=Answers.of(classes[:answerable], probabilities, trial.settings.decision),
+        classes=classes,
+        truth=split.labels[shares],
+        weights=None if weights is None else weights[shares],
+        unseen=validation.method is not Method.TRAINING,
+    )
+    return Evaluation(validation, trial, results, measure(results))
+
+
+def _by_class(classifier: Classifier, classes: pa.StringArray, cases: Cases, progress: Progress) -> Floats:
+    """A fold's classifier may lack some of the classes."""
+    probabilities = classifier.probabilities(cases, progress)
+    if classes.equals(classifier.tally.classes):
+        return probabilities
+    return rearranged(probabilities, positions_in(classifier.tally.classes, classes))
+
+
+def _resembling(label: str, classes: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in classes}
+    return next((by_folded[name] for name in get_close_matches(label.casefold(), by_folded, 1)), None)
