@@ -1,6 +1,8 @@
 """The interface language, through gettext."""
 
 import gettext
+import locale
+import os
 from io import BytesIO
 
 from nbgui.locations import RESOURCES
@@ -15,6 +17,13 @@ def use_language(language: str) -> None:
     global _catalogue, _language
     _language = language
     _catalogue = gettext.NullTranslations() if language == "en" else _compiled(language)
+
+
+def system_language(name: str | None = None) -> str:
+    """Our language for a locale's `name`; by default the terminal's."""
+    variables = (os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = name or next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)
+    return "zh_CN" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def current_language() -> str:

@@ -1,3 +1,98 @@
-"""Sentences about training, classifying and model files."""
+"""Sentences about training, validating, classifying and model files."""
 
-TEMPLATES: dict[str, str] = {}
+from nbgui.presentation.language import N_
+
+TEMPLATES = {
+    # Settings
+    "setting_out_of_range": N_("The setting “{setting}” must be between {least} and {most}, not {value}."),
+    "setting_unreadable": N_("“{value}” is not a valid value for {setting}. Expected: {expected}."),
+    "unknown_family_column": N_("There is no column “{column}” in use to give a family to."),
+    "family_misfit": N_("Column “{column}” cannot take the {family} family. It can take {families}."),
+    "priors_missing": N_("Typed priors need a value for every class. Missing: {classes}."),
+    "unknown_classes": N_("A prior or cost was given for {classes}, but the classes are {known}."),
+    "priors_all_zero": N_("At least one typed prior must be above 0."),
+    "complement_needs_smoothing": N_("Complement naive Bayes needs λ above 0."),
+    "tuning_needs_smoothing": N_("Learned weights and calibrated probabilities need λ above 0."),
+    # Training
+    "no_class_column": N_("No column looks like a class. Choose the column to predict."),
+    "no_usable_column": N_("No column is left to learn from. Use at least one column beside the class."),
+    "nothing_to_count": N_(
+        "There is nothing to learn from in {columns}: the cells are blank, or no word is left. "
+        "Check the minimum word count and the stop words."
+    ),
+    "no_labelled_rows": N_("No row has a class in column “{column}”."),
+    "one_class": N_("Column “{column}” holds only one class, “{value}”. At least two are needed."),
+    "classes_past_limit": N_(
+        "Column “{column}” has {count} different values, and a model can have at most {limit} classes. "
+        "Choose another column to predict, or cut this one into ranges."
+    ),
+    "variant_needs_numbers": N_("The {variant} variant needs a column of numbers, and {columns} hold none. Try Auto."),
+    "variant_needs_words": N_("The {variant} variant needs text or counts, and {columns} hold neither. Try Auto."),
+    "variant_needs_categories": N_(
+        "The {variant} variant needs categories or numbers, not text as in {columns}. Try Auto."
+    ),
+    "needs_two_columns": N_("{variant} links columns, so it needs at least two of categories or numbers. Try Auto."),
+    "negative_counts": N_(
+        "Column “{column}” has a negative number in row {row}, so it cannot be read as counts. "
+        "Give it another family, such as Gaussian, or leave it out."
+    ),
+    "numbers_too_large": N_("Column “{column}” holds numbers too large to calculate with. Rescale it or leave it out."),
+    "bad_weight": N_("The weight in column “{column}”, row {row}, is {value}. Weights must be from 0 to a trillion."),
+    "columns_without_counts": N_("Nothing was counted in {columns}, so no evidence comes from there."),
+    "learned_from_sample": N_("Every row was counted, but bins and links were chosen from a sample of {rows} rows."),
+    "trained_on_rows": N_("Rows trained on: {rows}."),
+    # Adding rows
+    "rows_added": N_("Rows added: {rows}. The model has now learned from {total}."),
+    "added_without_weights": N_("The new rows have no “{column}” column, so each counts as one average row."),
+    "classes_added": N_("New classes: {classes}."),
+    "typed_priors_dropped": N_("The typed priors do not cover the new classes, so smoothed priors are used now."),
+    "kept_bins": N_("The bin edges were kept as they were; the new rows were counted into them."),
+    "kept_grid": N_("The kernel density's grid was kept as it was; values beyond it count at its ends."),
+    "kept_idf": N_("Known words kept their IDF weights; only new words got new ones."),
+    "kept_links": N_("The links between columns were kept as they were."),
+    "kept_weights": N_("The learned weights were kept as they were. Train on all the data to learn them afresh."),
+    # Validation
+    "nothing_to_test": N_("Too few different rows ({rows}) are left to both train and test in this way."),
+    "fewer_folds": N_("There are only enough different rows for {folds} folds."),
+    "small_classes": N_(
+        "Fewer rows than the {folds} folds: {classes}. Each of those rows is still tested once, "
+        "but the figures for such a class are rough."
+    ),
+    "classes_not_trained": N_("No training row has the class {classes}, so it can never be the answer."),
+    "repeats_not_tested": N_("Rows left out of the test because they repeat a training text: {rows}."),
+    "too_many_to_leave_out": N_(
+        "Leave-one-out takes at most {limit} rows, and there are {rows}. "
+        "Cross-validation gives nearly the same figures."
+    ),
+    "too_many_to_tune": N_(
+        "Weights would be learned afresh for every row left out, so this takes at most {limit} rows. "
+        "Use cross-validation."
+    ),
+    "no_test_file": N_("Choose the test file first."),
+    "unknown_test_labels": N_(
+        "The test rows have classes that the model never saw: {labels}. They count as wrong unless mapped to "
+        "one of {classes}."
+    ),
+    # Files
+    "cannot_open_model": N_("“{file}” cannot be opened: {reason}."),
+    "damaged_model": N_("“{file}” is damaged, or is not a Naive Bayes Studio model."),
+    "newer_model": N_(
+        "“{file}” was saved by a newer Naive Bayes Studio (format {version}; this one reads up to {supported}). "
+        "Update the program to open it."
+    ),
+    "model_too_large": N_("“{file}” unpacks to more than {gigabytes} GB, the limit for a model."),
+    "cannot_write": N_(
+        "“{file}” cannot be written: {reason}. Any earlier file of that name is unchanged. "
+        "If it is open in another program, close it there."
+    ),
+    "read_only": N_("“{file}” is read-only, and was not changed. Choose another name."),
+    "not_a_file": N_("“{file}” is a folder or a device. Choose a file name."),
+    "output_is_input": N_("“{file}” is an input of this job, and is never overwritten. Choose another name."),
+    "wrong_ending": N_("The name “{file}” must have one of these endings: {endings}."),
+    "too_wide_for_excel": N_("Excel holds at most {limit} columns, and this table has {columns}. Export it as CSV."),
+    "too_long_for_excel": N_(
+        "The cell in row {row} of “{column}” is longer than the {limit} characters that Excel holds. "
+        "Export the table as CSV."
+    ),
+    "out_of_memory": N_("This computer does not have enough free memory for this job."),
+}

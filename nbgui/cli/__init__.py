@@ -1,0 +1,1 @@
+"""The window's workflows without a window. No Qt."""

@@ -1,0 +1,129 @@
+"""Command-line options as the same choices and settings that the window makes."""
+
+import re
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
+from nbgui.core.messages import Refusal
+from nbgui.core.settings import (
+    Binning,
+    Decision,
+    Family,
+    Method,
+    Prior,
+    Settings,
+    Splitting,
+    Tokenizer,
+    Validation,
+    Variant,
+    Words,
+)
+from nbgui.core.text.word_lists import bundled_stop_words, read_word_list
+
+Value = TypeVar("Value")
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "line": "\n"}
+_KINDS: dict[str, dict[str, Any]] = {
+    **{kind: {"kind": kind, "used": True} for kind in Kind if kind is not Kind.ID},
+    "ignore": {"used": False},
+}
+
+
+def read_options(options: Namespace) -> ReadOptions:
+    return ReadOptions(
+        encoding=options.encoding,
+        separator=_SEPARATORS.get(options.separator, options.separator),
+        header_row=options.header_row,
+        sheet=options.sheet,
+        class_file=options.class_file,
+        quotes=options.quotes,
+        uneven_rows=options.uneven_rows and UnevenRows(options.uneven_rows),
+        keep_all_rows=options.keep_all_rows,
+        replace_bad_bytes=options.replace_bad_bytes,
+    )
+
+
+def data_choices(options: Namespace) -> DataChoices:
+    columns = {name: dict(fields) for name, fields in _chosen("--column", options.column, _KINDS).items()}
+    for field, values in (
+        ("ranges", _pairs("--ranges", options.ranges, int, "NAME=N")),
+        ("decimal_mark", _chosen("--decimal-mark", options.decimal_mark, {".": ".", ",": ","})),
+        ("day_first", _chosen("--date-order", options.date_order, {"day-first": True, "month-first": False})),
+    ):
+        for name, value in values.items():
+            columns.setdefault(name, {})[field] = value
+    return DataChoices(
+        reading=read_options(options),
+        target=options.target,
+        weight=options.weight,
+        columns={name: ColumnChoice(**fields) for name, fields in columns.items()},
+        missing_markers=tuple(options.missing) or None,
+    )
+
+
+def settings(options: Namespace) -> Settings:
+    named = options.prior in (Prior.SMOOTHED, Prior.FREQUENCY, Prior.UNIFORM)
+    # A comma ends an entry only after its number, so class names may hold commas and equals signs.
+    typed = [] if named else re.split(r"(?<=[\d.]),(?=[^=]*=)", options.prior)
+    return Settings(
+        variant=Variant(options.variant),
+        smoothing=options.smoothing,
+        prior=Prior(options.prior) if named else Prior.TYPED,
+        typed_priors=_pairs("--prior", typed, float, "smoothed, frequency, uniform, CLASS=P,CLASS=P"),
+        families=_chosen("--family", options.family, {str(family): family for family in Family}),
+        threshold=options.threshold,
+        binning=Binning() if options.bins is None else Binning(supervised=False, count=options.bins),
+        splitting=Splitting(
+            tokenizer=Tokenizer(options.tokenizer),
+            ngrams=options.ngrams,
+            punctuation=options.punctuation,
+            stop_words=bundled_stop_words() if options.stop_words == "bundled" else _word_list(options.stop_words),
+            user_words=_word_list(options.user_words),
+        ),
+        words=Words(options.words),
+        min_count=options.min_count,
+        learn_weights=options.learn_weights,
+        calibrate=options.calibrate,
+        decision=Decision(_costs(options.cost), options.unsure_below),
+    )
+
+
+def validation(options: Namespace) -> Validation:
+    if options.test is not None:
+        label_map = _pairs("--map-label", options.map_label, str, "TEST=CLASS")
+        return Validation(Method.TEST_FILE, test_file=options.test, label_map=label_map)
+    if options.hold_out is not None:
+        return Validation(Method.RANDOM, test_share=options.hold_out, seed=options.seed)
+    if options.first_rows is not None:
+        return Validation(Method.FIRST_ROWS, training_rows=options.first_rows)
+    method = Method.LEAVE_ONE_OUT if options.leave_one_out else Method.TRAINING if options.on_training else Method.FOLDS
+    return Validation(method, options.folds, seed=options.seed)
+
+
+def _word_list(path: str | None) -> tuple[str, ...]:
+    return () if path is None else read_word_list(path)
+
+
+def _costs(entries: list[str]) -> dict[str, dict[str, float]]:
+    costs: dict[str, dict[str, float]] = {}
+    for mistake, cost in _pairs("--cost", entries, float, "TRUE:ANSWER=COST").items():
+        truth, _, answer = mistake.partition(":")
+        costs.setdefault(truth, {})[answer] = cost
+    return costs
+
+
+def _chosen(flag: str, entries: Iterable[str], allowed: dict[str, Value]) -> dict[str, Value]:
+    return _pairs(flag, entries, allowed.__getitem__, "NAME=" + "|".join(allowed))
+
+
+def _pairs(flag: str, entries: Iterable[str], convert: Callable[[str], Value], expected: str) -> dict[str, Value]:
+    pairs = {}
+    for entry in entries:
+        try:
+            name, value = entry.rsplit("=", 1)
+            pairs[name.strip()] = convert(value.strip())
+        except (ValueError, KeyError):
+            raise Refusal("setting_unreadable", setting=flag, value=entry, expected=expected) from None
+    return pairs

@@ -1,0 +1,40 @@
+"""The entry point: the window, or a command. Each imports only what it needs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from io import TextIOWrapper
+from pathlib import Path
+
+from nbgui.cli.arguments import COMMANDS, parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    _prepare_streams()
+    if not words or (len(words) == 1 and words[0] not in COMMANDS and _names_a_file(words[0])):
+        from nbgui.app import run_window
+
+        return run_window(Path(words[0]) if words else None)
+    options = parser().parse_args(words)
+    if options.command == "self-test":
+        from nbgui.self_test import run_self_test
+
+        return run_self_test(options.screenshots)
+    from nbgui.cli.commands import run_command
+
+    return run_command(options)
+
+
+def _names_a_file(word: str) -> bool:
+    """A mistyped command should get the usage, not a window."""
+    return not word.startswith("-") and (Path(word).exists() or bool(Path(word).suffix))
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # a windowed program has none
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

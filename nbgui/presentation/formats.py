@@ -1,0 +1,62 @@
+"""Numbers as a person reads them."""
+
+import math
+
+from nbgui.presentation.language import _
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    """Never rounded to 0% or 100% unless it is exactly that."""
+    if share is None or math.isnan(share):
+        return undefined()
+    least = 10**-decimals
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if share * 100 < least:
+        return f"<{least:g}%"
+    if share * 100 > 100 - least:
+        return f">{100 - least:g}%"
+    return f"{share:.{decimals}%}"
+
+
+def probability(value: float) -> str:
+    """Four significant digits, and 0 or 1 only if exactly that."""
+    if value in (0, 1):
+        return f"{value:g}"
+    if 0.9999 < value < 1:
+        return ">0.9999"
+    return f"{value:#.4g}" if value >= 1e-4 else f"{value:.3e}".replace("e-0", "e-")
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    if value is None or math.isnan(value):
+        return undefined()
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}"
+    return text.replace("-", "−", 1) if value < 0 else text
+
+
+def fixed(value: float | None, decimals: int = 3) -> str:
+    if value is None or not abs(value) < 1e9:
+        return number(value)
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    text = fixed(value, decimals)
+    return text if text.startswith("−") else f"+{text}"
+
+
+def count(value: float) -> str:
+    """Whole unless weights or TF-IDF made it fractional."""
+    return f"{value:,.0f}" if abs(value - round(value)) < 1e-9 else number(value, 5)
+
+
+def shortened(text: str, length: int = 40) -> str:
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length and len(text) <= length * 4 else f"{line[: length - 1]}…"
+
+
+def undefined() -> str:
+    return _("undefined")

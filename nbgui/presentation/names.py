@@ -1,0 +1,67 @@
+"""What the settings are called, and what each means in a sentence. Imports nothing heavy."""
+
+from nbgui.core.choices import Kind
+from nbgui.core.settings import Family, Method, Prior, Tokenizer, Variant, Words
+from nbgui.presentation.language import N_
+
+APPLICATION = N_("Naive Bayes Studio")
+
+VARIANTS = {
+    Variant.AUTO: N_("Auto"),
+    Variant.CATEGORICAL: N_("Categorical"),
+    Variant.GAUSSIAN: N_("Gaussian"),
+    Variant.MULTINOMIAL: N_("Multinomial"),
+    Variant.BERNOULLI: N_("Bernoulli"),
+    Variant.COMPLEMENT: N_("Complement"),
+    Variant.KERNEL: N_("Kernel density"),
+    Variant.BINNED: N_("Binned numbers"),
+    Variant.TAN: N_("Tree-augmented (TAN)"),
+    Variant.AODE: N_("Averaged (AODE)"),
+    Variant.BEST: N_("Best found by search"),
+}
+VARIANT_USES = {
+    Variant.AUTO: N_("Treats each column by its kind. Start here."),
+    Variant.CATEGORICAL: N_("For columns with a few possible values."),
+    Variant.GAUSSIAN: N_("For measurements that follow a bell curve."),
+    Variant.MULTINOMIAL: N_("For text or counts: how often each word occurs."),
+    Variant.BERNOULLI: N_("For short texts or yes/no data: present or absent."),
+    Variant.COMPLEMENT: N_("For text when some classes are much rarer."),
+    Variant.KERNEL: N_("For measurements of any shape, skewed or with several peaks."),
+    Variant.BINNED: N_("Cuts numbers into ranges that are easy to read."),
+    Variant.TAN: N_("For related columns: each may depend on one other."),
+    Variant.AODE: N_("For related columns: averages over every column as the parent."),
+    Variant.BEST: N_("Tries many models and keeps the most accurate."),
+}
+FAMILIES = {family: VARIANTS[Variant(family)] for family in Family}
+PRIORS = {
+    Prior.SMOOTHED: N_("Smoothed"),
+    Prior.FREQUENCY: N_("Frequency"),
+    Prior.UNIFORM: N_("Equal for all"),
+    Prior.TYPED: N_("Typed by me"),
+}
+WORDS = {
+    Words.COUNT: N_("Word counts"),
+    Words.PRESENCE: N_("Present or not"),
+    Words.TFIDF: N_("TF-IDF"),
+}
+TOKENIZERS = {
+    Tokenizer.AUTO: N_("Automatic"),
+    Tokenizer.JIEBA: N_("The jieba package"),
+    Tokenizer.SPACES: N_("Already split by spaces"),
+    Tokenizer.CHARACTERS: N_("Single characters"),
+}
+KINDS = {
+    Kind.CATEGORY: N_("Category"),
+    Kind.NUMBER: N_("Number"),
+    Kind.TEXT: N_("Text"),
+    Kind.DATE: N_("Date"),
+    Kind.ID: N_("ID"),
+}
+METHODS = {
+    Method.FOLDS: N_("Cross-validation"),
+    Method.LEAVE_ONE_OUT: N_("Leave one out"),
+    Method.RANDOM: N_("Random hold-out"),
+    Method.FIRST_ROWS: N_("First rows train, the rest test"),
+    Method.TEST_FILE: N_("A separate test file"),
+    Method.TRAINING: N_("Training data (optimistic)"),
+}

@@ -1,0 +1,72 @@
+"""Names for a model's features and their values."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from nbgui.core.classifier import Classifier, Subject
+from nbgui.core.features import CountsOf, DatePartOf, Feature, WordsOf
+from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.settings import Tokenizer
+from nbgui.core.values import strings
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.language import _, current_language
+
+
+def feature_name(feature: Feature) -> str:
+    column = feature.columns[0]
+    if isinstance(feature, DatePartOf):
+        return (_("{column} (month)") if feature.part == "month" else _("{column} (weekday)")).format(column=column)
+    if isinstance(feature, CountsOf) and len(feature.columns) > 1:
+        return _("{count:,} columns of counts").format(count=len(feature.columns))
+    if isinstance(feature, WordsOf) and feature.splitting.tokenizer is Tokenizer.CHARACTERS:
+        return _("{column} (characters)").format(column=column)
+    return column
+
+
+def subject_name(classifier: Classifier, subject: Subject) -> str:
+    return _joined(classifier.terms[subject.term], [feature_name(feature) for feature in subject.features], " × ")
+
+
+def evidence_name(term: Term, evidence: Evidence) -> str:
+    """Such as: outlook = sunny."""
+    feature = evidence.features[0]
+    if evidence.parts:
+        return _("average over {count} parents").format(count=len(evidence.parts))
+    if evidence.use is Use.BLANK:
+        return feature_name(feature)
+    if evidence.use is Use.ABSENT:
+        return _("{count:,} words absent from {column}").format(
+            count=int(evidence.values[0]), column=feature.columns[0]
+        )
+    if isinstance(feature, WordsOf | CountsOf):
+        return f"“{shortened(evidence.values[0])}”"
+    pairs = zip(evidence.features, evidence.values, strict=True)
+    return _joined(term, [_equation(*pair) for pair in pairs], ", ")
+
+
+def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
+    if not isinstance(feature, DatePartOf):
+        return labels
+    return strings([value_name(feature, label) for label in labels.to_pylist()])
+
+
+def value_name(feature: Feature, label: str) -> str:
+    if not isinstance(feature, DatePartOf):
+        return label
+    from babel.dates import get_day_names, get_month_names
+
+    if feature.part == "month":
+        return str(get_month_names(locale=current_language())[int(label)])
+    return str(get_day_names(locale=current_language())[int(label) - 1])
+
+
+def _equation(feature: Feature, label: str) -> str:
+    sign = " " if label.startswith(("≤ ", "> ")) else " = "
+    return f"{shortened(feature_name(feature))}{sign}{shortened(value_name(feature, label))}"
+
+
+def _joined(term: Term, names: Sequence[str], joint: str) -> str:
+    if term.is_conditional and len(names) == 2:
+        return _("{column} given {parent}").format(column=names[0], parent=names[1])
+    return joint.join(names)
