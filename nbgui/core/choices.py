@@ -9,6 +9,41 @@ from enum import StrEnum
 from msgspec import Struct
 
 
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "gb18030": "GB18030 (GBK)",
+    "cp950": "Big5",
+    "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "cp1253": "Windows-1253",
+    "cp1254": "Windows-1254",
+    "cp1255": "Windows-1255",
+    "cp1256": "Windows-1256",
+    "cp932": "Shift JIS",
+    "cp949": "EUC-KR",
+    "mac-roman": "Mac Roman",
+}
+"""The encodings on offer: Python's name for each, and the name that users know."""
+
+SPACES = " "
+LINES = "\n"
+SEPARATORS = (",", ";", "\t", "|", "，", SPACES, LINES)
+
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+DEFAULT_MISSING_MARKERS = ("?", "NaN", "nan", "NULL", "\\N", *SPREADSHEET_ERRORS)
+"""Blank in every column but one of text. Among numbers and dates, so are "NA", "n/a", "-" and the like."""
+
+
+class UnevenRows(StrEnum):
+    """What to do with a line that has too few or too many cells."""
+
+    SKIP = "skip"
+    KEEP = "keep"
+    """Missing cells are blank; extra cells stay together in the last column."""
+
+
 class Kind(StrEnum):
     CATEGORY = "category"
     NUMBER = "number"
@@ -35,6 +70,13 @@ class ReadOptions(Struct, frozen=True):
     sheet: str | None = None
     class_file: str | None = None
     """A second file that holds the class of each row."""
+    quotes: bool | None = None
+    """Whether quotation marks wrap cells. If not, they are ordinary characters."""
+    uneven_rows: UnevenRows | None = None
+    """None refuses the file and names the lines."""
+    keep_all_rows: bool = False
+    """Units, totals and notes under the header are read as data."""
+    replace_bad_bytes: bool = False
 
 
 class ColumnChoice(Struct, frozen=True):
@@ -45,6 +87,8 @@ class ColumnChoice(Struct, frozen=True):
     join_spellings: bool | None = None
     ranges: int | None = None
     """Cut the numbers into this many ranges, which become categories."""
+    reads_bounds: bool | None = None
+    """Among numbers, "<5" and "5+" are read as 5. If not, they are blank."""
 
 
 class DataChoices(Struct, frozen=True):

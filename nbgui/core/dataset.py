@@ -1,10 +1,12 @@
 """An opened source: its table, what was guessed about it, and what the user should know."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
+import numpy as np
 from msgspec import Struct
 
+from nbgui.core.cells.once import once
 from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
@@ -31,17 +33,32 @@ class Dataset:
     """What the window shows: every row, or a sample spread over a file too large to hold. Excluded rows are in it."""
     is_sample: bool
     row_count: int
-    """Of the whole source; an estimate if `is_sample`."""
+    """Of the whole source, excluded rows too. Only for the first rows shown while a file loads is it an estimate."""
     notices: tuple[Notice, ...]
+    stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = field(default=None, repr=False)
+    """Reads every row again, if `is_sample`."""
+    groundwork: object = field(default=None, repr=False, compare=False)
+    """What the reader keeps so that a changed choice needs no second reading."""
 
-    @property
+    @once
     def included(self) -> Table:
         """`table` without the excluded rows. The same object at each call."""
-        raise NotImplementedError
+        return self._without_excluded(self.table)
 
     def batches(self, progress: Progress) -> Iterator[tuple[Table, Progress]]:
         """Every included row of the source in order, each batch with its stretch of `progress`.
 
-        That is `included` itself, once, unless `is_sample`: then the file is streamed in bounded memory.
+        That is `included` itself, once, unless `is_sample`: then the file is streamed in bounded memory,
+        and the last batch's `notices` say what was found on the way.
         """
-        raise NotImplementedError
+        if self.stream is None:
+            yield self.included, progress
+            return
+        for table, stretch in self.stream(progress):
+            yield self._without_excluded(table), stretch
+
+    def _without_excluded(self, table: Table) -> Table:
+        excluded = self.choices.excluded_rows
+        if not excluded:
+            return table
+        return table.take(np.flatnonzero(~np.isin(table.positions, np.fromiter(excluded, np.int64, len(excluded)))))

@@ -1,19 +1,27 @@
 """A table of cells as typed, and how each column's cells are read as values."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from msgspec import Struct
 
-from nbgui.core.arrays import Floats, Ints, Rows
-from nbgui.core.choices import Kind
+from nbgui.core.arrays import Flags, Floats, Ints, Rows
+from nbgui.core.cells.dates import NO_DAY, Days, iso_dates
+from nbgui.core.cells.numbers import NumberFormat, means_no_number, spelled
+from nbgui.core.cells.once import once
+from nbgui.core.cells.spellings import categories_of, labels_for
+from nbgui.core.cells.store import Cells, Distinct, taken
+from nbgui.core.cells.strings import Strings, is_among, strings_of
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.messages import Notice
 from nbgui.core.values import Categories
 
 
-class ColumnReading(Struct, frozen=True):
+class ColumnReading(Struct, frozen=True, omit_defaults=True):
     """All that is needed to read more cells of this column in the same way. It is saved in the model."""
 
     name: str
@@ -24,33 +32,171 @@ class ColumnReading(Struct, frozen=True):
     """Every filled cell is a number, whatever the kind: so `numbers` works on a category of small integers."""
     used: bool = True
     """False for IDs and for what the user left out."""
+    number_format: NumberFormat = NumberFormat()
+    magnitude: float | None = None
+    """Roughly the power of ten of the numbers. It settles whether 3.750 in another file is 3.75 or 3750."""
+    day_first: bool = False
+    spellings: tuple[str, ...] = ()
+    """The labels of a category that is used, in natural order."""
+    join_spellings: bool = True
+    """A value that is no label joins the one label that differs from it only by case or a final full stop."""
+    missing_markers: tuple[str, ...] = DEFAULT_MISSING_MARKERS
+    range_edges: tuple[float, ...] = ()
+    """Where numbers are cut into ranges, which are the categories. An edge belongs to the range above it."""
 
 
-@dataclass(frozen=True)
 class Column:
-    reading: ColumnReading
-    cells: pa.ChunkedArray
-    """As typed; a blank is "". Plain or dictionary-encoded strings."""
+    """Cells and their reading. Each form of the values is worked out once, when first asked for, on any thread."""
 
-    @cached_property
+    def __init__(self, reading: ColumnReading, cells: Strings | Cells, heading: str | None = None) -> None:
+        self.reading = reading
+        self.heading = reading.name if heading is None else heading
+        """As typed in the source; the name where the source has no header."""
+        self._given = cells
+
+    @once
+    def store(self) -> Cells:
+        return self._given if isinstance(self._given, Cells) else Cells(self._given)
+
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        """As typed; a blank is "". Plain or dictionary-encoded strings."""
+        return self.store.strings
+
+    @once
     def numbers(self) -> Floats:
-        """Finite, or NaN for a blank."""
-        raise NotImplementedError
+        """Finite, or NaN for a blank. Not to be written to."""
+        numbers = self.store.numbers(self.reading.number_format)
+        if self.reading.missing_markers != DEFAULT_MISSING_MARKERS:
+            markers = Cells(strings_of(self.reading.missing_markers)).numbers(self.reading.number_format)
+            numbers = np.where(np.isin(numbers, markers), np.nan, numbers)
+        return numbers
 
-    @cached_property
+    @once
     def categories(self) -> Categories:
         """Spellings joined; labels in natural order (2 before 10). Works for every kind."""
-        raise NotImplementedError
+        if self.reading.range_edges:
+            codes = np.searchsorted(self.reading.range_edges, self.numbers, "right")
+            return Categories(np.where(np.isnan(self.numbers), -1, codes), _range_labels(self.reading.range_edges))
+        if self.reading.kind is Kind.NUMBER:
+            return _sorted_categories(self.numbers)
+        if self.reading.kind is Kind.DATE:
+            return _sorted_categories(self.dates)
+        return self._spelled_categories()
 
-    @cached_property
+    @once
     def texts(self) -> pa.ChunkedArray:
         """Plain strings, a blank as ""."""
-        raise NotImplementedError
+        texts = self.cells.cast(pa.string())
+        return pc.if_else(pa.chunked_array([self.store.blank]), "", texts) if self.store.blank.any() else texts
 
-    @cached_property
-    def dates(self) -> "np.typing.NDArray[np.datetime64]":
+    @once
+    def dates(self) -> Days:
         """Days; NaT for a blank."""
-        raise NotImplementedError
+        distinct = self.store.distinct
+        days = np.where(self._marks_missing(distinct), NO_DAY, distinct.datings.read(self.reading.day_first))
+        return np.asarray(days[distinct.codes])
+
+    @once
+    def blank(self) -> Flags:
+        """Which rows have no value of the column's kind."""
+        match self.reading.kind:
+            case Kind.NUMBER:
+                return np.asarray(np.isnan(self.numbers))
+            case Kind.DATE:
+                return np.asarray(np.isnat(self.dates))
+            case Kind.CATEGORY:
+                return self.categories.codes < 0
+        return self.store.blank
+
+    @once
+    def unreadable(self) -> Flags:
+        """Which rows are filled, and not with a missing marker, but cannot be read as the column's kind."""
+        unreadable = np.zeros(len(self.store), np.bool_)
+        if self.reading.kind is Kind.DATE:
+            distinct = self.store.distinct
+            unreadable = self.blank & ~self._marks_missing(distinct)[distinct.codes]
+        elif (self.reading.kind is Kind.NUMBER or self.reading.range_edges) and len(self.store.plain.other_rows):
+            rows, others = self.store.plain.other_rows, self.store.plain.others
+            is_word = np.isnan(others.numerals.read(self.reading.number_format)) & ~self._marks_missing(others)
+            unreadable[rows] = is_word[others.codes]
+        return unreadable
+
+    @once
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.blank))
+
+    @once
+    def distinct(self) -> int:
+        """How many different values the rows hold, a blank not counted."""
+        if self.reading.kind is Kind.NUMBER:
+            return len(np.unique(self.numbers[~self.blank]))
+        codes = self.store.distinct.codes if self.reading.kind in (Kind.TEXT, Kind.ID) else self.categories.codes
+        return int(np.count_nonzero(np.bincount(codes[~self.blank])))
+
+    @once
+    def cleaned(self) -> pa.ChunkedArray:
+        """Strings as understood: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
+        match self.reading.kind:
+            case Kind.NUMBER:
+                return pa.chunked_array([spelled(self.numbers)])
+            case Kind.DATE:
+                return pa.chunked_array([iso_dates(self.dates)])
+            case Kind.CATEGORY:
+                codes = pa.array(self.categories.codes, mask=self.blank)
+                return pa.chunked_array([self.categories.labels.take(codes).fill_null("")])
+        return pc.utf8_trim_whitespace(self.texts)
+
+    def take(self, rows: Rows) -> "Column":
+        return _SomeRows(self, rows)
+
+    def read_as(self, reading: ColumnReading) -> "Column":
+        return self if reading == self.reading else Column(reading, self.store, self.heading)
+
+    def _spelled_categories(self) -> Categories:
+        reading, distinct = self.reading, self.store.distinct
+        known = strings_of(reading.spellings)
+        found = pc.index_in(distinct.values, known)
+        if not found.null_count:
+            return Categories(found.to_numpy()[distinct.codes], known)
+        style = reading.number_format if reading.is_numeric else None
+        labels = labels_for(distinct.values, known, style, reading.join_spellings)
+        labels = pc.if_else(self._marks_missing(distinct) & ~is_among(labels, reading.spellings), "", labels)
+        return categories_of(distinct.codes, labels)
+
+    def _marks_missing(self, distinct: Distinct) -> Flags:
+        return marks_missing(self.reading, distinct.tidy)
+
+
+class _SomeRows(Column):
+    """Rows of another column, which reads the values once for all who take from it."""
+
+    def __init__(self, whole: Column, rows: Rows) -> None:
+        self.reading, self.heading = whole.reading, whole.heading
+        self._whole, self._rows = whole, rows
+
+    @once
+    def store(self) -> Cells:
+        cells, rows = self._whole.cells, self._rows
+        if isinstance(rows, slice):
+            return Cells(cells[rows])
+        return Cells(taken(cells, rows))
+
+    @once
+    def numbers(self) -> Floats:
+        return self._whole.numbers[self._rows]
+
+    @once
+    def categories(self) -> Categories:
+        return self._whole.categories[self._rows]
+
+    @once
+    def dates(self) -> Days:
+        return self._whole.dates[self._rows]
+
+    @once
+    def unreadable(self) -> Flags:
+        return self._whole.unreadable[self._rows]
 
 
 @dataclass(frozen=True)
@@ -59,6 +205,8 @@ class Table:
     """By name, in the source's order."""
     positions: Ints
     """(rows,) where each row is among the source's data rows, from 0."""
+    notices: tuple[Notice, ...] = ()
+    """Only on the last batch of a streamed file: what reading every row found."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -67,5 +215,27 @@ class Table:
         return self.columns[name]
 
     def take(self, rows: Rows) -> Self:
-        """Those rows, keeping any values that have been read already."""
-        raise NotImplementedError
+        """Those rows, keeping any values that have been read already. Nothing is copied until it is asked for."""
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, positions=self.positions[rows])
+
+
+def marks_missing(reading: ColumnReading, tidy: pa.Array) -> Flags:
+    """Which tidied values stand for a blank in such a column."""
+    marked = is_among(tidy, ("", *reading.missing_markers))
+    if reading.is_numeric or reading.kind in (Kind.NUMBER, Kind.DATE):
+        return marked | means_no_number(tidy)
+    return marked
+
+
+def _sorted_categories(values: Floats | Days) -> Categories:
+    encoded = pa.array(values + 0, mask=np.isnan(values)).dictionary_encode()  # Adding 0 makes -0.0 the same as 0.0.
+    distinct = encoded.dictionary.to_numpy(zero_copy_only=False)
+    order = np.argsort(distinct)
+    codes = np.append(np.argsort(order), -1)[encoded.indices.fill_null(-1).to_numpy()]
+    return Categories(codes, (spelled if values.dtype == np.float64 else iso_dates)(distinct[order]))
+
+
+def _range_labels(edges: tuple[float, ...]) -> pa.StringArray:
+    written = spelled(np.array(edges)).to_pylist()
+    return strings_of([f"< {written[0]}", *(f"{low} – {high}" for low, high in pairwise(written)), f"≥ {written[-1]}"])

@@ -1,0 +1,1 @@
+"""Cells as typed, and the numbers, dates and categories that they spell."""

@@ -1,0 +1,120 @@
+"""Turns blocks of delimited text into columns: by Arrow's fast reader if a block is regular, else record by record."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from nbgui.core.arrays import Ints
+from nbgui.core.choices import SPACES
+from nbgui.core.messages import Refusal
+from nbgui.core.reading import limits
+from nbgui.core.reading.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
+
+FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole records, in UTF-8."""
+
+    text: bytes
+    is_regular: bool
+    """Its quotes are known to follow the standard."""
+    done: float
+    is_last: bool
+
+
+@dataclass(frozen=True)
+class Parsed:
+    columns: list[pa.Array]
+    line_count: int
+    uneven_lines: Ints | None
+    """(rows,) from 1 within the block, and 0 for an even row."""
+    unclosed_lines: Ints
+
+
+def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[Block]:
+    """`pieces` of text, each with the share of the source that is behind, cut again where records end."""
+    rest = b""
+    for piece, done in pieces:
+        # The last piece is kept whole, since totals and notes are looked for in the last block.
+        rest += piece
+        if done >= 1:
+            continue
+        end, regular = end_of_whole_records(rest, dialect)
+        if end:
+            yield Block(rest[:end], regular, done, is_last=False)
+            rest = rest[end:]
+        elif len(rest) > limits.MAX_CELL_BYTES + limits.BLOCK_BYTES:
+            raise too_long()
+    yield Block(rest, is_regular=False, done=1, is_last=True)
+
+
+def too_long() -> Refusal:
+    return Refusal("cell_too_long", megabytes=limits.MAX_CELL_BYTES >> 20)
+
+
+class BlockParser:
+    """Safe on any thread."""
+
+    def __init__(self, dialect: Dialect, types: list[pa.DataType], least_cells: int) -> None:
+        """A row may lack the cells past `least_cells`, which have no heading."""
+        self._dialect, self._types, self._least_cells = dialect, types, least_cells
+        self._names = [str(place) for place in range(len(types))]
+        self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
+
+    def parse(self, block: Block) -> Parsed:
+        columns = self._regular_columns(block)
+        if columns is None:
+            parsed = self._from_records(split_records(block.text, self._dialect), count_lines(block.text))
+        else:
+            parsed = Parsed(columns, count_lines(block.text), None, np.zeros(0, np.int64))
+        if len(block.text) > limits.MAX_CELL_BYTES:
+            for column in parsed.columns:
+                if (pc.max(pc.binary_length(column.cast(pa.string()))).as_py() or 0) > limits.MAX_CELL_BYTES:
+                    raise too_long()
+        return parsed
+
+    def _regular_columns(self, block: Block) -> list[pa.Array] | None:
+        dialect = self._dialect
+        if dialect.marks != dialect.separator:
+            return None
+        has_quotes = dialect.quotes and b'"' in block.text
+        if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
+            return None
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(block.text),
+                csv.ReadOptions(use_threads=False, block_size=len(block.text) + 1, column_names=self._names),
+                csv.ParseOptions(delimiter=dialect.separator, quote_char='"' if has_quotes else False),
+                self._conversion,
+            )
+        except pa.ArrowInvalid:
+            return None
+        return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+
+    def _from_records(self, records: Records, line_count: int) -> Parsed:
+        width, used = len(self._types), records.used_widths()
+        starts, counts = records.starts[:-1], np.diff(records.starts)
+        cells = pa.concat_arrays([records.cells, pa.array([""])])
+        columns = [cells.take(np.where(place < counts, starts + place, len(records.cells))) for place in range(width)]
+        too_many = used > width
+        if too_many.any():
+            tails = pa.ListArray.from_arrays(records.starts, records.cells).filter(too_many)
+            joint = " " if self._dialect.separator == SPACES else self._dialect.separator
+            joined = pc.binary_join(pc.list_slice(tails, width - 1), joint)
+            columns[-1] = pc.replace_with_mask(columns[-1], too_many, joined)
+        uneven = too_many | ((counts < self._least_cells) & (used > 0))
+        return Parsed(
+            [
+                column.dictionary_encode() if wanted == FEW_VALUED else column
+                for column, wanted in zip(columns, self._types, strict=True)
+            ],
+            line_count,
+            np.where(uneven, records.lines + 1, 0) if uneven.any() else None,
+            records.unclosed + 1,
+        )

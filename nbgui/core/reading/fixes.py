@@ -1,0 +1,36 @@
+"""Builds the buttons beside notices. Each is the user's choices with one thing changed."""
+
+from collections.abc import Iterable
+from dataclasses import replace as replace_field
+
+from msgspec.structs import replace
+
+from nbgui.core.choices import ColumnChoice, DataChoices, ReadOptions
+from nbgui.core.messages import Fix, Notice
+
+
+def reading_fix(code: str, options: ReadOptions, shown: dict[str, object] | None = None, **changes: object) -> Fix:
+    """A fix that reads the source in another way. `rebased` adds the user's other choices."""
+    return Fix(code, DataChoices(reading=replace(options, **changes)), shown or {})
+
+
+def column_fix(code: str, choices: DataChoices, names: Iterable[str], **changes: object) -> Fix:
+    changed = {name: replace(choices.columns.get(name, ColumnChoice()), **changes) for name in names}
+    return Fix(code, replace(choices, columns=choices.columns | changed))
+
+
+def rebased(notice: Notice, choices: DataChoices) -> Notice:
+    """A notice about the layout, its fixes keeping as many of `choices` as will still mean the same."""
+    fixes = (replace_field(fix, choices=with_reading(choices, fix.choices.reading)) for fix in notice.fixes)
+    return replace_field(notice, fixes=tuple(fixes))
+
+
+def with_reading(choices: DataChoices, reading: ReadOptions) -> DataChoices:
+    """`choices` for the source read in another way, less those about rows or columns that may have moved."""
+    old = choices.reading
+    if reading == old:
+        return choices
+    naming = ("encoding", "separator", "header_row", "sheet", "class_file")
+    if any(getattr(old, option) != getattr(reading, option) for option in naming):
+        return DataChoices(reading=reading, missing_markers=choices.missing_markers)
+    return replace(choices, reading=reading, excluded_rows=frozenset(), corrected_labels={})

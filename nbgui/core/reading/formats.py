@@ -1,0 +1,110 @@
+"""Works out how a column writes its numbers and dates."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow.compute as pc
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cells.numbers import CURRENCY
+from nbgui.core.cells.store import Cells
+from nbgui.core.cells.strings import flag_cells, flags_of, matches, strings_of
+
+_PROBE = 20
+_PROVES_POINT = re.compile(r"\.(?!\d{3} *$)|^\W*0\.")
+
+
+@dataclass(frozen=True)
+class NumberClues:
+    """What a column's cells show of the way that it writes numbers."""
+
+    decimal_mark: str | None
+    """The mark that cells prove, if any do."""
+    doubtful: str | None
+    """A cell like 1,234 that is another number with the other mark."""
+    unit: str
+
+    @classmethod
+    def of(cls, cells: Cells) -> Self:
+        points, doubtful = _plain_clues(cells)
+        others = cells.plain.others
+        if not len(others.values):
+            return cls("." if points else None, doubtful, "")
+        numerals = others.numerals
+        unit = _usual_unit(cells)
+        counts = others.counts * (numerals.carry("") | numerals.carry(unit))
+        as_point, as_comma = ~np.isnan(numerals.with_point), ~np.isnan(numerals.with_comma)
+        points += int(counts[as_point & ~as_comma].sum())
+        commas = int(counts[as_comma & ~as_point].sum())
+        either = np.flatnonzero(as_point & as_comma & (numerals.with_point != numerals.with_comma) & (counts > 0))
+        if len(either):
+            doubtful = others.tidy[int(either[0])].as_py()
+        return cls(None if points == commas else "." if points > commas else ",", doubtful, unit)
+
+
+@dataclass(frozen=True)
+class DateClues:
+    day_first: bool | None
+    """The order that cells prove, if any do."""
+    doubtful: str | None
+    """A cell like 01/02/2024 that is another day in the other order."""
+
+    @classmethod
+    def of(cls, cells: Cells) -> Self:
+        distinct = cells.distinct
+        by_day, by_month = distinct.datings.day_first, distinct.datings.month_first
+        days = distinct.counts[~np.isnat(by_day) & np.isnat(by_month)].sum()
+        months = distinct.counts[np.isnat(by_day) & ~np.isnat(by_month)].sum()
+        either = np.flatnonzero(~np.isnat(by_day) & ~np.isnat(by_month) & (by_day != by_month))
+        doubtful = distinct.tidy[int(either[0])].as_py() if len(either) else None
+        return cls(None if days == months else bool(days > months), doubtful)
+
+    @property
+    def is_dotted(self) -> bool:
+        """Nobody who writes 01.02.2024 puts the month first."""
+        return self.doubtful is not None and re.match(r"\d+\.", self.doubtful) is not None
+
+
+def spread_rows(count: int, most: int) -> Ints:
+    """Up to `most` rows from all over a table, at uneven steps so that no pattern in the rows can hide."""
+    if count <= most:
+        return np.arange(count)
+    steps = np.arange(most)
+    return steps * count // most + (steps * steps * 0.6180339887 % 1 * (count // most)).astype(np.int64)
+
+
+def magnitude_of(numbers: Floats) -> float | None:
+    sizes = np.abs(numbers[spread_rows(len(numbers), 1000)])
+    sizes = sizes[sizes > 0]
+    return round(float(np.log10(sizes).mean()), 1) if len(sizes) else None
+
+
+def _plain_clues(cells: Cells) -> tuple[int, str | None]:
+    """About how many plain cells prove a decimal point, and one that leaves it in doubt."""
+    numbers = cells.plain.numbers
+    if not len(cells.plain.other_rows):
+        # Most columns of decimals show it at once.
+        if any(_PROVES_POINT.search(cell) for cell in cells.strings[:_PROBE].to_pylist()):
+            return len(numbers), None
+    has_point = ~np.isnan(numbers) & flag_cells(cells.strings, lambda values: flags_of(pc.match_substring(values, ".")))
+    if not has_point.any():
+        return 0, None
+    in_doubt = np.flatnonzero(cells.point_in_doubt)
+    doubtful = cells.strings[int(in_doubt[0])].as_py().strip() if len(in_doubt) else None
+    return int(has_point.sum()) - len(in_doubt), doubtful
+
+
+def _usual_unit(cells: Cells) -> str:
+    """The commonest currency or percent sign; or a unit, if most of the numbers carry it."""
+    others = cells.plain.others
+    counts = others.counts * (others.numerals.has_digits & ~others.numerals.carry(""))
+    if not counts.any():
+        return ""
+    units = pc.dictionary_encode(others.numerals.units)
+    totals = np.bincount(units.indices.to_numpy(), counts)
+    unit = str(units.dictionary[int(totals.argmax())].as_py())
+    numbers = np.count_nonzero(~np.isnan(cells.plain.numbers)) + others.counts[others.numerals.has_digits].sum()
+    is_sign = matches(strings_of([unit]), f"^({CURRENCY}|[%‰元])$")[0]
+    return unit if is_sign or 2 * totals.max() > numbers else ""

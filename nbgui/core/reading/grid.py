@@ -1,0 +1,65 @@
+"""What every kind of source hands over: a header, and the rows under it in batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.arrays import Ints
+from nbgui.core.choices import ReadOptions
+from nbgui.core.messages import Notice
+from nbgui.core.progress import Progress
+from nbgui.core.reading.header import Header, Row, find_header, row_holding
+
+
+@dataclass(frozen=True)
+class Batch:
+    columns: list[pa.Array]
+    done: float
+    """The share of the source that is behind, with this batch."""
+    is_last: bool
+    uneven_lines: Ints | None = None
+    """(rows,) the line number of each row that had too few or too many cells, and 0 for the others."""
+    unclosed_lines: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The lines with a quotation mark that is never closed."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+
+@dataclass(frozen=True)
+class Grid:
+    layout: ReadOptions
+    header: Header
+    """Its headings, if there are any, are one for each column."""
+    width: int
+    batches: Callable[[Progress], Iterator[Batch]]
+    notices: tuple[Notice, ...] = ()
+    sheets: tuple[str, ...] = ()
+    streamed_bytes: int = 0
+    """The size of a file that is too large to hold."""
+    keeps_blank_rows: bool = False
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a model knows of the columns that a source should have."""
+
+    names: Sequence[str]
+    wants_one_column: bool
+    wants_documents: bool
+    """Its one predictor is text."""
+    is_data: Callable[[Row], bool]
+    """Whether a row is one of the model's cases, with the columns in the model's order."""
+
+
+def header_for(rows: Sequence[Row], width: int, options: ReadOptions, expected: Expectation | None) -> Header:
+    if expected is None or options.header_row is not None:
+        return find_header(rows, width, options)
+    known_row = row_holding(expected.names, rows)
+    if known_row is None:
+        first = next(row for row in rows if any(map(str.strip, row)))
+        if expected.is_data(first) or (expected.wants_documents and width == 1):
+            return Header(None, 0, ())
+    return find_header(rows, width, options, known_row)

@@ -1,0 +1,247 @@
+"""Finds the header among a source's first rows, under any titles and above any units."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from nbgui.core.cells.numbers import means_no_number
+from nbgui.core.cells.strings import strings_of
+from nbgui.core.choices import ReadOptions
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.reading.fixes import reading_fix
+from nbgui.core.reading.names import is_usual_heading, name_key
+
+Row = Sequence[str]
+
+HEAD_ROWS = 200
+_MOST_TITLE_ROWS = 50
+_MOST_COLUMNS_JUDGED = 60
+_NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
+_RULE = re.compile(r":?[-=+]{3,}:?|")
+_UNIT = re.compile(r"[(\[（].*[)\]）]|units?|单位.*")
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int | None
+    """Where the headings are among the rows, from 0; None if there are none."""
+    first_data_row: int
+    headings: tuple[str, ...]
+    notices: tuple[Notice, ...] = ()
+
+
+class _Body:
+    """What the cells of each column are like, to tell whether a row above them is one more of the same."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        width = max(map(len, rows), default=0)
+        half = _MOST_COLUMNS_JUDGED // 2
+        places = range(width) if width <= 2 * half else [*range(half), *range(width - half, width)]
+        self._values = {
+            place: Counter(row[place] for row in rows if place < len(row) and row[place]) for place in places
+        }
+        distinct = list(set().union(*self._values.values()))
+        blanks = {value for value, blank in zip(distinct, _mean_nothing(distinct), strict=True) if blank}
+        self.numeric = {place for place, values in self._values.items() if _are_numeric(values, blanks)}
+
+    def votes(self, row: Row) -> list[float]:
+        """One for each cell that tells: above 0 if it looks like a heading, below if like data."""
+        places = [place for place in self._values if place < len(row) and row[place]]
+        nothing = _mean_nothing([row[place] for place in places])
+        votes = (self._vote(place, row[place]) for place, blank in zip(places, nothing, strict=True) if not blank)
+        return [vote for vote in votes if vote]
+
+    def _vote(self, place: int, cell: str) -> float:
+        values = self._values[place]
+        if place in self.numeric:
+            return -1 if _NUMERIC.fullmatch(cell) else 1
+        if cell in values:
+            return -1
+        if is_usual_heading(cell):
+            return 1
+        if values.total() >= 3 * len(values) > 0:
+            return 0.5
+        usual_length = median(map(len, values)) if values else 0
+        return -0.6 if usual_length >= 8 and len(cell) >= max(0.6 * usual_length, 10) else 0
+
+
+def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row: int | None = None) -> Header:
+    """`width` is the usual number of cells in a row. `known_row` is where a model's column names were seen."""
+    stripped = [[cell.strip() for cell in row] for row in rows]
+    filled = [place for place, row in enumerate(stripped) if any(row)]
+    if options.header_row == 0:
+        return Header(None, 0, ())
+    if options.header_row is not None:
+        if options.header_row - 1 not in filled:
+            raise Refusal("no_such_header_row", row=options.header_row)
+        return _header_at(options.header_row - 1, rows, stripped, options)
+    start = known_row if known_row is not None else _first_table_row(stripped, filled, width)
+    votes = _header_votes(stripped, start)
+    if known_row is None and sum(votes) < 0:
+        fix = reading_fix("use_as_header", options, {"row": start + 1}, header_row=start + 1)
+        notice = Notice("no_header", warning=max(votes) >= 1, fixes=(fix,))
+        return Header(None, start, (), (*_title_notices(stripped, start, options), notice))
+    if known_row is None:
+        start = _row_of_names(stripped, start)
+    header = _header_at(start, rows, stripped, options)
+    notices = [*_title_notices(stripped, start, options), *header.notices]
+    if known_row is None and sum(votes) < 1 and len(filled) > 10:
+        fix = reading_fix("read_without_header", options, header_row=0)
+        notices.append(Notice("header_in_doubt", {"headings": tuple(stripped[start])}, fixes=(fix,)))
+    return Header(start, header.first_data_row, header.headings, tuple(notices))
+
+
+def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
+    """The first row that is plainly a header with some of these names."""
+    keys = set(map(name_key, names))
+    stripped = [[cell.strip() for cell in row] for row in rows]
+    found = [{name_key(cell) for cell in row if 0 < len(cell) < 1000} & keys for row in stripped[:_MOST_TITLE_ROWS]]
+    best = max(range(len(found)), key=lambda place: len(found[place]), default=0)
+    if not found or not found[best]:
+        return None
+    if 2 * len(found[best]) > sum(map(bool, stripped[best])):
+        # In a list of single words, one further down may happen to be a column's name.
+        below_others = len(stripped[best]) == 1 and best > 0 and any(stripped[best - 1])
+        return None if below_others else best
+    return best if sum(_header_votes(stripped, best)) >= 0 else None
+
+
+def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> int:
+    later = [rows[place] for place in filled[len(filled) // 2 :]]
+    judged = range(min(width, _MOST_COLUMNS_JUDGED))
+    solid = [place for place in judged if 2 * sum(place < len(row) and bool(row[place]) for row in later) > len(later)]
+
+    def is_full(row: Row) -> bool:
+        # The heading over row numbers is often blank.
+        cells = sum(place < len(row) and bool(row[place] or (place == 0 and row[-1])) for place in solid)
+        return 2 * cells > len(solid) or not solid
+
+    candidates = filled[:_MOST_TITLE_ROWS]
+    start = next((place for place in candidates if is_full(rows[place]) and not _is_comment(rows, place)), filled[0])
+    # Export details can be as wide as a narrow table. The header is then further down, and unlike them.
+    for place in candidates:
+        if place <= start:
+            continue
+        above = [row for row in rows[start:place] if any(row)]
+        if max(sum(map(bool, row)) for row in above) > 3:
+            break
+        set_apart = not any(rows[place - 1]) or all(len(row) != len(rows[place]) for row in above)
+        wider = sum(map(bool, rows[place])) > max(sum(map(bool, row)) for row in above)
+        if (set_apart or wider) and is_full(rows[place]) and rows[place] != rows[start]:
+            votes = _header_votes(rows, place)
+            if (
+                sum(votes) >= 1
+                and min(votes) > 0
+                and all(rows[place][column] for column in solid[1:] if column < len(rows[place]))
+            ):
+                start = place
+    # A first row with many blanks is still data.
+    while (before := start - 1) in filled and len(rows[before]) == width > 1 and _is_sparse_data(rows, before):
+        start = before
+    return start
+
+
+def _is_comment(rows: Sequence[Row], place: int) -> bool:
+    following = rows[place + 1] if place + 1 < len(rows) else rows[place]
+    is_marked = rows[place][0].startswith(("# ", "//", "```"))
+    return is_marked and (len(following) != len(rows[place]) or following[0].startswith("# "))
+
+
+def _is_sparse_data(rows: Sequence[Row], place: int) -> bool:
+    votes = _header_votes(rows, place)
+    return bool(votes) and max(votes) <= -1 and sum(_header_votes(rows, place + 1)) < 0
+
+
+def _header_votes(rows: Sequence[Row], place: int) -> list[float]:
+    body = [row for row in rows[place + 1 :] if any(row) and row != rows[place]]
+    if body and _counts_up(rows[place]) and not any(map(_counts_up, body[:3])):
+        return [1]
+    return _Body(body).votes(rows[place])
+
+
+def _counts_up(row: Row) -> bool:
+    """Headings can be numbers too: 0, 1, 2, or years, or wavelengths."""
+    numbers = [float(cell) for cell in row if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    if len(numbers) >= 12:
+        return min(steps) > 0
+    return steps == {1} and (len(numbers) >= 3 and numbers[0] == 0 or len(numbers) >= 5 or 1900 < numbers[0] < 2100)
+
+
+def _row_of_names(rows: Sequence[Row], start: int) -> int:
+    """The lower row of a two-row header, if the upper one only names groups of columns."""
+    if not _is_second_header(rows, start + 1):
+        return start
+    upper, lower = ({cell for cell in row if cell and not _UNIT.fullmatch(cell)} for row in rows[start : start + 2])
+    return start + 1 if len(lower) > len(upper) else start
+
+
+def _is_second_header(rows: Sequence[Row], place: int) -> bool:
+    body = [row for row in rows[place + 1 :] if any(row) and row != rows[place - 1]]
+    if len(body) < 2 or not any(rows[place]):
+        return False
+    if all(_RULE.fullmatch(cell) for cell in rows[place]):
+        return True
+    judge = _Body(body)
+    votes = judge.votes(rows[place])
+    if not votes or min(votes) < 0:
+        return False
+    cells, above = [cell for cell in rows[place] if cell], rows[place - 1]
+    words = [rows[place][column] for column in judge.numeric if column < len(rows[place]) and rows[place][column]]
+    if any(word in row for word in words for row in body[1:]):
+        return False
+    has_gaps_above = len(set(above) - {""}) < len(set(cells))
+    looks_like_units = all(_UNIT.fullmatch(cell) for cell in cells) or (len(cells) == len(words) < len(above) - 1)
+    return len(words) >= 2 or looks_like_units or (has_gaps_above and sum(votes) >= 1)
+
+
+def _header_at(place: int, rows: Sequence[Row], stripped: Sequence[Row], options: ReadOptions) -> Header:
+    headings = list(rows[place])
+    above = stripped[place - 1] if place else ()
+    if sum(map(bool, above)) > 1 and len(above) == len(headings):
+        headings = _with_groups(headings, above)
+    first, notices = place + 1, []
+    while not options.keep_all_rows and first <= place + 2 and first < len(rows) and _is_second_header(stripped, first):
+        cells = tuple(cell for cell in stripped[first] if cell)
+        fixes = (
+            reading_fix("keep_all_rows", options, keep_all_rows=True),
+            reading_fix("use_as_header", options, {"row": first + 1}, header_row=first + 1),
+        )
+        notices.append(Notice("units_row", {"row": first + 1, "cells": cells}, fixes=fixes))
+        first += 1
+    return Header(place, first, tuple(headings), tuple(notices))
+
+
+def _with_groups(headings: Sequence[str], above: Row) -> list[str]:
+    """A heading that is blank or repeated takes the name of the group that it stands under."""
+    uses = Counter(heading.strip() for heading in headings)
+    named, group = [], ""
+    for heading, over in zip(headings, above, strict=True):
+        group = over or group
+        if not heading.strip():
+            named.append(over)
+        else:
+            named.append(f"{group} {heading.strip()}".strip() if uses[heading.strip()] > 1 else heading)
+    return named
+
+
+def _title_notices(rows: Sequence[Row], start: int, options: ReadOptions) -> list[Notice]:
+    titles = [place for place in range(start) if any(rows[place]) and not rows[place][0].lower().startswith("sep=")]
+    if not titles:
+        return []
+    first = titles[0] + 1
+    texts = tuple(" ".join(filter(None, rows[place])) for place in titles)
+    fix = reading_fix("use_as_header", options, {"row": first}, header_row=first)
+    return [Notice("title_rows", {"row": start + 1, "texts": texts}, fixes=(fix,))]
+
+
+def _mean_nothing(values: Sequence[str]) -> list[bool]:
+    return list(means_no_number(strings_of(values)))
+
+
+def _are_numeric(values: Counter[str], blanks: set[str]) -> bool:
+    counts = [(count, bool(_NUMERIC.fullmatch(value[:60]))) for value, count in values.items() if value not in blanks]
+    return sum(count for count, numeric in counts if numeric) > 0.7 * sum(count for count, _ in counts)

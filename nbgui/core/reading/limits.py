@@ -1,0 +1,18 @@
+"""The most that is opened. Past a limit the source is refused at once."""
+
+MAX_COLUMNS = 50_000
+MAX_CLASSES = 2_000
+MAX_CELL_BYTES = 16 * 2**20
+"""Of one cell, and of one line."""
+MAX_WORKBOOK_BYTES = 2**30
+"""Unpacked."""
+MAX_SHEET_CELLS = 60_000_000
+"""In the rectangle from the first filled cell to the last."""
+MAX_FOLDER_BYTES = 2**30
+
+LARGEST_HELD_BYTES = 400 * 2**20
+"""A larger delimited file opens as a sample and is streamed."""
+SAMPLE_BYTES = 32 * 2**20
+"""About how much of such a file the sample holds."""
+BLOCK_BYTES = 2 * 2**20
+BATCH_BYTES = 32 * 2**20

@@ -1,0 +1,176 @@
+"""Opens a source to classify, to test on or to add to a model: its columns are read as the model's were."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from nbgui.core.cells.store import Cells
+from nbgui.core.cells.strings import strings_of
+from nbgui.core.choices import LINES, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.dataset import Dataset, Schema
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.progress import Progress
+from nbgui.core.reading import folder, names
+from nbgui.core.reading.adapting import adapted
+from nbgui.core.reading.class_file import with_class_file
+from nbgui.core.reading.fixes import reading_fix
+from nbgui.core.reading.grid import Expectation
+from nbgui.core.reading.header import Row
+from nbgui.core.reading.raw import RawTable
+from nbgui.core.reading.sources import read_raw
+from nbgui.core.reading.streaming import read_values, streamed
+from nbgui.core.reading.training_data import each_column
+from nbgui.core.reading.value_notices import condensed, unreadable_notice
+from nbgui.core.table import Column, ColumnReading, Table
+
+_MOST_CELLS_JUDGED = 30
+
+
+def open_for_model(
+    source: Source,
+    schema: Schema,
+    reading: ReadOptions,
+    progress: Progress,
+    *,
+    needed: Sequence[str],
+    labelled: bool = False,
+) -> Dataset:
+    """The table has all the source's columns in the source's order, under the model's names where they match.
+
+    `needed` are the model's predictors. A column that the model does not know is an unused ID.
+    """
+    readings = {column.name: column for column in schema.columns}
+    wants_documents = len(needed) == 1 and readings[needed[0]].kind is Kind.TEXT
+    expected = Expectation(list(readings), len(needed) == 1, wants_documents, partial(_is_case, schema))
+    raw = read_raw(source, reading, progress.part(0, 0.7), expected)
+    pairs, notices = _pair_columns(raw, schema, reading, needed, expected)
+    if reading.class_file is not None and schema.target is not None:
+        raw = with_class_file(raw, reading, progress.part(0.7, 0.7))
+        pairs[schema.target] = raw.names[-1]
+    if labelled and schema.target not in pairs:
+        raise Refusal("class_column_missing", column=schema.target, columns=raw.names)
+    if missing := tuple(name for name in needed if name not in pairs):
+        notices.append(Notice("columns_missing", {"columns": missing}, warning=True))
+
+    model_names = {name: model_name for model_name, name in pairs.items()}
+    # An extra column must not pass for one of the model's, as a generated name could.
+    others = iter(
+        names.column_names([*readings, *(name for name in raw.names if name not in model_names)])[len(readings) :]
+    )
+    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
+
+    def read(item: tuple[str, str, Cells]) -> tuple[Column, list[Notice]]:
+        name, heading, cells = item
+        model_reading = readings.get(name) or ColumnReading(name, Kind.ID, used=False)
+        if name not in wanted:
+            return Column(model_reading, cells, heading), []
+        file_reading, found = adapted(model_reading, cells)
+        column = read_values(Column(file_reading, cells, heading))
+        if raw.stream is None and column.unreadable.any():
+            found.append(unreadable_notice(column, int(column.unreadable.argmax())))
+        return column, found
+
+    keys = [model_names.get(name) or next(others) for name in raw.names]
+    headings = raw.headings if raw.layout.header_row != 0 else keys
+    items = list(zip(keys, headings, raw.columns, strict=True))
+    results = each_column(read, items, len(raw.positions), progress.part(0.7, 1))
+    table = Table({column.reading.name: column for column, _ in results}, raw.positions)
+    notices += condensed(notice for _, found in results for notice in found)
+    stream = raw.stream and partial(streamed, raw.stream, table, None, {})
+    file_schema = Schema(
+        tuple(column.reading for column in table.columns.values()),
+        schema.target if schema.target in pairs else None,
+        schema.weight if schema.weight in pairs else None,
+    )
+    return Dataset(
+        source,
+        DataChoices(reading),
+        raw.layout,
+        raw.sheets,
+        file_schema,
+        table,
+        stream is not None,
+        raw.row_count,
+        (*raw.notices, *notices),
+        stream,
+    )
+
+
+def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
+    """Typed cases. `cells` has the same number of cells for each of the model's columns that it names."""
+    columns = {}
+    for reading in schema.columns:
+        if reading.name in cells:
+            typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
+            columns[reading.name] = Column(adapted(reading, typed, is_typed=True)[0], typed)
+    return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
+
+
+def _pair_columns(
+    raw: RawTable, schema: Schema, options: ReadOptions, needed: Sequence[str], expected: Expectation
+) -> tuple[dict[str, str], list[Notice]]:
+    """The source's column for each of the model's that it has."""
+    has_header = raw.layout.header_row != 0
+    if has_header:
+        # A name made up for a blank heading says only where the column stands.
+        pairs = names.matched(expected.names, raw.names)
+        if any(name in pairs for name in needed):
+            return pairs, []
+    if raw.layout.header_row is None and expected.wants_documents:
+        roles = {needed[0]: folder.TEXT, schema.target: folder.CLASS}
+        return {name: own for name, own in roles.items() if name is not None and own in raw.names}, []
+    if (
+        not has_header
+        and len(raw.names) == 1
+        and expected.wants_one_column
+        and (expected.wants_documents or len(schema.columns) <= 2)
+    ):
+        return {needed[0]: raw.names[0]}, []
+    first_row = [cells.strings[0].as_py() for cells in raw.columns]
+    trained_without_header = all(map(names.is_generated, needed))
+    if not has_header or trained_without_header:
+        for order in _orders(schema, len(raw.names)):
+            if options.header_row == 0 or _fits(order, first_row):
+                pairs = {reading.name: name for reading, name in zip(order, raw.names, strict=True)}
+                return pairs, [Notice("matched_by_position", {"columns": tuple(pairs)})]
+    fixes = []
+    if expected.wants_documents and raw.layout.separator is not None:
+        fixes.append(reading_fix("read_as_lines", options, separator=LINES, header_row=0))
+    if has_header and any(_orders(schema, len(raw.names))):
+        fixes.append(reading_fix("read_without_header", options, header_row=0))
+    if has_header:
+        raise Refusal("no_column_matches", fixes=tuple(fixes), needed=tuple(needed), columns=raw.names)
+    raise Refusal(
+        "no_position_matches",
+        fixes=tuple(fixes),
+        needed=tuple(needed),
+        count=len(raw.names),
+        expected=len(schema.columns),
+    )
+
+
+def _orders(schema: Schema, width: int) -> Iterator[Sequence[ColumnReading]]:
+    """What so many columns without a header can be: all the training columns, or those less the class."""
+    for order in (schema.columns, [reading for reading in schema.columns if reading.name != schema.target]):
+        if len(order) == width:
+            yield order
+
+
+def _is_case(schema: Schema, row: Row) -> bool:
+    widths = {len(row), len(row) - (not row[-1].strip())}
+    return any(_fits(order, row[: len(order)]) for width in widths for order in _orders(schema, width))
+
+
+def _fits(order: Sequence[ColumnReading], row: Row) -> bool:
+    """Whether at least half of the cells that can be checked are values that the model knows or can read."""
+    verdicts = []
+    for reading, cell in list(zip(order, row, strict=True))[:_MOST_CELLS_JUDGED]:
+        if reading.used and reading.kind is not Kind.TEXT and cell.strip():
+            column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, strings_of([cell]))
+            if column.reading.kind is Kind.CATEGORY and not reading.range_edges and not column.missing:
+                verdicts.append(column.cleaned[0].as_py() in reading.spellings)
+            elif column.unreadable[0] or not column.missing:
+                verdicts.append(not column.unreadable[0])
+    return 2 * sum(verdicts) >= len(verdicts)

@@ -1,0 +1,133 @@
+"""Opens whatever the user points at, and says plainly why not if it cannot."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.messages import Refusal
+from nbgui.core.progress import Progress
+from nbgui.core.reading.delimited import delimited_grid
+from nbgui.core.reading.encodings import UTF8, Undecodable, has_wide_characters, known_encoding
+from nbgui.core.reading.folder import folder_grid
+from nbgui.core.reading.grid import Expectation, Grid
+from nbgui.core.reading.raw import RawBatch, RawTable, collect
+from nbgui.core.reading.textfile import TextFile
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_STARTS = (
+    b"%PDF-",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"\x1f\x8b",
+    b"Rar!",
+    b"7z\xbc\xaf",
+    b"PAR1",
+    b"SQLite f",
+)
+_START_BYTES = 4096
+
+
+def read_raw(
+    source: Source,
+    options: ReadOptions,
+    progress: Progress,
+    expected: Expectation | None = None,
+    on_first_rows: Callable[[RawTable], None] | None = None,
+) -> RawTable:
+    def collected(grid: Grid) -> RawTable:
+        # A workbook's or a folder's cells are read by now.
+        stretch = progress if grid.layout.separator else progress.part(1, 1)
+        return collect(grid, grid.layout if grid.layout.keep_all_rows else options, stretch, on_first_rows)
+
+    if source.path is None:
+        content = (source.text or "").encode(errors="replace")
+        raw = collected(delimited_grid(TextFile(content, "", len(content)), options, expected))
+        if not raw.row_count:
+            raise Refusal("text_without_rows")
+        return raw
+    path = Path(source.path)
+    with _refusing_what_fails(path):
+        if path.is_dir():
+            raw = collected(folder_grid(path, options, expected, progress))
+        else:
+            raw = _read_file(path, options, expected, progress, collected)
+        if raw.stream is not None:
+            raw = replace(raw, stream=partial(_unchanged, path, _version(path), raw.stream))
+    if not raw.row_count:
+        raise Refusal("no_rows", file=path.name)
+    return raw
+
+
+def _read_file(
+    path: Path,
+    options: ReadOptions,
+    expected: Expectation | None,
+    progress: Progress,
+    collected: Callable[[Grid], RawTable],
+) -> RawTable:
+    # A pipe can be read only once.
+    content = path if path.is_file() else path.read_bytes()
+    size = len(content) if isinstance(content, bytes) else path.stat().st_size
+    file = TextFile(content, path.name, size, replace_bad_bytes=options.replace_bad_bytes)
+    start = file.start(_START_BYTES)
+    if start.startswith(_WORKBOOK_STARTS):
+        from nbgui.core.reading.workbook import workbook_grid
+
+        return collected(workbook_grid(path, options, expected, progress))
+    if start.startswith(_OTHER_STARTS):
+        raise Refusal("not_text", file=path.name)
+    if options.encoding is not None:
+        file = replace(file, encoding=known_encoding(options.encoding))
+    if (options.encoding is None or file.encoding == "utf-16") and has_wide_characters(start):
+        file = file.in_encoding_of(start)
+    try:
+        try:
+            return collected(delimited_grid(file, options, expected))
+        except Undecodable as error:
+            if options.encoding is not None or file.encoding != UTF8 or _is_mostly_utf8(error.stretch):
+                raise
+            file = file.in_encoding_of(error.stretch)
+            return collected(delimited_grid(file, options, expected))
+    except Undecodable as error:
+        raise file.refusal(error, options) from None
+
+
+def _is_mostly_utf8(stretch: bytes) -> bool:
+    """A damaged character, or a few lines from another file, must not turn all the others into garbage."""
+    text = stretch[: 2**18].decode(errors="replace")
+    bad = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
+
+
+def _version(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _unchanged(
+    path: Path, version: tuple[int, int], stream: Callable[[Progress], Iterator[RawBatch]], progress: Progress
+) -> Iterator[RawBatch]:
+    with _refusing_what_fails(path):
+        if _version(path) != version:
+            raise Refusal("file_changed")
+        try:
+            yield from stream(progress)
+        except Undecodable:
+            raise Refusal("file_changed") from None
+
+
+@contextmanager
+def _refusing_what_fails(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        file = str(error.filename or path)
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise Refusal("source_missing", file=file) from None
+        if isinstance(error, PermissionError):
+            raise Refusal("source_locked", file=file) from None
+        raise Refusal("source_unreadable", file=file, reason=error.strerror or str(error)) from None

@@ -1,0 +1,71 @@
+"""A text file, or pasted text, as pieces of UTF-8."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from nbgui.core.choices import ENCODINGS, ReadOptions
+from nbgui.core.messages import Refusal
+from nbgui.core.reading import limits
+from nbgui.core.reading.encodings import UTF8, Undecodable, as_utf8, detected_encoding
+from nbgui.core.reading.fixes import reading_fix
+from nbgui.core.reading.records import count_lines
+
+_END_OF_FILE_MARKS = b"\x1a\x00"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    content: Path | bytes
+    name: str
+    """Empty for pasted text."""
+    size: int
+    encoding: str = UTF8
+    replace_bad_bytes: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def pieces(self, piece_bytes: int) -> Iterator[tuple[bytes, float]]:
+        """Each with the share of the file that is behind. Raises `Undecodable`."""
+        with self._opened() as stream:
+            for number, piece in enumerate(
+                as_utf8(self._blocks(stream, piece_bytes), self.encoding, self.replace_bad_bytes)
+            ):
+                done = stream.tell() / max(self.size, 1)
+                piece = piece.removeprefix(codecs.BOM_UTF8) if number == 0 else piece
+                yield (piece.rstrip(_END_OF_FILE_MARKS) if done >= 1 else piece), min(done, 1)
+
+    def start(self, size: int) -> bytes:
+        with self._opened() as stream:
+            return stream.read(size)
+
+    def in_encoding_of(self, stretch: bytes) -> Self:
+        encoding = detected_encoding(stretch)
+        if encoding is None:
+            raise Refusal("not_text", file=self.name)
+        return replace(self, encoding=encoding)
+
+    def refusal(self, error: Undecodable, options: ReadOptions) -> Refusal:
+        size = limits.BLOCK_BYTES
+        lines = 1
+        with self._opened() as stream:
+            sizes = [size] * (error.offset // size) + [error.offset % size]
+            before = as_utf8(map(stream.read, sizes), self.encoding, replace_bad_bytes=True)
+            lines += sum(map(count_lines, islice(before, len(sizes))))
+        fix = reading_fix("replace_bad_bytes", options, encoding=self.encoding, replace_bad_bytes=True)
+        encoding = ENCODINGS.get(self.encoding, self.encoding)
+        return Refusal("bad_bytes", fixes=(fix,), file=self.name, line=lines, encoding=encoding)
+
+    def _opened(self) -> BinaryIO:
+        return BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
+
+    def _blocks(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
+        # A short remainder goes with the block before it, so that the last block is never a few lines only.
+        while block := stream.read(size if self.size - stream.tell() > size * 5 // 4 else 2 * size):
+            yield block
