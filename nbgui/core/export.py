@@ -77,7 +77,8 @@ def delimited(batches: Iterable[tuple[pa.Table, Progress]], separator: str) -> I
         headings = defused(strings(table.column_names)).to_pylist()
         columns = [defused(column.combine_chunks()) for column in table.columns]
         sink = pa.BufferOutputStream()
-        csv.write_csv(pa.table(columns, headings), sink, csv.WriteOptions(number == 0, 8192, separator))
+        options = csv.WriteOptions(include_header=number == 0, batch_size=8192, delimiter=separator)
+        csv.write_csv(pa.table(columns, headings), sink, options)
         return sink.getvalue()
 
     return in_parallel(encoded, enumerate(_pieces(batches, _CELLS_AT_A_TIME)))
