@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 from msgspec import Struct
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases
-from nbgui.core.counts import Tally
+from nbgui.core.counts import Tally, rearranged
 from nbgui.core.dataset import Schema
 from nbgui.core.decisions import Answers, posterior
 from nbgui.core.evaluation.record import Record
@@ -21,6 +22,7 @@ from nbgui.core.messages import Refusal
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior, Settings
+from nbgui.core.values import positions_in
 
 _CELLS_AT_A_TIME = 1 << 17  # classes × rows that stay in the processor's cache
 _FEWEST_ROWS_AT_A_TIME = 2048
@@ -33,6 +35,12 @@ class Tuning(Struct, frozen=True, eq=False):
     """(terms, classes), none negative."""
     offsets: Floats
     """(classes,)"""
+
+    def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
+        """From the order of `known` to that of `wanted`. A new class takes the mean of the others."""
+        sources, learned = positions_in(known, wanted), np.vstack([self.weights, self.offsets]).T
+        widened = (rearranged(learned, sources) + (sources < 0)[:, None] * learned.mean(0)).T
+        return type(self)(widened[:-1], widened[-1])
 
 
 class Weighting(Struct, frozen=True):

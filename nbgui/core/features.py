@@ -154,6 +154,15 @@ class WordsOf(ColumnFeature, frozen=True):
         return totals >= self.min_count if self.min_count > 1 else totals > 0
 
 
+class ScaledWordsOf(WordsOf, frozen=True):
+    """Each distinct word of a text is worth 1 / √(their number), so that a long text is not surer by length alone."""
+
+    def read(self, cases: Cases) -> Bag:
+        bag = super().read(cases)
+        lengths = np.diff(bag.matrix.indptr)
+        return bag.with_amounts(np.repeat(np.maximum(lengths, 1) ** -0.5, lengths))
+
+
 class TfIdfOf(WordsOf, frozen=True):
     """Counts times ln((1 + texts) / (1 + texts with the word)) + 1, each text scaled to length 1."""
 

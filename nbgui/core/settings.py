@@ -1,7 +1,7 @@
 """Everything the user can decide about a model. Immutable, and imports nothing heavy."""
 
 import math
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Self
 
 from msgspec import Struct
@@ -64,6 +64,16 @@ class Tokenizer(StrEnum):
     CHARACTERS = "characters"
 
 
+class Stage(IntEnum):
+    """How far the search's weighted model is grown. Each stage includes those before it."""
+
+    COLUMNS = 1
+    WORD_PAIRS = 2
+    CHARACTERS = 3
+    PAIRS = 4
+    TRIPLES = 5
+
+
 class Splitting(Struct, frozen=True):
     """How a text becomes words."""
 
@@ -73,9 +83,14 @@ class Splitting(Struct, frozen=True):
     stop_words: tuple[str, ...] = ()
     user_words: tuple[str, ...] = ()
     """Lines in jieba's dictionary format: a word, then optionally its frequency and tag."""
+    shortest: int = 1
+    """Shorter n-grams are left out."""
+    ends: bool = False
+    """The start and the end of a text count as words."""
 
     def __post_init__(self) -> None:
         _require("ngrams", self.ngrams, 1, MAX_NGRAMS)
+        _require("shortest", self.shortest, 1, self.ngrams)
 
 
 class Binning(Struct, frozen=True):
@@ -116,6 +131,8 @@ class Settings(Struct, frozen=True):
     min_count: int = 1
     learn_weights: bool = False
     calibrate: bool = False
+    stage: Stage | None = None
+    """Read by `Variant.BEST` alone: the stage that the search chose. Without one, training searches."""
     decision: Decision = Decision()
 
     def __post_init__(self) -> None:
@@ -124,6 +141,10 @@ class Settings(Struct, frozen=True):
         _require("threshold", self.threshold, -1e300, 1e300)
         for prior in self.typed_priors.values():
             _require("prior", prior, 0, MAX_SMOOTHING)
+
+    @property
+    def searches(self) -> bool:
+        return self.variant is Variant.BEST and self.stage is None
 
     @property
     def is_tuned(self) -> bool:

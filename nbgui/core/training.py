@@ -6,14 +6,16 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Examples, TrainingData
-from nbgui.core.classifier import Classifier, check_smoothing
+from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset
 from nbgui.core.decisions import posterior
-from nbgui.core.fitting import count_rows, learn_terms, training_data, with_met_classes
+from nbgui.core.fitting import training_data
 from nbgui.core.likelihoods.tables import log_of
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.planning import plan_terms
 from nbgui.core.progress import Progress
+from nbgui.core.search.finding import find_best
+from nbgui.core.search.leaderboard import Leaderboard
+from nbgui.core.search.recipes import fit_recipe
 from nbgui.core.settings import Settings
 from nbgui.core.values import positions_in
 
@@ -24,6 +26,8 @@ _USEFULNESS_ROWS = 2000
 class Trained:
     classifier: Classifier
     notices: tuple[Notice, ...] = ()
+    leaderboard: Leaderboard | None = None
+    """If a search ran. The classifier then has the chosen settings, and a record from rows that it did not use."""
 
 
 def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
@@ -35,17 +39,16 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     refuse_few_classes(list(classifier.classes), dataset)
     usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
     classifier = replace(classifier, weighting=weighting, usefulness=usefulness)
-    return Trained(classifier, (*training.found, *_notices(classifier, dataset), *trained.notices))
+    return Trained(classifier, (*training.found, *_notices(classifier, dataset), *trained.notices), trained.leaderboard)
 
 
 def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
     """All that is learned, from these rows alone. Validation calls it on a fold's training rows."""
-    plan = plan_terms(training.dataset, settings)
-    check_smoothing(plan, settings)
-    learning = 0.5 * any(term.learns for term in plan)
-    terms = learn_terms(plan, training, progress.part(0, learning))
-    tally = with_met_classes(count_rows(terms, training, progress.part(learning, 1)), training.dataset)
-    return Trained(Classifier(training.dataset.schema, settings, tuple(terms), tally))
+    if not settings.searches:
+        return Trained(fit_recipe(training, settings, progress))
+    outcome = find_best(training, settings, progress.part(0, 0.8))
+    classifier = fit_recipe(training, outcome.settings, progress.part(0.8, 1))
+    return Trained(replace(classifier, record=outcome.record), outcome.notices, outcome.leaderboard)
 
 
 def refuse_few_classes(classes: list[str], dataset: Dataset) -> None:

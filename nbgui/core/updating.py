@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.cases import TrainingData
-from nbgui.core.classifier import Classifier, Tuning
-from nbgui.core.counts import Tally, rearranged
+from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset
 from nbgui.core.fitting import count_rows, training_data, with_met_classes
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior
 from nbgui.core.training import Trained
-from nbgui.core.values import positions_in
 
 
 def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
@@ -41,15 +38,6 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Tr
         notices.append(Notice("typed_priors_dropped", warning=True))
     kept = {what for term in terms for what in term.learns} | ({"weights"} if classifier.tuning else set())
     notices += [Notice(f"kept_{what}") for what in sorted(kept)]
-    changes = {"terms": tuple(terms), "tally": tally, "tuning": _widened(classifier, tally), "weighting": weighting}
+    tuning = classifier.tuning and classifier.tuning.for_classes(classifier.tally.classes, tally.classes)
+    changes = {"terms": tuple(terms), "tally": tally, "tuning": tuning, "weighting": weighting}
     return Trained(replace(classifier, settings=settings, record=None, **changes), tuple(notices))  # type: ignore[arg-type]
-
-
-def _widened(classifier: Classifier, tally: Tally) -> Tuning | None:
-    """A new class takes the mean of the others' weights and offsets."""
-    if classifier.tuning is None:
-        return None
-    sources = positions_in(classifier.tally.classes, tally.classes)
-    learned = np.vstack([classifier.tuning.weights, classifier.tuning.offsets]).T
-    widened = (rearranged(learned, sources) + (sources < 0)[:, None] * learned.mean(0)).T
-    return Tuning(widened[:-1], widened[-1])

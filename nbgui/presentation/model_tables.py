@@ -35,6 +35,18 @@ FORMULAS = {
     "bernoulli": N_("P(present | class) = (texts with the word + λ) / (texts of the class + 2λ)"),
     "complement": N_("P(word | other classes) = (their count + λ) / (all their words + vocabulary · λ)"),
     "conditional": N_("P(value | parent, class) = (count + λ) / (rows of the class with that parent + values · λ)"),
+    "joint": N_(
+        "P(cell | class) = (count + λ) / (total + cells · λ), once each row has been spread a little over "
+        "neighbouring bins and every class scaled to the same total"
+    ),
+    "phrases": N_(
+        "P(word | other classes) = (their texts with the word + λ) / (the same for all words + vocabulary · λ); "
+        "a word adds its figure divided by √(distinct words of the text)"
+    ),
+    "learned_words": N_(
+        "What a word adds was learned from the training texts, more freely where its counts differ between classes; "
+        "it is divided by √(distinct words of the text)"
+    ),
     "aode": N_(
         "The score averages, over every column as the parent, P(parent | class) × each P(value | parent, class)"
     ),

@@ -16,7 +16,7 @@ from nbgui.core.text.splitting import split_words
 from nbgui.core.text.tokens import Tokens
 from nbgui.core.values import Bag
 
-_SPLITTINGS_KEPT = 4
+_SPLITTINGS_KEPT = 8  # the search reads one column in that many ways
 _bags: WeakKeyDictionary[Column, dict[Splitting, Bag]] = WeakKeyDictionary()
 _bags_lock = Lock()
 
@@ -37,9 +37,11 @@ def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
     from scipy.sparse import csr_array, vstack
 
     words = split_words(texts, splitting, progress.part(0, 0.8))
+    words = words.with_ends() if splitting.ends else words
     grams = [words]
     for length in range(2, splitting.ngrams + 1):
         grams.append(_extended(grams[-1], words, length, progress.quiet()))
+    grams = grams[splitting.shortest - 1 :]
     firsts = np.cumsum([0, *(len(tokens.labels) for tokens in grams)]).tolist()
 
     def counted(part: int) -> "csr_array[np.float64, tuple[int, int]]":

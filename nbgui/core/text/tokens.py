@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from nbgui.core.arrays import Ints
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
+from nbgui.core.values import strings, united
 
 Split = Callable[[pa.StringArray], pa.ListArray]
 
@@ -49,6 +50,19 @@ class Tokens:
             return pa.ListArray.from_arrays(expanded.offsets.take(part.offsets), expanded.values)
 
         return Tokens(list(in_parallel(replaced, self.parts)), finer.labels)
+
+    def with_ends(self) -> "Tokens":
+        """Each text that has any token, between a start mark and an end mark."""
+        labels, marks = united(self.labels, strings(["|←", "→|"]))
+
+        def marked(part: pa.ListArray) -> pa.ListArray:
+            offsets = np.asarray(part.offsets)
+            filled = np.diff(offsets) > 0
+            places = np.column_stack([offsets[:-1], offsets[1:]])[filled].ravel()
+            values = np.insert(np.asarray(part.values), places, np.tile(marks, filled.sum()))
+            return pa.ListArray.from_arrays(offsets + np.append(0, 2 * np.cumsum(filled)).astype(np.int32), values)
+
+        return Tokens([marked(part) for part in self.parts], labels)
 
     def words(self, text: int) -> list[str]:
         return list(self.labels.take(pa.chunked_array(self.parts)[text].values).to_pylist())

@@ -1,10 +1,11 @@
 """Turns the engine's coded notices, refusals and fixes into sentences."""
 
 from nbgui.core.messages import Fix, Notice
+from nbgui.core.settings import Settings
 from nbgui.presentation.language import _
-from nbgui.presentation.wording import data, engine
+from nbgui.presentation.wording import data, engine, search
 
-TEMPLATES = data.TEMPLATES | engine.TEMPLATES
+TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES
 _MOST_LISTED = 6
 _LONGEST_QUOTE = 60
 
@@ -28,6 +29,8 @@ def _quoted(text: str) -> str:
 def _worded(value: object) -> object:
     if isinstance(value, Notice):
         return sentence(value)
+    if isinstance(value, Settings):
+        return search.recipe_name(value)
     if isinstance(value, list | tuple):
         return listed(value)
     return f"{value:,}" if isinstance(value, int) else value

@@ -1,0 +1,115 @@
+"""Two tables for the words or n-grams of one length: what their counts say, and what is learned from mistakes."""
+
+from dataclasses import replace as changed
+from typing import ClassVar
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from nbgui.core.arrays import Floats
+from nbgui.core.cases import Cases, Examples, TrainingData
+from nbgui.core.counts import Counts, Crosstab, rearranged
+from nbgui.core.features import ScaledWordsOf
+from nbgui.core.likelihoods.base import Evidence, Term
+from nbgui.core.likelihoods.complement import Complement
+from nbgui.core.likelihoods.lookup import crosstabs
+from nbgui.core.likelihoods.multinomial import MultinomialLikelihood
+from nbgui.core.likelihoods.tables import FrequencyTable
+from nbgui.core.progress import Progress
+from nbgui.core.values import Bag, Categories, positions_in
+
+_RIDGE = 0.7
+_MOST_STEPS = 50
+_LOG_ODDS_PER_UNIT = 4  # the slope of log odds against probability at one half
+
+
+class Phrases(Complement, frozen=True):
+    """Complement naive Bayes on the number of texts that hold each word."""
+
+    family: ClassVar[str] = "phrases"
+    uses_prior: ClassVar[bool] = True
+    needs_smoothing: ClassVar[bool] = False  # the weights already do
+    feature: ScaledWordsOf
+
+    def count(self, examples: Examples) -> Counts:
+        return (Crosstab.of_bag(examples, self.feature.read(examples).presence()),)
+
+
+class LearnedWords(Term, frozen=True):
+    """One learned weight for each word and class."""
+
+    family: ClassVar[str] = "learned_words"
+    feature: ScaledWordsOf
+    classes: pa.StringArray | None = None
+    weights: Crosstab | None = None
+    """A row for each of `classes`."""
+
+    def __post_init__(self) -> None:
+        if self.weights is not None and len(self.weights.counts) != len(self.classes or ()):
+            raise ValueError("weights do not fit their classes")
+
+    @property
+    def learns(self) -> set[str]:
+        return {"word_weights"}
+
+    def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
+        examples = training.sample
+        bag = self.feature.read(examples)
+        met = np.flatnonzero(self.feature.known(examples.row_weights @ bag.presence().matrix))
+        bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
+        weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress))
+        return [replace(self, classes=examples.classes, weights=weights)]
+
+    def count(self, examples: Examples) -> Counts:
+        """The second table keeps track of which class is which row of the weights, as classes are sorted or added."""
+        assert self.classes is not None
+        rows = Categories(positions_in(self.classes, examples.classes)[examples.labels], self.classes)
+        return *Phrases(self.feature).count(examples), Crosstab.of(examples, rows)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "LearnedLikelihood":
+        assert self.weights is not None
+        words, rows = crosstabs(counts)
+        likelihood = LearnedLikelihood(self.feature, words, smoothing)
+        by_word = rearranged(self.weights.counts.T, positions_in(self.weights.axes[0], likelihood.labels))
+        likelihood.log_factors = rearranged(by_word.T, np.where(rows.counts.any(1), rows.counts.argmax(1), -1))
+        return likelihood
+
+
+class LearnedLikelihood(MultinomialLikelihood):
+    """Its factors are the learned weights. The counts stand beside them, but no ratio explains them."""
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        return [changed(factor, ratio=None) for factor in super().evidence(case)]
+
+    def table(self, subject: int) -> FrequencyTable:
+        return changed(super().table(subject), ratio=None)
+
+
+def _word_weights(examples: Examples, bag: Bag, progress: Progress) -> Floats:
+    """(classes, words) by ridge regression, in which a word is the freer the more its counts differ between classes.
+
+    That is the idea of Wang and Manning's NBSVM. Solving for a number per text and class keeps the system small.
+    """
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    shares = examples.row_weights / examples.row_weights.mean()
+    present = examples.class_weights > 0
+    if not bag.matrix.nnz or present.sum() < 2:
+        return np.zeros((len(present), len(bag.labels)))
+    counts = Crosstab.of_bag(examples, bag.presence()).counts[present] / examples.row_weights.mean() + 0.5
+    freedom = np.log(counts / counts.sum(1, keepdims=True)).std(0) + 1e-6
+    freedom /= (bag.matrix.power(2) @ freedom)[bag.filled].mean()
+    texts, freedom = bag.matrix.astype(np.float32), freedom.astype(np.float32)[:, None]
+    targets = (examples.labels[:, None] == np.arange(len(present))).astype(np.float32)
+    targets = (targets - np.average(targets, 0, shares).astype(np.float32)) * bag.filled[:, None]
+    slack = (_RIDGE / shares).astype(np.float32)[:, None]
+
+    def fitted(flat: Floats) -> Floats:
+        progress.check()
+        pulls = flat.reshape(targets.shape)
+        return np.ravel(texts @ (texts.T @ pulls * freedom) + slack * pulls + 0.1 * pulls.sum(0))
+
+    system = LinearOperator((targets.size, targets.size), fitted, dtype=np.float32)
+    pulls, _ = cg(system, targets.ravel(), rtol=0.005, maxiter=_MOST_STEPS)
+    return np.asarray((texts.T @ pulls.reshape(targets.shape) * freedom).T * _LOG_ODDS_PER_UNIT, float)

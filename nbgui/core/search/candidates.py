@@ -1,0 +1,51 @@
+"""The settings that the search tries, simplest first."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from nbgui.core.cases import TrainingData
+from nbgui.core.choices import Kind
+from nbgui.core.planning import predictors
+from nbgui.core.settings import Binning, Settings, Stage, Tokenizer, Variant, Words
+
+_GROWN_SMOOTHING = 0.4
+
+
+def standard(given: Settings) -> Settings:
+    """The textbook model, with what the user has said about columns and words."""
+    return replace(given, variant=Variant.AUTO, smoothing=1.0, stage=None, learn_weights=False, calibrate=False)
+
+
+def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
+    """Candidates are compared on their own probabilities; the user's priors and costs apply to the winner."""
+    return replace(settings, prior=source.prior, typed_priors=source.typed_priors, decision=source.decision)
+
+
+def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[], Settings]) -> Iterator[Settings]:
+    """Each changes one thing about the `leader`, which is asked for afresh as results come in."""
+    columns = predictors(sample.dataset.schema)
+    yield standard(given)
+    yield replace(leader(), variant=Variant.KERNEL)
+    for binning in (Binning(), Binning(supervised=False)):
+        yield replace(leader(), variant=Variant.BINNED, binning=binning)
+    for variant in (Variant.BERNOULLI, Variant.COMPLEMENT):
+        yield replace(leader(), variant=variant)
+    if any(column.kind is Kind.TEXT for column in columns):
+        yield replace(leader(), words=Words.PRESENCE)
+        yield replace(leader(), splitting=replace(given.splitting, ngrams=2))
+        if not given.splitting.stop_words and not given.splitting.user_words:
+            yield replace(leader(), splitting=replace(given.splitting, tokenizer=Tokenizer.CHARACTERS, ngrams=2))
+    for smoothing in (0.1, 3.0):
+        yield replace(leader(), smoothing=smoothing)
+    yield replace(leader(), variant=Variant.TAN)
+    plain = leader()
+    yield replace(plain, calibrate=True)
+    if len(columns) > 1:
+        yield replace(plain, learn_weights=True)
+
+
+def grown(sample: TrainingData, given: Settings, stage: Stage) -> Settings:
+    """λ is a share of a row, whatever a row weighs."""
+    smoothing = float(f"{_GROWN_SMOOTHING * sample.sample.row_weights.mean():.2g}")
+    return replace(standard(given), variant=Variant.BEST, stage=stage, smoothing=smoothing)

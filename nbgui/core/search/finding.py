@@ -1,0 +1,119 @@
+"""Finds the best settings on most of the training rows, and tests them on the rest."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.evaluation.record import Record
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.parallel import in_parallel
+from nbgui.core.planning import plan_terms, predictors
+from nbgui.core.progress import Progress
+from nbgui.core.search.candidates import grown, plain_candidates, standard, with_priors_and_costs
+from nbgui.core.search.growing import Growth
+from nbgui.core.search.leaderboard import Entry, Leaderboard
+from nbgui.core.search.recipes import fit_recipe, grown_classifier
+from nbgui.core.search.sampling import distinct_rows, folds_of, sampled, unit_count
+from nbgui.core.settings import Settings, Stage
+
+FEWEST_ROWS = 25
+_FOLDS = 5
+_ENOUGH_TESTED_ROWS = 1000
+_MOST_WORK = 600_000  # rows × columns × classes, over all the folds
+_USUAL_CANDIDATES = 12
+
+Fold = tuple[TrainingData, Examples]
+"""The rows that a candidate learns from, and those that test it."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    settings: Settings
+    """Fitting these runs no search."""
+    leaderboard: Leaderboard
+    record: Record | None
+    """From rows that were set aside before the search began. None if the rows were too few to compare models."""
+    notices: tuple[Notice, ...]
+
+
+def find_best(training: TrainingData, given: Settings, progress: Progress) -> Outcome:
+    plan_terms(training.dataset, given)  # refuses data without a usable column
+    sample = sampled(training)
+    rows = distinct_rows(sample, progress)
+    if unit_count(rows) < FEWEST_ROWS or len(rows.classes) < 2:
+        return Outcome(standard(given), Leaderboard(), None, (Notice("too_few_to_search", {"rows": FEWEST_ROWS}),))
+    searched, set_aside = folds_of(sample, rows, _FOLDS)[0]
+    search = _Search(searched, with_priors_and_costs(given, Settings()), progress)
+    stopped = search.run(progress.part(0, 0.7))
+
+    board, exam = search.board, [(searched, sample.sample[set_aside])]
+    finalists = [
+        with_priors_and_costs(entry.settings, given) for entry in dict.fromkeys([board.winner, board.entries[0]])
+    ]
+    winner, *others = in_parallel(lambda settings: _tested(settings, exam, progress), finalists)
+    figures: dict[str, object] = {"rows": len(set_aside), "accuracy": winner.accuracy, "tried": len(board.entries)}
+    if others:
+        figures |= {"recipe": winner.settings, "standard": others[0].accuracy}
+        gained = winner.accuracy > others[0].accuracy
+        notices = [Notice("search_chose", figures), Notice("search_gained" if gained else "search_no_gain", figures)]
+    else:
+        notices = [Notice("search_kept_standard", figures)]
+    if stopped:
+        notices.append(Notice("search_stopped"))
+    if len(sample.sample) < len(training.sample) or training.dataset.is_sample:
+        notices.append(Notice("searched_sample", {"rows": len(sample.sample)}))
+    return Outcome(winner.settings, board, winner.results.record, tuple(notices))
+
+
+class _Search:
+    def __init__(self, sample: TrainingData, given: Settings, progress: Progress) -> None:
+        self._sample, self._given = sample, given
+        self.board = Leaderboard()
+        examples = sample.sample
+        work = len(examples) * len(predictors(sample.dataset.schema)) * len(examples.classes)
+        # Large data needs only one of the folds to tell the candidates apart.
+        count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))
+        folds = folds_of(sample, distinct_rows(sample, progress), _FOLDS)[:count]
+        self._folds = [(rest, examples[own]) for rest, own in folds]
+
+    def run(self, progress: Progress) -> bool:
+        """Fills the board, and says whether the user stopped it first."""
+        for entries in (self._plain(progress.part(0, 0.3)), self._grown(progress.part(0.3, 1))):
+            for entry in entries:
+                self.board = Leaderboard((*self.board.entries, entry))
+                progress.on_partial(self.board)
+                if progress.finish_early.is_set():
+                    return True
+        return False
+
+    def _plain(self, progress: Progress) -> Iterator[Entry]:
+        def leader() -> Settings:
+            """By accuracy, as overconfidence is mended later."""
+            return max(self.board.entries, key=lambda entry: entry.accuracy).settings
+
+        for place, settings in enumerate(plain_candidates(self._sample, self._given, leader)):
+            progress.report(min(place / _USUAL_CANDIDATES, 1))
+            if all(settings != entry.settings for entry in self.board.entries):
+                # A variant that does not fit the columns is passed over, but the standard model has to.
+                with suppress(*[Refusal] if place else []):
+                    yield _tested(settings, self._folds, progress)
+
+    def _grown(self, progress: Progress) -> Iterator[Entry]:
+        """Each stage builds on the last, so a fold grows one model and is tested on the way."""
+        settings, quiet = grown(self._sample, self._given, Stage.COLUMNS), progress.quiet()
+        growths = [Growth(rest, settings, quiet) for rest, _ in self._folds]
+        for stage in progress.each(list(Stage)):
+            if any(list(in_parallel(partial(Growth.grow, stage=stage, progress=quiet), growths))):
+                folds = (
+                    (grown_classifier(growth, rest, replace(settings, stage=stage), quiet), tested)
+                    for growth, (rest, tested) in zip(growths, self._folds, strict=True)
+                )
+                yield Entry.of(folds, progress)
+
+
+def _tested(settings: Settings, folds: list[Fold], progress: Progress) -> Entry:
+    return Entry.of(((fit_recipe(rest, settings, progress.quiet()), tested) for rest, tested in folds), progress)

@@ -1,0 +1,65 @@
+"""Fits given settings, with the weights or calibration that they ask for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.cases import TrainingData
+from nbgui.core.classifier import Classifier, check_smoothing, load_features
+from nbgui.core.fitting import count_rows, learn_terms, with_met_classes
+from nbgui.core.likelihoods.base import Term
+from nbgui.core.planning import plan_terms
+from nbgui.core.progress import Progress
+from nbgui.core.search.growing import Growth
+from nbgui.core.search.held_out import HeldOut
+from nbgui.core.search.sampling import sampled
+from nbgui.core.search.weights import LogLoss, Mix
+from nbgui.core.settings import Settings, Stage, Variant
+
+# Draws weights towards 1, the textbook model, so that a few rows cannot move them far.
+_STIFFNESS = 3.0
+
+
+def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
+    plan = plan_terms(training.dataset, settings)
+    check_smoothing(plan, settings)
+    if settings.variant is Variant.BEST and settings.stage is not None:
+        growth = Growth(sampled(training), settings, progress)
+        for stage, stretch in progress.part(0, 0.7).shared([stage for stage in Stage if stage <= settings.stage]):
+            growth.grow(stage, stretch)
+        return grown_classifier(growth, training, settings, progress.part(0.7, 1))
+    counted = 0.4 if settings.is_tuned else 1.0
+    learning = counted / 2 * any(term.learns for term in plan)
+    terms = learn_terms(plan, training, progress.part(0, learning))
+    classifier = _counted(terms, training, settings, progress.part(learning, counted))
+    return _weighed(classifier, sampled(training), progress.part(counted, 1)) if settings.is_tuned else classifier
+
+
+def grown_classifier(growth: Growth, training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
+    classifier = _counted(growth.terms(progress.part(0, 0.3)), training, settings, progress.part(0.3, 1))
+    return _with_mix(classifier, growth.mix, growth.sample)
+
+
+def _counted(terms: list[Term], training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
+    tally = with_met_classes(count_rows(terms, training, progress), training.dataset)
+    return Classifier(training.dataset.schema, settings, tuple(terms), tally)
+
+
+def _weighed(classifier: Classifier, sample: TrainingData, progress: Progress) -> Classifier:
+    """With a weight for each term or, to calibrate only, with one weight for them all."""
+    terms, settings = classifier.terms, classifier.settings
+    count = len(terms) if settings.learn_weights else 1
+    held_out = HeldOut(sample, settings.smoothing, count, progress)
+    load_features(terms, held_out.rows, progress.part(0, 0.2))
+    scores = np.zeros((count, len(held_out.rows.classes), len(held_out.rows)), np.float32)
+    for place, (term, stretch) in enumerate(progress.part(0.2, 0.9).shared(terms)):
+        scores[place % count] += held_out.scores(term, stretch)
+    first = Mix(np.ones(count), np.zeros(scores.shape[1]))
+    mix = LogLoss(held_out.rows, held_out.start(classifier.uses_prior)).fit(
+        scores, first, 1.0, np.full(count, _STIFFNESS), progress
+    )
+    return _with_mix(classifier, Mix(np.resize(mix.weights, len(terms)), mix.offsets), sample)
+
+
+def _with_mix(classifier: Classifier, mix: Mix, sample: TrainingData) -> Classifier:
+    return replace(classifier, tuning=mix.tuning.for_classes(sample.sample.classes, classifier.tally.classes))

@@ -1,0 +1,63 @@
+"""The rows that searching and weighing work on, and how they are divided."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.arrays import Ints
+from nbgui.core.cases import Selection, TrainingData
+from nbgui.core.choices import Kind
+from nbgui.core.evaluation.splits import Split, deal, labelled_rows
+from nbgui.core.planning import predictors
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Validation
+
+MOST_ROWS = 40_000
+_FEWEST_ROWS = 1000
+_MOST_CELLS = 4_000_000
+_MOST_TEXT_BYTES = 3_000_000
+
+
+def sampled(training: TrainingData) -> TrainingData:
+    """A bounded, repeatable sample that is held in memory. Whole weights become repeats if there is room for them."""
+    dataset, examples = training.dataset, training.sample
+    by_width = _MOST_CELLS / len(predictors(dataset.schema))
+    by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
+    limit = int(np.clip(min(by_width, by_text), _FEWEST_ROWS, MOST_ROWS))
+    if examples.weights is not None and examples.weights.sum() <= limit and not np.mod(examples.weights, 1).any():
+        examples = replace(examples[np.repeat(np.arange(len(examples)), examples.weights.astype(int))], weights=None)
+    examples = examples.at_most(limit)
+    table = examples.table
+    selection = Selection(table.positions[examples.rows], examples.weights)
+    if len(table) > limit:  # a table of its own, so that only these rows' texts are split
+        table = table.take(np.unique(np.arange(len(table))[examples.rows]))
+    choices = replace_fields(dataset.choices, excluded_rows=frozenset())
+    return TrainingData(replace(dataset, table=table, choices=choices, is_sample=False), selection=selection)
+
+
+def text_bytes_per_row(training: TrainingData) -> float:
+    table = training.sample.table
+    texts = [table[column.name].texts for column in predictors(training.dataset.schema) if column.kind is Kind.TEXT]
+    return float(sum(pc.mean(pc.binary_length(column)).as_py() or 0 for column in texts))
+
+
+def distinct_rows(sample: TrainingData, progress: Progress) -> Split:
+    """The rows of a sample, ready to be dealt. A weighted row stays whole, as identical documents stay together."""
+    rows = labelled_rows(sample, progress.quiet())
+    return replace(rows, units=np.arange(len(rows.labels))) if rows.units is None else rows
+
+
+def unit_count(rows: Split) -> int:
+    assert rows.units is not None
+    return int(rows.units.max(initial=-1)) + 1
+
+
+def folds_of(sample: TrainingData, rows: Split, count: int) -> list[tuple[TrainingData, Ints]]:
+    """For each stratified fold, the rest of the sample and the fold's own places in it."""
+    split = deal(rows, Validation(folds=count))
+    return [
+        (replace(sample, selection=split.selection(split.folds != fold)), np.flatnonzero(split.folds == fold))
+        for fold in range(split.fold_count)
+    ]

@@ -1,0 +1,56 @@
+"""Which words and n-grams a text column is read as, stage by stage."""
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from nbgui.core.cases import TrainingData
+from nbgui.core.features import ScaledWordsOf, WordsOf
+from nbgui.core.likelihoods.base import Term
+from nbgui.core.likelihoods.phrases import LearnedWords, Phrases
+from nbgui.core.progress import Progress
+from nbgui.core.search.sampling import text_bytes_per_row
+from nbgui.core.settings import MAX_NGRAMS, Settings, Splitting, Stage, Tokenizer
+
+# Past so many bytes of text, or bytes times classes, a stage would cost more time and memory than it is worth.
+_AFFORDABLE = {Stage.WORD_PAIRS: (150e6, 400e6), Stage.CHARACTERS: (10e6, 30e6)}
+
+
+def text_terms(column: str, stage: Stage, sample: TrainingData, settings: Settings, progress: Progress) -> list[Term]:
+    features = [
+        ScaledWordsOf(column, splitting, min_count=settings.min_count)
+        for splitting in splittings(column, stage, sample, settings.splitting, progress)
+    ]
+    return [family(feature) for feature in features for family in (Phrases, LearnedWords)]
+
+
+def splittings(
+    column: str, stage: Stage, sample: TrainingData, given: Splitting, progress: Progress
+) -> list[Splitting]:
+    """One for each length of n-gram, so that each length gets its own weights."""
+    words = replace(given, ngrams=1, shortest=1, punctuation=True, ends=False)
+    if stage is Stage.COLUMNS:
+        return [words]
+    if stage not in _AFFORDABLE or not _is_affordable(stage, sample):
+        return []
+    if stage is Stage.WORD_PAIRS:
+        return [replace(words, ngrams=size, shortest=size, ends=True) for size in range(2, max(given.ngrams, 2) + 1)]
+    if given.stop_words or given.tokenizer is Tokenizer.CHARACTERS:  # characters would bring the stop words back
+        return []
+    # From a little under the length of a word to a little over it: 1 to 3 in Chinese, 3 to 5 in English.
+    longest = int(np.clip(_word_length(WordsOf(column, words), sample, progress) + 2, 3, MAX_NGRAMS))
+    characters = Splitting(Tokenizer.CHARACTERS, punctuation=True)
+    return [replace(characters, ngrams=size, shortest=size) for size in range(longest - 2, longest + 1)]
+
+
+def _is_affordable(stage: Stage, sample: TrainingData) -> bool:
+    """Judged by the whole source, since every row of it will be counted."""
+    size = text_bytes_per_row(sample) * sample.dataset.row_count
+    most_bytes, most_counts = _AFFORDABLE[stage]
+    return size <= most_bytes and size * len(sample.sample.classes) <= most_counts
+
+
+def _word_length(words: WordsOf, sample: TrainingData, progress: Progress) -> float:
+    words.load(sample.sample.table, progress)
+    bag = words.read(sample.sample)
+    return float(np.asarray(pc.utf8_length(bag.labels))[bag.matrix.indices].sum() / max(bag.matrix.nnz, 1))
