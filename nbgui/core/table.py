@@ -158,7 +158,7 @@ class Column:
         known = strings_of(reading.spellings)
         found = pc.index_in(distinct.values, known)
         if not found.null_count:
-            return Categories(found.to_numpy()[distinct.codes], known)
+            return Categories(found.take(distinct.codes).to_numpy(), known)
         style = reading.number_format if reading.is_numeric else None
         labels = labels_for(distinct.values, known, style, reading.join_spellings)
         labels = pc.if_else(self._marks_missing(distinct) & ~is_among(labels, reading.spellings), "", labels)

@@ -9,15 +9,16 @@ import pyarrow.compute as pc
 from msgspec import Struct
 
 from nbgui.core.arrays import Flags, Floats
-from nbgui.core.cells.strings import flags_of, is_among, matches
+from nbgui.core.cells.strings import LETTERS, flags_of, is_among, matches
 
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 POINT_IN_DOUBT = r"^ *[+-]?[1-9]\d{0,2}\.\d{3} *$"
-CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|RMB|CNY|JPY|CHF)"
+_MONEY = r"$¢£¥฿\x{20a0}-\x{20bf}"
+CURRENCY = f"(?:[A-Z]{{0,2}}[{_MONEY}]|USD|EUR|GBP|RMB|CNY|JPY|CHF)"
 LARGEST = 1e150
 """Beyond it a square overflows; such a cell stands for infinity."""
 
-_NO_NUMBER = (
+NO_NUMBER = (
     *("", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "nat", "null", "nil", "missing", "缺失", "空"),
     *("-", "--", "---", ".", "..", "...", "/", "\\", "?", "??", "*"),
     *("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "+∞", "-∞"),
@@ -27,7 +28,7 @@ _BARE = r"^[+-]?[\d.,' ]*\d[.,]?([eE][+-]?\d+)?$"
 _DRESSED = (
     r"^(?P<bound>(?:[<>]=?|[≤≥~≈]) ?)?(?P<open>\()?(?P<sign>[+-]?) ?"
     rf"(?P<before>{CURRENCY}?) ?(?P<digits>[+-]?[\d.,' ]*\d(?:[eE][+-]?\d+)?) ?"
-    r"(?P<after>(?:[\pL\p{Sc}%‰°][\pL\p{Sc}%°/. ]{0,11}[23]?)?)(?P<close>\))?(?P<plus>\+)?$"
+    rf"(?P<after>(?:[{LETTERS}{_MONEY}%‰°][{LETTERS}%°/. ]{{0,9}}[23]?)?)(?P<close>\))?(?P<plus>\+)?$"
 )
 _OPEN_ENDS = ("more", "or more", "or less", "plus", "and over", "以上", "以下", "及以上", "及以下")
 
@@ -103,7 +104,7 @@ class Numerals:
 
 def means_no_number(values: pa.Array) -> Flags:
     """Which tidied values are a way of leaving a number or a date blank."""
-    return is_among(pc.utf8_lower(values), _NO_NUMBER) | matches(values, _ERROR)
+    return is_among(pc.utf8_lower(values), NO_NUMBER) | matches(values, _ERROR)
 
 
 def spelled(numbers: Floats) -> pa.StringArray:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.arrays import Flags, Ints
 from nbgui.core.cells.numbers import PLAIN, NumberFormat, Numerals, floats_where, spelled
-from nbgui.core.cells.strings import flags_of, matches, positions_in, single_spaced, strings_of, tidied
+from nbgui.core.cells.strings import HAN, LETTERS, flags_of, matches, positions_in, single_spaced, strings_of, tidied
 from nbgui.core.values import Categories
 
 CODE = r"^0\d+$|^\d{16,}$"
@@ -43,9 +43,12 @@ def keys_of(values: pa.Array, style: NumberFormat | None) -> pa.StringArray:
 
 def choose_spellings(values: pa.Array, counts: Ints, style: NumberFormat | None, join: bool | None) -> Spellings:
     """Name the categories of a column with these distinct, filled `values`. `join` None joins only strays."""
+    keys = keys_of(values, style)
+    if keys.equals(values) and len(_loosened(keys).unique()) == len(keys):
+        return Spellings(_in_order(keys), (), ())
     order = np.argsort(-counts, kind="stable")
     values, counts = values.take(order), counts[order]
-    keys, firsts, groups = _grouped(keys_of(values, style))
+    keys, firsts, groups = _grouped(keys.take(order))
     totals = np.bincount(groups, counts, len(keys))
     typed = pc.utf8_normalize(single_spaced(values.take(firsts)), "NFC")
     labels = pc.if_else(matches(tidied(typed), r"^[+-]?[\d.,' ]+([eE][+-]?\d+)?$"), keys, typed)
@@ -92,6 +95,10 @@ def natural_order(labels: pa.Array) -> Ints:
     """Numbers by value, then the rest by the alphabet, with "a2" before "a10"."""
     if len(labels) < 2:
         return np.arange(len(labels))
+    if flags_of(pc.ascii_is_decimal(labels)).all() and len(
+        set(as_numbers := labels.cast(pa.float64()).to_numpy())
+    ) == len(labels):
+        return np.argsort(as_numbers)
     padded = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_slice_codeunits(labels, 0, 80)), r"\d+", r"000000000\0")
     keys = {
         "number": floats_where(labels, matches(labels, PLAIN)),
@@ -120,11 +127,10 @@ def _loosened(keys: pa.Array) -> pa.Array:
 
 def _are_strays(keys: pa.Array, loose: pa.Array, totals: np.ndarray, leaders: Ints) -> Flags:
     """A word is the same word in any case. Short codes (a and A, Aa and AA) are, only if one is rare."""
-    is_word = matches(loose, rf"\pL{{{_SHORTEST_WORD}}}|\p{{Han}}") | (
+    is_word = matches(loose, f"[{LETTERS}]{{{_SHORTEST_WORD}}}|[{HAN}]") | (
         positions_in(loose, strings_of(_TWO_LETTER_WORDS)) >= 0
     )
-    usual_case = matches(keys, r"^(\PL*(\p{Lu}?\p{Ll}*|\p{Lu}+)(\PL+|$))+$|\p{Han}")
-    in_mixed_group = np.isin(leaders, leaders[~usual_case])
+    in_mixed_group = np.isin(leaders, leaders[matches(keys, "[a-z][A-Z]|[A-Z]{2}[a-z]")])
     same_case = flags_of(pc.equal(pc.utf8_rtrim(keys, ".。"), pc.utf8_rtrim(keys.take(leaders), ".。")))
     is_rare = totals <= _STRAY_SHARE * totals[leaders]
     # Where one pair of codes plainly differs on purpose, a rare pair does too.

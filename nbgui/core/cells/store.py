@@ -24,7 +24,11 @@ class Distinct:
 
     @once
     def counts(self) -> Ints:
-        return np.bincount(self.codes, minlength=len(self.values))
+        # In slices, since NumPy would first make a copy of all the codes, twice their size.
+        counts, step = np.zeros(len(self.values), np.int64), max(2**16, len(self.values))
+        for start in range(0, len(self.codes), step):
+            counts += np.bincount(self.codes[start : start + step], minlength=len(counts))
+        return counts
 
     @once
     def tidy(self) -> pa.StringArray:
@@ -74,7 +78,8 @@ class Cells:
             numbers, is_other = _plain_numbers(self.distinct.values)
             numbers, other_rows = numbers[codes], np.flatnonzero(is_other[codes]) if is_other.any() else _NO_ROWS
         else:
-            numbers, is_other = np.empty(len(self)), np.empty(len(self), np.bool_)
+            # Arrow's pool has the memory that parsing gave back; NumPy would ask the system for more.
+            numbers, is_other = np.frombuffer(pa.allocate_buffer(8 * len(self))), np.empty(len(self), np.bool_)
             start = 0
             for chunk in self.strings.chunks:
                 rows = slice(start, start + len(chunk))

@@ -11,6 +11,10 @@ from nbgui.core.arrays import Flags, Ints
 
 Strings: TypeAlias = pa.Array | pa.ChunkedArray
 
+# Patterns are compiled at each call, and Unicode classes such as \pL take milliseconds. These ranges do not.
+HAN = r"\x{3400}-\x{9fff}"
+LETTERS = r"A-Za-z\x{b5}\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"
+
 _INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f\x{ad}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{feff}]"
 _LOOKALIKES = ((r"[\x{2010}-\x{2015}\x{2212}]", "-"), ("[‘’]", "'"), ("[“”]", '"'))
 
@@ -51,7 +55,7 @@ def is_blank(values: Strings) -> Flags:
 
 def single_spaced(values: pa.Array) -> pa.Array:
     """Without invisible characters or outer spaces, and with one plain space for each inner run."""
-    if not matches(values, r"[^!-~\p{Han} ]|^ | $|  ").any():
+    if _are_tidy(values):
         return values
     visible = pc.replace_substring_regex(values, _INVISIBLE, "")
     return pc.utf8_trim(pc.replace_substring_regex(visible, r"[\s\v\p{Z}]+", " "), " ")
@@ -59,9 +63,14 @@ def single_spaced(values: pa.Array) -> pa.Array:
 
 def tidied(values: pa.Array) -> pa.Array:
     """One form for what looks the same: widths, accents, dashes, quotation marks and spaces."""
-    if not matches(values, "[^!-~ ]|^ | $|  ").any():
+    if _are_tidy(values):
         return values
     values = pc.utf8_normalize(values, "NFKC")
     for pattern, plain in _LOOKALIKES:
         values = pc.replace_substring_regex(values, pattern, plain)
     return single_spaced(values)
+
+
+def _are_tidy(values: pa.Array) -> bool:
+    # The first test needs no pattern, and passes most columns of a wide table.
+    return bool(flags_of(pc.ascii_is_alnum(values)).all() or not matches(values, f"[^ -~{HAN}]|^ | $|  ").any())

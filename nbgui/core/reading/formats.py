@@ -72,7 +72,7 @@ def spread_rows(count: int, most: int) -> Ints:
     if count <= most:
         return np.arange(count)
     steps = np.arange(most)
-    return steps * count // most + (steps * steps * 0.6180339887 % 1 * (count // most)).astype(np.int64)
+    return np.asarray(steps * count // most + steps * steps * 0.6180339887 % 1 * (count // most), np.int64)
 
 
 def magnitude_of(numbers: Floats) -> float | None:
@@ -84,10 +84,9 @@ def magnitude_of(numbers: Floats) -> float | None:
 def _plain_clues(cells: Cells) -> tuple[int, str | None]:
     """About how many plain cells prove a decimal point, and one that leaves it in doubt."""
     numbers = cells.plain.numbers
-    if not len(cells.plain.other_rows):
-        # Most columns of decimals show it at once.
-        if any(_PROVES_POINT.search(cell) for cell in cells.strings[:_PROBE].to_pylist()):
-            return len(numbers), None
+    # Most columns of decimals show it at once.
+    if not len(cells.plain.other_rows) and any(map(_PROVES_POINT.search, cells.strings[:_PROBE].to_pylist())):
+        return len(numbers), None
     has_point = ~np.isnan(numbers) & flag_cells(cells.strings, lambda values: flags_of(pc.match_substring(values, ".")))
     if not has_point.any():
         return 0, None

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from nbgui.core.cells.numbers import means_no_number
-from nbgui.core.cells.strings import strings_of
-from nbgui.core.choices import ReadOptions
+from nbgui.core.cells.numbers import NO_NUMBER
+from nbgui.core.choices import SPREADSHEET_ERRORS, ReadOptions
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.names import is_usual_heading, name_key
@@ -19,6 +18,7 @@ Row = Sequence[str]
 HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 50
 _MOST_COLUMNS_JUDGED = 60
+_MOST_VALUES_JUDGED = 20
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
 _RULE = re.compile(r":?[-=+]{3,}:?|")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|units?|单位.*")
@@ -43,15 +43,13 @@ class _Body:
         self._values = {
             place: Counter(row[place] for row in rows if place < len(row) and row[place]) for place in places
         }
-        distinct = list(set().union(*self._values.values()))
-        blanks = {value for value, blank in zip(distinct, _mean_nothing(distinct), strict=True) if blank}
-        self.numeric = {place for place, values in self._values.items() if _are_numeric(values, blanks)}
+        self.numeric = {place for place, values in self._values.items() if _are_numeric(values)}
 
     def votes(self, row: Row) -> list[float]:
         """One for each cell that tells: above 0 if it looks like a heading, below if like data."""
-        places = [place for place in self._values if place < len(row) and row[place]]
-        nothing = _mean_nothing([row[place] for place in places])
-        votes = (self._vote(place, row[place]) for place, blank in zip(places, nothing, strict=True) if not blank)
+        votes = (
+            self._vote(place, row[place]) for place in self._values if place < len(row) and _says_something(row[place])
+        )
         return [vote for vote in votes if vote]
 
     def _vote(self, place: int, cell: str) -> float:
@@ -168,7 +166,7 @@ def _counts_up(row: Row) -> bool:
     steps = {later - earlier for earlier, later in pairwise(numbers)}
     if len(numbers) >= 12:
         return min(steps) > 0
-    return steps == {1} and (len(numbers) >= 3 and numbers[0] == 0 or len(numbers) >= 5 or 1900 < numbers[0] < 2100)
+    return steps == {1} and ((len(numbers) >= 3 and numbers[0] == 0) or len(numbers) >= 5 or 1900 < numbers[0] < 2100)
 
 
 def _row_of_names(rows: Sequence[Row], start: int) -> int:
@@ -185,6 +183,11 @@ def _is_second_header(rows: Sequence[Row], place: int) -> bool:
         return False
     if all(_RULE.fullmatch(cell) for cell in rows[place]):
         return True
+    if any(
+        _NUMERIC.fullmatch(cell) and _NUMERIC.fullmatch(below)
+        for cell, below in zip(rows[place], body[0], strict=False)
+    ):
+        return False
     judge = _Body(body)
     votes = judge.votes(rows[place])
     if not votes or min(votes) < 0:
@@ -238,10 +241,14 @@ def _title_notices(rows: Sequence[Row], start: int, options: ReadOptions) -> lis
     return [Notice("title_rows", {"row": start + 1, "texts": texts}, fixes=(fix,))]
 
 
-def _mean_nothing(values: Sequence[str]) -> list[bool]:
-    return list(means_no_number(strings_of(values)))
+def _says_something(cell: str) -> bool:
+    return len(cell) > 12 or (cell.lower() not in NO_NUMBER and cell not in SPREADSHEET_ERRORS)
 
 
-def _are_numeric(values: Counter[str], blanks: set[str]) -> bool:
-    counts = [(count, bool(_NUMERIC.fullmatch(value[:60]))) for value, count in values.items() if value not in blanks]
+def _are_numeric(values: Counter[str]) -> bool:
+    counts = [
+        (count, bool(_NUMERIC.fullmatch(value[:60])))
+        for value, count in values.most_common(_MOST_VALUES_JUDGED)
+        if _says_something(value)
+    ]
     return sum(count for count, numeric in counts if numeric) > 0.7 * sum(count for count, _ in counts)

@@ -11,15 +11,19 @@ from nbgui.core.cells.numbers import NumberFormat, means_no_number
 from nbgui.core.cells.once import once
 from nbgui.core.cells.spellings import CODE
 from nbgui.core.cells.store import Cells, Distinct
-from nbgui.core.cells.strings import flag_cells, is_among, matches
+from nbgui.core.cells.strings import HAN, flag_cells, is_among, matches
 from nbgui.core.choices import Kind
 from nbgui.core.reading import names
 from nbgui.core.reading.formats import NumberClues, spread_rows
 
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS = 1000
 _JUDGED_CHARACTERS = 120
 _MOST_NUMBERED_CATEGORIES = 10
 _FEW_VALUES = 12
+_STARTS_LIKE_NUMBER = r"^\W*[A-Z]{0,3}\W*\d"
+_UNSPACED = rf"{HAN}\x{{3040}}-\x{{30ff}}\x{{e00}}-\x{{e7f}}"
+"""Chinese, Japanese and Thai."""
+_SPACED_WORD = rf"[A-Za-z\x{{c0}}-\x{{dff}}\x{{ac00}}-\x{{d7ff}}][^\s{_UNSPACED}]*"
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Profile:
             self.cells.strings[:20].cast(pa.string()).cast(pa.float64())
         except pa.ArrowInvalid:
             sample = self.sample
-            has_digits = matches(sample.values, r"\p{Nd}")
+            has_digits = matches(sample.tidy, _STARTS_LIKE_NUMBER)
             if has_digits.any():
                 has_digits &= sample.numerals.has_digits
             is_word = ~has_digits & ~means_no_number(sample.tidy) if has_digits.any() else ~has_digits
@@ -169,12 +173,11 @@ def _among_words(profile: Profile, markers: tuple[str, ...]) -> Kind:
         and (profile.is_named_as_id or (names.names_a_person(profile.name) and filled >= 8))
     ):
         return Kind.ID
+    if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 16:
+        return Kind.CATEGORY
     # Two characters of a script without spaces count as a word.
-    spaced = pc.count_substring_regex(
-        sample.tidy,
-        r"[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]*[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}][^\s\p{Han}]*",
-    ).to_numpy()
-    unspaced = pc.count_substring_regex(sample.tidy, r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]").to_numpy()
+    spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
+    unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
     words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
     if _is_text(profile.name, words, distinct, variety):
         return Kind.TEXT

@@ -82,7 +82,7 @@ def split_records(block: bytes, dialect: Dialect) -> Records:
     is_quoted, ends_record = quoted[firsts], line_ends[ends]
     if dialect.separator == SPACES:
         kept = _cells_between_spaces(lengths > 0, ends_record)
-        records = (np.cumsum(ends_record) - ends_record)[kept]
+        records: Ints = (np.cumsum(ends_record) - ends_record)[kept]
         cells, is_quoted, firsts = cells.filter(kept), is_quoted[kept], firsts[kept]
         ends_record = np.append(records[1:] != records[:-1], True)
 

@@ -131,7 +131,7 @@ class RowSieve:
         if self._grid.layout.separator is not None and not pa.types.is_dictionary(first.type) and len(first) > 5000:
             return
         for row in np.flatnonzero(flag_cells(first, lambda values: matches(values, _SUBTOTAL))):
-            cells = _cells_of(columns, row)
+            cells = _cells_of(columns, int(row))
             if not all(cells) and _are_figures(cells[1:]):
                 self._totals.add([cells[0]])
                 dropped[row] = True

@@ -15,6 +15,7 @@ from nbgui.core.reading.encodings import UTF8, Undecodable, as_utf8, detected_en
 from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.records import count_lines
 
+_LONGEST_LINE_FINISHED = 2**12
 _END_OF_FILE_MARKS = b"\x1a\x00"
 
 
@@ -68,4 +69,5 @@ class TextFile:
     def _blocks(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
         # A short remainder goes with the block before it, so that the last block is never a few lines only.
         while block := stream.read(size if self.size - stream.tell() > size * 5 // 4 else 2 * size):
-            yield block
+            # Ending on a whole line spares a copy later.
+            yield block + stream.readline(_LONGEST_LINE_FINISHED)
