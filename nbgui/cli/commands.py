@@ -8,6 +8,7 @@ import msgspec
 
 from nbgui.cli import options as given
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices, print_progress
+from nbgui.core.arrow_start import start_arrow_without_pandas
 from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.choices import Source
 from nbgui.core.classifier import Classifier
@@ -33,6 +34,7 @@ _REFUSED, _INTERRUPTED = 2, 130
 
 
 def run_command(options: Namespace) -> int:
+    start_arrow_without_pandas()
     use_language("en" if getattr(options, "json", False) else system_language())
     try:
         _COMMANDS[options.command](options, Progress(print_progress))

@@ -14,11 +14,12 @@ from nbgui.core.messages import Notice, Refusal
 from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Method, Validation
+from nbgui.core.text.tokens import slices
 from nbgui.core.values import positions_in, strings, united
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1
-_TEXTS_AT_A_TIME = 10_000
+_BYTES_AT_A_TIME = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -175,14 +176,9 @@ def _shuffled_by_class(rows: Split, seed: int) -> tuple[Ints, Ints]:
 
 def _document_keys(examples: Examples, columns: list[str], progress: Progress) -> Ints:
     """The same for rows whose texts differ only in case or outer spaces. A row without text is like no other."""
-    from pandas.util import hash_array
-
-    table = examples.table
-    keys = np.zeros(len(table), np.int64)
-    for start in progress.each(range(0, len(table), _TEXTS_AT_A_TIME)):
-        rows = slice(start, start + _TEXTS_AT_A_TIME)
-        cells = [pc.utf8_lower(pc.utf8_trim_whitespace(table[name].texts[rows])) for name in columns]
-        joined = pc.binary_join_element_wise(*cells, "\n")
-        hashes = hash_array(joined.to_numpy(), categorize=False).view(np.int64)
-        keys[rows] = np.where(np.asarray(pc.binary_length(joined)) < len(columns), table.positions[rows], hashes)
-    return keys[examples.rows]
+    table, hashes = examples.table, []
+    joined = pc.binary_join_element_wise(*(pc.utf8_trim_whitespace(table[name].texts) for name in columns), "\n")
+    for texts in progress.each(list(slices(joined, _BYTES_AT_A_TIME))):
+        hashes.append(np.fromiter(map(hash, pc.utf8_lower(texts).cast(pa.binary()).to_pylist()), np.int64))
+    textless = np.asarray(pc.binary_length(joined)) < len(columns)
+    return np.where(textless, table.positions, np.concatenate(hashes))[examples.rows]

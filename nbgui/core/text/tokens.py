@@ -31,7 +31,7 @@ class Tokens:
             lists = split(piece)
             return lists.offsets, lists.values.dictionary_encode()
 
-        return cls(*cls.unified(in_parallel(numbered, progress.each(list(_slices(texts, slice_bytes))))))
+        return cls(*cls.unified(in_parallel(numbered, progress.each(list(slices(texts, slice_bytes))))))
 
     @staticmethod
     def unified(numbered: Iterable[tuple[Any, pa.DictionaryArray]]) -> tuple[list[pa.ListArray], pa.Array]:
@@ -79,7 +79,7 @@ def without(lists: pa.ListArray, unwanted: pa.StringArray) -> pa.ListArray:
     return kept(np.asarray(lists.offsets), lists.values, pc.invert(pc.is_in(lists.values, unwanted)))
 
 
-def _slices(texts: pa.StringArray | pa.ChunkedArray, size: int) -> Iterator[pa.StringArray]:
+def slices(texts: pa.StringArray | pa.ChunkedArray, size: int) -> Iterator[pa.StringArray]:
     """Runs of texts of about `size` bytes: small enough to cancel between, and to stay in the processor's cache."""
     ends = np.cumsum(np.asarray(pc.binary_length(texts)) + 1) // size
     for start, stop in pairwise([0, *(np.flatnonzero(np.diff(ends)) + 1), len(texts)]):
