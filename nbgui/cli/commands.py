@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 import msgspec
 
@@ -29,6 +30,7 @@ from nbgui.presentation.language import system_language, use_language
 from nbgui.presentation.predictions import cell_fields, export_predictions
 from nbgui.presentation.wording import sentence
 
+_MODEL_ENDING = ".nbmodel"
 _PREVIEW_ROWS = 20
 _REFUSED, _INTERRUPTED = 2, 130
 
@@ -77,6 +79,7 @@ def _inspect(options: Namespace, progress: Progress) -> None:
 
 def _train(options: Namespace, progress: Progress) -> None:
     refuse_overwriting(options.output, [options.data, options.class_file, options.stop_words, options.user_words])
+    _refuse_replacing_other_files(options.output)
     dataset, settings = _opened(options, progress.part(0, 0.5))
     trained = train(dataset, settings, progress.part(0.5, 1))
     check_named_classes(settings, trained.classifier.classes)
@@ -85,7 +88,8 @@ def _train(options: Namespace, progress: Progress) -> None:
 
 
 def _update(options: Namespace, progress: Progress) -> None:
-    refuse_overwriting(options.output, [options.data])
+    refuse_overwriting(options.output, [options.data, options.class_file])
+    _refuse_replacing_other_files(options.output)
     classifier = load_model(options.model)
     dataset = _opened_for(classifier, options, progress.part(0, 0.5), labelled=True)
     trained = add_rows(classifier, dataset, progress.part(0.5, 1))
@@ -105,7 +109,7 @@ def _show(options: Namespace, progress: Progress) -> None:
 
 
 def _predict(options: Namespace, progress: Progress) -> None:
-    refuse_overwriting(options.output, [options.model, options.data])
+    refuse_overwriting(options.output, [options.model, options.data, options.class_file])
     classifier = load_model(options.model)
     dataset = _opened_for(classifier, options, progress.part(0, 0.3), labelled=False)
     found = export_predictions(classifier, dataset, options.output, progress.part(0.3, 1))
@@ -143,6 +147,15 @@ def _figures(evaluation: Evaluation) -> dict[str, object]:
         "classes": results.classes,
         "confusion": (confusion if (confusion % 1).any() else confusion.astype(int)).tolist(),
     }
+
+
+def _refuse_replacing_other_files(output: Path) -> None:
+    """A model may have any name, but a slip such as `-o test.csv` must not destroy data."""
+    if output.suffix.lower() != _MODEL_ENDING and os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
+        try:
+            load_model(output)
+        except Refusal:
+            raise Refusal("wrong_ending", file=output.name, endings=(_MODEL_ENDING,)) from None
 
 
 def _opened(options: Namespace, progress: Progress) -> tuple[Dataset, Settings]:

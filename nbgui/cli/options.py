@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
 from nbgui.core.messages import Refusal
 from nbgui.core.settings import (
+    MAX_BINS,
     Binning,
     Decision,
     Family,
@@ -48,7 +49,7 @@ def read_options(options: Namespace) -> ReadOptions:
 def data_choices(options: Namespace) -> DataChoices:
     columns = {name: dict(fields) for name, fields in _chosen("--column", options.column, _KINDS).items()}
     for field, values in (
-        ("ranges", _pairs("--ranges", options.ranges, int, "NAME=N")),
+        ("ranges", _pairs("--ranges", options.ranges, _range_count, "NAME=N")),
         ("decimal_mark", _chosen("--decimal-mark", options.decimal_mark, {".": ".", ",": ","})),
         ("day_first", _chosen("--date-order", options.date_order, {"day-first": True, "month-first": False})),
     ):
@@ -65,8 +66,8 @@ def data_choices(options: Namespace) -> DataChoices:
 
 def settings(options: Namespace) -> Settings:
     named = options.prior in (Prior.SMOOTHED, Prior.FREQUENCY, Prior.UNIFORM)
-    # A comma ends an entry only after its number, so class names may hold commas and equals signs.
-    typed = [] if named else re.split(r"(?<=[\d.]),(?=[^=]*=)", options.prior)
+    # A comma ends an entry only after its "=P", so class names may hold commas and equals signs.
+    typed = [] if named else re.findall(r"(.+?=\s*[\d.eE+-]+\s*(?=[,，]|$)|.+)[,，]?", options.prior)
     return Settings(
         variant=Variant(options.variant),
         smoothing=options.smoothing,
@@ -102,6 +103,12 @@ def validation(options: Namespace) -> Validation:
     return Validation(method, options.folds, seed=options.seed)
 
 
+def _range_count(text: str) -> int:
+    if not 2 <= (count := int(text)) <= MAX_BINS:
+        raise Refusal("setting_out_of_range", setting="--ranges", value=count, least=2, most=MAX_BINS)
+    return count
+
+
 def _word_list(path: str | None) -> tuple[str, ...]:
     return () if path is None else read_word_list(path)
 
@@ -109,7 +116,10 @@ def _word_list(path: str | None) -> tuple[str, ...]:
 def _costs(entries: list[str]) -> dict[str, dict[str, float]]:
     costs: dict[str, dict[str, float]] = {}
     for mistake, cost in _pairs("--cost", entries, float, "TRUE:ANSWER=COST").items():
-        truth, _, answer = mistake.partition(":")
+        # Two colons part class names that hold one, such as 9:30.
+        truth, _, answer = map(str.strip, mistake.partition("::" if "::" in mistake else ":"))
+        if not (truth and answer):
+            raise Refusal("setting_unreadable", setting="--cost", value=mistake, expected="TRUE:ANSWER=COST")
         costs.setdefault(truth, {})[answer] = cost
     return costs
 

@@ -36,7 +36,7 @@ def print_progress(done: float) -> None:
 
 
 def print_grid(grid: Grid, most: int | None = None) -> None:
-    lines = [[column.heading for column in grid.fields], *grid.lines(most)]
+    lines = [[column.full_heading for column in grid.fields], *grid.lines(most)]
     cells = [[shortened(cell) for cell in line] for line in lines]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     print_line("\n".join(filter(None, (grid.title, grid.note))))

@@ -23,6 +23,8 @@ class Cases:
 
     table: Table
     rows: Rows = field(default_factory=lambda: slice(None))
+    progress: Progress = field(default_factory=Progress)
+    """For a term that takes long by itself to check for Cancel."""
 
     def __len__(self) -> int:
         return len(range(len(self.table))[self.rows] if isinstance(self.rows, slice) else self.rows)
@@ -125,8 +127,10 @@ def locate(positions: Ints, table: Table) -> tuple[Rows, Rows]:
 
 def _weights(table: Table, name: str | None) -> Floats:
     assert name is not None
-    weights = table[name].numbers
-    wrong = np.flatnonzero((weights < 0) | (weights > _LARGEST_WEIGHT))
+    column = table[name]
+    weights = column.numbers
+    wrong = np.flatnonzero((weights < 0) | (weights > _LARGEST_WEIGHT) | column.unreadable)
     if len(wrong):
-        raise Refusal("bad_weight", column=name, row=int(table.positions[wrong[0]]) + 1, value=weights[wrong[0]])
+        row = int(table.positions[wrong[0]]) + 1
+        raise Refusal("bad_weight", column=name, row=row, value=column.cells[wrong[0]].as_py())
     return weights

@@ -14,6 +14,7 @@ from nbgui.core.likelihoods.base import Evidence, Term, Use
 from nbgui.core.progress import Progress
 from nbgui.core.table import Table
 from nbgui.core.text.spans import Span, word_spans
+from nbgui.core.text.tokens import END_MARKS
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,8 @@ def tinted_texts(explanation: Explanation) -> list[TintedText]:
         if isinstance(feature, WordsOf):
             _, pulls = by_feature.setdefault(id(feature), (feature, {}))
             if step.evidence.use is Use.COUNTED:
-                pulls[step.evidence.values[0]] = explanation.pull(step.added)
+                label = step.evidence.values[0]
+                pulls[label] = pulls.get(label, 0) + explanation.pull(step.added)
     texts = []
     for column in dict.fromkeys(feature.column for feature, _ in by_feature.values()):
         text = explanation.case[column].texts[0].as_py()
@@ -96,16 +98,16 @@ def _tinted_words(text: str, readings: list[tuple[WordsOf, dict[str, float]]]) -
     by_character, known = np.zeros(len(text)), np.zeros(len(text), bool)
     all_spans = [word_spans(text, feature.splitting) for feature, _ in readings]
     for (feature, pulls), spans in zip(readings, all_spans, strict=True):
-        places: dict[str, list[slice]] = {}
-        for length in range(1, feature.splitting.ngrams + 1):
+        if feature.splitting.ends:
+            spans = [Span(END_MARKS[0], 0, 0), *spans, Span(END_MARKS[1], 0, 0)]
+        places: dict[str, list[int]] = {}
+        for length in range(feature.splitting.shortest, feature.splitting.ngrams + 1):
             for gram in zip(*(spans[skip:] for skip in range(length)), strict=False):
-                places.setdefault(" ".join(span.word for span in gram), []).append(slice(gram[0].start, gram[-1].end))
-        for label in pulls.keys() & places.keys():
-            for place in places[label]:
-                by_character[place] += (
-                    np.clip(pulls[label], -1e6, 1e6) / len(places[label]) / (place.stop - place.start)
-                )
-                known[place] = True
+                characters = places.setdefault(" ".join(span.word for span in gram), [])
+                characters += (place for span in gram for place in range(span.start, span.end))
+        for label in filter(places.get, pulls):
+            np.add.at(by_character, places[label], np.clip(pulls[label], -1e6, 1e6) / len(places[label]))
+            known[places[label]] = True
     return [
         (span, float(by_character[span.start : span.end].sum()) if known[span.start : span.end].any() else None)
         for span in min(all_spans, key=len)

@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +26,8 @@ from nbgui.core.values import strings
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_LENGTH = 1_048_576, 16_384, 32_767
 _FORMULA = r"^[=+\-@\t\r＝＋－＠]"
 _NEGATIVE_NUMBER = r"^-[$€£¥￥]?[.,]?\d[\d., ]*([eE][+-]?\d+)?%?$"
-_EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,17})?", re.ASCII)
+_EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
+_DIGITS_OF_A_FLOAT = 17
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@\t\r\xef"))
 _CELLS_AT_A_TIME = 400_000
 
@@ -57,16 +59,44 @@ def export_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
     if path.suffix.lower() != ".xlsx":
         raise Refusal("wrong_ending", file=path.name, endings=(".xlsx",))
     with replacing(path) as stream, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        packed = _Interruptible(stream)
+        workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
             for sheet in sheets:
                 try:
-                    _write_sheet(workbook, sheet)
+                    _write_sheet(workbook, replace(sheet, batches=packed.watching(sheet.batches)))
                 finally:
                     _release_files(workbook)
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+        finally:
+            packed.let_go()
+
+
+class _Interruptible:
+    """XlsxWriter packs a workbook in one long call, which only its writes can interrupt."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream, self._progress = stream, Progress()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def watching(self, batches: Iterable[tuple[pa.Table, Progress]]) -> Iterator[tuple[pa.Table, Progress]]:
+        for table, progress in batches:
+            self._progress = progress
+            yield table, progress
+
+    def let_go(self) -> None:
+        """After a failure the archive still writes its end, whenever it is collected."""
+        self.stream, self._progress = BytesIO(), Progress()
+
+    def write(self, data: bytes) -> int:
+        progress, self._progress = self._progress, Progress()  # Cancel is raised once
+        progress.check()
+        self._progress = progress
+        return self.stream.write(data)
 
 
 def delimited(batches: Iterable[tuple[pa.Table, Progress]], separator: str) -> Iterator[pa.Buffer]:
@@ -155,13 +185,17 @@ def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
 
 def _write_cell(worksheet: Any, line: int, place: int, cell: str | float | None, numeric: bool) -> bool:
     """False if it does not fit."""
-    if isinstance(cell, str) and not (numeric and _EXACT_NUMBER.fullmatch(cell)):
+    if isinstance(cell, str) and not (numeric and _is_exact_number(cell)):
         return not cell or _write_text(worksheet, line, place, cell)
     if cell is not None and math.isfinite(number := float(cell)):
         worksheet.write_number(line, place, number)
     elif cell is not None:
         worksheet.write_string(line, place, str(cell))
     return True
+
+
+def _is_exact_number(cell: str) -> bool:
+    return bool(_EXACT_NUMBER.fullmatch(cell)) and len(cell.replace(".", "").strip("-0")) <= _DIGITS_OF_A_FLOAT
 
 
 def _write_text(worksheet: Any, line: int, place: int, text: str, *style: Any) -> bool:

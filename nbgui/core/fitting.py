@@ -1,6 +1,7 @@
 """Learning and counting a plan of terms, in one pass over the rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -45,6 +46,7 @@ def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress
 def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress) -> Tally:
     slow = 0.9 * any(feature.is_slow for term in terms for feature in term.features)
     load_features(terms, examples, progress.part(0, slow))
+    examples = replace(examples, progress=progress)
     spread = in_parallel if len(examples) >= _ROWS_WORTH_THREADS else map
     counts = spread(lambda term: term.count(examples), progress.part(slow, 1).each(terms))
     return Tally(examples.classes, examples.class_weights, tuple(counts), len(examples))

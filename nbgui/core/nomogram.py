@@ -1,7 +1,7 @@
 """The whole model on one scale: how far each value moves the log odds of one class against another."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,15 +37,18 @@ def has_nomogram(classifier: Classifier) -> bool:
 
 def nomogram(classifier: Classifier, target: int, rival: int, progress: Progress) -> Nomogram:
     """Between two classes the points add up exactly; against "all the others" they would not."""
-    scales = []
+    scales, pair, start = [], [target, rival], classifier.start
     for subject in progress.each(classifier.subjects[:MOST_SCALES]):
         table = classifier.table(subject)
-        pair = [target, rival]
+        if isinstance(table, FrequencyTable) and table.log_absent is not None:
+            # The start is a text without any known word, and a mark is the word's presence instead of its absence.
+            start = start + classifier.weighted(subject.term, table.log_absent.sum(1))
+            table = replace(table, log_factors=table.log_factors - table.log_absent)
         labels, logs = _numbers(table, pair) if isinstance(table, DensityTable) else _labels(table, pair)
         if labels:
             scales.append(Scale(subject, labels, _odds(*classifier.weighted(subject.term, logs)[pair])))
-    start = float(_odds(*classifier.start[[target, rival], None])[0])
-    return Nomogram((target, rival), start, scales, max(len(classifier.subjects) - MOST_SCALES, 0))
+    left_out = max(len(classifier.subjects) - MOST_SCALES, 0)
+    return Nomogram((target, rival), float(_odds(*start[pair, None])[0]), scales, left_out)
 
 
 def _odds(first: Floats, second: Floats) -> Floats:

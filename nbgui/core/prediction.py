@@ -31,7 +31,7 @@ class Classified:
 
 
 def classify_table(classifier: Classifier, table: Table, progress: Progress) -> Classified:
-    cases = Cases(table)
+    cases = Cases(table, progress=progress)
     answers = classifier.classify(cases, progress.part(0, 0.8))
     impossible = np.flatnonzero(answers.chosen < 0)
     by_prior = (answers.probabilities == posterior(classifier.start[:, None])).all(0)

@@ -10,7 +10,7 @@ from nbgui.core.cases import Examples, TrainingData, locate
 from nbgui.core.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.counts import Tally, merge_all
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
-from nbgui.core.features import ordinals
+from nbgui.core.features import CategoryOf, WordsOf, ordinals
 from nbgui.core.fitting import count_examples, count_rows, learn_terms
 from nbgui.core.likelihoods.base import Term
 from nbgui.core.planning import plan_terms
@@ -18,11 +18,12 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import MAX_FOLDS, Settings
 from nbgui.core.training import fit
 
+MOST_CELLS_KEPT = 20_000_000
 CountFolds = Callable[[int, int], Tally]
 
 
 def fold_classifiers(
-    training: TrainingData, split: Split, settings: Settings, progress: Progress
+    training: TrainingData, split: Split, settings: Settings, progress: Progress, *, at_once: bool
 ) -> Iterator[Classifier]:
     """In the order of the folds. Only what is learned before counting, such as bins, is redone in each."""
     if settings.is_tuned:
@@ -32,7 +33,7 @@ def fold_classifiers(
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
     fixed, learning = [term for term in plan if not term.learns], [term for term in plan if term.learns]
-    counter = _counted_at_once if split.fold_count <= MAX_FOLDS else _counted_on_demand
+    counter = _counted_at_once if at_once else _counted_on_demand
     count = counter(fixed, training, split, progress.part(0, 0.4))
     rests = _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
     for (fold, stretch), tally in zip(progress.part(0.4, 1).shared(range(split.fold_count)), rests, strict=True):
@@ -43,6 +44,19 @@ def fold_classifiers(
             recounted = count_rows(learned, rest, stretch.part(0.5, 1)).for_classes(split.classes)
             tally = Tally(tally.classes, tally.class_weights, tally.terms + recounted.terms, tally.rows)
         yield Classifier(training.dataset.schema, settings, tuple(terms), tally)
+
+
+def fit_in_memory(training: TrainingData, split: Split, settings: Settings, progress: Progress) -> bool:
+    """Whether to hold the counts of all the folds together. Else each is made when needed, which takes more passes."""
+    if split.fold_count > MAX_FOLDS:
+        return False
+    if settings.is_tuned or training.dataset.is_sample:
+        return True
+    plan = plan_terms(training.dataset, settings)
+    load_features(plan, training.sample, progress)
+    features = (feature for term in plan for feature in term.features if isinstance(feature, WordsOf | CategoryOf))
+    labels = sum(len(feature.read(training.sample[:0]).labels) for feature in features)
+    return labels * len(split.classes) * split.fold_count <= MOST_CELLS_KEPT
 
 
 def outside(training: TrainingData, split: Split, fold: int) -> TrainingData:
@@ -84,7 +98,7 @@ def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, pr
 
 
 def _counted_on_demand(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
-    """For leave-one-out, where the counts of every fold would not fit in memory."""
+    """For leave-one-out, and for many classes with a large vocabulary."""
     load_features(terms, training.sample, progress)
     order = np.argsort(split.folds, kind="stable")
     starts = np.searchsorted(split.folds[order], np.arange(ALWAYS_TRAINS, split.fold_count + 1))

@@ -19,6 +19,7 @@ from nbgui.core.values import positions_in, strings, united
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1
+_STOCK_SHARE, _FEWEST_STOCK_ROWS = 0.02, 10
 _BYTES_AT_A_TIME = 1 << 18
 
 
@@ -58,7 +59,8 @@ class Split:
 
 def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool = True) -> Split:
     """Every labelled row, in no fold yet. Identical `documents` are looked for unless there is no need."""
-    texts = [column.name for column in predictors(training.dataset.schema) if column.kind is Kind.TEXT]
+    columns = predictors(training.dataset.schema)
+    texts = [column.name for column in columns if column.kind is Kind.TEXT]
     classes, positions, labels, weights, keys = strings([]), [], [], [], []
     for examples, stretch in training.batches(progress):
         classes, places = united(classes, examples.classes)
@@ -76,7 +78,7 @@ def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool
         positions=np.concatenate(positions),
         labels=positions_in(met, classes).astype(np.int16)[all_labels],
         weights=np.concatenate(weights) if weights else None,
-        units=np.asarray(pa.array(np.concatenate(keys)).dictionary_encode().indices) if keys else None,
+        units=_units(np.concatenate(keys), len(texts) < len(columns)) if keys else None,
         folds=np.full(len(all_labels), ALWAYS_TRAINS, np.int8),
     )
 
@@ -172,6 +174,15 @@ def _shuffled_by_class(rows: Split, seed: int) -> tuple[Ints, Ints]:
     starts[order] = np.arange(len(order)) if repeats is None else np.cumsum(repeats[order]) - repeats[order]
     sizes = np.bincount(labels, repeats, len(rows.classes)).astype(np.int64)
     return starts if rows.units is None else starts[rows.units], sizes
+
+
+def _units(keys: Ints, has_other_columns: bool) -> Ints:
+    """Beside other columns, a text that very many rows share is a stock remark, and does not tie them together."""
+    units = np.asarray(pa.array(keys).dictionary_encode().indices)
+    stock = np.bincount(units)[units] > max(_STOCK_SHARE * len(units), _FEWEST_STOCK_ROWS)
+    if has_other_columns and stock.any():
+        return _units(np.where(stock, -1 - np.arange(len(units)), units), False)
+    return units
 
 
 def _document_keys(examples: Examples, columns: list[str], progress: Progress) -> Ints:

@@ -17,18 +17,20 @@ from nbgui.core.classifier import Classifier
 from nbgui.core.counts import rearranged
 from nbgui.core.dataset import Dataset
 from nbgui.core.decisions import Answers
-from nbgui.core.evaluation.folds import fold_classifiers, outside
+from nbgui.core.evaluation.folds import fit_in_memory, fold_classifiers, outside
 from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.splits import Split, deal, labelled_rows
 from nbgui.core.fitting import training_data
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.planning import plan_terms
 from nbgui.core.progress import Progress
 from nbgui.core.reading import open_for_model
 from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation
 from nbgui.core.training import fit, refuse_few_classes, train
 from nbgui.core.values import positions_in, united
 
+MAX_RELEARNED_FOLDS = 2000
 SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 
@@ -62,13 +64,15 @@ class Trial:
         order = np.argsort(folds, kind="stable")
         members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
         for table, stretch in self.tested.dataset.batches(progress):
-            made = self.classifiers or fold_classifiers(self.tested, split, self.settings, progress.quiet())
+            made = self.classifiers or fold_classifiers(
+                self.tested, split, self.settings, progress.quiet(), at_once=False
+            )
             for (tested, part), classifier in zip(stretch.shared(members), made, strict=True):
                 rows, found = locate(split.positions[places[tested]], table)
                 for (place, settings), turn in part.shared(list(enumerate(variations))):
                     # A copy, so that the kept classifier does not keep its parameters as well as its counts.
                     copy = replace(classifier).with_settings(settings)
-                    yield place, tested[found], _by_class(copy, split.classes, Cases(table, rows), turn)
+                    yield place, tested[found], _by_class(copy, split.classes, Cases(table, rows, turn), turn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +112,11 @@ def validate(
     rows = labelled_rows(training, progress.part(0.02, 0.1))
     refuse_few_classes(rows.classes.to_pylist(), dataset)
     split = deal(rows, validation)
-    kept = split.fold_count <= MAX_FOLDS
-    if not kept and settings.is_tuned:
-        raise Refusal("too_many_to_tune", limit=MAX_FOLDS)
-    middle = 0.1 if not kept else 0.95 if settings.is_tuned else 0.6
-    classifiers = tuple(fold_classifiers(training, split, settings, progress.part(0.1, middle))) if kept else None
+    _refuse_endless(split, dataset, settings)
+    kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
+    middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
+    stretch = progress.part(0.1 if settings.is_tuned else 0.3, middle)
+    classifiers = tuple(fold_classifiers(training, split, settings, stretch, at_once=True)) if kept else None
     trial = Trial(training, split, settings, classifiers, (*training.found, *split.notices))
     return _evaluation(trial, validation, len(split.classes), progress.part(middle, 1))
 
@@ -160,6 +164,18 @@ def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[fl
         )
         right[place] += hits.sum() if results.weights is None else results.weights[rows] @ hits
     return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
+
+
+def _refuse_endless(split: Split, dataset: Dataset, settings: Settings) -> None:
+    """Leave-one-out grows with the square of the rows where each fold has to go through them all."""
+    if split.fold_count <= MAX_FOLDS:
+        return
+    if settings.is_tuned:
+        raise Refusal("too_many_to_tune", limit=MAX_FOLDS)
+    learns = any(term.learns for term in plan_terms(dataset, settings))
+    if dataset.is_sample or (learns and split.fold_count > MAX_RELEARNED_FOLDS):
+        limit = MAX_FOLDS if dataset.is_sample else MAX_RELEARNED_FOLDS
+        raise Refusal("too_many_to_leave_out", rows=len(split.positions), limit=limit)
 
 
 def _evaluation(trial: Trial, validation: Validation, answerable: int, progress: Progress) -> Evaluation:

@@ -24,6 +24,7 @@ class Averaged(Linked, frozen=True):
     family: ClassVar[str] = "aode"
     is_conditional: ClassVar[bool] = True
     is_additive: ClassVar[bool] = False
+    most_cells: ClassVar[float] = 2_000_000
 
     @property
     def subjects(self) -> list[tuple[Feature, ...]]:
@@ -36,7 +37,8 @@ class Averaged(Linked, frozen=True):
     def count(self, examples: Examples) -> Counts:
         values = [member.read(examples) for member in self.members]
         singles = [Crosstab.of(examples, column) for column in values]
-        return (*singles, *(Crosstab.of(examples, *pair) for pair in combinations(values, 2)))
+        pairs = examples.progress.quiet().each(list(combinations(values, 2)))
+        return (*singles, *(Crosstab.of(examples, *pair) for pair in pairs))
 
     def likelihood(self, counts: Counts, smoothing: float) -> "AveragedLikelihood":
         return AveragedLikelihood(self.members, crosstabs(counts), smoothing)
@@ -56,7 +58,7 @@ class AveragedLikelihood(Likelihood):
         total = np.full((len(self.singles[0].counts), len(cases)), -np.inf)
         for parent, single in enumerate(self.singles):
             logs = single.score(cases)
-            for child in self._children(parent):
+            for child in cases.progress.quiet().each(self._children(parent)):
                 logs += self._given(parent, child).score_places(places[parent], places[child])
             np.logaddexp(total, logs, out=total, where=places[parent] >= 0)
         return np.where(parents > 0, total - log_of(np.maximum(parents, 1.0)), 0)
@@ -82,7 +84,14 @@ class AveragedLikelihood(Likelihood):
         return [mention for single in self.singles for mention in single.unseen(cases)]
 
     def vetoes(self, cases: Cases) -> list[Mention]:
-        return [mention for single in self.singles for mention in single.vetoes(cases)]
+        """A value is named if it rules out a class alone, or given any parent."""
+        places, mentions = [single.places_of(cases) for single in self.singles], []
+        for child, single in enumerate(self.singles):
+            logs = single.score(cases)
+            for parent in cases.progress.quiet().each(self._children(child)):
+                logs += self._given(parent, child).score_places(places[parent], places[child])
+            mentions.append(single.ruling_out(cases, logs))
+        return mentions
 
     def _children(self, parent: int) -> list[int]:
         return [child for child in range(len(self.singles)) if child != parent]

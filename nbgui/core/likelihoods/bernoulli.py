@@ -1,18 +1,20 @@
 """p = (N_cw + λ) / (N_c + 2λ) for each word that a text holds, and 1 - p for each that it does not."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+import pyarrow as pa
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
-from nbgui.core.counts import Counts, Crosstab
+from nbgui.core.counts import Counts, Crosstab, rearranged
 from nbgui.core.features import WordsOf
 from nbgui.core.likelihoods.base import Evidence, Term, Use
 from nbgui.core.likelihoods.lookup import crosstabs
 from nbgui.core.likelihoods.multinomial import BagLikelihood
-from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
-from nbgui.core.values import Bag
+from nbgui.core.likelihoods.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
+from nbgui.core.values import Bag, positions_in
 
 
 class Bernoulli(Term, frozen=True):
@@ -39,8 +41,9 @@ class BernoulliLikelihood(BagLikelihood):
         lackers = np.where(totals - holders > 1e-12 * totals, totals - holders, 0)
         log_absent = log_of(Ratio(lackers, totals, 2, smoothing).value)
         # At λ = 0 a class may require a word. Those are counted apart, as inf - inf would be NaN.
-        self._required = np.isneginf(log_absent).astype(float)
-        self._log_absent = np.where(self._required, 0, log_absent)
+        required = np.isneginf(log_absent)
+        self._required = _WordValues(required.astype(float), self.labels) if required.any() else None
+        self._log_absent = _WordValues(np.where(required, 0, log_absent), self.labels)
 
     def score_bag(self, bag: Bag) -> Floats:
         return super().score_bag(bag) + self._score_absent(bag)
@@ -52,15 +55,27 @@ class BernoulliLikelihood(BagLikelihood):
         absent = len(self.labels) - sum(word.use is Use.COUNTED for word in present)
         return [*present, Evidence((self.feature,), Use.ABSENT, (str(absent),), self._score_absent(bag)[:, 0])]
 
+    def table(self, subject: int) -> FrequencyTable:
+        return replace(super().table(subject), log_absent=self._log_absent.by_class)
+
     def _score_absent(self, bag: Bag) -> Floats:
-        places = self.places(bag.labels)
-
-        def sum_over_absent(values: Floats) -> Floats:
-            held = np.zeros((len(places), len(values)))
-            held[places >= 0] = values.T[places[places >= 0]]
-            return np.asarray(values.sum(1, keepdims=True) - (bag.matrix @ held).T)
-
-        logs = sum_over_absent(self._log_absent)
-        if self._required.any():
-            logs[sum_over_absent(self._required) > 0] = -np.inf
+        logs = self._log_absent.sum_over_absent(bag)
+        if self._required is not None:
+            logs[self._required.sum_over_absent(bag) > 0] = -np.inf
         return np.where(bag.filled, logs, 0)
+
+
+class _WordValues:
+    """A value for each class and word of a table."""
+
+    def __init__(self, by_class: Floats, words: pa.StringArray) -> None:
+        self.by_class, self._words, self._totals = by_class, words, by_class.sum(1, keepdims=True)
+        self._by_label: tuple[pa.StringArray, Floats] | None = None
+
+    def sum_over_absent(self, bag: Bag) -> Floats:
+        """(classes, rows). Every slice of a batch has the same labels, so their values are remembered."""
+        remembered = self._by_label
+        if remembered is None or remembered[0] is not bag.labels:
+            places = positions_in(self._words, bag.labels)
+            remembered = self._by_label = (bag.labels, rearranged(self.by_class.T, places))
+        return np.asarray(self._totals - (bag.matrix @ remembered[1]).T)

@@ -8,7 +8,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Cases, Examples
 from nbgui.core.counts import Counts, Crosstab
 from nbgui.core.features import DiscreteFeature
-from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.likelihoods.base import Evidence, Mention, Term, Use
 from nbgui.core.likelihoods.lookup import LookupLikelihood, crosstabs
 from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
 
@@ -40,6 +40,11 @@ class CategoricalLikelihood(LookupLikelihood):
     def score(self, cases: Cases) -> Floats:
         values = self.feature.read(cases)
         return self.factors_of(values.labels).T.take(values.codes, axis=1)
+
+    def ruling_out(self, cases: Cases, logs: Floats) -> Mention:
+        """This column's values in the rows where (classes, rows) `logs` rule out a class."""
+        values, rows = self.feature.read(cases), np.flatnonzero(np.isneginf(logs).any(0))
+        return Mention(self.feature.column, rows, values.labels.take(values.codes[rows]))
 
     def evidence(self, case: Cases) -> list[Evidence]:
         values, factor = self.feature.read(case), self.score(case)[:, 0]

@@ -21,6 +21,10 @@ class Conditional(Term, frozen=True):
     feature: DiscreteFeature
     parent: DiscreteFeature
 
+    @property
+    def learns(self) -> set[str]:
+        return super().learns | {"links"}
+
     def count(self, examples: Examples) -> Counts:
         own, parents = self.feature.read(examples), self.parent.read(examples)
         return Crosstab.of(examples, own), Crosstab.of(examples, parents), Crosstab.of(examples, parents, own)
@@ -75,5 +79,4 @@ class ConditionalLikelihood(Likelihood):
         return self.alone.unseen(cases)
 
     def vetoes(self, cases: Cases) -> list[Mention]:
-        values, rows = self.alone.feature.read(cases), np.flatnonzero(np.isneginf(self.score(cases)).any(0))
-        return [Mention(self.alone.feature.column, rows, values.labels.take(values.codes[rows]))]
+        return [self.alone.ruling_out(cases, self.score(cases))]

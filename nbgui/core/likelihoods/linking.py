@@ -1,5 +1,7 @@
 """What the semi-naive variants share: choosing the columns that may depend on each other."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from nbgui.core.arrays import Floats
@@ -17,6 +19,8 @@ STRUCTURE_ROWS = 100_000
 
 
 class Linked(Term, frozen=True):
+    most_cells: ClassVar[float] = np.inf
+    """In the tables of all pairs of linked columns, for a variant that keeps them all."""
     members: tuple[DiscreteFeature, ...]
 
     @property
@@ -31,10 +35,12 @@ class Linked(Term, frozen=True):
         """Pairs grow with the square of the columns and values, so past the limits the least telling stay naive."""
         members = [member.learned(training, progress) for member in progress.part(0, 0.5).each(self.members)]
         sample = training.sample.at_most(STRUCTURE_ROWS)
-        tables = [Crosstab.of(sample, member.read(sample)).counts for member in members]
+        tables = [Crosstab.of(sample, member.read(sample)).counts for member in progress.quiet().each(members)]
         telling = np.argsort([-mutual_information(counts) for counts in tables], kind="stable")
         fitting = [place for place in telling if 1 < tables[place].any(0).sum() <= MOST_LINKED_VALUES]
-        linked = fitting[:MOST_LINKED_COLUMNS] if len(fitting) > 1 else []
+        sizes = np.array([tables[place].shape[1] for place in fitting[:MOST_LINKED_COLUMNS]])
+        cells = np.cumsum(sizes * (np.cumsum(sizes) - sizes)) * len(sample.classes)
+        linked = fitting[: max(np.count_nonzero(cells <= self.most_cells), 2)] if len(fitting) > 1 else []
         alone = [Categorical(members[place]) for place in sorted(set(range(len(members))) - set(linked))]
         if not linked:
             return [*alone]

@@ -45,6 +45,8 @@ class FrequencyTable:
     """What each label adds to the score."""
     ratio: Ratio | None
     """How the probabilities come about."""
+    log_absent: Floats | None = None
+    """Bernoulli: what each word adds to the score of a text that lacks it."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def _cutter(tokenizer: Tokenizer, user_words: UserWords) -> Callable[[str], Any]
             return rjieba.cut
         library = rjieba.Jieba()
     for word, frequency in user_words:
-        library.add_word(word, frequency)
+        library.add_word(word, frequency, None)
     return library.cut  # type: ignore[no-any-return]
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 from nbgui.core.arrays import Flags
 from nbgui.core.text.tokens import kept
 
+SOFT_HYPHEN = "\u00ad"
 # Apostrophes and points join the letters or digits around them; alone they are signs.
 _UNKNOWN, _SPACE, _SIGN, _APOSTROPHE, _POINT, _HAN, _LETTER, _DIGIT = range(8)
 _KINDS = np.zeros(0x110000, np.uint8)  # by code point, filled as characters are met
@@ -67,6 +68,8 @@ def _kind(character: str) -> int:
         return _HAN
     if category == "Nd":
         return _DIGIT
+    if first == SOFT_HYPHEN:
+        return _LETTER
     if category[0] in "ZC" or name.startswith("VARIATION SELECTOR"):
         return _SPACE
     if category[0] in "LMN":

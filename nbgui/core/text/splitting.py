@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.text.chinese import UserWords, split_chinese
-from nbgui.core.text.runs import is_chinese, split_runs
+from nbgui.core.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.text.tokens import Split, Tokens, without
 from nbgui.core.values import strings
 
@@ -28,7 +28,7 @@ def split_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
 
 
 def normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace(SOFT_HYPHEN, "")
 
 
 def _refine(texts: pa.StringArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
@@ -70,7 +70,7 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return [(as_spaced, _SMALL_SLICE)]
     if tokenizer is Tokenizer.CHARACTERS:
         return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
-    pattern = re.compile("|".join(map(_whole_word, others)))
+    pattern = _any_of(others)
     first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
     return [first, (lambda texts: runs(_rewritten(texts)), _SMALL_SLICE * 4), (words, _SMALL_SLICE)]
 
@@ -85,7 +85,15 @@ def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised
 
 def _user_words(splitting: Splitting) -> UserWords:
     entries = (_DICTIONARY_LINE.fullmatch(line.strip()) for line in splitting.user_words)
-    return tuple((normalised(entry[1]), int(entry[2] or 0) or None) for entry in entries if entry)
+    return tuple((word, int(entry[2] or 0) or None) for entry in entries if entry and (word := normalised(entry[1])))
+
+
+def _any_of(words: list[str]) -> re.Pattern[str]:
+    """Grouped by first character, so that a long list is not tried word by word at every place in a text."""
+    groups: dict[str, list[str]] = {}
+    for word in words:
+        groups.setdefault(re.escape(word[0]), []).append(_whole_word(word))
+    return re.compile("|".join(f"(?={first})(?:{'|'.join(group)})" for first, group in groups.items()))
 
 
 def _whole_word(word: str) -> str:

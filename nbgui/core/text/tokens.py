@@ -14,6 +14,7 @@ from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.values import strings, united
 
+END_MARKS = ("|←", "→|")
 Split = Callable[[pa.StringArray], pa.ListArray]
 
 
@@ -53,7 +54,7 @@ class Tokens:
 
     def with_ends(self) -> "Tokens":
         """Each text that has any token, between a start mark and an end mark."""
-        labels, marks = united(self.labels, strings(["|←", "→|"]))
+        labels, marks = united(self.labels, strings(END_MARKS))
 
         def marked(part: pa.ListArray) -> pa.ListArray:
             offsets = np.asarray(part.offsets)
