@@ -1,1 +1,6 @@
 """The engine: no Qt and no translated text."""
+
+import os
+
+# Read when Arrow loads. With huge pages, each thread's few live buffers pin tens of megabytes.
+os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")

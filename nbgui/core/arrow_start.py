@@ -1,4 +1,4 @@
-"""Arrow's first array imports pandas if that is installed. It takes as long as a small job, and nothing here uses it."""
+"""Arrow's first array imports pandas if that is installed. That takes as long as a small job, for nothing."""
 
 import sys
 

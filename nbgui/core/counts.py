@@ -43,7 +43,9 @@ class Crosstab(Struct, frozen=True, eq=False, tag=True):
     @classmethod
     def of_bag(cls, examples: Examples, bag: Bag) -> Self:
         shape = (len(examples.classes), len(examples))
-        members = type(bag.matrix)((examples.row_weights, (examples.labels, np.arange(len(examples)))), shape=shape)
+        # With wider indices than the bag's, the product would first copy the whole bag.
+        cells = (examples.labels.astype(np.int32), np.arange(len(examples), dtype=np.int32))
+        members = type(bag.matrix)((examples.row_weights, cells), shape=shape)
         return cls((bag.labels,), (members @ bag.matrix).toarray())
 
     def merged(self, other: Self) -> Self:

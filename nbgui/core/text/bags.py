@@ -1,5 +1,6 @@
 """Words to counts."""
 
+from collections.abc import Iterable
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -7,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Ints
+from nbgui.core.arrays import Floats, Ints
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting
@@ -34,9 +35,12 @@ def bag_of(column: Column, splitting: Splitting, progress: Progress | None = Non
 
 def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress) -> Bag:
     """An n-gram's label is its words with spaces between them."""
-    from scipy.sparse import csr_array, vstack
+    from scipy.sparse import csr_array
 
+    # Arrow keeps freed memory for itself, where NumPy and jieba cannot use it.
+    pa.default_memory_pool().release_unused()
     words = split_words(texts, splitting, progress.part(0, 0.8))
+    pa.default_memory_pool().release_unused()
     words = words.with_ends() if splitting.ends else words
     grams = [words]
     for length in range(2, splitting.ngrams + 1):
@@ -53,12 +57,25 @@ def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
             blocks[-1].sum_duplicates()
         return sum(blocks[1:], blocks[0])
 
-    matrix = vstack(list(in_parallel(counted, progress.part(0.8, 1).each(range(len(words.parts))))), format="csr")
+    blocks = in_parallel(counted, progress.part(0.8, 1).each(range(len(words.parts))))
+    most = sum(len(lists.values) for tokens in grams for lists in tokens.parts)
+    matrix = csr_array(_stacked(blocks, most), shape=(len(texts), firsts[-1]))
     filled = np.diff(matrix.indptr) > 0
     wordless = np.flatnonzero(~filled)
     if len(wordless):
         filled[wordless] = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(texts.take(wordless)), ""))
     return Bag(matrix, pa.concat_arrays([tokens.labels for tokens in grams]), filled)
+
+
+def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:
+    """The cells of all the blocks. Each is copied as it comes, so that the matrix is never held twice."""
+    index = np.int32 if most < 2**31 else np.int64
+    amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
+    for block in blocks:
+        amounts[filled : filled + block.nnz], columns[filled : filled + block.nnz] = block.data, block.indices
+        ends.append(block.indptr[1:].astype(index) + filled)
+        filled += block.nnz
+    return amounts[:filled], columns[:filled], np.concatenate(ends)
 
 
 def _extended(shorter: Tokens, words: Tokens, length: int, progress: Progress) -> Tokens:

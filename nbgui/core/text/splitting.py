@@ -13,7 +13,7 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.text.chinese import UserWords, split_chinese
 from nbgui.core.text.runs import SOFT_HYPHEN, is_chinese, split_runs
-from nbgui.core.text.tokens import Split, Tokens, without
+from nbgui.core.text.tokens import Split, Tokens, flattened, without
 from nbgui.core.values import strings
 
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
@@ -53,15 +53,16 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return split_runs(texts, punctuation=splitting.punctuation, characters=False, whole=marked)
 
     def words(texts: pa.StringArray) -> pa.ListArray:
-        return without(split_chinese(texts, tokenizer, chinese, whole), unwanted)
+        normal = runs(_normal(texts))  # a run may fall apart in its normal form, as ½ does
+        return without(flattened(normal, split_chinese(normal.values, tokenizer, chinese, whole)), unwanted)
 
     def characters(texts: pa.StringArray) -> pa.ListArray:
         none = np.zeros(len(texts), bool)
-        lists = split_runs(_rewritten(texts), punctuation=splitting.punctuation, characters=True, whole=none)
+        lists = split_runs(_normal(texts), punctuation=splitting.punctuation, characters=True, whole=none)
         return without(lists, unwanted)
 
     def as_spaced(texts: pa.StringArray) -> pa.ListArray:
-        return without(pc.utf8_split_whitespace(_rewritten(texts)), unwanted)
+        return without(pc.utf8_split_whitespace(_normal(texts)), unwanted)
 
     def around_user_words(texts: pa.StringArray) -> pa.ListArray:
         return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", normalised(text))))
@@ -72,10 +73,16 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
     pattern = _any_of(others)
     first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
-    return [first, (lambda texts: runs(_rewritten(texts)), _SMALL_SLICE * 4), (words, _SMALL_SLICE)]
+    return [first, (words, _SMALL_SLICE * 2)]
 
 
-def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised) -> pa.StringArray:
+def _normal(texts: pa.StringArray) -> pa.StringArray:
+    """Most runs are normal already, and need not pass through the interpreter."""
+    doubtful = pc.match_substring_regex(texts, r"[^a-z0-9\x{4e00}-\x{9fff}]")
+    return pc.replace_with_mask(texts, doubtful, _rewritten(texts.filter(doubtful), normalised))
+
+
+def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str]) -> pa.StringArray:
     """`rewrite` applied to all the texts in one call. They hold no line end, having been split on white space."""
     if not len(texts):
         return texts

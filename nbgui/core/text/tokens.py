@@ -45,12 +45,8 @@ class Tokens:
     def refined(self, finer: "Tokens") -> "Tokens":
         """Every token replaced by its own tokens, which `finer` gives for each of `labels`."""
         replacements = pa.concat_arrays(finer.parts)
-
-        def replaced(part: pa.ListArray) -> pa.ListArray:
-            expanded = replacements.take(part.values)
-            return pa.ListArray.from_arrays(expanded.offsets.take(part.offsets), expanded.values)
-
-        return Tokens(list(in_parallel(replaced, self.parts)), finer.labels)
+        parts = in_parallel(lambda part: flattened(part, replacements.take(part.values)), self.parts)
+        return Tokens(list(parts), finer.labels)
 
     def with_ends(self) -> "Tokens":
         """Each text that has any token, between a start mark and an end mark."""
@@ -67,6 +63,11 @@ class Tokens:
 
     def words(self, text: int) -> list[str]:
         return list(self.labels.take(pa.chunked_array(self.parts)[text].values).to_pylist())
+
+
+def flattened(outer: pa.ListArray, inner: pa.ListArray) -> pa.ListArray:
+    """`outer` with each of its values replaced by that value's list in `inner`."""
+    return pa.ListArray.from_arrays(inner.offsets.take(outer.offsets), inner.values)
 
 
 def kept(offsets: Ints, pieces: pa.StringArray, keep: "np.typing.ArrayLike") -> pa.ListArray:
