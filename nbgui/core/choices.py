@@ -8,7 +8,6 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",

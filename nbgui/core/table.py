@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from nbgui.core.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.cells.dates import NO_DAY, Days, iso_dates
-from nbgui.core.cells.numbers import NumberFormat, means_no_number, spelled
+from nbgui.core.cells.numbers import LARGEST, NumberFormat, means_no_number, spelled
 from nbgui.core.cells.once import once
 from nbgui.core.cells.spellings import categories_of, labels_for
 from nbgui.core.cells.store import Cells, Distinct, taken
-from nbgui.core.cells.strings import Strings, is_among, strings_of
+from nbgui.core.cells.strings import Strings, is_among, positions_in, strings_of, tidied
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.messages import Notice
 from nbgui.core.values import Categories
@@ -43,6 +43,16 @@ class ColumnReading(Struct, frozen=True, omit_defaults=True):
     missing_markers: tuple[str, ...] = DEFAULT_MISSING_MARKERS
     range_edges: tuple[float, ...] = ()
     """Where numbers are cut into ranges, which are the categories. An edge belongs to the range above it."""
+
+    def __post_init__(self) -> None:
+        # A model file may be damaged.
+        scales = (self.number_format.scale_with_unit, self.number_format.scale_without_unit)
+        if not all(low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))):
+            raise ValueError("range edges must be finite and rise")
+        if not all(0.01 <= scale <= 100 for scale in scales):
+            raise ValueError("a scale is out of range")
+        if "" in self.spellings or len(set(self.spellings)) < len(self.spellings):
+            raise ValueError("labels must be filled and distinct")
 
 
 class Column:
@@ -76,8 +86,7 @@ class Column:
     def categories(self) -> Categories:
         """Spellings joined; labels in natural order (2 before 10). Works for every kind."""
         if self.reading.range_edges:
-            codes = np.searchsorted(self.reading.range_edges, self.numbers, "right")
-            return Categories(np.where(np.isnan(self.numbers), -1, codes), _range_labels(self.reading.range_edges))
+            return self._range_categories()
         if self.reading.kind is Kind.NUMBER:
             return _sorted_categories(self.numbers)
         if self.reading.kind is Kind.DATE:
@@ -119,7 +128,7 @@ class Column:
         elif (self.reading.kind is Kind.NUMBER or self.reading.range_edges) and len(self.store.plain.other_rows):
             rows, others = self.store.plain.other_rows, self.store.plain.others
             is_word = np.isnan(others.numerals.read(self.reading.number_format)) & ~self._marks_missing(others)
-            unreadable[rows] = is_word[others.codes]
+            unreadable[rows] = is_word[others.codes] & self.blank[rows]
         return unreadable
 
     @once
@@ -153,6 +162,14 @@ class Column:
     def read_as(self, reading: ColumnReading) -> "Column":
         return self if reading == self.reading else Column(reading, self.store, self.heading)
 
+    def _range_categories(self) -> Categories:
+        labels, plain = _range_labels(self.reading.range_edges), self.store.plain
+        codes = np.where(np.isnan(self.numbers), -1, np.searchsorted(self.reading.range_edges, self.numbers, "right"))
+        # A corrected label, or a cell of the cleaned table, names its range.
+        named = positions_in(plain.others.tidy, tidied(labels))[plain.others.codes]
+        codes[plain.other_rows[named >= 0]] = named[named >= 0]
+        return Categories(codes, labels)
+
     def _spelled_categories(self) -> Categories:
         reading, distinct = self.reading, self.store.distinct
         known = strings_of(reading.spellings)
@@ -161,8 +178,8 @@ class Column:
             return Categories(found.take(distinct.codes).to_numpy(), known)
         style = reading.number_format if reading.is_numeric else None
         labels = labels_for(distinct.values, known, style, reading.join_spellings)
-        labels = pc.if_else(self._marks_missing(distinct) & ~is_among(labels, reading.spellings), "", labels)
-        return categories_of(distinct.codes, labels)
+        is_marker = self._marks_missing(distinct) & ~is_among(labels, reading.spellings)
+        return categories_of(distinct.codes, pc.if_else(is_marker | (distinct.counts == 0), "", labels))
 
     def _marks_missing(self, distinct: Distinct) -> Flags:
         return marks_missing(self.reading, distinct.tidy)

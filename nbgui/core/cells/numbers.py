@@ -28,7 +28,7 @@ _BARE = r"^[+-]?[\d.,' ]*\d[.,]?([eE][+-]?\d+)?$"
 _DRESSED = (
     r"^(?P<bound>(?:[<>]=?|[≤≥~≈]) ?)?(?P<open>\()?(?P<sign>[+-]?) ?"
     rf"(?P<before>{CURRENCY}?) ?(?P<digits>[+-]?[\d.,' ]*\d(?:[eE][+-]?\d+)?) ?"
-    rf"(?P<after>(?:[{LETTERS}{_MONEY}%‰°][{LETTERS}%°/. ]{{0,9}}[23]?)?)(?P<close>\))?(?P<plus>\+)?$"
+    rf"(?P<after>(?:[{LETTERS}{_MONEY}%‰°][{LETTERS}%°/. ]{{0,9}}[23]?)?)(?P<close>\))?(?P<tail>[+-]?)$"
 )
 _OPEN_ENDS = ("more", "or more", "or less", "plus", "and over", "以上", "以下", "及以上", "及以下")
 
@@ -72,14 +72,14 @@ class Numerals:
             dressed &= matches(values, _DRESSED)
         if dressed.any():
             found = pc.extract_regex(values.filter(dressed), _DRESSED)
-            has = {name: flags_of(pc.not_equal(found.field(name), "")) for name in ("bound", "open", "close", "plus")}
+            has = {name: flags_of(pc.not_equal(found.field(name), "")) for name in ("bound", "open", "close")}
             open_ended = is_among(found.field("after"), _OPEN_ENDS)
             unit = pc.binary_join_element_wise(found.field("before"), found.field("after"), "")
             digits = pc.replace_with_mask(values, dressed, found.field("digits"))
             units = pc.replace_with_mask(units, dressed, pc.if_else(open_ended, "", pc.utf8_trim(unit, " ")))
-            negative = has["open"] | flags_of(pc.equal(found.field("sign"), "-"))
+            negative = has["open"] | is_among(found.field("sign"), "-") | is_among(found.field("tail"), "-")
             signs[dressed] = np.where(has["open"] != has["close"], np.nan, np.where(negative, -1, 1))
-            is_bound[dressed] = has["bound"] | has["plus"] | open_ended
+            is_bound[dressed] = has["bound"] | is_among(found.field("tail"), "+") | open_ended
         with_point = _converted(digits, _WITH_POINT, mark=".", group=",")
         with_comma = _converted(digits, _WITH_COMMA, mark=",", group=".")
         return cls(with_point * signs, with_comma * signs, units, is_bound)

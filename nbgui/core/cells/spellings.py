@@ -8,15 +8,15 @@ import pyarrow.compute as pc
 
 from nbgui.core.arrays import Flags, Ints
 from nbgui.core.cells.numbers import PLAIN, NumberFormat, Numerals, floats_where, spelled
-from nbgui.core.cells.strings import HAN, LETTERS, flags_of, matches, positions_in, single_spaced, strings_of, tidied
+from nbgui.core.cells.strings import HAN, LETTERS, flags_of, matches, positions_in, single_spaced, tidied
 from nbgui.core.values import Categories
 
 CODE = r"^0\d+$|^\d{16,}$"
 """Digits that a number would not keep."""
 
+_BARE_NUMBER = r"^[+(-]?[\d.,' ]+([eE][+-]?\d+)?[)-]?$"
 _STRAY_SHARE = 0.2
-_SHORTEST_WORD = 3
-_TWO_LETTER_WORDS = ("no", "ok", "ja", "si")
+_WORD = f"[{LETTERS}]{{3}}|[{HAN}]|^(?i:no|ok|ja|si)$"
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,16 @@ def choose_spellings(values: pa.Array, counts: Ints, style: NumberFormat | None,
     keys, firsts, groups = _grouped(keys.take(order))
     totals = np.bincount(groups, counts, len(keys))
     typed = pc.utf8_normalize(single_spaced(values.take(firsts)), "NFC")
-    labels = pc.if_else(matches(tidied(typed), r"^[+-]?[\d.,' ]+([eE][+-]?\d+)?$"), keys, typed)
+    labels = pc.if_else(matches(tidied(typed), _BARE_NUMBER), keys, typed)
 
     order = np.argsort(-totals, kind="stable")
     keys, labels, totals = keys.take(order), labels.take(order), totals[order]
-    loose, firsts, groups = _grouped(_loosened(keys))
+    _, firsts, groups = _grouped(_loosened(keys))
     leaders = firsts[groups]
     follows = (leaders != np.arange(len(keys))) & ~matches(keys, r"^\d+$")
     if not follows.any():
         return Spellings(_in_order(labels), (), ())
-    strays = follows & (_are_strays(keys, loose.take(groups), totals, leaders) if join is None else join)
+    strays = follows & (_are_strays(keys, totals, leaders) if join is None else join)
     apart = np.isin(groups, groups[follows & ~strays]) & ~strays
     joined = zip(labels.filter(strays).to_pylist(), labels.take(leaders[strays]).to_pylist(), strict=True)
     return Spellings(_in_order(labels.filter(~strays)), tuple(joined), _in_order(labels.filter(apart)))
@@ -76,10 +76,11 @@ def labels_for(values: pa.Array, known: pa.Array, style: NumberFormat | None, jo
     if style is not None:
         known_keys = pc.if_else(matches(known_keys, PLAIN), known_keys, keys_of(known, style))
     found = positions_in(keys, known_keys)
-    if join and (found < 0).any():
-        loose, firsts, groups = _grouped(_loosened(known_keys))
-        only_holders = np.append(np.where(np.bincount(groups) == 1, firsts, -1), -1)
-        found = np.where(found < 0, only_holders[positions_in(_loosened(keys), loose)], found)
+    for loosen in (_unpadded, _loosened) if join else ():
+        if (found < 0).any():
+            loose, firsts, groups = _grouped(loosen(known_keys))
+            only_holders = np.append(np.where(np.bincount(groups) == 1, firsts, -1), -1)
+            found = np.where(found < 0, only_holders[positions_in(loosen(keys), loose)], found)
     return pc.if_else(found < 0, keys, known.take(np.maximum(found, 0)))
 
 
@@ -120,19 +121,24 @@ def _grouped(keys: pa.Array) -> tuple[pa.Array, Ints, Ints]:
     return encoded.dictionary, np.unique(groups, return_index=True)[1], groups
 
 
+def _unpadded(keys: pa.Array) -> pa.Array:
+    """Without a final full stop, or the leading zeros that a spreadsheet drops."""
+    return pc.replace_substring_regex(keys, r"^0+(\d+)$|([^.。])[.。]$", r"\1\2")
+
+
 def _loosened(keys: pa.Array) -> pa.Array:
-    """Without case, a final full stop, or the leading zeros that a spreadsheet drops."""
-    return pc.replace_substring_regex(pc.utf8_lower(keys), r"^0+(\d+)$|([^.。])[.。]$", r"\1\2")
+    return _unpadded(pc.utf8_lower(keys))
 
 
-def _are_strays(keys: pa.Array, loose: pa.Array, totals: np.ndarray, leaders: Ints) -> Flags:
-    """A word is the same word in any case. Short codes (a and A, Aa and AA) are, only if one is rare."""
-    is_word = matches(loose, f"[{LETTERS}]{{{_SHORTEST_WORD}}}|[{HAN}]") | (
-        positions_in(loose, strings_of(_TWO_LETTER_WORDS)) >= 0
-    )
-    in_mixed_group = np.isin(leaders, leaders[matches(keys, "[a-z][A-Z]|[A-Z]{2}[a-z]")])
-    same_case = flags_of(pc.equal(pc.utf8_rtrim(keys, ".。"), pc.utf8_rtrim(keys.take(leaders), ".。")))
+def _are_strays(keys: pa.Array, totals: np.ndarray, leaders: Ints) -> Flags:
+    """A word is the same word in any case. Codes (a and A, Aa and AA, abc1 and ABC1) are, only if one is rare.
+
+    `leaders` has, for each key, the place of the commonest that is like it.
+    """
+    is_code = matches(keys, r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]\d")
+    is_word = matches(keys, _WORD) & ~np.isin(leaders, leaders[is_code])
+    same_letters = flags_of(pc.equal(_unpadded(keys), _unpadded(keys.take(leaders))))
     is_rare = totals <= _STRAY_SHARE * totals[leaders]
     # Where one pair of codes plainly differs on purpose, a rare pair does too.
-    on_purpose = (leaders != np.arange(len(keys))) & ~(is_word & ~in_mixed_group) & ~same_case & ~is_rare
-    return np.asarray(same_case | (is_word & ~in_mixed_group) | (is_rare & ~on_purpose.any()))
+    on_purpose = ~(is_word | same_letters | is_rare)
+    return np.asarray(same_letters | is_word | (is_rare & ~on_purpose.any()))

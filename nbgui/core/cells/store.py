@@ -10,7 +10,7 @@ from nbgui.core.arrays import Flags, Floats, Ints
 from nbgui.core.cells.dates import Datings
 from nbgui.core.cells.numbers import LARGEST, PLAIN, POINT_IN_DOUBT, NumberFormat, Numerals, floats_where
 from nbgui.core.cells.once import once
-from nbgui.core.cells.strings import Strings, flag_cells, is_blank, matches, strings_of, tidied
+from nbgui.core.cells.strings import Strings, flag_cells, is_blank, matches, tidied
 
 _PROBE = 16
 
@@ -54,6 +54,7 @@ class PlainNumbers:
 
 
 _NO_ROWS = np.zeros(0, np.int32)
+_NOTHING = Distinct(_NO_ROWS, pa.nulls(0, pa.string()))
 
 
 class Cells:
@@ -86,7 +87,7 @@ class Cells:
                 numbers[rows], is_other[rows] = _plain_numbers(chunk)
                 start = rows.stop
             other_rows = np.flatnonzero(is_other)
-        others = _distinct(self.at(other_rows)) if len(other_rows) else Distinct(_NO_ROWS, strings_of(()))
+        others = _distinct(self.at(other_rows)) if len(other_rows) else _NOTHING
         return PlainNumbers(numbers, other_rows, others)
 
     @once
@@ -127,7 +128,7 @@ def taken(strings: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
 
 def _distinct(strings: pa.ChunkedArray) -> Distinct:
     if not len(strings):
-        return Distinct(_NO_ROWS, strings_of(()))
+        return _NOTHING
     encoded = strings if pa.types.is_dictionary(strings.type) else strings.dictionary_encode()
     whole = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
     return Distinct(whole.indices.to_numpy(), whole.dictionary)

@@ -7,43 +7,54 @@ from nbgui.core.cells.numbers import NumberFormat
 from nbgui.core.cells.store import Cells
 from nbgui.core.choices import Kind
 from nbgui.core.messages import Notice
-from nbgui.core.reading.formats import DateClues, NumberClues, magnitude_of
+from nbgui.core.reading.formats import DateClues, is_sign, magnitude_of, number_clues
 from nbgui.core.table import ColumnReading
 
+_PLAIN = NumberFormat()
 
-def adapted(reading: ColumnReading, cells: Cells, is_typed: bool = False) -> tuple[ColumnReading, list[Notice]]:
-    """The kind and the spellings stay the model's. `is_typed` cells are in the model's own units."""
+
+def adapted(reading: ColumnReading, cells: Cells, file_mark: str | None = None) -> tuple[ColumnReading, list[Notice]]:
+    """The kind and the spellings stay the model's. `file_mark` is the decimal mark that other columns prove."""
     if reading.kind is Kind.DATE:
         return _with_date_order(reading, cells)
     if not (reading.is_numeric or reading.range_edges):
         return reading, []
-    name, clues = reading.name, NumberClues.of(cells)
-    style = replace(reading.number_format, unit=reading.number_format.unit or clues.unit)
+    name, clues, trained = reading.name, number_clues(cells), reading.number_format
+    style = replace(trained, unit=trained.unit or clues.unit, decimal_mark=clues.decimal_mark or trained.decimal_mark)
     notices = []
-    if clues.decimal_mark is not None:
-        style = replace(style, decimal_mark=clues.decimal_mark)
-    elif clues.doubtful is not None:
-        marks = [style.decimal_mark, "," if style.decimal_mark == "." else "."]
-        usual = marks[0]
+    if clues.decimal_mark is None and clues.doubtful is not None:
+        marks = [file_mark] if file_mark else [trained.decimal_mark, *({".", ","} - {trained.decimal_mark})]
         style = _nearest(reading, cells, [replace(style, decimal_mark=mark) for mark in marks])
-        if style.decimal_mark != usual or (usual == "." and "," in clues.doubtful):
+        if not file_mark and (style.decimal_mark == "," or "," in clues.doubtful):
             code = "point_guessed" if style.decimal_mark == "." else "comma_guessed"
             notices.append(Notice(code, {"columns": (name,), "example": clues.doubtful}, warning=True))
-    trained_unit = reading.number_format.unit
-    if clues.unit == "%" and not trained_unit:
+    if clues.unit == "%" and not trained.unit:
         style = _nearest(reading, cells, [style, replace(style, scale_with_unit=0.01)])
-    elif trained_unit == "%" and not clues.unit:
-        scales = [1.0] if is_typed else [1.0, 100.0]
-        style = _nearest(reading, cells, [replace(style, scale_without_unit=scale) for scale in scales])
+    elif trained.unit == "%" and not clues.unit:
+        style = _nearest(reading, cells, [replace(style, scale_without_unit=scale) for scale in (1.0, 100.0)])
     if style.scale_with_unit != 1 or style.scale_without_unit != 1:
         notices.append(Notice("fractions_as_percent", {"column": name}, warning=True))
-    elif clues.unit and not trained_unit:
+    elif clues.unit and not trained.unit:
         notices.append(Notice("unit_dropped", {"column": name, "unit": clues.unit}, warning=True))
     return replace(reading, number_format=style), notices
 
 
+def adapted_to_typing(reading: ColumnReading, cells: Cells) -> ColumnReading:
+    """A plain number that is typed means just what it says, in the units that the model's tables show."""
+    if reading.kind is Kind.NUMBER and not len(cells.plain.other_rows):
+        return reading if reading.number_format == _PLAIN else replace(reading, number_format=_PLAIN)
+    if reading.kind is Kind.CATEGORY and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:
+        return reading
+    fitted = adapted(reading, cells)[0]
+    # Nothing would tell the user that a unit, perhaps "k" or "万", had been dropped.
+    unit = fitted.number_format.unit
+    return reading if unit != reading.number_format.unit and not is_sign(unit) else fitted
+
+
 def _nearest(reading: ColumnReading, cells: Cells, styles: list[NumberFormat]) -> NumberFormat:
     """The first style, unless another gives numbers much nearer in size to those that the model learned from."""
+    if len(styles) == 1:
+        return styles[0]
     sizes = [magnitude_of(cells.numbers(style)) for style in styles]
     if reading.magnitude is None or None in sizes:
         return styles[0]

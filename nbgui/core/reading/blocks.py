@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nbgui.core.arrays import Ints
 from nbgui.core.choices import SPACES
 from nbgui.core.messages import Refusal
 from nbgui.core.reading import limits
+from nbgui.core.reading.grid import Flaws
 from nbgui.core.reading.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
 
 FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
@@ -32,9 +32,8 @@ class Block:
 class Parsed:
     columns: list[pa.Array]
     line_count: int
-    uneven_lines: Ints | None
-    """(rows,) from 1 within the block, and 0 for an even row."""
-    unclosed_lines: Ints
+    flaws: Flaws | None
+    spans_lines: bool
 
 
 def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[Block]:
@@ -68,16 +67,17 @@ class BlockParser:
         self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
 
     def parse(self, block: Block) -> Parsed:
-        columns = self._regular_columns(block)
+        columns, flaws = self._regular_columns(block), None
         if columns is None:
-            parsed = self._from_records(split_records(block.text, self._dialect), count_lines(block.text))
-        else:
-            parsed = Parsed(columns, count_lines(block.text), None, np.zeros(0, np.int64))
+            columns, flaws = self._from_records(split_records(block.text, self._dialect))
         if len(block.text) > limits.MAX_CELL_BYTES:
-            for column in parsed.columns:
+            for column in columns:
                 if (pc.max(pc.binary_length(column.cast(pa.string()))).as_py() or 0) > limits.MAX_CELL_BYTES:
                     raise too_long()
-        return parsed
+        lines = count_lines(block.text)
+        return Parsed(
+            columns, lines, flaws, spans_lines=lines >= len(columns[0]) + (not block.is_last) and b'"' in block.text
+        )
 
     def _regular_columns(self, block: Block) -> list[pa.Array] | None:
         dialect = self._dialect
@@ -97,7 +97,7 @@ class BlockParser:
             return None
         return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
-    def _from_records(self, records: Records, line_count: int) -> Parsed:
+    def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
         width, used = len(self._types), records.used_widths()
         starts, counts = records.starts[:-1], np.diff(records.starts)
         cells = pa.concat_arrays([records.cells, pa.array([""])])
@@ -109,12 +109,6 @@ class BlockParser:
             joined = pc.binary_join(pc.list_slice(tails, width - 1), joint)
             columns[-1] = pc.replace_with_mask(columns[-1], too_many, joined)
         uneven = too_many | ((counts < self._least_cells) & (used > 0))
-        return Parsed(
-            [
-                column.dictionary_encode() if wanted == FEW_VALUED else column
-                for column, wanted in zip(columns, self._types, strict=True)
-            ],
-            line_count,
-            np.where(uneven, records.lines + 1, 0) if uneven.any() else None,
-            records.unclosed + 1,
-        )
+        typed = zip(columns, self._types, strict=True)
+        columns = [column.dictionary_encode() if wanted == FEW_VALUED else column for column, wanted in typed]
+        return columns, Flaws(records.lines + 1, uneven, (counts != width) & ~uneven, records.unclosed + 1)

@@ -1,11 +1,12 @@
 """Adds the class column from a second file that has one row for each row of the first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nbgui.core.cells.store import Cells
-from nbgui.core.choices import LINES, ReadOptions, Source
+from nbgui.core.choices import LINES, SPACES, ReadOptions, Source
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.reading.fixes import reading_fix
@@ -17,42 +18,39 @@ from nbgui.core.reading.sources import read_raw
 def with_class_file(raw: RawTable, options: ReadOptions, progress: Progress) -> RawTable:
     """`raw` with the classes as its last column."""
     assert options.class_file is not None
-    source, undo = Source(options.class_file), (reading_fix("forget_class_file", options, class_file=None),)
+    undo = (reading_fix("forget_class_file", options, class_file=None),)
     try:
-        classes = read_raw(source, ReadOptions(), progress)
-        if classes.layout.separator == " " and not names_the_class(classes.names[-1]):
-            classes = read_raw(source, ReadOptions(separator=LINES), progress)
-        # The number of rows shows whether the first is a header.
-        if abs(classes.row_count - raw.row_count) == 1:
-            header_row = int(classes.row_count > raw.row_count)
-            first = classes.columns[-1].strings[0].as_py() if header_row else classes.headings[-1]
-            is_label = classes.columns[-1].strings.cast("string").to_pylist().count(first) > header_row
-            if (
-                bool(classes.layout.header_row) != bool(header_row)
-                and not (header_row and is_label)
-                and (header_row or not names_the_class(first))
-            ):
-                classes = read_raw(
-                    source, ReadOptions(separator=classes.layout.separator, header_row=header_row), progress
-                )
+        heading, labels = _classes(Source(options.class_file), raw.row_count, progress)
     except Refusal as refusal:
         raise Refusal(refusal.notice.code, fixes=undo, **refusal.notice.parameters) from None
-    if classes.row_count != raw.row_count or classes.stream is not None:
+    if len(labels) != raw.row_count:
         name = Path(options.class_file).name
-        raise Refusal("class_file_length", fixes=undo, file=name, count=classes.row_count, expected=raw.row_count)
-    place = next((place for place, name in enumerate(classes.names) if names_the_class(name)), -1)
-    heading, labels = classes.headings[place].strip() or "class", classes.columns[place]
-    stream = raw.stream
-
-    def with_classes(progress: Progress) -> Iterator[RawBatch]:
-        assert stream is not None
-        for batch in stream(progress):
-            yield replace(batch, columns=[*batch.columns, Cells(labels.at(batch.positions))])
-
+        raise Refusal("class_file_length", fixes=undo, file=name, count=len(labels), expected=raw.row_count)
     return replace(
         raw,
         names=tuple(column_names([*raw.names, heading])),
         headings=(*raw.headings, heading),
         columns=(*raw.columns, Cells(labels.at(raw.positions))),
-        stream=None if stream is None else with_classes,
+        stream=raw.stream and partial(_with_classes, raw.stream, labels),
     )
+
+
+def _classes(source: Source, row_count: int, progress: Progress) -> tuple[str, Cells]:
+    """The heading and the cells of the column named like a class, or else of the last."""
+    table = read_raw(source, ReadOptions(header_row=0), progress)
+    if table.layout.separator == SPACES:
+        table = read_raw(source, ReadOptions(separator=LINES, header_row=0), progress)
+    firsts = [cells.strings[0].as_py().strip() for cells in table.columns]
+    place = next((place for place, first in enumerate(firsts) if names_the_class(first)), -1)
+    cells = table.columns[place]
+    is_only_one = cells.distinct.counts[cells.distinct.codes[0]] == 1
+    if is_only_one and (table.row_count == row_count + 1 or names_the_class(firsts[place])):
+        return firsts[place] or "class", Cells(cells.strings[1:])
+    return "class", cells
+
+
+def _with_classes(
+    stream: Callable[[Progress], Iterator[RawBatch]], labels: Cells, progress: Progress
+) -> Iterator[RawBatch]:
+    for batch in stream(progress):
+        yield replace(batch, columns=[*batch.columns, Cells(labels.at(batch.positions))])

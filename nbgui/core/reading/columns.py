@@ -12,7 +12,7 @@ from nbgui.core.cells.numbers import NumberFormat
 from nbgui.core.cells.spellings import Spellings, choose_spellings
 from nbgui.core.choices import ColumnChoice, Kind, ReadOptions
 from nbgui.core.messages import Refusal
-from nbgui.core.reading.formats import DateClues, magnitude_of
+from nbgui.core.reading.formats import DateClues, magnitude_of, number_clues, proven_mark
 from nbgui.core.reading.kinds import Guess, Profile, guess_kind, words_among_numbers
 from nbgui.core.table import Column, ColumnReading, marks_missing
 
@@ -40,10 +40,8 @@ class Settled:
 
 
 def conventions_of(profiles: Sequence[Profile], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
-    marks = {profile.number_clues.decimal_mark for profile in profiles if profile.may_be_numbers} - {None}
-    return Conventions(
-        marks.pop() if len(marks) == 1 else None, layout.separator == ";", layout.sheet is not None, markers
-    )
+    mark = proven_mark(number_clues(profile.cells) for profile in profiles if profile.may_be_numbers)
+    return Conventions(mark, layout.separator == ";", layout.sheet is not None, markers)
 
 
 def settle(
@@ -57,6 +55,8 @@ def settle(
         style, doubtful_number = _number_format(profile, choice, conventions)
     guess = guess_kind(profile, style, conventions.markers)
     kind = wanted or guess.kind
+    if kind is Kind.ID and choice.kind is None and choice.used:
+        kind = Kind.NUMBER if guess.is_numeric else Kind.CATEGORY
     is_numeric = kind is Kind.NUMBER or guess.is_numeric
     if kind is Kind.CATEGORY and is_numeric:
         is_numeric = not words_among_numbers(cells, style, conventions.markers).any()
@@ -90,7 +90,10 @@ def settle(
             style if is_numeric else None,
             choice.join_spellings,
         )
-        reading = replace(reading, spellings=spellings.labels)
+        case_matters = bool(spellings.apart) and not spellings.joined
+        reading = replace(
+            reading, spellings=spellings.labels, join_spellings=reading.join_spellings and not case_matters
+        )
     if reading.used and (is_numeric or choice.ranges):
         reading = replace(reading, magnitude=magnitude_of(cells.numbers(style)))
     return Settled(Column(reading, cells, heading), guess, doubtful_number, doubtful_date, spellings)
@@ -108,7 +111,7 @@ def _is_used(profile: Profile, heading: str | None, choice: ColumnChoice) -> boo
 
 
 def _number_format(profile: Profile, choice: ColumnChoice, conventions: Conventions) -> tuple[NumberFormat, str | None]:
-    clues = profile.number_clues
+    clues = number_clues(profile.cells)
     mark, doubtful = choice.decimal_mark or clues.decimal_mark, None
     if mark is None and clues.doubtful is not None:
         has_comma = "," in clues.doubtful

@@ -23,9 +23,11 @@ from nbgui.core.reading.separators import best_fit, dialect_for, known_separator
 from nbgui.core.reading.textfile import TextFile
 
 _HEAD_BYTES = 2**15
-_LEAST_HEAD_LINES = 12
+_LONG_HEAD_BYTES = 2**20
+_LEAST_HEAD_ROWS = 20
+_ANY_SEPARATOR = Dialect(",;\t|")
 _LEAST_ROWS_IN_BLOCK = 500
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)'.encode(), re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _OTHER_FORMAT = re.compile(rb"\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*\"[^\"\n]*\"\s*:)", re.IGNORECASE)
@@ -78,23 +80,24 @@ def delimited_grid(file: TextFile, options: ReadOptions, expected: Expectation |
 
 
 def _head(file: TextFile, rows_skipped: int) -> bytes:
-    """Enough whole lines to judge the layout by."""
-    head = b""
-    lines = 0
+    """Enough whole records to judge the layout by."""
+    pieces, size, wanted = [], 0, _HEAD_BYTES
     for piece, done in file.pieces(_HEAD_BYTES):
-        head += piece
-        lines += count_lines(piece)
-        if done < 1 and lines >= _LEAST_HEAD_LINES + rows_skipped and head.strip():
-            end = end_of_whole_records(head, Dialect(best_fit(head, True, False).separator))[0] if b'"' in head else 0
-            if end or b'"' not in head:
-                return head[: end or max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]
-            lines = -count_lines(head)
-        if len(head) > limits.MAX_CELL_BYTES + _HEAD_BYTES:
-            end = max(head.rfind(b"\n"), head.rfind(b"\r")) + 1
-            if not end:
+        pieces.append(piece)
+        size += len(piece)
+        if size < wanted or done >= 1:
+            continue
+        head = b"".join(pieces)
+        head = head[: end_of_whole_records(head, _ANY_SEPARATOR)[0]]
+        if size > limits.MAX_CELL_BYTES:
+            if not head:
                 raise too_long()
-            return head[:end]
-    return head
+            return head
+        least = _LEAST_HEAD_ROWS if size < _LONG_HEAD_BYTES else 3
+        if np.count_nonzero(split_records(head, _ANY_SEPARATOR).used_widths()) >= least + rows_skipped:
+            return head
+        wanted = min(2 * size, limits.MAX_CELL_BYTES + 1)
+    return b"".join(pieces)
 
 
 def _dialect(
@@ -111,16 +114,19 @@ def _dialect(
         if expected is not None and separator != LINES:
             rows = split_records(head, Dialect(separator, quotes)).rows(HEAD_ROWS)
             is_even = fit.even == 1 and (separator == "\t" or (is_table_file and len(rows) > 1))
-            separator = LINES if _is_one_column(rows, expected, is_even) else separator
+            separator = LINES if _is_one_column(rows, expected, is_even, is_table_file or fit.even > 0.5) else separator
+        elif not is_table_file and separator != "\t" and fit.even < (1 if options.class_file else 0.4):
+            # Prose has commas too, but not the same number in each line.
+            separator = LINES
     if separator == LINES and options.quotes is None:
         return Dialect(LINES, quotes=is_table_file)
     return dialect_for(head, separator, quotes) if options.quotes is None else Dialect(separator, quotes)
 
 
-def _is_one_column(rows: Sequence[Row], expected: Expectation, is_even: bool) -> bool:
+def _is_one_column(rows: Sequence[Row], expected: Expectation, is_even: bool, may_have_header: bool) -> bool:
     """Whether what seemed to be separators are only the commas in a model's one predictor."""
     header_row = row_holding(expected.names, rows)
-    if header_row is not None:
+    if header_row is not None and (may_have_header or header_row == 0):
         return len(rows[header_row]) == 1
     if expected.wants_documents:
         return not is_even and not all(expected.is_data(row) for row in rows[:10] if any(row))
@@ -184,9 +190,9 @@ def _batches(
     blocks = whole_records(_after_lines(file.pieces(block_bytes), skipped_lines), dialect)
     for parsed, done, is_last in map(parse, blocks) if file.size <= block_bytes else in_parallel(parse, blocks):
         progress.check()
-        uneven = parsed.uneven_lines
-        uneven = None if uneven is None else np.where(uneven > 0, uneven + lines_before, 0)
-        yield Batch(parsed.columns, done, is_last, uneven, parsed.unclosed_lines + lines_before)
+        yield Batch(
+            parsed.columns, done, is_last, parsed.flaws and parsed.flaws.moved(lines_before), parsed.spans_lines
+        )
         lines_before += parsed.line_count
 
 

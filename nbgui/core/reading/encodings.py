@@ -12,7 +12,14 @@ UTF8 = "utf-8"
 
 # Few candidates give right answers where many do not; the user picks any other encoding.
 _CANDIDATES = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "windows-1252"]
-_WIDEST_FORM = {"big5": "cp950", "big5hkscs": "cp950", "gbk": "gb18030", "gb2312": "gb18030", "utf-8-sig": UTF8}
+_WIDEST_FORM = {
+    "big5": "cp950",
+    "big5hkscs": "cp950",
+    "gbk": "gb18030",
+    "gb2312": "gb18030",
+    "utf-8-sig": UTF8,
+    "ascii": UTF8,
+}
 _SAMPLE_BYTES = 2**16
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
@@ -36,7 +43,9 @@ def known_encoding(name: str) -> str:
 
 def has_wide_characters(start: bytes) -> bool:
     """UTF-16 in Latin script would pass for UTF-8 full of NULs."""
-    return start.count(0) * 20 > len(start) + 40 or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    has_wide_line_ends = 2 * start.count(b"\n\0") > start.count(b"\n") > 1
+    has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return has_mark or has_wide_line_ends or start.count(0) * 5 > len(start) + 10
 
 
 def detected_encoding(stretch: bytes) -> str | None:

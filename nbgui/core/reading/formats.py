@@ -1,8 +1,10 @@
 """Works out how a column writes its numbers and dates."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow.compute as pc
@@ -67,6 +69,26 @@ class DateClues:
         return self.doubtful is not None and re.match(r"\d+\.", self.doubtful) is not None
 
 
+_clues: WeakKeyDictionary[Cells, NumberClues] = WeakKeyDictionary()
+
+
+def number_clues(cells: Cells) -> NumberClues:
+    if cells not in _clues:
+        _clues[cells] = NumberClues.of(cells)
+    return _clues[cells]
+
+
+def is_sign(unit: str) -> bool:
+    """A currency or a percent sign, which cannot be a stray word."""
+    return bool(matches(strings_of([unit]), f"^({CURRENCY}|[%‰元])$")[0])
+
+
+def proven_mark(columns: Iterable[NumberClues]) -> str | None:
+    """The decimal mark of a whole file, if its columns prove one and agree."""
+    marks = {clues.decimal_mark for clues in columns} - {None}
+    return marks.pop() if len(marks) == 1 else None
+
+
 def spread_rows(count: int, most: int) -> Ints:
     """Up to `most` rows from all over a table, at uneven steps so that no pattern in the rows can hide."""
     if count <= most:
@@ -105,5 +127,4 @@ def _usual_unit(cells: Cells) -> str:
     totals = np.bincount(units.indices.to_numpy(), counts)
     unit = str(units.dictionary[int(totals.argmax())].as_py())
     numbers = np.count_nonzero(~np.isnan(cells.plain.numbers)) + others.counts[others.numerals.has_digits].sum()
-    is_sign = matches(strings_of([unit]), f"^({CURRENCY}|[%‰元])$")[0]
-    return unit if is_sign or 2 * totals.max() > numbers else ""
+    return unit if is_sign(unit) or 2 * totals.max() > numbers else ""

@@ -1,16 +1,33 @@
 """What every kind of source hands over: a header, and the rows under it in batches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import Self
 
-import numpy as np
 import pyarrow as pa
 
-from nbgui.core.arrays import Ints
+from nbgui.core.arrays import Flags, Ints
 from nbgui.core.choices import ReadOptions
 from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
 from nbgui.core.reading.header import Header, Row, find_header, row_holding
+
+
+@dataclass(frozen=True)
+class Flaws:
+    """What was irregular in the text of a batch. Every array but the last has one entry a row."""
+
+    lines: Ints
+    """Where each row starts in the source, from 1."""
+    is_uneven: Flags
+    """The row had too few or too many cells."""
+    ends_oddly: Flags
+    """The row only had more or fewer separators at its end than is usual."""
+    unclosed_lines: Ints
+    """The lines with a quotation mark that is never closed."""
+
+    def moved(self, lines: int) -> Self:
+        return replace(self, lines=self.lines + lines, unclosed_lines=self.unclosed_lines + lines)
 
 
 @dataclass(frozen=True)
@@ -19,10 +36,9 @@ class Batch:
     done: float
     """The share of the source that is behind, with this batch."""
     is_last: bool
-    uneven_lines: Ints | None = None
-    """(rows,) the line number of each row that had too few or too many cells, and 0 for the others."""
-    unclosed_lines: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    """The lines with a quotation mark that is never closed."""
+    flaws: Flaws | None = None
+    spans_lines: bool = False
+    """A quoted cell may hold a line break."""
 
     def __len__(self) -> int:
         return len(self.columns[0])

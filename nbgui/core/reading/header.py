@@ -17,10 +17,11 @@ Row = Sequence[str]
 
 HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 50
+_MOST_CELLS_OF_A_DETAIL = 3
 _MOST_COLUMNS_JUDGED = 60
 _MOST_VALUES_JUDGED = 20
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
-_RULE = re.compile(r":?[-=+]{3,}:?|")
+_RULE = re.compile(r":?[-=+]*:?")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|units?|单位.*")
 
 
@@ -78,9 +79,11 @@ def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row
         return _header_at(options.header_row - 1, rows, stripped, options)
     start = known_row if known_row is not None else _first_table_row(stripped, filled, width)
     votes = _header_votes(stripped, start)
-    if known_row is None and sum(votes) < 0:
+    if known_row is None and sum(votes) < 0 and _is_short_header(stripped, start - 1):
+        start, votes = start - 1, [1]
+    if known_row is None and (sum(votes) < 0 or (width == 1 and sum(votes) == 0 and options.class_file)):
         fix = reading_fix("use_as_header", options, {"row": start + 1}, header_row=start + 1)
-        notice = Notice("no_header", warning=max(votes) >= 1, fixes=(fix,))
+        notice = Notice("no_header", warning=max(votes, default=0) >= 1, fixes=(fix,))
         return Header(None, start, (), (*_title_notices(stripped, start, options), notice))
     if known_row is None:
         start = _row_of_names(stripped, start)
@@ -100,14 +103,17 @@ def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
     best = max(range(len(found)), key=lambda place: len(found[place]), default=0)
     if not found or not found[best]:
         return None
-    if 2 * len(found[best]) > sum(map(bool, stripped[best])):
+    if 2 * len(found[best]) > _filled_count(stripped[best]):
         # In a list of single words, one further down may happen to be a column's name.
-        below_others = len(stripped[best]) == 1 and best > 0 and any(stripped[best - 1])
+        below_others = len(stripped[best]) == 1 and best > 0 and (any(stripped[best - 1]) or best > 2)
         return None if below_others else best
-    return best if sum(_header_votes(stripped, best)) >= 0 else None
+    is_first_so_wide = all(_filled_count(row) < _filled_count(stripped[best]) for row in stripped[:best])
+    return best if (is_first_so_wide or len(found[best]) > 1) and sum(_header_votes(stripped, best)) >= 0 else None
 
 
 def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> int:
+    if width == 1:
+        return filled[0]
     later = [rows[place] for place in filled[len(filled) // 2 :]]
     judged = range(min(width, _MOST_COLUMNS_JUDGED))
     solid = [place for place in judged if 2 * sum(place < len(row) and bool(row[place]) for row in later) > len(later)]
@@ -119,27 +125,44 @@ def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> 
 
     candidates = filled[:_MOST_TITLE_ROWS]
     start = next((place for place in candidates if is_full(rows[place]) and not _is_comment(rows, place)), filled[0])
-    # Export details can be as wide as a narrow table. The header is then further down, and unlike them.
     for place in candidates:
-        if place <= start:
-            continue
-        above = [row for row in rows[start:place] if any(row)]
-        if max(sum(map(bool, row)) for row in above) > 3:
-            break
-        set_apart = not any(rows[place - 1]) or all(len(row) != len(rows[place]) for row in above)
-        wider = sum(map(bool, rows[place])) > max(sum(map(bool, row)) for row in above)
-        if (set_apart or wider) and is_full(rows[place]) and rows[place] != rows[start]:
-            votes = _header_votes(rows, place)
-            if (
-                sum(votes) >= 1
-                and min(votes) > 0
-                and all(rows[place][column] for column in solid[1:] if column < len(rows[place]))
-            ):
+        if place > start:
+            details = [row for row in rows[start:place] if any(row)]
+            if max(map(_filled_count, details)) > _MOST_CELLS_OF_A_DETAIL:
+                break
+            if is_full(rows[place]) and _is_header_under_details(rows, place, details):
                 start = place
     # A first row with many blanks is still data.
     while (before := start - 1) in filled and len(rows[before]) == width > 1 and _is_sparse_data(rows, before):
         start = before
     return start
+
+
+def _is_header_under_details(rows: Sequence[Row], place: int, details: Sequence[Row]) -> bool:
+    """Export details can be as wide as a narrow table. The header is then further down, and set apart from them."""
+    row = rows[place]
+    is_apart = not any(rows[place - 1]) or all(len(detail) != len(row) for detail in details)
+    is_wider = _filled_count(row) > max(map(_filled_count, details))
+    if row == details[0] or not (is_apart or is_wider):
+        return False
+    votes = _header_votes(rows, place)
+    if not votes or min(votes) < 0 or sum(votes) < 1:
+        return False
+    # Rows of data above show that the table has begun already.
+    judge = _Body(rows[place + 1 :])
+    above = [judge.votes(detail) for detail in details if len(detail) == len(row)]
+    return not any(votes and max(votes) < 0 for votes in above)
+
+
+def _filled_count(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _is_short_header(rows: Sequence[Row], place: int) -> bool:
+    """Names right above rows that all have more cells. Those rows are uneven; the names are no title."""
+    if place < 0 or not 1 < len(rows[place]) < len(rows[place + 1]):
+        return False
+    return all(cell and not _NUMERIC.fullmatch(cell) for cell in rows[place]) and not _is_comment(rows, place)
 
 
 def _is_comment(rows: Sequence[Row], place: int) -> bool:
@@ -204,7 +227,7 @@ def _is_second_header(rows: Sequence[Row], place: int) -> bool:
 def _header_at(place: int, rows: Sequence[Row], stripped: Sequence[Row], options: ReadOptions) -> Header:
     headings = list(rows[place])
     above = stripped[place - 1] if place else ()
-    if sum(map(bool, above)) > 1 and len(above) == len(headings):
+    if _filled_count(above) > 1 and len(above) == len(headings):
         headings = _with_groups(headings, above)
     first, notices = place + 1, []
     while not options.keep_all_rows and first <= place + 2 and first < len(rows) and _is_second_header(stripped, first):

@@ -110,7 +110,7 @@ def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
     if len(sample) - counts.max() < 10:
         return None
     if column.reading.kind is Kind.TEXT:
-        return bytes(pc.binary_length(column.texts[:_SAMPLE_ROWS]).to_numpy().tobytes())
+        return "\n".join(pc.utf8_slice_codeunits(column.texts[:_SAMPLE_ROWS], 0, 40).to_pylist()).encode()
     if column.reading.kind is not Kind.CATEGORY and 4 * len(counts) > len(sample):
         low, high = np.nanmin(sample), np.nanmax(sample)
         return bytes(np.nan_to_num((sample - low) / (high - low), nan=-1).round(6).tobytes())
@@ -155,8 +155,12 @@ def _of_classes(target: Column, positions: Ints, choices: DataChoices) -> Iterat
 def _of_repeats(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
     # With categories alone, rows are bound to repeat.
     columns = [column for column in table.columns.values() if column.reading.used]
-    if all(column.reading.kind is Kind.CATEGORY for column in columns):
+    kinds = {column.reading.kind for column in columns}
+    if kinds == {Kind.CATEGORY}:
         return
+    if Kind.TEXT not in kinds:
+        # Cases with their own IDs may well measure the same.
+        columns += [column for column in table.columns.values() if column.reading.kind is Kind.ID]
     # The most varied columns go first, and soon leave few rows that could still be repeats.
     columns.sort(key=lambda column: column.reading.kind is Kind.CATEGORY)
     rows: Ints | slice = slice(None)

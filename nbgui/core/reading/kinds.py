@@ -14,7 +14,7 @@ from nbgui.core.cells.store import Cells, Distinct
 from nbgui.core.cells.strings import HAN, flag_cells, is_among, matches
 from nbgui.core.choices import Kind
 from nbgui.core.reading import names
-from nbgui.core.reading.formats import NumberClues, spread_rows
+from nbgui.core.reading.formats import spread_rows
 
 _SAMPLE_ROWS = 1000
 _JUDGED_CHARACTERS = 120
@@ -63,10 +63,6 @@ class Profile:
             is_word = ~has_digits & ~means_no_number(sample.tidy) if has_digits.any() else ~has_digits
             return bool(has_digits.any() and 2 * sample.counts[has_digits].sum() >= sample.counts[is_word].sum())
         return True
-
-    @once
-    def number_clues(self) -> NumberClues:
-        return NumberClues.of(self.cells)
 
 
 def guess_kind(profile: Profile, style: NumberFormat, markers: tuple[str, ...]) -> Guess:

@@ -7,7 +7,7 @@ MAX_CELL_BYTES = 16 * 2**20
 MAX_WORKBOOK_BYTES = 2**30
 """Unpacked."""
 MAX_SHEET_CELLS = 60_000_000
-"""In the rectangle from the first filled cell to the last."""
+"""From A1 to the last filled row and column."""
 MAX_FOLDER_BYTES = 2**30
 
 LARGEST_HELD_BYTES = 400 * 2**20

@@ -13,9 +13,10 @@ from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.reading import folder, names
-from nbgui.core.reading.adapting import adapted
+from nbgui.core.reading.adapting import adapted, adapted_to_typing
 from nbgui.core.reading.class_file import with_class_file
 from nbgui.core.reading.fixes import reading_fix
+from nbgui.core.reading.formats import number_clues, proven_mark
 from nbgui.core.reading.grid import Expectation
 from nbgui.core.reading.header import Row
 from nbgui.core.reading.raw import RawTable
@@ -26,6 +27,7 @@ from nbgui.core.reading.value_notices import condensed, unreadable_notice
 from nbgui.core.table import Column, ColumnReading, Table
 
 _MOST_CELLS_JUDGED = 30
+_MOST_ROWS_JUDGED = 5
 
 
 def open_for_model(
@@ -59,14 +61,22 @@ def open_for_model(
     others = iter(
         names.column_names([*readings, *(name for name in raw.names if name not in model_names)])[len(readings) :]
     )
-    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
+    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())} - {None}
+
+    numeric = [
+        cells
+        for name, cells in zip(raw.names, raw.columns, strict=True)
+        if model_names.get(name) in wanted and readings[model_names[name]].is_numeric
+    ]
+    clues = each_column(number_clues, numeric, len(raw.positions), progress.part(0.7, 0.9))
+    file_mark = "." if raw.layout.sheet is not None else proven_mark(clues)
 
     def read(item: tuple[str, str, Cells]) -> tuple[Column, list[Notice]]:
         name, heading, cells = item
         model_reading = readings.get(name) or ColumnReading(name, Kind.ID, used=False)
         if name not in wanted:
             return Column(model_reading, cells, heading), []
-        file_reading, found = adapted(model_reading, cells)
+        file_reading, found = adapted(model_reading, cells, file_mark)
         column = read_values(Column(file_reading, cells, heading))
         if raw.stream is None and column.unreadable.any():
             found.append(unreadable_notice(column, int(column.unreadable.argmax())))
@@ -75,7 +85,7 @@ def open_for_model(
     keys = [model_names.get(name) or next(others) for name in raw.names]
     headings = raw.headings if raw.layout.header_row != 0 else keys
     items = list(zip(keys, headings, raw.columns, strict=True))
-    results = each_column(read, items, len(raw.positions), progress.part(0.7, 1))
+    results = each_column(read, items, len(raw.positions), progress.part(0.9, 1))
     table = Table({column.reading.name: column for column, _ in results}, raw.positions)
     notices += condensed(notice for _, found in results for notice in found)
     stream = raw.stream and partial(streamed, raw.stream, table, None, {})
@@ -104,7 +114,7 @@ def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
     for reading in schema.columns:
         if reading.name in cells:
             typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
-            columns[reading.name] = Column(adapted(reading, typed, is_typed=True)[0], typed)
+            columns[reading.name] = Column(adapted_to_typing(reading, typed), typed)
     return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
 
 
@@ -113,26 +123,19 @@ def _pair_columns(
 ) -> tuple[dict[str, str], list[Notice]]:
     """The source's column for each of the model's that it has."""
     has_header = raw.layout.header_row != 0
-    if has_header:
-        # A name made up for a blank heading says only where the column stands.
-        pairs = names.matched(expected.names, raw.names)
-        if any(name in pairs for name in needed):
-            return pairs, []
     if raw.layout.header_row is None and expected.wants_documents:
         roles = {needed[0]: folder.TEXT, schema.target: folder.CLASS}
         return {name: own for name, own in roles.items() if name is not None and own in raw.names}, []
-    if (
-        not has_header
-        and len(raw.names) == 1
-        and expected.wants_one_column
-        and (expected.wants_documents or len(schema.columns) <= 2)
-    ):
+    if has_header:
+        pairs = names.matched(expected.names, raw.names)
+        if any(name in pairs for name in needed):
+            return pairs, []
+    elif len(raw.names) == 1 and expected.wants_documents:
         return {needed[0]: raw.names[0]}, []
-    first_row = [cells.strings[0].as_py() for cells in raw.columns]
-    trained_without_header = all(map(names.is_generated, needed))
-    if not has_header or trained_without_header:
+    if not has_header or all(map(names.is_generated, needed)):
+        first_rows = list(zip(*(cells.strings[:_MOST_ROWS_JUDGED].to_pylist() for cells in raw.columns), strict=True))
         for order in _orders(schema, len(raw.names)):
-            if options.header_row == 0 or _fits(order, first_row):
+            if options.header_row == 0 or any(_fit(order, row) is not False for row in first_rows):
                 pairs = {reading.name: name for reading, name in zip(order, raw.names, strict=True)}
                 return pairs, [Notice("matched_by_position", {"columns": tuple(pairs)})]
     fixes = []
@@ -160,17 +163,19 @@ def _orders(schema: Schema, width: int) -> Iterator[Sequence[ColumnReading]]:
 
 def _is_case(schema: Schema, row: Row) -> bool:
     widths = {len(row), len(row) - (not row[-1].strip())}
-    return any(_fits(order, row[: len(order)]) for width in widths for order in _orders(schema, width))
+    return any(_fit(order, row[: len(order)]) for width in widths for order in _orders(schema, width))
 
 
-def _fits(order: Sequence[ColumnReading], row: Row) -> bool:
-    """Whether at least half of the cells that can be checked are values that the model knows or can read."""
+def _fit(order: Sequence[ColumnReading], row: Row) -> bool | None:
+    """Whether at least half of the cells that can be checked are values that the model can read. None if none can."""
     verdicts = []
     for reading, cell in list(zip(order, row, strict=True))[:_MOST_CELLS_JUDGED]:
         if reading.used and reading.kind is not Kind.TEXT and cell.strip():
-            column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, strings_of([cell]))
+            cells = Cells(strings_of([cell]))
+            reading = adapted(reading, cells)[0]
+            column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, cells)
             if column.reading.kind is Kind.CATEGORY and not reading.range_edges and not column.missing:
                 verdicts.append(column.cleaned[0].as_py() in reading.spellings)
             elif column.unreadable[0] or not column.missing:
                 verdicts.append(not column.unreadable[0])
-    return 2 * sum(verdicts) >= len(verdicts)
+    return 2 * sum(verdicts) >= len(verdicts) if verdicts else None

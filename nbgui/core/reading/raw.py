@@ -73,7 +73,7 @@ def collect(
         positions.append(rows + count)
         count += size
         progress.report(batch.done)
-    return _table(grid, parts, np.concatenate(positions), count, _kept(grid, empty), sieve.notices(), options)
+    return _table(grid, parts, np.concatenate(positions), count, _kept(grid, empty), list(sieve.notices()), options)
 
 
 def _kept(grid: Grid, empty: set[int]) -> list[int]:

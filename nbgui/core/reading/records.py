@@ -23,6 +23,7 @@ from nbgui.core.reading.encodings import as_one_value
 
 _STAND_IN = "\x1f"
 """For a separator of several bytes."""
+_MOST_STEPS_BACK = 50
 _LF, _CR = ord("\n"), ord("\r")
 
 
@@ -118,16 +119,24 @@ def end_of_whole_records(block: bytes, dialect: Dialect) -> tuple[int, bool]:
     if not dialect.line_breaks_in_cells:
         return end, False
     if dialect.marks != _STAND_IN:
-        quotes = np.flatnonzero(np.frombuffer(block, np.uint8)[:end] == ord('"'))
-        even_end = end
-        while even_end and (before := int(np.searchsorted(quotes, even_end))) % 2:
-            even_end = _after_last_line(block, int(quotes[before - 1]))
-        if even_end and is_regular(memoryview(block)[:even_end], dialect):
-            return even_end, True
+        for guess in dict.fromkeys((_after_paired_quotes(block, end), end)):
+            if guess and is_regular(memoryview(block)[:guess], dialect):
+                return guess, True
     padded = _with_stand_ins(block[:end], dialect, same_length=True)
     quoted = _quoted_bytes(padded, dialect, may_continue=len(block) <= limits.MAX_CELL_BYTES)
     ends = np.flatnonzero(_line_ends(np.frombuffer(padded, np.uint8))[0] & ~quoted)
     return (int(ends[-1]) + 1 if len(ends) else 0), False
+
+
+def _after_paired_quotes(block: bytes, end: int) -> int:
+    """The end of a line shortly before `end` that has an even number of quotation marks before it, or 0."""
+    quotes = np.flatnonzero(np.frombuffer(block, np.uint8)[:end] == ord('"'))
+    for _ in range(_MOST_STEPS_BACK):
+        before = int(np.searchsorted(quotes, end))
+        if before % 2 == 0:
+            return end
+        end = _after_last_line(block, int(quotes[before - 1]))
+    return 0
 
 
 def _after_last_line(block: bytes, before: int) -> int:

@@ -1,5 +1,6 @@
 """Opens whatever the user points at, and says plainly why not if it cannot."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,6 +10,7 @@ from pathlib import Path
 from nbgui.core.choices import ReadOptions, Source
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
+from nbgui.core.reading import limits
 from nbgui.core.reading.delimited import delimited_grid
 from nbgui.core.reading.encodings import UTF8, Undecodable, has_wide_characters, known_encoding
 from nbgui.core.reading.folder import folder_grid
@@ -70,7 +72,7 @@ def _read_file(
     collected: Callable[[Grid], RawTable],
 ) -> RawTable:
     # A pipe can be read only once.
-    content = path if path.is_file() else path.read_bytes()
+    content = path if path.is_file() else _piped(path)
     size = len(content) if isinstance(content, bytes) else path.stat().st_size
     file = TextFile(content, path.name, size, replace_bad_bytes=options.replace_bad_bytes)
     start = file.start(_START_BYTES)
@@ -88,12 +90,25 @@ def _read_file(
         try:
             return collected(delimited_grid(file, options, expected))
         except Undecodable as error:
-            if options.encoding is not None or file.encoding != UTF8 or _is_mostly_utf8(error.stretch):
+            if (
+                options.encoding is not None
+                or file.encoding != UTF8
+                or start.startswith(codecs.BOM_UTF8)
+                or _is_mostly_utf8(error.stretch)
+            ):
                 raise
             file = file.in_encoding_of(error.stretch)
             return collected(delimited_grid(file, options, expected))
     except Undecodable as error:
         raise file.refusal(error, options) from None
+
+
+def _piped(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        content = stream.read(limits.LARGEST_HELD_BYTES + 1)
+    if len(content) > limits.LARGEST_HELD_BYTES:
+        raise Refusal("pipe_too_large", megabytes=limits.LARGEST_HELD_BYTES >> 20)
+    return content
 
 
 def _is_mostly_utf8(stretch: bytes) -> bool:

@@ -35,8 +35,6 @@ def guess_target(columns: Sequence[Column], row_count: int) -> str | None:
 
     # A year or a remark after the class does not stop it being the last.
     ends = [column for column in columns if 2 * column.missing <= row_count and not _is_period(column)]
-    if len(ends) > 1 and is_candidate(ends[0], _FEW_CLASSES) and _first_leads(ends):
-        return ends[0].reading.name
     for column in (*ends[-1:], *ends[:1]):
         if is_candidate(column, _MOST_CLASSES_AT_AN_END) and (column.distinct < row_count or row_count < 4):
             return column.reading.name
@@ -45,17 +43,6 @@ def guess_target(columns: Sequence[Column], row_count: int) -> str | None:
             if is_candidate(column, most):
                 return column.reading.name
     return None
-
-
-def _first_leads(columns: Sequence[Column]) -> bool:
-    """Whether the first column is words before nothing but numbers, as a label before its measurements."""
-    first, rest = columns[0], columns[1:]
-    return (
-        len(rest) >= 5
-        and not first.reading.is_numeric
-        and all(one.reading.is_numeric for one in rest)
-        and rest[-1].distinct > 3
-    )
 
 
 def _is_period(column: Column) -> bool:

@@ -19,6 +19,7 @@ from nbgui.core.reading import folder, limits, names
 from nbgui.core.reading.class_file import with_class_file
 from nbgui.core.reading.columns import Conventions, Settled, conventions_of, settle
 from nbgui.core.reading.fixes import column_fix, rebased
+from nbgui.core.reading.formats import number_clues
 from nbgui.core.reading.health import health_notices
 from nbgui.core.reading.kinds import Profile
 from nbgui.core.reading.raw import RawTable
@@ -42,6 +43,7 @@ class _Groundwork:
     profiles: dict[str, Profile]
     settled: dict[tuple[object, ...], Settled] = field(default_factory=dict)
     """By all that went into each."""
+    columns: dict[str, Column] = field(default_factory=dict)
 
 
 def open_dataset(
@@ -92,7 +94,7 @@ def _interpret(source: Source, choices: DataChoices, earlier: _Groundwork, progr
     choices = _with_true_names(choices, raw.names)
     rows = len(raw.positions)
     each_column(
-        lambda one: one.may_be_numbers and one.number_clues, list(profiles.values()), rows, progress.part(0, 0.3)
+        lambda one: one.may_be_numbers and number_clues(one.cells), list(profiles.values()), rows, progress.part(0, 0.3)
     )
     conventions = conventions_of(list(profiles.values()), raw.layout, _markers(choices))
     groundwork = _Groundwork(raw, profiles)
@@ -160,7 +162,12 @@ def _settled(
         if labels:
             profile = Profile(name, with_labels(profile.cells, raw.positions, labels))
         settled = settle(profile, heading, choice, conventions, role)
+        # A new role or choice often comes to the same reading.
+        same = earlier.columns.get(name) or now.columns.get(name)
+        if same is not None and same.store is settled.column.store and same.reading == settled.column.reading:
+            settled = replace_field(settled, column=same)
         read_values(settled.column)
+    now.columns[name] = settled.column
     now.settled[key] = settled
     return settled
 

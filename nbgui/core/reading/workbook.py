@@ -101,14 +101,19 @@ def _likeliest_sheet(
             continue
         rows = [[_text(cell) for cell in row] for row in sheet.to_python(nrows=50)]
         size = (sheet.width > 1, sum(bool(cell) for row in rows for cell in row))
-        if expected is not None and row_holding(expected.names, rows) is not None:
-            if any(len(matched(expected.names, row)) > (len(expected.names) > 2) for row in rows):
-                return sheet
+        if expected is not None and _holds_columns(rows, expected.names):
+            return sheet
         if expected is None and size >= (True, _LEAST_TABLE_CELLS):
             return sheet
         if size > largest_size:
             largest, largest_size = sheet, size
     return largest
+
+
+def _holds_columns(rows: Sequence[Sequence[str]], names: Sequence[str]) -> bool:
+    """A sheet of notes may mention one of several names."""
+    row = row_holding(names, rows)
+    return row is not None and len(matched(names, rows[row])) > (len(names) > 2)
 
 
 def _columns(sheet: CalamineSheet, progress: Progress) -> list[pa.Array]:

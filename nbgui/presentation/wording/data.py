@@ -53,6 +53,7 @@ _LIMITS = {
         "Delete any stray cells far from the table, or save the sheet as CSV."
     ),
     "folder_too_large": N_("The folder “{folder}” holds more than the limit of {megabytes} MB of text."),
+    "pipe_too_large": N_("Data from a pipe is limited to {megabytes} MB. Save it as a file."),
     "class_limit": N_(
         "“{column}” has {count} different values, and the limit for classes is {limit}. "
         "Choose another column to predict, or group its values."
@@ -84,6 +85,10 @@ _LAYOUT = {
     "uneven_rows_kept": N_(
         "Lines with too few or too many cells ({count} in all): {lines}. "
         "Missing cells are blank, and extra cells are kept in the last column."
+    ),
+    "odd_line_ends": N_(
+        "Some lines end with more or fewer separators than the others. If a cell there holds the separator or is "
+        "missing, values are in the wrong columns. Lines to check: {lines}."
     ),
     "unclosed_quote": N_(
         "A quotation mark that is never closed was read as an ordinary character. Lines to check: {lines}."
@@ -141,7 +146,7 @@ _HEALTH = {
     ),
     "unlabelled_rows": N_("Rows with no class are left out of training ({count} in all, the first in row {row})."),
     "classes_with_few_rows": N_("Fewer than {least} rows, too few to learn much from, have the class {classes}."),
-    "repeated_rows": N_("Rows that repeat an earlier row: {count}. The first is row {row}."),
+    "repeated_rows": N_("Rows that repeat an earlier row in every column used: {count}. The first is row {row}."),
     "class_is_measurement": N_(
         "“{column}” looks like a measurement, and each of its {count} values would be a class of its own. "
         "Cut it into ranges, or choose another column to predict."
