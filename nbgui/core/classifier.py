@@ -145,6 +145,11 @@ class Classifier:
             changed._likelihoods.update(self._likelihoods)
         return changed
 
+    def with_record(self, record: Record) -> Self:
+        changed = replace(self, record=record)
+        changed._likelihoods.update(self._likelihoods)
+        return changed
+
     def likelihood(self, term: int) -> Likelihood:
         if term not in self._likelihoods:
             self._likelihoods[term] = self.terms[term].likelihood(self.tally.terms[term], self.settings.smoothing)
