@@ -15,6 +15,7 @@ from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.reading import limits
 from nbgui.core.reading.blocks import FEW_VALUED, Block, BlockParser, Parsed, too_long, whole_records
+from nbgui.core.reading.encodings import is_binary
 from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.grid import Batch, Expectation, Grid, header_for
 from nbgui.core.reading.header import HEAD_ROWS, Header, Row, row_holding
@@ -28,14 +29,13 @@ _LEAST_HEAD_ROWS = 20
 _ANY_SEPARATOR = Dialect(",;\t|")
 _LEAST_ROWS_IN_BLOCK = 500
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _LINE_END = re.compile(rb"\r\n?|\n")
 _OTHER_FORMAT = re.compile(rb"\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*\"[^\"\n]*\"\s*:)", re.IGNORECASE)
 
 
 def delimited_grid(file: TextFile, options: ReadOptions, expected: Expectation | None) -> Grid:
     head = _head(file, options.header_row or 0)
-    if len(_CONTROL.findall(head[:_HEAD_BYTES])) * 20 > len(head[:_HEAD_BYTES]) + 40:
+    if file.name and is_binary(head[:_HEAD_BYTES]):
         raise Refusal("not_text", file=file.name)
     if file.name and options.separator is None and _OTHER_FORMAT.match(head):
         raise Refusal("other_format", file=file.name)

@@ -21,6 +21,7 @@ _WIDEST_FORM = {
     "ascii": UTF8,
 }
 _SAMPLE_BYTES = 2**16
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]+")
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
 
@@ -43,9 +44,14 @@ def known_encoding(name: str) -> str:
 
 def has_wide_characters(start: bytes) -> bool:
     """UTF-16 in Latin script would pass for UTF-8 full of NULs."""
-    has_wide_line_ends = 2 * start.count(b"\n\0") > start.count(b"\n") > 1
+    has_wide_line_ends = 2 * max(start.count(b"\n\0"), start.count(b"\0\n")) > start.count(b"\n") > 1
     has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return has_mark or has_wide_line_ends or start.count(0) * 5 > len(start) + 10
+
+
+def is_binary(start: bytes) -> bool:
+    # A run counts once, since exports of fixed width pad their cells with NULs.
+    return len(_CONTROL.findall(start)) * 20 > len(start.replace(b"\0", b"")) + 40 or start.count(0) > 0.9 * len(start)
 
 
 def detected_encoding(stretch: bytes) -> str | None:

@@ -150,8 +150,8 @@ def _is_header_under_details(rows: Sequence[Row], place: int, details: Sequence[
         return False
     # Rows of data above show that the table has begun already.
     judge = _Body(rows[place + 1 :])
-    above = [judge.votes(detail) for detail in details if len(detail) == len(row)]
-    return not any(votes and max(votes) < 0 for votes in above)
+    above = [judge.votes(detail) if len(detail) == len(row) else [] for detail in details[1:] or details]
+    return not all(votes and max(votes) < 0 for votes in above) or (is_wider and len(details) == 1)
 
 
 def _filled_count(row: Row) -> int:
@@ -215,7 +215,7 @@ def _is_second_header(rows: Sequence[Row], place: int) -> bool:
     votes = judge.votes(rows[place])
     if not votes or min(votes) < 0:
         return False
-    cells, above = [cell for cell in rows[place] if cell], rows[place - 1]
+    cells, above = list(filter(_says_something, rows[place])), rows[place - 1]
     words = [rows[place][column] for column in judge.numeric if column < len(rows[place]) and rows[place][column]]
     if any(word in row for word in words for row in body[1:]):
         return False

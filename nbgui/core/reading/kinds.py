@@ -169,7 +169,7 @@ def _among_words(profile: Profile, markers: tuple[str, ...]) -> Kind:
         and (profile.is_named_as_id or (names.names_a_person(profile.name) and filled >= 8))
     ):
         return Kind.ID
-    if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 16:
+    if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 12:
         return Kind.CATEGORY
     # Two characters of a script without spaces count as a word.
     spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()

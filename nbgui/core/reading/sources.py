@@ -12,7 +12,7 @@ from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.reading import limits
 from nbgui.core.reading.delimited import delimited_grid
-from nbgui.core.reading.encodings import UTF8, Undecodable, has_wide_characters, known_encoding
+from nbgui.core.reading.encodings import UTF8, Undecodable, has_wide_characters, is_binary, known_encoding
 from nbgui.core.reading.folder import folder_grid
 from nbgui.core.reading.grid import Expectation, Grid
 from nbgui.core.reading.raw import RawBatch, RawTable, collect
@@ -80,7 +80,7 @@ def _read_file(
         from nbgui.core.reading.workbook import workbook_grid
 
         return collected(workbook_grid(path, options, expected, progress))
-    if start.startswith(_OTHER_STARTS):
+    if start.startswith(_OTHER_STARTS) or (is_binary(start) and not has_wide_characters(start)):
         raise Refusal("not_text", file=path.name)
     if options.encoding is not None:
         file = replace(file, encoding=known_encoding(options.encoding))

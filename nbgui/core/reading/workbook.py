@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from nbgui.core.cells.strings import is_blank, strings_of
 from nbgui.core.choices import ReadOptions
@@ -96,7 +103,7 @@ def _likeliest_sheet(
     largest, largest_size = None, (False, 0)
     for name in names:
         progress.check()
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = _sheet(book, name)
         if not sheet.height:
             continue
         rows = [[_text(cell) for cell in row] for row in sheet.to_python(nrows=50)]
@@ -108,6 +115,13 @@ def _likeliest_sheet(
         if size > largest_size:
             largest, largest_size = sheet, size
     return largest
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _holds_columns(rows: Sequence[Sequence[str]], names: Sequence[str]) -> bool:
@@ -145,13 +159,20 @@ def _merged_down(columns: list[pa.Array], sheet: CalamineSheet) -> list[pa.Array
     """A cell merged over several rows is the value of each."""
     top, left = sheet.start or (0, 0)
     origins: dict[int, np.ndarray] = {}
-    for (first, place), (last, last_place) in sheet.merged_cell_ranges or ():
+    for (first, place), (last, last_place) in _merged_ranges(sheet):
         if place == last_place and 0 <= place - left < len(columns) and first >= top:
             rows = origins.get(place - left)
             if rows is None:
                 rows = origins[place - left] = np.arange(sheet.height)
             rows[first - top : last - top + 1] = first - top
     return [column.take(origins[place]) if place in origins else column for place, column in enumerate(columns)]
+
+
+def _merged_ranges(sheet: CalamineSheet) -> Sequence[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges or ()
+    except MergedCellsNotSupported:
+        return ()
 
 
 def _end_of_table(headings: Sequence[str], body: Sequence[pa.Array]) -> int:
