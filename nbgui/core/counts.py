@@ -4,7 +4,6 @@ The class is the first axis of every array here and in the likelihoods.
 """
 
 import math
-from collections.abc import Sequence
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -16,7 +15,7 @@ from nbgui.core.cases import Examples
 from nbgui.core.values import Bag, Categories, positions_in, united
 
 
-class Crosstab(Struct, frozen=True, eq=False, tag=True):
+class Crosstab(Struct, frozen=True, eq=False, tag=True, gc=False):
     """How often each class met each label, or each combination of labels."""
 
     axes: tuple[pa.StringArray, ...]
@@ -65,7 +64,7 @@ class Crosstab(Struct, frozen=True, eq=False, tag=True):
         return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
 
 
-class Moments(Struct, frozen=True, eq=False, tag=True):
+class Moments(Struct, frozen=True, eq=False, tag=True, gc=False):
     """A number's count, mean and sum of squared deviations, each (classes,)."""
 
     count: Floats
@@ -140,11 +139,6 @@ class Tally(Struct, frozen=True, eq=False):
         """Each of `classes` takes the counts at its place in `sources`, or none for -1."""
         terms = tuple(tuple(part.rearranged(sources, scale) for part in counts) for counts in self.terms)
         return type(self)(classes, rearranged(self.class_weights, sources) * scale, terms, self.rows)
-
-
-def merge_all(tallies: Sequence[Tally]) -> Tally:
-    half = len(tallies) // 2
-    return merge_all(tallies[:half]).merged(merge_all(tallies[half:])) if half else tallies[0]
 
 
 def share(part: Floats, whole: Floats | float) -> Floats:

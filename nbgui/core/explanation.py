@@ -7,14 +7,17 @@ import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases
-from nbgui.core.classifier import Classifier
+from nbgui.core.classifier import Classifier, load_features
 from nbgui.core.decisions import Answers, posterior
-from nbgui.core.features import WordsOf
+from nbgui.core.features import WordsOf, column_of
 from nbgui.core.likelihoods.base import Evidence, Term, Use
 from nbgui.core.progress import Progress
 from nbgui.core.table import Table
 from nbgui.core.text.spans import Span, word_spans
 from nbgui.core.text.tokens import END_MARKS
+
+LONGEST_TINTED = 20_000
+"""Characters. The rest of a text counts for the answer, but is not tinted."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Explanation:
         """The answer and its strongest rival. Pulls are measured between these two."""
         ranked = np.argsort(-self.scores, kind="stable").tolist()
         answer = int(self.answers.chosen[0]) if self.answers.chosen[0] >= 0 else ranked[0]
-        return answer, next(place for place in ranked if place != answer)
+        return answer, next((place for place in ranked if place != answer), answer)  # a fold may know one class
 
     def pull(self, logs: Floats) -> float:
         """The log odds that (classes,) `logs` give the answer against its rival; infinite if one is ruled out."""
@@ -60,6 +63,7 @@ class Explanation:
 def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanation:
     """`case` has one row."""
     cases, terms = Cases(case), range(len(classifier.terms))
+    load_features(classifier.terms, cases, progress.quiet())
     steps = [
         Step(
             classifier.terms[term],
@@ -77,19 +81,19 @@ def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanat
 
 def tinted_texts(explanation: Explanation) -> list[TintedText]:
     """Each text of the case. An n-gram's pull is shared among its words."""
-    by_feature: dict[int, tuple[WordsOf, dict[str, float]]] = {}
+    features = (feature for term in explanation.classifier.terms for feature in term.features)
+    by_feature: dict[int, tuple[WordsOf, dict[str, float]]] = {
+        id(feature): (feature, {}) for feature in features if isinstance(feature, WordsOf)
+    }
     for step in explanation.steps:
-        feature = step.evidence.features[0]
-        if isinstance(feature, WordsOf):
-            _, pulls = by_feature.setdefault(id(feature), (feature, {}))
-            if step.evidence.use is Use.COUNTED:
-                label = step.evidence.values[0]
-                pulls[label] = pulls.get(label, 0) + explanation.pull(step.added)
+        if id(feature := step.evidence.features[0]) in by_feature and step.evidence.use is Use.COUNTED:
+            (_, pulls), label = by_feature[id(feature)], step.evidence.values[0]
+            pulls[label] = pulls.get(label, 0) + explanation.pull(step.added)
     texts = []
     for column in dict.fromkeys(feature.column for feature, _ in by_feature.values()):
-        text = explanation.case[column].texts[0].as_py()
+        text = column_of(explanation.case, column).texts[0].as_py()
         readings = [reading for reading in by_feature.values() if reading[0].column == column]
-        texts.append(TintedText(column, text, _tinted_words(text, readings)))
+        texts.append(TintedText(column, text, _tinted_words(text[:LONGEST_TINTED], readings)))
     return texts
 
 

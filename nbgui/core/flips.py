@@ -14,10 +14,11 @@ from nbgui.core.cases import Cases
 from nbgui.core.choices import Kind
 from nbgui.core.classifier import Subject
 from nbgui.core.decisions import Answers, posterior
-from nbgui.core.explanation import Explanation, tinted_texts
-from nbgui.core.features import BinsOf, CategoryOf, DatePartOf, Feature, NumberOf, WordsOf
+from nbgui.core.explanation import LONGEST_TINTED, Explanation, tinted_texts
+from nbgui.core.features import BinsOf, CategoryOf, DatePartOf, Feature, NumberOf, WordsOf, column_of
 from nbgui.core.likelihoods.tables import DensityTable, FrequencyTable
 from nbgui.core.progress import Progress
+from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.table import Column, ColumnReading, Table
 
 _MOST_WORDS_TRIED = 10
@@ -62,6 +63,9 @@ def smallest_flip(explanation: Explanation, progress: Progress) -> Flip | None:
             readers.setdefault(column, []).append(subject)
     nothing = np.zeros(len(classifier.classes))
     parts = np.hstack([classifier.score_terms(Cases(case), [term], nothing) for term in range(len(classifier.terms))])
+    vetoes = np.isneginf(parts)  # counted apart, as they cannot be subtracted
+    parts[vetoes] = 0
+    total, veto_count = classifier.start + parts.sum(1), vetoes.sum(1)
     found: list[tuple[float, float, Flip]] = []
     reads = 0
     for column in progress.each(list(readers)):
@@ -69,7 +73,7 @@ def smallest_flip(explanation: Explanation, progress: Progress) -> Flip | None:
         needed = {name for term in terms for name in classifier.terms[term].columns}
         if (reads := reads + len(needed)) > _MOST_COLUMN_READS:
             break
-        others = classifier.start + np.delete(parts, terms, axis=1).sum(1)
+        others = np.where(veto_count > vetoes[:, terms].sum(1), -np.inf, total - parts[:, terms].sum(1))
         for candidates in _candidates(explanation, column, readers[column]):
             scores = classifier.score_terms(Cases(_varied(case, needed, column, candidates)), terms, others)
             answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
@@ -81,16 +85,17 @@ def smallest_flip(explanation: Explanation, progress: Progress) -> Flip | None:
 
 
 def _varied(case: Table, needed: set[str], column: str, candidates: _Candidates) -> Table:
-    copies = Table({name: case[name] for name in needed}, case.positions).take(np.zeros(len(candidates.cells), np.intp))
-    reading = ColumnReading(column, candidates.kind, is_numeric=case[column].reading.is_numeric)
+    once = Table({name: column_of(case, name) for name in needed}, case.positions)
+    copies = once.take(np.zeros(len(candidates.cells), np.intp))
+    reading = ColumnReading(column, candidates.kind, is_numeric=once[column].reading.is_numeric)
     changed = Column(reading, pa.chunked_array([candidates.cells], pa.string()))
     return Table(copies.columns | {column: changed}, copies.positions)
 
 
 def _candidates(explanation: Explanation, column: str, subjects: list[Subject]) -> Iterator[_Candidates]:
-    subject = min(subjects, key=lambda subject: len(subject.features))
+    subject = min(subjects, key=_breadth)
     place, feature = next(entry for entry in enumerate(subject.features) if column in entry[1].columns)
-    table, cell = explanation.classifier.table(subject), explanation.case[column]
+    table, cell = explanation.classifier.table(subject), column_of(explanation.case, column)
     if isinstance(feature, WordsOf) and isinstance(table, FrequencyTable):
         yield from _word_changes(explanation, column, table)
     elif isinstance(feature, CategoryOf) and isinstance(table, FrequencyTable):
@@ -104,6 +109,13 @@ def _candidates(explanation: Explanation, column: str, subjects: list[Subject]) 
             yield _Candidates(Change.SET, Kind.DATE, values, values, 1 + np.abs(days) / 366)
     elif not np.isnan(number := float(cell.numbers[0])):
         yield _number_changes(number, feature, table)
+
+
+def _breadth(subject: Subject) -> tuple[int, bool, int]:
+    """Least for a table of one column, or of whole single words."""
+    feature = subject.features[0]
+    splitting = feature.splitting if isinstance(feature, WordsOf) else Splitting()
+    return len(subject.features), splitting.tokenizer is Tokenizer.CHARACTERS, splitting.shortest
 
 
 def _number_changes(number: float, feature: Feature, table: DensityTable | FrequencyTable) -> _Candidates:
@@ -125,6 +137,8 @@ def _number_changes(number: float, feature: Feature, table: DensityTable | Frequ
 
 def _word_changes(explanation: Explanation, column: str, table: FrequencyTable) -> Iterator[_Candidates]:
     tinted = next(text for text in tinted_texts(explanation) if text.column == column)
+    if len(tinted.text) > LONGEST_TINTED:
+        return
     pulls: dict[str, float] = {}
     for span, pull in tinted.words:
         pulls[span.word] = pulls.get(span.word, 0) + (pull or 0)

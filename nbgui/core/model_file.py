@@ -21,8 +21,8 @@ from nbgui.core.evaluation.record import Record
 from nbgui.core.likelihoods import SavedTerm
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
-from nbgui.core.reading import table_of_cells
 from nbgui.core.settings import Settings
+from nbgui.core.table import Table
 
 FORMAT = "nbgui-model"
 VERSION = 1
@@ -131,7 +131,8 @@ def _validate(classifier: Classifier) -> None:
     if tuning is not None:
         _check(tuning.weights.shape == (len(terms), classes) and tuning.offsets.shape == (classes,))
         _check((tuning.weights >= 0).all())
-    blank = table_of_cells(classifier.schema, dict.fromkeys(classifier.columns, ("",)))
+    _check({column for term in terms for column in term.columns} <= set(names))
+    blank = Table({}, np.arange(1))
     example = Examples(blank, classes=tally.classes, labels=np.zeros(1, np.intp))
     for term, counts in zip(terms, tally.terms, strict=True):
         for part, expected in zip(counts, term.count(example), strict=True):

@@ -1,6 +1,7 @@
 """Classifying a table, with what each row's note should say."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from nbgui.core.decisions import Answers, posterior
 from nbgui.core.likelihoods.base import Mention
 from nbgui.core.progress import Progress
 from nbgui.core.table import Table
+
+_ROWS_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True)
@@ -33,27 +36,35 @@ class Classified:
 def classify_table(classifier: Classifier, table: Table, progress: Progress) -> Classified:
     cases = Cases(table, progress=progress)
     answers = classifier.classify(cases, progress.part(0, 0.8))
-    impossible = np.flatnonzero(answers.chosen < 0)
     by_prior = (answers.probabilities == posterior(classifier.start[:, None])).all(0)
     remarks = [
-        Remark("no_answer", impossible),
+        Remark("no_answer", np.flatnonzero(answers.chosen < 0)),
         Remark("tie", np.flatnonzero(answers.tied)),
         Remark("unsure", np.flatnonzero(answers.unsure)),
         Remark("prior_only", np.flatnonzero(by_prior)),
     ]
+    for start, stretch in progress.part(0.8, 1).shared(range(0, len(table), _ROWS_AT_A_TIME)):
+        rows = slice(start, start + _ROWS_AT_A_TIME)
+        for code, mention in _mentions(classifier, cases[rows], np.flatnonzero(answers.chosen[rows] < 0), stretch):
+            remarks.append(Remark(code, replace(mention, rows=mention.rows + start)))
+    for name in filter(table.columns.__contains__, classifier.columns):
+        if len(unreadable := np.flatnonzero(table[name].unreadable)):
+            cells = table[name].texts.take(unreadable).combine_chunks()
+            remarks.append(Remark("unreadable", Mention(name, unreadable, cells)))
+    return Classified(classifier, table, answers, tuple(remarks))
+
+
+def _mentions(
+    classifier: Classifier, cases: Cases, impossible: Ints, progress: Progress
+) -> Iterator[tuple[str, Mention]]:
     named: set[str] = set()
-    for term in progress.part(0.8, 1).each(range(len(classifier.terms))):
+    for term in progress.each(range(len(classifier.terms))):
         likelihood = classifier.likelihood(term)
         for mention in likelihood.vetoes(cases[impossible]) if len(impossible) else []:
-            remarks.append(Remark("rules_out", Mention(mention.column, impossible[mention.rows], mention.values)))
+            yield "rules_out", replace(mention, rows=impossible[mention.rows])
         # Several terms may read one column; its unseen values are named once.
         for mention in likelihood.unseen(cases):
             if mention.column not in named and len(mention.rows):
                 named.add(mention.column)
-                is_text = table[mention.column].reading.kind is Kind.TEXT
-                remarks.append(Remark("unseen_words" if is_text else "unseen_value", mention))
-    for name in filter(table.columns.__contains__, classifier.columns):
-        if len(rows := np.flatnonzero(table[name].unreadable)):
-            cells = table[name].texts.take(rows).combine_chunks()
-            remarks.append(Remark("unreadable", Mention(name, rows, cells)))
-    return Classified(classifier, table, answers, tuple(remarks))
+                is_text = cases.table[mention.column].reading.kind is Kind.TEXT
+                yield "unseen_words" if is_text else "unseen_value", mention

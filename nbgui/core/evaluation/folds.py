@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
 from nbgui.core.cases import Examples, TrainingData, locate
 from nbgui.core.classifier import Classifier, check_smoothing, load_features
-from nbgui.core.counts import Tally, merge_all
+from nbgui.core.counts import Tally
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
 from nbgui.core.features import CategoryOf, WordsOf, ordinals
 from nbgui.core.fitting import count_examples, count_rows, learn_terms
@@ -54,8 +54,9 @@ def fit_in_memory(training: TrainingData, split: Split, settings: Settings, prog
         return True
     plan = plan_terms(training.dataset, settings)
     load_features(plan, training.sample, progress)
-    features = (feature for term in plan for feature in term.features if isinstance(feature, WordsOf | CategoryOf))
-    labels = sum(len(feature.read(training.sample[:0]).labels) for feature in features)
+    features = [feature for term in plan for feature in term.features if isinstance(feature, WordsOf | CategoryOf)]
+    none = training.sample[:0]
+    labels = sum(len(feature.read(none).labels) for feature in progress.quiet().each(features))
     return labels * len(split.classes) * split.fold_count <= MOST_CELLS_KEPT
 
 
@@ -90,9 +91,12 @@ def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, pr
 
     whole = reduce(Tally.merged, batches())
 
+    @cache
+    def counted_in(fold: int) -> Tally:
+        return whole.rearranged(split.classes, np.arange(size) + (fold + 1) * size)
+
     def count(first: int, end: int) -> Tally:
-        places = (np.arange(size) + (fold + 1) * size for fold in range(first, end))
-        return merge_all([whole.rearranged(split.classes, sources) for sources in places])
+        return reduce(Tally.merged, map(counted_in, progress.quiet().each(range(first, end))))
 
     return count
 

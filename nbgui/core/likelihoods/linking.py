@@ -40,7 +40,7 @@ class Linked(Term, frozen=True):
         fitting = [place for place in telling if 1 < tables[place].any(0).sum() <= MOST_LINKED_VALUES]
         sizes = np.array([tables[place].shape[1] for place in fitting[:MOST_LINKED_COLUMNS]])
         cells = np.cumsum(sizes * (np.cumsum(sizes) - sizes)) * len(sample.classes)
-        linked = fitting[: max(np.count_nonzero(cells <= self.most_cells), 2)] if len(fitting) > 1 else []
+        linked = fitting[: max(int((cells <= self.most_cells).sum()), 2)] if len(fitting) > 1 else []
         alone = [Categorical(members[place]) for place in sorted(set(range(len(members))) - set(linked))]
         if not linked:
             return [*alone]

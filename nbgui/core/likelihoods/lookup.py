@@ -9,7 +9,7 @@ from nbgui.core.counts import Counts, Crosstab, rearranged
 from nbgui.core.features import BagFeature, DiscreteFeature
 from nbgui.core.likelihoods.base import Likelihood, Mention
 from nbgui.core.likelihoods.tables import FrequencyTable, Ratio
-from nbgui.core.values import positions_in
+from nbgui.core.values import Bag, Categories, positions_in
 
 
 class LookupLikelihood(Likelihood):
@@ -44,8 +44,12 @@ class LookupLikelihood(Likelihood):
     def table(self, subject: int) -> FrequencyTable:
         return FrequencyTable((self.labels,), self.counts, self.ratio.value, self.log_factors, self.ratio)
 
+    def as_written(self, cases: Cases) -> Categories | Bag:
+        """With the unknown values too."""
+        return self._source.read(cases)
+
     def unseen(self, cases: Cases) -> list[Mention]:
-        values = self._source.read(cases)
+        values = self.as_written(cases)
         unknown = self.places(values.labels) < 0
         return [Mention(self._source.columns[0], *values.naming(unknown))] if unknown.any() else []
 

@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
 from nbgui.core.counts import Counts, Crosstab
-from nbgui.core.features import BagFeature, CountsOf
+from nbgui.core.features import BagFeature, CountsOf, WordsOf
 from nbgui.core.likelihoods.base import Evidence, Term, Use
 from nbgui.core.likelihoods.lookup import LookupLikelihood, crosstabs
 from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
@@ -37,6 +37,10 @@ class BagLikelihood(LookupLikelihood):
     def score(self, cases: Cases) -> Floats:
         return self.score_bag(self.feature.read(cases))
 
+    def as_written(self, cases: Cases) -> Bag:
+        """TF-IDF has no amount for an unknown word, and leaves it out."""
+        return WordsOf.read(self.feature, cases) if isinstance(self.feature, WordsOf) else self.feature.read(cases)
+
     def score_bag(self, bag: Bag) -> Floats:
         return np.asarray(bag.matrix @ self.factors_of(bag.labels)[:-1]).T
 
@@ -44,14 +48,15 @@ class BagLikelihood(LookupLikelihood):
         bag, subject = self.feature.read(case), (self.feature,)
         if not bag.filled[0]:
             return [Evidence(subject, Use.BLANK, ("",), np.zeros(len(self.counts)))]
-        held = bag.matrix.indices
+        held = self.as_written(case).matrix.indices
+        amounts = bag.matrix.toarray()[0, held]
         words, places = bag.labels.take(held).to_pylist(), self.places(bag.labels)[held]
-        factors = self.factors_of(bag.labels)[held] * bag.matrix.data[:, None]
+        factors = self.factors_of(bag.labels)[held] * amounts[:, None]
         return [
             Evidence(subject, Use.COUNTED, (word,), factor, times, self.ratio.at(place))
             if place >= 0
             else Evidence(subject, Use.UNSEEN, (word,), factor, times)
-            for word, place, factor, times in zip(words, places, factors, bag.matrix.data.tolist(), strict=True)
+            for word, place, factor, times in zip(words, places, factors, amounts.tolist(), strict=True)
         ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from threading import Lock
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,6 +17,9 @@ from nbgui.core.table import Column
 from nbgui.core.text.splitting import split_words
 from nbgui.core.text.tokens import Tokens
 from nbgui.core.values import Bag
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _SPLITTINGS_KEPT = 8  # the search reads one column in that many ways
 _bags: WeakKeyDictionary[Column, dict[Splitting, Bag]] = WeakKeyDictionary()
@@ -69,7 +73,7 @@ def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
 
 def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:
     """The cells of all the blocks. Each is copied as it comes, so that the matrix is never held twice."""
-    index = np.int32 if most < 2**31 else np.int64
+    index: type[np.int32 | np.int64] = np.int32 if most < 2**31 else np.int64
     amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
     for block in blocks:
         amounts[filled : filled + block.nnz], columns[filled : filled + block.nnz] = block.data, block.indices

@@ -1,15 +1,15 @@
 """Cuts runs of Chinese characters into words, with jieba or its Rust port."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from io import BytesIO
 from threading import Lock
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.progress import Progress
 from nbgui.core.settings import Tokenizer
 from nbgui.core.text.tokens import kept
 from nbgui.core.values import strings
@@ -51,12 +51,26 @@ def _cutter(tokenizer: Tokenizer, user_words: UserWords) -> Callable[[str], Any]
     return library.cut  # type: ignore[no-any-return]
 
 
+def load_jieba(progress: Progress) -> None:
+    """Reads the jieba package's dictionary. Its own start-up would use a cache in the shared temporary folder."""
+    import jieba
+
+    def lines(dictionary: IO[bytes]) -> Iterator[bytes]:
+        while some := dictionary.readlines(1 << 16):
+            progress.check()
+            yield from some
+
+    with _loading:
+        if not jieba.dt.initialized:
+            with jieba.dt.get_dict_file() as dictionary:
+                jieba.dt.FREQ, jieba.dt.total = jieba.dt.gen_pfdict(lines(dictionary))
+            jieba.dt.initialized = True
+
+
 def _jieba() -> Any:
+    """A copy of what `load_jieba` read, to add words to."""
     import jieba
 
     library = jieba.Tokenizer()
-    # Its own start-up would load and write a cache in the shared temporary folder.
-    with library.get_dict_file() as dictionary:
-        library.FREQ, library.total = library.gen_pfdict(BytesIO(dictionary.read()))
-    library.initialized = True
+    library.FREQ, library.total, library.initialized = jieba.dt.FREQ.copy(), jieba.dt.total, True
     return library

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
-from nbgui.core.text.chinese import UserWords, split_chinese
+from nbgui.core.text.chinese import UserWords, load_jieba, split_chinese
 from nbgui.core.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.text.tokens import Split, Tokens, flattened, without
 from nbgui.core.values import strings
@@ -23,6 +23,8 @@ _SMALL_SLICE = 1 << 16  # for steps that hold the GIL
 
 def split_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress) -> Tokens:
     """Single words in reading order, without stop words."""
+    if splitting.tokenizer is Tokenizer.JIEBA:
+        load_jieba(progress)
     pieces = Tokens.of(texts, pc.ascii_split_whitespace, progress.part(0, 0.3))
     return pieces.refined(_refine(pieces.labels, _steps(splitting), progress.part(0.3, 1)))
 
@@ -73,7 +75,7 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
     pattern = _any_of(others)
     first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
-    return [first, (words, _SMALL_SLICE * 2)]
+    return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 2)]
 
 
 def _normal(texts: pa.StringArray) -> pa.StringArray:
