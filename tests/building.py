@@ -14,7 +14,7 @@ from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Sou
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.reading import open_dataset, open_for_model, table_of_cells
-from nbgui.core.settings import Binning, Settings, Splitting, Variant, Words
+from nbgui.core.settings import Binning, Settings, Splitting, Stage, Variant, Words
 from nbgui.core.training import train
 from nbgui.presentation.wording import sentence
 
@@ -29,6 +29,11 @@ PLAIN_SETTINGS = {
     "tfidf": Settings(words=Words.TFIDF, min_count=2),
     "pairs": Settings(words=Words.PRESENCE, splitting=Splitting(ngrams=2), min_count=2),
 }
+_ALL_SETTINGS = PLAIN_SETTINGS | {
+    "weighted": Settings(learn_weights=True, calibrate=True),
+    "best": Settings(Variant.BEST, stage=Stage.TRIPLES),
+}
+every_setting_and_weights = pytest.mark.parametrize("settings", _ALL_SETTINGS.values(), ids=_ALL_SETTINGS)
 every_setting = pytest.mark.parametrize("settings", PLAIN_SETTINGS.values(), ids=PLAIN_SETTINGS)
 quickly = hypothesis_settings(
     max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

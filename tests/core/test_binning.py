@@ -1,0 +1,73 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbgui.core.binning import bin_edges
+from nbgui.core.cases import Examples
+from nbgui.core.settings import Binning
+from nbgui.core.table import Table
+from nbgui.core.values import strings
+from tests.building import quickly
+
+
+def edges_of(numbers, labels=None, weights=None, **binning):
+    labels = np.zeros(len(numbers), np.intp) if labels is None else np.array(labels)
+    rows = Table({}, np.arange(len(numbers)))
+    examples = Examples(rows, classes=strings(list("ABC")), labels=labels, weights=weights)
+    return bin_edges(np.array(numbers, float), examples, Binning(**binning))
+
+
+def bits(labels):
+    return -sum(count / len(labels) * math.log2(count / len(labels)) for count in Counter(labels).values())
+
+
+def mdl_sizes(labels):
+    """Fayyad and Irani's rule as published, on the labels of distinct ascending values."""
+    size = len(labels)
+    if size < 2:
+        return [size]
+    left, cut = min(((at * bits(labels[:at]) + (size - at) * bits(labels[at:])) / size, at) for at in range(1, size))
+    whole, low, high = (len(set(part)) * bits(part) for part in (labels, labels[:cut], labels[cut:]))
+    if bits(labels) - left <= (math.log2(size - 1) + math.log2(3 ** len(set(labels)) - 2) - whole + low + high) / size:
+        return [size]
+    return mdl_sizes(labels[:cut]) + mdl_sizes(labels[cut:])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_supervised_cuts_follow_the_published_rule(seed):
+    random = np.random.default_rng(seed)
+    labels = random.integers(0, 3, 150)
+    numbers = random.normal(labels * seed, 1)
+    sizes = np.bincount(np.searchsorted(edges_of(numbers, labels), numbers))
+    assert sizes.tolist() == mdl_sizes(labels[np.argsort(numbers)].tolist())
+
+
+def test_quantile_bins_are_equally_full():
+    numbers = np.random.default_rng(0).lognormal(size=1000)
+    assert np.bincount(np.searchsorted(edges_of(numbers, supervised=False, count=8), numbers)).tolist() == [125] * 8
+
+
+@pytest.mark.parametrize("supervised", [True, False])
+def test_a_value_that_piles_up_gets_its_own_bin(supervised):
+    numbers = np.append(np.zeros(60), np.linspace(-5, 9, 100))
+    bins = np.searchsorted(edges_of(numbers, supervised=supervised, count=4), numbers)
+    assert set(numbers[bins == bins[0]]) == {0}
+
+
+def test_whole_weights_cut_as_repeats_do():
+    random = np.random.default_rng(0)
+    labels, repeats = random.integers(0, 2, 40), random.integers(1, 6, 40)
+    numbers = random.normal(labels * 2, 1)
+    assert edges_of(numbers, labels, repeats * 1.0) == edges_of(numbers.repeat(repeats), labels.repeat(repeats)) != ()
+
+
+@quickly
+@given(st.lists(st.floats(-1e100, 1e100), min_size=1, max_size=9, unique=True))
+def test_few_values_get_a_bin_each_however_close(numbers):
+    numbers = np.unique([*numbers, np.nextafter(numbers[0], np.inf)])
+    edges = edges_of([*numbers, np.nan], supervised=False)
+    assert np.searchsorted(edges, numbers).tolist() == list(range(len(numbers)))
