@@ -12,10 +12,12 @@ from nbgui.core.decisions import posterior
 from nbgui.core.fitting import training_data
 from nbgui.core.likelihoods.tables import log_of
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.search.finding import find_best
 from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.search.recipes import fit_recipe
+from nbgui.core.search.sampling import sample_limit
 from nbgui.core.settings import Settings
 from nbgui.core.values import positions_in
 
@@ -39,7 +41,10 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     refuse_few_classes(list(classifier.classes), dataset)
     usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
     classifier = replace(classifier, weighting=weighting, usefulness=usefulness)
-    return Trained(classifier, (*training.found, *_notices(classifier, dataset), *trained.notices), trained.leaderboard)
+    notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
+    if settings.is_tuned and (rows := min(sample_limit(training), len(training.sample))) < classifier.tally.rows:
+        notices.append(Notice("tuned_on_sample", {"rows": rows}))
+    return Trained(classifier, tuple(notices), trained.leaderboard)
 
 
 def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
@@ -81,13 +86,15 @@ def _usefulness(classifier: Classifier, sample: Examples, progress: Progress) ->
 
 
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:
-    notices = []
+    notices, read = [], set(classifier.columns)
     counted = zip(classifier.terms, classifier.tally.terms, strict=True)
     empty = [term for term, counts in counted if term.is_empty(counts)]
     if len(empty) == len(classifier.terms):
         raise Refusal("nothing_to_count", columns=classifier.columns)
     if empty:
         notices.append(Notice("columns_without_counts", {"columns": [c for term in empty for c in term.columns]}))
+    if unused := [column.name for column in predictors(dataset.schema) if column.name not in read]:
+        notices.append(Notice("columns_without_weight", {"columns": unused}))
     if dataset.is_sample and any(term.learns - {"idf"} for term in classifier.terms):
         notices.append(Notice("learned_from_sample", {"rows": len(dataset.table)}))
     if dataset.is_sample or dataset.schema.weight:

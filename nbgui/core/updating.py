@@ -5,13 +5,17 @@ from dataclasses import replace
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.cases import TrainingData
+from nbgui.core.cells.spellings import natural_order
+from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
-from nbgui.core.dataset import Dataset
+from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.fitting import count_rows, training_data, with_met_classes
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior
+from nbgui.core.table import ColumnReading, Table
 from nbgui.core.training import Trained
+from nbgui.core.values import strings, united
 
 
 def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
@@ -39,5 +43,18 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Tr
     kept = {what for term in terms for what in term.learns} | ({"weights"} if classifier.tuning else set())
     notices += [Notice(f"kept_{what}") for what in sorted(kept)]
     tuning = classifier.tuning and classifier.tuning.for_classes(classifier.tally.classes, tally.classes)
-    changes = {"terms": tuple(terms), "tally": tally, "tuning": tuning, "weighting": weighting}
+    schema = _with_new_spellings(classifier.schema, dataset.included)
+    changes = {"schema": schema, "terms": tuple(terms), "tally": tally, "tuning": tuning, "weighting": weighting}
     return Trained(replace(classifier, settings=settings, record=None, **changes), tuple(notices))  # type: ignore[arg-type]
+
+
+def _with_new_spellings(schema: Schema, added: Table) -> Schema:
+    """So that a value which came with the added rows is recognised however it is typed."""
+
+    def widened(column: ColumnReading) -> ColumnReading:
+        if column.kind is not Kind.CATEGORY or not column.used or column.name not in added.columns:
+            return column
+        labels, _ = united(strings(column.spellings), added[column.name].categories.labels)
+        return replace_fields(column, spellings=tuple(labels.take(natural_order(labels)).to_pylist()))
+
+    return replace_fields(schema, columns=tuple(map(widened, schema.columns)))

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from nbgui.core.classifier import Classifier, Subject
-from nbgui.core.features import CountsOf, DatePartOf, Feature, WordsOf
+from nbgui.core.features import BinsOf, CountsOf, DatePartOf, Feature, WordsOf
 from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.likelihoods.joint import Joint
+from nbgui.core.likelihoods.phrases import LearnedWords
 from nbgui.core.settings import Tokenizer
 from nbgui.core.values import strings
 from nbgui.presentation.formats import shortened
@@ -19,13 +21,25 @@ def feature_name(feature: Feature) -> str:
         return (_("{column} (month)") if feature.part == "month" else _("{column} (weekday)")).format(column=column)
     if isinstance(feature, CountsOf) and len(feature.columns) > 1:
         return _("{count:,} columns of counts").format(count=len(feature.columns))
-    if isinstance(feature, WordsOf) and feature.splitting.tokenizer is Tokenizer.CHARACTERS:
-        return _("{column} (characters)").format(column=column)
-    return column
+    if not isinstance(feature, WordsOf):
+        return column
+    characters, length = feature.splitting.tokenizer is Tokenizer.CHARACTERS, feature.splitting.shortest
+    if length > 1:
+        template = (
+            _("{column} ({length} characters in a row)") if characters else _("{column} ({length} words in a row)")
+        )
+        return template.format(column=column, length=length)
+    return _("{column} (characters)").format(column=column) if characters else column
 
 
 def subject_name(classifier: Classifier, subject: Subject) -> str:
-    return _joined(classifier.terms[subject.term], [feature_name(feature) for feature in subject.features], " × ")
+    """A weighted model may have several tables about the same columns, so their names say how they differ."""
+    term = classifier.terms[subject.term]
+    name = _joined(term, [feature_name(feature) for feature in subject.features], " × ")
+    bins = [feature.binning.count for feature in term.features if isinstance(feature, BinsOf) and feature.binning]
+    if isinstance(term, Joint) and bins:
+        return _("{table} (up to {count} bins)").format(table=name, count=bins[0])
+    return _marked(term, name)
 
 
 def evidence_name(term: Term, evidence: Evidence) -> str:
@@ -40,7 +54,7 @@ def evidence_name(term: Term, evidence: Evidence) -> str:
             count=int(evidence.values[0]), column=feature.columns[0]
         )
     if isinstance(feature, WordsOf | CountsOf):
-        return f"“{shortened(evidence.values[0])}”"
+        return _marked(term, f"“{shortened(evidence.values[0])}”")
     pairs = zip(evidence.features, evidence.values, strict=True)
     return _joined(term, [_equation(*pair) for pair in pairs], ", ")
 
@@ -59,6 +73,10 @@ def value_name(feature: Feature, label: str) -> str:
     if feature.part == "month":
         return str(get_month_names(locale=current_language())[int(label)])
     return str(get_day_names(locale=current_language())[int(label) - 1])
+
+
+def _marked(term: Term, name: str) -> str:
+    return _("{name}, learned").format(name=name) if isinstance(term, LearnedWords) else name
 
 
 def _equation(feature: Feature, label: str) -> str:

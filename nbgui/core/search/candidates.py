@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from nbgui.core.cases import TrainingData
 from nbgui.core.choices import Kind
 from nbgui.core.planning import predictors
+from nbgui.core.search.text_terms import is_affordable
 from nbgui.core.settings import Binning, Settings, Stage, Tokenizer, Variant, Words
 
-_GROWN_SMOOTHING = 0.4
+_TEXT_SMOOTHING = 0.3
 
 
 def standard(given: Settings) -> Settings:
@@ -24,28 +25,34 @@ def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
 
 def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[], Settings]) -> Iterator[Settings]:
     """Each changes one thing about the `leader`, which is asked for afresh as results come in."""
-    columns = predictors(sample.dataset.schema)
     yield standard(given)
     yield replace(leader(), variant=Variant.KERNEL)
     for binning in (Binning(), Binning(supervised=False)):
         yield replace(leader(), variant=Variant.BINNED, binning=binning)
     for variant in (Variant.BERNOULLI, Variant.COMPLEMENT):
         yield replace(leader(), variant=variant)
-    if any(column.kind is Kind.TEXT for column in columns):
+    if _has_text(sample):
         yield replace(leader(), words=Words.PRESENCE)
-        yield replace(leader(), splitting=replace(given.splitting, ngrams=2))
-        if not given.splitting.stop_words and not given.splitting.user_words:
-            yield replace(leader(), splitting=replace(given.splitting, tokenizer=Tokenizer.CHARACTERS, ngrams=2))
+        splitting = given.splitting
+        if is_affordable(Stage.WORD_PAIRS, sample):
+            yield replace(leader(), splitting=replace(splitting, ngrams=max(splitting.ngrams, 2)))
+        if is_affordable(Stage.CHARACTERS, sample) and not splitting.stop_words and not splitting.user_words:
+            yield replace(leader(), splitting=replace(splitting, tokenizer=Tokenizer.CHARACTERS, ngrams=2))
     for smoothing in (0.1, 3.0):
         yield replace(leader(), smoothing=smoothing)
     yield replace(leader(), variant=Variant.TAN)
     plain = leader()
     yield replace(plain, calibrate=True)
-    if len(columns) > 1:
+    if len(predictors(sample.dataset.schema)) > 1:
         yield replace(plain, learn_weights=True)
 
 
 def grown(sample: TrainingData, given: Settings, stage: Stage) -> Settings:
-    """λ is a share of a row, whatever a row weighs."""
-    smoothing = float(f"{_GROWN_SMOOTHING * sample.sample.row_weights.mean():.2g}")
+    """λ is one row, whatever a row weighs; less with text, where most words are met only once."""
+    rows = _TEXT_SMOOTHING if _has_text(sample) else 1.0
+    smoothing = float(f"{rows * sample.sample.row_weights.mean():.2g}")
     return replace(standard(given), variant=Variant.BEST, stage=stage, smoothing=smoothing)
+
+
+def _has_text(sample: TrainingData) -> bool:
+    return any(column.kind is Kind.TEXT for column in predictors(sample.dataset.schema))

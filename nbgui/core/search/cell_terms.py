@@ -1,8 +1,9 @@
 """Which tables of one, two or three columns are worth trying."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from nbgui.core.table import ColumnReading
 # By number of columns, the (bins, spread) in which a number is tried: from exact values to a broad trend.
 _GRAINS = {1: ((100, 0.0), (32, 0.05), (8, 0.12)), 2: ((48, 0.0), (12, 0.05), (6, 0.15)), 3: ((16, 0.035), (8, 0.08))}
 _MOST_PARTNERS = 64
+_FREELY_COMBINED = {2: _MOST_PARTNERS, 3: 12}
 _MOST_PROPOSALS = 400
 _MOST_CELLS = 5000
 _MOST_COUNTS = 150_000
@@ -47,27 +49,34 @@ class CellTerms:
     def proposals(self, size: int, strengths: Mapping[Shape, float], progress: Progress) -> list[Shape]:
         """New tables of `size` columns, given how much each table in the model says.
 
-        A larger table extends a smaller one. If there are too many, those of strong columns are the likelier drawn.
+        If there are too many to try, the more promising are the likelier drawn.
         """
         if size == 1:
             singles = (self._shapes((axis,)) for axis in progress.each(range(len(self.axes))))
             return [shape for shapes in singles for shape in shapes if shape not in strengths]
-        by_axis = np.full(len(self.axes), 0.01)  # a column that says nothing alone may do so in a pair
-        bases: Counter[tuple[int, ...]] = Counter()
-        for shape, strength in strengths.items():
-            by_axis[list(shape.axes)] += strength
-            bases[shape.axes] += strength  # type: ignore[assignment]
-        partners = np.argsort(-by_axis, kind="stable")[:_MOST_PARTNERS].tolist()
-        promise: dict[tuple[int, ...], float] = {}
-        for base, strength in {(axis,): by_axis[axis] for axis in partners}.items() if size == 2 else bases.items():
-            for axis in partners if len(base) == size - 1 else ():
-                if axis not in base:
-                    axes = tuple(sorted((*base, axis)))
-                    promise[axes] = promise.get(axes, 0) + strength * by_axis[axis]
+        promise = self._promise(size, strengths)
         draws = dict(zip(promise, self._random.exponential(size=len(promise)), strict=True))
-        drawn = sorted(promise, key=lambda axes: draws[axes] / (promise[axes] + 1e-12))[:_MOST_PROPOSALS]
+        drawn = sorted(promise, key=lambda axes: draws[axes] / promise[axes])[:_MOST_PROPOSALS]
         shapes = [shape for axes in progress.each(drawn) for shape in self._shapes(axes)]
         return [shape for shape in shapes if shape not in strengths and self._fits(shape)][:_MOST_PROPOSALS]
+
+    def _promise(self, size: int, strengths: Mapping[Shape, float]) -> dict[tuple[int, ...], float]:
+        """Greatest for a strong table extended by a strong column. Columns that say nothing alone get a chance too."""
+        shares = np.full(len(self.axes), 0.01)
+        for shape, strength in strengths.items():
+            shares[list(shape.axes)] += strength
+        shares /= shares.sum()
+        partners = list(filter(self._varies, np.argsort(-shares, kind="stable")[:_MOST_PARTNERS].tolist()))
+        freely = combinations(sorted(partners[: _FREELY_COMBINED[size]]), size)
+        promise = defaultdict(float, {axes: float(shares[list(axes)].prod()) for axes in freely})
+        for (shape, strength), axis in product(strengths.items(), partners):
+            if len(shape.axes) == size - 1 and axis not in shape.axes:
+                promise[tuple(sorted((*shape.axes, axis)))] += strength * shares[axis] + 1e-12
+        return promise
+
+    def _varies(self, axis: int) -> bool:
+        codes = self._held_out.values(self._feature(axis, _GRAINS[1][0][0])).codes
+        return np.count_nonzero(np.bincount(codes[codes >= 0])) > 1
 
     def _shapes(self, axes: tuple[int, ...]) -> Iterator[Shape]:
         """Grains differ only for a number with more than two values."""

@@ -17,13 +17,13 @@ from nbgui.core.search.candidates import grown, plain_candidates, standard, with
 from nbgui.core.search.growing import Growth
 from nbgui.core.search.leaderboard import Entry, Leaderboard
 from nbgui.core.search.recipes import fit_recipe, grown_classifier
-from nbgui.core.search.sampling import distinct_rows, folds_of, sampled, unit_count
+from nbgui.core.search.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row, unit_count
 from nbgui.core.settings import Settings, Stage
 
 FEWEST_ROWS = 25
 _FOLDS = 5
-_ENOUGH_TESTED_ROWS = 1000
-_MOST_WORK = 600_000  # rows × columns × classes, over all the folds
+_ENOUGH_TESTED_ROWS = 2000
+_MOST_WORK = 1_200_000  # rows × columns × classes, over all the folds; two bytes of text count as a column
 _USUAL_CANDIDATES = 12
 
 Fold = tuple[TrainingData, Examples]
@@ -55,17 +55,19 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
         with_priors_and_costs(entry.settings, given) for entry in dict.fromkeys([board.winner, board.entries[0]])
     ]
     winner, *others = in_parallel(lambda settings: _tested(settings, exam, progress), finalists)
-    figures: dict[str, object] = {"rows": len(set_aside), "accuracy": winner.accuracy, "tried": len(board.entries)}
+    figures: dict[str, object] = {
+        "rows": len(set_aside),
+        "accuracy": winner.results.record,
+        "tried": len(board.entries),
+    }
     if others:
-        figures |= {"recipe": winner.settings, "standard": others[0].accuracy}
+        figures |= {"recipe": winner.settings, "standard": others[0].results.record}
         gained = winner.accuracy > others[0].accuracy
         notices = [Notice("search_chose", figures), Notice("search_gained" if gained else "search_no_gain", figures)]
     else:
         notices = [Notice("search_kept_standard", figures)]
     if stopped:
         notices.append(Notice("search_stopped"))
-    if len(sample.sample) < len(training.sample) or training.dataset.is_sample:
-        notices.append(Notice("searched_sample", {"rows": len(sample.sample)}))
     return Outcome(winner.settings, board, winner.results.record, tuple(notices))
 
 
@@ -74,7 +76,8 @@ class _Search:
         self._sample, self._given = sample, given
         self.board = Leaderboard()
         examples = sample.sample
-        work = len(examples) * len(predictors(sample.dataset.schema)) * len(examples.classes)
+        width = len(predictors(sample.dataset.schema)) + int(text_bytes_per_row(sample) / 2)
+        work = len(examples) * width * len(examples.classes)
         # Large data needs only one of the folds to tell the candidates apart.
         count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))
         folds = folds_of(sample, distinct_rows(sample, progress), _FOLDS)[:count]

@@ -9,6 +9,7 @@ from nbgui.core.choices import Kind
 from nbgui.core.classifier import load_features
 from nbgui.core.fitting import learn_terms
 from nbgui.core.likelihoods.base import Term
+from nbgui.core.parallel import in_parallel
 from nbgui.core.planning import plan_terms, predictors
 from nbgui.core.progress import Progress
 from nbgui.core.search.cell_terms import CellTerms, Shape
@@ -21,8 +22,9 @@ _TABLE_SIZES = {Stage.COLUMNS: 1, Stage.PAIRS: 2, Stage.TRIPLES: 3}
 _ROUNDS = 2
 _ADDED_AT_A_TIME = 50
 _USUAL_TERMS = 150
+_SCORES_WORTH_THREADS = 100_000
 # Tables of cells overlap, so a stiff pull to zero spreads the weight over many of them, which averages out their noise.
-_CELL_STIFFNESS = 15.0
+_CELL_STIFFNESS = 20.0
 _OTHER_STIFFNESS = 1.0
 
 
@@ -44,7 +46,7 @@ class Growth:
         self._cells = CellTerms([column for column in free if column.kind is not Kind.TEXT], self._held_out)
         self._loss = LogLoss(self._held_out.rows, self._held_out.start(with_prior=True))
         self._members: list[_Member] = []
-        self._learned: dict[Term, list[Term]] = {}
+        self._learned: dict[Term, Term] = {}
         self.mix = Mix(np.zeros(0), np.zeros_like(self._loss.start))
         self._probabilities = self._loss.probabilities(self._stacked(), self.mix)
 
@@ -59,13 +61,10 @@ class Growth:
 
     def terms(self, progress: Progress) -> list[Term]:
         """Ready to count, in the order of `mix`."""
-        for member in progress.each(self._members):
-            if member.term not in self._learned:
-                ready = member.shape is not None
-                self._learned[member.term] = (
-                    [member.term] if ready else learn_terms([member.term], self.sample, progress.quiet())
-                )
-        return [term for member in self._members for term in self._learned[member.term]]
+        for member, stretch in progress.shared(self._members):
+            if member.shape is None and member.term not in self._learned:
+                self._learned[member.term] = learn_terms([member.term], self.sample, stretch)[0]
+        return [self._learned.get(member.term, member.term) for member in self._members]
 
     def _add_whole_columns(self, stage: Stage, progress: Progress) -> None:
         """Texts, and the columns whose family the user has set."""
@@ -88,12 +87,14 @@ class Growth:
             term = self._cells.term(shape)
             return _Member(term, self._held_out.scores(term, progress), shape)
 
-        def promise(scores: Scores) -> float:
+        def promise(shape: Shape) -> float:
             """The fall of the loss in standard errors; about 1 is luck."""
+            scores = tried(shape).scores
             fall = -float(np.vdot(scores, slopes))
             return fall / (curvature(scores, probabilities) + _CELL_STIFFNESS) ** 0.5 if fall > 0 else 0.0
 
-        promises = np.array([promise(tried(shape).scores) for shape in progress.part(0, 0.6).each(shapes)])
+        spread = in_parallel if slopes.size >= _SCORES_WORTH_THREADS else map
+        promises = np.array(list(spread(promise, progress.part(0, 0.6).each(shapes))))
         best = np.argsort(-promises, kind="stable")[:_ADDED_AT_A_TIME]
         chosen = best[promises[best] > (0 if size == 1 else 1)] if self._members or promises.any() else best[:1]
         self._add([tried(shapes[place]) for place in chosen], progress)

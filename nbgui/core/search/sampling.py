@@ -14,18 +14,15 @@ from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Validation
 
-MOST_ROWS = 40_000
-_FEWEST_ROWS = 1000
+_MOST_ROWS = 40_000
+_FEWEST_ROWS = 2000
 _MOST_CELLS = 4_000_000
 _MOST_TEXT_BYTES = 3_000_000
 
 
 def sampled(training: TrainingData) -> TrainingData:
     """A bounded, repeatable sample that is held in memory. Whole weights become repeats if there is room for them."""
-    dataset, examples = training.dataset, training.sample
-    by_width = _MOST_CELLS / len(predictors(dataset.schema))
-    by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
-    limit = int(np.clip(min(by_width, by_text), _FEWEST_ROWS, MOST_ROWS))
+    dataset, examples, limit = training.dataset, training.sample, sample_limit(training)
     if examples.weights is not None and examples.weights.sum() <= limit and not np.mod(examples.weights, 1).any():
         examples = replace(examples[np.repeat(np.arange(len(examples)), examples.weights.astype(int))], weights=None)
     examples = examples.at_most(limit)
@@ -35,6 +32,12 @@ def sampled(training: TrainingData) -> TrainingData:
         table = table.take(np.unique(np.arange(len(table))[examples.rows]))
     choices = replace_fields(dataset.choices, excluded_rows=frozenset())
     return TrainingData(replace(dataset, table=table, choices=choices, is_sample=False), selection=selection)
+
+
+def sample_limit(training: TrainingData) -> int:
+    by_width = _MOST_CELLS / len(predictors(training.dataset.schema))
+    by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
+    return int(np.clip(min(by_width, by_text), _FEWEST_ROWS, _MOST_ROWS))
 
 
 def text_bytes_per_row(training: TrainingData) -> float:

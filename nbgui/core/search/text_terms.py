@@ -12,26 +12,26 @@ from nbgui.core.progress import Progress
 from nbgui.core.search.sampling import text_bytes_per_row
 from nbgui.core.settings import MAX_NGRAMS, Settings, Splitting, Stage, Tokenizer
 
-# Past so many bytes of text, or bytes times classes, a stage would cost more time and memory than it is worth.
-_AFFORDABLE = {Stage.WORD_PAIRS: (150e6, 400e6), Stage.CHARACTERS: (10e6, 30e6)}
+# Bytes of text times classes, in the whole source and in the sample, past which a stage costs too much time and memory.
+_AFFORDABLE = {Stage.WORD_PAIRS: (400e6, 60e6), Stage.CHARACTERS: (20e6, 20e6)}
 
 
 def text_terms(column: str, stage: Stage, sample: TrainingData, settings: Settings, progress: Progress) -> list[Term]:
     features = [
         ScaledWordsOf(column, splitting, min_count=settings.min_count)
-        for splitting in splittings(column, stage, sample, settings.splitting, progress)
+        for splitting in _splittings(column, stage, sample, settings.splitting, progress)
     ]
     return [family(feature) for feature in features for family in (Phrases, LearnedWords)]
 
 
-def splittings(
+def _splittings(
     column: str, stage: Stage, sample: TrainingData, given: Splitting, progress: Progress
 ) -> list[Splitting]:
     """One for each length of n-gram, so that each length gets its own weights."""
     words = replace(given, ngrams=1, shortest=1, punctuation=True, ends=False)
     if stage is Stage.COLUMNS:
         return [words]
-    if stage not in _AFFORDABLE or not _is_affordable(stage, sample):
+    if stage not in _AFFORDABLE or not is_affordable(stage, sample):
         return []
     if stage is Stage.WORD_PAIRS:
         return [replace(words, ngrams=size, shortest=size, ends=True) for size in range(2, max(given.ngrams, 2) + 1)]
@@ -43,11 +43,9 @@ def splittings(
     return [replace(characters, ngrams=size, shortest=size) for size in range(longest - 2, longest + 1)]
 
 
-def _is_affordable(stage: Stage, sample: TrainingData) -> bool:
-    """Judged by the whole source, since every row of it will be counted."""
-    size = text_bytes_per_row(sample) * sample.dataset.row_count
-    most_bytes, most_counts = _AFFORDABLE[stage]
-    return size <= most_bytes and size * len(sample.sample.classes) <= most_counts
+def is_affordable(stage: Stage, sample: TrainingData) -> bool:
+    cost, (in_source, in_sample) = text_bytes_per_row(sample) * len(sample.sample.classes), _AFFORDABLE[stage]
+    return cost * sample.dataset.row_count <= in_source and cost * len(sample.dataset.table) <= in_sample
 
 
 def _word_length(words: WordsOf, sample: TrainingData, progress: Progress) -> float:

@@ -1,7 +1,9 @@
 """Turns the engine's coded notices, refusals and fixes into sentences."""
 
+from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.settings import Settings
+from nbgui.presentation.formats import percent
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import data, engine, search
 
@@ -29,6 +31,8 @@ def _quoted(text: str) -> str:
 def _worded(value: object) -> object:
     if isinstance(value, Notice):
         return sentence(value)
+    if isinstance(value, Record):
+        return percent(value.accuracy)
     if isinstance(value, Settings):
         return search.recipe_name(value)
     if isinstance(value, list | tuple):

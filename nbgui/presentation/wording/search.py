@@ -7,19 +7,20 @@ from nbgui.presentation.language import N_, _
 TEMPLATES = {
     "search_chose": N_("Of {tried} models tried, the search chose: {recipe}."),
     "search_gained": N_(
-        "On {rows} rows that the search never used, it was right {accuracy:.1%} of the time; "
-        "standard naive Bayes was right {standard:.1%}."
+        "On {rows} rows that the search never used, it was right {accuracy} of the time; "
+        "standard naive Bayes was right {standard}."
     ),
     "search_no_gain": N_(
         "It gave better probabilities during the search, but no more right answers on {rows} rows that the search "
-        "never used: {accuracy:.1%}, against {standard:.1%} for standard naive Bayes."
+        "never used: {accuracy}, against {standard} for standard naive Bayes."
     ),
     "search_kept_standard": N_(
         "No model tried was clearly better than standard naive Bayes, so that was kept. "
-        "On {rows} rows that the search never used, it was right {accuracy:.1%} of the time."
+        "On {rows} rows that the search never used, it was right {accuracy} of the time."
     ),
     "search_stopped": N_("The search was stopped early, and kept the best model so far."),
-    "searched_sample": N_("The model was chosen and weighted on a sample of {rows} rows. Then every row was counted."),
+    "tuned_on_sample": N_("Every row was counted, but choices and weights come from a sample of {rows} rows."),
+    "columns_without_weight": N_("The model leaves out what added nothing to the other columns: {columns}."),
     "too_few_to_search": N_(
         "Comparing models takes at least {rows} different rows, so standard naive Bayes was trained."
     ),
