@@ -77,7 +77,7 @@ def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: i
     amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
     for block in blocks:
         amounts[filled : filled + block.nnz], columns[filled : filled + block.nnz] = block.data, block.indices
-        ends.append(block.indptr[1:].astype(index) + filled)
+        ends.append(np.add(block.indptr[1:], filled, dtype=index))
         filled += block.nnz
     return amounts[:filled], columns[:filled], np.concatenate(ends)
 
