@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Tokenizer
-from nbgui.core.text.tokens import kept
+from nbgui.core.text.tokens import as_lines, kept, split_where
 from nbgui.core.values import strings
 
 UserWords = tuple[tuple[str, int | None], ...]
@@ -21,19 +21,16 @@ _loading = Lock()
 
 def split_chinese(runs: pa.StringArray, tokenizer: Tokenizer, user_words: UserWords, whole: pa.Array) -> pa.ListArray:
     """The words of each run of Chinese; any other run, or one that is among `whole`, is a word already."""
-    chinese = pc.and_not(pc.match_substring_regex(runs, r"^\p{Han}{2}"), pc.is_in(runs, whole))
-    alone = pa.ListArray.from_arrays(np.arange(len(runs) + 1, dtype=np.int32), runs)
-    if not chinese.true_count:
-        return alone
-    with _loading:
-        cut = _cutter(tokenizer, user_words)
-    # One call for all the runs; both libraries return the line ends between them as words.
-    words = strings(list(cut("\n".join(runs.filter(chinese).to_pylist()) + "\n")))
-    ends = np.asarray(pc.equal(words, "\n"))
-    split = kept(np.append(0, np.flatnonzero(ends) + 1), words, ~ends)
-    order = np.arange(len(runs))
-    order[np.asarray(chinese)] = len(runs) + np.arange(len(split))
-    return pa.concat_arrays([alone, split]).take(order)
+
+    def split(chinese: pa.StringArray) -> pa.ListArray:
+        with _loading:
+            cut = _cutter(tokenizer, user_words)
+        # One call for all the runs; both libraries return the line ends between them as words.
+        words = strings(list(cut(as_lines(chinese) + "\n")))
+        ends = np.asarray(pc.equal(words, "\n"))
+        return kept(np.append(0, np.flatnonzero(ends) + 1), words, ~ends)
+
+    return split_where(runs, pc.and_not(pc.match_substring_regex(runs, r"^\p{Han}{2}"), pc.is_in(runs, whole)), split)
 
 
 @lru_cache(maxsize=2)

@@ -13,11 +13,12 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.text.chinese import UserWords, load_jieba, split_chinese
 from nbgui.core.text.runs import SOFT_HYPHEN, is_chinese, split_runs
-from nbgui.core.text.tokens import Split, Tokens, flattened, without
+from nbgui.core.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
 from nbgui.core.values import strings
 
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
 _SPACED_LETTER = r"[^\W\u2e80-\u9fff]"
+_PLAIN_RUN = r"^([a-z0-9]+|[\x{4e00}-\x{9fff}]+)$"
 _SMALL_SLICE = 1 << 16  # for steps that hold the GIL
 
 
@@ -25,15 +26,26 @@ def split_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
     """Single words in reading order, without stop words."""
     if splitting.tokenizer is Tokenizer.JIEBA:
         load_jieba(progress)
-    pieces = Tokens.of(texts, pc.ascii_split_whitespace, progress.part(0, 0.3))
-    return pieces.refined(_refine(pieces.labels, _steps(splitting), progress.part(0.3, 1)))
+    steps = _steps(splitting)
+    # Splitting at spaces first leaves few distinct pieces for the other steps. Chinese gains nothing by it.
+    cuts_runs_first = splitting.tokenizer is not Tokenizer.SPACES and not splitting.user_words
+    if not cuts_runs_first or _is_spaced(texts[:100]):
+        steps = [(pc.ascii_split_whitespace, 1 << 20), *steps]
+    return _refine(texts, steps, progress)
+
+
+def _is_spaced(texts: pa.ChunkedArray) -> bool:
+    spaces, size = (
+        pc.sum(each, min_count=0).as_py() for each in (pc.count_substring(texts, " "), pc.binary_length(texts))
+    )
+    return bool(spaces * 30 > size)
 
 
 def normalised(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace(SOFT_HYPHEN, "")
 
 
-def _refine(texts: pa.StringArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
+def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
     (split, slice_bytes), *rest = steps
     tokens = Tokens.of(texts, split, progress.part(0, 1 / len(steps)), slice_bytes)
     return tokens.refined(_refine(tokens.labels, rest, progress.part(1 / len(steps), 1))) if rest else tokens
@@ -55,16 +67,18 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return split_runs(texts, punctuation=splitting.punctuation, characters=False, whole=marked)
 
     def words(texts: pa.StringArray) -> pa.ListArray:
-        normal = runs(_normal(texts))  # a run may fall apart in its normal form, as ½ does
+        # A run may fall apart in its normal form, as ½ does. Most are normal already.
+        doubtful = pc.invert(pc.match_substring_regex(texts, _PLAIN_RUN))
+        normal = split_where(texts, doubtful, lambda some: runs(_rewritten(some)))
         return without(flattened(normal, split_chinese(normal.values, tokenizer, chinese, whole)), unwanted)
 
     def characters(texts: pa.StringArray) -> pa.ListArray:
         none = np.zeros(len(texts), bool)
-        lists = split_runs(_normal(texts), punctuation=splitting.punctuation, characters=True, whole=none)
+        lists = split_runs(_rewritten(texts), punctuation=splitting.punctuation, characters=True, whole=none)
         return without(lists, unwanted)
 
     def as_spaced(texts: pa.StringArray) -> pa.ListArray:
-        return without(pc.utf8_split_whitespace(_normal(texts)), unwanted)
+        return without(pc.utf8_split_whitespace(_rewritten(texts)), unwanted)
 
     def around_user_words(texts: pa.StringArray) -> pa.ListArray:
         return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", normalised(text))))
@@ -78,18 +92,11 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
     return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 2)]
 
 
-def _normal(texts: pa.StringArray) -> pa.StringArray:
-    """Most runs are normal already, and need not pass through the interpreter."""
-    doubtful = pc.match_substring_regex(texts, r"[^a-z0-9\x{4e00}-\x{9fff}]")
-    return pc.replace_with_mask(texts, doubtful, _rewritten(texts.filter(doubtful), normalised))
-
-
-def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str]) -> pa.StringArray:
+def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised) -> pa.StringArray:
     """`rewrite` applied to all the texts in one call. They hold no line end, having been split on white space."""
     if not len(texts):
         return texts
-    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")[0].as_py()
-    return pc.split_pattern(strings([rewrite(joined)]), "\n").values
+    return pc.split_pattern(strings([rewrite(as_lines(texts))]), "\n").values
 
 
 def _user_words(splitting: Splitting) -> UserWords:

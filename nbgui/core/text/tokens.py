@@ -65,9 +65,23 @@ class Tokens:
         return list(self.labels.take(pa.chunked_array(self.parts)[text].values).to_pylist())
 
 
+def split_where(texts: pa.StringArray, chosen: pa.BooleanArray, split: Split) -> pa.ListArray:
+    """The `chosen` texts are split, and each of the others is one token."""
+    alone = pa.ListArray.from_arrays(np.arange(len(texts) + 1, dtype=np.int32), texts)
+    if not chosen.true_count:
+        return alone
+    order = np.arange(len(texts))
+    order[np.asarray(chosen)] = len(texts) + np.arange(chosen.true_count)
+    return pa.concat_arrays([alone, split(texts.filter(chosen))]).take(order)
+
+
 def flattened(outer: pa.ListArray, inner: pa.ListArray) -> pa.ListArray:
     """`outer` with each of its values replaced by that value's list in `inner`."""
     return pa.ListArray.from_arrays(inner.offsets.take(outer.offsets), inner.values)
+
+
+def as_lines(texts: pa.StringArray) -> str:
+    return str(pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")[0].as_py())
 
 
 def kept(offsets: Ints, pieces: pa.StringArray, keep: "np.typing.ArrayLike") -> pa.ListArray:
