@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 
 from nbgui.core.arrays import Flags, Floats
-from nbgui.core.cells.strings import LETTERS, flags_of, is_among, matches
+from nbgui.core.cells.strings import LETTERS, flags_of, is_among, matches, positions_in, strings_of
 
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 POINT_IN_DOUBT = r"^ *[+-]?[1-9]\d{0,2}\.\d{3} *$"
@@ -30,6 +30,7 @@ _DRESSED = (
     rf"(?P<before>{CURRENCY}?) ?(?P<digits>[+-]?[\d.,' ]*\d(?:[eE][+-]?\d+)?) ?"
     rf"(?P<after>(?:[{LETTERS}{_MONEY}%‰°][{LETTERS}%°/. ]{{0,9}}[23]?)?)(?P<close>\))?(?P<tail>[+-]?)$"
 )
+_FACTORS = {"k": 1e3, "千": 1e3, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 _OPEN_ENDS = ("more", "or more", "or less", "plus", "and over", "以上", "以下", "及以上", "及以下")
 
 
@@ -66,7 +67,7 @@ class Numerals:
     @classmethod
     def of(cls, values: pa.Array) -> Self:
         digits, units = values, pa.repeat("", len(values))
-        signs, is_bound = np.ones(len(values)), np.zeros(len(values), np.bool_)
+        scales, is_bound = np.ones(len(values)), np.zeros(len(values), np.bool_)
         dressed = ~matches(values, _BARE)
         if dressed.any():
             dressed &= matches(values, _DRESSED)
@@ -74,15 +75,16 @@ class Numerals:
             found = pc.extract_regex(values.filter(dressed), _DRESSED)
             has = {name: flags_of(pc.not_equal(found.field(name), "")) for name in ("bound", "open", "close")}
             open_ended = is_among(found.field("after"), _OPEN_ENDS)
-            unit = pc.binary_join_element_wise(found.field("before"), found.field("after"), "")
+            factors, after = _without_factors(found.field("after"))
+            unit = pc.binary_join_element_wise(found.field("before"), after, "")
             digits = pc.replace_with_mask(values, dressed, found.field("digits"))
             units = pc.replace_with_mask(units, dressed, pc.if_else(open_ended, "", pc.utf8_trim(unit, " ")))
             negative = has["open"] | is_among(found.field("sign"), "-") | is_among(found.field("tail"), "-")
-            signs[dressed] = np.where(has["open"] != has["close"], np.nan, np.where(negative, -1, 1))
+            scales[dressed] = np.where(has["open"] != has["close"], np.nan, np.where(negative, -factors, factors))
             is_bound[dressed] = has["bound"] | is_among(found.field("tail"), "+") | open_ended
         with_point = _converted(digits, _WITH_POINT, mark=".", group=",")
         with_comma = _converted(digits, _WITH_COMMA, mark=",", group=".")
-        return cls(with_point * signs, with_comma * signs, units, is_bound)
+        return cls(with_point * scales, with_comma * scales, units, is_bound)
 
     @property
     def has_digits(self) -> Flags:
@@ -122,6 +124,14 @@ def floats_where(values: pa.Array, plain: Flags) -> Floats:
     numbers[plain] = values.filter(plain).cast(pa.float64()).to_numpy()
     numbers[np.abs(numbers) > LARGEST] = np.nan
     return numbers
+
+
+def _without_factors(suffixes: pa.Array) -> tuple[Floats, pa.Array]:
+    """What 5k and 1.2万元 are multiplied by, and the rest of each suffix."""
+    written = strings_of(factor + rest for factor in _FACTORS for rest in ("", "元"))
+    found = positions_in(suffixes, written)
+    factors = np.append(np.repeat(list(_FACTORS.values()), 2), 1.0)[found]
+    return factors, pc.if_else(found < 0, suffixes, pc.utf8_slice_codeunits(suffixes, 1))
 
 
 def _converted(digits: pa.Array, pattern: str, mark: str, group: str) -> Floats:

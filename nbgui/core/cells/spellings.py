@@ -122,7 +122,8 @@ def _grouped(keys: pa.Array) -> tuple[pa.Array, Ints, Ints]:
 
 
 def _unpadded(keys: pa.Array) -> pa.Array:
-    """Without a final full stop, or the leading zeros that a spreadsheet drops."""
+    """Without a final full stop, the leading zeros that a spreadsheet drops, or the marks that make it keep them."""
+    keys = pc.replace_substring_regex(keys, r"""^="(.*)"$|^'([-=+@0].*)$""", r"\1\2")
     return pc.replace_substring_regex(keys, r"^0+(\d+)$|([^.。])[.。]$", r"\1\2")
 
 

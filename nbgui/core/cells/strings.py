@@ -50,7 +50,7 @@ def flag_cells(cells: Strings, test: Callable[[Strings], Flags]) -> Flags:
 
 
 def is_blank(values: Strings) -> Flags:
-    return flags_of(pc.utf8_is_space(values)) | (pc.binary_length(values).to_numpy() == 0)
+    return flags_of(pc.or_(pc.utf8_is_space(values), pc.equal(values, "")))
 
 
 def single_spaced(values: pa.Array) -> pa.Array:

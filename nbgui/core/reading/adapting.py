@@ -46,7 +46,7 @@ def adapted_to_typing(reading: ColumnReading, cells: Cells) -> ColumnReading:
     if reading.kind is Kind.CATEGORY and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:
         return reading
     fitted = adapted(reading, cells)[0]
-    # Nothing would tell the user that a unit, perhaps "k" or "万", had been dropped.
+    # Nothing would tell the user that a unit, perhaps "M" or "lb", had been dropped.
     unit = fitted.number_format.unit
     return reading if unit != reading.number_format.unit and not is_sign(unit) else fitted
 

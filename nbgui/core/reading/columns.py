@@ -1,6 +1,6 @@
 """Settles how each column of training data is read, from its cells and the user's choices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +39,7 @@ class Settled:
     spellings: Spellings | None = None
 
 
-def conventions_of(profiles: Sequence[Profile], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
+def conventions_of(profiles: Iterable[Profile], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
     mark = proven_mark(number_clues(profile.cells) for profile in profiles if profile.may_be_numbers)
     return Conventions(mark, layout.separator == ";", layout.sheet is not None, markers)
 

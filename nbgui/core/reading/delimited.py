@@ -19,6 +19,7 @@ from nbgui.core.reading.encodings import is_binary
 from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.grid import Batch, Expectation, Grid, header_for
 from nbgui.core.reading.header import HEAD_ROWS, Header, Row, row_holding
+from nbgui.core.reading.names import matched
 from nbgui.core.reading.records import Dialect, count_lines, end_of_whole_records, split_records
 from nbgui.core.reading.separators import best_fit, dialect_for, known_separator, usual_width
 from nbgui.core.reading.textfile import TextFile
@@ -111,7 +112,9 @@ def _dialect(
         may_be_spaces = file.suffix != ".csv" and not (expected and expected.wants_documents)
         fit = best_fit(head, quotes, may_be_spaces)
         separator = fit.separator
-        if expected is not None and separator != LINES:
+        if expected is not None and separator == LINES:
+            separator = _separator_between_names(head, expected.names)
+        elif expected is not None:
             rows = split_records(head, Dialect(separator, quotes)).rows(HEAD_ROWS)
             is_even = fit.even == 1 and (separator == "\t" or (is_table_file and len(rows) > 1))
             separator = LINES if _is_one_column(rows, expected, is_even, is_table_file or fit.even > 0.5) else separator
@@ -121,6 +124,12 @@ def _dialect(
     if separator == LINES and options.quotes is None:
         return Dialect(LINES, quotes=is_table_file)
     return dialect_for(head, separator, quotes) if options.quotes is None else Dialect(separator, quotes)
+
+
+def _separator_between_names(head: bytes, names: Sequence[str]) -> str:
+    """A header of the model's columns shows the separator, even if no row under it has one."""
+    line = _LINE_END.split(head[:_HEAD_BYTES], 1)[0].decode(errors="replace")
+    return next((mark for mark in _ANY_SEPARATOR.marks if len(matched(names, line.split(mark))) > 1), LINES)
 
 
 def _is_one_column(rows: Sequence[Row], expected: Expectation, is_even: bool, may_have_header: bool) -> bool:

@@ -11,7 +11,7 @@ from nbgui.core.cells.numbers import NO_NUMBER
 from nbgui.core.choices import SPREADSHEET_ERRORS, ReadOptions
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.reading.fixes import reading_fix
-from nbgui.core.reading.names import is_usual_heading, name_key
+from nbgui.core.reading.names import is_usual_heading, name_key, names_the_class
 
 Row = Sequence[str]
 
@@ -60,7 +60,8 @@ class _Body:
         if cell in values:
             return -1
         if is_usual_heading(cell):
-            return 1
+            # Other headings may be values too, as "fever" over a column of "fever" and blanks.
+            return _MOST_COLUMNS_JUDGED if names_the_class(cell) else 1
         if values.total() >= 3 * len(values) > 0:
             return 0.5
         usual_length = median(map(len, values)) if values else 0
@@ -197,7 +198,9 @@ def _row_of_names(rows: Sequence[Row], start: int) -> int:
     if not _is_second_header(rows, start + 1):
         return start
     upper, lower = ({cell for cell in row if cell and not _UNIT.fullmatch(cell)} for row in rows[start : start + 2])
-    return start + 1 if len(lower) > len(upper) else start
+    pairs = list(zip(*rows[start : start + 2], strict=False))
+    fills_gaps = any(below in lower and not over for over, below in pairs[1:])
+    return start + 1 if len(lower) > len(upper) or fills_gaps else start
 
 
 def _is_second_header(rows: Sequence[Row], place: int) -> bool:
@@ -213,7 +216,7 @@ def _is_second_header(rows: Sequence[Row], place: int) -> bool:
         return False
     judge = _Body(body)
     votes = judge.votes(rows[place])
-    if not votes or min(votes) < 0:
+    if not votes or min(votes) <= -1:
         return False
     cells, above = list(filter(_says_something, rows[place])), rows[place - 1]
     words = [rows[place][column] for column in judge.numeric if column < len(rows[place]) and rows[place][column]]
@@ -221,7 +224,9 @@ def _is_second_header(rows: Sequence[Row], place: int) -> bool:
         return False
     has_gaps_above = len(set(above) - {""}) < len(set(cells))
     looks_like_units = all(_UNIT.fullmatch(cell) for cell in cells) or (len(cells) == len(words) < len(above) - 1)
-    return len(words) >= 2 or looks_like_units or (has_gaps_above and sum(votes) >= 1)
+    # Survey tools put each question under its short name.
+    is_all_new = sum(vote > 0 for vote in votes) >= max(2, len(cells) / 2) and sum(votes) >= 1
+    return len(words) >= 2 or looks_like_units or is_all_new or (has_gaps_above and sum(votes) >= 1)
 
 
 def _header_at(place: int, rows: Sequence[Row], stripped: Sequence[Row], options: ReadOptions) -> Header:

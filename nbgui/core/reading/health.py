@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from nbgui.core.arrays import Ints
-from nbgui.core.cells.store import Cells
 from nbgui.core.choices import DataChoices, Kind
 from nbgui.core.dataset import Schema
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.progress import Progress
 from nbgui.core.reading.fixes import column_fix
 from nbgui.core.reading.formats import spread_rows
+from nbgui.core.reading.repeats import comparable, repeated_rows
 from nbgui.core.table import Column, Table
 
 _SAMPLE_ROWS = 3000
@@ -24,7 +24,6 @@ _NEARLY_EMPTY = 0.95
 _RARE_CLASS_ROWS = 5
 _GIVEAWAY = 0.995
 _MOST_ROWS_IN_A_FIX = 200_000
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def health_notices(
@@ -36,7 +35,7 @@ def health_notices(
     roles = (schema.target, schema.weight)
     predictors = [column for name, column in table.columns.items() if column.reading.used and name not in roles]
     rows = spread_rows(len(table), _SAMPLE_ROWS)
-    samples = {column: _comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
+    samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
     notices = list(_of_emptiness(samples, len(table), choices))
     if len(table) >= _LEAST_ROWS:
         notices += _of_twins(samples, choices, progress.part(0.4, 0.6))
@@ -60,21 +59,6 @@ def health_notices(
 
 def _leaving_out(code: str, names: Sequence[str], choices: DataChoices, warning: bool = False) -> Notice:
     return Notice(code, {"columns": tuple(names)}, warning, (column_fix("leave_out", choices, names, used=False),))
-
-
-def _comparable(column: Column, rows: Ints | slice) -> np.ndarray:
-    """Floats that are equal where the rows' values are; NaN for a blank."""
-    match column.reading.kind:
-        case Kind.NUMBER:
-            return column.numbers[rows]
-        case Kind.CATEGORY:
-            codes = column.categories.codes[rows]
-            return np.where(codes < 0, np.nan, codes)
-        case Kind.DATE:
-            days = column.dates[rows]
-            return np.where(np.isnat(days), np.nan, days.view(np.int64))
-    cells = column.store if isinstance(rows, slice) else Cells(column.store.at(rows))
-    return np.where(cells.blank, np.nan, cells.distinct.codes)
 
 
 def _of_emptiness(samples: dict[Column, np.ndarray], row_count: int, choices: DataChoices) -> Iterator[Notice]:
@@ -153,32 +137,10 @@ def _of_classes(target: Column, positions: Ints, choices: DataChoices) -> Iterat
 
 
 def _of_repeats(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
-    # With categories alone, rows are bound to repeat.
-    columns = [column for column in table.columns.values() if column.reading.used]
-    kinds = {column.reading.kind for column in columns}
-    if kinds == {Kind.CATEGORY}:
-        return
-    if Kind.TEXT not in kinds:
-        # Cases with their own IDs may well measure the same.
-        columns += [column for column in table.columns.values() if column.reading.kind is Kind.ID]
-    # The most varied columns go first, and soon leave few rows that could still be repeats.
-    columns.sort(key=lambda column: column.reading.kind is Kind.CATEGORY)
-    rows: Ints | slice = slice(None)
-    hashes = np.zeros(len(table), np.uint64)
-    for step, column in enumerate(progress.each(columns), 1):
-        hashes ^= _comparable(column, rows).astype(np.float64, copy=False).view(np.uint64)
-        hashes ^= hashes >> np.uint64(32)
-        hashes *= _MIXER
-        if step in (4, 16, 64, 256, 1024, len(columns)):
-            ordered = np.sort(hashes)
-            shared = ordered[1:][ordered[1:] == ordered[:-1]]
-            if not len(shared):
-                return
-            still = np.flatnonzero(pc.is_in(hashes, pc.unique(shared)).to_numpy(zero_copy_only=False))
-            rows, hashes = (still if isinstance(rows, slice) else rows[still]), hashes[still]
-    repeats = np.delete(table.positions[rows], np.unique(hashes, return_index=True)[1])
-    parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
-    yield Notice("repeated_rows", parameters, fixes=_excluding("exclude_repeats", repeats, choices))
+    repeats = table.positions[repeated_rows(table, progress)]
+    if len(repeats):
+        parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
+        yield Notice("repeated_rows", parameters, fixes=_excluding("exclude_repeats", repeats, choices))
 
 
 def _excluding(code: str, positions: Ints, choices: DataChoices) -> tuple[Fix, ...]:

@@ -1,6 +1,6 @@
 """Opens a source to classify, to test on or to add to a model: its columns are read as the model's were."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -22,7 +22,7 @@ from nbgui.core.reading.header import Row
 from nbgui.core.reading.raw import RawTable
 from nbgui.core.reading.sources import read_raw
 from nbgui.core.reading.streaming import read_values, streamed
-from nbgui.core.reading.training_data import each_column
+from nbgui.core.reading.threads import each_column
 from nbgui.core.reading.value_notices import condensed, unreadable_notice
 from nbgui.core.table import Column, ColumnReading, Table
 
@@ -56,55 +56,20 @@ def open_for_model(
     if missing := tuple(name for name in needed if name not in pairs):
         notices.append(Notice("columns_missing", {"columns": missing}, warning=True))
 
-    model_names = {name: model_name for model_name, name in pairs.items()}
-    # An extra column must not pass for one of the model's, as a generated name could.
-    others = iter(
-        names.column_names([*readings, *(name for name in raw.names if name not in model_names)])[len(readings) :]
-    )
-    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())} - {None}
-
-    numeric = [
-        cells
-        for name, cells in zip(raw.names, raw.columns, strict=True)
-        if model_names.get(name) in wanted and readings[model_names[name]].is_numeric
-    ]
-    clues = each_column(number_clues, numeric, len(raw.positions), progress.part(0.7, 0.9))
-    file_mark = "." if raw.layout.sheet is not None else proven_mark(clues)
-
-    def read(item: tuple[str, str, Cells]) -> tuple[Column, list[Notice]]:
-        name, heading, cells = item
-        model_reading = readings.get(name) or ColumnReading(name, Kind.ID, used=False)
-        if name not in wanted:
-            return Column(model_reading, cells, heading), []
-        file_reading, found = adapted(model_reading, cells, file_mark)
-        column = read_values(Column(file_reading, cells, heading))
-        if raw.stream is None and column.unreadable.any():
-            found.append(unreadable_notice(column, int(column.unreadable.argmax())))
-        return column, found
-
-    keys = [model_names.get(name) or next(others) for name in raw.names]
-    headings = raw.headings if raw.layout.header_row != 0 else keys
-    items = list(zip(keys, headings, raw.columns, strict=True))
-    results = each_column(read, items, len(raw.positions), progress.part(0.9, 1))
-    table = Table({column.reading.name: column for column, _ in results}, raw.positions)
-    notices += condensed(notice for _, found in results for notice in found)
-    stream = raw.stream and partial(streamed, raw.stream, table, None, {})
-    file_schema = Schema(
-        tuple(column.reading for column in table.columns.values()),
-        schema.target if schema.target in pairs else None,
-        schema.weight if schema.weight in pairs else None,
-    )
+    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
+    table, found = _read_columns(raw, readings, pairs, wanted, progress.part(0.7, 1))
+    roles = (name if name in pairs else None for name in (schema.target, schema.weight))
     return Dataset(
         source,
         DataChoices(reading),
         raw.layout,
         raw.sheets,
-        file_schema,
+        Schema(tuple(column.reading for column in table.columns.values()), *roles),
         table,
-        stream is not None,
-        raw.row_count,
-        (*raw.notices, *notices),
-        stream,
+        is_sample=raw.stream is not None,
+        row_count=raw.row_count,
+        notices=(*raw.notices, *notices, *found),
+        stream=raw.stream and partial(streamed, raw.stream, table, None, {}),
     )
 
 
@@ -116,6 +81,41 @@ def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
             typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
             columns[reading.name] = Column(adapted_to_typing(reading, typed), typed)
     return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
+
+
+def _read_columns(
+    raw: RawTable,
+    readings: Mapping[str, ColumnReading],
+    pairs: Mapping[str, str],
+    wanted: Container[str],
+    progress: Progress,
+) -> tuple[Table, list[Notice]]:
+    model_names = {own: name for name, own in pairs.items()}
+    # An extra column must not pass for one of the model's, as a generated name could.
+    extras = [own for own in raw.names if own not in model_names]
+    model_names |= zip(extras, names.column_names([*readings, *extras])[len(readings) :], strict=True)
+    keys = [model_names[own] for own in raw.names]
+    headings = raw.headings if raw.layout.header_row != 0 else keys
+    columns = [
+        Column(readings.get(name) or ColumnReading(name, Kind.ID, used=False), cells, heading)
+        for name, cells, heading in zip(keys, raw.columns, headings, strict=True)
+    ]
+    numeric = [column.store for column in columns if column.reading.name in wanted and column.reading.is_numeric]
+    clues = each_column(number_clues, numeric, len(raw.positions), progress.part(0, 0.6))
+    file_mark = "." if raw.layout.sheet is not None else proven_mark(clues)
+
+    def read(column: Column) -> tuple[Column, list[Notice]]:
+        if column.reading.name not in wanted:
+            return column, []
+        reading, notices = adapted(column.reading, column.store, file_mark)
+        column = read_values(column.read_as(reading))
+        if raw.stream is None and column.unreadable.any():
+            notices.append(unreadable_notice(column, int(column.unreadable.argmax())))
+        return column, notices
+
+    results = each_column(read, columns, len(raw.positions), progress.part(0.6, 1))
+    table = Table({column.reading.name: column for column, _ in results}, raw.positions)
+    return table, condensed(notice for _, notices in results for notice in notices)
 
 
 def _pair_columns(
@@ -130,7 +130,11 @@ def _pair_columns(
         pairs = names.matched(expected.names, raw.names)
         if any(name in pairs for name in needed):
             return pairs, []
-    elif len(raw.names) == 1 and expected.wants_documents:
+    if len(raw.names) == 1 and expected.wants_documents and (not has_header or options.header_row):
+        first = raw.columns[0].strings[0].as_py()
+        if options.header_row is None and names.is_usual_heading(first):
+            fix = reading_fix("use_as_header", options, {"row": 1}, header_row=1)
+            return {needed[0]: raw.names[0]}, [Notice("first_line_classified", {"line": first}, True, (fix,))]
         return {needed[0]: raw.names[0]}, []
     if not has_header or all(map(names.is_generated, needed)):
         first_rows = list(zip(*(cells.strings[:_MOST_ROWS_JUDGED].to_pylist() for cells in raw.columns), strict=True))

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from nbgui.core.messages import Refusal
-
 _CLASS = re.compile(r"(class(es)?|labels?|target|y|类别|類別|标签|標籤|分类|分類|类标|类标签|类别标签|目标)( ?\d)?")
 _LIKELY_CLASS = re.compile(
     r"(.* )?(class(es)?|labels?|target|outcome|result|category|species|variety|diagnosis|survived|churn(ed)?"
@@ -86,13 +84,6 @@ def matched(wanted: Iterable[str], present: Iterable[str]) -> dict[str, str]:
         if not wanted:
             break
     return pairs
-
-
-def resolved(name: str, present: Sequence[str]) -> str:
-    found = matched([name], present)
-    if not found:
-        raise Refusal("no_such_column", column=name, columns=tuple(present))
-    return found[name]
 
 
 def name_key(name: str) -> str:

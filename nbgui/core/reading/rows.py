@@ -22,6 +22,7 @@ _COMMENT = "^(# |```)"
 _MOST_EXAMPLES = 1000
 _ENOUGH_UNEVEN_TO_REFUSE = 100
 _MOST_PADDING = 40
+_PADDING = " \t\ufeff"
 
 
 @dataclass
@@ -42,6 +43,7 @@ class RowSieve:
         self._headings = [(place, text.strip()) for place, text in enumerate(grid.header.headings) if text.strip()]
         self._rows = self._headers = 0
         self._swallowing_row: int | None = None
+        self._changed_header: int | None = None
         self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Found() for _ in range(5))
 
     def sift(self, batch: Batch) -> list[pa.Array]:
@@ -75,6 +77,8 @@ class RowSieve:
         keep = (reading_fix("keep_all_rows", options, keep_all_rows=True),)
         if self._headers:
             yield Notice("repeated_header", {"count": self._headers}, fixes=keep)
+        if self._changed_header is not None:
+            yield Notice("header_changes", {"row": self._changed_header + 1}, warning=True)
         if self._notes.count:
             yield Notice("note_rows", {"texts": self._notes.examples}, fixes=keep)
         if self._totals.count:
@@ -126,12 +130,21 @@ class RowSieve:
         """And the section title above each."""
         if len(self._headings) < 2:
             return
-        *others, (last, heading) = self._headings
-        rows = np.flatnonzero(flag_cells(columns[last], partial(_equal_to, heading)))
-        for place, heading in others:
+        is_heading = partial(_is_heading, {heading.lower() for _, heading in self._headings})
+        rows = np.flatnonzero(flag_cells(columns[self._headings[-1][0]], is_heading))
+        is_same = np.ones(len(rows), np.bool_)
+        for place, heading in self._headings:
             if not len(rows):
                 return
-            rows = rows[flag_cells(columns[place].take(rows), partial(_equal_to, heading))]
+            cells = pc.utf8_trim(columns[place].take(rows).cast(pa.string()), _PADDING)
+            still = is_heading(cells)
+            rows, is_same = rows[still], (is_same & is_among(cells, [heading]))[still]
+        others, rows = rows[~is_same], rows[is_same]
+        # Under one-letter headings, such a row is more likely data.
+        if len(others) and self._changed_header is None and max(len(text) for _, text in self._headings) > 1:
+            cells = cells_of(columns, int(others[0]))
+            if len({cells[place].lower() for place, _ in self._headings}) == len(self._headings):
+                self._changed_header = self._rows + int(np.count_nonzero(~dropped[: others[0]]))
         self._headers += len(rows)
         dropped[rows] = True
         if len(columns) > 2:
@@ -158,12 +171,13 @@ class RowSieve:
             dropped[row] = True
 
 
-def _equal_to(heading: str, values: pa.Array) -> Flags:
-    padding = pc.binary_length(values).to_numpy() - len(heading.encode())
-    same = np.asarray((padding >= 0) & (padding <= _MOST_PADDING))
-    if same.any():
-        same[same] = is_among(pc.utf8_trim(values.filter(same), " \t\ufeff"), (heading,))
-    return same
+def _is_heading(headings: set[str], values: pa.Array) -> Flags:
+    """Which values are among the lower-case `headings`. Long ones are passed over unread."""
+    lengths, sizes = pc.binary_length(values).to_numpy(), [len(heading.encode()) for heading in headings]
+    found = np.asarray((lengths >= min(sizes)) & (lengths <= max(sizes) + _MOST_PADDING))
+    if found.any():
+        found[found] = is_among(pc.utf8_lower(pc.utf8_trim(values.filter(found), _PADDING)), headings)
+    return found
 
 
 def _blank_in_all(columns: list[pa.Array], rows: Ints) -> Ints:

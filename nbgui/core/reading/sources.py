@@ -7,16 +7,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace as replace_option
+
 from nbgui.core.choices import ReadOptions, Source
-from nbgui.core.messages import Refusal
+from nbgui.core.messages import Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.reading import limits
 from nbgui.core.reading.delimited import delimited_grid
 from nbgui.core.reading.encodings import UTF8, Undecodable, has_wide_characters, is_binary, known_encoding
+from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.folder import folder_grid
 from nbgui.core.reading.grid import Expectation, Grid
+from nbgui.core.reading.packed import packed_text
 from nbgui.core.reading.raw import RawBatch, RawTable, collect
 from nbgui.core.reading.textfile import TextFile
+from nbgui.core.reading.threads import cancellably
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = (
@@ -61,7 +66,19 @@ def read_raw(
             raw = replace(raw, stream=partial(_unchanged, path, _version(path), raw.stream))
     if not raw.row_count:
         raise Refusal("no_rows", file=path.name)
-    return raw
+    text = packed_text(raw, options, expected)
+    return raw if text is None else _unpacked(raw, text, options, progress.part(1, 1), expected)
+
+
+def _unpacked(
+    raw: RawTable, text: str, options: ReadOptions, progress: Progress, expected: Expectation | None
+) -> RawTable:
+    header_row = options.header_row and 1
+    inner = read_raw(Source(text=text), replace_option(options, header_row=header_row, quotes=None), progress, expected)
+    notices = [notice for notice in raw.notices if notice.code not in ("no_header", "header_in_doubt")]
+    notices.append(Notice("lines_unpacked", fixes=(reading_fix("keep_one_column", options, keep_all_rows=True),)))
+    layout = replace_option(raw.layout, header_row=inner.layout.header_row and (raw.layout.header_row or 1))
+    return replace(inner, layout=layout, sheets=raw.sheets, notices=(*notices, *inner.notices))
 
 
 def _read_file(
@@ -79,7 +96,7 @@ def _read_file(
     if start.startswith(_WORKBOOK_STARTS):
         from nbgui.core.reading.workbook import workbook_grid
 
-        return collected(workbook_grid(path, options, expected, progress))
+        return collected(cancellably(partial(workbook_grid, path, options, expected, progress), progress))
     if start.startswith(_OTHER_STARTS) or (is_binary(start) and not has_wide_characters(start)):
         raise Refusal("not_text", file=path.name)
     if options.encoding is not None:

@@ -13,6 +13,7 @@ from nbgui.core.choices import DataChoices, Kind
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.reading.columns import Settled
 from nbgui.core.reading.fixes import column_fix
+from nbgui.core.reading.formats import is_sign
 from nbgui.core.table import Column
 
 _MOST_EXAMPLES = 20
@@ -114,7 +115,10 @@ def _of_column(settled: Settled, choices: DataChoices, positions: Ints) -> Itera
             column, int(positions[column.unreadable.argmax()]), (fix("read_as_category", kind=Kind.CATEGORY),)
         )
     if reading.kind is Kind.NUMBER and reading.number_format.unit:
-        yield Notice("unit_dropped", {"column": name, "unit": reading.number_format.unit})
+        unit = reading.number_format.unit
+        # Bare numbers beside "3 GB" may be in another unit.
+        is_mixed = not is_sign(unit) and bool(np.nan_to_num(column.store.plain.numbers).any())
+        yield Notice("unit_dropped", {"column": name, "unit": unit}, warning=is_mixed)
     if reading.number_format.scale_without_unit != 1:
         yield Notice("fractions_as_percent", {"column": name}, warning=True)
     if reading.number_format.reads_bounds and len((others := column.store.plain.others).values):

@@ -67,6 +67,11 @@ _LAYOUT = {
     "header_in_doubt": N_("The first row ({headings}) was taken as the column names, but it could be data."),
     "title_rows": N_("The table starts in row {row}. Left out above it: {texts}."),
     "units_row": N_("Row {row} ({cells}) looks like units or more of the header, and was left out."),
+    "lines_unpacked": N_("Each row was a whole line in a single cell, and has been split into columns."),
+    "header_changes": N_(
+        "Row {row} holds the column names again, in another order or spelling. "
+        "If the rows below it are in that order, their values are in the wrong columns."
+    ),
     "row_names": N_("Each row has one cell more than the header. The first was taken as the row's number."),
     "headings_repeated": N_("Repeated column names were numbered: {columns}."),
     "cells_beside_table": N_("Cells that stand apart, to the right of the table, were left out."),
@@ -163,6 +168,7 @@ _FOR_A_MODEL = {
         "The data has no header, and its columns ({count}) do not match those that the model was trained on "
         "({expected}, or one fewer without the class). Add a first row with the names: {needed}."
     ),
+    "first_line_classified": N_("The first line, “{line}”, is classified like the others, but it could be a heading."),
     "matched_by_position": N_("The columns were matched by their order: {columns}."),
 }
 
@@ -176,6 +182,8 @@ _FIXES = {
     "read_as_lines": N_("Read one document a line"),
     "split_on_spaces": N_("Split on runs of spaces and tabs"),
     "ignore_quotes": N_("Read quotation marks as ordinary characters"),
+    "keep_one_column": N_("Keep the single column"),
+    "guess_columns_again": N_("Guess the columns again"),
     "keep_all_rows": N_("Keep as data"),
     "skip_uneven_rows": N_("Leave those lines out"),
     "keep_uneven_rows": N_("Keep those lines"),

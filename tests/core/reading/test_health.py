@@ -77,3 +77,11 @@ def test_changed_choices_reuse_the_file_and_its_columns(tmp_path):
     assert cleaned(undone, "class")[0] == "a"
     chosen = open_dataset(first.source, DataChoices(target="extra"), Progress(), first)
     assert chosen.table["class"] is first.table["class"]
+
+
+def test_repeated_texts_are_told_from_similar_ones():
+    texts = [f"a long opening that all share {number} and the same long ending" for number in (1, 2, 3, 2)]
+    assert notice(opened(" / ".join(["text,label", *(f"{text},a" for text in texts)])), "repeated_rows").parameters == {
+        "count": 1,
+        "row": 4,
+    }

@@ -78,6 +78,6 @@ def test_chosen_columns_match_loosely_or_are_refused():
 
 
 def test_schema_holds_no_cell_of_text_ids_or_unused_columns():
-    text = "id,note,town,class / k17,secret words here,Hidden,A / k29,other private things,Hidden,B / k31,more quiet talk,Hidden,B"
+    text = "id,note,town,class / k17,secret old words,Hid,A / k29,some more talk,Hid,B / k31,a quiet chat,Hid,B"
     schema = msgspec.json.encode(opened(text, DataChoices(columns={"town": ColumnChoice(used=False)})).schema)
-    assert not any(word in schema for word in (b"k17", b"secret", b"Hidden"))
+    assert not any(word in schema for word in (b"k17", b"secret", b"Hid"))

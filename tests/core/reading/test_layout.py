@@ -1,7 +1,19 @@
 import pytest
 
 from nbgui.core.choices import DataChoices
-from tests.core.reading.opening import cleaned, codes, fix, fixed, names, notice, opened, refusal, rows, saved
+from tests.core.reading.opening import (
+    cleaned,
+    codes,
+    fix,
+    fixed,
+    for_model,
+    names,
+    notice,
+    opened,
+    refusal,
+    rows,
+    saved,
+)
 
 HEADER = ["colour", "size", "class"]
 ROWS = [["red", "1.5", "A"], ["blue", "2.5", "B"], ["red", "3.5", "A"], ["blue", "4.5", "B"], ["red", "6", "B"]]
@@ -180,3 +192,30 @@ def test_overrides_stand():
     assert (names(dataset), rows(dataset)) == (["a", "b;c"], [["d", "e;f"]])
     assert refusal(opened, TABLE, header_row=40).code == "no_such_header_row"
     assert refusal(opened, TABLE, separator="::").code == "unknown_separator"
+
+
+def test_headings_that_are_also_values():
+    assert names(opened("fever,cough,class / fever,,flu / ,cough,cold / fever,cough,flu"))[0] == "fever"
+
+
+def test_questions_under_short_names():
+    dataset = opened("Q1,Q2 / Gender?,Would you buy? / " + " / ".join(["m,yes", "f,no"] * 4))
+    assert (names(dataset), dataset.row_count) == (["Q1", "Q2"], 8)
+
+
+def test_header_with_merged_cells():
+    dataset = opened("成绩表,,, / 姓名,成绩,,等级 / ,语文,数学, / 张三,90,80,A / 李四,70,60,B / 王五,88,77,A")
+    assert (names(dataset), dataset.row_count) == (["姓名", "语文", "数学", "等级"], 3)
+
+
+def test_second_header_in_another_order_is_raised():
+    dataset = opened(TABLE + " / size,colour,class / 7.5,red,A")
+    assert notice(dataset, "header_changes").parameters["row"] == 6
+
+
+def test_lines_saved_whole_in_one_column(tmp_path):
+    path = saved(tmp_path, '"' + TABLE.replace(" / ", '" / "') + '"')
+    dataset = opened(path)
+    assert (names(dataset), rows(dataset)) == (HEADER, ROWS)
+    assert rows(for_model(dataset, path)) == ROWS
+    assert len(names(fixed(dataset, "lines_unpacked", "keep_one_column"))) == 1

@@ -2,7 +2,7 @@ import pytest
 
 from nbgui.core.choices import Kind
 from nbgui.core.reading import table_of_cells
-from tests.core.reading.opening import cleaned, codes, for_model, names, notice, opened, refusal, rows, saved
+from tests.core.reading.opening import cleaned, codes, fix, for_model, names, notice, opened, refusal, rows, saved
 
 SHAPES = "colour,mass,rooms,class / red,3750.5,1,A / blue,4200,2,B / red,3900,1,A / blue,5100,2,B"
 MESSAGES = "text,label / see you at home,ham / claim your free prize,spam"
@@ -19,7 +19,7 @@ def test_columns_match_by_name_and_keep_their_cells():
 
 
 def test_kinds_are_never_guessed_again():
-    dataset = for_model(opened(SHAPES), "mass,rooms / 1,2.0 / 1,1,0".replace("1,1,0", '1,"1,0"'))
+    dataset = for_model(opened(SHAPES), 'mass,rooms / 1,2.0 / 1,"1,0"')
     assert dataset.table["mass"].reading.kind is Kind.NUMBER
     assert cleaned(dataset, "rooms") == ["2", "1"]
 
@@ -104,8 +104,21 @@ def test_tables_for_a_text_model(tmp_path):
 
 
 def test_typed_cases():
-    cells = {"colour": ["Red ", ""], "mass": ["1,5", "4k"], "rooms": ["2.0", "7"]}
+    cells = {"colour": ["Red ", ""], "mass": ["1,5", "4 lb"], "rooms": ["2.0", "7"]}
     table = table_of_cells(opened(SHAPES).schema, cells)
     assert [column.cleaned.to_pylist() for column in table.columns.values()] == [["red", ""], ["1.5", ""], ["2", "7"]]
     assert table_of_cells(opened(SHAPES).schema, {"mass": ["3.750"]})["mass"].numbers.tolist() == [3.75]
-    assert table_of_cells(opened(SHAPES).schema, {"mass": ["4k"]})["mass"].unreadable.all()
+    assert table_of_cells(opened(SHAPES).schema, {"mass": ["4 lb"]})["mass"].unreadable.all()
+
+
+def test_first_line_that_could_be_a_heading_is_raised():
+    dataset = for_model(opened(MESSAGES), "review / hello there")
+    assert dataset.row_count == 2
+    header_row = fix(notice(dataset, "first_line_classified"), "use_as_header").reading.header_row
+    assert cleaned(for_model(opened(MESSAGES), "review / hello there", header_row=header_row), "text") == [
+        "hello there"
+    ]
+
+
+def test_header_over_rows_without_their_class_is_not_a_document():
+    assert refusal(for_model, opened(MESSAGES), "text,label / hello there / good bye").code == "uneven_rows"
