@@ -12,7 +12,9 @@ from nbgui.core.likelihoods.phrases import LearnedWords
 from nbgui.core.settings import Tokenizer
 from nbgui.core.values import strings
 from nbgui.presentation.formats import shortened
-from nbgui.presentation.language import _, current_language
+from nbgui.presentation.language import N_, _, current_language
+
+_GRAINS = {48: N_("{table} (fine)"), 12: N_("{table} (medium)"), 0: N_("{table} (coarse)")}  # by the fewest bins
 
 
 def feature_name(feature: Feature) -> str:
@@ -38,7 +40,7 @@ def subject_name(classifier: Classifier, subject: Subject) -> str:
     name = _joined(term, [feature_name(feature) for feature in subject.features], " × ")
     bins = [feature.binning.count for feature in term.features if isinstance(feature, BinsOf) and feature.binning]
     if isinstance(term, Joint) and bins:
-        return _("{table} (up to {count} bins)").format(table=name, count=bins[0])
+        return _(next(grain for fewest, grain in _GRAINS.items() if bins[0] >= fewest)).format(table=name)
     return _marked(term, name)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples, TrainingData
 from nbgui.core.counts import Counts, Crosstab, rearranged
-from nbgui.core.features import ScaledWordsOf
+from nbgui.core.features import ScaledWordsOf, WordsOf
 from nbgui.core.likelihoods.base import Evidence, Term
 from nbgui.core.likelihoods.complement import Complement
 from nbgui.core.likelihoods.lookup import crosstabs
@@ -33,7 +33,8 @@ class Phrases(Complement, frozen=True):
     feature: ScaledWordsOf
 
     def count(self, examples: Examples) -> Counts:
-        return (Crosstab.of_bag(examples, self.feature.read(examples).presence()),)
+        unscaled = WordsOf(self.feature.column, self.feature.splitting, presence=True)
+        return (Crosstab.of_bag(examples, unscaled.read(examples)),)
 
 
 class LearnedWords(Term, frozen=True):

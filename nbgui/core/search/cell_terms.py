@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -19,7 +19,9 @@ from nbgui.core.table import ColumnReading
 
 # By number of columns, the (bins, spread) in which a number is tried: from exact values to a broad trend.
 _GRAINS = {1: ((100, 0.0), (32, 0.05), (8, 0.12)), 2: ((48, 0.0), (12, 0.05), (6, 0.15)), 3: ((16, 0.035), (8, 0.08))}
+_LEAST_REACH = 0.35  # in bins; a narrower spread leaves the neighbours untouched
 _MOST_PARTNERS = 64
+_MOST_PARTNER_VALUES = 100
 _FREELY_COMBINED = {2: _MOST_PARTNERS, 3: 12}
 _MOST_PROPOSALS = 400
 _MOST_CELLS = 5000
@@ -66,24 +68,29 @@ class CellTerms:
         for shape, strength in strengths.items():
             shares[list(shape.axes)] += strength
         shares /= shares.sum()
-        partners = list(filter(self._varies, np.argsort(-shares, kind="stable")[:_MOST_PARTNERS].tolist()))
+        partners = list(filter(self._can_partner, np.argsort(-shares, kind="stable")[:_MOST_PARTNERS].tolist()))
         freely = combinations(sorted(partners[: _FREELY_COMBINED[size]]), size)
         promise = defaultdict(float, {axes: float(shares[list(axes)].prod()) for axes in freely})
         for (shape, strength), axis in product(strengths.items(), partners):
-            if len(shape.axes) == size - 1 and axis not in shape.axes:
+            if len(shape.axes) == size - 1 and axis not in shape.axes and set(shape.axes).issubset(partners):
                 promise[tuple(sorted((*shape.axes, axis)))] += strength * shares[axis] + 1e-12
         return promise
 
-    def _varies(self, axis: int) -> bool:
-        codes = self._held_out.values(self._feature(axis, _GRAINS[1][0][0])).codes
-        return np.count_nonzero(np.bincount(codes[codes >= 0])) > 1
+    def _can_partner(self, axis: int) -> bool:
+        """A constant adds nothing, and a category with very many values would give each row a cell of its own."""
+        feature = self._feature(axis, _GRAINS[1][0][0])
+        codes = self._held_out.values(feature).codes
+        values = np.count_nonzero(np.bincount(codes[codes >= 0]))
+        return values > 1 and (values <= _MOST_PARTNER_VALUES or isinstance(feature, BinsOf))
 
-    def _shapes(self, axes: tuple[int, ...]) -> Iterator[Shape]:
-        """Grains differ only for a number with more than two values."""
-        grains = _GRAINS[len(axes)]
-        cuts = [self._feature(axis, grains[0][0]) for axis in axes]
-        graded = any(isinstance(cut, BinsOf) and len(cut.edges) > 1 for cut in cuts)
-        return (Shape(axes, *grain) for grain in (grains if graded else [(grains[0][0], 0.0)]))
+    def _shapes(self, axes: tuple[int, ...]) -> list[Shape]:
+        """One for each grain, but for those that would give the same table."""
+        distinct: dict[object, Shape] = {}
+        for bins, spread in _GRAINS[len(axes)]:
+            cuts = tuple(cut.edges for axis in axes if isinstance(cut := self._feature(axis, bins), BinsOf))
+            reaches = any(spread * (len(edges) + 1) > _LEAST_REACH for edges in cuts)
+            distinct.setdefault((cuts, spread * reaches), Shape(axes, bins, spread * reaches))
+        return list(distinct.values())
 
     def _fits(self, shape: Shape) -> bool:
         cells = math.prod(len(self._held_out.values(member).labels) for member in self.term(shape).members)

@@ -28,10 +28,11 @@ def sampled(training: TrainingData) -> TrainingData:
     examples = examples.at_most(limit)
     table = examples.table
     selection = Selection(table.positions[examples.rows], examples.weights)
-    if len(table) > limit:  # a table of its own, so that only these rows' texts are split
+    if len(table) > 1.2 * limit:  # a table of its own, so that only these rows' texts are split
         table = table.take(np.unique(np.arange(len(table))[examples.rows]))
     choices = replace_fields(dataset.choices, excluded_rows=frozenset())
-    return TrainingData(replace(dataset, table=table, choices=choices, is_sample=False), selection=selection)
+    held = replace(dataset, table=table, choices=choices, is_sample=False, stream=None)
+    return TrainingData(held, selection=selection)
 
 
 def sample_limit(training: TrainingData) -> int:

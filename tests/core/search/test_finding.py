@@ -7,7 +7,7 @@ from nbgui.core.choices import ColumnChoice, DataChoices, Kind, Source
 from nbgui.core.evaluation.validation import validate
 from nbgui.core.features import BinsOf, WordsOf
 from nbgui.core.progress import Cancelled, Progress
-from nbgui.core.reading import open_dataset
+from nbgui.core.reading import limits, open_dataset
 from nbgui.core.search import sampling
 from nbgui.core.settings import Decision, Family, Prior, Settings, Splitting, Stage, Tokenizer, Validation, Variant
 from nbgui.core.training import train
@@ -183,3 +183,11 @@ def test_large_data_is_searched_in_a_sample_and_counted_whole(monkeypatch):
     trained = train(dataset_of(crossed_table(900)), BEST, Progress())
     assert trained.classifier.tally.rows == 900 and trained.classifier.record.rows == 60
     assert "a sample of 300 rows" in sentence(trained.notices[-1])
+
+
+def test_a_streamed_file_is_searched_in_its_sample_and_counted_whole(tmp_path, monkeypatch):
+    for name, size in {"LARGEST_HELD": 20_000, "SAMPLE": 10_000, "BLOCK": 1000, "BATCH": 20_000}.items():
+        monkeypatch.setattr(limits, f"{name}_BYTES", size)
+    dataset = dataset_of(crossed_table(3000), path=tmp_path / "large.csv")
+    model = model_of(dataset, BEST)
+    assert dataset.is_sample and model.tally.rows == 3000 and model.record.accuracy > 0.85

@@ -110,6 +110,14 @@ def test_columns_that_add_nothing_are_left_out_and_named():
     assert trained.classifier.columns == ("telling",) and "“constant”" in sentence(trained.notices[0])
 
 
+def test_a_category_that_nearly_names_each_row_is_never_crossed_with_another():
+    random = np.random.default_rng(0)
+    ticket, side = random.integers(0, 150, 900), random.integers(0, 2, 900)
+    table = {"ticket": [f"T{n}" for n in ticket], "side": side, "class": (ticket % 2) | side}
+    model = model_of(dataset_of(table, ticket="category"), GROWN)
+    assert {term.columns for term in model.terms} == {("ticket",), ("side",)}
+
+
 def test_word_order_is_learned():
     random = np.random.default_rng(0)
     phrases = ["not good but bad", "not bad but good"]
