@@ -41,3 +41,10 @@ def refuse_overwriting(output: Path, inputs: Iterable[str | Path | None]) -> Non
         with suppress(OSError):
             if output.samefile(source):
                 raise Refusal("output_is_input", file=output.name)
+
+
+def write_bytes(path: Path, content: bytes, endings: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in endings:
+        raise Refusal("wrong_ending", file=path.name, endings=endings)
+    with replacing(path) as stream:
+        stream.write(content)
