@@ -68,6 +68,25 @@ def cost_matrix(classes: tuple[str, ...], decision: Decision) -> Floats:
     return costs
 
 
+def costs_of(classes: tuple[str, ...], matrix: Floats) -> dict[str, dict[str, float]]:
+    """The entries of a cost matrix that differ from the default."""
+    costs: dict[str, dict[str, float]] = {}
+    for truth, answer in np.argwhere(matrix != 1 - np.eye(len(classes))).tolist():
+        costs.setdefault(classes[truth], {})[classes[answer]] = float(matrix[truth, answer])
+    return costs
+
+
+def threshold_of(costs: Floats) -> float:
+    """Of two classes, the probability of the second above which it is the answer."""
+    false_alarm, miss = max(costs[0, 1] - costs[0, 0], 0), max(costs[1, 0] - costs[1, 1], 0)
+    return float(false_alarm / (false_alarm + miss)) if false_alarm + miss else 0.5
+
+
+def costs_for_threshold(threshold: float) -> Floats:
+    """The cheaper mistake costs 1."""
+    return np.array([[0, threshold], [1 - threshold, 0]]) / min(threshold, 1 - threshold)
+
+
 def _best_classes(classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Flags:
     if not decision.costs:
         return np.asarray(probabilities >= probabilities.max(0) * (1 - _TIE))

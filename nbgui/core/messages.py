@@ -24,6 +24,10 @@ class Notice:
     warning: bool = False
     fixes: tuple[Fix, ...] = ()
 
+    def without_fixes(self) -> "Notice":
+        """For a notice about a source other than the open one, which the buttons would act on."""
+        return Notice(self.code, self.parameters, self.warning)
+
 
 class Refusal(Exception):
     """The job cannot be done with this input. Nothing has been changed."""

@@ -69,6 +69,11 @@ class Results:
         chosen = -1 if answer == len(self.classes) else answer
         return self._by_confidence(np.flatnonzero((self.truth == truth) & (self.answers.chosen == chosen)))
 
+    def commonest_mistake(self) -> tuple[int, int]:
+        """Its cell of the confusion matrix; the first cell if there is none."""
+        mistakes = self.confusion * (1 - np.eye(*self.confusion.shape))
+        return divmod(int(mistakes.argmax()), mistakes.shape[1])
+
     def likely_mislabelled(self) -> Ints:
         """The mistakes, those whose given class the model finds least probable first."""
         wrong = np.flatnonzero(~self.right & (self.answers.chosen >= 0))
