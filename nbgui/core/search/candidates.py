@@ -25,13 +25,14 @@ def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
 
 def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[], Settings]) -> Iterator[Settings]:
     """Each changes one thing about the `leader`, which is asked for afresh as results come in."""
-    yield standard(given)
     yield replace(leader(), variant=Variant.KERNEL)
     for binning in (Binning(), Binning(supervised=False)):
         yield replace(leader(), variant=Variant.BINNED, binning=binning)
     for variant in (Variant.BERNOULLI, Variant.COMPLEMENT):
         yield replace(leader(), variant=variant)
-    if _has_text(sample):
+    if not _has_text(sample):
+        yield replace(leader(), variant=Variant.MULTINOMIAL)
+    else:
         yield replace(leader(), words=Words.PRESENCE)
         splitting = given.splitting
         if is_affordable(Stage.WORD_PAIRS, sample):

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-
-from msgspec.structs import replace
+from operator import call
 
 from nbgui.core.cases import Examples, TrainingData
 from nbgui.core.evaluation.record import Record
@@ -98,21 +97,24 @@ class _Search:
             """By accuracy, as overconfidence is mended later."""
             return max(self.board.entries, key=lambda entry: entry.accuracy).settings
 
+        yield _tested(standard(self._given), self._folds, progress)
         for place, settings in enumerate(plain_candidates(self._sample, self._given, leader)):
             progress.report(min(place / _USUAL_CANDIDATES, 1))
             if all(settings != entry.settings for entry in self.board.entries):
-                # A variant that does not fit the columns is passed over, but the standard model has to.
-                with suppress(*[Refusal] if place else []):
+                with suppress(Refusal):  # the variant does not fit these columns
                     yield _tested(settings, self._folds, progress)
 
     def _grown(self, progress: Progress) -> Iterator[Entry]:
         """Each stage builds on the last, so a fold grows one model and is tested on the way."""
-        settings, quiet = grown(self._sample, self._given, Stage.COLUMNS), progress.quiet()
-        growths = [Growth(rest, settings, quiet) for rest, _ in self._folds]
-        for stage in progress.each(list(Stage)):
-            if any(list(in_parallel(partial(Growth.grow, stage=stage, progress=quiet), growths))):
+        quiet = progress.quiet()
+        growths = [Growth(rest, grown(self._sample, self._given, Stage.COLUMNS), quiet) for rest, _ in self._folds]
+        for stage, stretch in progress.shared(list(Stage)):
+            # The first fold moves the progress bar for them all.
+            steps = [partial(growth.grow, stage, quiet if fold else stretch) for fold, growth in enumerate(growths)]
+            if any(list(in_parallel(call, steps))):
+                settings = grown(self._sample, self._given, stage)
                 folds = (
-                    (grown_classifier(growth, rest, replace(settings, stage=stage), quiet), tested)
+                    (grown_classifier(growth, rest, settings, quiet), tested)
                     for growth, (rest, tested) in zip(growths, self._folds, strict=True)
                 )
                 yield Entry.of(folds, progress)
