@@ -1,0 +1,1 @@
+"""The application's state, and Qt's table models."""

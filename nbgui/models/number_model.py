@@ -1,0 +1,59 @@
+"""A small table of numbers that the user types: priors, or the costs of mistakes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+
+from nbgui.core.arrays import Floats
+from nbgui.core.settings import MAX_SMOOTHING
+from nbgui.models.grid_model import ROOT, Index
+from nbgui.presentation.formats import as_tooltip, read_number, shortened
+
+
+class NumberTableModel(QAbstractTableModel):
+    edited = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.row_names: Sequence[str] = ()
+        self.column_names: Sequence[str] = ()
+        self.numbers: Floats = np.zeros((0, 0))
+
+    def show(self, row_names: Sequence[str], column_names: Sequence[str], numbers: Floats) -> None:
+        if (row_names, column_names) != (self.row_names, self.column_names) or (numbers != self.numbers).any():
+            self.beginResetModel()
+            self.row_names, self.column_names, self.numbers = row_names, column_names, numbers.copy()
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.row_names)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.column_names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.isValid() else Qt.ItemFlag.NoItemFlags
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if index.isValid() and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return f"{self.numbers[index.row(), index.column()]:.6g}"
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        number = read_number(str(value))
+        if not index.isValid() or number is None or not 0 <= number <= MAX_SMOOTHING:
+            return False
+        self.numbers[index.row(), index.column()] = number
+        self.dataChanged.emit(index, index)
+        self.edited.emit()
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        names = self.column_names if orientation is Qt.Orientation.Horizontal else self.row_names
+        if not 0 <= section < len(names):
+            return None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return as_tooltip(names[section])
+        return shortened(names[section], 16) if role == Qt.ItemDataRole.DisplayRole else None

@@ -1,0 +1,204 @@
+"""All that the window is showing, as one immutable value. Imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from nbgui.core.choices import DataChoices
+from nbgui.core.messages import Notice
+from nbgui.core.settings import Decision, Method, Settings, Validation
+
+if TYPE_CHECKING:
+    from nbgui.core.classifier import Classifier
+    from nbgui.core.dataset import Dataset, Schema
+    from nbgui.core.evaluation.metrics import Metrics
+    from nbgui.core.evaluation.validation import Evaluation
+    from nbgui.core.prediction import Classified
+    from nbgui.core.search.leaderboard import Leaderboard
+
+
+class Page(StrEnum):
+    WELCOME = "welcome"
+    DATA = "data"
+    EXPLORE = "explore"
+    MODEL = "model"
+    EVALUATE = "evaluate"
+    CLASSIFY = "classify"
+
+
+class Lane(StrEnum):
+    """Jobs that the rest of the window needs to know about."""
+
+    DATA = "data"
+    TRAINING = "training"
+    VALIDATION = "validation"
+    BATCH = "batch"
+    SAVING = "saving"
+
+
+@dataclass(frozen=True)
+class DataVersion:
+    """One opening of a source, with the choices made about it."""
+
+    opening: int
+    choices: DataChoices
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    classifier: Classifier
+    data: DataVersion | None
+    """What it was trained on; None if it came from a file."""
+    notices: tuple[Notice, ...] = ()
+    leaderboard: Leaderboard | None = None
+    """If a search chose it."""
+    is_extended: bool = False
+    """Rows were added that the open data does not hold, so training again would lose them."""
+    path: Path | None = None
+    saved_settings: Settings | None = None
+    """Its live settings when these counts were last saved."""
+
+    @property
+    def is_saved(self) -> bool:
+        return self.saved_settings == self.classifier.settings
+
+
+@dataclass(frozen=True)
+class Test:
+    """All that a validation's probabilities depend on. Costs are not among it."""
+
+    data: DataVersion | None
+    settings: Settings
+    validation: Validation
+    counts: object = None
+    """For a test of the trained model itself: its tally."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    number: int
+    test: Test
+    settings: Settings
+    target: str
+    metrics: Metrics
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """A file or typed rows to classify."""
+
+    dataset: Dataset
+    classified: Classified
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Why the last request failed."""
+
+    notice: Notice
+    retry: Callable[[DataChoices], None] | None = None
+    """For a source that did not open: opens it with other choices."""
+    choices: DataChoices = field(default_factory=DataChoices)
+    loses_model: bool = False
+    """Trying again would replace the open work."""
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    page: Page = Page.WELCOME
+    busy: frozenset[Hashable] = frozenset()
+    problem: Problem | None = None
+    message: str = ""
+    """What was last done, for the status bar."""
+
+    dataset: Dataset | None = None
+    opening: int = 0
+    preview: Dataset | None = None
+    """The first rows of a source that is still being read."""
+    undo: tuple[DataChoices, ...] = ()
+    redo: tuple[DataChoices, ...] = ()
+    data_notices: tuple[Notice, ...] = ()
+    """About the opening, beside the dataset's own."""
+    focused_row: int | None = None
+    """A source position for the Data page to show."""
+
+    settings: Settings = field(default_factory=Settings)
+    model: Model | None = None
+    is_searching: bool = False
+    leaderboard: Leaderboard | None = None
+    """Of the running search."""
+
+    validation: Validation = field(default_factory=Validation)
+    evaluation: Evaluation | None = None
+    evaluated: Test | None = None
+    runs: tuple[Run, ...] = ()
+
+    case: dict[str, str] = field(default_factory=dict)
+    batch: Batch | None = None
+
+    @property
+    def data(self) -> DataVersion | None:
+        return None if self.dataset is None else DataVersion(self.opening, self.dataset.choices)
+
+    @property
+    def classifier(self) -> Classifier | None:
+        return None if self.model is None else self.model.classifier
+
+    @property
+    def schema(self) -> Schema | None:
+        """Of the data or, without it, of the model."""
+        return self.dataset.schema if self.dataset else self.model.classifier.schema if self.model else None
+
+    @property
+    def data_path(self) -> str | None:
+        return None if self.dataset is None else self.dataset.source.path
+
+    @property
+    def model_path(self) -> Path | None:
+        return None if self.model is None else self.model.path
+
+    @property
+    def parameters(self) -> tuple[object, object]:
+        """What the model's answers depend on. Unlike the classifier, it stays the same when a record is added."""
+        return (None, None) if self.model is None else (self.model.classifier.tally, self.model.classifier.settings)
+
+    @property
+    def model_is_current(self) -> bool:
+        model = self.model
+        return model is not None and model.data == self.data and model.classifier.settings == self.settings
+
+    @property
+    def has_unsaved_model(self) -> bool:
+        return self.model is not None and not self.model.is_saved
+
+    @property
+    def can_train(self) -> bool:
+        return self.dataset is not None and not self.busy & {Lane.DATA, Lane.TRAINING}
+
+    @property
+    def test(self) -> Test | None:
+        """The validation that belongs to the current model, if one can be run."""
+        if self.model is None or not self.model_is_current:
+            return None
+        settings, method = replace(self.settings, decision=Decision()), self.validation.method
+        if method is Method.TEST_FILE and self.validation.test_file is None:
+            return None
+        if method is Method.TEST_FILE or (method is Method.TRAINING and self.dataset is not None):
+            return Test(self.data, settings, self.validation, self.model.classifier.tally)
+        return None if self.dataset is None else Test(self.data, settings, self.validation)
+
+    @property
+    def evaluation_is_current(self) -> bool:
+        return self.evaluation is not None and self.evaluated == self.test
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """About the data, those that ask for a decision first."""
+        notices = (*self.data_notices, *(self.dataset.notices if self.dataset else ()))
+        return tuple(sorted(notices, key=lambda notice: not notice.warning))

@@ -1,0 +1,197 @@
+"""Holds the state, and alone decides what each edit outdates. Used on the GUI thread only."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import DataChoices
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
+from nbgui.models.state import DataVersion, Lane, Model, Page, Problem, Run, State, Test
+
+if TYPE_CHECKING:
+    from nbgui.core.classifier import Classifier
+    from nbgui.core.dataset import Dataset
+    from nbgui.core.evaluation.validation import Evaluation
+    from nbgui.core.training import Trained
+
+_MOST_RUNS = 50
+_COMPARED_BY_VALUE = (int, float, str, frozenset, Struct, DataVersion, Test, Path)
+
+
+@dataclass
+class _Watcher:
+    select: Callable[[State], tuple[object, ...]]
+    react: Callable[[State], None]
+    page: Page | None
+    seen: tuple[object, ...] | None = None
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.state = State()
+        self._watchers: list[_Watcher] = []
+        self._is_notifying = False
+
+    def watch(
+        self, select: Callable[[State], tuple[object, ...]], react: Callable[[State], None], page: Page | None = None
+    ) -> None:
+        """Calls `react` now and whenever the selected values change; with a `page`, only while that one is shown."""
+        self._watchers.append(_Watcher(select, react, page))
+        self._notify()
+
+    def forget_watchers(self) -> None:
+        self._watchers = []
+
+    def change(self, **changes: Any) -> None:
+        """For what outdates nothing, such as the page."""
+        self.state = replace(self.state, **changes)
+        self._notify()
+
+    def set_busy(self, lanes: frozenset[Hashable]) -> None:
+        """What a job showed early goes when the job does."""
+        state = self.state
+        is_searching = state.is_searching and Lane.TRAINING in lanes
+        self.change(
+            busy=lanes,
+            preview=state.preview if Lane.DATA in lanes else None,
+            is_searching=is_searching,
+            leaderboard=state.leaderboard if is_searching else None,
+        )
+
+    def report(self, notice: Notice) -> None:
+        self.change(problem=Problem(notice))
+
+    def open_data(self, dataset: Dataset, settings: Settings, notices: tuple[Notice, ...] = ()) -> None:
+        self._start_over(Page.DATA, dataset=dataset, settings=settings, data_notices=notices)
+
+    def open_model(self, classifier: Classifier, path: Path | None) -> None:
+        settings = classifier.settings
+        model = Model(classifier, None, path=path, saved_settings=settings if path else None)
+        self._start_over(Page.MODEL, model=model, settings=settings, validation=Validation(Method.TEST_FILE))
+
+    def close_all(self) -> None:
+        self._start_over(Page.WELCOME)
+
+    def revise_data(self, dataset: Dataset, undo: tuple[DataChoices, ...], redo: tuple[DataChoices, ...]) -> None:
+        state, settings = self.state, self.state.settings
+        if state.dataset is not None and state.dataset.schema.target != dataset.schema.target:
+            # Priors and costs were typed for the old classes.
+            prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
+            settings = replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
+        self.change(
+            dataset=dataset, preview=None, undo=undo, redo=redo, settings=settings, problem=None, data_notices=()
+        )
+
+    def change_settings(self, settings: Settings) -> None:
+        """λ, priors and costs reach the model at once; anything else leaves it out of date."""
+        model, problem = _with_live_settings(self.state.model, settings)
+        self.change(settings=settings, model=model, problem=problem)
+
+    def accept_training(self, trained: Trained, data: DataVersion, asked_with: Settings) -> None:
+        state, chosen = self.state, trained.classifier.settings
+        if data.opening != state.opening:
+            return
+        # A search chooses settings of its own, which the controls take unless the user has moved on.
+        settings = chosen if state.settings == asked_with else state.settings
+        trained_model = Model(trained.classifier, data, trained.notices, trained.leaderboard, path=state.model_path)
+        model, problem = _with_live_settings(trained_model, settings)
+        self.state = replace(state, settings=settings, problem=problem)
+        self.change(model=self._with_record(model))
+
+    def accept_addition(self, trained: Trained, added_to: Classifier) -> None:
+        old = self.state.model
+        if old is None or old.classifier.tally is not added_to.tally:
+            return
+        model = Model(trained.classifier, old.data, trained.notices, is_extended=True, path=old.path)
+        settings = self.state.settings.with_live_part_of(trained.classifier.settings)
+        self.change(model=model, settings=settings, problem=None)
+
+    def accept_evaluation(self, evaluation: Evaluation, test: Test) -> None:
+        state = self.state
+        if test != state.test or state.model is None:
+            return
+        runs = state.runs
+        if not any(run.test == test for run in runs):
+            target = state.model.classifier.schema.target or ""
+            run = Run(runs[0].number + 1 if runs else 1, test, state.settings, target, evaluation.metrics)
+            runs = (run, *runs)[:_MOST_RUNS]
+        self.state = replace(state, evaluation=evaluation, evaluated=test, runs=runs)
+        self.change(model=self._with_record(state.model))
+
+    def apply_evaluation(self) -> None:
+        """For when the settings have come back to those that were evaluated."""
+        if (model := self._with_record(self.state.model)) is not self.state.model:
+            self.change(model=model)
+
+    def accept_saving(self, classifier: Classifier, path: Path) -> None:
+        model = self.state.model
+        if model is not None and model.classifier.tally is classifier.tally:
+            self.change(model=replace(model, path=path, saved_settings=classifier.settings))
+
+    def _with_record(self, model: Model | None) -> Model | None:
+        """With the record of the evaluation, if that really describes this model."""
+        state = replace(self.state, model=model)
+        if model is None or state.evaluation is None or state.evaluated is None or not state.evaluation_is_current:
+            return model
+        results, of_the_model = state.evaluation.results, state.evaluated.counts is not None
+        # Folds know nothing of added rows, and a search has used their rows to choose the settings.
+        if model.is_extended and not of_the_model:
+            return model
+        has_better = model.classifier.record is not None and (
+            not results.unseen or (model.leaderboard is not None and not of_the_model)
+        )
+        if (
+            has_better
+            or results.answers.decision != state.settings.decision
+            or model.classifier.record is results.record
+        ):
+            return model
+        return replace(model, classifier=model.classifier.with_record(results.record))
+
+    def _start_over(self, page: Page, **parts: Any) -> None:
+        self.state = State(page, self.state.busy, opening=self.state.opening + 1, **parts)
+        self._notify()
+
+    def _notify(self) -> None:
+        """A reaction may change the state again; every watcher then catches up before this returns."""
+        if self._is_notifying:
+            return
+        self._is_notifying = True
+        try:
+            shown = None
+            while shown is not self.state:
+                shown = self.state
+                for watcher in list(self._watchers):
+                    self._update(watcher)
+        finally:
+            self._is_notifying = False
+
+    def _update(self, watcher: _Watcher) -> None:
+        if watcher.page not in (None, self.state.page):
+            return
+        selected = watcher.select(self.state)
+        if watcher.seen is None or not all(map(_same, selected, watcher.seen)):
+            watcher.seen = selected
+            watcher.react(self.state)
+
+
+def _same(new: object, old: object) -> bool:
+    return new is old or (isinstance(new, _COMPARED_BY_VALUE) and new == old)
+
+
+def _with_live_settings(model: Model | None, settings: Settings) -> tuple[Model | None, Problem | None]:
+    if model is None:
+        return None, None
+    try:
+        classifier = model.classifier.with_settings(settings)
+    except Refusal as refusal:
+        is_live_change = model.classifier.settings.with_live_part_of(settings) == settings
+        return model, Problem(refusal.notice) if is_live_change else None
+    return model if classifier is model.classifier else replace(model, classifier=classifier), None
