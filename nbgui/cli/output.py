@@ -3,13 +3,12 @@
 import json
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable
 
 import msgspec
 
 from nbgui.core.messages import Notice
-from nbgui.presentation.formats import shortened
+from nbgui.presentation.formats import display_width, shortened
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.wording import sentence
 
@@ -38,19 +37,15 @@ def print_progress(done: float) -> None:
 def print_grid(grid: Grid, most: int | None = None) -> None:
     lines = [[column.full_heading for column in grid.fields], *grid.lines(most)]
     cells = [[shortened(cell) for cell in line] for line in lines]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*cells, strict=True)]
     print_line("\n".join(filter(None, (grid.title, grid.note))))
     for line in cells:
         padded = (
-            " " * (width - _width(cell)) + cell if column.is_figure else cell + " " * (width - _width(cell))
+            " " * (width - display_width(cell)) + cell if column.is_figure else cell + " " * (width - display_width(cell))
             for cell, width, column in zip(line, widths, grid.fields, strict=True)
         )
         print_line(("  " + "  ".join(padded)).rstrip())
     print_line(f"  … +{len(grid) - len(lines) + 1:,}\n" if len(grid) >= len(lines) else "")
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
 
 
 def _inert(text: str) -> str:

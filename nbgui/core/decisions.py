@@ -84,7 +84,8 @@ def threshold_of(costs: Floats) -> float:
 
 def costs_for_threshold(threshold: float) -> Floats:
     """The cheaper mistake costs 1."""
-    return np.array([[0, threshold], [1 - threshold, 0]]) / min(threshold, 1 - threshold)
+    cheaper = min(threshold, 1 - threshold)
+    return np.array([[0, threshold / cheaper], [(1 - threshold) / cheaper, 0]])
 
 
 def _best_classes(classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Flags:

@@ -1,22 +1,25 @@
 """A dataset and its columns as tables."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
+from nbgui.core.arrays import Ints
 from nbgui.core.atomic import refuse_overwriting
-from nbgui.core.choices import ENCODINGS, Kind, Source
+from nbgui.core.choices import ENCODINGS, Kind
 from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.export import Sheet, export
 from nbgui.core.progress import Progress
-from nbgui.core.table import ColumnReading
+from nbgui.core.reading.limits import MAX_CLASSES
+from nbgui.core.table import ColumnReading, Table
 from nbgui.presentation import formats, names
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _, ngettext
-
-
-def source_name(source: Source) -> str:
-    return _("Pasted cells") if source.path is None else Path(source.path).name
+from nbgui.presentation.predictions import cell_fields, row_numbers
 
 
 def data_summary(dataset: Dataset) -> str:
@@ -47,6 +50,45 @@ def columns_grid(dataset: Dataset) -> Grid:
             figures(_("Blank"), [column.missing for column in columns], formats.count),
         ],
     )
+
+
+def data_grid(dataset: Dataset) -> Grid:
+    """The cells as typed. Excluded rows are struck through, and corrected labels shaded."""
+    table, choices, schema = dataset.table, dataset.choices, dataset.schema
+    corrected = _rows_at(table, choices.corrected_labels)
+    fields = [row_numbers(table.positions)]
+    for field, column in zip(cell_fields(table), table.columns.values(), strict=True):
+        reading = column.reading
+        is_target, is_plain = reading.name == schema.target, reading.name not in (schema.target, schema.weight)
+        caption = _(names.KINDS[reading.kind]) if is_plain and reading.used else role_name(reading, schema)
+        field = replace(field, heading=reading.name, caption=caption, muted=is_plain and not reading.used)
+        if is_target:
+            swatch = partial(_class_at, column.categories.codes, class_places(dataset))
+            field = replace(field, swatch=swatch, tint=lambda row: (None, 0.5) if row in corrected else None)
+        fields.append(field)
+    return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows))
+
+
+def class_names_of(dataset: Dataset) -> list[str]:
+    if dataset.schema.target is None:
+        return []
+    return list(dataset.table[dataset.schema.target].categories.labels[:MAX_CLASSES].to_pylist())
+
+
+def class_places(dataset: Dataset) -> Ints:
+    """For each label of the class column, its place among the classes that a model would have; -1 for none."""
+    assert dataset.schema.target is not None
+    classes = dataset.included[dataset.schema.target].categories
+    met = np.bincount(classes.codes + 1, minlength=len(classes.labels) + 1)[1:] > 0
+    return np.where(met, np.cumsum(met) - 1, -1)
+
+
+def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
+    return int(places[codes[row]]) if codes[row] >= 0 and places[codes[row]] >= 0 else None
+
+
+def _rows_at(table: Table, positions: Iterable[int]) -> frozenset[int]:
+    return frozenset(np.flatnonzero(np.isin(table.positions, np.fromiter(positions, np.int64))).tolist())
 
 
 def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:

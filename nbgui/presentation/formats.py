@@ -1,8 +1,14 @@
-"""Numbers as a person reads them."""
+"""Numbers and text as a person reads them."""
 
 import math
+import re
+import unicodedata
+from html import escape
 
 from nbgui.presentation.language import _
+
+_LONGEST_TOOLTIP = 1000
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
@@ -56,6 +62,26 @@ def count(value: float) -> str:
 def shortened(text: str, length: int = 40) -> str:
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length and len(text) <= length * 4 else f"{line[: length - 1]}…"
+
+
+def display_width(text: str) -> int:
+    """A Chinese character is as wide as two letters."""
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+
+def as_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so it is always made so, with the text escaped."""
+    return "<qt>" + escape(text[:_LONGEST_TOOLTIP]).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def read_number(typed: str) -> float | None:
+    """A setting as typed, with a decimal point or comma, full-width or not."""
+    plain = unicodedata.normalize("NFKC", typed).replace("。", ".").replace("−", "-")
+    try:
+        value = float(plain.replace(",", "" if _GROUPED.fullmatch(plain) else "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 def undefined() -> str:

@@ -1,5 +1,6 @@
 """A table ready to show. The window, the command line, the report and the exports all draw from this one form."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -16,6 +17,9 @@ from nbgui.core.values import strings
 from nbgui.presentation import formats
 
 Values: TypeAlias = "Floats | Ints | pa.Array | pa.ChunkedArray"
+
+_COMPARISONS = {">=": "greater_equal", "<=": "less_equal", ">": "greater", "<": "less", "=": "equal"}
+_CONDITION = re.compile(f"({'|'.join(_COMPARISONS)})?\\s*(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,15 @@ class Field:
     """For a row: the class whose colour marks the cell."""
     tip: Callable[[int], str] | None = None
     about: str = ""
+    caption: str = ""
+    """A second line under the heading."""
+    name: str = ""
+    """Its heading where there is no second line, as in a file."""
     muted: bool = False
+
+    @property
+    def full_heading(self) -> str:
+        return self.name or self.heading
 
     @property
     def is_figure(self) -> bool:
@@ -46,10 +58,31 @@ class Field:
         cell = self.values[row]
         return self.format(float(cell)) if self.is_figure else cell.as_py() or ""
 
+    def keys(self) -> pa.Array | pa.ChunkedArray:
+        """What it sorts by; null for a blank."""
+        if self.sort_key:
+            return pa.array(self.sort_key(), from_pandas=True)
+        cells = _plain(self.arrow())
+        return cells if self.is_figure else pc.if_else(pc.equal(cells, ""), None, cells)
+
     def arrow(self) -> pa.Array | pa.ChunkedArray:
         if not isinstance(self.values, np.ndarray):
             return self.values
         return pa.array(self.values, mask=np.isnan(self.values))
+
+
+@dataclass(frozen=True)
+class Query:
+    """How the user has arranged a table. False if not at all."""
+
+    search: str = ""
+    scope: int | None = None
+    """The field to search. There, "=text" asks for exactly that, and ">5" or "<=5" compares numbers."""
+    sort: tuple[int, bool] | None = None
+    """A field, and whether descending."""
+
+    def __bool__(self) -> bool:
+        return bool(self.search or self.sort)
 
 
 @dataclass(frozen=True)
@@ -62,7 +95,11 @@ class Grid:
     note: str = ""
 
     def __len__(self) -> int:
-        return len(self.order) if self.order is not None else len(self.fields[0].values) if self.fields else 0
+        return self.size if self.order is None else len(self.order)
+
+    @property
+    def size(self) -> int:
+        return len(self.fields[0].values) if self.fields else 0
 
     def rows(self) -> Ints:
         return np.arange(len(self)) if self.order is None else self.order
@@ -70,29 +107,36 @@ class Grid:
     def lines(self, most: int | None = None) -> list[list[str]]:
         return [[column.text(row) for column in self.fields] for row in self.rows()[:most].tolist()]
 
-    def arranged(self, sort: tuple[int, bool] | None, search: str, progress: Progress) -> Ints:
-        """The rows that hold the `search` text, sorted by a field, descending or not. Blanks go last."""
+    def arranged(self, query: Query, progress: Progress) -> Ints:
+        """The rows that the query finds, in its order. Blanks sort last."""
         rows = self.rows()
-        if search:
-            texts = [column.values for column in self.fields if not column.is_figure]
-            found = np.zeros(len(self.fields[0].values), bool)
-            for holding in in_parallel(lambda cells: _holding(cells, search), progress.each(texts)):
-                found |= holding
-            rows = rows[found[rows]]
-        if sort is None:
+        if query.search:
+            rows = rows[self._found(query, progress)[rows]]
+        if query.sort is None:
             return rows
-        column = self.fields[sort[0]]
-        keys = pa.array(column.sort_key(), from_pandas=True) if column.sort_key else _plain(column.arrow())
-        order = pc.array_sort_indices(keys.take(rows), "descending" if sort[1] else "ascending")
+        place, descending = query.sort
+        order = pc.array_sort_indices(self.fields[place].keys().take(rows), "descending" if descending else "ascending")
         return rows.take(np.asarray(order, np.intp))
+
+    def _found(self, query: Query, progress: Progress) -> Flags:
+        if query.scope is not None:
+            return _meeting(self.fields[query.scope], query.search)
+        found = np.zeros(self.size, bool)
+        texts = [column.values for column in self.fields if not column.is_figure]
+        for holding in in_parallel(lambda cells: _holding(cells, query.search), progress.each(texts)):
+            found |= holding
+        return found
 
     def sheet(self, progress: Progress, rows: Ints | None = None, places: Sequence[int] | None = None) -> Sheet:
         fields = self.fields if places is None else [self.fields[place] for place in places]
         rows = self.rows() if rows is None else rows
-        headings = [column.heading for column in fields]
+        headings = [column.full_heading for column in fields]
         columns = [column.arrow().take(rows) for column in progress.part(0, 0.2).each(fields)]
-        numeric = frozenset(column.heading for column in fields if column.is_numeric)
+        numeric = frozenset(column.full_heading for column in fields if column.is_numeric)
         return Sheet(self.title, [(pa.table(columns, headings), progress.part(0.2, 1))], numeric)
+
+
+NO_GRID = Grid("", [])
 
 
 def figures(heading: str, values: Sequence[float | None], format: Callable[[float], str], about: str = "") -> Field:
@@ -110,6 +154,17 @@ def class_names(heading: str, classes: Sequence[str]) -> Field:
 
 def _plain(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     return cells.cast(pa.string()) if pa.types.is_dictionary(cells.type) else cells
+
+
+def _meeting(column: Field, condition: str) -> Flags:
+    sign, operand = _CONDITION.fullmatch(condition).groups()  # type: ignore[union-attr]
+    if (column.is_figure or column.is_numeric) and (number := formats.read_number(operand)) is not None:
+        met = pc.call_function(_COMPARISONS[sign or "="], [column.keys(), number])
+    elif sign == "=":
+        met = pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(column.arrow().cast(pa.string()))), operand.lower())
+    else:
+        return _holding(column.arrow().cast(pa.string()), condition)
+    return np.asarray(met.fill_null(False))
 
 
 def _holding(cells: pa.Array | pa.ChunkedArray, search: str) -> Flags:

@@ -1,8 +1,10 @@
 """What the settings are called, and what each means in a sentence. Imports nothing heavy."""
 
-from nbgui.core.choices import Kind
+from pathlib import Path
+
+from nbgui.core.choices import Kind, Source
 from nbgui.core.settings import Family, Method, Prior, Tokenizer, Variant, Words
-from nbgui.presentation.language import N_
+from nbgui.presentation.language import N_, _
 
 APPLICATION = N_("Naive Bayes Studio")
 
@@ -65,3 +67,7 @@ METHODS = {
     Method.TEST_FILE: N_("A separate test file"),
     Method.TRAINING: N_("Training data (optimistic)"),
 }
+
+
+def source_name(source: Source) -> str:
+    return _("Pasted cells") if source.path is None else Path(source.path).name

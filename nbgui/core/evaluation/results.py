@@ -72,7 +72,7 @@ class Results:
     def commonest_mistake(self) -> tuple[int, int]:
         """Its cell of the confusion matrix; the first cell if there is none."""
         mistakes = self.confusion * (1 - np.eye(*self.confusion.shape))
-        return divmod(int(mistakes.argmax()), mistakes.shape[1])
+        return divmod(int(mistakes.argmax()), len(self.classes) + 1)
 
     def likely_mislabelled(self) -> Ints:
         """The mistakes, those whose given class the model finds least probable first."""

@@ -5,9 +5,9 @@ from nbgui.core.messages import Fix, Notice
 from nbgui.core.settings import Settings
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import _
-from nbgui.presentation.wording import data, engine, search
+from nbgui.presentation.wording import data, engine, search, window
 
-TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES
+TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES | window.TEMPLATES
 _MOST_LISTED = 6
 _LONGEST_QUOTE = 60
 

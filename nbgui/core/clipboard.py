@@ -1,0 +1,23 @@
+"""A table as the text that a spreadsheet pastes."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.export import Sheet, defused
+from nbgui.core.values import strings
+
+
+def pasteable(sheet: Sheet) -> str:
+    """Tabs between cells. A single cell goes without its heading."""
+    ((table, progress),) = sheet.batches
+    columns = [_cells(column.combine_chunks()) for column in progress.each(table.columns)]
+    lines = pc.binary_join_element_wise(*columns, "\t")
+    if table.num_columns * len(table) != 1:
+        lines = pa.concat_arrays([strings(["\t".join(_cells(strings(table.column_names)).to_pylist())]), lines])
+    return str(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py())
+
+
+def _cells(values: pa.Array) -> pa.StringArray:
+    cells = defused(values).cast(pa.string()).fill_null("")
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(cells, '^"|[\t\r\n]'), quoted, cells)

@@ -1,0 +1,175 @@
+"""One case's calculation, step by step, as plain text."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from nbgui.core.explanation import Explanation, Step
+from nbgui.core.likelihoods.base import Evidence, Use
+from nbgui.core.likelihoods.tables import Ratio, log_sum
+from nbgui.presentation import formats
+from nbgui.presentation.language import N_, _
+from nbgui.presentation.model_tables import worked_ratio
+from nbgui.presentation.subjects import evidence_name
+
+_MOST_MULTIPLIED = 12  # factors; more are added as logs
+_MOST_LISTED = 40
+_MOST_WORKED_CLASSES = 4
+_MOST_CLASSES = 30
+_MOST_NAMED = 10
+_SMALLEST_PRODUCT_LOG = -200
+_LONGEST_DENOMINATOR = 10**12
+_INDENT = "    "
+_SKIPPED = {
+    Use.BLANK: N_("Blank, so skipped: {names}"),
+    Use.UNSEEN: N_("Never seen in training, so no evidence: {names}"),
+    Use.CONSTANT: N_("The same in all training rows, so no evidence: {names}"),
+}
+
+
+def calculation(explanation: Explanation, posteriors: Sequence[str]) -> str:
+    """Exact fractions for a small categorical case, decimals for any other small one, and else logs."""
+    steps = [step for step in explanation.steps if step.evidence.use not in _SKIPPED]
+    places = np.argsort(-explanation.scores, kind="stable")[:_MOST_CLASSES].tolist()
+    finite = explanation.scores[np.isfinite(explanation.scores)]
+    multiplied = (
+        explanation.classifier.tuning is None
+        and len(steps) <= _MOST_MULTIPLIED
+        and (np.abs(finite) < -_SMALLEST_PRODUCT_LOG).all()
+    )
+    blocks = (_as_products if multiplied else _as_logs)(explanation, steps, places, posteriors)
+    return "\n\n".join("\n".join(block) for block in (*blocks, skipped(explanation)) if block)
+
+
+def skipped(explanation: Explanation) -> list[str]:
+    lines = []
+    for use, template in _SKIPPED.items():
+        unused = (step for step in explanation.steps if step.evidence.use is use and len(step.evidence.features) == 1)
+        if names := list(dict.fromkeys(evidence_name(step.term, step.evidence) for step in unused)):
+            more = f" … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
+            lines.append(_(template).format(names=_(", ").join(names[:_MOST_NAMED]) + more))
+    return lines
+
+
+def _as_products(
+    explanation: Explanation, steps: list[Step], places: list[int], posteriors: Sequence[str]
+) -> list[list[str]]:
+    classifier, classes = explanation.classifier, explanation.classifier.classes
+    exact = [_exact_product(classifier.prior, steps, place) for place in range(len(classes))]
+    total = sum(product for product in exact if product is not None)
+    is_exact = None not in exact and Fraction(total).denominator < _LONGEST_DENOMINATOR
+    products = [str(value) for value in exact] if is_exact else [formats.number(v) for v in np.exp(explanation.scores)]
+    blocks = []
+    for place in places[:_MOST_WORKED_CLASSES]:
+        name = formats.shortened(classes[place])
+        factors = [_fraction(classifier.prior, place) if is_exact else formats.number(classifier.priors[place])]
+        lines = [f"P({name}) = {worked_ratio(classifier.prior, place)}"]
+        for step in steps:
+            lines += _factor_lines(step, step.evidence, name, place)
+            factors.append(
+                _exact_factor(step.evidence, place) if is_exact else formats.number(math.exp(step.added[place]))
+            )
+        lines.append(_("Product: {factors} = {product}").format(factors=" × ".join(factors), product=products[place]))
+        blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
+    evidence = str(total) if is_exact else formats.number(np.exp(explanation.scores).sum())
+    terms = " + ".join(products[place] for place in places) + (" + …" if len(places) < len(classes) else "")
+    lines = [f"P(x) = {terms} = {evidence}"]
+    for place in places if np.isfinite(explanation.scores).any() else ():
+        quotient = f" = {(exact[place] or 0) / total}" if is_exact else ""
+        name = formats.shortened(classes[place])
+        lines.append(f"P({name} | x) = {products[place]} ÷ {evidence}{quotient} = {posteriors[place]}")
+    return [*blocks, [_("Posterior: each product divided by their sum"), *(_INDENT + line for line in lines)]]
+
+
+def _as_logs(
+    explanation: Explanation, steps: list[Step], places: list[int], posteriors: Sequence[str]
+) -> list[list[str]]:
+    classifier, classes, scores = explanation.classifier, explanation.classifier.classes, explanation.scores
+    ranked = sorted(steps, key=lambda step: -abs(explanation.pull(step.added)))
+    listed, rest = ranked[:_MOST_LISTED], ranked[_MOST_LISTED:]
+    blocks = [[_("The product would be too small to write, so logarithms are added instead.")]]
+    if classifier.tuning is not None:
+        blocks = [[_("Each logarithm is multiplied by its learned weight, and then they are added.")]]
+    for place in places[:_MOST_WORKED_CLASSES]:
+        name, prior = formats.shortened(classes[place]), classifier.priors[place]
+        lines = [
+            _added(math.log(prior) if prior else -math.inf, f"ln P({name}) · {worked_ratio(classifier.prior, place)}")
+        ]
+        if classifier.tuning is not None:
+            lines.append(_added(classifier.tuning.offsets[place], _("learned offset")))
+        for step in listed:
+            first, *parts = _factor_lines(step, step.evidence, name, place)
+            weight = (
+                ""
+                if step.weights is None
+                else _(", weight {weight}").format(weight=formats.number(step.weights[place], 3))
+            )
+            lines += [_added(step.added[place], first + weight), *parts]
+        if rest:
+            lines.append(
+                _added(sum(step.added[place] for step in rest), _("{count:,} smaller terms").format(count=len(rest)))
+            )
+        lines.append(_("Score: {score}").format(score=formats.fixed(scores[place], 4)))
+        blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
+    evidence = formats.fixed(log_sum(scores[:, None])[0], 4)
+    lines = [f"ln P(x) = ln Σ exp(score) = {evidence}"]
+    for place in places if np.isfinite(scores).any() else ():
+        name = formats.shortened(classes[place])
+        lines.append(f"P({name} | x) = exp({formats.fixed(scores[place], 4)} − ({evidence})) = {posteriors[place]}")
+    return [*blocks, [_("Posterior: each score against them all"), *(_INDENT + line for line in lines)]]
+
+
+def _factor_lines(step: Step, evidence: Evidence, class_name: str, place: int) -> list[str]:
+    subject, ratio = evidence_name(step.term, evidence), evidence.ratio
+    once = math.exp(min(evidence.log_factor[place] / evidence.times, 700))
+    times = "" if evidence.times == 1 else _(", counted {times} times").format(times=formats.number(evidence.times, 3))
+    if ratio is not None and ratio.inverted:
+        others = _("not {name}").format(name=class_name)
+        return [f"1 / P({subject} | {others}) = 1 / [{worked_ratio(ratio, place)}]{times}"]
+    if ratio is not None:
+        return [f"P({subject} | {class_name}) = {worked_ratio(ratio, place)}{times}"]
+    if evidence.normal is not None:
+        mean, deviation = (formats.number(values[place]) for values in evidence.normal)
+        return [f"P({subject} | {class_name}) = N(μ = {mean}, σ = {deviation}) = {formats.number(once)}"]
+    lines = [_("{subject}: factor {factor}").format(subject=subject, factor=formats.number(once)) + times]
+    for parent, *children in evidence.parts[:_MOST_LISTED]:
+        factors = [math.exp(part.log_factor[place]) for part in (parent, *children)]
+        shown = " × ".join(map(formats.number, factors[:_MOST_MULTIPLIED])) + " × …" * (len(factors) > _MOST_MULTIPLIED)
+        product = _("with {parent} as the parent: {factors} = {product}").format(
+            parent=evidence_name(step.term, parent), factors=shown, product=formats.number(math.prod(factors))
+        )
+        lines.append(_INDENT + product)
+    return lines
+
+
+def _added(amount: float, what: str) -> str:
+    return f"{formats.signed(amount, 4)}   {what}"
+
+
+def _terms(ratio: Ratio, place: int) -> tuple[Fraction, Fraction]:
+    count, total = ratio.count[place], np.broadcast_to(ratio.total, ratio.count.shape)[place]
+    count, total, smoothing = (Fraction(repr(float(value))) for value in (count, total, ratio.smoothing))
+    terms = count + smoothing, total + ratio.size * smoothing
+    return terms[::-1] if ratio.inverted else terms
+
+
+def _fraction(ratio: Ratio, place: int) -> str:
+    """Not reduced, so that the counts can be seen."""
+    return "/".join(f"{float(term):.12g}" for term in _terms(ratio, place))
+
+
+def _exact_factor(evidence: Evidence, place: int) -> str:
+    assert evidence.ratio is not None
+    fraction = _fraction(evidence.ratio, place)
+    return fraction if evidence.times == 1 else f"({fraction})^{evidence.times:g}"
+
+
+def _exact_product(prior: Ratio, steps: list[Step], place: int) -> Fraction | None:
+    product = Fraction(1)
+    for ratio, times in ((prior, 1.0), *((step.evidence.ratio, step.evidence.times) for step in steps)):
+        if ratio is None or times % 1 or times > _MOST_MULTIPLIED or not (terms := _terms(ratio, place))[1]:
+            return None
+        product *= (terms[0] / terms[1]) ** int(times)
+    return product

@@ -1,0 +1,125 @@
+"""A chart as plain data. `views.charts` draws it, for the window and for the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.presentation.formats import display_width, shortened
+
+Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", "warning"]
+"""A class's place, or a colour of the theme."""
+
+MOST_LEGEND_ENTRIES = 30
+_MOST_BARS_IN_A_GROUP = 6
+_CHARACTERS_ACROSS = 84
+
+
+@dataclass(frozen=True)
+class Line:
+    x: Floats
+    y: Floats
+    colour: Colour
+    dashed: bool = False
+    filled: bool = False
+    in_pairs: bool = False
+    """Separate strokes, each between two points."""
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Floats
+    y: Floats
+    colour: Colour
+    symbol: str | None = None
+    """"o", "x" or "+"; by default the shape of the class, so that colour is not the only cue."""
+    size: float = 7
+    opacity: float = 1.0
+    keys: Ints | None = None
+    """What the chart reports when a point is clicked."""
+
+
+@dataclass(frozen=True)
+class Boxes:
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+    colour: Colour
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Text beside points. One that would overlap an earlier one is left out."""
+
+    x: Floats
+    y: Floats
+    texts: Sequence[str]
+    side: Literal["left", "right", "above", "below", "around"] = "right"
+    """"around" tries above, then below."""
+    colour: Colour = "muted"
+
+
+Mark: TypeAlias = Line | Points | Boxes | Labels
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    ticks: Sequence[tuple[float, str]] | None = None
+    span: tuple[float, float] | None = None
+    """From the left or bottom end; by default that of the marks."""
+    is_percent: bool = False
+    has_grid: bool = True
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    legend: Sequence[tuple[str, Colour]] = field(default_factory=tuple)
+    least_height: int = 0
+    """Of the plotting area, in pixels; the chart scrolls if it has less."""
+
+
+def row_axis(title: str, labels: Sequence[str], length: int = 26) -> Axis:
+    """Named rows at 0, 1, 2…, from the top down."""
+    ticks = [(float(row), shortened(label, length)) for row, label in enumerate(labels)]
+    return Axis(title, ticks, (len(labels) - 0.4, -0.6), has_grid=False)
+
+
+def class_legend(classes: Sequence[str]) -> list[tuple[str, Colour]]:
+    return [(name, place) for place, name in enumerate(classes[:MOST_LEGEND_ENTRIES])]
+
+
+def padded(low: float, high: float, before: float, after: float) -> tuple[float, float]:
+    """A span with room for labels, as shares of its width."""
+    width = (high - low) or 1.0
+    return low - before * width, high + after * width
+
+
+def labelled_bars(
+    title: str, naming: str, labels: Sequence[str], measure: Axis, amounts: Floats, classes: Sequence[str]
+) -> Figure:
+    """(classes, labels) amounts: bars stand if the labels fit side by side, else they lie. Many classes get dots."""
+    places, count = np.arange(len(labels), dtype=float), min(len(classes), MOST_LEGEND_ENTRIES)
+    upright = len(labels) * (max(map(display_width, labels), default=0) + 2) <= _CHARACTERS_ACROSS
+    marks: list[Mark] = []
+    for place, lengths in enumerate(amounts[:count]):
+        if count > _MOST_BARS_IN_A_GROUP:
+            marks.append(Points(places, lengths, place) if upright else Points(lengths, places, place))
+            continue
+        start = places - 0.38 + place * 0.76 / count
+        ends = [(start, start + 0.68 / count), (np.minimum(lengths, 0), np.maximum(lengths, 0))]
+        (left, right), (bottom, top) = ends if upright else ends[::-1]
+        marks.append(Boxes(left, right, bottom, top, place))
+    if upright:
+        names = Axis(naming, list(enumerate(labels)), (-0.6, len(labels) - 0.4), has_grid=False)
+        return Figure(title, names, measure, marks, class_legend(classes))
+    row_height = max(18, 6 * count if count <= _MOST_BARS_IN_A_GROUP else 0)
+    return Figure(title, measure, row_axis(naming, labels), marks, class_legend(classes), row_height * len(labels))

@@ -1,0 +1,191 @@
+"""Charts of a model: one likelihood table, the nomogram, and the tree of dependencies."""
+
+import numpy as np
+
+from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.classifier import Classifier, Subject
+from nbgui.core.counts import share
+from nbgui.core.dataset import Dataset
+from nbgui.core.features import NumberOf, WordsOf
+from nbgui.core.histograms import histogram_edges
+from nbgui.core.likelihoods.conditional import Conditional
+from nbgui.core.likelihoods.tables import DensityTable, FrequencyTable
+from nbgui.core.nomogram import Nomogram
+from nbgui.core.values import positions_in
+from nbgui.presentation import formats
+from nbgui.presentation.figures import (
+    MOST_LEGEND_ENTRIES,
+    Axis,
+    Boxes,
+    Figure,
+    Labels,
+    Line,
+    Mark,
+    Points,
+    class_legend,
+    labelled_bars,
+    padded,
+    row_axis,
+)
+from nbgui.presentation.language import _
+from nbgui.presentation.subjects import feature_name, subject_name, value_name
+
+_MOST_VALUES, _MOST_WORDS, _WORD_CANDIDATES = 24, 10, 3000
+_HISTOGRAM_ROWS, _MOST_HISTOGRAMS = 50_000, 6
+_SCALE_HEIGHT, _BRANCH_HEIGHT = 50, 26
+_CHANCES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001)
+
+
+def likelihood_figure(classifier: Classifier, subject: Subject, dataset: Dataset | None) -> Figure | None:
+    """With the training data, a number's curves lie over its histograms."""
+    table = classifier.table(subject)
+    if isinstance(table, FrequencyTable):
+        return _frequencies(classifier, subject, table) if table.counts.size else None
+    sample = None if dataset is None else TrainingData(dataset).sample.at_most(_HISTOGRAM_ROWS)
+    return _densities(classifier, subject, table, sample) if len(table.grid) else None
+
+
+def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
+    target, rival = (formats.shortened(classifier.classes[place], 24) for place in nomogram.classes)
+    everything = np.concatenate([[nomogram.start], *(scale.points for scale in nomogram.scales)])
+    reach = float(np.clip(np.abs(everything[np.isfinite(everything)]).max(initial=0), 2.5, 12))
+    chances = [chance for chance in _CHANCES if abs(np.log(chance / (1 - chance))) <= reach]
+    rows = [
+        (_("Sum → chance"), [f"{chance * 100:g}%" for chance in chances], -np.log(1 / np.array(chances) - 1)),
+        (_("Start (prior)"), [formats.signed(nomogram.start)], np.array([nomogram.start])),
+    ]
+    for scale in nomogram.scales:
+        labels = [_values(scale.subject, values, 18) for values in scale.labels]
+        rows.append((subject_name(classifier, scale.subject), labels, scale.points))
+    heights = np.concatenate([np.full(len(points), float(row)) for row, (_name, _labels, points) in enumerate(rows)])
+    exact = np.concatenate([points for _name, _labels, points in rows])
+    points = np.clip(exact, -reach, reach)
+    labels = [label for _name, labels, _points in rows for label in labels]
+    labels = [
+        f"{label} ({formats.signed(x, 0)})" if abs(x) > reach else label for label, x in zip(labels, exact, strict=True)
+    ]
+    ends = np.clip([(row.min(), row.max()) for _name, _labels, row in rows], -reach, reach).ravel()
+    # The ends of each scale are labelled first, as they matter most.
+    order = np.lexsort((-np.abs(points) * (heights > 0), heights))
+    marks: list[Mark] = [
+        Line(np.zeros(2), np.array([-1.0, len(rows)]), "faint", dashed=True),
+        Line(ends, np.repeat(np.arange(len(rows), dtype=float), 2), "faint", in_pairs=True),
+        Points(points[heights == 0], heights[heights == 0], "muted", "+"),
+        *(
+            Points(points[side & (heights > 0)], heights[side & (heights > 0)], place, size=8)
+            for place, side in zip(nomogram.classes, (points >= 0, points < 0), strict=True)
+        ),
+        Labels(points[order], heights[order], [labels[place] for place in order], "around", "text"),
+    ]
+    title = _("Add up one point from each scale, then read the sum on the top scale")
+    if nomogram.left_out:
+        title = _("The {count} most useful tables; the others add to the sum too").format(count=len(nomogram.scales))
+    return Figure(
+        title,
+        Axis(
+            _("Points (log odds) for “{target}” against “{rival}”").format(target=target, rival=rival),
+            span=(-1.1 * reach, 1.1 * reach),
+        ),
+        row_axis(_("Column"), [name for name, _labels, _points in rows]),
+        marks,
+        [
+            (_("favours {name}").format(name=name), place)
+            for name, place in zip((target, rival), nomogram.classes, strict=True)
+        ],
+        _SCALE_HEIGHT * len(rows),
+    )
+
+
+def has_tree(classifier: Classifier) -> bool:
+    return any(isinstance(term, Conditional) for term in classifier.terms)
+
+
+def tree_figure(classifier: Classifier) -> Figure:
+    children: dict[str, list[str]] = {}
+    for term in classifier.terms:
+        if isinstance(term, Conditional):
+            children.setdefault(feature_name(term.parent), []).append(feature_name(term.feature))
+    roots = children.keys() - {child for family in children.values() for child in family}
+    names, depths, strokes = list[str](), list[int](), list[tuple[int, int]]()
+    waiting = [(root, 0, 0) for root in sorted(roots)]
+    while waiting:
+        name, depth, parent_row = waiting.pop()
+        row = len(names)
+        names.append(name)
+        depths.append(depth)
+        strokes += [(depth - 1, parent_row), (depth - 1, row), (depth - 1, row), (depth, row)] if depth else []
+        waiting += [(child, depth + 1, row) for child in reversed(children.pop(name, []))]
+    x, y = np.array(depths, float), np.arange(len(names), dtype=float)
+    across, down = np.array(strokes, float).T
+    return Figure(
+        _("Each column depends on the class, and on the column that it branches from"),
+        Axis(
+            _("Links from the root"),
+            [(depth, str(depth)) for depth in range(max(depths) + 1)],
+            padded(0, max(x.max(), 4), 0.04, 0.35),
+            has_grid=False,
+        ),
+        row_axis(_("Column"), [""] * len(names)),
+        [
+            Line(across, down, "faint", in_pairs=True),
+            Points(x, y, "accent", size=10),
+            Labels(x, y, [" " + formats.shortened(name) for name in names], colour="text"),
+        ],
+        least_height=_BRANCH_HEIGHT * len(names),
+    )
+
+
+def _frequencies(classifier: Classifier, subject: Subject, table: FrequencyTable) -> Figure:
+    is_text, totals = isinstance(subject.features[0], WordsOf), table.counts.sum(0)
+    if is_text:
+        shown, title = _telling(table, totals), _("The most telling words")
+    else:
+        shown = np.sort(np.argsort(-totals, kind="stable")[:_MOST_VALUES])
+        title = _("Likelihood of each value") if len(shown) == len(totals) else _("Likelihood of the commonest values")
+    labels = [
+        _values(subject, values, 40)
+        for values in zip(*(axis.take(shown).to_pylist() for axis in table.labels), strict=True)
+    ]
+    if table.ratio is None:
+        amounts, measure = classifier.weighted(subject.term, table.log_factors[:, shown]), Axis(_("Adds to the score"))
+    else:
+        amounts = table.probabilities[:, shown]
+        measure = Axis(_("P(· | other classes)") if table.ratio.inverted else _("P(· | class)"), is_percent=True)
+    naming = _("Word") if is_text else subject_name(classifier, subject)
+    return labelled_bars(title, naming, labels, measure, amounts, classifier.classes)
+
+
+def _telling(table: FrequencyTable, totals: Floats) -> Ints:
+    """Common words that favour one class most, taking the classes in turn."""
+    common = np.argpartition(-totals, min(_WORD_CANDIDATES, len(totals)) - 1)[:_WORD_CANDIDATES]
+    logs = np.maximum(table.log_factors[:, common], -30)
+    ranked = np.argsort(-(logs - logs.mean(0)) * np.sqrt(totals[common]), axis=1, kind="stable")
+    each = max(_MOST_WORDS // len(ranked), 1)
+    return common[list(dict.fromkeys(ranked[:_MOST_VALUES, :each].ravel().tolist()))]
+
+
+def _densities(classifier: Classifier, subject: Subject, table: DensityTable, sample: Examples | None) -> Figure:
+    densities, (feature,) = np.exp(table.log_factors[:MOST_LEGEND_ENTRIES]), subject.features
+    low, high = table.grid[[0, -1]]
+    marks: list[Mark] = []
+    if sample is not None and isinstance(feature, NumberOf) and len(densities) <= _MOST_HISTOGRAMS:
+        numbers, places = feature.read(sample), positions_in(classifier.tally.classes, sample.classes)[sample.labels]
+        edges = histogram_edges(numbers[(numbers >= low) & (numbers <= high)])
+        for place in range(len(densities) if len(edges) else 0):
+            own = (places == place) & ~np.isnan(numbers)
+            counts = np.histogram(numbers[own], edges, weights=sample.row_weights[own])[0]
+            heights = share(counts / np.diff(edges), sample.row_weights[own].sum())
+            marks.append(Boxes(edges[:-1], edges[1:], np.zeros(len(heights)), heights, place, 0.25))
+    title = _("Fitted curves over the training rows") if marks else _("Fitted curves")
+    curves = [
+        Line(table.grid, density, place, filled=not marks and len(densities) <= _MOST_HISTOGRAMS)
+        for place, density in enumerate(densities)
+    ]
+    return Figure(
+        title, Axis(feature_name(feature)), Axis(_("Density")), [*marks, *curves], class_legend(classifier.classes)
+    )
+
+
+def _values(subject: Subject, labels: tuple[str, ...], length: int) -> str:
+    return formats.shortened(", ".join(map(value_name, subject.features, labels)), length)

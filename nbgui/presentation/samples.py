@@ -1,0 +1,38 @@
+"""The bundled samples."""
+
+from dataclasses import dataclass, field
+
+from nbgui.core.choices import Source
+from nbgui.core.settings import Settings, Splitting, Tokenizer
+from nbgui.locations import RESOURCES
+from nbgui.presentation.language import N_
+
+
+@dataclass(frozen=True)
+class Sample:
+    file: str
+    icon: str
+    title: str
+    about: str
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def source(self) -> Source:
+        return Source(str(RESOURCES / "samples" / self.file))
+
+
+SAMPLES = (
+    Sample("two_features.csv", "table", N_("Textbook table"), N_("Li Hang's 15 rows, small enough to check by hand")),
+    Sample("tennis.csv", "category", N_("Tennis"), N_("14 days of weather: play or not?")),
+    Sample("penguins.csv", "number", N_("Penguins"), N_("344 birds of three species, with measurements")),
+    Sample(
+        "mail_zh.csv",
+        "text",
+        N_("Chinese mail"),
+        N_("Six word lists: advertising or normal?"),
+        Settings(splitting=Splitting(Tokenizer.SPACES)),
+    ),
+    Sample("posts_en.csv", "text", N_("English posts"), N_("Six word lists: abusive or normal?")),
+    Sample("reviews_zh.csv", "text", N_("Chinese reviews"), N_("Good or bad? Model-written and model-labelled")),
+    Sample("messages_en.csv", "text", N_("English messages"), N_("Spam or not? Model-written and model-labelled")),
+)

@@ -1,0 +1,179 @@
+"""One case's answer and the reasons for it, ready to show."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.core.arrays import Floats
+from nbgui.core.evaluation.record import Record
+from nbgui.core.explanation import Explanation, tinted_texts
+from nbgui.core.flips import Change, Flip
+from nbgui.core.likelihoods.base import Use
+from nbgui.presentation import formats
+from nbgui.presentation.calculation import calculation, skipped
+from nbgui.presentation.evaluation_tables import reliability
+from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
+from nbgui.presentation.grid import Field, Grid, class_names
+from nbgui.presentation.language import N_, _
+from nbgui.presentation.subjects import evidence_name
+from nbgui.presentation.wording import listed
+
+_MOST_BARS = 10
+_MOST_TINTED_WORDS = 600
+_BAR_HEIGHT = 19
+_FLIPS = {
+    Change.SET: N_("With {column} = {value}, the answer would be “{answer}” ({probability})."),
+    Change.REMOVE_WORD: N_("Without the word “{value}”, the answer would be “{answer}” ({probability})."),
+    Change.ADD_WORD: N_("With the word “{value}” added, the answer would be “{answer}” ({probability})."),
+}
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a text as typed."""
+
+    text: str
+    favours: int | None = None
+    strength: float = 0.0
+    is_against: bool = False
+    is_unknown: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: str
+    remarks: str
+    bars: Grid
+    evidence: Figure
+    pieces: list[Piece]
+    skipped: str
+    calculation: str
+
+
+def verdict(explanation: Explanation, record: Record | None) -> Verdict:
+    """`record` is that of the validation to quote beside the posterior."""
+    classes, shown = explanation.classifier.classes, _shown(explanation)
+    posteriors = [formats.percent(value) for value in shown]
+    column = Field(_("Posterior"), shown, formats.percent, tint=lambda row: (row, shown[row]), bar=True)
+    bars = Grid(
+        _("Posterior"), [class_names(_("Class"), classes), column], np.argsort(-explanation.scores, kind="stable")
+    )
+    answer, remarks = _answer(explanation, posteriors, record)
+    return Verdict(
+        answer=answer,
+        remarks=" ".join(filter(None, remarks)),
+        bars=bars,
+        evidence=_evidence_figure(explanation, posteriors),
+        pieces=_pieces(explanation),
+        skipped="\n".join(skipped(explanation)),
+        calculation=calculation(explanation, posteriors),
+    )
+
+
+def flip_sentence(explanation: Explanation, flip: Flip | None) -> str:
+    if flip is None:
+        is_decided = len(explanation.answers.best_classes(0)) == 1
+        return _("No single change that was tried would give another answer.") if is_decided else ""
+    return _(_FLIPS[flip.change]).format(
+        column=formats.shortened(flip.column),
+        value=formats.shortened(flip.value),
+        answer=formats.shortened(explanation.classifier.classes[flip.answer]),
+        probability=formats.percent(
+            flip.probability if explanation.classifier.can_rule_out else min(flip.probability, 0.9999)
+        ),
+    )
+
+
+def _shown(explanation: Explanation) -> Floats:
+    """0 and 1 only where the other scores really are impossible, not merely tiny."""
+    possible, probabilities = np.isfinite(explanation.scores), explanation.answers.probabilities[:, 0]
+    if possible.sum() <= 1:
+        return probabilities
+    return np.where(possible, np.clip(probabilities, 1e-300, 1 - 1e-15), 0)
+
+
+def _answer(explanation: Explanation, posteriors: list[str], record: Record | None) -> tuple[str, list[str]]:
+    answers, classes = explanation.answers, explanation.classifier.classes
+    best = answers.best_classes(0)
+    if not best:
+        vetoes = [evidence_name(step.term, step.evidence) for step in explanation.steps if np.isinf(step.added).any()]
+        reason = _("Every class is ruled out, by {values}. Use λ above 0, so that nothing is impossible.")
+        return _("No answer"), [reason.format(values=_(", ").join(vetoes[:6]))]
+    if len(best) > 1:
+        return _("A tie"), [
+            _("These classes are level: {classes}.").format(classes=listed([classes[place] for place in best]))
+        ]
+    name, remarks = formats.shortened(classes[best[0]]), []
+    if not any(step.evidence.use in (Use.COUNTED, Use.ABSENT) for step in explanation.steps):
+        remarks.append(_("There is no evidence yet, so this comes from the priors alone."))
+    else:
+        remarks.append(reliability(record, float(answers.confidence[0])))
+    if best[0] != explanation.scores.argmax():
+        remarks.append(_("It is not the most probable class, but has the least expected cost."))
+    if answers.unsure[0]:
+        return _("Unsure: perhaps {name} · {probability}").format(name=name, probability=posteriors[best[0]]), remarks
+    return f"{name} · {posteriors[best[0]]}", remarks
+
+
+def _evidence_figure(explanation: Explanation, posteriors: list[str]) -> Figure:
+    """A waterfall from the prior to the posterior, in log odds of the answer against its rival."""
+    answer, rival = explanation.contenders
+    classes = [formats.shortened(name, 24) for name in explanation.classifier.classes]
+    merged: dict[str, float] = {}
+    for step in explanation.steps:
+        if step.evidence.use in (Use.COUNTED, Use.ABSENT):
+            name = evidence_name(step.term, step.evidence)
+            merged[name] = merged.get(name, 0) + float(np.clip(explanation.pull(step.added), -1e300, 1e300))
+    ranked = sorted(merged.items(), key=lambda entry: -abs(entry[1]))
+    rows = [
+        (_("Prior"), explanation.pull(explanation.classifier.start)),
+        *sorted(ranked[:_MOST_BARS], key=lambda e: -e[1]),
+    ]
+    if rest := ranked[_MOST_BARS:]:
+        rows.append((_("{count:,} more").format(count=len(rest)), sum(pull for _name, pull in rest)))
+    pulls = np.array([math.copysign(math.inf, pull) if abs(pull) > 1e290 else pull for _name, pull in rows])
+    # What rules a class out is infinite; it is drawn just longer than the rest together.
+    endless = np.abs(pulls[np.isfinite(pulls)]).sum() + 1
+    ends = np.cumsum(np.clip(pulls, -endless, endless))
+    starts, ends = np.concatenate([[0], ends[:-1], [0]]), np.append(ends, ends[-1])
+    left, right, places = np.minimum(starts, ends), np.maximum(starts, ends), np.arange(len(ends), dtype=float)
+    texts = [*map(formats.signed, pulls.tolist()), posteriors[answer]]
+    marks: list[Mark] = [
+        Line(np.zeros(2), np.array([-1.0, len(ends)]), "faint", dashed=True),
+        *(
+            Boxes(left[side], right[side], places[side] - 0.34, places[side] + 0.34, colour)
+            for colour, side in ((answer, ends >= starts), (rival, ends < starts))
+            if side.any()
+        ),
+        Labels(right, places, texts),
+    ]
+    return Figure(
+        _("Evidence for and against"),
+        Axis(
+            _("Log odds of “{answer}” against “{rival}”").format(answer=classes[answer], rival=classes[rival]),
+            span=padded(left.min(), right.max(), 0.03, 0.2),
+        ),
+        row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], 30),
+        marks,
+        [(_("favours {name}").format(name=classes[place]), place) for place in (answer, rival)],
+        _BAR_HEIGHT * len(ends),
+    )
+
+
+def _pieces(explanation: Explanation) -> list[Piece]:
+    pieces: list[Piece] = []
+    for tinted in tinted_texts(explanation):
+        at, words = 0, tinted.words[:_MOST_TINTED_WORDS]
+        if not words:
+            continue
+        pieces += [Piece("\n")] if pieces else []
+        for span, pull in words:
+            pieces.append(Piece(tinted.text[at : max(span.start, at)]))
+            word, at = tinted.text[max(span.start, at) : span.end], max(span.end, at)
+            if pull is None:
+                pieces.append(Piece(word, is_unknown=True))
+            else:
+                pieces.append(Piece(word, explanation.contenders[pull < 0], math.tanh(abs(pull) / 1.5), pull < -0.1))
+        pieces.append(Piece(formats.shortened(tinted.text[at:], 60)))
+    return pieces
