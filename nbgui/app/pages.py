@@ -1,0 +1,70 @@
+"""Builds each work page with its controllers. Importing this brings in the engine and the charts."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.controllers.batch import BatchController
+from nbgui.controllers.case import CaseController
+from nbgui.controllers.costs import CostsController
+from nbgui.controllers.data import DataController
+from nbgui.controllers.evaluate import EvaluateController
+from nbgui.controllers.files import FilesController
+from nbgui.controllers.history import HistoryController
+from nbgui.controllers.mistakes import MistakesController
+from nbgui.controllers.model import ModelController
+from nbgui.controllers.services import Services
+from nbgui.controllers.settings import SettingsController
+from nbgui.controllers.tables import TablesController
+from nbgui.controllers.validation import ValidationController
+from nbgui.models.state import Page
+from nbgui.views.pages.base import WorkPage
+from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.pages.data import DataPage
+from nbgui.views.pages.evaluate import EvaluatePage
+from nbgui.views.pages.evaluate_tabs import WhyWindow
+from nbgui.views.pages.model import ModelPage
+from nbgui.views.window import MainWindow
+
+SomePage = TypeVar("SomePage", bound=WorkPage)
+
+
+class Pages:
+    def __init__(self, window: MainWindow, files: FilesController, services: Services) -> None:
+        self._window, self._files, self._services = window, files, services
+
+    def build(self) -> Iterator[QWidget]:
+        """Yields each page as it is done."""
+        services, commands = self._services, self._window.commands
+
+        self.data = self._added(Page.DATA, DataPage())
+        commands.export_data.triggered.connect(DataController(self.data, services).export)
+        yield self.data
+
+        self.model = self._added(Page.MODEL, ModelPage())
+        self.model.settings.add_data.clicked.connect(commands.add_data.trigger)
+        SettingsController(self.model.settings, services)
+        commands.export_tables.triggered.connect(ModelController(self.model, services).export_tables)
+        yield self.model
+
+        self.evaluate = EvaluatePage()
+        self.why = WhyWindow(self.evaluate)
+        self._added(Page.EVALUATE, self.evaluate)
+        EvaluateController(self.evaluate, services, ValidationController(self._window, services).run)
+        MistakesController(self.evaluate, self.why, services)
+        CostsController(self.evaluate.costs, services)
+        HistoryController(self.evaluate.history, services)
+        yield self.evaluate
+
+        self.classify = self._added(Page.CLASSIFY, ClassifyPage())
+        CaseController(self.classify, services)
+        self._files.brought_to_classify.connect(BatchController(self.classify, services).classify)
+        yield self.classify
+
+    def _added(self, page: Page, view: SomePage) -> SomePage:
+        self._window.add_page(page, view)
+        view.open_requested.connect(self._window.commands.open.trigger)
+        view.train_requested.connect(self._window.commands.train.trigger)
+        TablesController(view, self._services)
+        return view

@@ -1,0 +1,1 @@
+"""Turn a request into a job, a result into state, and state into what a view shows."""

@@ -1,0 +1,158 @@
+"""Opening data, and changing the choices about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from nbgui.core.choices import ColumnChoice, DataChoices, Source
+from nbgui.core.messages import Fix, Notice, Refusal
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Settings
+from nbgui.models.preferences import Preferences
+from nbgui.models.state import Lane, Page, Problem
+from nbgui.models.workspace import Workspace
+from nbgui.presentation.language import _
+from nbgui.workers.runner import JobRunner
+
+if TYPE_CHECKING:
+    from nbgui.core.dataset import Dataset
+
+History = tuple[DataChoices, ...]
+
+
+def _nothing() -> None:
+    pass
+
+
+@dataclass
+class DataOperations:
+    workspace: Workspace
+    runner: JobRunner
+    preferences: Preferences
+    _asked: tuple[DataChoices, History, History] | None = field(default=None, init=False)
+    """The choices, undo and redo lists of a revision that is still running, so that quick edits build on each other."""
+
+    @property
+    def choices(self) -> DataChoices:
+        return self._latest()[0]
+
+    @property
+    def is_opening(self) -> bool:
+        return self.runner.is_running(Lane.DATA) and self._asked is None
+
+    def open(
+        self,
+        source: Source,
+        choices: DataChoices | None = None,
+        *,
+        settings: Settings | None = None,
+        remember: bool = True,
+        then: Callable[[], None] = _nothing,
+    ) -> None:
+        """Without `choices`, with those last made about the file. The open work stays until this has succeeded."""
+        path = source.path if remember else None
+        remembered = self.preferences.remembered(path) if path and choices is None else None
+        earlier = remembered.choices_for(path) if remembered else DataChoices()
+        page = self.workspace.state.page
+
+        def work(progress: Progress) -> Dataset:
+            if earlier != DataChoices():
+                try:
+                    return _opened(source, earlier, None, progress)
+                except Refusal:  # the file has changed since
+                    pass
+            return _opened(source, choices or DataChoices(), None, progress)
+
+        def done(dataset: Dataset) -> None:
+            for lane in (Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
+                self.runner.cancel(lane)
+            notices = [Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),))]
+            is_remembered = dataset.choices == earlier != DataChoices()
+            self.workspace.open_data(dataset, settings or Settings(), tuple(notices * is_remembered))
+            if path:
+                self.preferences.add_recent(path)
+                self.preferences.remember(path, dataset.choices)
+            then()
+
+        def refused(notice: Notice) -> None:
+            retry = partial(self.open, source, settings=settings, remember=remember, then=then)
+            self.workspace.change(page=page, problem=Problem(notice, retry, choices or DataChoices(), loses_model=True))
+
+        self._asked = None
+        self.runner.cancel(Lane.TRAINING)
+        self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
+
+    def revise(self, choices: DataChoices, then: Callable[[], None] = _nothing) -> None:
+        latest, undo, _redo = self._latest()
+        if choices == latest and not self.runner.is_running(Lane.DATA):
+            then()
+        else:
+            self._revise(choices, (*undo, latest), (), then)
+
+    def revise_columns(self, names: Iterable[str], **changes: object) -> None:
+        choices = self.choices
+        changed = {name: replace(choices.columns.get(name, ColumnChoice()), **changes) for name in names}
+        self.revise(replace(choices, columns=choices.columns | changed))
+
+    def predict(self, target: str) -> None:
+        """Corrected labels belong to the old class column, so they go with it."""
+        choices, dataset = self.choices, self.workspace.state.dataset
+        if dataset is not None and target != (choices.target or dataset.schema.target):
+            weight = None if choices.weight == target else choices.weight
+            self.revise(replace(choices, target=target, weight=weight, corrected_labels={}))
+
+    def correct(self, labels: dict[int, str], then: Callable[[], None] = _nothing) -> None:
+        """`labels` go by source position. The class column is fixed with them, so that no later guess moves it."""
+        choices, dataset = self.choices, self.workspace.state.dataset
+        if dataset is not None:
+            corrected = choices.corrected_labels | labels
+            self.revise(replace(choices, corrected_labels=corrected, target=dataset.schema.target), then)
+
+    def undo(self) -> None:
+        latest, undo, redo = self._latest()
+        if undo:
+            self._revise(undo[-1], undo[:-1], (*redo, latest), _nothing)
+
+    def redo(self) -> None:
+        latest, undo, redo = self._latest()
+        if redo:
+            self._revise(redo[-1], (*undo, latest), redo[:-1], _nothing)
+
+    def _latest(self) -> tuple[DataChoices, History, History]:
+        state = self.workspace.state
+        if self._asked is not None and self.runner.is_running(Lane.DATA):
+            return self._asked
+        return state.dataset.choices if state.dataset else DataChoices(), state.undo, state.redo
+
+    def _revise(self, choices: DataChoices, undo: History, redo: History, then: Callable[[], None]) -> None:
+        old = self.workspace.state.dataset
+        if old is None or self.is_opening:
+            return
+
+        def done(dataset: Dataset) -> None:
+            self.workspace.revise_data(dataset, undo, redo)
+            if (path := dataset.source.path) and self.preferences.remembered(path):
+                self.preferences.remember(path, choices)
+            then()
+
+        def refused(notice: Notice) -> None:
+            self.workspace.change(problem=Problem(notice, self.revise, choices))
+
+        self._asked = (choices, undo, redo)
+        work = partial(_opened, old.source, choices, old)
+        self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
+
+    def _preview(self, first_rows: Dataset) -> None:
+        state = self.workspace.state
+        self.workspace.change(preview=first_rows, page=Page.DATA if self._asked is None else state.page)
+
+
+def _opened(source: Source, choices: DataChoices, reuse: Dataset | None, progress: Progress) -> Dataset:
+    from nbgui.core.reading import open_dataset
+
+    return open_dataset(source, choices, progress, reuse)

@@ -1,0 +1,133 @@
+"""Keeps a copy of the open work on disk, and offers it back after a crash."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from PySide6.QtCore import QObject, QTimer
+
+from nbgui.controllers.operations.model import MODEL_ENDING, read_model
+from nbgui.controllers.services import Services
+from nbgui.core.messages import Notice
+from nbgui.core.progress import Progress
+from nbgui.models.preferences import Remembered
+from nbgui.models.recovery import Recovery, Snapshot, write_snapshot
+from nbgui.models.state import Lane, Model, State
+from nbgui.presentation.language import _
+from nbgui.views.pages.welcome import WelcomePage
+
+if TYPE_CHECKING:
+    from nbgui.core.classifier import Classifier
+
+_PAUSE_MILLISECONDS = 400
+
+
+class RecoveryController(QObject):
+    def __init__(self, welcome: WelcomePage, recovery: Recovery, services: Services) -> None:
+        super().__init__(welcome)
+        self._welcome, self._recovery, self._services = welcome, recovery, services
+        self._counts: tuple[object, str] = (None, "")
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._write)
+        welcome.recovery.setVisible(recovery.offer is not None)
+        welcome.restore_requested.connect(lambda: services.model.before_losing(self._restore))
+        welcome.discard_requested.connect(self._discard)
+        services.workspace.watch(
+            lambda state: (state.data, state.settings, state.validation, state.model, state.case), self._write_soon
+        )
+
+    def _write_soon(self, _state: State) -> None:
+        if not self._pause.isActive():
+            self._pause.start()
+
+    def _write(self) -> None:
+        state, folder = self._services.workspace.state, self._recovery.own
+        if folder is None:
+            return
+        classifier = state.classifier
+        if classifier is not None and classifier.tally is not self._counts[0]:
+            self._counts = (classifier.tally, uuid4().hex + MODEL_ENDING)
+        path = folder.path / self._counts[1]
+        snapshot = _snapshot(state, path.name)
+
+        def work(_progress: Progress) -> None:
+            from nbgui.core.model_file import save_model
+
+            if classifier is not None and not path.exists():
+                save_model(classifier, path)
+            with suppress(OSError):
+                write_snapshot(folder.path, snapshot)
+
+        # A full disk must not interrupt the work that this only insures.
+        self._services.runner.start("recovery", work, lambda _done: None, refused=lambda _notice: None)
+
+    def _restore(self) -> None:
+        if self._recovery.offer is None:
+            return
+        folder, snapshot = self._recovery.offer
+        if snapshot.model_file is None:
+            self._restore_data(snapshot, None)
+            return
+
+        def without_model(notice: Notice) -> None:
+            self._restore_data(snapshot, None)
+            self._services.workspace.report(notice)
+
+        work = partial(read_model, folder.path / Path(snapshot.model_file).name)
+        done = partial(self._restore_data, snapshot)
+        self._services.runner.start(Lane.DATA, work, done, label=_("Restoring…"), refused=without_model)
+
+    def _restore_data(self, snapshot: Snapshot, classifier: Classifier | None) -> None:
+        """The model comes back first, so that it is there even if its data file has gone."""
+        workspace, source = self._services.workspace, snapshot.source
+        if classifier is not None:
+            classifier = classifier.with_settings(snapshot.model_settings or classifier.settings)
+            workspace.open_model(classifier, None)
+        if source is None or snapshot.remembered is None:
+            self._finish(snapshot, classifier)
+            return
+        choices = snapshot.remembered.choices_for(source.path)
+        self._services.data.open(source, choices, then=partial(self._finish, snapshot, classifier))
+
+    def _finish(self, snapshot: Snapshot, classifier: Classifier | None) -> None:
+        workspace, model = self._services.workspace, None
+        if classifier is not None:
+            source, remembered = snapshot.source, snapshot.remembered
+            unchanged = source is None or remembered is None or remembered.is_about(source.path)
+            data = workspace.state.data if snapshot.model_fits_data and unchanged else None
+            model = Model(classifier, data, is_extended=snapshot.model_is_extended)
+        workspace.change(
+            model=model,
+            settings=snapshot.settings,
+            validation=snapshot.validation,
+            case=snapshot.case,
+            page=snapshot.page,
+        )
+        self._welcome.recovery.hide()
+        self._recovery.adopt_offer()
+
+    def _discard(self) -> None:
+        self._recovery.drop_offer()
+        self._welcome.recovery.hide()
+
+
+def _snapshot(state: State, model_file: str) -> Snapshot | None:
+    dataset, model = state.dataset, state.model
+    if dataset is None and model is None:
+        return None
+    return Snapshot(
+        source=dataset.source if dataset else None,
+        remembered=Remembered.of(dataset.source.path, dataset.choices) if dataset else None,
+        settings=state.settings,
+        validation=state.validation,
+        page=state.page,
+        case=state.case,
+        model_file=model_file if model else None,
+        model_settings=model.classifier.settings if model else None,
+        model_fits_data=model is not None and model.data == state.data,
+        model_is_extended=model is not None and model.is_extended,
+    )

@@ -1,0 +1,73 @@
+"""Validates the current model in the background, whichever page is shown."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from nbgui.controllers.services import Services
+from nbgui.core.evaluation.validation import Evaluation, validate, validate_model
+from nbgui.core.progress import Progress
+from nbgui.core.settings import Variant
+from nbgui.models.state import Lane, Page, State
+from nbgui.presentation.language import _
+
+_PAUSE_SECONDS = 0.2  # so that dragging λ does not start a validation at every step
+
+
+class ValidationController(QObject):
+    def __init__(self, parent: QObject, services: Services) -> None:
+        super().__init__(parent)
+        self._workspace, self._runner = services.workspace, services.runner
+        self._workspace.watch(lambda state: (state.test, _is_wanted(state)), self._follow)
+        self._workspace.watch(lambda state: (state.evaluation, state.settings.decision), self._decide)
+
+    def run(self, pause: float = 0.0) -> None:
+        state = self._workspace.state
+        test, dataset, classifier, settings = state.test, state.dataset, state.classifier, state.settings
+        if test is None or classifier is None:
+            return
+
+        def work(progress: Progress) -> Evaluation:
+            progress.cancel.wait(pause)
+            progress.check()
+            if test.counts is not None or dataset is None:
+                evaluation = validate_model(classifier, dataset, test.validation, progress)
+            else:
+                evaluation = validate(dataset, settings, test.validation, progress)
+            return _prepared(evaluation)
+
+        self._runner.start(
+            Lane.VALIDATION, work, partial(self._workspace.accept_evaluation, test=test), label=_("Testing…")
+        )
+
+    def _follow(self, state: State) -> None:
+        if state.test is None or state.evaluation_is_current:
+            self._runner.cancel(Lane.VALIDATION)
+            self._workspace.apply_evaluation()
+        elif _is_wanted(state):
+            before = state.evaluated
+            self.run(_PAUSE_SECONDS if before and before.settings.smoothing != state.settings.smoothing else 0.0)
+        elif state.settings.variant is not Variant.BEST:
+            self._runner.cancel(Lane.VALIDATION)
+
+    def _decide(self, state: State) -> None:
+        """Costs change the answers, but not the probabilities, so nothing is trained again."""
+        evaluation, test, decision = state.evaluation, state.evaluated, state.settings.decision
+        if evaluation is None or test is None or evaluation.results.answers.decision == decision:
+            self._runner.cancel("deciding")
+            self._workspace.apply_evaluation()
+        else:
+            done = partial(self._workspace.accept_evaluation, test=test)
+            self._runner.start("deciding", lambda _progress: _prepared(evaluation.decided(decision)), done)
+
+
+def _is_wanted(state: State) -> bool:
+    """A searched model has its headline already, and is slow to validate, so that waits until it is asked for."""
+    is_quick = state.settings.variant is not Variant.BEST
+    return Lane.TRAINING not in state.busy and (is_quick or state.page is Page.EVALUATE)
+
+
+def _prepared(evaluation: Evaluation) -> Evaluation:
+    """Works the record out here, and not when the GUI thread first asks for it."""
+    assert evaluation.results.record
+    return evaluation

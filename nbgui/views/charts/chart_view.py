@@ -1,0 +1,71 @@
+"""A chart with its title, and saving."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from nbgui.presentation.figures import Figure
+from nbgui.presentation.language import _
+from nbgui.presentation.palette import LIGHT
+from nbgui.views.charts.canvas import Canvas
+from nbgui.views.theme import SMALL_GAP
+from nbgui.views.widgets.basics import Button, OneLine, Text, column, panel, row, scrolled
+from nbgui.views.widgets.notices import OrEmpty
+
+
+class ChartView(QWidget):
+    save_requested = Signal(object)
+    point_chosen = Signal(int)
+
+    def __init__(self, *tools: QWidget) -> None:
+        super().__init__()
+        self.figure: Figure | None = None
+        self.title, self.excuse = OneLine(role="heading"), Text(role="muted", wrap=True)
+        self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.save = Button(icon="image", role="quiet", tip=_("Save this chart as PNG or SVG"))
+        self.save.clicked.connect(lambda: self.save_requested.emit(self))
+        self._holder = column()
+        self._canvas: Canvas | None = None
+        area = scrolled(panel(self._holder))
+        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        area.setAccessibleName(_("Chart"))
+        self._body = OrEmpty(area, self.excuse)
+        self.setLayout(column(row((self.title, 1), *tools, self.save), (self._body, 1), gap=SMALL_GAP))
+
+    @property
+    def canvas(self) -> Canvas:
+        """Made when first needed, so that a page of hidden charts opens quickly."""
+        if self._canvas is None:
+            self._canvas = Canvas()
+            self._canvas.point_chosen.connect(self.point_chosen)
+            self._holder.addWidget(self._canvas)
+        return self._canvas
+
+    def show_figure(self, figure: Figure | None, excuse: str = "") -> None:
+        """Without a figure, says why there is none."""
+        self.figure = figure
+        self.title.setText(figure.title if figure else "")
+        self.excuse.setText(excuse)
+        self.save.setHidden(figure is None)
+        self._body.show_content(figure is not None)
+        self._draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        if self.figure is not None and self.isVisible() and self.canvas.figure is not self.figure:
+            self.canvas.draw(self.figure)
+
+
+def picture(figure: Figure, width: int, height: int, *, svg: bool = False) -> bytes:
+    """For a file or a report: always on white, whatever the theme. On the GUI thread."""
+    canvas = Canvas(LIGHT)
+    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    canvas.resize(width, height)
+    canvas.draw(figure)
+    canvas.show()
+    content = canvas.as_svg() if svg else canvas.as_png()
+    canvas.hide()
+    canvas.deleteLater()
+    return content

@@ -1,0 +1,137 @@
+"""The few dialogs: choosing files, typing a list, and whatever would lose work."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
+
+from nbgui.core.choices import ReadOptions
+from nbgui.presentation import names
+from nbgui.presentation.language import N_, _
+from nbgui.views.theme import MARGIN
+from nbgui.views.widgets.basics import Button, Part, Text, column
+from nbgui.views.widgets.reading_form import ReadingForm
+
+FileType = tuple[str, str]
+"""A name, and its endings with spaces between them."""
+
+_DATA_ENDINGS = "csv tsv txt data dat tab xlsx xlsm xls ods"
+ANY_INPUT = (N_("Tables and models"), f"{_DATA_ENDINGS} nbmodel")
+TABLES = (N_("Tables"), _DATA_ENDINGS)
+MODEL = (N_("Models"), "nbmodel")
+WORD_LIST = (N_("Word lists"), "txt dict")
+CSV = (N_("CSV table"), "csv")
+EXCEL = (N_("Excel workbook"), "xlsx")
+PNG = (N_("PNG picture"), "png")
+SVG = (N_("SVG drawing"), "svg")
+HTML = (N_("Web page"), "html")
+PDF = (N_("PDF document"), "pdf")
+
+_Choice = QMessageBox.StandardButton
+
+
+class Dialogs:
+    """Each method returns None if the user backs out."""
+
+    def __init__(self, parent: QWidget, folder: Path) -> None:
+        self.parent, self.folder = parent, folder
+
+    def file_to_open(self, title: str, kind: FileType) -> Path | None:
+        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters([_filter(kind), _("All files") + " (*)"])
+        return self._chosen_path(dialog)
+
+    def folder_to_open(self, title: str) -> Path | None:
+        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        return self._chosen_path(dialog)
+
+    def file_to_save(self, title: str, stem: str, kinds: Sequence[FileType]) -> Path | None:
+        """The name gets the chosen type's ending before the dialog asks about overwriting."""
+        endings = {_filter(kind): kind[1] for kind in kinds}
+        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(endings))
+        dialog.setDefaultSuffix(kinds[0][1])
+        dialog.selectFile(f"{''.join(c if c.isalnum() or c in ' -' else '_' for c in stem[:80])}.{kinds[0][1]}")
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings.get(name, kinds[0][1])))
+        return self._chosen_path(dialog)
+
+    def save_first(self) -> bool | None:
+        """Whether to save the model before it is lost."""
+        box = self._message(_("Save the model first?"), _("It has not been saved, and will be lost otherwise."))
+        box.setStandardButtons(_Choice.Save | _Choice.Discard | _Choice.Cancel)
+        box.setDefaultButton(_Choice.Save)
+        return {_Choice.Save: True, _Choice.Discard: False}.get(_Choice(_run(box)))
+
+    def confirm(self, question: str, consequence: str) -> bool:
+        box = self._message(question, consequence)
+        box.setStandardButtons(_Choice.Yes | _Choice.No)
+        box.setDefaultButton(_Choice.No)
+        return _run(box) == _Choice.Yes
+
+    def typed_lines(self, title: str, advice: str, text: str = "") -> str | None:
+        editor = QPlainTextEdit(text)
+        editor.setAccessibleName(title)
+        editor.setTabChangesFocus(True)
+        dialog = self._form(title, Text(advice, "muted", wrap=True), (editor, 1))
+        dialog.resize(520, 440)
+        return editor.toPlainText() if _run(dialog) else None
+
+    def reading(self, options: ReadOptions, found: ReadOptions, sheets: Sequence[str]) -> ReadOptions | None:
+        form = ReadingForm()
+        form.show_options(options, found, sheets)
+        return form.options if _run(self._form(_("How to read the file"), form)) else None
+
+    def unexpected_error(self, details: str) -> None:
+        advice = _(
+            "Your work is still open. If this happens again, copy the details for whoever looks after the program."
+        )
+        text = QPlainTextEdit(details, readOnly=True)
+        text.setAccessibleName(_("Details"))
+        copy = Button(_("Copy the details"), "copy")
+        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+        heading = Text(_("Something went wrong"), "title")
+        dialog = self._form(_(names.APPLICATION), heading, Text(advice, wrap=True), (text, 1), copy, cancel=False)
+        dialog.resize(600, 400)
+        _run(dialog)
+
+    def about(self, text: str) -> None:
+        box = self._message(_(names.APPLICATION), text)
+        box.setIconPixmap(self.parent.windowIcon().pixmap(64, 64))
+        _run(box)
+
+    def _chosen_path(self, dialog: QFileDialog) -> Path | None:
+        if not _run(dialog):
+            return None
+        path = Path(dialog.selectedFiles()[0])
+        self.folder = path.parent
+        return path
+
+    def _message(self, text: str, detail: str) -> QMessageBox:
+        box = QMessageBox(QMessageBox.Icon.Question, _(names.APPLICATION), text, parent=self.parent)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setInformativeText(detail)
+        return box
+
+    def _form(self, title: str, *parts: Part, cancel: bool = True) -> QDialog:
+        dialog, choice = QDialog(self.parent), QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(choice.Ok | choice.Cancel if cancel else choice.Close)
+        buttons.accepted.connect(dialog.accept)
+        buttons.rejected.connect(dialog.reject)
+        dialog.setWindowTitle(title)
+        dialog.setLayout(column(*parts, buttons, margin=MARGIN))
+        return dialog
+
+
+def _run(dialog: QDialog) -> int:
+    result = dialog.exec()
+    dialog.deleteLater()
+    return result
+
+
+def _filter(kind: FileType) -> str:
+    return f"{_(kind[0])} ({' '.join(f'*.{ending}' for ending in kind[1].split())})"

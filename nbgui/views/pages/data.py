@@ -1,0 +1,87 @@
+"""The Data page: the table, its columns' kinds and roles, how it was read, and notices."""
+
+from enum import StrEnum
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nbgui.presentation import names
+from nbgui.presentation.formats import as_tooltip
+from nbgui.presentation.language import N_, _
+from nbgui.views.pages.base import WorkPage
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, scrolled, split
+from nbgui.views.widgets.fields import Choice, Form
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.notices import NoticeList
+from nbgui.views.widgets.reading_form import ReadingForm
+
+_RANGE_COUNTS = (2, 3, 4, 5, 10)
+
+
+class Role(StrEnum):
+    USED = "used"
+    LEFT_OUT = "left out"
+    WEIGHT = "weight"
+
+
+_ROLES = {Role.USED: N_("Used"), Role.LEFT_OUT: N_("Left out"), Role.WEIGHT: N_("Row weight")}
+
+
+class DataPage(WorkPage):
+    def __init__(self) -> None:
+        super().__init__("data")
+        self.notices = NoticeList()
+        rows, side = (
+            self._rows_card(),
+            Card(Tabs((_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()))),
+        )
+        self.set_content(column(self.notices, (split("data", (rows, 13), (side, 6)), 1)))
+
+    def _rows_card(self) -> Card:
+        self.undo = Button(icon="undo", role="quiet", tip=_("Undo the last change to the data"))
+        self.redo = Button(icon="redo", role="quiet", tip=_("Redo it"))
+        self.rows = GridView(self.undo, self.redo, search=True, whole_rows=True)
+        self.rows.scope.show()
+        advice = _(
+            "Finds text anywhere. With a column chosen, >5 or <=5 compares, =yes matches exactly, and = finds blanks."
+        )
+        self.rows.search.setToolTip(as_tooltip(advice))
+        self.exclude = Button(_("Exclude"), tip=_("Leave the selected rows out. Your file is never changed."))
+        self.include = Button(_("Include"), tip=_("Take excluded rows back in."))
+        self.relabel = Choice(_("Correct the class"), characters=13)
+        self.relabel.setPlaceholderText(_("Correct the class"))
+        self.edits, self.export = Text(role="small"), Button(_("Export cleaned…"), role="link")
+        shortcut = QAction(self)
+        shortcut.setShortcut(QKeySequence.StandardKey.Delete)
+        shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        shortcut.triggered.connect(self.exclude.click)
+        self.rows.table.addAction(shortcut)
+        return Card((self.rows, 1), row(self.exclude, self.include, self.relabel, self.edits, STRETCH, self.export))
+
+    def _columns_tab(self) -> QWidget:
+        self.target = Choice(_("Predict"))
+        self.target.setPlaceholderText(_("Choose a column"))
+        self.columns = GridView(titled=False, whole_rows=True)
+        self.kind, self.role = Choice(_("Kind"), names.KINDS), Choice(_("Role"), _ROLES)
+        self.ranges, self.decimal_mark = Choice(_("Ranges")), Choice(_("Decimals"))
+        self.ranges.offer([(None, _("Not cut")), *((n, _("{count} ranges").format(count=n)) for n in _RANGE_COUNTS)])
+        self.decimal_mark.offer([(".", "1,234.5"), (",", "1.234,5")])
+        self.day_first = Choice(_("Dates"), {True: N_("Day first"), False: N_("Month first")})
+        self.column_form = Form(
+            *(
+                (choice.accessibleName(), choice)
+                for choice in (self.kind, self.role, self.ranges, self.decimal_mark, self.day_first)
+            )
+        )
+        self.selected = Text(role="small", wrap=True)
+        return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), self.selected, self.column_form))
+
+    def _reading_tab(self) -> QWidget:
+        self.reading = ReadingForm()
+        self.markers = QLineEdit()
+        self.markers.setAccessibleName(_("Cells that mean blank"))
+        self.class_file = Button(icon="file")
+        advice = Text(_("The table shows each change at once, and it is remembered for this file."), "small", wrap=True)
+        markers = column(Text(_("Cells that mean blank, with commas between"), "muted", wrap=True), self.markers, gap=4)
+        return scrolled(panel(column(self.reading, markers, self.class_file, advice, STRETCH, gap=12)))

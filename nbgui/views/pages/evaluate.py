@@ -1,0 +1,135 @@
+"""The Evaluate page: how the model was tested, and how it did."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from nbgui.core.settings import MAX_FOLDS, Method, Validation
+from nbgui.presentation import names
+from nbgui.presentation.formats import as_tooltip, shortened
+from nbgui.presentation.language import _
+from nbgui.views.charts.chart_view import ChartView
+from nbgui.views.pages.base import WorkPage
+from nbgui.views.pages.evaluate_tabs import CostsTab, HistoryTab, MistakesTab, SuspectsTab
+from nbgui.views.theme import MARGIN, WIDE_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, allow, column, literal, panel, row
+from nbgui.views.widgets.fields import Choice, NumberField
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.headline import Headline
+from nbgui.views.widgets.notices import NoticeList
+
+_FIGURES = 5
+
+
+class EvaluatePage(WorkPage):
+    def __init__(self) -> None:
+        super().__init__("evaluate")
+        self.method, self.headline, self.notices = MethodBar(), Headline(), NoticeList(most_height=72)
+        self.figures = [(Text(role="title"), Text(role="small")) for _place in range(_FIGURES)]
+        tiles = row(*(column(value, name, gap=0) for value, name in self.figures), gap=MARGIN + 4)
+        self.mistakes, self.suspects, self.costs, self.history = MistakesTab(), SuspectsTab(), CostsTab(), HistoryTab()
+        self.per_class, self.reliability = GridView(), GridView()
+        self.classes_tab = panel(row((Card(self.per_class), 5), (Card(self.reliability), 2), gap=WIDE_GAP))
+        self.curve_class, self.curves = Choice(_("Class"), characters=12), [ChartView() for _kind in range(3)]
+        self.curves_tab = Card(
+            row(Text(_("Class"), "muted"), self.curve_class, STRETCH),
+            (row(*((curve, 1) for curve in self.curves), gap=MARGIN), 1),
+        )
+        self.smoothing_chart, self.best_smoothing = ChartView(), Button(role="link")
+        self.smoothing_tab = Card((self.smoothing_chart, 1), row(STRETCH, self.best_smoothing))
+        self.tabs = Tabs(
+            (_("Confusion matrix"), self.mistakes),
+            (_("Each class"), self.classes_tab),
+            (_("Curves"), self.curves_tab),
+            (_("Smoothing λ"), self.smoothing_tab),
+            (_("Likely mislabelled"), self.suspects),
+            (_("Costs and doubt"), self.costs),
+            (_("History"), self.history),
+        )
+        summary = Card(row((self.headline, 1), tiles, gap=2 * MARGIN), margin=10)
+        self.set_content(column(self.method, summary, self.notices, (self.tabs, 1), gap=6))
+
+    def show_figures(self, figures: Sequence[tuple[str, str, str]]) -> None:
+        """Each has a name, a value and a meaning."""
+        for (value, name), figure in zip(self.figures, figures or [("", "", "")] * _FIGURES, strict=True):
+            name.setText(figure[0])
+            value.setText(figure[1])
+            for text in (name, value):
+                text.setToolTip(as_tooltip(figure[2]))
+                text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+class MethodBar(QWidget):
+    changed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.validation = Validation()
+        self.method = Choice(_("Test by"), names.METHODS, characters=22)
+        self.folds = NumberField(_("Folds"), 2, MAX_FOLDS, whole=True, width=52)
+        self.share = NumberField(_("Percent to test"), 1, 99, width=52)
+        self.first_rows = NumberField(_("Rows that train"), 1, 10**12, whole=True)
+        self.seed = NumberField(_("Seed"), 0, 2**31 - 1, whole=True, width=64)
+        self.seed.setToolTip(as_tooltip(_("The same seed always gives the same split.")))
+        self.test_file = Button(icon="open")
+        self.unknown_label, self.known_label = (
+            Choice(_("Test label"), characters=8),
+            Choice(_("means the class"), characters=8),
+        )
+        self.known_label.setPlaceholderText(_("Choose"))
+        self._mapping = panel(row(_labelled(self.unknown_label), _labelled(self.known_label)))
+        self._shown_for = {
+            _labelled(self.folds): (Method.FOLDS,),
+            _labelled(self.share): (Method.RANDOM,),
+            _labelled(self.first_rows): (Method.FIRST_ROWS,),
+            _labelled(self.seed): (Method.FOLDS, Method.RANDOM),
+            self.test_file: (Method.TEST_FILE,),
+        }
+        self.setLayout(row(_labelled(self.method), *self._shown_for, self._mapping, STRETCH, gap=MARGIN))
+        self.method.chosen.connect(lambda method: self._change(method=method))
+        self.folds.entered.connect(lambda count: self._change(folds=count))
+        self.share.entered.connect(lambda percent: self._change(test_share=percent / 100))
+        self.first_rows.entered.connect(lambda count: self._change(training_rows=count))
+        self.seed.entered.connect(lambda seed: self._change(seed=seed))
+        self.unknown_label.chosen.connect(self._show_mapped)
+        self.known_label.chosen.connect(self._map)
+        self._mapping.hide()
+
+    def show_validation(self, validation: Validation, *, has_data: bool) -> None:
+        self.validation = validation
+        self.method.show_value(validation.method)
+        allow(self.method, "" if has_data else _("Without its training data, a model can only be tested on a file."))
+        self.folds.show_value(validation.folds)
+        self.share.show_value(round(validation.test_share * 100, 6))
+        self.first_rows.show_value(validation.training_rows)
+        self.seed.show_value(validation.seed)
+        name = Path(validation.test_file).name if validation.test_file else _("Choose the test file…")
+        self.test_file.setText(" " + literal(shortened(name, 30)))
+        self.test_file.setAccessibleName(name)
+        for widget, methods in self._shown_for.items():
+            widget.setVisible(validation.method in methods)
+
+    def offer_mapping(self, unknown: Sequence[str], classes: Sequence[str]) -> None:
+        labels = list(dict.fromkeys([*unknown, *self.validation.label_map]))
+        self._mapping.setVisible(bool(labels) and self.validation.method is Method.TEST_FILE)
+        self.unknown_label.offer_names(labels)
+        self.known_label.offer_names(classes)
+        if unknown:
+            self.unknown_label.show_value(unknown[0])
+        self._show_mapped()
+
+    def _show_mapped(self) -> None:
+        self.known_label.show_value(self.validation.label_map.get(self.unknown_label.value))
+
+    def _map(self, name: str) -> None:
+        self._change(label_map=self.validation.label_map | {self.unknown_label.value: name})
+
+    def _change(self, **changes: object) -> None:
+        self.changed.emit(replace(self.validation, **changes))
+
+
+def _labelled(control: QWidget) -> QWidget:
+    return panel(row(Text(control.accessibleName(), "muted"), control))

@@ -1,0 +1,113 @@
+"""The Evaluate page's larger tabs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nbgui.presentation.grid import Grid
+from nbgui.presentation.language import _
+from nbgui.views.theme import MARGIN, WIDE_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, column, panel, row, split
+from nbgui.views.widgets.fields import Choice, Slider
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.number_table import NumberTable
+from nbgui.views.widgets.verdict_view import VerdictView
+
+_MOST_CLASSES_ABOVE = 4
+_MOST_CLASSES_ROOMY = 10
+
+
+class TestedRows(QWidget):
+    """A list of tested rows, any of which can be explained."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.why = Button(_("Why?"), "help", "link", tip=_("Explain the selected row's answer."))
+        self.grid = GridView(self.why, whole_rows=True)
+        self.grid.table.activated.connect(self.why.click)
+        self.grid.selection_changed.connect(self._enable)
+        self.setLayout(column(self.grid))
+        self._enable()
+
+    def _enable(self) -> None:
+        self.why.allow("" if self.grid.has_selection else _("Select a row first."))
+
+
+class MistakesTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.matrix, self.rows = GridView(), TestedRows()
+        self._parts = split("", (Card(self.matrix, margin=10), 1), (Card(self.rows, margin=10), 1))
+        self._classes = 0
+        self.setLayout(column(self._parts))
+
+    def show_matrix(self, grid: Grid) -> None:
+        """A small matrix stands above its rows; a large one needs the full height."""
+        if len(grid) != self._classes:
+            self._classes, above = len(grid), len(grid) <= _MOST_CLASSES_ABOVE
+            self.matrix.set_compact(len(grid) > _MOST_CLASSES_ROOMY)
+            self._parts.setOrientation(Qt.Orientation.Vertical if above else Qt.Orientation.Horizontal)
+            height = self.matrix.height_for(len(grid)) + 56
+            self._parts.setSizes([height, max(self.height() - height, height)] if above else [7000, 3500])
+        self.matrix.show_grid(grid, same_rows=True)
+
+
+class SuspectsTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = TestedRows()
+        self.accept = Button(_("Take the model's answer and retrain"), "check")
+        self.relabel = Choice(_("Or set the class and retrain"), characters=22)
+        self.relabel.setPlaceholderText(_("Or set the class and retrain"))
+        advice = Text(_("Your file is never changed, and the Data page can undo a correction."), "small", wrap=True)
+        self.setLayout(column(Card((self.rows, 1), row(self.accept, self.relabel, (advice, 1)))))
+
+
+class CostsTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.matrix, self.reset = NumberTable(_("Costs of mistakes")), Button(_("Make all mistakes equal"), role="link")
+        self.threshold, self.threshold_text = Slider(_("Threshold"), 100), Text(wrap=True)
+        self.threshold.setRange(1, 99)
+        self.two_classes = panel(column(self.threshold_text, self.threshold, gap=2))
+        self.unsure, self.unsure_text = Slider(_("Unsure below this confidence"), 99), Text(wrap=True)
+        self.cost_effect, self.unsure_effect = Text(role="heading", wrap=True), Text(role="heading", wrap=True)
+        costs = Card(
+            row(Text(_("Costs of mistakes"), "heading"), STRETCH, self.reset),
+            Text(
+                _("Rows are true classes and columns are answers. The answer of least expected cost is given."),
+                "muted",
+                wrap=True,
+            ),
+            (self.matrix, 1),
+            self.two_classes,
+            self.cost_effect,
+        )
+        doubt = Card(
+            Text(_("Say “unsure” when in doubt"), "heading"),
+            Text(_("Such rows can then go to a person. Both settings are saved with the model."), "muted", wrap=True),
+            self.unsure_text,
+            self.unsure,
+            self.unsure_effect,
+            STRETCH,
+        )
+        self.setLayout(row((costs, 3), (doubt, 2), gap=WIDE_GAP))
+
+
+class HistoryTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.restore = Button(
+            _("Restore"), "undo", "link", tip=_("Go back to the selected run's data choices and settings.")
+        )
+        self.runs, self.comparison = GridView(self.restore, whole_rows=True), GridView()
+        self.setLayout(column(split("history", (Card(self.runs), 1), (Card(self.comparison), 1))))
+
+
+class WhyWindow(QDialog):
+    """Follows the selected row while it is open."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.verdict = VerdictView(_("Select a row to see why it got its answer."))
+        self.setLayout(column(Card(self.verdict), margin=MARGIN))
+        self.resize(640, 620)

@@ -1,0 +1,65 @@
+"""The Model page: settings at the left, what was learned at the right."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.presentation.grid import Grid
+from nbgui.presentation.language import _
+from nbgui.views.charts.chart_view import ChartView
+from nbgui.views.pages.base import WorkPage
+from nbgui.views.pages.model_settings import SettingsPanel
+from nbgui.views.theme import WIDE_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, split
+from nbgui.views.widgets.fields import Choice
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.headline import Headline
+from nbgui.views.widgets.notices import EmptyState, NoticeList, OrEmpty
+
+_MOST_PRIORS_SHOWN = 5
+
+
+class ModelPage(WorkPage):
+    def __init__(self) -> None:
+        super().__init__("model")
+        self.settings, self.headline, self.notices = SettingsPanel(), Headline(), NoticeList(most_height=72)
+        self.train = Button(_("Train"), "play", "primary")
+        self.train.clicked.connect(self.train_requested)
+        self.tree = ChartView()
+        self.tables_tab, self.nomogram_tab = self._tables_tab(), self._nomogram_tab()
+        self.tree_tab, self.search_tab = Card(self.tree), self._search_tab()
+        self.tabs = Tabs(
+            (_("Priors and likelihoods"), self.tables_tab),
+            (_("Nomogram"), self.nomogram_tab),
+            (_("Dependency tree"), self.tree_tab),
+            (_("Search"), self.search_tab),
+        )
+        advice = _("The defaults suit most tables. Training shows what the model learned, and how often it is right.")
+        untrained = Card(EmptyState("model", _("Ready to train"), advice, self.train))
+        self.results = OrEmpty(panel(column(Card(self.headline), self.notices, (self.tabs, 1), gap=6)), untrained)
+        self.set_content(row(self.settings, (self.results, 1), gap=WIDE_GAP))
+
+    def show_priors(self, grid: Grid) -> None:
+        self.priors.show_grid(grid, same_rows=True)
+        self.priors.table.setFixedHeight(self.priors.height_for(min(len(grid), _MOST_PRIORS_SHOWN)))
+
+    def _tables_tab(self) -> QWidget:
+        self.priors, self.subjects = GridView(), GridView(whole_rows=True)
+        self.likelihoods, self.chart = GridView(search=True), ChartView()
+        lists = panel(column(Card(self.priors), (Card(self.subjects), 1), gap=WIDE_GAP))
+        detail = Card(split("likelihoods", (self.likelihoods, 1), (self.chart, 1), across=False))
+        return split("model", (lists, 1), (detail, 2))
+
+    def _nomogram_tab(self) -> QWidget:
+        self.favoured, self.rival = (
+            Choice(_("For the class"), characters=10),
+            Choice(_("Against the class"), characters=10),
+        )
+        self.nomogram = ChartView()
+        return Card(
+            row(Text(_("For"), "muted"), self.favoured, Text(_("against"), "muted"), self.rival, STRETCH),
+            (self.nomogram, 1),
+        )
+
+    def _search_tab(self) -> QWidget:
+        self.stop = Button(_("Stop and keep the best so far"), "stop")
+        self.leaderboard, self.outcome = GridView(self.stop), Text(wrap=True)
+        return Card(self.outcome, (self.leaderboard, 1))

@@ -1,0 +1,103 @@
+"""The first page: open something."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
+
+from nbgui.presentation import names
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.language import _
+from nbgui.presentation.samples import SAMPLES, Sample
+from nbgui.views import theme
+from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Icon, OneLine, Text, clear, column, panel, row, scrolled
+from nbgui.views.widgets.notices import Banner
+
+_TILES_ACROSS = 4
+_MOST_RECENT_SHOWN = 6
+
+
+class WelcomePage(QWidget):
+    sample_chosen = Signal(object)
+    recent_chosen = Signal(object)
+    restore_requested = Signal()
+    discard_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.open = Button(_("Open a file…"), "open", "primary")
+        self.paste = Button(_("Paste from a spreadsheet"), "paste")
+        self.open_folder = Button(_("Open a folder…"), "folder", tip=_("One subfolder of text files for each class"))
+        self.tiles = [_Tile(sample) for sample in SAMPLES]
+        self.recent: list[Button] = []
+        self._recent = column(gap=0)
+        self.recovery = Banner(
+            _("The last session did not close properly. Its work can be restored."),
+            [(_("Restore"), self.restore_requested.emit), (_("Discard"), self.discard_requested.emit)],
+            warning=True,
+        )
+        self.recovery.hide()
+        samples = QGridLayout()
+        samples.setSpacing(WIDE_GAP)
+        for place, tile in enumerate(self.tiles):
+            samples.addWidget(tile, *divmod(place, _TILES_ACROSS))
+            samples.setColumnStretch(place % _TILES_ACROSS, 1)
+            tile.clicked.connect(lambda _checked=False, tile=tile: self.sample_chosen.emit(tile.sample))
+        recent = Card(Text(_("Recent"), "heading"), self._recent, STRETCH)
+        top = row((self._drop_zone(), 7), (recent, 3), gap=WIDE_GAP)
+        heading = Text(_("Or try a sample"), "heading")
+        content = panel(column(self.recovery, _greeting(), top, column(heading, samples), gap=MARGIN + GAP))
+        content.setMaximumWidth(1080)
+        self.setLayout(
+            column(scrolled(panel(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))))
+        )
+
+    def show_recent(self, paths: Sequence[str]) -> None:
+        clear(self._recent)
+        self.recent = []
+        for path in map(Path, paths[:_MOST_RECENT_SHOWN]):
+            icon = "model" if path.suffix == ".nbmodel" else "file"
+            self.recent.append(button := Button(shortened(path.name, 30), icon, "link", tip=str(path)))
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda _checked=False, path=path: self.recent_chosen.emit(path))
+            self._recent.addWidget(button)
+        if not paths:
+            self._recent.addWidget(Text(_("Files and models that you open will be listed here."), "muted", wrap=True))
+
+    def _drop_zone(self) -> QFrame:
+        title = Text(_("Drop a file here"), "title")
+        kinds = Text(_("A CSV, Excel or text file with a column to predict, or a saved model"), "muted", wrap=True)
+        for text in (title, kinds):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        zone = QFrame()
+        zone.setObjectName("dropZone")
+        picture = row(STRETCH, Icon("upload", "accent_text", 36), STRETCH)
+        buttons = row(STRETCH, self.open, self.paste, self.open_folder, STRETCH, margin=GAP)
+        zone.setLayout(column(STRETCH, picture, title, kinds, buttons, STRETCH, margin=MARGIN))
+        return zone
+
+
+class _Tile(Button):
+    def __init__(self, sample: Sample) -> None:
+        super().__init__(role="tile")
+        self.sample = sample
+        self.setAccessibleName(_(sample.title))
+        self.setAccessibleDescription(_(sample.about))
+        title = row(Icon(sample.icon, "accent_text"), (OneLine(_(sample.title), "heading"), 1))
+        self.setLayout(column(title, Text(_(sample.about), "small", wrap=True), STRETCH, gap=4, margin=WIDE_GAP))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 3 * self.fontMetrics().height() + 2 * WIDE_GAP + GAP)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def _greeting() -> QWidget:
+    logo = QLabel()
+    logo.setPixmap(theme.application_icon().pixmap(QSize(56, 56), logo.devicePixelRatioF()))
+    promise = Text(_("Teach a classifier from your own table, see what it learned, and try it on new cases."), "muted")
+    return panel(row(logo, (column(Text(_(names.APPLICATION), "display"), promise, gap=2), 1), gap=MARGIN))

@@ -1,0 +1,178 @@
+"""Input controls. Each signals only what the user did, never what the program showed."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QSlider, QWidget
+
+from nbgui.presentation.formats import as_tooltip, read_number, shortened
+from nbgui.presentation.language import _
+from nbgui.views import theme
+from nbgui.views.theme import GAP, SMALL_GAP
+from nbgui.views.widgets.basics import Button, Text, column
+
+_LONGEST_ENTRY = 60
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)
+
+    def __init__(self, name: str, labels: Mapping[Any, str] | None = None, characters: int = 6) -> None:
+        """`labels` are translated here."""
+        super().__init__()
+        self._entries: list[tuple[Any, str]] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setMaxVisibleItems(16)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(self._emit_chosen)
+        if labels:
+            self.offer((value, _(label)) for value, label in labels.items())
+
+    @property
+    def values(self) -> list[Any]:
+        return [value for value, _label in self._entries]
+
+    @property
+    def value(self) -> Any:
+        return self._entries[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, entries: Iterable[tuple[Any, str]]) -> None:
+        """Keeps the current value if it is still on offer."""
+        entries, current = list(entries), self.value
+        if entries != self._entries:
+            self._entries = entries
+            self.clear()
+            self.addItems([shortened(label, _LONGEST_ENTRY) for _value, label in entries])
+            self.setCurrentIndex(self.values.index(current) if current in self.values else 0 if entries else -1)
+
+    def offer_names(self, names: Iterable[str]) -> None:
+        self.offer((name, name) for name in names)
+
+    def show_value(self, value: object) -> None:
+        values = self.values
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def showPopup(self) -> None:
+        widest = max((self.fontMetrics().horizontalAdvance(self.itemText(at)) for at in range(self.count())), default=0)
+        self.view().setMinimumWidth(widest + 32)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change a setting
+
+    def _emit_chosen(self, place: int) -> None:
+        self.chosen.emit(self._entries[place][0])
+
+
+class NumberField(QLineEdit):
+    """Any number in a range, with all its digits; a spin box would turn 0.001 into 0."""
+
+    entered = Signal(object)
+
+    def __init__(self, name: str, least: float, most: float, *, whole: bool = False, width: int = 72) -> None:
+        super().__init__()
+        self._least, self._most, self._whole = least, most, whole
+        self.value: float = least
+        self.setAccessibleName(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFixedWidth(width)
+        self.textEdited.connect(self._mark)
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: float) -> None:
+        """Leaves alone what the user is typing."""
+        if value != self.value or not self.isModified():
+            self.value = value
+            self.setText(f"{value:.12g}")
+            self._mark()
+
+    def _typed(self) -> float | None:
+        number = read_number(self.text())
+        if number is None or not self._least <= number <= self._most or (self._whole and number % 1):
+            return None
+        return int(number) if self._whole else number
+
+    def _mark(self) -> None:
+        invalid = self._typed() is None
+        if invalid != bool(self.property("invalid")):
+            hint = _("Type a number from {least:,.12g} to {most:,.12g}.").format(least=self._least, most=self._most)
+            self.setToolTip(as_tooltip(hint if invalid else ""))
+            self.setProperty("invalid", invalid)
+            self.style().polish(self)
+
+    def _finish(self) -> None:
+        typed, before = self._typed(), self.value
+        self.setModified(False)
+        self.show_value(before if typed is None else typed)
+        if self.value != before:
+            self.entered.emit(self.value)
+
+
+class Slider(QSlider):
+    moved = Signal(int)
+
+    def __init__(self, name: str, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setRange(0, steps)
+        self.setPageStep(max(steps // 10, 1))
+        self.valueChanged.connect(self.moved)
+
+    def show_value(self, step: int) -> None:
+        self.blockSignals(True)
+        self.setValue(step)
+        self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class SearchField(QLineEdit):
+    def __init__(self, hint: str) -> None:
+        super().__init__()
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        self.setClearButtonEnabled(True)
+        self.addAction(theme.icon("search", "faint"), QLineEdit.ActionPosition.LeadingPosition)
+
+
+class Form(QFormLayout):
+    def __init__(self, *rows: tuple[str, QWidget | QLayout] | QWidget) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(GAP)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for entry in rows:
+            if isinstance(entry, QWidget):
+                self.addRow(entry)
+            else:
+                self.addRow(Text(entry[0], "muted"), entry[1])
+
+
+class Section(QWidget):
+    """A heading that folds its content away."""
+
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self.heading, self._content = Button(title, "chevron-right", "section"), content
+        self.setLayout(column(self.heading, content, gap=SMALL_GAP))
+        self.heading.clicked.connect(self._toggle)
+        content.hide()
+
+    def unfold(self, unfolded: bool) -> None:
+        self._content.setVisible(unfolded)
+        self.heading.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
+
+    def _toggle(self) -> None:
+        self.unfold(self._content.isHidden())
+
+
+def check_box(text: str, tip: str = "") -> QCheckBox:
+    """Its `clicked` signal is the user's."""
+    box = QCheckBox(text)
+    box.setToolTip(as_tooltip(tip))
+    return box

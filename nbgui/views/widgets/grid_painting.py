@@ -1,0 +1,113 @@
+"""Paints a grid's cells and headings. One Python call a cell keeps scrolling smooth, and text is never markup."""
+
+from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from nbgui.models.grid_model import GridTableModel, Index
+from nbgui.presentation.grid import Field
+from nbgui.views import theme
+
+PADDING = 8
+SWATCH_WIDTH = 16
+BAR_WIDTH = 44
+_LONGEST_PAINTED = 400
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+class CellPainter(QStyledItemDelegate):
+    def __init__(self, model: GridTableModel) -> None:
+        super().__init__(model)
+        self._model = model
+        self.padding = PADDING
+        self._colours = {name: theme.colour(name) for name in ("text", "muted", "faint", "accent_soft", "accent")}
+        self._rule = theme.colour("border", 0.55)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, row, box, state = self._model.grid, int(self._model.rows[index.row()]), option.rect, option.state
+        field, colours = grid.fields[index.column()], self._colours
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, colours["accent_soft"])
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, self._rule)
+        inner = box.adjusted(self.padding, 0, -self.padding, 0)
+        if field.tint or field.swatch:
+            self._decorate(painter, field, row, box, inner)
+        text = option.fontMetrics.elidedText(
+            field.text(row)[:_LONGEST_PAINTED].replace("\n", " "), _ELIDE, inner.width()
+        )
+        struck = row in grid.struck
+        painter.setPen(colours["faint" if struck else "muted" if field.muted else "text"])
+        painter.drawText(inner, _alignment(field), text)
+        if struck:
+            painter.fillRect(box.x(), box.center().y(), box.width(), 1, colours["faint"])
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(colours["accent"])
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+    def _decorate(self, painter: QPainter, field: Field, row: int, box: QRect, inner: QRect) -> None:
+        """Narrows `inner` to what is left for the text."""
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        middle = box.y() + box.height() / 2
+        if field.swatch and (place := field.swatch(row)) is not None:
+            painter.setBrush(theme.colour(place))
+            painter.drawRoundedRect(QRectF(inner.x(), middle - 5, 10, 10), 3, 3)
+            inner.adjust(SWATCH_WIDTH, 0, 0, 0)
+        if field.tint and (tint := field.tint(row)) is not None:
+            name, strength = "accent" if tint[0] is None else tint[0], min(max(float(tint[1]), 0), 1)
+            if field.bar:
+                room = max(inner.width() - painter.fontMetrics().horizontalAdvance(">99.9% "), 0)
+                for share, fill in ((1.0, self._rule), (strength, theme.colour(name))):
+                    painter.setBrush(fill)
+                    painter.drawRoundedRect(QRectF(inner.x(), middle - 4, room * share, 8), 3, 3)
+            else:
+                painter.setBrush(theme.colour(name, 0.5 * strength))
+                painter.drawRoundedRect(QRectF(box).adjusted(1, 1, -1, -2), 4, 4)
+        painter.restore()
+
+
+class Headings(QHeaderView):
+    def __init__(self, table: QTableView, model: GridTableModel) -> None:
+        super().__init__(Qt.Orientation.Horizontal, table)
+        self._model = model
+        self.padding = PADDING
+        self.sort: tuple[int, bool] | None = None
+        self.setSectionsClickable(True)
+        self.setMinimumSectionSize(16)
+        table.setHorizontalHeader(self)
+        # Sharing the table's selection, a header asks about each selected row of a million.
+        self.setSelectionModel(QItemSelectionModel(model, self))
+        self.sectionPressed.disconnect()
+        self.sectionEntered.disconnect()
+
+    def sizeHint(self) -> QSize:
+        lines = 2 if any(field.caption for field in self._model.grid.fields) else 1
+        return QSize(0, self.fontMetrics().height() * lines + 10)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every section
+
+    def paintSection(self, painter: QPainter, box: QRect, place: int) -> None:
+        field, inner = self._model.grid.fields[place], box.adjusted(self.padding, 4, -self.padding, -5)
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, theme.colour("faint", 0.7))
+        is_sorted = self.sort is not None and self.sort[0] == place
+        arrow = "" if self.sort is None or not is_sorted else "↓ " if self.sort[1] else "↑ "
+        strong = QFont(self.font())
+        strong.setWeight(QFont.Weight.DemiBold)
+        lines = [(arrow + field.heading, strong, "accent_text" if is_sorted else "muted" if field.muted else "text")]
+        if field.caption:
+            lines.append((field.caption, self.font(), "muted"))
+            inner.setHeight(inner.height() // 2)
+        for text, font, shade in lines:
+            painter.setFont(font)
+            painter.setPen(theme.colour(shade))
+            shown = painter.fontMetrics().elidedText(text[:_LONGEST_PAINTED].replace("\n", " "), _ELIDE, inner.width())
+            painter.drawText(inner, _alignment(field), shown)
+            inner.translate(0, inner.height())
+
+
+def _alignment(field: Field) -> Qt.AlignmentFlag:
+    return _RIGHT if field.is_figure or field.is_numeric else _LEFT

@@ -1,0 +1,247 @@
+"""The one table widget: it sorts, searches, copies and exports, at any size."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
+
+from nbgui.core.arrays import Ints
+from nbgui.models.grid_model import GridTableModel
+from nbgui.presentation.grid import Field, Grid, Query
+from nbgui.presentation.language import _
+from nbgui.views.theme import SMALL_GAP
+from nbgui.views.widgets.basics import Button, OneLine, Text, column, row
+from nbgui.views.widgets.fields import Choice, SearchField
+from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SWATCH_WIDTH, CellPainter, Headings
+
+_MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
+_WIDEST, _NARROWEST_ELASTIC = 300, 72
+
+
+class _Table(QTableView):
+    resized = Signal()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every cell
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
+
+class GridView(QWidget):
+    """Row numbers in its signals and methods are those of the grid, whatever the order on screen."""
+
+    arrange_requested = Signal(object)
+    copy_requested = Signal(object)
+    export_requested = Signal(object)
+    cell_chosen = Signal(int, int)
+    selection_changed = Signal()
+
+    def __init__(self, *tools: QWidget, search: bool = False, titled: bool = True, whole_rows: bool = False) -> None:
+        super().__init__()
+        self.model = GridTableModel(self)
+        self.table, self._cells = _Table(), CellPainter(self.model)
+        self._set_up_table(whole_rows)
+        self.headings = Headings(self.table, self.model)
+        self.title, self.note, self.matches = OneLine(role="heading"), Text(role="small", wrap=True), Text(role="small")
+        self.scope, self.search = Choice(_("Column to search"), characters=9), SearchField(_("Search"))
+        self.search.setFixedWidth(150)
+        self.menu = self._menu()
+        more = Button(icon="export", role="quiet", tip=_("Copy or export this table"))
+        more.setMenu(self.menu)
+        top = row((self.title, 1), self.matches, self.scope, self.search, *tools, more, gap=SMALL_GAP + 2)
+        self.setLayout(column(top, (self.table, 1), self.note, gap=SMALL_GAP))
+        for widget, shown in ((self.search, search), (self.title, titled), (more, titled), (self.scope, False)):
+            widget.setHidden(not shown)
+        self.note.hide()
+        self.set_compact(False)
+        self._widths: list[int] = []
+        self._row_to_select: int | None = None
+        self._is_hand_sized = self._is_fitting = False
+
+        self.search.textChanged.connect(self._ask_arranging)
+        self.scope.chosen.connect(self._ask_arranging)
+        self.headings.sectionClicked.connect(self._sort_by)
+        self.headings.sectionResized.connect(self._note_resizing)
+        self.table.resized.connect(self._fit)
+        self.table.selectionModel().currentChanged.connect(self._emit_current)
+        self.table.selectionModel().selectionChanged.connect(self.selection_changed)
+        self.model.modelReset.connect(self.selection_changed)
+
+    @property
+    def grid(self) -> Grid:
+        return self.model.grid
+
+    @property
+    def query(self) -> Query:
+        return Query(self.search.text().strip(), self.scope.value, self.headings.sort)
+
+    @property
+    def current_row(self) -> int | None:
+        index = self.table.currentIndex()
+        return int(self.model.rows[index.row()]) if index.isValid() else None
+
+    @property
+    def has_selection(self) -> bool:
+        return self.table.selectionModel().hasSelection()
+
+    def show_grid(self, grid: Grid, *, same_rows: bool = False) -> None:
+        """With `same_rows` only the figures are new, and the sorting, search and selection stay."""
+        before = [field.heading for field in self.grid.fields]
+        same_columns = before == [field.heading for field in grid.fields]
+        same_rows = same_rows and same_columns and len(grid) == len(self.grid) and grid.size == self.grid.size
+        if not same_columns:
+            self.headings.sort, self._is_hand_sized, self._widths = None, False, []
+        if not self.scope.isHidden():
+            self.scope.offer([(None, _("All columns")), *enumerate(field.heading for field in grid.fields)])
+        self.model.show(grid, self.model.rows if same_rows and self.query else grid.rows())
+        self.title.setText(grid.title)
+        self.table.setAccessibleName(grid.title)
+        self.note.say(grid.note)
+        if not same_rows and not self._is_hand_sized:
+            self._measure()
+        self._ask_arranging()
+
+    def show_rows(self, rows: Ints) -> None:
+        self.model.show(self.grid, rows)
+        found = _("{found:,} of {rows:,}").format(found=len(rows), rows=len(self.grid))
+        self.matches.say(found if self.query.search else "")
+        self.headings.viewport().update()
+        if self._row_to_select is not None:
+            self.select(self._row_to_select)
+
+    def select(self, grid_row: int, field: int = 0, *, scroll: bool = True) -> None:
+        places = np.flatnonzero(self.model.rows == grid_row)
+        self._row_to_select = None
+        if len(places):
+            index = self.model.index(int(places[0]), field)
+            self.table.setAutoScroll(scroll)
+            self.table.setCurrentIndex(index)
+            self.table.setAutoScroll(True)
+        elif self.search.text():
+            self._row_to_select = grid_row
+            self.search.clear()
+
+    def selection(self) -> tuple[Ints, list[int]]:
+        """The selected rows and fields, in the order on screen."""
+        rows, fields = np.zeros(len(self.model.rows), bool), set[int]()
+        selection = self.table.selectionModel().selection()
+        for part in (selection.at(place) for place in range(selection.count())):
+            rows[part.top() : part.bottom() + 1] = True
+            fields.update(range(part.left(), part.right() + 1))
+        return self.model.rows[rows], sorted(fields)
+
+    def set_compact(self, compact: bool) -> None:
+        """Small and tight, so that a large matrix can be seen whole."""
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * (0.85 if compact else 1))
+        self.table.setFont(font)
+        self.headings.setFont(font)
+        self._cells.padding = self.headings.padding = 2 if compact else PADDING
+        self.table.verticalHeader().setDefaultSectionSize(
+            round(font.pointSizeF() * self.logicalDpiY() / 72 * (1.4 if compact else 2.2))
+        )
+
+    def height_for(self, rows: int) -> int:
+        """Of the table alone."""
+        return (
+            self.headings.sizeHint().height() * (not self.headings.isHidden())
+            + rows * self.table.verticalHeader().defaultSectionSize()
+            + 2
+        )
+
+    def _set_up_table(self, whole_rows: bool) -> None:
+        table = self.table
+        table.setModel(self.model)
+        table.setItemDelegate(self._cells)
+        table.setShowGrid(False)
+        table.setTabKeyNavigation(False)
+        table.setMinimumHeight(24)
+        table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        table.verticalHeader().hide()
+        table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, table))
+        table.verticalHeader().setMinimumSectionSize(1)
+        if whole_rows:
+            table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.customContextMenuRequested.connect(self._show_menu)
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        self.copy_action, self.export_action = QAction(_("Copy"), self), QAction(_("Export as CSV or Excel…"), self)
+        sort = QAction(_("Sort by the current column"), self)
+        self.copy_action.triggered.connect(lambda: self.copy_requested.emit(self))
+        self.export_action.triggered.connect(lambda: self.export_requested.emit(self))
+        sort.triggered.connect(lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
+        for action, keys in (
+            (self.copy_action, QKeySequence(QKeySequence.StandardKey.Copy)),
+            (sort, QKeySequence("S")),
+        ):
+            action.setShortcut(keys)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            self.table.addAction(action)
+        menu.addActions([self.copy_action, self.export_action, sort])
+        return menu
+
+    def _show_menu(self, at: QPoint) -> None:
+        self.menu.popup(self.table.viewport().mapToGlobal(at))
+
+    def _sort_by(self, field: int) -> None:
+        """Figures sort from the largest and text from A; a third click restores the first order."""
+        if not self.grid.fields:
+            return
+        first = (field, self.grid.fields[field].is_figure)
+        cycle = {first: (field, not first[1]), (field, not first[1]): None}
+        self.headings.sort = cycle.get(self.headings.sort or (-1, False), first)
+        self._ask_arranging()
+
+    def _ask_arranging(self) -> None:
+        self.arrange_requested.emit(self)
+
+    def _emit_current(self) -> None:
+        if (grid_row := self.current_row) is not None:
+            self.cell_chosen.emit(grid_row, self.table.currentIndex().column())
+
+    def _measure(self) -> None:
+        rows = self.model.rows
+        sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MEASURED_ROWS)).astype(np.intp)].tolist()
+        strong = QFont(self.table.font())
+        strong.setWeight(QFont.Weight.DemiBold)
+        self._widths = [
+            self._width(field, sample, QFontMetrics(strong)) for field in self.grid.fields[:_MEASURED_COLUMNS]
+        ]
+        self.table.updateGeometries()
+        self._fit()
+
+    def _width(self, field: Field, rows: list[int], heading: QFontMetrics) -> int:
+        measure = self.table.fontMetrics().horizontalAdvance
+        cells = max((measure(field.text(grid_row)[:80]) for grid_row in rows), default=0) + self._cells.padding
+        cells = measure(">99.9% ") + BAR_WIDTH if field.bar else cells + SWATCH_WIDTH * bool(field.swatch)
+        titles = min(
+            max(heading.horizontalAdvance(field.heading[:80]) + 4, measure(field.caption) + 2), _WIDEST * 2 // 3
+        )
+        return min(max(cells, titles), _WIDEST) + 2 * self._cells.padding
+
+    def _fit(self) -> None:
+        """The widest text column gives or takes what the others leave; without much text, all share the spare room."""
+        if self._is_hand_sized or not self._widths:
+            return
+        widths, fields = list(self._widths), self.grid.fields
+        spare = self.table.viewport().width() - sum(widths)
+        texts = [place for place in range(len(widths)) if not fields[place].is_figure]
+        elastic = max(texts, key=widths.__getitem__, default=0)
+        bars = [place for place in range(len(widths)) if fields[place].bar]
+        if spare < 0 and len(widths) <= 4:
+            widths[elastic] = max(widths[elastic] + spare, min(widths[elastic], _NARROWEST_ELASTIC))
+        elif spare > 0:
+            takers = [elastic] if widths[elastic] > _WIDEST else bars or list(range(len(widths)))
+            for place in takers:
+                widths[place] += spare // len(takers)
+        self._is_fitting = True
+        for place, width in enumerate(widths):
+            self.headings.resizeSection(place, width)
+        self._is_fitting = False
+
+    def _note_resizing(self) -> None:
+        self._is_hand_sized = self._is_hand_sized or (not self._is_fitting and self.headings.underMouse())

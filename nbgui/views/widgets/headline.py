@@ -1,0 +1,21 @@
+"""How good the model is, in a sentence; or why that is not known."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.views.widgets.basics import Button, Text, column, row
+
+
+class Headline(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sentence, self.detail, self.action = Text(role="title", wrap=True), Text(role="muted", wrap=True), Button()
+        self.setLayout(row((column(self.sentence, self.detail, gap=0), 1), self.action))
+
+    def say(self, sentence: str, detail: str, action: str = "", *, warning: bool = False) -> None:
+        self.sentence.setText(sentence)
+        self.detail.setText(detail)
+        self.detail.setProperty("role", "warning" if warning else "muted")
+        self.detail.style().polish(self.detail)
+        self.action.setText(action)
+        self.action.setAccessibleName(action)
+        self.action.setVisible(bool(action))

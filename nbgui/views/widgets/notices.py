@@ -1,0 +1,96 @@
+"""Messages in place: notices with their fixes, and what an empty page says."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+
+from nbgui.core.messages import Notice
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.wording import sentence
+from nbgui.views.theme import GAP, SMALL_GAP, WIDE_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Icon, Text, clear, column, panel, row, scrolled
+
+_MOST_NOTICES = 30
+
+
+class Banner(QFrame):
+    def __init__(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]] = (), *, warning: bool) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setProperty("warning", warning)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.text = Text(text, wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.buttons = [Button(shortened(label, 44), role="link") for label, _action in actions]
+        for button, (_label, action) in zip(self.buttons, actions, strict=True):
+            button.clicked.connect(lambda _checked=False, action=action: action())
+        sign = Icon("warning", "warning", 16) if warning else Icon("info", "accent_text", 16)
+        # Beside the text there is room for about one long button.
+        beside = sum(len(label) for label, _action in actions) <= 44
+        body = row((self.text, 1), *self.buttons) if beside else column(self.text, row(*self.buttons, STRETCH), gap=2)
+        layout = row(sign, (body, 1))
+        layout.setContentsMargins(WIDE_GAP, 6, GAP, 6)
+        self.setLayout(layout)
+
+
+class NoticeList(QWidget):
+    """As high as its notices, up to a limit past which it scrolls. Takes no room when empty."""
+
+    fix_chosen = Signal(object)
+
+    def __init__(self, most_height: int = 132) -> None:
+        super().__init__()
+        self._most_height = most_height
+        self._shown: tuple[Notice, ...] = ()
+        self._list = column(gap=SMALL_GAP)
+        self._content = panel(self._list)
+        self._content.installEventFilter(self)
+        self.setLayout(column(scrolled(self._content)))
+        self.hide()
+
+    @property
+    def banners(self) -> list[Banner]:
+        return [banner for banner in self.findChildren(Banner) if not banner.isHidden()]
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        if tuple(notices) == self._shown:
+            return
+        self._shown = tuple(notices)
+        clear(self._list)
+        for notice in notices[:_MOST_NOTICES]:
+            fixes = [(sentence(fix), partial(self.fix_chosen.emit, fix.choices)) for fix in notice.fixes]
+            banner = Banner(sentence(notice), fixes, warning=notice.warning)
+            self._list.addWidget(banner)
+            banner.show()
+        self.setVisible(bool(notices))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and self._shown:
+            self.setFixedHeight(max(min(self._list.totalHeightForWidth(self._content.width()), self._most_height), 0))
+        return False
+
+
+class EmptyState(QWidget):
+    """Says what to do next, with the button that does it."""
+
+    def __init__(self, icon: str, title: str, advice: str = "", *buttons: Button) -> None:
+        super().__init__()
+        self.title, self.advice = Text(title, "title", wrap=True), Text(advice, "muted", wrap=True)
+        for text in (self.title, self.advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        picture, actions = row(STRETCH, Icon(icon, "faint", 40), STRETCH), row(STRETCH, *buttons, STRETCH)
+        self.setLayout(column(STRETCH, picture, self.title, self.advice, actions, STRETCH, margin=WIDE_GAP))
+
+
+class OrEmpty(QStackedWidget):
+    """Some content, or what stands in for it."""
+
+    def __init__(self, content: QWidget, empty: QWidget) -> None:
+        super().__init__()
+        self.addWidget(empty)
+        self.addWidget(content)
+
+    def show_content(self, has_content: bool) -> None:
+        self.setCurrentIndex(int(has_content))

@@ -1,0 +1,111 @@
+"""The shell: sidebar, header, the current page and the status bar."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QWidget
+
+from nbgui.models.state import Page
+from nbgui.presentation.language import _
+from nbgui.views.menus import Commands
+from nbgui.views.sidebar import PAGE_NAMES, Sidebar
+from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
+from nbgui.views.widgets.basics import Button, OneLine, Text, clear, column, panel, row
+from nbgui.views.widgets.notices import Banner
+
+_PROGRESS_STEPS = 1000
+
+
+class MainWindow(QMainWindow):
+    page_chosen = Signal(object)
+    dropped = Signal(object)
+    close_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.may_close = False
+        self.problem: Banner | None = None
+        self.commands, self.sidebar = Commands(self), Sidebar()
+        self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
+        self.report, self.save = Button(_("Report"), "report"), Button(_("Save model"), "save")
+        self.train = Button(_("Train"), "play", "primary")
+        self.header = panel(row(self.title, (self.summary, 1), self.report, self.save, self.train, gap=WIDE_GAP))
+        self._problems = column()
+        # Plain holders rather than a stack, whose size would be that of its largest page.
+        self._holders = {page: panel(column()) for page in Page}
+        body = column(self.header, self._problems, *((holder, 1) for holder in self._holders.values()), gap=GAP + 2)
+        body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, WIDE_GAP)
+        self.setCentralWidget(panel(row(self.sidebar, (body, 1), gap=0)))
+        self._build_status_bar()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(960, 560)
+
+        self.sidebar.page_chosen.connect(self.page_chosen)
+        for number, (page, name) in enumerate(PAGE_NAMES.items()):
+            action = self.commands.view.addAction(_(name))
+            action.setShortcut(f"Ctrl+{number}")
+            action.triggered.connect(lambda _checked=False, page=page: self.page_chosen.emit(page))
+        commands = self.commands
+        for button, action in (
+            (self.train, commands.train),
+            (self.save, commands.save),
+            (self.report, commands.report),
+            (self.cancel, commands.cancel),
+            (self.sidebar.help, commands.help),
+        ):
+            button.clicked.connect(action.trigger)
+
+    def add_page(self, page: Page, widget: QWidget) -> None:
+        layout = self._holders[page].layout()
+        assert layout is not None
+        layout.addWidget(widget)
+
+    def show_page(self, current: Page) -> None:
+        self.sidebar.show_page(current)
+        self.header.setHidden(current is Page.WELCOME)
+        for page in sorted(Page, key=lambda page: page is current):
+            self._holders[page].setVisible(page is current)
+
+    def show_problem(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
+        clear(self._problems)
+        self.problem = Banner(text, actions, warning=True) if text else None
+        if self.problem is not None:
+            self._problems.addWidget(self.problem)
+
+    def show_job(self, label: str, fraction: float) -> None:
+        """No label, no job."""
+        self.job.setText(f"{label} {fraction:.0%}" if fraction else label)
+        self.progress.setValue(int(fraction * _PROGRESS_STEPS))
+        for widget in (self.job, self.progress, self.cancel):
+            widget.setVisible(bool(label))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.may_close)
+        if not self.may_close:
+            self.close_requested.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.dropped.emit(Path(paths[0]))
+
+    def _build_status_bar(self) -> None:
+        self.notices, self.message = Button(role="link"), OneLine(role="muted")
+        self.job, self.progress, self.cancel = Text(role="muted"), QProgressBar(), Button(_("Cancel"), role="link")
+        self.progress.setRange(0, _PROGRESS_STEPS)
+        self.progress.setTextVisible(False)
+        self.progress.setFixedWidth(160)
+        self.progress.setAccessibleName(_("Progress"))
+        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel)
+        line.setContentsMargins(GAP, 0, GAP, 0)
+        status = panel(line)
+        status.setFixedHeight(self.cancel.sizeHint().height())
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addPermanentWidget(status, 1)
