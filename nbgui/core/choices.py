@@ -76,6 +76,9 @@ class ReadOptions(Struct, frozen=True):
     keep_all_rows: bool = False
     """Units, totals and notes under the header are read as data."""
     replace_bad_bytes: bool = False
+    decimal_mark: str | None = None
+    """For every column that has no choice of its own, as in a file to classify."""
+    day_first: bool | None = None
 
 
 class ColumnChoice(Struct, frozen=True):

@@ -5,29 +5,35 @@ from msgspec.structs import replace
 
 from nbgui.core.cells.numbers import NumberFormat
 from nbgui.core.cells.store import Cells
-from nbgui.core.choices import Kind
+from nbgui.core.choices import Kind, ReadOptions
 from nbgui.core.messages import Notice
+from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.formats import DateClues, is_sign, magnitude_of, number_clues
+from nbgui.core.reading.value_notices import MARK_DOUBTS, ORDER_DOUBTS
 from nbgui.core.table import ColumnReading
 
-_PLAIN = NumberFormat()
+_PLAIN, _GUESS = NumberFormat(), ReadOptions()
 
 
-def adapted(reading: ColumnReading, cells: Cells, file_mark: str | None = None) -> tuple[ColumnReading, list[Notice]]:
+def adapted(
+    reading: ColumnReading, cells: Cells, options: ReadOptions = _GUESS, file_mark: str | None = None
+) -> tuple[ColumnReading, list[Notice]]:
     """The kind and the spellings stay the model's. `file_mark` is the decimal mark that other columns prove."""
     if reading.kind is Kind.DATE:
-        return _with_date_order(reading, cells)
+        return _with_date_order(reading, cells, options)
     if not (reading.is_numeric or reading.range_edges):
         return reading, []
     name, clues, trained = reading.name, number_clues(cells), reading.number_format
-    style = replace(trained, unit=trained.unit or clues.unit, decimal_mark=clues.decimal_mark or trained.decimal_mark)
+    certain_mark = options.decimal_mark or clues.decimal_mark
+    style = replace(trained, unit=trained.unit or clues.unit, decimal_mark=certain_mark or trained.decimal_mark)
     notices = []
-    if clues.decimal_mark is None and clues.doubtful is not None:
+    if certain_mark is None and clues.doubtful is not None:
         marks = [file_mark] if file_mark else [trained.decimal_mark, *({".", ","} - {trained.decimal_mark})]
         style = _nearest(reading, cells, [replace(style, decimal_mark=mark) for mark in marks])
         if not file_mark and (style.decimal_mark == "," or "," in clues.doubtful):
-            code = "point_guessed" if style.decimal_mark == "." else "comma_guessed"
-            notices.append(Notice(code, {"columns": (name,), "example": clues.doubtful}, warning=True))
+            code, fix_code, other = MARK_DOUBTS[style.decimal_mark]
+            fix = reading_fix(fix_code, options, decimal_mark=other)
+            notices.append(Notice(code, {"columns": (name,), "example": clues.doubtful}, True, (fix,)))
     if clues.unit == "%" and not trained.unit:
         style = _nearest(reading, cells, [style, replace(style, scale_with_unit=0.01)])
     elif trained.unit == "%" and not clues.unit:
@@ -63,13 +69,16 @@ def _nearest(reading: ColumnReading, cells: Cells, styles: list[NumberFormat]) -
     return styles[int(distances.argmin())]
 
 
-def _with_date_order(reading: ColumnReading, cells: Cells) -> tuple[ColumnReading, list[Notice]]:
+def _with_date_order(reading: ColumnReading, cells: Cells, options: ReadOptions) -> tuple[ColumnReading, list[Notice]]:
+    if options.day_first is not None:
+        return replace(reading, day_first=options.day_first), []
     clues = DateClues.of(cells)
     if clues.day_first is not None:
         return replace(reading, day_first=clues.day_first), []
     if clues.doubtful is None:
         return reading, []
     day_first = reading.day_first or clues.is_dotted
-    code = "day_first_guessed" if day_first else "month_first_guessed"
-    notice = Notice(code, {"columns": (reading.name,), "example": clues.doubtful}, warning=True)
+    code, fix_code = ORDER_DOUBTS[day_first]
+    fix = reading_fix(fix_code, options, day_first=not day_first)
+    notice = Notice(code, {"columns": (reading.name,), "example": clues.doubtful}, True, (fix,))
     return replace(reading, day_first=day_first), [notice]

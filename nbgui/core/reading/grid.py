@@ -56,6 +56,7 @@ class Grid:
     streamed_bytes: int = 0
     """The size of a file that is too large to hold."""
     keeps_blank_rows: bool = False
+    expected_widths: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Expectation:
     """What a model knows of the columns that a source should have."""
 
     names: Sequence[str]
+    widths: tuple[int, ...]
+    """The numbers of columns that can be matched by position."""
     wants_one_column: bool
     wants_documents: bool
     """Its one predictor is text."""

@@ -57,11 +57,13 @@ class _Body:
         values = self._values[place]
         if place in self.numeric:
             return -1 if _NUMERIC.fullmatch(cell) else 1
+        if values[cell] <= 1 and len(cell) > 1 and names_the_class(cell):
+            # It outweighs headings that are values too, as "fever" over a column of "fever" and blanks.
+            return _MOST_COLUMNS_JUDGED
         if cell in values:
             return -1
         if is_usual_heading(cell):
-            # Other headings may be values too, as "fever" over a column of "fever" and blanks.
-            return _MOST_COLUMNS_JUDGED if names_the_class(cell) else 1
+            return 1
         if values.total() >= 3 * len(values) > 0:
             return 0.5
         usual_length = median(map(len, values)) if values else 0
@@ -174,11 +176,15 @@ def _is_comment(rows: Sequence[Row], place: int) -> bool:
 
 def _is_sparse_data(rows: Sequence[Row], place: int) -> bool:
     votes = _header_votes(rows, place)
-    return bool(votes) and max(votes) <= -1 and sum(_header_votes(rows, place + 1)) < 0
+    return sum(votes) < 0 and min(votes) <= -1 and sum(_header_votes(rows, place + 1)) < 0
 
 
 def _header_votes(rows: Sequence[Row], place: int) -> list[float]:
-    body = [row for row in rows[place + 1 :] if any(row) and row != rows[place]]
+    below = [row for row in rows[place + 1 :] if any(row)]
+    # A header may be repeated further down, but a row that comes again at once, or often, is data.
+    body = [row for row in below if row != rows[place]]
+    if rows[place] in below[:1] or 3 * len(body) < 2 * len(below):
+        body = below
     if body and _counts_up(rows[place]) and not any(map(_counts_up, body[:3])):
         return [1]
     return _Body(body).votes(rows[place])

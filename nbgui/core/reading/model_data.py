@@ -45,7 +45,8 @@ def open_for_model(
     """
     readings = {column.name: column for column in schema.columns}
     wants_documents = len(needed) == 1 and readings[needed[0]].kind is Kind.TEXT
-    expected = Expectation(list(readings), len(needed) == 1, wants_documents, partial(_is_case, schema))
+    widths = (len(readings), len(readings) - 1)
+    expected = Expectation(list(readings), widths, len(needed) == 1, wants_documents, partial(_is_case, schema))
     raw = read_raw(source, reading, progress.part(0, 0.7), expected)
     pairs, notices = _pair_columns(raw, schema, reading, needed, expected)
     if reading.class_file is not None and schema.target is not None:
@@ -57,7 +58,7 @@ def open_for_model(
         notices.append(Notice("columns_missing", {"columns": missing}, warning=True))
 
     wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
-    table, found = _read_columns(raw, readings, pairs, wanted, progress.part(0.7, 1))
+    table, found = _read_columns(raw, reading, readings, pairs, wanted, progress.part(0.7, 1))
     roles = (name if name in pairs else None for name in (schema.target, schema.weight))
     return Dataset(
         source,
@@ -85,6 +86,7 @@ def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
 
 def _read_columns(
     raw: RawTable,
+    options: ReadOptions,
     readings: Mapping[str, ColumnReading],
     pairs: Mapping[str, str],
     wanted: Container[str],
@@ -107,7 +109,7 @@ def _read_columns(
     def read(column: Column) -> tuple[Column, list[Notice]]:
         if column.reading.name not in wanted:
             return column, []
-        reading, notices = adapted(column.reading, column.store, file_mark)
+        reading, notices = adapted(column.reading, column.store, options, file_mark)
         column = read_values(column.read_as(reading))
         if raw.stream is None and column.unreadable.any():
             notices.append(unreadable_notice(column, int(column.unreadable.argmax())))

@@ -79,7 +79,10 @@ def collect(
 def _kept(grid: Grid, empty: set[int]) -> list[int]:
     """The columns less those with neither heading nor cell. Without a header, one between others holds a place."""
     filled = [place for place in range(grid.width) if place not in empty] or [0]
-    return filled if grid.header.headings else list(range(filled[0], filled[-1] + 1))
+    if grid.header.headings:
+        return filled
+    fitting = [width for width in grid.expected_widths if filled[-1] < width <= grid.width]
+    return list(range(min(fitting)) if fitting else range(filled[0], filled[-1] + 1))
 
 
 def _table(

@@ -48,7 +48,8 @@ def read_raw(
     def collected(grid: Grid) -> RawTable:
         # A workbook's or a folder's cells are read by now.
         stretch = progress if grid.layout.separator else progress.part(1, 1)
-        return collect(grid, grid.layout if grid.layout.keep_all_rows else options, stretch, on_first_rows)
+        grid = replace(grid, expected_widths=expected.widths if expected else ())
+        return collect(grid, grid.layout if grid.layout.header_row is None else options, stretch, on_first_rows)
 
     if source.path is None:
         content = (source.text or "").encode(errors="replace")

@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -53,12 +52,12 @@ class TextFile:
         return replace(self, encoding=encoding)
 
     def refusal(self, error: Undecodable, options: ReadOptions) -> Refusal:
-        size = limits.BLOCK_BYTES
-        lines = 1
+        size, lines, earlier = limits.BLOCK_BYTES, 1, b""
         with self._opened() as stream:
             sizes = [size] * (error.offset // size) + [error.offset % size]
-            before = as_utf8(map(stream.read, sizes), self.encoding, replace_bad_bytes=True)
-            lines += sum(map(count_lines, islice(before, len(sizes))))
+            for piece in as_utf8(map(stream.read, sizes), self.encoding, replace_bad_bytes=True):
+                lines += count_lines(piece) - (earlier.endswith(b"\r") and piece.startswith(b"\n"))
+                earlier = piece
         fix = reading_fix("replace_bad_bytes", options, encoding=self.encoding, replace_bad_bytes=True)
         encoding = ENCODINGS.get(self.encoding, self.encoding)
         return Refusal("bad_bytes", fixes=(fix,), file=self.name, line=lines, encoding=encoding)

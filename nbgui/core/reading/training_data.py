@@ -88,6 +88,9 @@ class _Groundwork:
         profile, choice = self._profiles[name], self.choices.columns.get(name, ColumnChoice())
         if choice.kind is None and self.raw.layout.header_row is None:
             choice = replace(choice, kind=_FOLDER_KINDS.get(name))
+        reading = self.choices.reading
+        day_first = reading.day_first if choice.day_first is None else choice.day_first
+        choice = replace(choice, decimal_mark=choice.decimal_mark or reading.decimal_mark, day_first=day_first)
         labels = self.choices.corrected_labels if role is Kind.CATEGORY else {}
         key = (name, choice, self._conventions, role, tuple(labels.items()))
         settled = earlier._by_choice.get(key)

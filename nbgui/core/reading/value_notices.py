@@ -16,6 +16,10 @@ from nbgui.core.reading.fixes import column_fix
 from nbgui.core.reading.formats import is_sign
 from nbgui.core.table import Column
 
+MARK_DOUBTS = {".": ("point_guessed", "use_comma", ","), ",": ("comma_guessed", "use_point", ".")}
+"""For the decimal mark that was guessed: the notice, its fix, and the other mark."""
+ORDER_DOUBTS = {True: ("day_first_guessed", "month_first"), False: ("month_first_guessed", "day_first")}
+
 _MOST_EXAMPLES = 20
 _MOST_OF_A_CODE = 8
 
@@ -62,7 +66,7 @@ def unreadable_notice(column: Column, first_position: int, fixes: tuple[Fix, ...
 
 
 def _of_formats(columns: list[Settled], choices: DataChoices) -> Iterator[Notice]:
-    for mark, other, code, fix in ((".", ",", "point_guessed", "use_comma"), (",", ".", "comma_guessed", "use_point")):
+    for mark, (code, fix, other) in MARK_DOUBTS.items():
         marked = [settled for settled in columns if settled.column.reading.number_format.decimal_mark == mark]
         if doubtful := [settled for settled in marked if settled.doubtful_number]:
             names = _names(doubtful)
@@ -70,10 +74,7 @@ def _of_formats(columns: list[Settled], choices: DataChoices) -> Iterator[Notice
             yield Notice(code, parameters, True, (column_fix(fix, choices, names, decimal_mark=other),))
         if mark == "," and (certain := _names(settled for settled in marked if not settled.doubtful_number)):
             yield Notice("decimal_commas", {"columns": certain})
-    for day_first, code, fix in (
-        (True, "day_first_guessed", "month_first"),
-        (False, "month_first_guessed", "day_first"),
-    ):
+    for day_first, (code, fix) in ORDER_DOUBTS.items():
         if doubtful := [one for one in columns if one.doubtful_date and one.column.reading.day_first == day_first]:
             names = _names(doubtful)
             parameters = {"columns": names, "example": doubtful[0].doubtful_date}

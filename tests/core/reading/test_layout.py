@@ -70,6 +70,7 @@ def test_markdown_table():
         BODY,
         "x,s,p / b,s,e / x,y,p / b,y,e",
         ",,A / " + BODY,
+        "green,,A,,, / " + " / ".join(["red,x,A,p,q,r"] * 4),
         "?,1.5,A / " + BODY,
         "ham,Are you coming home tonight / spam,Claim your free prize now / ham,See you at the station",
     ],

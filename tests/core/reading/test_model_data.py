@@ -59,7 +59,9 @@ def test_date_order_is_the_files_or_else_the_models():
     assert cleaned(for_model(model, "x / 01/02/2024")) == ["2024-02-01"]
 
 
-@pytest.mark.parametrize("text", ["red,4000,1 / blue,5000,2", "red,4000,1,A / blue,5000,2,B", "red,,1"])
+@pytest.mark.parametrize(
+    "text", ["red,4000,1 / blue,5000,2", "red,4000,1,A / blue,5000,2,B", "red,,1", "red,4000,", ",4000,1"]
+)
 def test_without_a_header_columns_match_by_position(text):
     dataset = for_model(opened(SHAPES), text)
     assert names(dataset)[:3] == ["colour", "mass", "rooms"]
@@ -122,3 +124,13 @@ def test_first_line_that_could_be_a_heading_is_raised():
 
 def test_header_over_rows_without_their_class_is_not_a_document():
     assert refusal(for_model, opened(MESSAGES), "text,label / hello there / good bye").code == "uneven_rows"
+
+
+def test_doubtful_dates_and_numbers_can_be_read_the_other_way():
+    model, text = opened("day;x;class / 25/03/2024;1500.5;A / 01/02/2024;2500;B"), "day;x / 01/02/2024;1,250"
+    dataset = for_model(model, text)
+    assert (cleaned(dataset, "day"), cleaned(dataset)) == (["2024-02-01"], ["1250"])
+    assert fix(notice(dataset, "day_first_guessed"), "month_first").reading.day_first is False
+    assert fix(notice(dataset, "point_guessed"), "use_comma").reading.decimal_mark == ","
+    settled = for_model(model, text, day_first=False, decimal_mark=",")
+    assert (cleaned(settled, "day"), cleaned(settled), codes(settled)) == (["2024-01-02"], ["1.25"], [])
