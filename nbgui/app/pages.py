@@ -14,6 +14,7 @@ from nbgui.controllers.files import FilesController
 from nbgui.controllers.history import HistoryController
 from nbgui.controllers.mistakes import MistakesController
 from nbgui.controllers.model import ModelController
+from nbgui.controllers.report import ReportController
 from nbgui.controllers.services import Services
 from nbgui.controllers.settings import SettingsController
 from nbgui.controllers.tables import TablesController
@@ -46,6 +47,7 @@ class Pages:
         self.model.settings.add_data.clicked.connect(commands.add_data.trigger)
         SettingsController(self.model.settings, services)
         commands.export_tables.triggered.connect(ModelController(self.model, services).export_tables)
+        commands.report.triggered.connect(ReportController(self._window, services).save)
         yield self.model
 
         self.evaluate = EvaluatePage()

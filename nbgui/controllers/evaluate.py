@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.services import Services
 from nbgui.core.evaluation.validation import accuracy_by_smoothing
 from nbgui.core.messages import Notice
@@ -145,9 +146,4 @@ class EvaluateController(QObject):
 def _notices(state: State) -> list[Notice]:
     if state.evaluation is None or state.model is None or state.evaluated is None:
         return []
-    notices = [notice.without_fixes() for notice in state.evaluation.trial.notices]
-    if state.evaluated.counts is None and state.model.leaderboard is not None:
-        notices.append(Notice("searched_on_these_rows"))
-    if state.evaluated.counts is None and state.model.is_extended:
-        notices.append(Notice("added_rows_not_tested"))
-    return notices
+    return evaluation_notices(state.model, state.evaluated, state.evaluation)

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.operations.testing import run_test
 from nbgui.controllers.services import Services
-from nbgui.core.evaluation.validation import Evaluation, validate, validate_model
+from nbgui.core.evaluation.validation import Evaluation
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Variant
 from nbgui.models.state import Lane, Page, State
@@ -23,18 +24,13 @@ class ValidationController(QObject):
 
     def run(self, pause: float = 0.0) -> None:
         state = self._workspace.state
-        test, dataset, classifier, settings = state.test, state.dataset, state.classifier, state.settings
-        if test is None or classifier is None:
+        if (test := state.test) is None:
             return
 
         def work(progress: Progress) -> Evaluation:
             progress.cancel.wait(pause)
             progress.check()
-            if test.counts is not None or dataset is None:
-                evaluation = validate_model(classifier, dataset, test.validation, progress)
-            else:
-                evaluation = validate(dataset, settings, test.validation, progress)
-            return _prepared(evaluation)
+            return _prepared(run_test(state, progress))
 
         self._runner.start(
             Lane.VALIDATION, work, partial(self._workspace.accept_evaluation, test=test), label=_("Testing…")

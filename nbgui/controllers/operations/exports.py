@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.messages import Notice
@@ -36,7 +37,12 @@ class ExportOperations:
         opened = state.data_path or state.model_path
         return self.dialogs.file_to_save(title, f"{Path(opened).stem} {what}" if opened else what, kinds)
 
-    def write(self, path: Path | None, work: Callable[[Path, Progress], Sequence[Notice] | None]) -> None:
+    def write(
+        self,
+        path: Path | None,
+        work: Callable[[Path, Progress], Sequence[Notice] | None],
+        shown_early: Callable[[Any], None] | None = None,
+    ) -> None:
         """`work` runs on the worker. No open input is ever overwritten."""
         if path is None:
             return
@@ -53,4 +59,4 @@ class ExportOperations:
             for notice in notices or ():
                 self.workspace.report(notice)
 
-        self.runner.start(Export(path), guarded, done, label=_("Writing…"))
+        self.runner.start(Export(path), guarded, done, label=_("Writing…"), shown_early=shown_early)

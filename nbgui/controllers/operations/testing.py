@@ -1,0 +1,24 @@
+"""Testing the current model, for the Evaluate page and for the report."""
+
+from nbgui.core.evaluation.validation import Evaluation, validate, validate_model
+from nbgui.core.messages import Notice
+from nbgui.core.progress import Progress
+from nbgui.models.state import Model, State, Test
+
+
+def run_test(state: State, progress: Progress) -> Evaluation:
+    """On the worker, for a state that has a `test`."""
+    test, dataset, classifier = state.test, state.dataset, state.classifier
+    assert test is not None and classifier is not None
+    if test.counts is not None or dataset is None:
+        return validate_model(classifier, dataset, test.validation, progress)
+    return validate(dataset, state.settings, test.validation, progress)
+
+
+def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
+    notices = [notice.without_fixes() for notice in evaluation.trial.notices]
+    if test.counts is None and model.leaderboard is not None:
+        notices.append(Notice("searched_on_these_rows"))
+    if test.counts is None and model.is_extended:
+        notices.append(Notice("added_rows_not_tested"))
+    return notices
