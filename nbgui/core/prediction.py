@@ -61,7 +61,10 @@ def _mentions(
     for term in progress.each(range(len(classifier.terms))):
         likelihood = classifier.likelihood(term)
         for mention in likelihood.vetoes(cases[impossible]) if len(impossible) else []:
-            yield "rules_out", replace(mention, rows=impossible[mention.rows])
+            yield (
+                "absence_rules_out" if mention.absent else "rules_out",
+                replace(mention, rows=impossible[mention.rows]),
+            )
         # Several terms may read one column; its unseen values are named once.
         for mention in likelihood.unseen(cases):
             if mention.column not in named and len(mention.rows):

@@ -29,6 +29,7 @@ from nbgui.presentation.language import N_, _
 _REMARKS = {
     "no_answer": N_("No answer: every class is ruled out. Use λ above 0."),
     "rules_out": N_("{column}: “{value}” rules out a class."),
+    "absence_rules_out": N_("{column}: the absence of “{value}” rules out a class."),
     "tie": N_("A tie: the first of the tied classes is given."),
     "unsure": N_("Unsure: below the chosen confidence."),
     "prior_only": N_("No evidence: the answer comes from the priors."),

@@ -65,3 +65,10 @@ def test_notes_name_the_values_that_rule_out_a_class_together():
     for variant in (Variant.TAN, Variant.AODE):
         (note,) = notes_on(model_of(dataset_of(table), variant=variant, smoothing=0), {"x": "a", "y": "b"})
         assert "rules out" in note
+
+
+def test_notes_name_the_absent_word_that_rules_out_a_class():
+    table = "text,class / hello you,A / hello me,A / bye you,B / bye me,B"
+    model = model_of(dataset_of(table, text="text"), variant=Variant.BERNOULLI, smoothing=0)
+    (note,) = notes_on(model, {"text": "you"})
+    assert "hello" in note and "bye" in note

@@ -107,6 +107,8 @@ class Mention:
     column: str
     rows: Ints
     values: pa.StringArray
+    absent: bool = False
+    """The rows lack these words."""
 
 
 class Likelihood(ABC):

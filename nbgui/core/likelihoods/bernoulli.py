@@ -10,7 +10,7 @@ from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
 from nbgui.core.counts import Counts, Crosstab, rearranged
 from nbgui.core.features import WordsOf
-from nbgui.core.likelihoods.base import Evidence, Term, Use
+from nbgui.core.likelihoods.base import Evidence, Mention, Term, Use
 from nbgui.core.likelihoods.lookup import crosstabs
 from nbgui.core.likelihoods.multinomial import BagLikelihood
 from nbgui.core.likelihoods.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
@@ -57,6 +57,19 @@ class BernoulliLikelihood(BagLikelihood):
 
     def table(self, subject: int) -> FrequencyTable:
         return replace(super().table(subject), log_absent=self._log_absent.by_class)
+
+    def vetoes(self, cases: Cases) -> list[Mention]:
+        if self._required is None:
+            return super().vetoes(cases)
+        bag, required = self.feature.read(cases), self.labels.filter(self._required.by_class.max(0) > 0)
+        places = positions_in(bag.labels, required)
+        lacking = np.repeat(bag.filled[:, None], len(required), 1)
+        lacking[:, places >= 0] &= bag.matrix[:, places[places >= 0]].toarray() == 0
+        absent = Bag(type(bag.matrix)(lacking.astype(float)), required, bag.filled)
+        return [
+            *super().vetoes(cases),
+            Mention(self.feature.column, *absent.naming(np.ones(len(required), bool)), True),
+        ]
 
     def _score_absent(self, bag: Bag) -> Floats:
         logs = self._log_absent.sum_over_absent(bag)
