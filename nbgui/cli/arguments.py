@@ -63,6 +63,8 @@ def _add_data(command: ArgumentParser) -> None:
     group.add_argument("--uneven-rows", choices=_values(UnevenRows), help="for lines with too few or too many cells")
     group.add_argument("--keep-all-rows", action="store_true", help="read units and totals rows as data")
     group.add_argument("--replace-bad-bytes", action="store_true")
+    _add_list(group, "--decimal-mark", "[NAME=]MARK", "a point or a comma")
+    _add_list(group, "--date-order", "[NAME=]ORDER", "day-first or month-first")
 
 
 def _add_columns(command: ArgumentParser) -> None:
@@ -71,8 +73,6 @@ def _add_columns(command: ArgumentParser) -> None:
     group.add_argument("--weight", metavar="COLUMN", help="row weights")
     _add_list(group, "--column", "NAME=KIND", "category, number, text, date or ignore")
     _add_list(group, "--ranges", "NAME=N", "cut a number into N ranges")
-    _add_list(group, "--decimal-mark", "NAME=MARK", "a point or a comma")
-    _add_list(group, "--date-order", "NAME=ORDER", "day-first or month-first")
     _add_list(group, "--missing", "MARKER", "a cell that stands for a blank")
 
 

@@ -9,10 +9,10 @@ import msgspec
 
 from nbgui.cli import options as given
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices, print_progress
+from nbgui.core.additions import add_source
 from nbgui.core.arrow_start import start_arrow_without_pandas
 from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.choices import Source
-from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset
 from nbgui.core.evaluation.validation import Evaluation, validate
 from nbgui.core.messages import Notice, Refusal
@@ -22,7 +22,6 @@ from nbgui.core.progress import Progress
 from nbgui.core.reading import open_dataset, open_for_model
 from nbgui.core.settings import Settings
 from nbgui.core.training import check_named_classes, train
-from nbgui.core.updating import add_rows
 from nbgui.presentation import evaluation_tables, model_tables
 from nbgui.presentation.data_tables import columns_grid, data_summary
 from nbgui.presentation.grid import Grid
@@ -90,11 +89,9 @@ def _train(options: Namespace, progress: Progress) -> None:
 def _update(options: Namespace, progress: Progress) -> None:
     refuse_overwriting(options.output, [options.data, options.class_file])
     _refuse_replacing_other_files(options.output)
-    classifier = load_model(options.model)
-    dataset = _opened_for(classifier, options, progress.part(0, 0.5), labelled=True)
-    trained = add_rows(classifier, dataset, progress.part(0.5, 1))
+    trained = add_source(load_model(options.model), Source(options.data), given.read_options(options), progress)
     save_model(trained.classifier, options.output)
-    print_notices([*dataset.notices, *trained.notices])
+    print_notices(trained.notices)
 
 
 def _show(options: Namespace, progress: Progress) -> None:
@@ -111,7 +108,8 @@ def _show(options: Namespace, progress: Progress) -> None:
 def _predict(options: Namespace, progress: Progress) -> None:
     refuse_overwriting(options.output, [options.model, options.data, options.class_file])
     classifier = load_model(options.model)
-    dataset = _opened_for(classifier, options, progress.part(0, 0.3), labelled=False)
+    source, reading = Source(options.data), given.read_options(options)
+    dataset = open_for_model(source, classifier.schema, reading, progress.part(0, 0.3), needed=classifier.columns)
     found = export_predictions(classifier, dataset, options.output, progress.part(0.3, 1))
     print_notices([*dataset.notices, *found])
 
@@ -163,11 +161,6 @@ def _opened(options: Namespace, progress: Progress) -> tuple[Dataset, Settings]:
     dataset = open_dataset(Source(options.data), given.data_choices(options), progress)
     check_families(dataset.schema, settings)
     return dataset, settings
-
-
-def _opened_for(classifier: Classifier, options: Namespace, progress: Progress, *, labelled: bool) -> Dataset:
-    source, reading = Source(options.data), given.read_options(options)
-    return open_for_model(source, classifier.schema, reading, progress, needed=classifier.columns, labelled=labelled)
 
 
 _COMMANDS = {

@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
@@ -43,6 +44,7 @@ def read_options(options: Namespace) -> ReadOptions:
         uneven_rows=options.uneven_rows and UnevenRows(options.uneven_rows),
         keep_all_rows=options.keep_all_rows,
         replace_bad_bytes=options.replace_bad_bytes,
+        **{field: values.get("") for field, values in _formats(options).items()},
     )
 
 
@@ -50,10 +52,9 @@ def data_choices(options: Namespace) -> DataChoices:
     columns = {name: dict(fields) for name, fields in _chosen("--column", options.column, _KINDS).items()}
     for field, values in (
         ("ranges", _pairs("--ranges", options.ranges, _range_count, "NAME=N")),
-        ("decimal_mark", _chosen("--decimal-mark", options.decimal_mark, {".": ".", ",": ","})),
-        ("day_first", _chosen("--date-order", options.date_order, {"day-first": True, "month-first": False})),
+        *_formats(options).items(),
     ):
-        for name, value in values.items():
+        for name, value in filter(itemgetter(0), values.items()):
             columns.setdefault(name, {})[field] = value
     return DataChoices(
         reading=read_options(options),
@@ -107,6 +108,21 @@ def _range_count(text: str) -> int:
     if not 2 <= (count := int(text)) <= MAX_BINS:
         raise Refusal("setting_out_of_range", setting="--ranges", value=count, least=2, most=MAX_BINS)
     return count
+
+
+def _formats(options: Namespace) -> dict[str, dict[str, Any]]:
+    """By column name; "" stands for every column."""
+
+    def chosen(flag: str, entries: list[str], allowed: dict[str, Value]) -> dict[str, Value]:
+        named = [entry for entry in entries if "=" in entry]
+        if named and "column" not in options:  # a file read for a model has no choices by column
+            raise Refusal("setting_unreadable", setting=flag, value=named[0], expected="|".join(allowed))
+        return _chosen(flag, [entry if entry in named else f"={entry}" for entry in entries], allowed)
+
+    return {
+        "decimal_mark": chosen("--decimal-mark", options.decimal_mark, {".": ".", ",": ","}),
+        "day_first": chosen("--date-order", options.date_order, {"day-first": True, "month-first": False}),
+    }
 
 
 def _word_list(path: str | None) -> tuple[str, ...]:

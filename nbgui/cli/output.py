@@ -41,7 +41,9 @@ def print_grid(grid: Grid, most: int | None = None) -> None:
     print_line("\n".join(filter(None, (grid.title, grid.note))))
     for line in cells:
         padded = (
-            " " * (width - display_width(cell)) + cell if column.is_figure else cell + " " * (width - display_width(cell))
+            " " * (width - display_width(cell)) + cell
+            if column.is_figure
+            else cell + " " * (width - display_width(cell))
             for cell, width, column in zip(line, widths, grid.fields, strict=True)
         )
         print_line(("  " + "  ".join(padded)).rstrip())
