@@ -156,7 +156,12 @@ class Classifier:
         return self._likelihoods[term]
 
     def table(self, subject: Subject) -> LikelihoodTable:
-        return self.likelihood(subject.term).table(subject.part)
+        """The latest is kept, as its grid, its chart and each typed case all ask for it."""
+        if (table := self._latest_table.get(key := (subject.term, subject.part))) is None:
+            table = self.likelihood(subject.term).table(subject.part)
+            self._latest_table.clear()
+            self._latest_table[key] = table
+        return table
 
     def weights_of(self, term: int) -> Floats | None:
         return None if self.tuning is None else self.tuning.weights[term]
@@ -195,6 +200,10 @@ class Classifier:
 
     @cached_property
     def _likelihoods(self) -> dict[int, Likelihood]:
+        return {}
+
+    @cached_property
+    def _latest_table(self) -> dict[tuple[int, int], LikelihoodTable]:
         return {}
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.arrays import Floats
-from nbgui.core.counts import share
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,9 @@ class Ratio:
 
     @property
     def value(self) -> Floats:
-        return share(self.count + self.smoothing, self.total + self.size * self.smoothing)
+        whole, value = self.total + self.size * self.smoothing, self.count + self.smoothing
+        value /= np.where(whole == 0, 1.0, whole)  # in place, as a large vocabulary makes this the cost of moving λ
+        return value
 
     def at(self, label: int) -> "Ratio":
         """The (classes,) ratios of one label."""
