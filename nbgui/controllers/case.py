@@ -103,13 +103,13 @@ class CaseController(QObject):
         row = min(int(np.searchsorted(table.positions, self._tab.row.value - 1)), len(table) - 1)
         self._tab.row.show_value(int(table.positions[row]) + 1)
 
-        def work(progress: Progress) -> dict[str, str]:
-            one = table.take(slice(row, row + 1))
-            names = [name for name in (*classifier.columns, classifier.schema.target) if name in one.columns]
-            return {name: _as_typed(one, name) for name in progress.each(names) if name is not None}
+        def work(progress: Progress) -> tuple[dict[str, str], str]:
+            one, target = table.take(slice(row, row + 1)), classifier.schema.target or ""
+            cells = {name: _as_typed(one, name) for name in progress.each(classifier.columns) if name in one.columns}
+            return cells, one[target].cleaned[0].as_py() if target in one.columns else ""
 
-        def done(cells: dict[str, str]) -> None:
-            label = cells.pop(classifier.schema.target or "", "")
+        def done(found: tuple[dict[str, str], str]) -> None:
+            cells, label = found
             self._set_case(
                 cells, _("In the data, this row's class is “{name}”.").format(name=shortened(label)) if label else ""
             )
@@ -133,7 +133,8 @@ def _form_columns(classifier: Classifier) -> list[ColumnReading]:
 
 
 def _as_typed(row: Table, name: str) -> str:
-    """A cell that will be read back as the same value: a category by its label, anything else as it stands."""
+    """A cell as it was understood, which reads back as the same value whatever the file's number format."""
     column = row[name]
-    is_label = column.reading.kind is Kind.CATEGORY and not column.reading.range_edges
-    return str((column.cleaned if is_label else column.cells)[0].as_py()) if not column.blank[0] else ""
+    if column.reading.range_edges and not column.blank[0]:
+        return f"{column.numbers[0]:.15g}"
+    return str(column.cleaned[0].as_py())

@@ -9,8 +9,12 @@ from nbgui.core.arrays import Floats
 from nbgui.core.decisions import cost_matrix, costs_for_threshold, costs_of, threshold_of
 from nbgui.models.state import Page, State
 from nbgui.presentation import formats
+from nbgui.presentation.evaluation_tables import confusion_grid
+from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
 from nbgui.views.pages.evaluate_tabs import CostsTab
+
+_MOST_CLASSES_SHOWN = 8
 
 
 class CostsController(QObject):
@@ -30,6 +34,7 @@ class CostsController(QObject):
         tab, classes, decision = self._tab, state.classifier.classes, state.settings.decision
         costs = cost_matrix(classes, decision)
         tab.matrix.numbers.show(classes, classes, costs)
+        tab.matrix.fit_rows(_MOST_CLASSES_SHOWN)
         tab.reset.allow("" if decision.costs else _("They are equal already."))
         tab.two_classes.setVisible(len(classes) == 2)
         if len(classes) == 2:
@@ -45,6 +50,7 @@ class CostsController(QObject):
 
     def _show_effect(self, state: State) -> None:
         tab, evaluation = self._tab, state.evaluation
+        tab.outcome.show_grid(confusion_grid(evaluation.results) if evaluation else NO_GRID, same_rows=True)
         if evaluation is None or not state.evaluation_is_current:
             tab.cost_effect.setText("")
             tab.unsure_effect.setText("")

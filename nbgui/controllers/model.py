@@ -133,8 +133,9 @@ class ModelController(QObject):
 
         def done(parts: tuple[Grid, Figure | None]) -> None:
             drawn, self._drawn = self._drawn, (classifier.tally, row)
-            self._page.likelihoods.show_grid(parts[0], same_rows=drawn == self._drawn)
-            self._page.chart.show_figure(parts[1], _("This column gives no evidence."))
+            if drawn is not None and drawn[1] != row:
+                self._page.likelihoods.search.clear()
+            self._page.show_likelihoods(*parts, same_rows=drawn == self._drawn)
 
         self._services.runner.start("likelihoods", partial(_table, classifier, classifier.subjects[row], dataset), done)
 

@@ -57,7 +57,8 @@ class Model:
     """What it was trained on; None if it came from a file."""
     notices: tuple[Notice, ...] = ()
     leaderboard: Leaderboard | None = None
-    """If a search chose it."""
+    searched_from: Settings | None = None
+    """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
     path: Path | None = None
@@ -172,6 +173,14 @@ class State:
     def model_is_current(self) -> bool:
         model = self.model
         return model is not None and model.data == self.data and model.classifier.settings == self.settings
+
+    @property
+    def own_settings(self) -> Settings:
+        """Without what a search put in the controls, unless the user has changed them since."""
+        model = self.model
+        if model is None or model.searched_from is None or model.classifier.settings != self.settings:
+            return self.settings
+        return replace(model.searched_from.with_live_part_of(self.settings), smoothing=model.searched_from.smoothing)
 
     @property
     def has_unsaved_model(self) -> bool:

@@ -100,7 +100,10 @@ class Workspace:
             return
         # A search chooses settings of its own, which the controls take unless the user has moved on.
         settings = chosen if state.settings == asked_with else state.settings
-        trained_model = Model(trained.classifier, data, trained.notices, trained.leaderboard, path=state.model_path)
+        searched_from = None if trained.leaderboard is None else state.own_settings
+        trained_model = Model(
+            trained.classifier, data, trained.notices, trained.leaderboard, searched_from, path=state.model_path
+        )
         model, problem = _with_live_settings(trained_model, settings)
         self.state = replace(state, settings=settings, problem=problem)
         self.change(model=self._with_record(model))
@@ -156,10 +159,12 @@ class Workspace:
         return replace(model, classifier=model.classifier.with_record(results.record))
 
     def _start_over(self, page: Page, **parts: Any) -> None:
-        self.state = State(page, self.state.busy, opening=self.state.opening + 1, **parts)
-        self._notify()
+        # Hidden pages see an empty state first, so that none holds on to the old work or shows it for a moment.
+        self.state = State(page, self.state.busy, opening=self.state.opening + 1)
+        self._notify(hidden_too=True)
+        self.change(**parts)
 
-    def _notify(self) -> None:
+    def _notify(self, *, hidden_too: bool = False) -> None:
         """A reaction may change the state again; every watcher then catches up before this returns."""
         if self._is_notifying:
             return
@@ -169,13 +174,12 @@ class Workspace:
             while shown is not self.state:
                 shown = self.state
                 for watcher in list(self._watchers):
-                    self._update(watcher)
+                    if hidden_too or watcher.page in (None, self.state.page):
+                        self._update(watcher)
         finally:
             self._is_notifying = False
 
     def _update(self, watcher: _Watcher) -> None:
-        if watcher.page not in (None, self.state.page):
-            return
         selected = watcher.select(self.state)
         if watcher.seen is None or not all(map(_same, selected, watcher.seen)):
             watcher.seen = selected

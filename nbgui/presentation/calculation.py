@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbgui.core.explanation import Explanation, Step
+from nbgui.core.features import WordsOf
 from nbgui.core.likelihoods.base import Evidence, Use
 from nbgui.core.likelihoods.tables import Ratio, log_sum
 from nbgui.presentation import formats
@@ -47,10 +48,17 @@ def skipped(explanation: Explanation) -> list[str]:
     lines = []
     for use, template in _SKIPPED.items():
         unused = (step for step in explanation.steps if step.evidence.use is use and len(step.evidence.features) == 1)
-        if names := list(dict.fromkeys(evidence_name(step.term, step.evidence) for step in unused)):
+        if names := list(dict.fromkeys(filter(None, map(_skipped_name, unused)))):
             more = f" … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
             lines.append(_(template).format(names=_(", ").join(names[:_MOST_NAMED]) + more))
     return lines
+
+
+def _skipped_name(step: Step) -> str:
+    """Of a text, only single words are worth naming: most phrases are new."""
+    if step.evidence.use is Use.UNSEEN and isinstance(step.evidence.features[0], WordsOf):
+        return "" if " " in step.evidence.values[0] else f"“{formats.shortened(step.evidence.values[0])}”"
+    return evidence_name(step.term, step.evidence)
 
 
 def _as_products(

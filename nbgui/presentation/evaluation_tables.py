@@ -121,11 +121,11 @@ def confusion_grid(results: Results) -> Grid:
     confusion = results.confusion
     shares = share(confusion, confusion.sum(1, keepdims=True))
     answers = [*results.classes, _("no answer")][: len(results.classes) + bool(confusion[:, -1].any())]
-    fields = [class_names(_("True ↓  Answer →"), results.classes)]
+    fields = [class_names(_("True"), results.classes)]
     for place, answer in enumerate(answers):
         tip = partial(_confusion_tip, results, shares, answer, place)
         fields.append(Field(answer, confusion[:, place], _cell_count, tint=partial(_cell_tint, shares, place), tip=tip))
-    return Grid(_("Confusion matrix"), fields)
+    return Grid(_("Confusion matrix: true class down, answer across"), fields)
 
 
 def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Grid, Ints]:
@@ -150,7 +150,7 @@ def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Gr
 def reliability_grid(record: Record) -> Grid:
     bands = [band for band in record.bands if band.rows]
     return Grid(
-        _("How often answers were right, by confidence"),
+        _("Right, by confidence"),
         [
             texts(_("Confidence"), [f"{band.low * 100:g}% – {band.high * 100:g}%" for band in bands]),
             figures(_("Rows"), [band.rows for band in bands], formats.count),

@@ -13,6 +13,8 @@ Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", 
 """A class's place, or a colour of the theme."""
 
 MOST_LEGEND_ENTRIES = 30
+MOST_UPRIGHT_LABELS = 12
+"""So many always stand side by side, however long."""
 _MOST_BARS_IN_A_GROUP = 6
 _CHARACTERS_ACROSS = 84
 
@@ -108,7 +110,8 @@ def labelled_bars(
 ) -> Figure:
     """(classes, labels) amounts: bars stand if the labels fit side by side, else they lie. Many classes get dots."""
     places, count = np.arange(len(labels), dtype=float), min(len(classes), MOST_LEGEND_ENTRIES)
-    upright = len(labels) * (max(map(display_width, labels), default=0) + 2) <= _CHARACTERS_ACROSS
+    ticks = _upright_ticks(labels)
+    upright = ticks is not None
     marks: list[Mark] = []
     for place, lengths in enumerate(amounts[:count]):
         if count > _MOST_BARS_IN_A_GROUP:
@@ -119,7 +122,18 @@ def labelled_bars(
         (left, right), (bottom, top) = ends if upright else ends[::-1]
         marks.append(Boxes(left, right, bottom, top, place))
     if upright:
-        names = Axis(naming, list(enumerate(labels)), (-0.6, len(labels) - 0.4), has_grid=False)
+        names = Axis(naming, ticks, (-0.6, len(labels) - 0.4), has_grid=False)
         return Figure(title, names, measure, marks, class_legend(classes))
     row_height = max(18, 6 * count if count <= _MOST_BARS_IN_A_GROUP else 0)
     return Figure(title, measure, row_axis(naming, labels), marks, class_legend(classes), row_height * len(labels))
+
+
+def _upright_ticks(labels: Sequence[str]) -> list[tuple[float, str]] | None:
+    """On one line if they fit, else on two lines in turn; None if they would have to be cut too short."""
+    room, widest = _CHARACTERS_ACROSS // max(len(labels), 1), max(map(display_width, labels), default=0)
+    if widest + 1 < room:
+        return list(enumerate(labels))
+    if len(labels) > MOST_UPRIGHT_LABELS and widest + 1 >= 2 * room:
+        return None
+    lengths = [(2 * room - 1) * len(label) // max(display_width(label), 1) for label in labels]
+    return [(at, "\n" * (at % 2) + shortened(label, max(lengths[at], 2))) for at, label in enumerate(labels)]

@@ -1,6 +1,7 @@
 """Charts of a model: one likelihood table, the nomogram, and the tree of dependencies."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Examples, TrainingData
@@ -16,6 +17,7 @@ from nbgui.core.values import positions_in
 from nbgui.presentation import formats
 from nbgui.presentation.figures import (
     MOST_LEGEND_ENTRIES,
+    MOST_UPRIGHT_LABELS,
     Axis,
     Boxes,
     Figure,
@@ -32,8 +34,9 @@ from nbgui.presentation.language import _
 from nbgui.presentation.subjects import feature_name, subject_name, value_name
 
 _MOST_VALUES, _MOST_WORDS, _WORD_CANDIDATES = 24, 10, 3000
+_SHORT_LABEL = 4
 _HISTOGRAM_ROWS, _MOST_HISTOGRAMS = 50_000, 6
-_SCALE_HEIGHT, _BRANCH_HEIGHT = 50, 26
+_SCALE_HEIGHT, _BRANCH_HEIGHT = 52, 22
 _CHANCES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001)
 
 
@@ -51,8 +54,11 @@ def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
     everything = np.concatenate([[nomogram.start], *(scale.points for scale in nomogram.scales)])
     reach = float(np.clip(np.abs(everything[np.isfinite(everything)]).max(initial=0), 2.5, 12))
     chances = [chance for chance in _CHANCES if abs(np.log(chance / (1 - chance))) <= reach]
+    ticks = np.arange(-int(reach), int(reach) + 1.0)
+    ticks = ticks[ticks % (1 + reach // 6) == 0]
     rows = [
         (_("Sum → chance"), [f"{chance * 100:g}%" for chance in chances], -np.log(1 / np.array(chances) - 1)),
+        (_("Points"), [formats.signed(tick, 0) if tick else "0" for tick in ticks.tolist()], ticks),
         (_("Start (prior)"), [formats.signed(nomogram.start)], np.array([nomogram.start])),
     ]
     for scale in nomogram.scales:
@@ -66,19 +72,20 @@ def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
         f"{label} ({formats.signed(x, 0)})" if abs(x) > reach else label for label, x in zip(labels, exact, strict=True)
     ]
     ends = np.clip([(row.min(), row.max()) for _name, _labels, row in rows], -reach, reach).ravel()
+    ruler = heights < 2
     # The ends of each scale are labelled first, as they matter most.
-    order = np.lexsort((-np.abs(points) * (heights > 0), heights))
+    order = np.lexsort((-np.abs(points) * ~ruler, heights))
     marks: list[Mark] = [
         Line(np.zeros(2), np.array([-1.0, len(rows)]), "faint", dashed=True),
         Line(ends, np.repeat(np.arange(len(rows), dtype=float), 2), "faint", in_pairs=True),
-        Points(points[heights == 0], heights[heights == 0], "muted", "+"),
+        Points(points[ruler], heights[ruler], "muted", "+"),
         *(
-            Points(points[side & (heights > 0)], heights[side & (heights > 0)], place, size=8)
+            Points(points[side & ~ruler], heights[side & ~ruler], place, size=8)
             for place, side in zip(nomogram.classes, (points >= 0, points < 0), strict=True)
         ),
         Labels(points[order], heights[order], [labels[place] for place in order], "around", "text"),
     ]
-    title = _("Add up one point from each scale, then read the sum on the top scale")
+    title = _("Add the points of the start and of each value, then look the sum up on the top scale")
     if nomogram.left_out:
         title = _("The {count} most useful tables; the others add to the sum too").format(count=len(nomogram.scales))
     return Figure(
@@ -139,9 +146,10 @@ def tree_figure(classifier: Classifier) -> Figure:
 def _frequencies(classifier: Classifier, subject: Subject, table: FrequencyTable) -> Figure:
     is_text, totals = isinstance(subject.features[0], WordsOf), table.counts.sum(0)
     if is_text:
-        shown, title = _telling(table, totals), _("The most telling words")
+        shown, title = telling_labels(table, totals), _("The most telling words")
     else:
-        shown = np.sort(np.argsort(-totals, kind="stable")[:_MOST_VALUES])
+        are_short = len(table.labels) == 1 and pc.max(pc.binary_length(table.labels[0])).as_py() <= _SHORT_LABEL
+        shown = np.sort(np.argsort(-totals, kind="stable")[: _MOST_VALUES if are_short else MOST_UPRIGHT_LABELS])
         title = _("Likelihood of each value") if len(shown) == len(totals) else _("Likelihood of the commonest values")
     labels = [
         _values(subject, values, 40)
@@ -151,18 +159,20 @@ def _frequencies(classifier: Classifier, subject: Subject, table: FrequencyTable
         amounts, measure = classifier.weighted(subject.term, table.log_factors[:, shown]), Axis(_("Adds to the score"))
     else:
         amounts = table.probabilities[:, shown]
-        measure = Axis(_("P(· | other classes)") if table.ratio.inverted else _("P(· | class)"), is_percent=True)
+        measure = Axis(
+            _("Likelihood in the other classes") if table.ratio.inverted else _("Likelihood"), is_percent=True
+        )
     naming = _("Word") if is_text else subject_name(classifier, subject)
     return labelled_bars(title, naming, labels, measure, amounts, classifier.classes)
 
 
-def _telling(table: FrequencyTable, totals: Floats) -> Ints:
+def telling_labels(table: FrequencyTable, totals: Floats) -> Ints:
     """Common words that favour one class most, taking the classes in turn."""
     common = np.argpartition(-totals, min(_WORD_CANDIDATES, len(totals)) - 1)[:_WORD_CANDIDATES]
     logs = np.maximum(table.log_factors[:, common], -30)
     ranked = np.argsort(-(logs - logs.mean(0)) * np.sqrt(totals[common]), axis=1, kind="stable")
     each = max(_MOST_WORDS // len(ranked), 1)
-    return common[list(dict.fromkeys(ranked[:_MOST_VALUES, :each].ravel().tolist()))]
+    return common[list(dict.fromkeys(ranked[:MOST_UPRIGHT_LABELS, :each].ravel().tolist()))]
 
 
 def _densities(classifier: Classifier, subject: Subject, table: DensityTable, sample: Examples | None) -> Figure:

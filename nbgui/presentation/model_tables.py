@@ -149,10 +149,12 @@ def _frequency_fields(classifier: Classifier, subject: Subject, table: Frequency
         for place, (feature, labels) in enumerate(zip(subject.features, table.labels, strict=True))
     ]
     ratio, inverted = table.ratio, table.ratio is not None and table.ratio.inverted
+    symbol = "w" if isinstance(subject.features[0], WordsOf) else "x"
     added = None if classifier.tuning is None else classifier.weighted(subject.term, table.log_factors)
     for place, name in enumerate(classifier.classes):
         tip = None if ratio is None else partial(_worked_cell, ratio, place)
-        heading = (_("P(· | not {name})") if inverted else _("P(· | {name})")).format(name=name)
+        given = _("not {name}").format(name=name) if inverted else name
+        heading = f"P({symbol} | {given})"
         tint = partial(_favour, table, place)
         fields.append(Field(_("Count: {name}").format(name=name), table.counts[place], formats.count, muted=True))
         fields.append(Field(heading, table.probabilities[place], formats.probability, tint=tint, tip=tip))

@@ -1,13 +1,15 @@
 """One case's answer and the reasons for it, ready to show."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.record import Record
-from nbgui.core.explanation import Explanation, tinted_texts
+from nbgui.core.explanation import Explanation, Step, TintedText, tinted_texts
+from nbgui.core.features import WordsOf
 from nbgui.core.flips import Change, Flip
 from nbgui.core.likelihoods.base import Use
 from nbgui.presentation import formats
@@ -19,9 +21,10 @@ from nbgui.presentation.language import N_, _
 from nbgui.presentation.subjects import evidence_name
 from nbgui.presentation.wording import listed
 
-_MOST_BARS = 10
+_MOST_BARS = 9
+_RULED_OUT = 1e6  # stands for an infinite pull, so that pulls can be added
 _MOST_TINTED_WORDS = 600
-_BAR_HEIGHT = 19
+_BAR_HEIGHT = 15
 _FLIPS = {
     Change.SET: N_("With {column} = {value}, the answer would be “{answer}” ({probability})."),
     Change.REMOVE_WORD: N_("Without the word “{value}”, the answer would be “{answer}” ({probability})."),
@@ -59,13 +62,13 @@ def verdict(explanation: Explanation, record: Record | None) -> Verdict:
     bars = Grid(
         _("Posterior"), [class_names(_("Class"), classes), column], np.argsort(-explanation.scores, kind="stable")
     )
-    answer, remarks = _answer(explanation, posteriors, record)
+    (answer, remarks), texts = _answer(explanation, posteriors, record), tinted_texts(explanation)
     return Verdict(
         answer=answer,
         remarks=" ".join(filter(None, remarks)),
         bars=bars,
-        evidence=_evidence_figure(explanation, posteriors),
-        pieces=_pieces(explanation),
+        evidence=_evidence_figure(explanation, texts, posteriors),
+        pieces=_pieces(explanation, texts),
         skipped="\n".join(skipped(explanation)),
         calculation=calculation(explanation, posteriors),
     )
@@ -116,29 +119,40 @@ def _answer(explanation: Explanation, posteriors: list[str], record: Record | No
     return f"{name} · {posteriors[best[0]]}", remarks
 
 
-def _evidence_figure(explanation: Explanation, posteriors: list[str]) -> Figure:
+def _pull(explanation: Explanation, step: Step) -> float:
+    return float(np.clip(explanation.pull(step.added), -_RULED_OUT, _RULED_OUT))
+
+
+def _named_pulls(explanation: Explanation, texts: list[TintedText]) -> dict[str, float]:
+    """A text counts by its words as tinted, however many phrases and tables each of them is in."""
+    pulls: dict[str, float] = defaultdict(float)
+    for step in explanation.steps:
+        is_word = step.evidence.use is Use.COUNTED and isinstance(step.evidence.features[0], WordsOf)
+        if step.evidence.use in (Use.COUNTED, Use.ABSENT) and not is_word:
+            pulls[evidence_name(step.term, step.evidence)] += _pull(explanation, step)
+    for span, pull in (word for text in texts for word in text.words):
+        if pull is not None:
+            pulls[f"“{formats.shortened(span.word)}”"] += pull
+    return pulls
+
+
+def _evidence_figure(explanation: Explanation, texts: list[TintedText], posteriors: list[str]) -> Figure:
     """A waterfall from the prior to the posterior, in log odds of the answer against its rival."""
     answer, rival = explanation.contenders
     classes = [formats.shortened(name, 24) for name in explanation.classifier.classes]
-    merged: dict[str, float] = {}
-    for step in explanation.steps:
-        if step.evidence.use in (Use.COUNTED, Use.ABSENT):
-            name = evidence_name(step.term, step.evidence)
-            merged[name] = merged.get(name, 0) + float(np.clip(explanation.pull(step.added), -1e300, 1e300))
-    ranked = sorted(merged.items(), key=lambda entry: -abs(entry[1]))
-    rows = [
-        (_("Prior"), explanation.pull(explanation.classifier.start)),
-        *sorted(ranked[:_MOST_BARS], key=lambda e: -e[1]),
-    ]
-    if rest := ranked[_MOST_BARS:]:
-        rows.append((_("{count:,} more").format(count=len(rest)), sum(pull for _name, pull in rest)))
-    pulls = np.array([math.copysign(math.inf, pull) if abs(pull) > 1e290 else pull for _name, pull in rows])
+    ranked = sorted(_named_pulls(explanation, texts).items(), key=lambda entry: -abs(entry[1]))
+    start, strongest = explanation.pull(explanation.classifier.start), ranked[:_MOST_BARS]
+    rows = [(_("Prior"), start), *sorted(strongest, key=lambda entry: -entry[1])]
+    rest = sum(_pull(explanation, step) for step in explanation.steps) - sum(pull for _name, pull in strongest)
+    if len(ranked) > _MOST_BARS or abs(rest) > 0.005:
+        rows.append((_("All the rest"), rest))
+    pulls = np.array([math.copysign(math.inf, pull) if abs(pull) > _RULED_OUT / 2 else pull for _name, pull in rows])
     # What rules a class out is infinite; it is drawn just longer than the rest together.
     endless = np.abs(pulls[np.isfinite(pulls)]).sum() + 1
     ends = np.cumsum(np.clip(pulls, -endless, endless))
     starts, ends = np.concatenate([[0], ends[:-1], [0]]), np.append(ends, ends[-1])
     left, right, places = np.minimum(starts, ends), np.maximum(starts, ends), np.arange(len(ends), dtype=float)
-    texts = [*map(formats.signed, pulls.tolist()), posteriors[answer]]
+    amounts = [*map(formats.signed, pulls.tolist()), posteriors[answer]]
     marks: list[Mark] = [
         Line(np.zeros(2), np.array([-1.0, len(ends)]), "faint", dashed=True),
         *(
@@ -146,13 +160,13 @@ def _evidence_figure(explanation: Explanation, posteriors: list[str]) -> Figure:
             for colour, side in ((answer, ends >= starts), (rival, ends < starts))
             if side.any()
         ),
-        Labels(right, places, texts),
+        Labels(right, places, amounts),
     ]
     return Figure(
         _("Evidence for and against"),
         Axis(
             _("Log odds of “{answer}” against “{rival}”").format(answer=classes[answer], rival=classes[rival]),
-            span=padded(left.min(), right.max(), 0.03, 0.2),
+            span=padded(left.min(), right.max(), 0.03, 0.28),
         ),
         row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], 30),
         marks,
@@ -161,9 +175,9 @@ def _evidence_figure(explanation: Explanation, posteriors: list[str]) -> Figure:
     )
 
 
-def _pieces(explanation: Explanation) -> list[Piece]:
+def _pieces(explanation: Explanation, texts: list[TintedText]) -> list[Piece]:
     pieces: list[Piece] = []
-    for tinted in tinted_texts(explanation):
+    for tinted in texts:
         at, words = 0, tinted.words[:_MOST_TINTED_WORDS]
         if not words:
             continue

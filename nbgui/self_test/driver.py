@@ -99,8 +99,11 @@ class Driver:
 
     def settle(self) -> None:
         for _turn in range(3):  # a job's result may set off a timer, a layout or a paint
-            self._turn(QEventLoop.ProcessEventsFlag.AllEvents)
+            self.paint()
             self.wait_until(lambda: self.studio.runner.is_idle and (self.studio.is_ready or self.studio.is_closed))
+
+    def paint(self) -> None:
+        self._turn(QEventLoop.ProcessEventsFlag.AllEvents)
 
     def command(self, name: str, *answers: object) -> None:
         """A menu command, with the answers to its dialogs."""
@@ -155,7 +158,7 @@ class Driver:
     def close(self) -> None:
         if not self.studio.is_closed:
             self.studio.shut_down()
-        self._turn(QEventLoop.ProcessEventsFlag.AllEvents)
+        self.paint()
 
     def _note_crash(self, error: BaseException) -> None:
         self._crash = error

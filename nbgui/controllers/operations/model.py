@@ -43,7 +43,7 @@ class ModelOperations:
         self._train(state.settings, Page.MODEL if state.page in (Page.WELCOME, Page.DATA, Page.EXPLORE) else state.page)
 
     def find_best(self) -> None:
-        self._train(replace(self.workspace.state.settings, variant=Variant.BEST, stage=None), Page.MODEL)
+        self._train(replace(self.workspace.state.own_settings, variant=Variant.BEST, stage=None), Page.MODEL)
 
     def add_data(self, source: Source, choices: DataChoices | None = None) -> None:
         reading = (choices or DataChoices()).reading

@@ -31,7 +31,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._font.setPointSizeF(self._font.pointSizeF() * 0.92)
         self.setBackground(self._colours.surface)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.ci.setContentsMargins(0, 0, 8, 0)
+        self.ci.setContentsMargins(0, 0, 8, 3)
         self.ci.setSpacing(2)
         self._legend = Legend(self._font, self._colours)
         self._legend.show_entries((), 0)
@@ -40,7 +40,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._plot = self.addPlot(row=1, col=0, axisItems=self._axes, enableMenu=False)
         self._plot.hideButtons()
         self._plot.setMouseEnabled(False, False)
-        self._plot.layout.setContentsMargins(0, 6, 6, 0)
+        self._plot.layout.setContentsMargins(0, 6, 8, 0)
         self.scene().sigMouseClicked.connect(self._click)
 
     def draw(self, figure: Figure) -> None:
@@ -101,6 +101,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _axis(self, side: str) -> PlainAxis:
         axis = PlainAxis(side, pen=self._colours.faint, textPen=self._colours.muted, tickPen=self._colours.border)
         axis.setStyle(tickFont=self._font, tickLength=0, tickTextOffset=5, maxTickLevel=0, tickAlpha=255)
+        axis.setStyle(hideOverlappingLabels=False)
         axis.setTickDensity(1.3)
         axis.enableAutoSIPrefix(False)
         axis.label.setFont(self._font)
@@ -114,14 +115,14 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         item.setTicks(None if axis.ticks is None else [list(axis.ticks)])
         item.setGrid(255 if axis.has_grid else False)
         item.setZValue(-1000)
-        item.setStyle(hideOverlappingLabels=side == "bottom" and 14)
         if side == "left":
             step = 10 ** np.floor(np.log10(abs(span[1] - span[0]) / 5))
             texts = item.tickStrings(span, 1, step) if axis.ticks is None else [text for _at, text in axis.ticks]
             texts = ["100%"] if axis.is_percent and axis.ticks is None else texts
             item.setWidth(max(map(metrics.horizontalAdvance, texts), default=0) + metrics.height() + 22)
         else:
-            item.setHeight(2 * metrics.height() + 14)
+            lines = 3 if any("\n" in text for _at, text in axis.ticks or ()) else 2
+            item.setHeight(lines * metrics.height() + 10)
         return span
 
     def _item(self, mark: Mark) -> Any:
@@ -132,7 +133,11 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             pen = pg.mkPen(self._colour(mark), width=1 if mark.dashed else 2, style=style)
             fill = {"fillLevel": 0, "brush": self._colour(mark, 0.13)} if mark.filled else {}
             connect = "pairs" if mark.in_pairs else "finite"
-            return pg.PlotCurveItem(mark.x, mark.y, pen=pen, antialias=True, connect=connect, **fill)
+            curve = pg.PlotCurveItem(mark.x, mark.y, pen=pen, antialias=True, connect=connect, **fill)
+            curve.setSegmentedLineMode(
+                "off" if mark.dashed else "on"
+            )  # one thick smooth path takes Qt ten times as long
+            return curve
         brush = pg.mkBrush(self._colour(mark, mark.opacity))
         if isinstance(mark, Boxes):
             return pg.BarGraphItem(

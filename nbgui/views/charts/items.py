@@ -14,7 +14,7 @@ from nbgui.presentation.palette import Theme
 from nbgui.views import theme
 
 _SHAPES = ("o", "s", "t1", "d", "t", "p", "star")
-_GAP = 5.0
+_GAP = 8.0
 _OFFSETS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 

@@ -75,7 +75,7 @@ class CaseForm(QWidget):
             if reading.kind is Kind.TEXT:
                 form.addRow(panel(column(label, editor, gap=4)))
             else:
-                form.addRow(label, editor)
+                form.add(label, editor)
         self._holder.addWidget(panel(form))
         self.show_cells(self._cells)
         before: QWidget = self.search

@@ -47,7 +47,7 @@ class MistakesTab(QWidget):
             self.matrix.set_compact(len(grid) > _MOST_CLASSES_ROOMY)
             self._parts.setOrientation(Qt.Orientation.Vertical if above else Qt.Orientation.Horizontal)
             height = self.matrix.height_for(len(grid)) + 56
-            self._parts.setSizes([height, max(self.height() - height, height)] if above else [7000, 3500])
+            self._parts.setSizes([height, max(self.height() - height, height)] if above else [7000, 3300])
         self.matrix.show_grid(grid, same_rows=True)
 
 
@@ -78,9 +78,10 @@ class CostsTab(QWidget):
                 "muted",
                 wrap=True,
             ),
-            (self.matrix, 1),
+            self.matrix,
             self.two_classes,
             self.cost_effect,
+            STRETCH,
         )
         doubt = Card(
             Text(_("Say “unsure” when in doubt"), "heading"),
@@ -88,9 +89,9 @@ class CostsTab(QWidget):
             self.unsure_text,
             self.unsure,
             self.unsure_effect,
-            STRETCH,
         )
-        self.setLayout(row((costs, 3), (doubt, 2), gap=WIDE_GAP))
+        self.outcome = GridView()
+        self.setLayout(row((costs, 1), (column(doubt, (Card(self.outcome), 1), gap=WIDE_GAP), 1), gap=WIDE_GAP))
 
 
 class HistoryTab(QWidget):

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
@@ -41,12 +42,21 @@ class ModelPage(WorkPage):
         self.priors.show_grid(grid, same_rows=True)
         self.priors.table.setFixedHeight(self.priors.height_for(min(len(grid), _MOST_PRIORS_SHOWN)))
 
+    def show_likelihoods(self, grid: Grid, figure: Figure | None, *, same_rows: bool) -> None:
+        """A short table leaves its room to the chart."""
+        self.likelihoods.show_grid(grid, same_rows=same_rows)
+        self.chart.show_figure(figure, _("This column gives no evidence."))
+        if not same_rows:
+            room = sum(self._detail.sizes())
+            height = min(self.likelihoods.wanted_height(), round(0.55 * room))
+            self._detail.setSizes([height, room - height])
+
     def _tables_tab(self) -> QWidget:
         self.priors, self.subjects = GridView(), GridView(whole_rows=True)
         self.likelihoods, self.chart = GridView(search=True), ChartView()
         lists = panel(column(Card(self.priors), (Card(self.subjects), 1), gap=WIDE_GAP))
-        detail = Card(split("likelihoods", (self.likelihoods, 1), (self.chart, 1), across=False))
-        return split("model", (lists, 1), (detail, 2))
+        self._detail = split("", (self.likelihoods, 1), (self.chart, 1), across=False)
+        return split("model", (lists, 1), (Card(self._detail), 2))
 
     def _nomogram_tab(self) -> QWidget:
         self.favoured, self.rival = (

@@ -200,7 +200,7 @@ class SettingsPanel(QWidget):
         typed = [self.settings.typed_priors.get(name, round(1 / len(classes), 4)) for name in classes]
         table.numbers.show(tuple(classes), (_("Prior"),), np.array(typed, float).reshape(-1, 1))
         table.setVisible(self.settings.prior is Prior.TYPED)
-        table.setFixedHeight(min(len(classes), _MOST_PRIORS_SHOWN) * table.verticalHeader().defaultSectionSize() + 2)
+        table.fit_rows(_MOST_PRIORS_SHOWN)
 
     def _allow(self, about: Circumstances) -> None:
         settings = self.settings

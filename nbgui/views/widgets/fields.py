@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QSlider, QWidget
 
@@ -150,7 +150,11 @@ class Form(QFormLayout):
             if isinstance(entry, QWidget):
                 self.addRow(entry)
             else:
-                self.addRow(Text(entry[0], "muted"), entry[1])
+                self.add(Text(entry[0], "muted"), entry[1])
+
+    def add(self, label: Text, field: QWidget | QLayout) -> None:
+        label.setContentsMargins(0, 2, 0, 0)  # onto the baseline of the field's text
+        self.addRow(label, field)
 
 
 class Section(QWidget):
@@ -166,6 +170,10 @@ class Section(QWidget):
     def unfold(self, unfolded: bool) -> None:
         self._content.setVisible(unfolded)
         self.heading.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if not self.isEnabled():
+            self.unfold(False)
 
     def _toggle(self) -> None:
         self.unfold(self._content.isHidden())

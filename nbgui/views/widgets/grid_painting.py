@@ -21,7 +21,7 @@ class CellPainter(QStyledItemDelegate):
     def __init__(self, model: GridTableModel) -> None:
         super().__init__(model)
         self._model = model
-        self.padding = PADDING
+        self.padding, self.marks_cells = PADDING, True
         self._colours = {name: theme.colour(name) for name in ("text", "muted", "faint", "accent_soft", "accent")}
         self._rule = theme.colour("border", 0.55)
 
@@ -42,7 +42,9 @@ class CellPainter(QStyledItemDelegate):
         painter.drawText(inner, _alignment(field), text)
         if struck:
             painter.fillRect(box.x(), box.center().y(), box.width(), 1, colours["faint"])
-        if state & QStyle.StateFlag.State_HasFocus:
+        # A tint hides the selection's own colour.
+        is_hidden = state & QStyle.StateFlag.State_Selected and field.tint and not field.bar and self.marks_cells
+        if state & QStyle.StateFlag.State_HasFocus or is_hidden:
             painter.setPen(colours["accent"])
             painter.drawRect(box.adjusted(0, 0, -1, -1))
 

@@ -15,7 +15,8 @@ from nbgui.views.widgets.fields import Choice, SearchField
 from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SWATCH_WIDTH, CellPainter, Headings
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
-_WIDEST, _NARROWEST_ELASTIC = 300, 72
+_WIDEST, _NARROWEST_ELASTIC, _MOST_PADDING = 300, 72, 90
+_MOST_SQUEEZED = 6  # columns; more of them scroll instead
 
 
 class _Table(QTableView):
@@ -151,6 +152,11 @@ class GridView(QWidget):
             + 2
         )
 
+    def wanted_height(self) -> int:
+        """To show every row, with the title and the note."""
+        chrome = self.height() - self.table.height() if self.isVisible() else 4 * self.fontMetrics().height()
+        return chrome + self.height_for(len(self.grid)) + self.table.horizontalScrollBar().sizeHint().height()
+
     def _set_up_table(self, whole_rows: bool) -> None:
         table = self.table
         table.setModel(self.model)
@@ -163,6 +169,7 @@ class GridView(QWidget):
         table.verticalHeader().setSelectionModel(QItemSelectionModel(self.model, table))
         table.verticalHeader().setMinimumSectionSize(1)
         if whole_rows:
+            self._cells.marks_cells = False
             table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_menu)
@@ -232,12 +239,15 @@ class GridView(QWidget):
         texts = [place for place in range(len(widths)) if not fields[place].is_figure]
         elastic = max(texts, key=widths.__getitem__, default=0)
         bars = [place for place in range(len(widths)) if fields[place].bar]
-        if spare < 0 and len(widths) <= 4:
-            widths[elastic] = max(widths[elastic] + spare, min(widths[elastic], _NARROWEST_ELASTIC))
-        elif spare > 0:
-            takers = [elastic] if widths[elastic] > _WIDEST else bars or list(range(len(widths)))
+        if spare < 0 and len(widths) <= _MOST_SQUEEZED:
+            for place, least in (*((bar, widths[bar] - BAR_WIDTH // 2) for bar in bars), (elastic, _NARROWEST_ELASTIC)):
+                given = max(min(-spare, widths[place] - least), 0)
+                widths[place], spare = widths[place] - given, spare + given
+        elif spare > 0 and (takers := [elastic] if widths[elastic] > _WIDEST else bars):
             for place in takers:
                 widths[place] += spare // len(takers)
+        elif spare > 0:
+            widths = [width + min(spare // len(widths), _MOST_PADDING) for width in widths]
         self._is_fitting = True
         for place, width in enumerate(widths):
             self.headings.resizeSection(place, width)

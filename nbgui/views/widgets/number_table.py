@@ -20,3 +20,10 @@ class NumberTable(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.clicked.connect(self.edit)
+
+    def fit_rows(self, most: int) -> None:
+        """As high as its rows, up to `most` of them."""
+        heading = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height() + 12
+        self.setFixedHeight(
+            heading + min(self.numbers.rowCount(), most) * self.verticalHeader().defaultSectionSize() + 2
+        )
