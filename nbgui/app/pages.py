@@ -10,6 +10,9 @@ from nbgui.controllers.case import CaseController
 from nbgui.controllers.costs import CostsController
 from nbgui.controllers.data import DataController
 from nbgui.controllers.evaluate import EvaluateController
+from nbgui.controllers.explore import ExploreController
+from nbgui.controllers.explore_scatter import ScatterController
+from nbgui.controllers.explore_words import WordsController
 from nbgui.controllers.files import FilesController
 from nbgui.controllers.history import HistoryController
 from nbgui.controllers.mistakes import MistakesController
@@ -25,6 +28,7 @@ from nbgui.views.pages.classify import ClassifyPage
 from nbgui.views.pages.data import DataPage
 from nbgui.views.pages.evaluate import EvaluatePage
 from nbgui.views.pages.evaluate_tabs import WhyWindow
+from nbgui.views.pages.explore import ExplorePage
 from nbgui.views.pages.model import ModelPage
 from nbgui.views.window import MainWindow
 
@@ -42,6 +46,12 @@ class Pages:
         self.data = self._added(Page.DATA, DataPage())
         commands.export_data.triggered.connect(DataController(self.data, services).export)
         yield self.data
+
+        self.explore = self._added(Page.EXPLORE, ExplorePage())
+        ExploreController(self.explore, services)
+        ScatterController(self.explore, services)
+        WordsController(self.explore, services)
+        yield self.explore
 
         self.model = self._added(Page.MODEL, ModelPage())
         self.model.settings.add_data.clicked.connect(commands.add_data.trigger)

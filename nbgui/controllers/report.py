@@ -24,6 +24,7 @@ from nbgui.views.dialogs import HTML, PDF
 from nbgui.views.pdf import as_pdf
 
 _ENDINGS = (".html", ".htm", ".pdf")
+_IN_A_REPORT = {"searched_on_these_rows": Notice("searched_in_report")}  # it has no pages to point to
 _SECONDS_BETWEEN_CHECKS = 0.05
 _CHART_ZOOM = 1.15  # drawn larger than they are shown, so that their text is no larger than the tables'
 
@@ -78,7 +79,7 @@ def _findings(state: State, progress: Progress) -> Findings:
         # Folds know nothing of added rows, and a search has used their rows to choose the settings.
         is_fair = test.counts is not None or not (model.is_extended or (model.leaderboard and record))
         record = evaluation.results.record if is_fair else record
-        notices = evaluation_notices(model, test, evaluation)
+        notices = [_IN_A_REPORT.get(notice.code, notice) for notice in evaluation_notices(model, test, evaluation)]
     return Findings(
         source=Path(state.data_path or state.model_path or "").name,
         classifier=model.classifier,
@@ -87,6 +88,7 @@ def _findings(state: State, progress: Progress) -> Findings:
         leaderboard=model.leaderboard,
         record=record,
         dataset=dataset,
+        has_added_rows=model.is_extended,
         data_notices=state.notices,
         evaluation=evaluation,
         evaluation_notices=notices,

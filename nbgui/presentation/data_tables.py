@@ -1,6 +1,6 @@
 """A dataset and its columns as tables."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from nbgui.core.arrays import Ints
 from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.choices import ENCODINGS, Kind
 from nbgui.core.dataset import Dataset, Schema
+from nbgui.core.exploring.classes import class_places
 from nbgui.core.export import Sheet, export
 from nbgui.core.progress import Progress
 from nbgui.core.reading.limits import MAX_CLASSES
@@ -63,7 +64,7 @@ def data_grid(dataset: Dataset) -> Grid:
         caption = _(names.KINDS[reading.kind]) if is_plain and reading.used else role_name(reading, schema)
         field = replace(field, heading=reading.name, caption=caption, muted=is_plain and not reading.used)
         if is_target:
-            swatch = partial(_class_at, column.categories.codes, class_places(dataset))
+            swatch = class_swatch(dataset, table)
             field = replace(field, swatch=swatch, tint=lambda row: (None, 0.5) if row in corrected else None)
         fields.append(field)
     return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows))
@@ -75,12 +76,10 @@ def class_names_of(dataset: Dataset) -> list[str]:
     return list(dataset.table[dataset.schema.target].categories.labels[:MAX_CLASSES].to_pylist())
 
 
-def class_places(dataset: Dataset) -> Ints:
-    """For each label of the class column, its place among the classes that a model would have; -1 for none."""
+def class_swatch(dataset: Dataset, table: Table) -> Callable[[int], int | None]:
+    """For the class column of some of the dataset's rows."""
     assert dataset.schema.target is not None
-    classes = dataset.included[dataset.schema.target].categories
-    met = np.bincount(classes.codes + 1, minlength=len(classes.labels) + 1)[1:] > 0
-    return np.where(met, np.cumsum(met) - 1, -1)
+    return partial(_class_at, table[dataset.schema.target].categories.codes, class_places(dataset))
 
 
 def _class_at(codes: Ints, places: Ints, row: int) -> int | None:

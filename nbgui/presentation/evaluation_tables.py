@@ -124,7 +124,7 @@ def confusion_grid(results: Results) -> Grid:
     fields = [class_names(_("True"), results.classes)]
     for place, answer in enumerate(answers):
         tip = partial(_confusion_tip, results, shares, answer, place)
-        fields.append(Field(answer, confusion[:, place], _cell_count, tint=partial(_cell_tint, shares, place), tip=tip))
+        fields.append(Field(answer, confusion[:, place], formats.sparse_count, tint=partial(_cell_tint, shares, place), tip=tip))
     return Grid(_("Confusion matrix: true class down, answer across"), fields)
 
 
@@ -157,10 +157,6 @@ def reliability_grid(record: Record) -> Grid:
             figures(_("Right"), [band.right / band.rows for band in bands], formats.percent),
         ],
     )
-
-
-def _cell_count(value: float) -> str:
-    return formats.count(value) if value else "·"
 
 
 def _cell_tint(shares: Floats, answer: int, truth: int) -> tuple[int | None, float]:

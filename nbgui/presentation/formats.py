@@ -59,6 +59,11 @@ def count(value: float) -> str:
     return f"{value:,.0f}" if abs(value - round(value)) < 1e-9 else number(value, 5)
 
 
+def sparse_count(value: float) -> str:
+    """For a table that is mostly zeros."""
+    return count(value) if value else "·"
+
+
 def shortened(text: str, length: int = 40) -> str:
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length and len(text) <= length * 4 else f"{line[: length - 1]}…"

@@ -12,14 +12,17 @@ from nbgui.core.dataset import Dataset
 from nbgui.core.evaluation.record import Record
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.validation import Evaluation
+from nbgui.core.exploring.scatter import answers_for, component_scatter
 from nbgui.core.features import WordsOf
 from nbgui.core.likelihoods.tables import FrequencyTable
 from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
 from nbgui.core.search.leaderboard import Leaderboard
+from nbgui.core.settings import Method
 from nbgui.presentation import evaluation_tables, formats, model_tables, names
 from nbgui.presentation.data_tables import columns_grid, data_summary
 from nbgui.presentation.evaluation_figures import curve_figures
+from nbgui.presentation.explore_scatter import Look, scatter_figure, scatter_note
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.model_figures import likelihood_figure, telling_labels
@@ -31,7 +34,7 @@ from nbgui.presentation.wording import sentence
 _FEW_CLASSES, _MOST_IN_A_MATRIX = 8, 30
 _MOST_SUBJECTS, _MOST_SUBJECTS_OF_MANY_CLASSES = 5, 2
 _MOST_ROWS, _MOST_COLUMNS, _MOST_NOTICES, _FIGURES_ACROSS = 16, 32, 12, 9
-_MATRIX_CHARACTERS = 110
+_MATRIX_CHARACTERS, _MOST_POINTS = 110, 1000
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Findings:
     record: Record | None
     """The fairest word on how often it is right."""
     dataset: Dataset | None
+    has_added_rows: bool
+    """The model has also learned from rows that `dataset` does not hold."""
     data_notices: Sequence[Notice]
     evaluation: Evaluation | None
     evaluation_notices: Sequence[Notice]
@@ -149,7 +154,7 @@ def _commonest_mistakes(results: Results) -> Grid:
 
 
 def _model(findings: Findings, progress: Progress) -> Iterator[Block]:
-    classifier = findings.classifier
+    classifier, dataset = findings.classifier, None if findings.has_added_rows else findings.dataset
     yield from _notices(findings.model_notices)
     yield from table_blocks(model_tables.priors_grid(classifier))
     if len(classifier.subjects) > 1:
@@ -158,25 +163,29 @@ def _model(findings: Findings, progress: Progress) -> Iterator[Block]:
     most = _MOST_SUBJECTS if len(classifier.classes) <= _FEW_CLASSES else _MOST_SUBJECTS_OF_MANY_CLASSES
     for subject in progress.each(classifier.subjects[:most]):
         tables = list(_likelihoods(classifier, subject))
-        if (figure := likelihood_figure(classifier, subject, findings.dataset)) and tables:
+        if (figure := likelihood_figure(classifier, subject, dataset)) and tables:
             tables[-1].append(Charts([figure], 190))
         yield from tables
 
 
 def _likelihoods(classifier: Classifier, subject: Subject) -> Iterator[Block]:
-    """A wide table loses its counts, and goes on below."""
+    """A long table shows its commonest values. A wide one loses its counts, and goes on below."""
     grid, table = model_tables.likelihood_grid(classifier, subject), classifier.table(subject)
     grid = replace(grid, title=_("Likelihoods of “{column}”").format(column=formats.shortened(grid.title, 60)))
     if not isinstance(table, FrequencyTable):
         yield from table_blocks(grid, _MOST_IN_A_MATRIX)
         return
+    most = _MOST_ROWS
     if isinstance(subject.features[0], WordsOf) and table.counts.size:
         grid = replace(grid, order=telling_labels(table, table.counts.sum(0)))
+    elif len(grid) > _MOST_ROWS:
+        commonest = np.argsort(-table.counts.sum(0), kind="stable")
+        grid, most = replace(grid, order=commonest), _MOST_ROWS // 2
     labels, values = grid.fields[: len(table.labels)], grid.fields[len(table.labels) :]
     if len(values) > _FIGURES_ACROSS:
         values = _one_for_each_class(values, len(classifier.classes))
     for start in range(0, min(len(values), 3 * _FIGURES_ACROSS), _FIGURES_ACROSS):
-        yield from table_blocks(replace(grid, fields=[*labels, *values[start:][:_FIGURES_ACROSS]]), _MOST_ROWS)
+        yield from table_blocks(replace(grid, fields=[*labels, *values[start:][:_FIGURES_ACROSS]]), most)
     if len(values) > 3 * _FIGURES_ACROSS:
         cut = _("Showing {shown:,} of {classes:,} classes").format(shown=3 * _FIGURES_ACROSS, classes=len(values))
         yield [Paragraph(cut, "note")]
@@ -196,9 +205,19 @@ def _data(findings: Findings, progress: Progress) -> Iterator[Block]:
     choices = dataset.choices
     edits = {_("Rows excluded"): len(choices.excluded_rows), _("Labels corrected"): len(choices.corrected_labels)}
     facts = (findings.source, data_summary(dataset), *(f"{name}: {count:,}" for name, count in edits.items() if count))
-    progress.check()
     yield from _led_by(Paragraph(" · ".join(filter(None, facts))), table_blocks(columns_grid(dataset), _MOST_COLUMNS))
     yield from _notices(findings.data_notices)
+    if findings.has_added_rows:
+        yield [Box(_("The model has also learned from added rows, which are not described here."), "notice")]
+    yield from _components(findings, dataset, progress)
+
+
+def _components(findings: Findings, dataset: Dataset, progress: Progress) -> Iterator[Block]:
+    evaluation, splitting = findings.evaluation, findings.classifier.settings.splitting
+    if (scatter := component_scatter(dataset, splitting, progress, _MOST_POINTS)) is not None:
+        source = evaluation if evaluation and evaluation.validation.method is not Method.TEST_FILE else None
+        figure = scatter_figure(scatter, answers_for(scatter, source, progress) if source else None, Look())
+        yield [Charts([figure], 340), Paragraph(scatter_note(scatter, source, Look()), "note")]
 
 
 def _settings(findings: Findings) -> Iterator[Block]:

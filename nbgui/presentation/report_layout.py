@@ -4,7 +4,9 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nbgui.locations import RESOURCES
 from nbgui.presentation.figures import Figure
@@ -12,9 +14,6 @@ from nbgui.presentation.formats import shortened
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _, current_language
 from nbgui.presentation.palette import LIGHT, class_colour
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 PAGE_WIDTH = 700  # pixels
 _ROWS_IN_A_BLOCK = 32
@@ -107,9 +106,7 @@ def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], byte
 
 
 @cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+def _templates() -> Environment:
     loader = FileSystemLoader(RESOURCES / "report")
     return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
 

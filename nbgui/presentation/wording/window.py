@@ -12,6 +12,9 @@ TEMPLATES = {
         "The search used these rows to choose the settings, so these figures may be a little optimistic. "
         "The Model page gives the accuracy on rows that it never used."
     ),
+    "searched_in_report": N_(
+        "The search used these rows to choose the settings, so the figures in this section may be a little optimistic."
+    ),
     "added_rows_not_tested": N_(
         "These figures are for the open data alone. To test the model with its added rows, use a test file."
     ),

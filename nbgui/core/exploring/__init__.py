@@ -1,0 +1,1 @@
+"""What the data says before any model is trained."""
