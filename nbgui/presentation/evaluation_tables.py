@@ -124,7 +124,9 @@ def confusion_grid(results: Results) -> Grid:
     fields = [class_names(_("True"), results.classes)]
     for place, answer in enumerate(answers):
         tip = partial(_confusion_tip, results, shares, answer, place)
-        fields.append(Field(answer, confusion[:, place], formats.sparse_count, tint=partial(_cell_tint, shares, place), tip=tip))
+        fields.append(
+            Field(answer, confusion[:, place], formats.sparse_count, tint=partial(_cell_tint, shares, place), tip=tip)
+        )
     return Grid(_("Confusion matrix: true class down, answer across"), fields)
 
 

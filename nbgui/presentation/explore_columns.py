@@ -24,7 +24,7 @@ from nbgui.presentation.subjects import feature_name, value_names
 
 MEASURES = {False: N_("Rows"), True: N_("Share of each bar")}
 DATE_PARTS = {"month": N_("By month"), "weekday": N_("By weekday")}
-_MOST_BARS, _BAR_HEIGHT = 30, 16
+_MOST_BARS, _MOST_IN_ORDER, _BAR_HEIGHT = 16, 12, 15
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def column_profile(
     examples, column = explored_rows(dataset), dataset.included[name]
     spread, kind = distribution(examples, name, splitting, part, progress), column.reading.kind
     facts = [
-        (_("Kind"), _(names.KINDS[kind])),
+        (_("Kind"), _(names.KINDS[kind]) + ("" if column.reading.used else " · " + _("Left out"))),
         (_("Blank"), formats.percent(column.missing / max(len(examples.table), 1))),
         (_("Distinct values"), formats.count(column.distinct)),
     ]
@@ -167,7 +167,7 @@ def _range_names(edges: Floats) -> list[str]:
 
 def _bars(examples: Examples, bars: Bars, distinct: int, as_shares: bool) -> tuple[Figure, str, Grid]:
     labels, totals = value_names(bars.feature, bars.labels), bars.counts.sum(0)
-    shown = np.arange(len(totals)) if len(totals) <= 12 else np.argsort(-totals, kind="stable")[:_MOST_BARS]
+    shown = np.arange(len(totals)) if len(totals) <= _MOST_IN_ORDER else np.argsort(-totals, kind="stable")[:_MOST_BARS]
     places = np.arange(len(shown), dtype=float)
     layers, legend = _stacked(examples, bars.counts[:, shown], as_shares)
     figure = Figure(
@@ -202,13 +202,14 @@ def _stacked(
 def _counts_grid(examples: Examples, labels: Field, counts: Floats) -> Grid:
     totals = counts.sum(0)
     shares = share(counts, totals)
+    shades = 0.7 * share(shares, shares.max(initial=0))
 
     def of_class(place: int, name: str) -> Field:
         return Field(
             name,
             counts[place],
             formats.count,
-            tint=lambda row: (place, 0.7 * shares[place, row]),
+            tint=lambda row: (place, shades[place, row]),
             tip=lambda row: _("{share} of these rows").format(share=formats.percent(shares[place, row])),
         )
 

@@ -81,12 +81,13 @@ def word_table(
 def row_words(dataset: Dataset, name: str, splitting: Splitting, row: int, progress: Progress) -> RowWords:
     """`row` is among the included rows."""
     cell = dataset.included[name].cells[row : row + 1].cast(pa.string())
-    words, text = split_words(cell, splitting, progress).words(0), cell[0].as_py()
+    tokens, text = split_words(cell, splitting, progress), cell[0].as_py()
+    words = tokens.labels.take(pa.chunked_array(tokens.parts)[0].values)
     summary = ngettext("{count:,} word, {distinct:,} distinct", "{count:,} words, {distinct:,} distinct", len(words))
     return RowWords(
         text[:_LONGEST_TEXT_SHOWN] + "…" * (len(text) > _LONGEST_TEXT_SHOWN),
-        summary.format(count=len(words), distinct=len(set(words))),
-        "  |  ".join([*words[:_MOST_WORDS_SHOWN], *["…"] * (len(words) > _MOST_WORDS_SHOWN)]),
+        summary.format(count=len(words), distinct=len(words.unique())),
+        "  |  ".join([*words[:_MOST_WORDS_SHOWN].to_pylist(), *["…"] * (len(words) > _MOST_WORDS_SHOWN)]),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from nbgui.core.arrays import Ints
 from nbgui.core.cases import Examples, TrainingData
 from nbgui.core.dataset import Dataset
-from nbgui.core.reading.limits import MAX_CLASSES
 from nbgui.core.values import strings
 
 
@@ -24,7 +23,7 @@ def explored_rows(dataset: Dataset) -> Examples:
     table = dataset.included
     if dataset.schema.target is not None:
         examples, places = TrainingData(dataset).sample, class_places(dataset)
-        if len(examples) and places.max() < MAX_CLASSES:
+        if len(examples):
             return replace(examples, classes=examples.classes.filter(places >= 0), labels=places[examples.labels])
     return Examples(table, classes=strings([""]), labels=np.zeros(len(table), np.intp))
 

@@ -78,7 +78,7 @@ def _first_two(blocks: list[Block], progress: Progress) -> Components | None:
     if width <= _WIDEST_SOLVED_WHOLE:
         variances, axes = np.linalg.eigh(times_covariance(np.eye(width)))
     else:
-        covariance: Any = LinearOperator((width, width), times_covariance, dtype=float)  # type: ignore[call-overload]
+        covariance: Any = LinearOperator((width, width), times_covariance, dtype=float)
         variances, axes = eigsh(covariance, 2, v0=np.random.default_rng(0).normal(size=width), tol=_TOLERANCE)
     first = np.argsort(-variances)[:2]
     first = first[variances[first] > _NOTHING * variance]

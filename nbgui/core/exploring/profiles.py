@@ -67,7 +67,7 @@ def words_in(examples: Examples, name: str, splitting: Splitting, progress: Prog
 
 def word_counts(bag: Bag) -> Floats:
     """Of each text; NaN for a blank."""
-    return np.where(bag.filled, bag.matrix @ np.ones(len(bag.labels)), np.nan)
+    return np.where(bag.filled, bag.matrix.sum(1), np.nan)
 
 
 def commonest(column: Categories, most: int) -> Categories:

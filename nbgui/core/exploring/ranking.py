@@ -22,7 +22,7 @@ from nbgui.core.settings import Binning, Splitting
 from nbgui.core.values import Bag
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 50_000, 2000, 5_000_000
-_MOST_GROUPS, _MOST_BINS = 200, 20
+_MOST_GROUPS, _MOST_BINS, _FEWEST_IN_A_GROUP = 200, 20, 5
 _SHUFFLED_ROWS, _MOST_SHUFFLES = 10_000, 50
 _FOLDS, _MOST_WORD_COUNTS, _CONFIDENCE_GROUPS = 5, 2_000_000, 12
 
@@ -69,7 +69,8 @@ def _groupings(sample: Examples, name: str, splitting: Splitting, progress: Prog
             return [BinsOf(name, None, bin_edges(NumberOf(name).read(sample), sample, bins)).read(sample).codes]
         case Kind.CATEGORY:
             column = CategoryOf(name).read(sample)
-            common = commonest(column, _MOST_GROUPS)
+            frequent = np.count_nonzero(np.bincount(column.codes + 1)[1:] >= _FEWEST_IN_A_GROUP)
+            common = commonest(column, int(np.clip(frequent, _MOST_BINS, _MOST_GROUPS)))  # the rest are one group
             return [np.where((common.codes < 0) & (column.codes >= 0), len(common.labels), common.codes)]
         case Kind.DATE:
             return [DatePartOf(name, "month").read(sample).codes, DatePartOf(name, "weekday").read(sample).codes]

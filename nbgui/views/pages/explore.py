@@ -50,7 +50,7 @@ class ColumnsTab(QWidget):
         self.facts = [(Text(role="heading"), Text(role="small")) for _place in range(_MOST_FACTS)]
         facts = row(*(column(value, name, gap=0) for value, name in self.facts), STRETCH, gap=MARGIN + WIDE_GAP)
         lists = panel(column(Card(self.balance), (Card(self.ranking), 1), gap=WIDE_GAP))
-        detail = split("profile", (self.chart, 2), (self.counts, 1), across=False)
+        detail = split("profile", (self.chart, 5), (self.counts, 2), across=False)
         profile = Card(column(self.name, facts, gap=SMALL_GAP), (detail, 1))
         self.setLayout(column(split("explore", (lists, 4), (profile, 7))))
 

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from nbgui.core.settings import Method, Validation, Variant
+from nbgui.models.state import Lane
+from nbgui.presentation.evaluation_tables import headline
+from tests.building import csv_file, mixed_table
+
+
+@pytest.fixture
+def report(driver, tmp_path):
+    def saved():
+        driver.command("report", path := tmp_path / "report.html")
+        assert not driver.problem
+        return path.read_text("utf-8")
+
+    return saved
+
+
+def test_it_holds_every_part_and_refers_to_nothing_else(driver, report, tmp_path):
+    driver.open_sample("penguins.csv")
+    driver.command("train")
+    html = report()
+    assert html.startswith("<!DOCTYPE html") and headline(driver.state.classifier.record) in html
+    for part in ("344 rows", "Smoothing λ", "normal density", "Priors", "Likelihoods of", "Confusion", "ROC", "(PCA)"):
+        assert part in html
+    sources = re.findall(r'(?:src|href)="([^"]*)', html)
+    assert len(sources) > 4 and all(source.startswith("data:image/png;base64,iVBOR") for source in sources)
+    assert "url(" not in html and "<script" not in html
+    driver.click(driver.studio.window.report, pdf := tmp_path / "report.PDF")
+    assert pdf.read_bytes().startswith(b"%PDF") and pdf.read_bytes().count(b"/Subtype /Image") >= len(sources) - 1
+
+
+def test_users_text_stays_text(driver, report, write):
+    rows = ["<img src=x>,<i>好</i>", "{{ 7 * 7 }},a&b"] * 4
+    driver.command("open", write("<script>x</script>,<b>类别 / " + " / ".join(rows)))
+    driver.command("train")
+    html = report()
+    assert not re.search("<script|<i>|<b>|<img src=x", html)
+    assert all(text in html for text in ("&lt;i&gt;好", "&lt;b&gt;类别", "a&amp;b", "{{ 7 * 7 }}"))
+
+
+def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, report):
+    driver.open_sample("tennis.csv")
+    driver.command("train")
+    driver.studio.workspace.change(validation=Validation(Method.TRAINING))
+    driver.studio.runner.cancel(Lane.VALIDATION)
+    assert not driver.state.evaluation_is_current
+    assert "Right 93% of the time on its own training rows" in report()
+    driver.studio.services.data.revise(replace(driver.state.dataset.choices, excluded_rows=frozenset({0})))
+    driver.settle()
+    html = report()
+    assert "Out of date" in html and "Confusion" not in html and "Rows excluded" not in html
+
+
+def test_a_model_without_its_data_reports_its_record(driver, report, tmp_path):
+    driver.open_sample("penguins.csv")
+    driver.command("train")
+    driver.command("save", model := tmp_path / "birds.nbmodel")
+    driver.command("open", model)
+    html = report()
+    assert headline(driver.state.classifier.record) in html and "are not open" in html and "Likelihoods of" in html
+    driver.enter(driver.pages.model.settings.smoothing, "3")
+    assert "Not tested" in report()
+
+
+@pytest.mark.parametrize("variant", list(Variant))
+def test_every_variant(driver, report, tmp_path, variant):
+    driver.command("open", csv_file(tmp_path / "mixed.csv", mixed_table(90)))
+    if variant is not Variant.BEST:
+        driver.studio.workspace.change_settings(replace(driver.state.settings, variant=variant))
+    driver.command("find_best" if variant is Variant.BEST else "train")
+    html = report()
+    assert headline(driver.state.classifier.record) in html and "Likelihoods of" in html
+    assert ("Models tried" in html) == (variant is Variant.BEST)
+
+
+@pytest.mark.parametrize(("classes", "has_matrix"), [(26, True), (40, False)])
+def test_many_classes_with_long_names(driver, report, write, classes, has_matrix):
+    lines = (f"v{row % 11},a rather long class name {row % classes}" for row in range(400))
+    driver.command("open", write("x,label / " + " / ".join(lines)))
+    driver.command("train")
+    html = report()
+    assert (">26</th>" in html) == has_matrix and "The commonest mistakes" in html
+
+
+def test_cancel_and_a_wrong_ending_leave_the_old_file(driver, tmp_path):
+    driver.open_sample("tennis.csv")
+    driver.command("train")
+    for name in ("old.pdf", "old.txt"):
+        (tmp_path / name).write_text("old")
+    driver.answers = [tmp_path / "old.pdf"]
+    driver.studio.window.commands.report.trigger()
+    driver.studio.runner.close()
+    driver.command("report", tmp_path / "old.txt")
+    assert ".pdf" in driver.problem
+    assert [path.read_text() for path in tmp_path.glob("old.*")] == ["old", "old"]
