@@ -25,7 +25,7 @@ from nbgui.views.pdf import as_pdf
 
 _ENDINGS = (".html", ".htm", ".pdf")
 _IN_A_REPORT = {"searched_on_these_rows": Notice("searched_in_report")}  # it has no pages to point to
-_SECONDS_BETWEEN_CHECKS = 0.05
+_SECONDS_BETWEEN_CHECKS, _PAUSE_SECONDS = 0.05, 0.02
 _CHART_ZOOM = 1.15  # drawn larger than they are shown, so that their text is no larger than the tables'
 
 
@@ -46,7 +46,14 @@ class ReportController(QObject):
         exports = self._services.exports
         path = exports.ask_path(_("Save a report"), _("report"), [PDF, HTML])
         if (state := self._services.workspace.state).model is not None:
-            exports.write(path, partial(_write, state, QGuiApplication.font()), shown_early=_draw)
+            exports.write(path, partial(_write, state, QGuiApplication.font()), shown_early=partial(self._serve, state))
+
+    def _serve(self, asked_in: State, request: _Drawing | Evaluation) -> None:
+        """Draws a chart for the job, or keeps the validation that it had to run."""
+        if isinstance(request, _Drawing):
+            _draw(request)
+        elif asked_in.test is not None:
+            self._services.workspace.accept_evaluation(request, asked_in.test)
 
 
 def _draw(drawing: _Drawing) -> None:
@@ -102,13 +109,15 @@ def _evaluation(state: State, progress: Progress) -> tuple[Evaluation | None, li
     if state.evaluation is not None and state.evaluation_is_current:
         return state.evaluation.decided(state.settings.decision), []
     try:
-        return run_test(state, progress), []
+        evaluation = run_test(state, progress)
     except Refusal as refusal:
         return None, [refusal.notice]
+    progress.on_partial(evaluation)
+    return evaluation, []
 
 
 def _pictures(blocks: list[Block], progress: Progress) -> dict[int, bytes]:
-    """By the identity of the figure. One is asked for at a time, so the event loop turns between them."""
+    """By the identity of the figure. One is asked for at a time, after a pause in which the event loop turns."""
     drawings = [
         _Drawing(figure, round(part.width * _CHART_ZOOM), round(part.height * _CHART_ZOOM))
         for block in blocks
@@ -117,6 +126,7 @@ def _pictures(blocks: list[Block], progress: Progress) -> dict[int, bytes]:
         for figure in part.figures
     ]
     for drawing in progress.each(drawings):
+        progress.cancel.wait(_PAUSE_SECONDS)
         progress.on_partial(drawing)
         while wait([drawing.png], _SECONDS_BETWEEN_CHECKS).not_done:
             progress.check()

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.operations.testing import run_test
+from nbgui.controllers.operations.testing import prepared, run_test
 from nbgui.controllers.services import Services
 from nbgui.core.evaluation.validation import Evaluation
 from nbgui.core.progress import Progress
@@ -30,7 +30,7 @@ class ValidationController(QObject):
         def work(progress: Progress) -> Evaluation:
             progress.cancel.wait(pause)
             progress.check()
-            return _prepared(run_test(state, progress))
+            return run_test(state, progress)
 
         self._runner.start(
             Lane.VALIDATION, work, partial(self._workspace.accept_evaluation, test=test), label=_("Testing…")
@@ -54,16 +54,10 @@ class ValidationController(QObject):
             self._workspace.apply_evaluation()
         else:
             done = partial(self._workspace.accept_evaluation, test=test)
-            self._runner.start("deciding", lambda _progress: _prepared(evaluation.decided(decision)), done)
+            self._runner.start("deciding", lambda _progress: prepared(evaluation.decided(decision)), done)
 
 
 def _is_wanted(state: State) -> bool:
     """A searched model has its headline already, and is slow to validate, so that waits until it is asked for."""
     is_quick = state.settings.variant is not Variant.BEST
     return Lane.TRAINING not in state.busy and (is_quick or state.page is Page.EVALUATE)
-
-
-def _prepared(evaluation: Evaluation) -> Evaluation:
-    """Works the record out here, and not when the GUI thread first asks for it."""
-    assert evaluation.results.record
-    return evaluation

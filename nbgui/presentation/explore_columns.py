@@ -38,12 +38,15 @@ class Profile:
     grid: Grid
 
 
+def sample_note(dataset: Dataset) -> str:
+    """Empty unless the file is too large to hold."""
+    sample = _("This page shows a sample of {shown:,} of the file's {rows:,} rows.")
+    return sample.format(shown=len(dataset.table), rows=dataset.row_count) if dataset.is_sample else ""
+
+
 def coverage(dataset: Dataset, examples: Examples) -> str:
     """Which rows are explored, unless simply all."""
-    table, included, said = dataset.table, dataset.included, list[str]()
-    if dataset.is_sample:
-        sample = _("This page shows a sample of {shown:,} of the file's {rows:,} rows.")
-        said.append(sample.format(shown=len(table), rows=dataset.row_count))
+    table, included, said = dataset.table, dataset.included, [sample_note(dataset)]
     if count := len(table) - len(included):
         text = ngettext("{count:,} excluded row is left out.", "{count:,} excluded rows are left out.", count)
         said.append(text.format(count=count))
@@ -56,7 +59,7 @@ def coverage(dataset: Dataset, examples: Examples) -> str:
         said.append(text.format(count=count))
     if examples.weights is not None:
         said.append(_("Rows count by their weight in “{column}”.").format(column=dataset.schema.weight))
-    return " ".join(said)
+    return " ".join(said).strip()
 
 
 def balance_grid(dataset: Dataset) -> Grid:
@@ -158,11 +161,12 @@ def _histogram(examples: Examples, histogram: Histogram, name: str, as_shares: b
 
 def _range_names(edges: Floats) -> list[str]:
     """Bars of whole numbers have their edges at the halves."""
+    span = _("{low} to {high}").format
     if (np.mod(edges, 1) == 0.5).all():
         ends = [(formats.fixed(low + 0.5, 0), formats.fixed(high - 0.5, 0)) for low, high in pairwise(edges)]
-        return [low if low == high else f"{low} – {high}" for low, high in ends]
+        return [low if low == high else span(low=low, high=high) for low, high in ends]
     digits = 2 + int(np.log10(np.abs(edges).max() / np.diff(edges).min()) + 1)
-    return [f"{formats.number(low, digits)} – {formats.number(high, digits)}" for low, high in pairwise(edges)]
+    return [span(low=formats.number(low, digits), high=formats.number(high, digits)) for low, high in pairwise(edges)]
 
 
 def _bars(examples: Examples, bars: Bars, distinct: int, as_shares: bool) -> tuple[Figure, str, Grid]:

@@ -18,7 +18,7 @@ from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.predictions import row_numbers
 
-_FEW_POINTS = 400
+_FEW_POINTS, _LABEL_HEIGHT = 400, 14
 _DATE_TICKS, _CHARACTERS_ACROSS = 5, 84
 
 
@@ -56,7 +56,8 @@ def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure
     title = _("The first two principal components (PCA)")
     if scatter.x.column is not None:
         title = _("“{y}” against “{x}”").format(x=scatter.x.column, y=scatter.y.column)
-    return Figure(title, _axis(scatter.x, 1), _axis(scatter.y, 2), marks, legend)
+    least_height = 0 if scatter.y.labels is None else _LABEL_HEIGHT * len(scatter.y.labels)
+    return Figure(title, _axis(scatter.x, 1), _axis(scatter.y, 2), marks, legend, least_height)
 
 
 def with_halo(figure: Figure, scatter: Scatter, point: int) -> Figure:

@@ -16,7 +16,7 @@ from nbgui.core.text.bags import bag_of
 from nbgui.core.text.splitting import split_words
 from nbgui.presentation import formats
 from nbgui.presentation.data_tables import class_swatch
-from nbgui.presentation.explore_columns import bar_lengths
+from nbgui.presentation.explore_columns import bar_lengths, coverage, sample_note
 from nbgui.presentation.grid import Field, Grid, class_names, texts
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.predictions import row_numbers
@@ -53,7 +53,9 @@ def telling_tables(dataset: Dataset, name: str, splitting: Splitting, progress: 
     found = telling_words(examples, words_in(examples, name, splitting, progress.part(0, 0.8)), progress.part(0.8, 1))
     lines = [" · ".join(telling.words[:_WORDS_IN_A_LINE].to_pylist()) for telling in found]
     overview = Grid(
-        _("The most telling words of each class"), [class_names(_("Class"), classes), texts(_("Words"), lines)]
+        _("The most telling words of each class"),
+        [class_names(_("Class"), classes), texts(_("Words"), lines)],
+        note=coverage(dataset, examples),
     )
     return Telling(overview, list(map(_telling_grid, range(len(classes)), classes, found)))
 
@@ -74,7 +76,7 @@ def word_table(
     end = shown.start + len(shown.words)
     span = _("Words {first:,} to {last:,} of {words:,}, the commonest first.")
     note = span.format(first=shown.start + 1, last=end, words=shown.found) if shown.words else _("No word was found.")
-    grid = Grid(_("How often each row holds each word"), fields, note=note)
+    grid = Grid(_("How often each row holds each word"), fields, note=f"{note} {sample_note(dataset)}".strip())
     return WordTable(grid, table.positions, shown.start > 0, end < shown.found)
 
 

@@ -33,7 +33,8 @@ from nbgui.presentation.wording import sentence
 
 _FEW_CLASSES, _MOST_IN_A_MATRIX = 8, 30
 _MOST_SUBJECTS, _MOST_SUBJECTS_OF_MANY_CLASSES = 5, 2
-_MOST_ROWS, _MOST_COLUMNS, _MOST_NOTICES, _FIGURES_ACROSS = 16, 32, 12, 9
+_MOST_ROWS, _MOST_COLUMNS, _MOST_NOTICES, _FIGURES_ACROSS = 16, 32, 12, 7
+_MOST_FIGURES = 4 * _FIGURES_ACROSS
 _MATRIX_CHARACTERS, _MOST_POINTS = 110, 1000
 
 
@@ -164,7 +165,7 @@ def _model(findings: Findings, progress: Progress) -> Iterator[Block]:
     for subject in progress.each(classifier.subjects[:most]):
         tables = list(_likelihoods(classifier, subject))
         if (figure := likelihood_figure(classifier, subject, dataset)) and tables:
-            tables[-1].append(Charts([figure], 190))
+            tables[-1].append(Charts([figure], 190 if len(figure.legend) <= _FEW_CLASSES else 280))
         yield from tables
 
 
@@ -184,10 +185,10 @@ def _likelihoods(classifier: Classifier, subject: Subject) -> Iterator[Block]:
     labels, values = grid.fields[: len(table.labels)], grid.fields[len(table.labels) :]
     if len(values) > _FIGURES_ACROSS:
         values = _one_for_each_class(values, len(classifier.classes))
-    for start in range(0, min(len(values), 3 * _FIGURES_ACROSS), _FIGURES_ACROSS):
+    for start in range(0, min(len(values), _MOST_FIGURES), _FIGURES_ACROSS):
         yield from table_blocks(replace(grid, fields=[*labels, *values[start:][:_FIGURES_ACROSS]]), most)
-    if len(values) > 3 * _FIGURES_ACROSS:
-        cut = _("Showing {shown:,} of {classes:,} classes").format(shown=3 * _FIGURES_ACROSS, classes=len(values))
+    if len(values) > _MOST_FIGURES:
+        cut = _("Showing {shown:,} of {classes:,} classes").format(shown=_MOST_FIGURES, classes=len(values))
         yield [Paragraph(cut, "note")]
 
 
@@ -245,12 +246,13 @@ def _costs(costs: dict[str, dict[str, float]]) -> Grid:
 
 
 def _formulas(classifier: Classifier) -> list[str]:
-    score = (
-        _("score(class) = log P(class) + the sum over the columns of log P(value | class)")
-        if classifier.tuning is None
-        else _("score(class) = log P(class) + offset + the sum over the tables of weight × log P(value | class)")
-    )
     families = dict.fromkeys(term.family for term in classifier.terms)
+    if classifier.tuning is not None:
+        score = _("score(class) = log P(class) + offset + the sum over the tables of weight × what the table adds")
+    elif families.keys() & {"aode", "complement"}:
+        score = _("score(class) = log P(class) + the sum of what each table adds")
+    else:
+        score = _("score(class) = log P(class) + the sum over the columns of log P(value | class)")
     return [
         score,
         _("P(class | row) = exp(score) / the sum of exp(score) over all classes"),

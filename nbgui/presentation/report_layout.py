@@ -17,7 +17,9 @@ from nbgui.presentation.palette import LIGHT, class_colour
 
 PAGE_WIDTH = 700  # pixels
 _ROWS_IN_A_BLOCK = 32
-_LONGEST_CELL, _LONGEST_HEADING, _LONGEST_COMPACT_CELL = 90, 30, 18
+_LONGEST_TITLE, _LONGEST_HEADING, _SHORTEST_CELL = 90, 30, 18
+_CHARACTERS_ACROSS, _CHARACTERS_IN_A_FIGURE, _CHARACTERS_IN_A_BAR = 100, 14, 36
+_FEW_FIELDS = 5
 _DEEPEST_SHADE = 0.5
 
 
@@ -82,13 +84,13 @@ Block: TypeAlias = list[Part]
 
 def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) -> Iterator[Block]:
     """The first `most` rows, in pieces that each fit a page."""
-    rows = grid.rows()[:most].tolist()
+    rows, room = grid.rows()[:most].tolist(), _room_for_text(grid)
     headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
     cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid)) * (len(rows) < len(grid))
     note = " · ".join(filter(None, (grid.note, cut)))
     for start in range(0, len(rows), _ROWS_IN_A_BLOCK):
-        cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
-        block: Block = [Paragraph(shortened(grid.title, _LONGEST_CELL), "title"), Cells(headings, cells, compact)]
+        cells = [[_cell(field, row, room, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
+        block: Block = [Paragraph(shortened(grid.title, _LONGEST_TITLE), "title"), Cells(headings, cells, compact)]
         yield [*block, Paragraph(note, "note")] if note and start + _ROWS_IN_A_BLOCK >= len(rows) else block
 
 
@@ -111,8 +113,14 @@ def _templates() -> Environment:
     return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
 
 
+def _room_for_text(grid: Grid) -> int:
+    """In characters: what the figures leave, so that a row takes one line or two."""
+    taken = sum(_CHARACTERS_IN_A_FIGURE * field.is_figure + _CHARACTERS_IN_A_BAR * field.bar for field in grid.fields)
+    return max(_CHARACTERS_ACROSS - taken, _SHORTEST_CELL)
+
+
 def _heading(field: Field, fields: int, compact: bool) -> Cell:
-    width = 90 // fields if compact and field.is_figure else 0
+    width = 90 // fields if field.is_figure and fields > _FEW_FIELDS else 0
     text = shortened(field.heading, _LONGEST_HEADING)
     return Cell(text, _alignment(field, compact), bar=0 if field.bar else None, width=width)
 
@@ -121,8 +129,8 @@ def _alignment(field: Field, compact: bool) -> str:
     return "left" if not field.is_figure else "center" if compact else "right"
 
 
-def _cell(field: Field, row: int, compact: bool) -> Cell:
-    text = shortened(field.text(row), _LONGEST_COMPACT_CELL if compact else _LONGEST_CELL)
+def _cell(field: Field, row: int, room: int, compact: bool) -> Cell:
+    text = shortened(field.text(row), room)
     marked = field.swatch(row) if field.swatch else None
     place, strength = (field.tint and field.tint(row)) or (None, 0.0)
     colour = LIGHT.accent if place is None else class_colour(place)

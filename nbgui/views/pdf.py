@@ -13,6 +13,7 @@ from nbgui.presentation.report_layout import PAGE_WIDTH
 
 _MARGINS = QMarginsF(18, 16, 18, 10)  # millimetres
 _FOOTER_HEIGHT, _GAP = 34, 12
+_PAUSE_SECONDS = 0.015  # calls into Qt hold the GIL, and one after another they would keep the window from drawing
 
 
 def as_pdf(title: str, pieces: Sequence[str], font: QFont, progress: Progress) -> bytes:
@@ -44,6 +45,7 @@ def as_pdf(title: str, pieces: Sequence[str], font: QFont, progress: Progress) -
             document.drawContents(painter)
             painter.restore()
             top += size.height() * shrink + _GAP
+            progress.cancel.wait(_PAUSE_SECONDS)
     return bytes(buffer.data().data())
 
 

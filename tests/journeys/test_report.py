@@ -48,7 +48,7 @@ def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, rep
     driver.studio.workspace.change(validation=Validation(Method.TRAINING))
     driver.studio.runner.cancel(Lane.VALIDATION)
     assert not driver.state.evaluation_is_current
-    assert "Right 93% of the time on its own training rows" in report()
+    assert "Right 93% of the time on its own training rows" in report() and driver.state.evaluation_is_current
     driver.studio.services.data.revise(replace(driver.state.dataset.choices, excluded_rows=frozenset({0})))
     driver.settle()
     html = report()

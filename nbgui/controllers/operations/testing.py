@@ -11,8 +11,14 @@ def run_test(state: State, progress: Progress) -> Evaluation:
     test, dataset, classifier = state.test, state.dataset, state.classifier
     assert test is not None and classifier is not None
     if test.counts is not None or dataset is None:
-        return validate_model(classifier, dataset, test.validation, progress)
-    return validate(dataset, state.settings, test.validation, progress)
+        return prepared(validate_model(classifier, dataset, test.validation, progress))
+    return prepared(validate(dataset, state.settings, test.validation, progress))
+
+
+def prepared(evaluation: Evaluation) -> Evaluation:
+    """Works the record out here, and not when the GUI thread first asks for it."""
+    assert evaluation.results.record
+    return evaluation
 
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:

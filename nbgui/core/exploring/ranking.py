@@ -14,7 +14,7 @@ from nbgui.core.cases import Examples
 from nbgui.core.choices import Kind
 from nbgui.core.counts import Crosstab, share
 from nbgui.core.dataset import Schema
-from nbgui.core.exploring.profiles import commonest, words_in
+from nbgui.core.exploring.profiles import words_in
 from nbgui.core.features import BinsOf, CategoryOf, DatePartOf, NumberOf
 from nbgui.core.likelihoods.linking import mutual_information
 from nbgui.core.progress import Progress
@@ -68,14 +68,14 @@ def _groupings(sample: Examples, name: str, splitting: Splitting, progress: Prog
             bins = Binning(supervised=False, count=int(np.clip(np.sqrt(len(sample)) * 0.7, 2, _MOST_BINS)))
             return [BinsOf(name, None, bin_edges(NumberOf(name).read(sample), sample, bins)).read(sample).codes]
         case Kind.CATEGORY:
-            column = CategoryOf(name).read(sample)
-            frequent = np.count_nonzero(np.bincount(column.codes + 1)[1:] >= _FEWEST_IN_A_GROUP)
-            common = commonest(column, int(np.clip(frequent, _MOST_BINS, _MOST_GROUPS)))  # the rest are one group
-            return [np.where((common.codes < 0) & (column.codes >= 0), len(common.labels), common.codes)]
+            return [_by_value(CategoryOf(name).read(sample).codes)]
         case Kind.DATE:
             return [DatePartOf(name, "month").read(sample).codes, DatePartOf(name, "weekday").read(sample).codes]
         case Kind.TEXT:
-            return [_by_answer(sample, words_in(sample, name, splitting, progress), progress.quiet())]
+            bag = words_in(sample, name, splitting, progress)
+            prints = np.asarray(bag.matrix @ np.random.default_rng(0).integers(2**32, size=len(bag.labels)))
+            equals = np.where(bag.filled, np.unique(prints, return_inverse=True)[1], -1)
+            return [_by_answer(sample, bag, equals, progress.quiet()), _by_value(equals)]
     return []
 
 
@@ -89,7 +89,15 @@ def _gain(sample: Examples, labellings: Ints, groups: Ints) -> float:
     return float((information[0] - information[1:].mean()) * counts[0].sum() / sample.class_weights.sum())
 
 
-def _by_answer(sample: Examples, bag: Bag, progress: Progress) -> Ints:
+def _by_value(codes: Ints) -> Ints:
+    """Where there are many values, the rare ones are one group."""
+    rows = np.bincount(codes + 1, minlength=1)[1:]
+    kept = int(np.clip(np.count_nonzero(rows >= _FEWEST_IN_A_GROUP), _MOST_BINS, _MOST_GROUPS))
+    places = np.argsort(np.argsort(-rows, kind="stable"))
+    return np.asarray(np.append(np.minimum(places, kept), -1)[codes])
+
+
+def _by_answer(sample: Examples, bag: Bag, equals: Ints, progress: Progress) -> Ints:
     """Texts grouped by the class that their words suggest, and how strongly, going by the other texts alone."""
     classes = len(sample.classes)
     holders = np.bincount(bag.matrix.indices, minlength=len(bag.labels))
@@ -97,8 +105,7 @@ def _by_answer(sample: Examples, bag: Bag, progress: Progress) -> Ints:
     if not len(kept):
         return np.full(len(sample), -1)
     words = Bag(bag.matrix[:, kept], bag.labels.take(kept), bag.filled).presence()
-    # Equal texts share a fold, or one would give away its twin.
-    folds = (words.matrix @ np.random.default_rng(0).integers(_FOLDS, size=len(kept))) % _FOLDS
+    folds = equals % _FOLDS  # equal texts share a fold, or one would give away its twin
     everything, answers, leads = (
         Crosstab.of_bag(sample, words).counts,
         np.zeros(len(sample), int),

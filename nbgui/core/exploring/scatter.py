@@ -22,7 +22,7 @@ from nbgui.core.values import positions_in, strings
 MOST_POINTS = 2000
 NO_ANSWER, NOT_TESTED = -1, -2
 _MOST_CELLS, _FEWEST_POINTS = 4_000_000, 500
-_MOST_VALUES, _MOST_SPREAD_NUMBERS, _SPREAD = 20, 30, 0.3
+_MOST_VALUES, _MOST_SPREAD_NUMBERS, _SPREAD = 30, 30, 0.3
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def column_scatter(dataset: Dataset, x: str, y: str, splitting: Splitting, progr
     rows = explored_rows(dataset)
     points = rows.at_most(MOST_POINTS)
     across, up = (_coordinate(points, name, splitting, stretch) for name, stretch in progress.shared([x, y]))
-    return Scatter(points, across, up, len(rows))
+    return Scatter(points, across, up, _source_rows(dataset, rows))
 
 
 def component_scatter(
@@ -83,7 +83,7 @@ def component_scatter(
     if (found := principal_components(points, names, splitting, progress)) is None:
         return None
     x, y = (Coordinate(found.scores[place], explained=float(found.explained[place])) for place in range(2))
-    return Scatter(points, x, y, len(rows))
+    return Scatter(points, x, y, _source_rows(dataset, rows))
 
 
 def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Progress) -> Ints:
@@ -95,6 +95,10 @@ def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Pro
         answers, tested = source.results.answers[places], source.positions[places] == scatter.positions
     classes = np.append(positions_in(scatter.points.classes, strings(answers.classes)), NO_ANSWER)
     return np.where(tested, classes[answers.chosen], NOT_TESTED)
+
+
+def _source_rows(dataset: Dataset, held: Examples) -> int:
+    return dataset.row_count if dataset.is_sample else len(held)
 
 
 def _coordinate(points: Examples, name: str, splitting: Splitting, progress: Progress) -> Coordinate:

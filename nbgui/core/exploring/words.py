@@ -76,5 +76,5 @@ def word_page(bag: Bag, search: str, page: int) -> WordPage:
 
 
 def _commonest_first(bag: Bag) -> Ints:
-    totals = bag.matrix.sum(0)
+    totals: Floats = bag.matrix.sum(0)
     return np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
