@@ -198,7 +198,7 @@ def _load_libraries(_progress: Progress) -> None:
     from nbgui.core.arrow_start import start_arrow_without_pandas
 
     start_arrow_without_pandas()
-    for module in ("nbgui.app.pages", "nbgui.core.additions", "nbgui.core.model_file", "scipy.sparse"):
+    for module in ("nbgui.app.pages", "nbgui.core.additions", "nbgui.core.model_file", "scipy.optimize", "rjieba"):
         import_module(module)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 Widget = TypeVar("Widget", bound=QWidget)
 
-_LONGEST_WAIT = 600  # seconds
+_LONGEST_WAIT = 120  # seconds
 
 
 class ScriptedDialogs(Dialogs):

@@ -73,10 +73,10 @@ class DataOperations:
                 self.runner.cancel(lane)
             notices = [Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),))]
             is_remembered = dataset.choices == earlier != DataChoices()
-            self.workspace.open_data(dataset, settings or Settings(), tuple(notices * is_remembered))
             if path:
                 self.preferences.add_recent(path)
                 self.preferences.remember(path, dataset.choices)
+            self.workspace.open_data(dataset, settings or Settings(), tuple(notices * is_remembered))
             then()
 
         def refused(notice: Notice) -> None:

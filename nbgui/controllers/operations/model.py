@@ -68,8 +68,8 @@ class ModelOperations:
         def done(classifier: Classifier) -> None:
             for lane in (Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
                 self.runner.cancel(lane)
-            self.workspace.open_model(classifier, path)
             self.preferences.add_recent(str(path))
+            self.workspace.open_model(classifier, path)
 
         self.runner.cancel(Lane.TRAINING)
         self.runner.start(Lane.DATA, partial(read_model, path), done, label=_("Opening the model…"))

@@ -1,0 +1,117 @@
+import xml.etree.ElementTree as ET
+
+import openpyxl
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage
+
+from nbgui.core.model_file import load_model
+from nbgui.core.settings import Method, Variant
+from nbgui.models.state import Page
+from nbgui.self_test.driver import shown_cells
+
+# Row 12 is mislabelled.
+LINE = "x,label / " + " / ".join(f"{row + 20 * (row >= 20) + 0.5},{'AB'[row >= 20 or row == 11]}" for row in range(40))
+
+
+@pytest.fixture
+def page(driver, write):
+    driver.command("open", write(LINE))
+    driver.command("train")
+    driver.go(Page.EVALUATE)
+    return driver.pages.evaluate
+
+
+def test_training_validates_in_the_background(driver, page):
+    assert page.headline.sentence.text() == "Right 98% of the time on rows it had not seen"
+    assert "“B” would be right 52%" in page.headline.detail.text()
+    driver.go(Page.MODEL)
+    assert driver.pages.model.headline.sentence.text() == page.headline.sentence.text()
+
+
+def test_a_cell_lists_its_rows_and_each_is_explained_by_its_own_fold(driver, page):
+    assert shown_cells(page.mistakes.matrix) == [["A", "19", "·"], ["B", "1", "20"]]
+    driver.select(page.mistakes.matrix, 0, 1)
+    assert len(page.mistakes.rows.grid.grid) == 19
+    driver.select(page.mistakes.matrix, 1, 1)
+    ((row, truth, answer, confidence, _x),) = shown_cells(page.mistakes.rows.grid)
+    assert (row, truth, answer) == ("12", "B", "A")
+    driver.select(page.mistakes.rows.grid, 0)
+    driver.click(page.mistakes.rows.why)
+    assert driver.pages.why.verdict.answer.text() == f"A · {confidence}"
+
+
+def test_correct_and_retrain_then_compare_and_restore(driver, page):
+    driver.show_tab(page.tabs, page.suspects)
+    driver.select(page.suspects.rows.grid, 0)
+    driver.click(page.suspects.accept)
+    assert driver.state.page is Page.EVALUATE and page.figures[0][0].text() == "100%"
+
+    driver.show_tab(page.tabs, page.history)
+    compared = {row[0]: row[1:] for row in shown_cells(page.history.comparison)}
+    assert compared["Accuracy"] == ["100%", "97.5%"] and compared["Labels corrected"] == ["1", "0"]
+    driver.select(page.history.runs, 1)
+    driver.click(page.history.restore)
+    assert page.figures[0][0].text() == "97.5%" and not driver.state.dataset.choices.corrected_labels
+
+
+@pytest.mark.parametrize(
+    ("method", "rows"),
+    [(Method.LEAVE_ONE_OUT, 40), (Method.RANDOM, 12), (Method.FIRST_ROWS, 12), (Method.TRAINING, 40)],
+)
+def test_each_method(driver, page, method, rows):
+    driver.choose(page.method.method, method)
+    assert driver.state.evaluation_is_current and driver.state.evaluation.results.record.rows == rows
+    assert ("optimistic" in page.headline.sentence.text()) == (method is Method.TRAINING)
+
+
+def test_a_test_file_with_other_labels_is_mapped(driver, page, write):
+    driver.choose(page.method.method, Method.TEST_FILE)
+    assert page.headline.sentence.text() == "Choose a test file"
+    driver.click(page.method.test_file, write("x,label / 3.5,A / 55.5,second", "test.csv"))
+    assert page.figures[0][0].text() == "50.0%" and "second" in page.notices.banners[0].text.text()
+    driver.choose(page.method.known_label, "B")
+    assert page.figures[0][0].text() == "100%"
+
+
+def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_path):
+    trial = driver.state.evaluation.trial
+    driver.show_tab(page.tabs, page.costs)
+    page.costs.threshold.setValue(1)
+    page.costs.unsure.setValue(95)
+    driver.settle()
+    assert driver.state.evaluation.trial is trial and len(driver.state.runs) == 1
+    assert int(shown_cells(page.costs.outcome)[0][2]) > 0
+    assert 0 < driver.state.evaluation.metrics.sure_share < 1 and "are unsure" in page.costs.unsure_effect.text()
+    driver.command("save", path := tmp_path / "m.nbmodel")
+    decision = load_model(path).settings.decision
+    assert (decision.costs, decision.unsure_below) == ({"B": {"A": pytest.approx(99)}}, 0.95)
+
+
+def test_clicking_the_smoothing_chart_sets_it(driver, page, qtbot):
+    driver.show_tab(page.tabs, page.smoothing_tab)
+    canvas = page.smoothing_chart.canvas
+    points = canvas.figure.marks[1]
+    at = canvas.getItem(1, 0).getViewBox().mapViewToScene(QPointF(points.x[2], points.y[2]))
+    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=canvas.mapFromScene(at))
+    driver.settle()
+    assert driver.state.classifier.settings.smoothing == 0.01 and driver.state.evaluation_is_current
+
+
+def test_changed_settings_never_pass_for_evaluated(driver, page):
+    driver.go(Page.MODEL)
+    driver.choose(driver.pages.model.settings.variant, Variant.BINNED)
+    driver.go(Page.EVALUATE)
+    assert "Out of date" in page.headline.detail.text() and page.figures[0][0].text() == ""
+    driver.click(page.headline.action)
+    assert driver.state.evaluation_is_current and len(driver.state.runs) == 2
+
+
+def test_charts_save_and_tables_export(driver, page, tmp_path):
+    driver.show_tab(page.tabs, page.curves_tab)
+    driver.click(page.curves[0].save, png := tmp_path / "roc.png")
+    driver.click(page.curves[2].save, svg := tmp_path / "calibration.svg")
+    assert QImage(str(png)).width() >= 720
+    assert "Stated probability" in "".join(ET.parse(svg).getroot().itertext())
+    driver.command("export_tables", workbook := tmp_path / "tables.xlsx")
+    assert openpyxl.load_workbook(workbook).sheetnames == ["Priors", "x"]

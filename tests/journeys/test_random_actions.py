@@ -1,0 +1,161 @@
+"""Works whatever control is on screen, at random and without waiting. NBGUI_ACTIONS sets how many times."""
+
+import os
+import random
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, QWidget
+
+from nbgui.core.choices import ReadOptions
+from nbgui.models.state import Page
+from nbgui.presentation import formats
+from nbgui.presentation.samples import SAMPLES
+from nbgui.self_test.driver import shown_cells
+from nbgui.views.widgets.fields import Choice
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.number_table import NumberTable
+
+ACTIONS = int(os.environ.get("NBGUI_ACTIONS", "400"))
+TYPED = ("", "0", "1", "2", "3", "0.001", "7.5", "-4", "1e300", "yes", ">3", "=", "很好 good", "<b>x", "2024-02-03")
+COMMANDS = (
+    *("train",) * 8,
+    *("open", "cancel", "undo") * 3,
+    *("redo", "close", "save", "save_as", "paste", "add_data", "find_best", "export_tables", "export_data", "report"),
+)
+AWKWARD = {
+    "mixed.csv": "id,day,note,size,w,label / "
+    + " / ".join(
+        f"{row},2024-{row % 12 + 1:02}-{row % 15 + 13},{'a very good 东西' if row % 3 else 'not fine at all'} no {row},"
+        f"{row % 7 * 1.5 if row % 5 else ''},{row % 3},{'ABC'[row % 3] if row != 7 else ''}"
+        for row in range(1, 40)
+    ),
+    "tiny.csv": "x,y / 1,A / 2,B",
+    "one class.csv": "x,label / a,A / b,A / a,A",
+    "ragged.csv": "x,y,label / a,b,A / a,b,c,B / a,c,B / b,b,A",
+    "empty.csv": "",
+}
+
+
+class Player:
+    def __init__(self, driver, files, folder, seed):
+        self.driver, self.files, self.folder, self.random = driver, files, folder, random.Random(seed)
+
+    def act(self):
+        driver, chance, window = self.driver, self.random.random(), self.driver.studio.window
+        driver.saves_when_asked = self.random.choice([None, True, False, False, False])
+        driver.answers = [self._answer() for _dialog in range(2)]
+        if chance < 0.01:
+            driver.prefer(
+                *self.random.choice(
+                    [("themes", "dark"), ("themes", "light"), ("languages", "zh_CN"), ("languages", "en")]
+                )
+            )
+        elif chance < 0.16:
+            self._command(self.random.choice(COMMANDS))
+        elif chance < 0.3:
+            window.sidebar.places[self.random.choice(list(Page))].click()
+        else:
+            controls = [one for one in window.findChildren(QWidget) if self._is_workable(one)]
+            self._work(self.random.choice(controls))
+
+    def _command(self, name):
+        endings = {
+            "save": ".nbmodel",
+            "save_as": ".nbmodel",
+            "export_tables": ".xlsx",
+            "export_data": ".csv",
+            "report": ".html",
+        }
+        if name in endings:
+            self.driver.answers = [self.folder / f"out{endings[name]}"]
+        elif name in ("open", "add_data"):
+            self.driver.answers = [
+                self.random.choice([*self.files, self.folder / "out.nbmodel"]),
+                self.folder / "out.nbmodel",
+            ]
+        QGuiApplication.clipboard().setText(self.random.choice(list(AWKWARD.values())).replace(" / ", "\n"))
+        getattr(self.driver.studio.window.commands, name).trigger()
+
+    def _answer(self):
+        outputs = [self.folder / f"out.{ending}" for ending in ("csv", "png", "nbmodel")]
+        return self.random.choice(
+            [*outputs, *outputs, self.folder / "mixed.csv", "good\nnot", ReadOptions(header_row=0), None]
+        )
+
+    def _is_workable(self, widget):
+        kinds = (QAbstractButton, Choice, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, GridView, NumberTable)
+        has_menu = hasattr(widget, "showMenu") and widget.menu() is not None
+        is_sidebar = widget.parent() is self.driver.studio.window.sidebar
+        return (
+            isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled() and not has_menu and not is_sidebar
+        )
+
+    def _work(self, control):
+        pick, typed = self.random.randrange, self.random.choice(TYPED)
+        if isinstance(control, QAbstractButton):
+            control.click()
+        elif isinstance(control, Choice) and control.count():
+            control.setCurrentIndex(place := pick(min(control.count(), 12)))
+            control.activated.emit(place)
+        elif isinstance(control, QLineEdit):
+            control.selectAll()
+            control.insert(typed)
+            control.editingFinished.emit()
+        elif isinstance(control, QPlainTextEdit) and not control.isReadOnly():
+            control.insertPlainText(typed)
+        elif isinstance(control, QSlider):
+            control.setValue(pick(control.maximum() + 1))
+        elif isinstance(control, QTabWidget):
+            control.setCurrentIndex(
+                self.random.choice([at for at in range(control.count()) if control.isTabVisible(at)] or [0])
+            )
+        elif isinstance(control, NumberTable) and control.numbers.rowCount():
+            numbers = control.numbers
+            numbers.setData(numbers.index(pick(numbers.rowCount()), pick(numbers.columnCount())), typed)
+        elif isinstance(control, GridView) and control.model.rowCount():
+            field = pick(control.model.columnCount())
+            select = lambda: control.table.setCurrentIndex(control.model.index(pick(control.model.rowCount()), field))  # noqa: E731
+            sort = lambda: control.headings.sectionClicked.emit(field)  # noqa: E731
+            self.random.choice([select, select, select, sort, control.table.selectAll, control.copy_action.trigger])()
+
+
+def assert_nothing_is_stale(driver):
+    state, pages = driver.state, driver.pages
+    assert not state.busy and state.preview is None
+    if state.page is Page.DATA and state.dataset is not None:
+        assert pages.data.rows.grid.size == len(state.dataset.table)
+        assert pages.data.target.value == state.dataset.schema.target
+    if state.page is Page.MODEL and state.model is not None:
+        assert sorted(row[2] for row in shown_cells(pages.model.priors, 999)) == sorted(
+            map(formats.percent, state.classifier.priors)
+        )
+        assert pages.model.settings.variant.value is state.settings.variant
+    if state.page is Page.EVALUATE and state.model is not None:
+        shown = formats.percent(state.evaluation.metrics.accuracy) if state.evaluation_is_current else ""
+        assert pages.evaluate.figures[0][0].text() == shown
+    if state.page is Page.CLASSIFY and state.model is not None:
+        assert pages.classify.case.verdict.verdict.bars.fields[0].arrow().to_pylist() == list(state.classifier.classes)
+        assert pages.classify.outdated.isHidden() == state.model_is_current
+    if state.model_is_current and state.dataset is not None:
+        assert state.classifier.schema.target == state.dataset.schema.target
+
+
+@pytest.mark.parametrize("seed", [int(os.environ.get("NBGUI_SEED", "0"))])
+def test_random_actions(driver, write, tmp_path, seed):
+    files = [*(write(text, name) for name, text in AWKWARD.items()), tmp_path / "mixed.csv", tmp_path / "mixed.csv"]
+    for sample in SAMPLES:
+        files.append(write(Path(sample.source.path).read_text("utf-8").strip(), sample.file))
+    player, trained = Player(driver, files, tmp_path, seed), 0
+    for _action in range(ACTIONS):
+        player.act()
+        if player.random.random() < 0.6:
+            driver.settle()
+            assert_nothing_is_stale(driver)
+            trained += driver.state.model is not None
+        else:
+            driver.paint()
+    driver.close()
+    assert trained > ACTIONS / 20 and not driver.errors and threading.active_count() == 1

@@ -1,0 +1,59 @@
+"""What holds for every page: nothing is clipped, and everything has a name and can be reached by keyboard."""
+
+import pytest
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSlider,
+    QTabWidget,
+    QToolButton,
+    QWidget,
+)
+
+from nbgui.models.state import Page
+
+CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractItemView)
+MANY_CLASSES = "a measurement with a rather long name,a category with a long name too,label / " + " / ".join(
+    f"{row % 26 + row % 5 / 2},a value with a long name {row % 7},the class with the long name {row % 26}"
+    for row in range(260)
+)
+
+
+def sights(driver):
+    for page in Page:
+        driver.go(page)
+        yield page
+        for tabs in [tabs for tabs in driver.studio.window.findChildren(QTabWidget) if tabs.isVisible()]:
+            for place in reversed([place for place in range(tabs.count()) if tabs.isTabVisible(place)]):
+                driver.show_tab(tabs, tabs.widget(place))
+                yield f"{page} {tabs.tabText(place)}"
+
+
+def shown(window, kinds):
+    return [widget for widget in window.findChildren(QWidget) if isinstance(widget, kinds) and widget.isVisible()]
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_every_page_fits_and_works_by_keyboard(driver, write, language):
+    driver.prefer("languages", language)
+    window = driver.studio.window
+    window.resize(1280, 720)
+    driver.command("open", write(MANY_CLASSES))
+    driver.command("train")
+    for sight in sights(driver):
+        least = window.layout().totalMinimumSize()
+        assert window.size() == QSize(1280, 720) and least.width() <= 1280 and least.height() <= 720, sight
+        for area in shown(window, QScrollArea):
+            assert area.widget().width() <= area.viewport().width(), sight
+        for button in shown(window, QPushButton):
+            assert not button.text() or button.width() >= button.sizeHint().width() - 1, (sight, button.text())
+        for control in shown(window, CONTROLS):
+            if not isinstance(control, QHeaderView | QToolButton) and not control.objectName().startswith("qt_"):
+                assert control.accessibleName() or control.text(), (sight, control)
+                assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, (sight, control.accessibleName())
