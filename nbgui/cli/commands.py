@@ -1,5 +1,6 @@
 """What each command does."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -36,6 +37,7 @@ _REFUSED, _INTERRUPTED = 2, 130
 
 def run_command(options: Namespace) -> int:
     start_arrow_without_pandas()
+    gc.freeze()  # no collection, not even the one at exit, need go through the libraries
     use_language("en" if getattr(options, "json", False) else system_language())
     try:
         _COMMANDS[options.command](options, Progress(print_progress))

@@ -1,4 +1,4 @@
-"""Names for the array types that the engine passes around."""
+"""The array types that the engine passes around, and the size in which it works on long ones."""
 
 from typing import Any, TypeAlias
 
@@ -9,3 +9,12 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Rows: TypeAlias = Ints | slice
+
+_BLOCK_CELLS = 1 << 17
+_FEWEST_BLOCK_ROWS = 2048
+
+
+def blocks(rows: int, width: int = 1) -> list[slice]:
+    """Runs of rows whose work stays in the processor's cache, where whole columns would each need a passing copy."""
+    step = max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]

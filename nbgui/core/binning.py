@@ -33,7 +33,7 @@ def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[fl
     else:
         cuts = _quantile_cuts(rest, max(binning.count - len(piles), 2))
     cuts = np.unique(np.concatenate([cuts, piles, piles + 1]))
-    return tuple(_round_between(values[cut - 1], values[cut]) for cut in cuts if 0 < cut < len(values))
+    return tuple(_round_between(*values[cut - 1 : cut + 1].tolist()) for cut in cuts if 0 < cut < len(values))
 
 
 def entropy(counts: Floats) -> Floats:
@@ -78,4 +78,4 @@ def _round_between(low: float, high: float) -> float:
         rounded = float(f"{middle:.{digits}g}")
         if abs(rounded - middle) <= (high - low) / 4 and low <= rounded < high:
             return rounded
-    return float(low)
+    return low

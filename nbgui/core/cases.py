@@ -114,8 +114,7 @@ def locate(positions: Ints, table: Table) -> tuple[Rows, Rows]:
     """The rows of `table` that are at the ascending source `positions`, and which of the positions those are."""
     if not len(table):
         return positions[:0], slice(0)
-    first, last = table.positions[0], table.positions[-1]
-    within = slice(*np.searchsorted(positions, [first, last + 1]))
+    first, last, within = table.positions[0], table.positions[-1], spanned(positions, table)
     if last - first + 1 == len(table):
         rows = positions[within] - first
         whole = len(rows) == len(table) and np.diff(rows).all()
@@ -123,6 +122,12 @@ def locate(positions: Ints, table: Table) -> tuple[Rows, Rows]:
     rows = np.searchsorted(table.positions, positions[within])
     found = np.flatnonzero(table.positions[rows] == positions[within])
     return rows[found], within.start + found
+
+
+def spanned(positions: Ints, table: Table) -> slice:
+    """Those of the ascending source `positions` that lie from the first row of `table` to its last."""
+    ends = [table.positions[0], table.positions[-1] + 1] if len(table) else [0, 0]
+    return slice(*np.searchsorted(positions, ends))
 
 
 def _weights(table: Table, name: str | None) -> Floats:

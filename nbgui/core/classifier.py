@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 
-from nbgui.core.arrays import Floats
+from nbgui.core.arrays import Floats, blocks
 from nbgui.core.cases import Cases
 from nbgui.core.counts import Tally, rearranged
 from nbgui.core.dataset import Schema
@@ -23,9 +23,6 @@ from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior, Settings
 from nbgui.core.values import positions_in
-
-_CELLS_AT_A_TIME = 1 << 17  # classes × rows that stay in the processor's cache
-_FEWEST_ROWS_AT_A_TIME = 2048
 
 
 class Tuning(Struct, frozen=True, eq=False):
@@ -184,15 +181,13 @@ class Classifier:
         """(classes, rows)"""
         load_features(self.terms, cases, progress.part(0, 0.5))
         everything = range(len(self.terms))
-        step = max(_CELLS_AT_A_TIME // len(self.classes), _FEWEST_ROWS_AT_A_TIME)
         result = np.empty((len(self.classes), len(cases)))
 
-        def fill(start: int) -> None:
-            rows = slice(start, start + step)
+        def fill(rows: slice) -> None:
             scores = self.score_terms(cases[rows], progress.quiet().each(everything), self.start)
             result[:, rows] = posterior(scores)
 
-        list(in_parallel(fill, progress.part(0.5, 1).each(range(0, len(cases), step))))
+        list(in_parallel(fill, progress.part(0.5, 1).each(blocks(len(cases), len(self.classes)))))
         return result
 
     def classify(self, cases: Cases, progress: Progress) -> Answers:

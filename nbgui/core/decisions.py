@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Flags, Floats, Ints
+from nbgui.core.arrays import Flags, Floats, Ints, Rows, blocks
 from nbgui.core.counts import share
 from nbgui.core.settings import Decision
 
@@ -32,15 +32,16 @@ class Answers:
 
     @classmethod
     def of(cls, classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Self:
-        best = _best_classes(classes, probabilities, decision)
-        chosen = np.zeros(best.shape[1], np.int32)
-        for place in range(len(classes) - 1, -1, -1):  # quicker than argmax down the slow axis
-            np.copyto(chosen, place, where=best[place])
-        answered = probabilities.any(0)
-        chosen[~answered] = -1
-        return cls(classes, probabilities, decision, chosen, (best.sum(0, dtype=np.int16) > 1) & answered)
+        chosen, tied = np.empty(probabilities.shape[1], np.int32), np.empty(probabilities.shape[1], bool)
+        costs = _costs(classes, decision)
+        precedence = np.arange(len(classes), 0, -1, dtype=np.int16)[:, None]
+        for rows in blocks(len(chosen), len(classes)):
+            best, answered = _best_classes(probabilities[:, rows], costs), probabilities[:, rows].any(0)
+            first = len(classes) - (best * precedence).max(0)  # quicker than argmax down the slow axis
+            chosen[rows], tied[rows] = np.where(answered, first, -1), (best.sum(0, dtype=np.int16) > 1) & answered
+        return cls(classes, probabilities, decision, chosen, tied)
 
-    def __getitem__(self, rows: Ints) -> Self:
+    def __getitem__(self, rows: Rows) -> Self:
         return replace(self, probabilities=self.probabilities[:, rows], chosen=self.chosen[rows], tied=self.tied[rows])
 
     @cached_property
@@ -54,7 +55,7 @@ class Answers:
 
     def best_classes(self, row: int) -> list[int]:
         """The answer, or every class that ties for it."""
-        best = _best_classes(self.classes, self.probabilities[:, [row]], self.decision)
+        best = _best_classes(self.probabilities[:, [row]], _costs(self.classes, self.decision))
         return np.flatnonzero(best).tolist() if self.chosen[row] >= 0 else []
 
 
@@ -88,8 +89,12 @@ def costs_for_threshold(threshold: float) -> Floats:
     return np.array([[0, threshold / cheaper], [(1 - threshold) / cheaper, 0]])
 
 
-def _best_classes(classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Flags:
-    if not decision.costs:
+def _costs(classes: tuple[str, ...], decision: Decision) -> Floats | None:
+    return cost_matrix(classes, decision) if decision.costs else None
+
+
+def _best_classes(probabilities: Floats, costs: Floats | None) -> Flags:
+    if costs is None:
         return np.asarray(probabilities >= probabilities.max(0) * (1 - _TIE))
-    expected = cost_matrix(classes, decision).T @ probabilities
+    expected = costs.T @ probabilities
     return np.asarray(expected <= expected.min(0) * (1 + _TIE))

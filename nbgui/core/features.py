@@ -180,7 +180,7 @@ class TfIdfOf(WordsOf, frozen=True):
             self.load(examples.table, stretch)
             bag, weights = super().read(examples), examples.row_weights
             texts += float(weights @ bag.filled)
-            counts = np.stack([bag.matrix.T @ weights, bag.presence().matrix.T @ weights])
+            counts = np.stack([bag.totals(weights), bag.presence().totals(weights)])
             found = found.merged(Crosstab((bag.labels,), counts))
         totals, holders = found.counts
         idf = (np.log((1 + texts) / (1 + holders)) + 1) * super().known(totals)

@@ -13,11 +13,9 @@ from nbgui.core.counts import Tally
 from nbgui.core.dataset import Dataset
 from nbgui.core.likelihoods.base import Term
 from nbgui.core.messages import Refusal
-from nbgui.core.parallel import in_parallel
+from nbgui.core.parallel import each_column
 from nbgui.core.progress import Progress
 from nbgui.core.reading.limits import MAX_CLASSES
-
-_ROWS_WORTH_THREADS = 20_000
 
 
 def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, Weighting]:
@@ -47,8 +45,7 @@ def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress
     slow = 0.9 * any(feature.is_slow for term in terms for feature in term.features)
     load_features(terms, examples, progress.part(0, slow))
     examples = replace(examples, progress=progress)
-    spread = in_parallel if len(examples) >= _ROWS_WORTH_THREADS else map
-    counts = spread(lambda term: term.count(examples), progress.part(slow, 1).each(terms))
+    counts = each_column(lambda term: term.count(examples), terms, len(examples), progress.part(slow, 1))
     return Tally(examples.classes, examples.class_weights, tuple(counts), len(examples))
 
 

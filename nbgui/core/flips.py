@@ -66,33 +66,39 @@ def smallest_flip(explanation: Explanation, progress: Progress) -> Flip | None:
     vetoes = np.isneginf(parts)  # counted apart, as they cannot be subtracted
     parts[vetoes] = 0
     total, veto_count = classifier.start + parts.sum(1), vetoes.sum(1)
-    found: list[tuple[float, float, Flip]] = []
-    reads = 0
+    best: Flip | None = None
+    least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
     for column in progress.each(list(readers)):
         terms = sorted({subject.term for subject in readers[column]})
         needed = {name for term in terms for name in classifier.terms[term].columns}
         if (reads := reads + len(needed)) > _MOST_COLUMN_READS:
             break
         others = np.where(veto_count > vetoes[:, terms].sum(1), -np.inf, total - parts[:, terms].sum(1))
-        for candidates in _candidates(explanation, column, readers[column]):
+        for candidates in _candidates(explanation, column, readers[column], least[0]):
+            if not (candidates.sizes <= least[0]).any():
+                continue
             scores = classifier.score_terms(Cases(_varied(case, needed, column, candidates)), terms, others)
             answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
             for row in np.flatnonzero(~np.isin(answers.chosen, [-1, explanation.contenders[0]]) & ~answers.tied):
-                confidence = float(answers.confidence[row])
-                flip = Flip(column, candidates.change, candidates.values[row], int(answers.chosen[row]), confidence)
-                found.append((candidates.sizes[row], -confidence, flip))
-    return min(found, key=lambda entry: entry[:2])[2] if found else None
+                if (rank := (float(candidates.sizes[row]), -float(answers.confidence[row]))) < least:
+                    flip = Flip(column, candidates.change, candidates.values[row], int(answers.chosen[row]), -rank[1])
+                    best, least = flip, rank
+    return best
 
 
 def _varied(case: Table, needed: set[str], column: str, candidates: _Candidates) -> Table:
     once = Table({name: column_of(case, name) for name in needed}, case.positions)
     copies = once.take(np.zeros(len(candidates.cells), np.intp))
-    reading = ColumnReading(column, candidates.kind, is_numeric=once[column].reading.is_numeric)
+    labels = tuple(filter(None, candidates.cells)) if candidates.kind is Kind.CATEGORY else ()
+    reading = ColumnReading(column, candidates.kind, is_numeric=once[column].reading.is_numeric, spellings=labels)
     changed = Column(reading, pa.chunked_array([candidates.cells], pa.string()))
     return Table(copies.columns | {column: changed}, copies.positions)
 
 
-def _candidates(explanation: Explanation, column: str, subjects: list[Subject]) -> Iterator[_Candidates]:
+def _candidates(
+    explanation: Explanation, column: str, subjects: list[Subject], largest: float
+) -> Iterator[_Candidates]:
+    """A number is changed by at most `largest` deviations."""
     subject = min(subjects, key=_breadth)
     place, feature = next(entry for entry in enumerate(subject.features) if column in entry[1].columns)
     table, cell = explanation.classifier.table(subject), column_of(explanation.case, column)
@@ -108,7 +114,7 @@ def _candidates(explanation: Explanation, column: str, subjects: list[Subject]) 
             values = [str(date) for date in cell.dates[0] + days.astype("timedelta64[D]")]
             yield _Candidates(Change.SET, Kind.DATE, values, values, 1 + np.abs(days) / 366)
     elif not np.isnan(number := float(cell.numbers[0])):
-        yield _number_changes(number, feature, table)
+        yield _number_changes(number, feature, table, largest)
 
 
 def _breadth(subject: Subject) -> tuple[int, bool, int]:
@@ -118,7 +124,9 @@ def _breadth(subject: Subject) -> tuple[int, bool, int]:
     return len(subject.features), splitting.tokenizer is Tokenizer.CHARACTERS, splitting.shortest
 
 
-def _number_changes(number: float, feature: Feature, table: DensityTable | FrequencyTable) -> _Candidates:
+def _number_changes(
+    number: float, feature: Feature, table: DensityTable | FrequencyTable, largest: float
+) -> _Candidates:
     if isinstance(table, DensityTable):
         landmarks, spread = table.means, float(np.hypot(table.means.std(), table.deviations.mean()))
     else:
@@ -131,8 +139,9 @@ def _number_changes(number: float, feature: Feature, table: DensityTable | Frequ
     values = np.unique(np.round(number + spread * np.concatenate([-_STEPS, _STEPS]), decimals)) + 0.0
     if number >= 0 and (landmarks >= 0).all() and (isinstance(feature, NumberOf) or 0 not in landmarks):
         values = np.unique(np.maximum(values, 0))
-    cells = [f"{value:.15g}" for value in values]
-    return _Candidates(Change.SET, Kind.NUMBER, cells, cells, np.abs(values - number) / spread)
+    sizes = np.abs(values - number) / spread
+    cells = [f"{value:.15g}" for value in values[sizes <= largest].tolist()]
+    return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
 
 
 def _word_changes(explanation: Explanation, column: str, table: FrequencyTable) -> Iterator[_Candidates]:

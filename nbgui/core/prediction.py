@@ -11,6 +11,7 @@ from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.decisions import Answers, posterior
 from nbgui.core.likelihoods.base import Mention
+from nbgui.core.parallel import abandonable
 from nbgui.core.progress import Progress
 from nbgui.core.table import Table
 
@@ -33,6 +34,7 @@ class Classified:
     remarks: tuple[Remark, ...]
 
 
+@abandonable
 def classify_table(classifier: Classifier, table: Table, progress: Progress) -> Classified:
     cases = Cases(table, progress=progress)
     answers = classifier.classify(cases, progress.part(0, 0.8))

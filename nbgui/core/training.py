@@ -12,6 +12,7 @@ from nbgui.core.decisions import posterior
 from nbgui.core.fitting import training_data
 from nbgui.core.likelihoods.tables import log_of
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.parallel import abandonable
 from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.search.finding import find_best
@@ -32,6 +33,7 @@ class Trained:
     """If a search ran. The classifier then has the chosen settings, and a record from rows that it did not use."""
 
 
+@abandonable
 def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     training, weighting = training_data(dataset, progress.part(0, 0.05))
     if not dataset.is_sample:

@@ -11,6 +11,7 @@ from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.fitting import count_rows, training_data, with_met_classes
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.parallel import abandonable
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior
 from nbgui.core.table import ColumnReading, Table
@@ -18,6 +19,7 @@ from nbgui.core.training import Trained
 from nbgui.core.values import strings, united
 
 
+@abandonable
 def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
     """Equal to training once on everything, but for what was learned before counting, which is kept and named."""
     _, added_weighting = training_data(dataset, progress.part(0, 0.05))

@@ -57,6 +57,10 @@ class Bag:
     def presence(self) -> Self:
         return self.with_amounts(np.ones(self.matrix.nnz))
 
+    def totals(self, row_weights: Floats) -> Floats:
+        """(labels,) over all the rows."""
+        return np.asarray(self.matrix.T @ row_weights)
+
     def naming(self, marked: Flags) -> tuple[Ints, pa.StringArray]:
         """The rows that hold marked words, and the first few of them."""
         kept = self.with_amounts(marked[self.matrix.indices].astype(float)).matrix

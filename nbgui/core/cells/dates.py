@@ -35,6 +35,7 @@ _EITHER_ORDER = (
     r"^(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})$",
     r"^(?P<d>\d\d)\.(?P<m>\d\d)\.(?P<y>\d\d)$",
 )
+_START = rf"^(\d|{'|'.join(_MONTHS)})"
 _TIME = (
     r"(?:t|,? |,? at | ?[上下]午 ?)\d\d?[:时]\d\d[\d:.,分秒]* ?(?:[ap]m)? ?(?:z|[a-z]{3})? ?(?:[+-]\d\d?:?(?:\d\d)?)?$"
 )
@@ -58,6 +59,8 @@ class Datings:
         distinct, codes = days.dictionary, days.indices.to_numpy()
         day_first = np.full(len(distinct), NO_DAY)
         month_first = day_first.copy()
+        if not matches(distinct, _START).any():  # spares a wide table's codes all the patterns
+            return cls(day_first[codes], month_first[codes])
         for pattern in (*_CERTAIN, *_EITHER_ORDER):
             found = matches(distinct, pattern)
             if found.any():

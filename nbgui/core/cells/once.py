@@ -21,8 +21,9 @@ class once(Generic[Value]):
         if instance is None:
             return self  # type: ignore[return-value]
         name, known = self._compute.__name__, vars(instance)
-        with known.setdefault(f"_{name}_lock", RLock()):
+        with known.setdefault(lock := f"_{name}_lock", RLock()):
             if name not in known:
                 known[name] = self._compute(instance)
+        known.pop(lock, None)  # or each garbage collection would go through a dozen locks a column
         value: Value = known[name]
         return value

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Flags, Floats
+from nbgui.core.arrays import Flags, Floats, blocks
 from nbgui.core.evaluation.results import Results
 
 _MOST_POINTS = 400
@@ -28,17 +28,19 @@ class _Scores:
     """Probabilities in order, so that the weight above any threshold is one search."""
 
     def __init__(self, scores: Floats, weights: Floats | None, rows: Flags) -> None:
+        self.values, self._below = _kept(scores, rows), None
         if weights is None:
-            self.values, self.weights = np.sort(np.compress(rows, scores)), np.ones(np.count_nonzero(rows))
-            self._below = np.arange(len(self.values) + 1.0)
+            self.values.sort()
+            self.weights = np.broadcast_to(1.0, len(self.values))
         else:
-            order = np.argsort(scores[rows])
-            self.values, self.weights = scores[rows][order], weights[rows][order]
+            order = np.argsort(self.values)
+            self.values, self.weights = self.values[order], _kept(weights, rows)[order]
             self._below = np.append(0, np.cumsum(self.weights))
-        self.total = float(self._below[-1])
+        self.total = float(len(self.values) if self._below is None else self._below[-1])
 
     def below(self, thresholds: Floats, *, or_equal: bool = False) -> Floats:
-        return self._below[np.searchsorted(self.values, thresholds, "right" if or_equal else "left")]
+        places = np.searchsorted(self.values, thresholds, "right" if or_equal else "left")
+        return places.astype(float) if self._below is None else self._below[places]
 
     def landmarks(self) -> Floats:
         return self.values[np.linspace(0, len(self.values) - 1, _MOST_POINTS // 2).astype(np.intp)]
@@ -49,8 +51,11 @@ def area_under_roc(results: Results, place: int) -> float | None:
     if (sides := _sides(results, place)) is None:
         return None
     members, others = sides
-    beaten = others.below(members.values) + others.below(members.values, or_equal=True)
-    return float(beaten @ members.weights / (2 * members.total * others.total))
+    beaten = sum(
+        (others.below(members.values[rows]) + others.below(members.values[rows], or_equal=True)) @ members.weights[rows]
+        for rows in blocks(len(members.values))
+    )
+    return float(beaten / (2 * members.total * others.total))
 
 
 def class_curves(results: Results, place: int) -> ClassCurves | None:
@@ -73,6 +78,16 @@ def _sides(results: Results, place: int) -> tuple[_Scores, _Scores] | None:
         return None
     scores = results.answers.probabilities[place]
     return _Scores(scores, results.weights, members), _Scores(scores, results.weights, ~members)
+
+
+def _kept(values: Floats, rows: Flags) -> Floats:
+    """`values[rows]`, in a third of the time."""
+    kept, start = np.empty(np.count_nonzero(rows)), 0
+    for block in blocks(len(values)):
+        some = np.compress(rows[block], values[block])
+        kept[start : start + len(some)] = some
+        start += len(some)
+    return kept
 
 
 def _calibration(results: Results, place: int) -> Curve:

@@ -77,16 +77,14 @@ def _all_but_each(count: CountFolds, others: Tally, first: int, end: int) -> Ite
 def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
     """One pass counts every fold, by treating each class of each fold as a class of its own."""
     size = len(split.classes)
-    groups, group_names = (
-        (split.folds.astype(np.intp) + 1) * size + split.labels,
-        ordinals((split.fold_count + 1) * size),
-    )
+    group_names = ordinals((split.fold_count + 1) * size)
 
     def batches() -> Iterator[Tally]:
         for table, stretch in training.dataset.batches(progress):
             rows, shares = locate(split.positions, table)
             weights = None if split.weights is None else split.weights[shares]
-            examples = Examples(table, rows, classes=group_names, labels=groups[shares], weights=weights)
+            groups = (split.folds[shares].astype(np.intp) + 1) * size + split.labels[shares]
+            examples = Examples(table, rows, classes=group_names, labels=groups, weights=weights)
             yield count_examples(terms, examples, stretch)
 
     whole = reduce(Tally.merged, batches())

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
+from nbgui.core.arrays import Floats
 from nbgui.core.decisions import cost_matrix
 from nbgui.core.evaluation.curves import area_under_roc
 from nbgui.core.evaluation.results import Results
 from nbgui.core.parallel import in_parallel
+from nbgui.core.progress import Progress
 
 SMALLEST_PROBABILITY = 1e-15
+_MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities
 
 
 class ClassMetrics(Struct, frozen=True):
@@ -37,33 +40,41 @@ class Metrics(Struct, frozen=True):
     sure_accuracy: float | None
 
 
-def measure(results: Results, areas: Sequence[float | None] | None = None) -> Metrics:
+def measure(results: Results, areas: Sequence[float | None] | None = None, progress: Progress | None = None) -> Metrics:
     """Costs do not change the `areas` under the ROC curves, so known ones can be passed in."""
     confusion, classes = results.confusion, range(len(results.classes))
     hits, support, answered, total = np.diag(confusion), confusion.sum(1), confusion.sum(0)[:-1], confusion.sum()
-    areas = areas or list(in_parallel(lambda place: area_under_roc(results, place), classes))
+    spread = in_parallel if len(results.truth) <= _MOST_ROWS_FOR_THREADS else map
+    areas = areas or list(spread(lambda place: area_under_roc(results, place), (progress or Progress()).each(classes)))
     per_class = [
         ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
         for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)
     ]
     macro, chance = _average(per_class, [1.0] * len(per_class)), support @ answered / total
-    losses = -np.log(np.maximum(results.truth_probability, SMALLEST_PROBABILITY))
     costs = cost_matrix(results.classes, results.answers.decision)
-    sure = ~results.answers.unsure & (results.answers.chosen >= 0)
+    loss, sure, sure_and_right = results.summed(_totals)
     return Metrics(
         accuracy=float(hits.sum() / total),
         balanced_accuracy=macro.recall,
         kappa=_ratio(hits.sum() - chance, total - chance),
-        log_loss=float(np.average(losses, weights=results.weights)),
+        log_loss=float(loss / total),
         auc=macro.auc,
         mean_cost=float((confusion * np.column_stack([costs, costs.max(1)])).sum() / total),
         per_class=dict(zip(results.classes, per_class, strict=True)),
         macro=macro,
         weighted=_average(per_class, support.tolist()),
         unanswered=float(confusion[:, -1].sum()),
-        sure_share=results.total(sure) / float(total),
-        sure_accuracy=_ratio(results.total(sure & results.right), results.total(sure)),
+        sure_share=float(sure / total),
+        sure_accuracy=_ratio(sure_and_right, sure),
     )
+
+
+def _totals(results: Results) -> Floats:
+    """The log loss, the rows that are answered and not unsure, and those of them that are right."""
+    losses = -np.log(np.maximum(results.truth_probability, SMALLEST_PROBABILITY))
+    sure = ~results.answers.unsure & (results.answers.chosen >= 0)
+    loss = losses.sum() if results.weights is None else losses @ results.weights
+    return np.array([loss, results.total(sure), results.total(sure & results.right)])
 
 
 def _ratio(part: float, whole: float) -> float | None:

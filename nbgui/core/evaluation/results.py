@@ -1,12 +1,13 @@
 """The answers that a validation gave, beside the true classes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Flags, Floats, Ints
+from nbgui.core.arrays import Flags, Floats, Ints, blocks
 from nbgui.core.decisions import Answers
 from nbgui.core.evaluation.record import CONFIDENCE_EDGES, Band, Record
 from nbgui.core.settings import Decision
@@ -29,6 +30,13 @@ class Results:
             return self
         return replace(self, answers=Answers.of(self.answers.classes, self.answers.probabilities, decision))
 
+    def summed(self, figures: Callable[[Self], Floats]) -> Floats:
+        """The sum of `figures` over blocks of the rows, so that millions of them need no array of their own."""
+        total = figures(self._only(slice(0)))
+        for rows in blocks(len(self.truth)):
+            total += figures(self._only(rows))
+        return total
+
     @cached_property
     def right(self) -> Flags:
         return np.asarray(self.answers.chosen == self.truth)
@@ -36,9 +44,7 @@ class Results:
     @cached_property
     def confusion(self) -> Floats:
         """(true classes, answers + 1); the last column holds the rows without an answer."""
-        size = len(self.classes)
-        cells = self.truth.astype(np.intp) * (size + 1) + self.answers.chosen % (size + 1)
-        return np.bincount(cells, self.weights, size * (size + 1)).reshape(size, size + 1).astype(float)
+        return self.summed(Results._by_cell)
 
     @cached_property
     def truth_probability(self) -> Floats:
@@ -48,10 +54,7 @@ class Results:
     @cached_property
     def record(self) -> Record:
         support, total = self.confusion.sum(1), self.confusion.sum()
-        places = np.searchsorted(CONFIDENCE_EDGES[1:-1], self.answers.confidence, "right")
-        places[self.answers.chosen < 0] = len(CONFIDENCE_EDGES) - 1
-        counts = np.bincount(places * 2 + self.right, self.weights, 2 * len(CONFIDENCE_EDGES)).reshape(-1, 2).tolist()
-        edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], counts, strict=False)
+        edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
         return Record(
             rows=float(total),
             accuracy=min(float(np.trace(self.confusion) / total), 1.0),
@@ -78,6 +81,22 @@ class Results:
         """The mistakes, those whose given class the model finds least probable first."""
         wrong = np.flatnonzero(~self.right & (self.answers.chosen >= 0))
         return wrong[np.argsort(self.truth_probability[wrong], kind="stable")]
+
+    def _only(self, rows: slice) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, answers=self.answers[rows], truth=self.truth[rows], weights=weights)
+
+    def _by_cell(self) -> Floats:
+        size, chosen = len(self.classes), self.answers.chosen
+        cells = self.truth.astype(np.intp) * (size + 1) + np.where(chosen < 0, size, chosen)
+        return np.bincount(cells, self.weights, size * (size + 1)).reshape(size, size + 1).astype(float)
+
+    def _by_band(self) -> Floats:
+        """(bands of confidence + 1, wrong and right); the last holds the rows without an answer."""
+        places = np.searchsorted(CONFIDENCE_EDGES[1:-1], self.answers.confidence, "right")
+        places[self.answers.chosen < 0] = len(CONFIDENCE_EDGES) - 1
+        counts = np.bincount(places * 2 + self.right, self.weights, 2 * len(CONFIDENCE_EDGES))
+        return counts.reshape(-1, 2).astype(float)
 
     def _by_confidence(self, rows: Ints) -> Ints:
         return rows[np.argsort(-self.answers.confidence[rows], kind="stable")]

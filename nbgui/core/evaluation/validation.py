@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.arrays import Floats, Ints
-from nbgui.core.cases import Cases, TrainingData, locate
+from nbgui.core.arrays import Floats, Ints, Rows
+from nbgui.core.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.choices import ReadOptions, Source
 from nbgui.core.classifier import Classifier
 from nbgui.core.counts import rearranged
@@ -23,6 +23,7 @@ from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.splits import Split, deal, labelled_rows
 from nbgui.core.fitting import training_data
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.parallel import abandonable
 from nbgui.core.planning import plan_terms
 from nbgui.core.progress import Progress
 from nbgui.core.reading import open_for_model
@@ -48,9 +49,9 @@ class Trial:
     """Test labels that the model never saw, each with the class that it resembles."""
 
     @cached_property
-    def shares(self) -> Ints:
+    def shares(self) -> Rows:
         """The shares of the split that are tested."""
-        return np.flatnonzero(self.split.folds >= 0)
+        return slice(None) if self.split.folds.min() >= 0 else np.flatnonzero(self.split.folds >= 0)
 
     def classifier_of(self, fold: int, progress: Progress) -> Classifier:
         if self.classifiers is not None:
@@ -59,16 +60,17 @@ class Trial:
 
     def answer(self, variations: list[Settings], progress: Progress) -> Iterator[tuple[int, Ints, Floats]]:
         """For each variation of the live settings: its place, some tested rows, and their probabilities."""
-        split, places = self.split, self.shares
-        folds = split.folds[places]
-        order = np.argsort(folds, kind="stable")
-        members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
+        split = self.split
+        positions, folds = split.positions[self.shares], split.folds[self.shares]
         for table, stretch in self.tested.dataset.batches(progress):
+            within = spanned(positions, table)
+            order = within.start + np.argsort(folds[within], kind="stable")
+            members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
             made = self.classifiers or fold_classifiers(
                 self.tested, split, self.settings, progress.quiet(), at_once=False
             )
             for (tested, part), classifier in zip(stretch.shared(members), made, strict=True):
-                rows, found = locate(split.positions[places[tested]], table)
+                rows, found = locate(positions[tested], table)
                 for (place, settings), turn in part.shared(list(enumerate(variations))):
                     # A copy, so that the kept classifier does not keep its parameters as well as its counts.
                     copy = replace(classifier).with_settings(settings)
@@ -98,10 +100,11 @@ class Evaluation:
 
     def classifier_of(self, row: int, progress: Progress) -> Classifier:
         """The classifier that answered a tested row."""
-        classifier = self.trial.classifier_of(int(self.trial.split.folds[self.trial.shares[row]]), progress)
+        classifier = self.trial.classifier_of(int(self.trial.split.folds[self.trial.shares][row]), progress)
         return classifier.with_settings(replace_fields(self.trial.settings, decision=self.results.answers.decision))
 
 
+@abandonable
 def validate(
     dataset: Dataset, settings: Settings, validation: Validation, progress: Progress, reading: ReadOptions | None = None
 ) -> Evaluation:
@@ -121,6 +124,7 @@ def validate(
     return _evaluation(trial, validation, len(split.classes), progress.part(middle, 1))
 
 
+@abandonable
 def validate_model(
     classifier: Classifier,
     dataset: Dataset | None,
@@ -152,6 +156,7 @@ def validate_model(
     return _evaluation(trial, validation, len(classifier.classes), progress.part(0.5, 1))
 
 
+@abandonable
 def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[float, float]:
     """The same test at each λ of a ladder, from the same counts."""
     trial, results = evaluation.trial, evaluation.results
@@ -180,19 +185,20 @@ def _refuse_endless(split: Split, dataset: Dataset, settings: Settings) -> None:
 
 def _evaluation(trial: Trial, validation: Validation, answerable: int, progress: Progress) -> Evaluation:
     split, shares = trial.split, trial.shares
-    probabilities = np.zeros((answerable, len(shares)))
-    for _, rows, found in trial.answer([trial.settings], progress):
+    truth = split.labels[shares]
+    probabilities = np.zeros((answerable, len(truth)))
+    for _, rows, found in trial.answer([trial.settings], progress.part(0, 0.9)):
         probabilities[:, rows] = found[:answerable]
     classes = tuple(split.classes.to_pylist())
     weights = split.weights if split.tested_weights is None else split.tested_weights
     results = Results(
         answers=Answers.of(classes[:answerable], probabilities, trial.settings.decision),
         classes=classes,
-        truth=split.labels[shares],
+        truth=truth,
         weights=None if weights is None else weights[shares],
         unseen=validation.method is not Method.TRAINING,
     )
-    return Evaluation(validation, trial, results, measure(results))
+    return Evaluation(validation, trial, results, measure(results, progress=progress.part(0.9, 1)))
 
 
 def _by_class(classifier: Classifier, classes: pa.StringArray, cases: Cases, progress: Progress) -> Floats:

@@ -68,7 +68,7 @@ class BernoulliLikelihood(BagLikelihood):
         absent = Bag(type(bag.matrix)(lacking.astype(float)), required, bag.filled)
         return [
             *super().vetoes(cases),
-            Mention(self.feature.column, *absent.naming(np.ones(len(required), bool)), True),
+            Mention(self.feature.columns[0], *absent.naming(np.ones(len(required), bool)), True),
         ]
 
     def _score_absent(self, bag: Bag) -> Floats:

@@ -37,9 +37,11 @@ class GaussianLikelihood(Likelihood):
         self.means = np.where(filled, moments.mean, mean)
         self.observed = np.sqrt(np.where(filled, share(moments.squares, moments.count), variance))
         varies = self.observed > _ROUNDING * np.abs(self.means)
-        # A constant class gets a share of a typical class's variance: narrow, but it cannot veto the other columns.
-        typical = np.median(self.observed[varies & filled]) ** 2 if (varies & filled).any() else variance
-        self.deviations = np.where(varies, self.observed, np.sqrt(_FLOOR_SHARE * typical))
+        self.deviations = self.observed
+        if not varies.all():
+            # A constant class gets a share of a typical class's variance: narrow, but it cannot veto the other columns.
+            typical = np.median(self.observed[varies & filled]) ** 2 if (varies & filled).any() else variance
+            self.deviations = np.where(varies, self.observed, np.sqrt(_FLOOR_SHARE * typical))
 
     def log_density(self, numbers: Floats) -> Floats:
         with np.errstate(over="ignore"):

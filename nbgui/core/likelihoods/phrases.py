@@ -57,7 +57,7 @@ class LearnedWords(Term, frozen=True):
     def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
         examples = training.sample
         bag = self.feature.read(examples)
-        met = np.flatnonzero(self.feature.known(examples.row_weights @ bag.presence().matrix))
+        met = np.flatnonzero(self.feature.known(bag.presence().totals(examples.row_weights)))
         bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
         weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress))
         return [replace(self, classes=examples.classes, weights=weights)]

@@ -11,6 +11,7 @@ from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import LINES, DataChoices, Kind, ReadOptions, Source
 from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.parallel import abandonable, each_column
 from nbgui.core.progress import Progress
 from nbgui.core.reading import folder, names
 from nbgui.core.reading.adapting import adapted, adapted_to_typing
@@ -22,7 +23,6 @@ from nbgui.core.reading.header import Row
 from nbgui.core.reading.raw import RawTable
 from nbgui.core.reading.sources import read_raw
 from nbgui.core.reading.streaming import read_values, streamed
-from nbgui.core.reading.threads import each_column
 from nbgui.core.reading.value_notices import condensed, unreadable_notice
 from nbgui.core.table import Column, ColumnReading, Table
 
@@ -30,6 +30,7 @@ _MOST_CELLS_JUDGED = 30
 _MOST_ROWS_JUDGED = 5
 
 
+@abandonable
 def open_for_model(
     source: Source,
     schema: Schema,

@@ -21,7 +21,6 @@ from nbgui.core.reading.grid import Expectation, Grid
 from nbgui.core.reading.packed import packed_text
 from nbgui.core.reading.raw import RawBatch, RawTable, collect
 from nbgui.core.reading.textfile import TextFile
-from nbgui.core.reading.threads import cancellably
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = (
@@ -97,7 +96,7 @@ def _read_file(
     if start.startswith(_WORKBOOK_STARTS):
         from nbgui.core.reading.workbook import workbook_grid
 
-        return collected(cancellably(partial(workbook_grid, path, options, expected, progress), progress))
+        return collected(workbook_grid(path, options, expected, progress))
     if start.startswith(_OTHER_STARTS) or (is_binary(start) and not has_wide_characters(start)):
         raise Refusal("not_text", file=path.name)
     if options.encoding is not None:

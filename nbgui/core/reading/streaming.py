@@ -58,6 +58,7 @@ def streamed(
             table = replace(table, notices=tuple(condensed(unreadable.values())))
         yield table, progress.part(done, batch.done)
         done = batch.done
+    pa.default_memory_pool().release_unused()  # or Arrow keeps what the batches took from whatever comes next
 
 
 def _added(earlier: Notice, later: Notice) -> Notice:

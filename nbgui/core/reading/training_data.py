@@ -10,6 +10,7 @@ from nbgui.core.cells.strings import strings_of, tidied
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind, Source
 from nbgui.core.dataset import Dataset, Schema
 from nbgui.core.messages import Fix, Notice, Refusal
+from nbgui.core.parallel import abandonable, each_column
 from nbgui.core.progress import Progress
 from nbgui.core.reading import folder, names
 from nbgui.core.reading.class_file import with_class_file
@@ -23,13 +24,13 @@ from nbgui.core.reading.roles import class_notices, refuse_plainly_too_many_clas
 from nbgui.core.reading.sources import read_raw
 from nbgui.core.reading.streaming import read_values, streamed, with_labels
 from nbgui.core.reading.target import guess_target
-from nbgui.core.reading.threads import each_column
 from nbgui.core.reading.value_notices import value_notices
 from nbgui.core.table import Column, Table
 
 _FOLDER_KINDS = {folder.FILE: Kind.ID, folder.TEXT: Kind.TEXT, folder.CLASS: Kind.CATEGORY}
 
 
+@abandonable
 def open_dataset(
     source: Source, choices: DataChoices, progress: Progress, reuse: Dataset | None = None, *, health: bool = True
 ) -> Dataset:

@@ -80,7 +80,7 @@ class CellTerms:
         """A constant adds nothing, and a category with very many values would give each row a cell of its own."""
         feature = self._feature(axis, _GRAINS[1][0][0])
         codes = self._held_out.values(feature).codes
-        values = np.count_nonzero(np.bincount(codes[codes >= 0]))
+        values = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
         return values > 1 and (values <= _MOST_PARTNER_VALUES or isinstance(feature, BinsOf))
 
     def _shapes(self, axes: tuple[int, ...]) -> list[Shape]:

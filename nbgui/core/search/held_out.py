@@ -61,7 +61,7 @@ class HeldOut:
             for part in term.learned(rest, stretch) if term.learns else [term]:
                 scores[:, own] += part.likelihood(part.count(rest.sample), self.smoothing).score(self.rows[own])
         scores = np.nan_to_num(scores, neginf=-1e300)
-        return np.maximum(scores - scores.max(0), _LOWEST_SCORE).astype(np.float32)
+        return np.asarray(np.maximum(scores - scores.max(0), _LOWEST_SCORE), np.float32)
 
     def _leaving_one_out(self, term: Joint) -> Scores:
         """Each row is taken out of its own cell, which is exact and costs no more than scoring."""

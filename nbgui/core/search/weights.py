@@ -46,7 +46,7 @@ class LogLoss:
         """How the loss changes with each class's score in each row."""
         slopes = probabilities.copy()
         slopes[self._truth] -= 1
-        return (slopes * self._shares).astype(np.float32)
+        return np.asarray(slopes * self._shares, np.float32)
 
     def fit(self, scores: Scores, first: Mix, anchor: float, stiffness: Floats, progress: Progress) -> Mix:
         """The best mix, starting from `first`. Each weight is drawn to `anchor` by its `stiffness`.

@@ -67,6 +67,8 @@ class Tokens:
 
 def split_where(texts: pa.StringArray, chosen: pa.BooleanArray, split: Split) -> pa.ListArray:
     """The `chosen` texts are split, and each of the others is one token."""
+    if len(texts) and not chosen.false_count:
+        return split(texts)
     alone = pa.ListArray.from_arrays(np.arange(len(texts) + 1, dtype=np.int32), texts)
     if not chosen.true_count:
         return alone
@@ -87,7 +89,10 @@ def as_lines(texts: pa.StringArray) -> str:
 def kept(offsets: Ints, pieces: pa.StringArray, keep: "np.typing.ArrayLike") -> pa.ListArray:
     """Lists of `pieces` that start at `offsets`, without the pieces that `keep` rules out."""
     keep = np.asarray(keep, bool)
-    before = np.concatenate([[0], np.cumsum(keep)]).astype(np.int32)
+    if keep.all():
+        return pa.ListArray.from_arrays(offsets.astype(np.int32), pieces)
+    before = np.zeros(len(keep) + 1, np.int32)
+    np.cumsum(keep, out=before[1:])
     return pa.ListArray.from_arrays(before[offsets], pieces.filter(keep))
 
 

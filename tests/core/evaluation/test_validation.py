@@ -4,8 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from msgspec.structs import astuple
 from numpy.testing import assert_allclose
 
+from nbgui.core import arrays
 from nbgui.core.evaluation import folds, validation
 from nbgui.core.evaluation.validation import accuracy_by_smoothing, validate
 from nbgui.core.progress import Cancelled, Progress
@@ -75,6 +77,31 @@ def test_folds_too_large_to_keep_give_the_same_answers(name, monkeypatch):
     for evaluation in (kept, remade):
         (found,) = probabilities_of(evaluation.classifier_of(7, Progress()), rows_of(TABLE, [7]))
         assert found.max() == pytest.approx(kept.results.answers.confidence[7])
+
+
+@pytest.mark.parametrize("weight", [None, "n"])
+def test_figures_do_not_depend_on_the_size_of_blocks(weight, monkeypatch):
+    table = {"x": list("aabbccabcabb") * 3, "n": [0.5, 1, 2, 3.5] * 9, "class": list("AABBCABCC") * 4}
+    dataset = dataset_of(table, weight=weight)
+    settings = Settings(decision=Decision({"A": {"B": 3.0}}, unsure_below=0.45))
+
+    def figures():
+        evaluation = evaluated(dataset, Validation(folds=3), settings)
+        metrics, results = evaluation.metrics, evaluation.results
+        bands = [figure for band in results.record.bands for figure in astuple(band)]
+        return [
+            metrics.log_loss,
+            metrics.auc,
+            metrics.sure_share,
+            metrics.sure_accuracy,
+            *results.confusion.flat,
+            *bands,
+        ]
+
+    at_once = figures()
+    monkeypatch.setattr(arrays, "_BLOCK_CELLS", 5)
+    monkeypatch.setattr(arrays, "_FEWEST_BLOCK_ROWS", 5)
+    assert figures() == pytest.approx(at_once)
 
 
 @pytest.mark.parametrize("prior", [Prior.TYPED, Prior.UNIFORM, Prior.FREQUENCY])
