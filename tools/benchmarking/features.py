@@ -1,0 +1,122 @@
+"""The features that the scaling section times, called as the window's jobs call them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from nbgui.core.choices import DataChoices, Kind, ReadOptions, Source
+from nbgui.core.classifier import Classifier
+from nbgui.core.dataset import Dataset
+from nbgui.core.evaluation.validation import Evaluation, validate
+from nbgui.core.explanation import explain, tinted_texts
+from nbgui.core.exploring.classes import explored_rows
+from nbgui.core.exploring.profiles import distribution, words_in
+from nbgui.core.exploring.ranking import rank_columns
+from nbgui.core.exploring.scatter import component_scatter
+from nbgui.core.exploring.words import telling_words
+from nbgui.core.export import Sheet, export
+from nbgui.core.flips import smallest_flip
+from nbgui.core.messages import Refusal
+from nbgui.core.model_file import load_model, save_model
+from nbgui.core.prediction import classify_table
+from nbgui.core.progress import Progress
+from nbgui.core.reading import open_dataset, open_for_model
+from nbgui.core.settings import Settings, Splitting, Validation, Variant
+from nbgui.core.training import train
+from nbgui.core.updating import add_rows
+from nbgui.presentation.predictions import export_predictions
+from nbgui.presentation.report import Findings, report_blocks
+from nbgui.presentation.report_layout import as_html
+from tools.benchmarking.inputs import TARGET
+from tools.benchmarking.stopwatch import Timing, timed
+
+_CLASSIFIED_SHARE = 10  # each variant classifies one row in that many
+
+
+def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]:
+    """None where the engine refuses: a variant that does not fit the columns, or a stated limit."""
+    timings: dict[str, Timing | None] = {}
+
+    def measure(name: str, work: Callable[[Progress], Any]) -> Any:
+        try:
+            result, timings[name] = timed(work)
+        except Refusal:
+            result = timings[name] = None
+        return result
+
+    dataset = measure("Read CSV", partial(_opened, data))
+    if workbook_share:
+        workbook = data.with_suffix(".xlsx")
+        measure("Write workbook", partial(_write_workbook, dataset, int(dataset.row_count * workbook_share), workbook))
+        measure("Read workbook", partial(_opened, workbook))
+    classifier = measure("Train", partial(train, dataset, Settings())).classifier
+    evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
+    for variant in Variant:
+        if variant not in (Variant.AUTO, Variant.BEST):
+            measure(f"Variant: {variant}", partial(_train_and_classify, dataset, variant))
+    measure("Search", partial(train, dataset, Settings(Variant.BEST)))
+    measure("Explore", partial(_explore, dataset))
+    measure("Principal components", partial(component_scatter, dataset, Splitting()))
+    measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
+    measure("Explanation", partial(_explain, classifier, dataset))
+    model = data.with_suffix(".nbmodel")
+    measure("Save", lambda _progress: save_model(classifier, model))
+    measure("Load", lambda _progress: load_model(model))
+    again = measure("Read for a model", partial(_opened_for, classifier, data))
+    measure("Update", partial(add_rows, classifier, again))
+    measure("Classify and export", partial(export_predictions, classifier, again, data.with_name("out.csv")))
+    return timings
+
+
+def _opened(path: Path, progress: Progress) -> Dataset:
+    return open_dataset(Source(str(path)), DataChoices(target=TARGET), progress)
+
+
+def _opened_for(classifier: Classifier, path: Path, progress: Progress) -> Dataset:
+    source, needed = Source(str(path)), classifier.columns
+    return open_for_model(source, classifier.schema, ReadOptions(), progress, needed=needed, labelled=True)
+
+
+def _write_workbook(dataset: Dataset, rows: int, path: Path, progress: Progress) -> None:
+    cells = pa.table({name: column.cells[:rows] for name, column in dataset.table.columns.items()})
+    export(path, Sheet("Data", [(cells, progress)], frozenset(cells.column_names)))
+
+
+def _train_and_classify(dataset: Dataset, variant: Variant, progress: Progress) -> None:
+    classifier = train(dataset, Settings(variant), progress).classifier
+    classify_table(classifier, dataset.table.take(slice(dataset.row_count // _CLASSIFIED_SHARE)), progress)
+
+
+def _explore(dataset: Dataset, progress: Progress) -> None:
+    """Every column ranked, and the first one charted."""
+    rows, first = explored_rows(dataset), dataset.schema.columns[0]
+    rank_columns(rows, dataset.schema, Splitting(), progress)
+    distribution(rows, first.name, Splitting(), "month", progress)
+    if first.kind is Kind.TEXT:
+        telling_words(rows, words_in(rows, first.name, Splitting(), progress), progress)
+
+
+def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, progress: Progress) -> None:
+    findings = Findings(
+        source="",
+        classifier=classifier,
+        is_current=True,
+        model_notices=(),
+        leaderboard=None,
+        record=evaluation.results.record,
+        dataset=dataset,
+        has_added_rows=False,
+        data_notices=dataset.notices,
+        evaluation=evaluation,
+        evaluation_notices=(),
+    )
+    as_html("", report_blocks(findings, progress), lambda _figure: b"", in_browser=True)
+
+
+def _explain(classifier: Classifier, dataset: Dataset, progress: Progress) -> None:
+    explanation = explain(classifier, dataset.table.take(slice(1)), progress)
+    tinted_texts(explanation)
+    smallest_flip(explanation, progress)
