@@ -61,8 +61,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def as_png(self, scale: int = 2) -> bytes:
         image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
-        image.fill(self._colours.surface)
-        self._paint_on(image, QRectF(image.rect()))
+        image.setDevicePixelRatio(scale)
+        self._paint_on(image)
         buffer = QBuffer()
         image.save(buffer, "PNG", 80)  # type: ignore[call-overload]
         return bytes(buffer.data().data())
@@ -73,7 +73,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         generator.setSize(self.size())
         generator.setResolution(self.logicalDpiX())
         generator.setViewBox(QRect(0, 0, self.width(), self.height()))
-        self._paint_on(generator, QRectF(self.rect()))
+        self._paint_on(generator)
         return bytes(buffer.data().data())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -84,17 +84,18 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the page
 
-    def _paint_on(self, device: Any, target: QRectF) -> None:
+    def _paint_on(self, device: Any) -> None:
+        whole = QRectF(self.rect())
         self.ci.layout.activate()
         self._plot.layout.activate()
         self.scene().prepareForPaint()
         exporting = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(target, self._colours.surface)
+            painter.fillRect(whole, self._colours.surface)
             for item in exporting:
-                item.setExportMode(True, {"antialias": True, "resolutionScale": target.width() / self.width()})
-            self.scene().render(painter, target, QRectF(self.rect()))
+                item.setExportMode(True, {"antialias": True})
+            self.scene().render(painter, whole, whole)
             for item in exporting:
                 item.setExportMode(False)
 
