@@ -1,7 +1,10 @@
 """The work of tools/update-translations."""
 
+import ast
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
+from typing import IO, Any
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_dir
@@ -29,13 +32,25 @@ def read(path: Path) -> Catalog:
 def updated(old: Catalog) -> Catalog:
     """The source's messages in its order, each with the translation that it had, unless that was fuzzy."""
     new = Catalog(old.locale)
-    for file, line, english, _comments, _context in extract_from_dir(ROOT / "nbgui", keywords=_MARKERS):
+    methods: Any = [("**.py", _marked_calls)]
+    for file, line, english, _comments, _context in extract_from_dir(ROOT / "nbgui", methods, keywords=_MARKERS):
         known = old.get(english)
         translation = known.string if known is not None and known.id == english and not known.fuzzy else None
         message = new.add(english, translation, [(f"nbgui/{Path(file).as_posix()}", line)])
         # Babel takes the "% o" of "90% of" for a placeholder.
         message.flags.discard("python-format")
     return new
+
+
+def _marked_calls(
+    source: IO[bytes], *_rest: object, **_options: object
+) -> Iterator[tuple[int, str, tuple[object, ...], list[str]]]:
+    """In place of Babel's own reader, which misses a call inside an f-string on Python 3.11."""
+    calls = (node for node in ast.walk(ast.parse(source.read())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in _MARKERS:
+            arguments = tuple(one.value if isinstance(one, ast.Constant) else None for one in call.args)
+            yield call.lineno, call.func.id, arguments, []
 
 
 def forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:
