@@ -18,3 +18,8 @@ def blocks(rows: int, width: int = 1) -> list[slice]:
     """Runs of rows whose work stays in the processor's cache, where whole columns would each need a passing copy."""
     step = max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS)
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def index_type(most: int) -> type[np.signedinteger[Any]]:
+    """For a sparse matrix of at `most` that many cells."""
+    return np.int32 if most < 2**31 else np.int64

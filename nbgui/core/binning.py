@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Floats, Ints, blocks
 from nbgui.core.cases import Examples
 from nbgui.core.counts import share
 from nbgui.core.settings import Binning
@@ -12,6 +12,7 @@ from nbgui.core.settings import Binning
 _PILE_SHARE = 0.1  # of all rows, at one value
 _PILE_FACTOR = 10  # times as many as at a typical value
 _MOST_CANDIDATES = 1000
+_MOST_EDGES_COMPARED = 100  # up to here, comparing with every edge is quicker than a binary search
 
 
 def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[float, ...]:
@@ -34,6 +35,18 @@ def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[fl
         cuts = _quantile_cuts(rest, max(binning.count - len(piles), 2))
     cuts = np.unique(np.concatenate([cuts, piles, piles + 1]))
     return tuple(_round_between(*values[cut - 1 : cut + 1].tolist()) for cut in cuts if 0 < cut < len(values))
+
+
+def bins_of(numbers: Floats, edges: tuple[float, ...]) -> Ints:
+    """Each number's bin, or -1 for a blank, in the smallest type that holds them."""
+    bins = np.empty(len(numbers), np.min_scalar_type(-1 - len(edges)))
+    if len(edges) <= _MOST_EDGES_COMPARED:
+        for rows in blocks(len(numbers), len(edges) // 8 + 1):  # a flag is an eighth of a number
+            (numbers[rows] > np.array(edges)[:, None]).view(np.int8).sum(0, np.int8, bins[rows])
+    else:
+        bins[:] = np.searchsorted(edges, numbers)
+    bins[np.isnan(numbers)] = -1
+    return bins
 
 
 def entropy(counts: Floats) -> Floats:

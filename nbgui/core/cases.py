@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.arrays import Floats, Ints, Rows
+from nbgui.core.cells.once import once
 from nbgui.core.dataset import Dataset
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.progress import Progress
@@ -28,6 +29,11 @@ class Cases:
 
     def __len__(self) -> int:
         return len(range(len(self.table))[self.rows] if isinstance(self.rows, slice) else self.rows)
+
+    @once
+    def binned(self) -> dict[tuple[str, tuple[float, ...]], Ints]:
+        """These rows' bins by column and edges, as a weighted model has many tables that cut a number alike."""
+        return {}
 
     def __getitem__(self, rows: Rows) -> Self:
         if not isinstance(self.rows, slice):

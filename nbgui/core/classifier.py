@@ -168,7 +168,7 @@ class Classifier:
         if self.tuning is None:
             return logs
         weights = self.tuning.weights[term].reshape(-1, *[1] * (logs.ndim - 1))
-        return np.asarray(np.where(weights == 0, 0, logs) * weights)
+        return np.asarray((logs if weights.all() else np.where(weights == 0, 0, logs)) * weights)
 
     def score_terms(self, cases: Cases, terms: Iterable[int], start: Floats) -> Floats:
         """(classes, rows): `start` plus what those terms add."""

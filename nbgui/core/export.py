@@ -30,6 +30,7 @@ _EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 _DIGITS_OF_A_FLOAT = 17
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@\t\r\xef"))
 _CELLS_AT_A_TIME = 400_000
+_WIDEST_SHARING = 1000  # columns; each costs something in each piece, so a wider table gets larger pieces
 
 
 @dataclass(frozen=True)
@@ -102,10 +103,10 @@ class _Interruptible:
 def delimited(batches: Iterable[tuple[pa.Table, Progress]], separator: str) -> Iterator[pa.Buffer]:
     """The bytes of a table for a spreadsheet to open or paste."""
 
-    def encoded(piece: tuple[int, pa.Table]) -> pa.Buffer:
-        number, table = piece
+    def encoded(piece: tuple[int, tuple[pa.Table, Progress]]) -> pa.Buffer:
+        number, (table, progress) = piece
         headings = defused(strings(table.column_names)).to_pylist()
-        columns = [defused(column.combine_chunks()) for column in table.columns]
+        columns = [defused(column.combine_chunks()) for column in progress.each(table.columns)]
         sink = pa.BufferOutputStream()
         options = csv.WriteOptions(include_header=number == 0, batch_size=8192, delimiter=separator)
         csv.write_csv(pa.table(columns, headings), sink, options)
@@ -136,12 +137,14 @@ def defused(cells: pa.Array) -> pa.Array:
     return pc.if_else(formula, pc.binary_join_element_wise("'", cells, ""), cells)
 
 
-def _pieces(batches: Iterable[tuple[pa.Table, Progress]], cells: int) -> Iterator[pa.Table]:
+def _pieces(batches: Iterable[tuple[pa.Table, Progress]], cells: int) -> Iterator[tuple[pa.Table, Progress]]:
+    """Each with a progress that only checks for Cancel."""
     for table, progress in batches:
+        room = cells * max(table.num_columns // _WIDEST_SHARING, 1)
         # Long documents count as many cells.
-        step = max(cells * len(table) // max(table.num_columns * len(table), table.nbytes // 20, 1), 1)
+        step = max(room * len(table) // max(table.num_columns * len(table), table.nbytes // 20, 1), 1)
         for start in progress.each(range(0, max(len(table), 1), step)):
-            yield table.slice(start, step)
+            yield table.slice(start, step), progress.quiet()
 
 
 def _release_files(workbook: Any) -> None:
@@ -153,13 +156,14 @@ def _release_files(workbook: Any) -> None:
 def _write_sheet(workbook: Any, sheet: Sheet) -> None:
     """Rows past Excel's limit go on in another worksheet."""
     worksheet, written = None, 0
-    for table in _pieces(sheet.batches, 10_000):
+    for table, progress in _pieces(sheet.batches, _CELLS_AT_A_TIME // 10):
         headings = table.column_names
         if len(headings) > EXCEL_COLUMNS:
             raise Refusal("too_wide_for_excel", columns=len(headings), limit=EXCEL_COLUMNS)
         numeric = [heading in sheet.numeric for heading in headings]
         worksheet = worksheet or _new_worksheet(workbook, sheet.name, headings)
-        for row in zip(*(column.to_pylist() for column in table.columns), strict=True):
+        for row in zip(*(column.to_pylist() for column in progress.each(table.columns)), strict=True):
+            progress.check()
             line = written % (EXCEL_ROWS - 1) + 1
             if line == 1 and written:
                 worksheet = _new_worksheet(workbook, sheet.name, headings)

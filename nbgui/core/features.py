@@ -9,8 +9,8 @@ import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nbgui.core.arrays import Flags, Floats
-from nbgui.core.binning import bin_edges
+from nbgui.core.arrays import Flags, Floats, index_type
+from nbgui.core.binning import bin_edges, bins_of
 from nbgui.core.cases import Cases, TrainingData
 from nbgui.core.choices import Kind
 from nbgui.core.counts import Crosstab, rearranged, share
@@ -97,10 +97,9 @@ class BinsOf(ColumnFeature, frozen=True):
         return replace(self, edges=bin_edges(NumberOf(self.column).read(sample), sample, self.binning))
 
     def read(self, cases: Cases) -> Categories:
-        numbers = NumberOf(self.column).read(cases)
-        codes = np.searchsorted(self.edges, numbers)
-        codes[np.isnan(numbers)] = -1
-        return Categories(codes, _bin_labels(self.edges))
+        if (cut := (self.column, self.edges)) not in cases.binned:
+            cases.binned[cut] = bins_of(NumberOf(self.column).read(cases), self.edges)
+        return Categories(cases.binned[cut].astype(np.intp), _bin_labels(self.edges))
 
     def known(self, totals: Floats) -> Flags:
         return np.full(len(totals), totals.any())
@@ -120,9 +119,10 @@ class CountsOf(Feature, frozen=True):
         from scipy.sparse import csc_array
 
         numbers = [NumberOf(name).read(cases) for name in self.names]
-        rows = [np.flatnonzero(column > 0) for column in numbers]
+        index = index_type(len(cases) * len(numbers))
+        rows = [np.flatnonzero(column > 0).astype(index) for column in numbers]
         amounts = np.concatenate([column[present] for column, present in zip(numbers, rows, strict=True)])
-        cells = (amounts, np.concatenate(rows), np.cumsum([0, *map(len, rows)]))
+        cells = (amounts, np.concatenate(rows), np.cumsum([0, *map(len, rows)], dtype=index))
         matrix = csc_array(cells, shape=(len(cases), len(numbers))).tocsr()
         return Bag(matrix, strings(self.names), np.ones(len(cases), bool))
 

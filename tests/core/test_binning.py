@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbgui.core.binning import bin_edges
+from nbgui.core.binning import bin_edges, bins_of
 from nbgui.core.cases import Examples
 from nbgui.core.settings import Binning
 from nbgui.core.table import Table
@@ -71,3 +71,11 @@ def test_few_values_get_a_bin_each_however_close(numbers):
     numbers = np.unique([*numbers, np.nextafter(numbers[0], np.inf)])
     edges = edges_of([*numbers, np.nan], supervised=False)
     assert np.searchsorted(edges, numbers).tolist() == list(range(len(numbers)))
+
+
+@pytest.mark.parametrize("count", [0, 1, 100, 101, 127, 128, 300])
+def test_a_number_is_in_the_first_bin_whose_edge_it_does_not_exceed(count):
+    edges = tuple(map(float, range(count)))
+    numbers = [*np.arange(-1, count + 1, 0.5), math.nan]
+    expected = [sum(number > edge for edge in edges) for number in numbers[:-1]]
+    assert bins_of(np.array(numbers), edges).tolist() == [*expected, -1]

@@ -24,7 +24,7 @@ from nbgui.core.model_file import load_model, save_model
 from nbgui.core.prediction import classify_table
 from nbgui.core.progress import Progress
 from nbgui.core.reading import open_dataset, open_for_model
-from nbgui.core.settings import Settings, Splitting, Validation, Variant
+from nbgui.core.settings import Settings, Splitting, Stage, Validation, Variant
 from nbgui.core.training import train
 from nbgui.core.updating import add_rows
 from nbgui.presentation.predictions import export_predictions
@@ -34,6 +34,8 @@ from tools.benchmarking.inputs import TARGET
 from tools.benchmarking.stopwatch import Timing, timed
 
 _CLASSIFIED_SHARE = 10  # each variant classifies one row in that many
+_VARIANTS = {variant: Settings(variant) for variant in Variant if variant not in (Variant.AUTO, Variant.BEST)}
+_VARIANTS["weighted, with pairs"] = Settings(Variant.BEST, stage=Stage.PAIRS)
 
 
 def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]:
@@ -54,9 +56,8 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
         measure("Read workbook", partial(_opened, workbook))
     classifier = measure("Train", partial(train, dataset, Settings())).classifier
     evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
-    for variant in Variant:
-        if variant not in (Variant.AUTO, Variant.BEST):
-            measure(f"Variant: {variant}", partial(_train_and_classify, dataset, variant))
+    for name, settings in _VARIANTS.items():
+        measure(f"Variant: {name}", partial(_train_and_classify, dataset, settings))
     measure("Search", partial(train, dataset, Settings(Variant.BEST)))
     measure("Explore", partial(_explore, dataset))
     measure("Principal components", partial(component_scatter, dataset, Splitting()))
@@ -85,8 +86,8 @@ def _write_workbook(dataset: Dataset, rows: int, path: Path, progress: Progress)
     export(path, Sheet("Data", [(cells, progress)], frozenset(cells.column_names)))
 
 
-def _train_and_classify(dataset: Dataset, variant: Variant, progress: Progress) -> None:
-    classifier = train(dataset, Settings(variant), progress).classifier
+def _train_and_classify(dataset: Dataset, settings: Settings, progress: Progress) -> None:
+    classifier = train(dataset, settings, progress).classifier
     classify_table(classifier, dataset.table.take(slice(dataset.row_count // _CLASSIFIED_SHARE)), progress)
 
 

@@ -89,9 +89,8 @@ class JointLikelihood(Likelihood):
     def unseen(self, cases: Cases) -> list[Mention]:
         mentions = []
         for member, known in zip(self.members, self.labels, strict=True):
-            values = member.read(cases)
-            if (unknown := positions_in(known, values.labels) < 0).any():
-                mentions.append(Mention(member.column, *values.naming(unknown)))
+            if (unknown := positions_in(known, member.read(cases[:0]).labels) < 0).any():
+                mentions.append(Mention(member.column, *member.read(cases).naming(unknown)))
         return mentions
 
     def _values(self, cases: Cases) -> list[Categories]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.arrays import Floats
+from nbgui.core.cells.once import once
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Ratio:
     inverted: bool = False
     """Complement: the counts are those of all the other classes, and the factor is one over the ratio."""
 
-    @property
+    @once
     def value(self) -> Floats:
         whole, value = self.total + self.size * self.smoothing, self.count + self.smoothing
         value /= np.where(whole == 0, 1.0, whole)  # in place, as a large vocabulary makes this the cost of moving λ

@@ -56,12 +56,14 @@ class HeldOut:
         return [(rest, np.flatnonzero(np.isin(self._places, own))) for rest, own in folds]
 
     def _by_folds(self, term: Term, progress: Progress) -> Scores:
-        scores = np.zeros((len(self.rows.classes), len(self.rows)))
+        by_row = np.zeros((len(self.rows), len(self.rows.classes)), np.float32)
         for (rest, own), stretch in progress.shared(self._folds):
+            scores = np.zeros((len(self.rows.classes), len(own)))
             for part in term.learned(rest, stretch) if term.learns else [term]:
-                scores[:, own] += part.likelihood(part.count(rest.sample), self.smoothing).score(self.rows[own])
-        scores = np.nan_to_num(scores, neginf=-1e300)
-        return np.asarray(np.maximum(scores - scores.max(0), _LOWEST_SCORE), np.float32)
+                scores += part.likelihood(part.count(rest.sample), self.smoothing).score(self.rows[own])
+            scores = scores if np.isfinite(scores).all() else np.nan_to_num(scores, neginf=-1e300)
+            by_row[own] = np.maximum(scores - scores.max(0), _LOWEST_SCORE).astype(np.float32).T
+        return np.ascontiguousarray(by_row.T)
 
     def _leaving_one_out(self, term: Joint) -> Scores:
         """Each row is taken out of its own cell, which is exact and costs no more than scoring."""

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Floats, Ints, index_type
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting
@@ -73,7 +73,7 @@ def count_words(texts: pa.ChunkedArray, splitting: Splitting, progress: Progress
 
 def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:
     """The cells of all the blocks. Each is copied as it comes, so that the matrix is never held twice."""
-    index: type[np.int32 | np.int64] = np.int32 if most < 2**31 else np.int64
+    index = index_type(most)
     amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
     for block in blocks:
         amounts[filled : filled + block.nnz], columns[filled : filled + block.nnz] = block.data, block.indices
