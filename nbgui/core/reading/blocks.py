@@ -16,6 +16,8 @@ from nbgui.core.reading.records import Dialect, Records, count_lines, end_of_who
 
 FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
 
+_MOST_GAPS = 5
+
 
 @dataclass(frozen=True)
 class Block:
@@ -57,6 +59,12 @@ def too_long() -> Refusal:
     return Refusal("cell_too_long", megabytes=limits.MAX_CELL_BYTES >> 20)
 
 
+def _has_a_few_gaps(text: bytes) -> bool:
+    """Arrow drops empty lines, but one may stand between two tables. Many are only double spacing."""
+    inner = text.rstrip()
+    return 0 < inner.count(b"\n\n") + inner.count(b"\n\r\n") <= _MOST_GAPS
+
+
 class BlockParser:
     """Safe on any thread."""
 
@@ -67,14 +75,15 @@ class BlockParser:
         self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
 
     def parse(self, block: Block) -> Parsed:
-        columns, flaws = self._regular_columns(block), None
-        if columns is None:
+        columns, flaws, lines = self._regular_columns(block), None, count_lines(block.text)
+        if columns is None or (
+            lines + (not block.text.endswith(b"\n")) > len(columns[0]) and _has_a_few_gaps(block.text)
+        ):
             columns, flaws = self._from_records(split_records(block.text, self._dialect))
         if len(block.text) > limits.MAX_CELL_BYTES:
             for column in columns:
                 if (pc.max(pc.binary_length(column.cast(pa.string()))).as_py() or 0) > limits.MAX_CELL_BYTES:
                     raise too_long()
-        lines = count_lines(block.text)
         return Parsed(
             columns, lines, flaws, spans_lines=lines >= len(columns[0]) + (not block.is_last) and b'"' in block.text
         )

@@ -18,6 +18,7 @@ Row = Sequence[str]
 HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 50
 _MOST_CELLS_OF_A_DETAIL = 3
+_MOST_DETAILS_ALIKE = 4
 _MOST_COLUMNS_JUDGED = 60
 _MOST_VALUES_JUDGED = 20
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
@@ -114,6 +115,17 @@ def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
     return best if (is_first_so_wide or len(found[best]) > 1) and sum(_header_votes(stripped, best)) >= 0 else None
 
 
+def looks_like_headings(row: Row, rows: Sequence[Row]) -> bool:
+    """Beside those rows of data."""
+    votes = _Body(rows).votes(row)
+    return _filled_count(row) > 1 and sum(votes) >= 1 and min(votes) > 0
+
+
+def _is_a_table(rows: Sequence[Row]) -> bool:
+    """As opposed to a list of export details, each with a name of its own."""
+    return len(rows) > _MOST_DETAILS_ALIKE and looks_like_headings(rows[0], rows[1:])
+
+
 def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> int:
     if width == 1:
         return filled[0]
@@ -131,7 +143,7 @@ def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> 
     for place in candidates:
         if place > start:
             details = [row for row in rows[start:place] if any(row)]
-            if max(map(_filled_count, details)) > _MOST_CELLS_OF_A_DETAIL:
+            if max(map(_filled_count, details)) > _MOST_CELLS_OF_A_DETAIL or _is_a_table(details):
                 break
             if is_full(rows[place]) and _is_header_under_details(rows, place, details):
                 start = place

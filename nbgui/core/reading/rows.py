@@ -15,12 +15,14 @@ from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.reading.fixes import reading_fix
 from nbgui.core.reading.footers import are_figures, cells_of, footers
 from nbgui.core.reading.grid import Batch, Flaws, Grid
+from nbgui.core.reading.header import looks_like_headings
 from nbgui.core.reading.swallowing import first_swallowing_row
 
 _SUBTOTAL = r"(?i)^ *(sub-? ?total|小 *[计計])[:： ]*$"
 _COMMENT = "^(# |```)"
 _MOST_EXAMPLES = 1000
 _ENOUGH_UNEVEN_TO_REFUSE = 100
+_MOST_GAPS_JUDGED, _MOST_COLUMNS_JUDGED, _ROWS_COMPARED = 5, 20, 30
 _MOST_PADDING = 40
 _PADDING = " \t\ufeff"
 
@@ -44,6 +46,7 @@ class RowSieve:
         self._rows = self._headers = 0
         self._swallowing_row: int | None = None
         self._changed_header: int | None = None
+        self._second_table: tuple[int, list[str]] | None = None
         self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Found() for _ in range(5))
 
     def sift(self, batch: Batch) -> list[pa.Array]:
@@ -59,6 +62,7 @@ class RowSieve:
             self._drop_subtotals(columns, ends_blank, dropped)
             if batch.is_last:
                 self._drop_footers(batch, blank, dropped)
+            self._second_table = self._second_table or self._find_second_table(batch, blank, dropped)
         if batch.flaws is not None:
             self._drop_uneven(columns, batch.flaws, dropped)
         is_enough = batch.is_last or self._uneven.count > _ENOUGH_UNEVEN_TO_REFUSE
@@ -79,6 +83,9 @@ class RowSieve:
             yield Notice("repeated_header", {"count": self._headers}, fixes=keep)
         if self._changed_header is not None:
             yield Notice("header_changes", {"row": self._changed_header + 1}, warning=True)
+        elif self._second_table is not None:
+            row, headings = self._second_table
+            yield Notice("second_table", {"row": row + 1, "headings": tuple(filter(None, headings))}, warning=True)
         if self._notes.count:
             yield Notice("note_rows", {"texts": self._notes.examples}, fixes=keep)
         if self._totals.count:
@@ -153,6 +160,19 @@ class RowSieve:
             titles = _blank_in_all(columns[1:], above[~dropped[above]])
             self._notes.add(columns[0].take(titles).to_pylist())
             dropped[titles] = True
+
+    def _find_second_table(self, batch: Batch, blank: Flags, dropped: Flags) -> tuple[int, list[str]] | None:
+        """Other headings after an empty row, or after that and a title."""
+        gaps = blank[:-1] if batch.flaws is None else blank[:-1] | (np.diff(batch.flaws.lines) > 1)
+        starts = np.flatnonzero(gaps & ~blank[1:])[:_MOST_GAPS_JUDGED] + 1
+        judged = batch.columns[:_MOST_COLUMNS_JUDGED]
+        for start in starts.tolist():
+            above = np.flatnonzero(~dropped[:start])
+            rows = [cells_of(judged, row) for row in above[-_ROWS_COMPARED:].tolist()]
+            row = start + (start + 1 < len(blank) and sum(map(bool, cells_of(judged, start))) == 1)
+            if len(rows) > 2 and not dropped[row] and looks_like_headings(headings := cells_of(judged, row), rows):
+                return self._rows + int(np.count_nonzero(~dropped[:row])), headings
+        return None
 
     def _drop_subtotals(self, columns: list[pa.Array], unlabelled: Ints, dropped: Flags) -> None:
         rows = np.union1d(unlabelled, np.flatnonzero(flag_cells(columns[1], is_blank)))

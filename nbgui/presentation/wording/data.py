@@ -72,6 +72,10 @@ _LAYOUT = {
         "Row {row} holds the column names again, in another order or spelling. "
         "If the rows below it are in that order, their values are in the wrong columns."
     ),
+    "second_table": N_(
+        "Row {row} looks like the headings of a second table: {headings}. It and the rows below were read as "
+        "part of the first. Exclude them, or give each table a file or sheet of its own."
+    ),
     "row_names": N_("Each row has one cell more than the header. The first was taken as the row's number."),
     "headings_repeated": N_("Repeated column names were numbered: {columns}."),
     "cells_beside_table": N_("Cells that stand apart, to the right of the table, were left out."),

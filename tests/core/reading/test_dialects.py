@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.progress import Progress
 from nbgui.core.reading import limits, open_dataset
-from tests.core.reading.opening import names, opened, rows
+from tests.core.reading.opening import names, notice, opened, rows
 
 ANY_CELL = st.text(st.sampled_from("ab é中,;\t|\"\n\r'0."), max_size=8)
 SEPARATORS = st.sampled_from(",;\t|")
@@ -68,5 +68,9 @@ def test_dialect_is_found(tmp_path_factory, body, separator, line_end, quoting, 
     text = written(titles + [row + [""] * trailing for row in table], separator, line_end, quoting)
     path.write_bytes(text.encode(encoding))
     dataset = opened(path)
+    # In a tab file, a cell of tabs and line ends can equally be rows with bare quotes. Then the reader must say so.
+    if separator == "\t" and dataset.layout.quotes is False and '"' in text and len(rows(dataset)) > len(body):
+        assert notice(dataset, "unclosed_quote")
+        return
     assert [names(dataset), *rows(dataset)] == table
     assert dataset.table["金额"].numbers.tolist() == [cents / 100 for cents, _, _ in body]

@@ -214,6 +214,20 @@ def test_second_header_in_another_order_is_raised():
     assert notice(dataset, "header_changes").parameters["row"] == 6
 
 
+@pytest.mark.parametrize("pairs", [3, 150])
+@pytest.mark.parametrize("gap", ["", ",,", ",, / Regions,,"])
+def test_a_second_table_below_the_first_is_raised(pairs, gap):
+    first = "age,town,label" + " / 30,York,yes / 41,Hull,no" * pairs
+    dataset = opened(f"{first} / {gap} / region,manager,goal / North,Ann,5 / South,Bob,7")
+    assert names(dataset) == ["age", "town", "label"]
+    assert notice(dataset, "second_table").parameters["headings"] == ("region", "manager", "goal")
+
+
+def test_empty_rows_between_groups_are_no_second_table():
+    dataset = opened("age,town,label" + " / 30,York,yes / 41,Hull,no" * 5 + " / ,, / 52,Bath,maybe")
+    assert "second_table" not in [found.code for found in dataset.notices]
+
+
 def test_lines_saved_whole_in_one_column(tmp_path):
     path = saved(tmp_path, '"' + TABLE.replace(" / ", '" / "') + '"')
     dataset = opened(path)
