@@ -59,7 +59,7 @@ class BatchController(QObject):
             self._follow_model(workspace.state)
 
         def refused(notice: Notice) -> None:
-            workspace.change(problem=Problem(notice, partial(self.classify, source), choices))
+            workspace.change(problem=Problem(notice, partial(self.classify, source), choices, source))
 
         if opened is None:
             self._page.tabs.setCurrentWidget(self._tab)

@@ -53,7 +53,7 @@ class EvaluateController(QObject):
         page.method.offer_mapping(unknown, state.model.classifier.classes)
         page.show_figures(tables.summary_figures(current.metrics) if current else [])
         page.notices.show_notices(_notices(state) if current else ())
-        page.tabs.setEnabled(evaluation is not None)
+        page.offer_results(evaluation is not None, is_coming=state.test is not None)
         earlier = _("Out of date: the results below are from before the change.") if evaluation else ""
         say = partial(page.headline.say, warning=evaluation is not None)
         if current is not None:
@@ -62,6 +62,8 @@ class EvaluateController(QObject):
             say(_("Checking how often it is right…"), earlier)
         elif not state.model_is_current:
             say(_("The data or settings have changed"), earlier, _("Train again") if state.can_train else "")
+        elif state.test is None and evaluation is None and (record := state.model.classifier.record):
+            say(tables.headline(record), _("That is from its last test. Choose a test file to see the details."))
         elif state.test is None:
             say(_("Choose a test file"), earlier or _("It needs the model's columns and the true class of each row."))
         else:

@@ -84,7 +84,13 @@ class FilesController(QObject):
         state = self._services.workspace.state
         if state.page is Page.CLASSIFY and state.model is not None:
             self.brought_to_classify.emit(source)
-        else:
+            return
+        # Ctrl+V is easily pressed in a table, expecting it to fill cells.
+        question, consequence = (
+            _("Open the pasted cells instead of the open data?"),
+            _("The open table will be closed."),
+        )
+        if source.text is None or state.dataset is None or self._services.dialogs.confirm(question, consequence):
             self._open_data(source)
 
     def _close(self) -> None:

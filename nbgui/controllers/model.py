@@ -14,7 +14,7 @@ from nbgui.presentation import model_figures, model_tables
 from nbgui.presentation.evaluation_tables import headline, headline_detail
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID, Grid
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, sentences
 from nbgui.presentation.search_tables import leaderboard_grid
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import EXCEL
@@ -147,7 +147,7 @@ class ModelController(QObject):
         has_entries = leaderboard is not None and bool(leaderboard.entries)
         page.leaderboard.show_grid(leaderboard_grid(leaderboard) if leaderboard and has_entries else NO_GRID)
         notices = model.notices if model and not state.is_searching else ()
-        page.outcome.say(" ".join(sentence(notice) for notice in notices if notice.code.startswith("search_")))
+        page.outcome.say(sentences(*(sentence(notice) for notice in notices if notice.code.startswith("search_"))))
         if state.is_searching:
             page.tabs.setCurrentWidget(page.search_tab)
         elif leaderboard is None and model is not None and not page.tabs.isTabVisible(page.tabs.currentIndex()):

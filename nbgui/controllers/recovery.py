@@ -90,8 +90,9 @@ class RecoveryController(QObject):
         if source is None or snapshot.remembered is None:
             self._finish(snapshot, classifier)
             return
-        choices = snapshot.remembered.choices_for(source.path)
-        self._services.data.open(source, choices, then=partial(self._finish, snapshot, classifier))
+        self._services.data.open(
+            source, remembered=snapshot.remembered, then=partial(self._finish, snapshot, classifier)
+        )
 
     def _finish(self, snapshot: Snapshot, classifier: Classifier | None) -> None:
         workspace, model = self._services.workspace, None

@@ -10,7 +10,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.choices import DataChoices, ReadOptions
 from nbgui.models.state import Lane, Page, Problem, State
 from nbgui.presentation import names
-from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.wording import sentence
 from nbgui.views.widgets.fields import SearchField
 from nbgui.views.window import MainWindow
@@ -113,7 +113,11 @@ class ShellController(QObject):
             actions += [(sentence(fix), partial(self._retry, problem, fix.choices)) for fix in problem.notice.fixes]
             actions.append((_("Reading options…"), partial(self._ask_reading, problem)))
         actions.append((_("Dismiss"), lambda: self._services.workspace.change(problem=None)))
-        self._window.show_problem(sentence(problem.notice), actions)
+        text, name = sentence(problem.notice), names.source_name(problem.source) if problem.source else ""
+        # The header above the banner names the open file, which is another one.
+        self._window.show_problem(
+            text if name in text else sentences(_("“{file}” was not opened.").format(file=name), text), actions
+        )
 
     def _ask_reading(self, problem: Problem) -> None:
         if (reading := self._services.dialogs.reading(problem.choices.reading, ReadOptions(), ())) is not None:

@@ -30,7 +30,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         partial.replace(target)
     except OSError as error:
-        raise Refusal("cannot_write", file=str(path), reason=error.strerror or str(error)) from error
+        raise Refusal("cannot_write", file=str(path), reason=error) from error
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -61,7 +61,7 @@ def load_model(path: Path) -> Classifier:
     try:
         content = path.read_bytes()
     except OSError as error:
-        raise Refusal("cannot_open_model", file=str(path), reason=error.strerror or str(error)) from error
+        raise Refusal("cannot_open_model", file=str(path), reason=error) from error
     try:
         return _decode(content, path.name)
     except Refusal as refusal:

@@ -54,7 +54,7 @@ def check_families(schema: Schema, settings: Settings) -> None:
         if name not in columns:
             raise Refusal("unknown_family_column", column=name)
         if family not in (possible := families_for(columns[name])):
-            raise Refusal("family_misfit", column=name, family=family, families=possible)
+            raise Refusal("family_misfit", column=name, family=str(family), families=list(map(str, possible)))
 
 
 def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
@@ -91,7 +91,7 @@ def _refuse_misfits(columns: list[ColumnReading], settings: Settings) -> None:
     wanted = _family_of_variant(settings.variant)
     if wanted and not any(wanted in families_for(column) for column in columns):
         needs = "words" if wanted in _TEXT_FAMILIES else "categories" if wanted is Family.CATEGORICAL else "numbers"
-        raise Refusal(f"variant_needs_{needs}", variant=str(settings.variant), columns=[c.name for c in columns])
+        raise Refusal(f"variant_needs_{needs}", variant=settings.variant, columns=[c.name for c in columns])
 
 
 def _text_term(name: str, family: Family, settings: Settings) -> Term:

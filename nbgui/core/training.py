@@ -77,14 +77,14 @@ def _usefulness(classifier: Classifier, sample: Examples, progress: Progress) ->
     """Each term's Brier skill: unlike log loss, it is comparable between an overconfident text and a category."""
     truth = positions_in(classifier.tally.classes, sample.classes)[sample.labels]
     actual = np.arange(len(classifier.classes))[:, None] == truth
-    start = log_of(classifier.tally.class_weights)[:, None]
+    start = log_of(classifier.tally.class_weights)
 
     def error(scores: Floats) -> float:
         return float(((posterior(scores) - actual) ** 2).sum(0) @ sample.row_weights)
 
-    guessing = error(start) or 1.0
+    guessing = error(start[:, None]) or 1.0
     terms = progress.each(range(len(classifier.terms)))
-    return tuple(max(0.0, 1 - error(start + classifier.likelihood(term).score(sample)) / guessing) for term in terms)
+    return tuple(max(0.0, 1 - error(classifier.score_terms(sample, [term], start)) / guessing) for term in terms)
 
 
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices
+from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
@@ -106,6 +106,7 @@ class Problem:
     retry: Callable[[DataChoices], None] | None = None
     """For a source that did not open: opens it with other choices."""
     choices: DataChoices = field(default_factory=DataChoices)
+    source: Source | None = None
     loses_model: bool = False
     """Trying again would replace the open work."""
 

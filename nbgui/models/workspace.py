@@ -101,9 +101,9 @@ class Workspace:
         # A search chooses settings of its own, which the controls take unless the user has moved on.
         settings = chosen if state.settings == asked_with else state.settings
         searched_from = None if trained.leaderboard is None else state.own_settings
-        trained_model = Model(
-            trained.classifier, data, trained.notices, trained.leaderboard, searched_from, path=state.model_path
-        )
+        # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
+        path = None if state.model is not None and state.model.is_extended else state.model_path
+        trained_model = Model(trained.classifier, data, trained.notices, trained.leaderboard, searched_from, path=path)
         model, problem = _with_live_settings(trained_model, settings)
         self.state = replace(state, settings=settings, problem=problem)
         self.change(model=self._with_record(model))

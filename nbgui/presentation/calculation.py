@@ -122,7 +122,7 @@ def _as_logs(
         lines.append(_("Score: {score}").format(score=formats.fixed(scores[place], 4)))
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
     evidence = formats.fixed(log_sum(scores[:, None])[0], 4)
-    lines = [f"ln P(x) = ln Σ exp(score) = {evidence}"]
+    lines = [_("ln P(x) = ln Σ exp(score) = {evidence}").format(evidence=evidence)]
     for place in places if np.isfinite(scores).any() else ():
         name = formats.shortened(classes[place])
         lines.append(f"P({name} | x) = exp({formats.fixed(scores[place], 4)} − ({evidence})) = {posteriors[place]}")

@@ -15,7 +15,7 @@ from nbgui.core.settings import Method, Validation
 from nbgui.core.values import strings
 from nbgui.presentation import formats, names
 from nbgui.presentation.grid import Field, Grid, class_names, figures, texts
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, sentences
 from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
 
 MOST_LISTED_ROWS = 10_000
@@ -32,14 +32,18 @@ def headline(record: Record) -> str:
 
 def headline_detail(record: Record) -> str:
     low, high = map(formats.percent, record.interval)
-    return _(
-        "Likely between {low} and {high}, judging by {rows} rows. Always answering “{name}” would be right {baseline}."
-    ).format(
-        low=low,
-        high=high,
-        rows=formats.count(record.rows),
-        name=formats.shortened(record.commonest),
-        baseline=formats.percent(record.baseline, 0),
+    is_better = record.interval[0] > record.baseline
+    likely = _("Likely between {low} and {high}, judging by {rows} rows.")
+    guessing = (
+        _("Always answering “{name}” would be right {baseline}.")
+        if is_better
+        else _("That is not clearly better than always answering “{name}”, which would be right {baseline}.")
+    )
+    return sentences(
+        likely.format(low=low, high=high, rows=formats.count(record.rows)),
+        guessing.format(
+            name=formats.shortened(record.commonest), baseline=formats.percent(record.baseline, int(not is_better))
+        ),
     )
 
 

@@ -19,7 +19,7 @@ from nbgui.core.settings import Splitting
 from nbgui.presentation import formats, names
 from nbgui.presentation.figures import MOST_LEGEND_ENTRIES, Axis, Boxes, Colour, Figure, row_axis
 from nbgui.presentation.grid import NO_GRID, Field, Grid, class_names, figures, texts
-from nbgui.presentation.language import N_, _, ngettext
+from nbgui.presentation.language import N_, _, ngettext, sentences
 from nbgui.presentation.subjects import feature_name, value_names
 
 MEASURES = {False: N_("Rows"), True: N_("Share of each bar")}
@@ -59,7 +59,7 @@ def coverage(dataset: Dataset, examples: Examples) -> str:
         said.append(text.format(count=count))
     if examples.weights is not None:
         said.append(_("Rows count by their weight in “{column}”.").format(column=dataset.schema.weight))
-    return " ".join(said).strip()
+    return sentences(*said)
 
 
 def balance_grid(dataset: Dataset) -> Grid:

@@ -15,7 +15,7 @@ from nbgui.presentation.evaluation_tables import method_name
 from nbgui.presentation.explore_columns import coloured_classes, measure_name
 from nbgui.presentation.figures import Axis, Colour, Figure, Mark, Points
 from nbgui.presentation.grid import Field, Grid, texts
-from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.predictions import row_numbers
 
 _FEW_POINTS, _LABEL_HEIGHT = 400, 14
@@ -75,7 +75,7 @@ def points_grid(scatter: Scatter, answers: Ints | None) -> Grid:
     if has_classes(points):
         fields.append(_class_field(_("True class"), classes, points.labels))
     if answers is None:
-        return Grid(_("Points"), fields)
+        return Grid(_("Points drawn"), fields)
     fields.append(_class_field(_("Answer"), classes, answers))
     return Grid(_("Points, mistakes first"), fields, np.argsort(~_mistakes(scatter, answers), kind="stable"))
 
@@ -102,7 +102,7 @@ def scatter_note(scatter: Scatter, source: Evaluation | Classifier | None, look:
         said.append(_("Answers are the model's on its own training rows, which is optimistic."))
     if source is not None and look.marks_mistakes:
         said.append(_("× marks a mistake."))
-    return " ".join(said)
+    return sentences(*said)
 
 
 def _mistakes(scatter: Scatter, answers: Ints) -> Flags:

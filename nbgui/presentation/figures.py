@@ -135,5 +135,5 @@ def _upright_ticks(labels: Sequence[str]) -> list[tuple[float, str]] | None:
         return list(enumerate(labels))
     if len(labels) > MOST_UPRIGHT_LABELS and widest + 1 >= 2 * room:
         return None
-    lengths = [(2 * room - 1) * len(label) // max(display_width(label), 1) for label in labels]
+    lengths = [(2 * room - 2) * len(label) // max(display_width(label), 1) for label in labels]
     return [(at, "\n" * (at % 2) + shortened(label, max(lengths[at], 2))) for at, label in enumerate(labels)]

@@ -65,8 +65,11 @@ def sparse_count(value: float) -> str:
 
 
 def shortened(text: str, length: int = 40) -> str:
-    line = " ".join(text[: length * 4].split())
-    return line if len(line) <= length and len(text) <= length * 4 else f"{line[: length - 1]}…"
+    """Cut in the middle, since long names such as survey questions often differ only at their end."""
+    reach = 4 * length
+    line = " ".join((text if len(text) <= 2 * reach else f"{text[:reach]}…{text[-reach:]}").split())
+    tail = (length - 1) * 2 // 5
+    return line if len(line) <= length else f"{line[: length - 1 - tail]}…{line[len(line) - tail :]}"
 
 
 def display_width(text: str) -> int:

@@ -38,6 +38,15 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue.ngettext(singular, plural, count)
 
 
+def sentences(*parts: str) -> str:
+    """Joined; Chinese puts no space after a full stop."""
+    return sentence_gap().join(filter(None, parts))
+
+
+def sentence_gap() -> str:
+    return "" if _language == "zh_CN" else " "
+
+
 def N_(message: str) -> str:
     """Marks a message for the catalogue; it is translated later, where it is shown."""
     return message

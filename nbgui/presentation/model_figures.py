@@ -31,6 +31,7 @@ from nbgui.presentation.figures import (
     row_axis,
 )
 from nbgui.presentation.language import _
+from nbgui.presentation.pair_figure import pair_figure
 from nbgui.presentation.subjects import feature_name, subject_name, value_name
 
 _MOST_VALUES, _MOST_WORDS, _WORD_CANDIDATES = 24, 10, 3000
@@ -43,6 +44,8 @@ _CHANCES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001)
 def likelihood_figure(classifier: Classifier, subject: Subject, dataset: Dataset | None) -> Figure | None:
     """With the training data, a number's curves lie over its histograms."""
     table = classifier.table(subject)
+    if isinstance(table, FrequencyTable) and len(table.labels) == 2 and table.counts.size:
+        return pair_figure(classifier, subject, table)
     if isinstance(table, FrequencyTable):
         return _frequencies(classifier, subject, table) if table.counts.size else None
     sample = None if dataset is None else TrainingData(dataset).sample.at_most(_HISTOGRAM_ROWS)
@@ -149,7 +152,8 @@ def _frequencies(classifier: Classifier, subject: Subject, table: FrequencyTable
         shown, title = telling_labels(table, totals), _("The most telling words")
     else:
         are_short = len(table.labels) == 1 and pc.max(pc.binary_length(table.labels[0])).as_py() <= _SHORT_LABEL
-        shown = np.sort(np.argsort(-totals, kind="stable")[: _MOST_VALUES if are_short else MOST_UPRIGHT_LABELS])
+        most = _MOST_VALUES if are_short else MOST_UPRIGHT_LABELS // len(table.labels)
+        shown = np.sort(np.argsort(-totals, kind="stable")[:most])
         title = _("Likelihood of each value") if len(shown) == len(totals) else _("Likelihood of the commonest values")
     labels = [
         _values(subject, values, 40)

@@ -11,6 +11,7 @@ from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cells.spellings import natural_order
 from nbgui.core.classifier import Classifier, Subject
 from nbgui.core.counts import share
+from nbgui.core.decisions import posterior
 from nbgui.core.export import export_workbook
 from nbgui.core.features import BinsOf, CountsOf, WordsOf
 from nbgui.core.likelihoods.tables import DensityTable, FrequencyTable, Ratio
@@ -181,12 +182,14 @@ def _worked_cell(ratio: Ratio, place: int, row: int) -> str:
     return worked_ratio(ratio.at(row), place)
 
 
+def favour(log_factors: Floats) -> Floats:
+    """How strongly (classes, ...) factors favour each class, from 0 for not at all to 1 for it alone."""
+    even = 1 / len(log_factors)
+    return np.asarray(np.maximum((posterior(log_factors) - even) / (1 - even), 0) ** 0.6)
+
+
 def _favour(table: FrequencyTable, place: int, row: int) -> tuple[int, float]:
-    """A cell is shaded by how strongly its row favours that class."""
-    logs = np.maximum(table.log_factors[:, row], -1e6)
-    odds = np.exp(logs - logs.max())
-    even = 1 / len(odds)
-    return place, max((odds[place] / odds.sum() - even) / (1 - even), 0) ** 0.6
+    return place, favour(table.log_factors[:, [row]])[place, 0]
 
 
 def _first_order(subject: Subject, table: FrequencyTable) -> Ints | None:

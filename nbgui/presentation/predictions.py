@@ -24,7 +24,7 @@ from nbgui.core.table import Table
 from nbgui.core.values import strings
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid
-from nbgui.presentation.language import N_, _
+from nbgui.presentation.language import N_, _, sentence_gap
 
 _REMARKS = {
     "no_answer": N_("No answer: every class is ruled out. Use λ above 0."),
@@ -121,7 +121,7 @@ def notes(remarks: Sequence[Remark], row_count: int) -> pa.StringArray:
     rows = np.concatenate([rows for rows, _ in said])
     sentences = pa.concat_arrays([texts for _, texts in said]).take(np.argsort(rows, kind="stable"))
     offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=row_count))).astype(np.int32)
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, sentences), " ")
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, sentences), sentence_gap())
 
 
 def _worded(remark: Remark) -> tuple[Ints, pa.StringArray]:

@@ -17,7 +17,7 @@ from nbgui.presentation.calculation import calculation, skipped
 from nbgui.presentation.evaluation_tables import reliability
 from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
 from nbgui.presentation.grid import Field, Grid, class_names
-from nbgui.presentation.language import N_, _
+from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.subjects import evidence_name
 from nbgui.presentation.wording import listed
 
@@ -65,7 +65,7 @@ def verdict(explanation: Explanation, record: Record | None) -> Verdict:
     (answer, remarks), texts = _answer(explanation, posteriors, record), tinted_texts(explanation)
     return Verdict(
         answer=answer,
-        remarks=" ".join(filter(None, remarks)),
+        remarks=sentences(*remarks),
         bars=bars,
         evidence=_evidence_figure(explanation, texts, posteriors),
         pieces=_pieces(explanation, texts),

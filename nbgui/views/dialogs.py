@@ -1,5 +1,6 @@
 """The few dialogs: choosing files, typing a list, and whatever would lose work."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -50,15 +51,18 @@ class Dialogs:
         return self._chosen_path(dialog)
 
     def file_to_save(self, title: str, stem: str, kinds: Sequence[FileType]) -> Path | None:
-        """The name gets the chosen type's ending before the dialog asks about overwriting."""
-        endings = {_filter(kind): kind[1] for kind in kinds}
+        """A name without one of the endings gets the chosen type's, even if it has a dot in it."""
+        endings = {_filter(kind): f".{kind[1]}" for kind in kinds}
         dialog = QFileDialog(self.parent, title, str(self.folder))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(endings))
-        dialog.setDefaultSuffix(kinds[0][1])
-        dialog.selectFile(f"{''.join(c if c.isalnum() or c in ' -' else '_' for c in stem[:80])}.{kinds[0][1]}")
-        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(endings.get(name, kinds[0][1])))
-        return self._chosen_path(dialog)
+        dialog.selectFile(re.sub(r'[\\/:*?"<>|\s]+', " ", stem)[:80].strip() + f".{kinds[0][1]}")
+        path = self._chosen_path(dialog)
+        if path is None or path.suffix.lower() in endings.values():
+            return path
+        path = path.with_name(path.name + endings.get(dialog.selectedNameFilter(), f".{kinds[0][1]}"))
+        question = _("Replace “{file}”?").format(file=path.name)
+        return path if not path.exists() or self.confirm(question, _("A file of that name exists already.")) else None
 
     def save_first(self) -> bool | None:
         """Whether to save the model before it is lost."""

@@ -65,8 +65,10 @@ class MainWindow(QMainWindow):
     def show_page(self, current: Page) -> None:
         self.sidebar.show_page(current)
         self.header.setHidden(current is Page.WELCOME)
+        is_in_sidebar = self.sidebar.isAncestorOf(self.focusWidget() or self)
         for page in sorted(Page, key=lambda page: page is current):
             self._holders[page].setVisible(page is current)
+        (self.sidebar.places[current] if is_in_sidebar else self._holders[current]).setFocus()
 
     def show_problem(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
         clear(self._problems)

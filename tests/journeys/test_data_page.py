@@ -93,6 +93,20 @@ def test_row_edits_are_not_applied_to_a_file_that_has_changed(driver, write):
     assert driver.state.dataset.choices.excluded_rows == {0}
     driver.command("open", write(PEOPLE + " / 31,20,York,no"))
     assert not driver.state.dataset.choices.excluded_rows
+    driver.click(driver.pages.data.notices.banners[0].buttons[0])
+    assert driver.state.dataset.choices.excluded_rows == {0}
+
+
+def test_neither_a_stray_paste_nor_closing_loses_edits_unasked(driver):
+    driver.open_sample("tennis.csv")
+    driver.select(driver.pages.data.rows, 0)
+    driver.click(driver.pages.data.exclude)
+    QGuiApplication.clipboard().setText("a\tb\n1\t2")
+    for command in ("paste", "close"):
+        driver.command(command, False)
+        assert driver.state.dataset.choices.excluded_rows == {0}
+    driver.command("close", True)
+    assert driver.state.dataset is None
 
 
 def test_a_bad_file_leaves_the_open_work_and_offers_its_fix(driver, write, tmp_path):
@@ -105,7 +119,7 @@ def test_a_bad_file_leaves_the_open_work_and_offers_its_fix(driver, write, tmp_p
         assert name in driver.problem and driver.state.classifier.tally is model and driver.state.page is Page.MODEL
 
     driver.command("open", write(PEOPLE.replace("Hull,yes", "Hull,East,yes", 1)))
-    assert "4" in driver.problem and driver.state.classifier.tally is model
+    assert "data.csv" in driver.problem and "4" in driver.problem and driver.state.classifier.tally is model
     driver.click(driver.studio.window.problem.buttons[0])
     assert driver.state.dataset.schema.target == "label" and not driver.problem
 

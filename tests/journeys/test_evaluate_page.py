@@ -86,6 +86,10 @@ def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_pat
     driver.command("save", path := tmp_path / "m.nbmodel")
     decision = load_model(path).settings.decision
     assert (decision.costs, decision.unsure_below) == ({"B": {"A": pytest.approx(99)}}, 0.95)
+    driver.command("open", path)
+    driver.go(Page.EVALUATE)
+    driver.click(page.costs.reset)
+    assert not driver.state.classifier.settings.decision.costs
 
 
 def test_clicking_the_smoothing_chart_sets_it(driver, page, qtbot):

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QInputMethodEvent
 
+from nbgui.core.model_file import load_model
 from nbgui.core.settings import Family, Prior, Variant
 from nbgui.locations import RESOURCES
 from nbgui.models.state import Page
@@ -197,7 +198,7 @@ def test_results_follow_the_model(driver):
     assert batch.verdict.answer.text() == "abusive · 99.4%"
 
 
-def test_teaching_a_case_and_adding_a_file(driver, write):
+def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     driver.open_sample("two_features.csv")
     driver.command("train")
     assert classify(driver, X1="2", X2="S").startswith("-1")
@@ -211,6 +212,11 @@ def test_teaching_a_case_and_adding_a_file(driver, write):
     driver.saves_when_asked = None
     driver.command("train")
     assert driver.state.classifier.tally.rows == 18
+
+    driver.saves_when_asked = True
+    driver.command("train", taught := tmp_path / "taught.nbmodel")
+    driver.command("save")
+    assert (driver.state.classifier.tally.rows, load_model(taught).tally.rows) == (15, 18)
 
 
 def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):

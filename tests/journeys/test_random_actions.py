@@ -76,6 +76,7 @@ class Player:
                 self.random.choice([*self.files, self.folder / "out.nbmodel"]),
                 self.folder / "out.nbmodel",
             ]
+        self.driver.answers[:0] = [True] * (name in ("paste", "close"))
         QGuiApplication.clipboard().setText(self.random.choice(list(AWKWARD.values())).replace(" / ", "\n"))
         getattr(self.driver.studio.window.commands, name).trigger()
 

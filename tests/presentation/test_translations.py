@@ -147,7 +147,6 @@ def test_no_english_is_left_on_any_page(chinese, write):
     assert english_on_any_page(chinese) == set()
 
 
-@pytest.mark.xfail(reason="the refusal carries the command line's name for the variant")
 def test_a_refusal_names_the_variant_as_the_window_does(chinese, write):
     chinese.command("open", write("颜色,类别 / 红,甲 / 红,甲 / 蓝,乙 / 蓝,乙", "颜色.csv"))
     chinese.command("train")

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.models.state import Page
+from nbgui.views.widgets.notices import Banner
 
 CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractItemView)
 MANY_CLASSES = "a measurement with a rather long name,a category with a long name too,label / " + " / ".join(
@@ -51,6 +52,8 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
         assert window.size() == QSize(1280, 720) and least.width() <= 1280 and least.height() <= 720, sight
         for area in shown(window, QScrollArea):
             assert area.widget().width() <= area.viewport().width(), sight
+        for banner in shown(window, Banner):
+            assert banner.height() == banner.heightForWidth(banner.width()), sight
         for button in shown(window, QPushButton):
             assert not button.text() or button.width() >= button.sizeHint().width() - 1, (sight, button.text())
         for control in shown(window, CONTROLS):

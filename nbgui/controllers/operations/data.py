@@ -13,7 +13,7 @@ from nbgui.core.choices import ColumnChoice, DataChoices, Source
 from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Settings
-from nbgui.models.preferences import Preferences
+from nbgui.models.preferences import Preferences, Remembered
 from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
@@ -52,12 +52,13 @@ class DataOperations:
         *,
         settings: Settings | None = None,
         remember: bool = True,
+        remembered: Remembered | None = None,
         then: Callable[[], None] = _nothing,
     ) -> None:
         """Without `choices`, with those last made about the file. The open work stays until this has succeeded."""
         path = source.path if remember else None
-        remembered = self.preferences.remembered(path) if path and choices is None else None
-        earlier = remembered.choices_for(path) if remembered else DataChoices()
+        remembered = remembered or (self.preferences.remembered(path) if path and choices is None else None)
+        earlier = remembered.choices_for(source.path) if remembered else DataChoices()
         page = self.workspace.state.page
 
         def work(progress: Progress) -> Dataset:
@@ -71,17 +72,17 @@ class DataOperations:
         def done(dataset: Dataset) -> None:
             for lane in (Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
                 self.runner.cancel(lane)
-            notices = [Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),))]
-            is_remembered = dataset.choices == earlier != DataChoices()
             if path:
                 self.preferences.add_recent(path)
                 self.preferences.remember(path, dataset.choices)
-            self.workspace.open_data(dataset, settings or Settings(), tuple(notices * is_remembered))
+            self.workspace.open_data(dataset, settings or Settings(), _memory_notices(remembered, dataset.choices))
             then()
 
         def refused(notice: Notice) -> None:
             retry = partial(self.open, source, settings=settings, remember=remember, then=then)
-            self.workspace.change(page=page, problem=Problem(notice, retry, choices or DataChoices(), loses_model=True))
+            self.workspace.change(
+                page=page, problem=Problem(notice, retry, choices or DataChoices(), source, loses_model=True)
+            )
 
         self._asked = None
         self.runner.cancel(Lane.TRAINING)
@@ -150,6 +151,16 @@ class DataOperations:
     def _preview(self, first_rows: Dataset) -> None:
         state = self.workspace.state
         self.workspace.change(preview=first_rows, page=Page.DATA if self._asked is None else state.page)
+
+
+def _memory_notices(remembered: Remembered | None, applied: DataChoices) -> tuple[Notice, ...]:
+    if remembered is None or remembered.choices == DataChoices():
+        return ()
+    if remembered.choices == applied:
+        return (Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),)),)
+    if replace(remembered.choices, excluded_rows=frozenset(), corrected_labels={}) == applied:
+        return (Notice("row_edits_held_back", warning=True, fixes=(Fix("apply_row_edits", remembered.choices),)),)
+    return (Notice("choices_do_not_fit", warning=True),)
 
 
 def _opened(source: Source, choices: DataChoices, reuse: Dataset | None, progress: Progress) -> Dataset:

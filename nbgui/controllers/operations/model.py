@@ -53,7 +53,7 @@ class ModelOperations:
 
             return add_source(classifier, source, reading, progress)
 
-        problem = partial(Problem, retry=partial(self.add_data, source), choices=DataChoices(reading))
+        problem = partial(Problem, retry=partial(self.add_data, source), choices=DataChoices(reading), source=source)
         self._extend(work, lambda notice: self.workspace.change(problem=problem(notice)), Page.MODEL)
 
     def teach(self, cells: dict[str, str], label: str) -> None:
@@ -100,7 +100,18 @@ class ModelOperations:
         self.runner.start(Lane.SAVING, work, done, label=_("Saving…"))
 
     def before_losing(self, action: Callable[[], None]) -> None:
-        """Does it, unless the user would rather keep the unsaved model."""
+        """Closes or replaces the open work, unless the user would rather keep what is not saved."""
+        dataset = self.workspace.state.dataset
+        has_edits = dataset is not None and (dataset.choices.excluded_rows or dataset.choices.corrected_labels)
+        if dataset is not None and has_edits and not self.preferences.remembered(dataset.source.path or ""):
+            consequence = _(
+                "They are only remembered for your own files. “Export cleaned” on the Data page keeps them."
+            )
+            if not self.dialogs.confirm(_("Lose the excluded and corrected rows?"), consequence):
+                return
+        self._before_losing_model(action)
+
+    def _before_losing_model(self, action: Callable[[], None]) -> None:
         answer = self.dialogs.save_first() if self.workspace.state.has_unsaved_model else False
         if answer:
             self.save(then=action)
@@ -132,7 +143,7 @@ class ModelOperations:
         model = self.workspace.state.model
         # Any other model can be had again from the history of runs.
         if model is not None and model.is_extended:
-            self.before_losing(start)
+            self._before_losing_model(start)
         else:
             start()
 
@@ -145,7 +156,7 @@ class ModelOperations:
 
         def done(trained: Trained) -> None:
             self.workspace.accept_addition(trained, classifier)
-            added = " ".join(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
+            added = next(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
             self.workspace.change(page=page or self.workspace.state.page, message=added)
 
         self.runner.start(Lane.TRAINING, partial(work, classifier), done, label=_("Adding rows…"), refused=refused)

@@ -162,4 +162,4 @@ def _refusing_what_fails(path: Path) -> Iterator[None]:
             raise Refusal("source_missing", file=file) from None
         if isinstance(error, PermissionError):
             raise Refusal("source_locked", file=file) from None
-        raise Refusal("source_unreadable", file=file, reason=error.strerror or str(error)) from None
+        raise Refusal("source_unreadable", file=file, reason=error) from None

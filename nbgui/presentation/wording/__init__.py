@@ -1,13 +1,24 @@
 """Turns the engine's coded notices, refusals and fixes into sentences."""
 
+import errno
+
 from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Fix, Notice
-from nbgui.core.settings import Settings
+from nbgui.core.settings import Family, Settings, Variant
+from nbgui.presentation import names
 from nbgui.presentation.formats import percent
-from nbgui.presentation.language import _
+from nbgui.presentation.language import N_, _
 from nbgui.presentation.wording import data, engine, search, window
 
 TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES | window.TEMPLATES
+_SYSTEM_REASONS: dict[int | None, str] = {
+    errno.ENOSPC: N_("the disk is full"),
+    errno.EACCES: N_("permission was denied"),
+    errno.EPERM: N_("permission was denied"),
+    errno.EROFS: N_("the disk is read-only"),
+    errno.ENOENT: N_("there is no such file or folder"),
+    errno.EISDIR: N_("it is a folder"),
+}
 _MOST_LISTED = 6
 _LONGEST_QUOTE = 60
 
@@ -35,6 +46,10 @@ def _worded(value: object) -> object:
         return percent(value.accuracy)
     if isinstance(value, Settings):
         return search.recipe_name(value)
+    if isinstance(value, Variant | Family):
+        return _(names.VARIANTS[Variant(value)])
+    if isinstance(value, OSError):
+        return _(_SYSTEM_REASONS[value.errno]) if value.errno in _SYSTEM_REASONS else value.strerror or str(value)
     if isinstance(value, list | tuple):
         return listed(value)
     return f"{value:,}" if isinstance(value, int) else value

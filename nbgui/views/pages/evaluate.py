@@ -52,6 +52,13 @@ class EvaluatePage(WorkPage):
         summary = Card(row((self.headline, 1), tiles, gap=2 * MARGIN), margin=10)
         self.set_content(column(self.method, summary, self.notices, (self.tabs, 1), gap=6))
 
+    def offer_results(self, has_results: bool, *, is_coming: bool) -> None:
+        """Costs are settings of the model, so they can be changed without a test."""
+        shown = self.tabs.currentWidget() if has_results or is_coming else self.costs
+        for place in range(self.tabs.count()):
+            self.tabs.setTabEnabled(place, has_results or is_coming or self.tabs.widget(place) is self.costs)
+        self.tabs.setCurrentWidget(shown)
+
     def show_figures(self, figures: Sequence[tuple[str, str, str]]) -> None:
         """Each has a name, a value and a meaning."""
         for (value, name), figure in zip(self.figures, figures or [("", "", "")] * _FIGURES, strict=True):

@@ -56,7 +56,7 @@ class ModelPage(WorkPage):
         self.likelihoods, self.chart = GridView(search=True), ChartView()
         lists = panel(column(Card(self.priors), (Card(self.subjects), 1), gap=WIDE_GAP))
         self._detail = split("", (self.likelihoods, 1), (self.chart, 1), across=False)
-        return split("model", (lists, 1), (Card(self._detail), 2))
+        return split("model", (lists, 7), (Card(self._detail), 13))
 
     def _nomogram_tab(self) -> QWidget:
         self.favoured, self.rival = (

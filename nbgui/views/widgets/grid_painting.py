@@ -1,7 +1,7 @@
 """Paints a grid's cells and headings. One Python call a cell keeps scrolling smooth, and text is never markup."""
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from nbgui.models.grid_model import GridTableModel, Index
@@ -10,11 +10,10 @@ from nbgui.views import theme
 
 PADDING = 8
 SWATCH_WIDTH = 16
-BAR_WIDTH = 44
-_LONGEST_PAINTED = 400
+BAR_WIDTH, _SHORTEST_BAR = 44, 12
+_LONGEST_PAINTED, _LONGEST_NAME = 400, 80
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ELIDE = Qt.TextElideMode.ElideRight
 
 
 class CellPainter(QStyledItemDelegate):
@@ -34,9 +33,7 @@ class CellPainter(QStyledItemDelegate):
         inner = box.adjusted(self.padding, 0, -self.padding, 0)
         if field.tint or field.swatch:
             self._decorate(painter, field, row, box, inner)
-        text = option.fontMetrics.elidedText(
-            field.text(row)[:_LONGEST_PAINTED].replace("\n", " "), _ELIDE, inner.width()
-        )
+        text = _fitted(option.fontMetrics, field.text(row), inner.width())
         struck = row in grid.struck
         painter.setPen(colours["faint" if struck else "muted" if field.muted else "text"])
         painter.drawText(inner, _alignment(field), text)
@@ -62,7 +59,7 @@ class CellPainter(QStyledItemDelegate):
             name, strength = "accent" if tint[0] is None else tint[0], min(max(float(tint[1]), 0), 1)
             if field.bar:
                 room = max(inner.width() - painter.fontMetrics().horizontalAdvance(">99.9% "), 0)
-                for share, fill in ((1.0, self._rule), (strength, theme.colour(name))):
+                for share, fill in ((1.0, self._rule), (strength, theme.colour(name))) if room > _SHORTEST_BAR else ():
                     painter.setBrush(fill)
                     painter.drawRoundedRect(QRectF(inner.x(), middle - 4, room * share, 8), 3, 3)
             else:
@@ -106,10 +103,16 @@ class Headings(QHeaderView):
         for text, font, shade in lines:
             painter.setFont(font)
             painter.setPen(theme.colour(shade))
-            shown = painter.fontMetrics().elidedText(text[:_LONGEST_PAINTED].replace("\n", " "), _ELIDE, inner.width())
+            shown = _fitted(painter.fontMetrics(), text, inner.width())
             painter.drawText(inner, _alignment(field), shown)
             inner.translate(0, inner.height())
 
 
 def _alignment(field: Field) -> Qt.AlignmentFlag:
     return _RIGHT if field.is_figure or field.is_numeric else _LEFT
+
+
+def _fitted(metrics: QFontMetrics, text: str, width: int) -> str:
+    """A name keeps both its ends, which tell it from others; a longer text is read from its start."""
+    mode = Qt.TextElideMode.ElideMiddle if len(text) <= _LONGEST_NAME else Qt.TextElideMode.ElideRight
+    return metrics.elidedText(text[:_LONGEST_PAINTED].replace("\n", " "), mode, width)

@@ -240,7 +240,10 @@ class GridView(QWidget):
         elastic = max(texts, key=widths.__getitem__, default=0)
         bars = [place for place in range(len(widths)) if fields[place].bar]
         if spare < 0 and len(widths) <= _MOST_SQUEEZED:
-            for place, least in (*((bar, widths[bar] - BAR_WIDTH // 2) for bar in bars), (elastic, _NARROWEST_ELASTIC)):
+            # Names matter more than bars, so bars give way first.
+            floors = [(bar, widths[bar] - BAR_WIDTH) for bar in bars]
+            floors += [(text, _NARROWEST_ELASTIC) for text in sorted(texts, key=lambda place: -widths[place])]
+            for place, least in floors:
                 given = max(min(-spare, widths[place] - least), 0)
                 widths[place], spare = widths[place] - given, spare + given
         elif spare > 0 and (takers := [elastic] if widths[elastic] > _WIDEST else bars):

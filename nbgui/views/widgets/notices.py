@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from nbgui.core.messages import Notice
 from nbgui.presentation.formats import shortened
@@ -20,7 +21,6 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.setProperty("warning", warning)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.text = Text(text, wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons = [Button(shortened(label, 44), role="link") for label, _action in actions]
@@ -46,8 +46,9 @@ class NoticeList(QWidget):
         self._shown: tuple[Notice, ...] = ()
         self._list = column(gap=SMALL_GAP)
         self._content = panel(self._list)
-        self._content.installEventFilter(self)
-        self.setLayout(column(scrolled(self._content)))
+        self._area = scrolled(self._content)
+        self._area.setWidgetResizable(False)
+        self.setLayout(column(self._area))
         self.hide()
 
     @property
@@ -65,11 +66,18 @@ class NoticeList(QWidget):
             self._list.addWidget(banner)
             banner.show()
         self.setVisible(bool(notices))
+        self._fit()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and self._shown:
-            self.setFixedHeight(max(min(self._list.totalHeightForWidth(self._content.width()), self._most_height), 0))
-        return False
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        width = self.width()
+        if self._list.totalHeightForWidth(width) > self._most_height:
+            width -= self._area.verticalScrollBar().sizeHint().width()
+        height = max(self._list.totalHeightForWidth(width), 0)
+        self._content.setFixedSize(width, height)
+        self.setFixedHeight(min(height, self._most_height))
 
 
 class EmptyState(QWidget):

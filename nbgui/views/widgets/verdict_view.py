@@ -32,6 +32,7 @@ class VerdictView(QWidget):
             wrap=True,
         )
         self.calculation, self.copy = QPlainTextEdit(readOnly=True), Button(_("Copy as text"), "copy", "link")
+        self.calculation.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.calculation.setAccessibleName(_("The calculation, step by step"))
         self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.calculation.toPlainText()))
         self.tabs = Tabs(

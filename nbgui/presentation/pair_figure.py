@@ -1,0 +1,44 @@
+"""A table about two columns as a map: which class each combination of their values favours, and how strongly."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.arrays import Ints
+from nbgui.core.classifier import Classifier, Subject
+from nbgui.core.features import Feature
+from nbgui.core.likelihoods.tables import FrequencyTable
+from nbgui.presentation.figures import Axis, Boxes, Figure, Mark, class_legend
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.language import _
+from nbgui.presentation.model_tables import favour
+from nbgui.presentation.subjects import feature_name, value_name
+
+_SHADES = 5
+_MOST_CELLS = 1500
+_TICKS_ACROSS, _TICKS_UP = 5, 6
+
+
+def pair_figure(classifier: Classifier, subject: Subject, table: FrequencyTable) -> Figure:
+    """Cells that training never met are left empty; of very many, the commonest are drawn."""
+    (x, across), (y, up) = map(_axis, subject.features, table.labels, (_TICKS_ACROSS, _TICKS_UP))
+    totals = table.counts.sum(0)
+    cells = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), _MOST_CELLS)]
+    strengths = favour(table.log_factors[:, cells])
+    favoured, shades = strengths.argmax(0), np.ceil(strengths.max(0) * _SHADES)
+    marks: list[Mark] = []
+    for place, shade in sorted(set(zip(favoured.tolist(), shades.tolist(), strict=True))):
+        own = cells[(favoured == place) & (shades == shade)]
+        opacity = max(shade / _SHADES, 0.08)
+        marks.append(Boxes(x[own] - 0.48, x[own] + 0.48, y[own] - 0.48, y[own] + 0.48, place, opacity))
+    title = _("The class that each pair of values favours; deeper is stronger")
+    return Figure(title, across, up, marks, class_legend(classifier.classes))
+
+
+def _axis(feature: Feature, labels: pa.StringArray, most_ticks: int) -> tuple[Ints, Axis]:
+    encoded = labels.dictionary_encode()
+    names = encoded.dictionary.to_pylist()
+    places = range(0, len(names), math.ceil(len(names) / most_ticks))
+    ticks = [(float(place), shortened(value_name(feature, names[place]), 13)) for place in places]
+    return np.asarray(encoded.indices), Axis(feature_name(feature), ticks, (-0.5, len(names) - 0.5), has_grid=False)
