@@ -8,7 +8,8 @@ import nbgui.launch
 from nbgui.app import Studio, start_application
 from nbgui.workers.runner import JobRunner
 
-JobRunner.start_first = lambda *_: print(sorted({"numpy", "pandas", "pyarrow", "scipy", "pyqtgraph"} & set(sys.modules)))
+large = {"numpy", "pandas", "pyarrow", "scipy", "pyqtgraph"}
+JobRunner.start_first = lambda *_: print(sorted(large & set(sys.modules)))
 Studio(start_application(), Path(sys.argv[1])).shut_down()
 """
 

@@ -5,7 +5,6 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.progress import Progress
 from nbgui.core.reading import table_of_cells

@@ -28,8 +28,6 @@ ENCODINGS = {
 
 SPACES = " "
 LINES = "\n"
-SEPARATORS = (",", ";", "\t", "|", "，", SPACES, LINES)
-
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 DEFAULT_MISSING_MARKERS = ("?", "NaN", "nan", "NULL", "\\N", *SPREADSHEET_ERRORS)
 """Blank in every column but one of text. Among numbers and dates, so are "NA", "n/a", "-" and the like."""

@@ -22,7 +22,6 @@ _DATA_ENDINGS = "csv tsv txt data dat tab xlsx xlsm xls ods"
 ANY_INPUT = (N_("Tables and models"), f"{_DATA_ENDINGS} nbmodel")
 TABLES = (N_("Tables"), _DATA_ENDINGS)
 MODEL = (N_("Models"), "nbmodel")
-WORD_LIST = (N_("Word lists"), "txt dict")
 CSV = (N_("CSV table"), "csv")
 EXCEL = (N_("Excel workbook"), "xlsx")
 PNG = (N_("PNG picture"), "png")
