@@ -57,13 +57,13 @@ def save_model(classifier: Classifier, path: Path) -> None:
         archive.writestr("arrays.bin", arrays.getbuffer())
 
 
-def load_model(path: Path) -> Classifier:
+def load_model(path: Path, progress: Progress | None = None) -> Classifier:
     try:
         content = path.read_bytes()
     except OSError as error:
         raise Refusal("cannot_open_model", file=str(path), reason=error) from error
     try:
-        return _decode(content, path.name)
+        return _decode(content, path.name, progress or Progress())
     except Refusal as refusal:
         if "file" in refusal.notice.parameters:
             raise
@@ -78,7 +78,7 @@ _DAMAGE = (
 )
 
 
-def _decode(content: bytes, name: str) -> Classifier:
+def _decode(content: bytes, name: str, progress: Progress) -> Classifier:
     with zipfile.ZipFile(BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise Refusal("model_too_large", file=name, gigabytes=MAX_UNPACKED_BYTES >> 30)
@@ -91,7 +91,7 @@ def _decode(content: bytes, name: str) -> Classifier:
     saved = msgspec.json.decode(manifest, type=_Saved, dec_hook=lambda kind, place: _unpack(kind, place, arrays))
     classifier = Classifier(**{name: getattr(saved, name) for name in _PARTS})
     with np.errstate(over="raise", invalid="raise", divide="raise"):
-        _validate(classifier)
+        _validate(classifier, progress)
     return classifier
 
 
@@ -120,7 +120,7 @@ def _unpack(kind: Any, place: Any, arrays: bytes) -> Any:
     return values.astype(np.float64)
 
 
-def _validate(classifier: Classifier) -> None:
+def _validate(classifier: Classifier, progress: Progress) -> None:
     """Each term's counts must have the form that counting gives, and the whole must classify."""
     tally, terms, tuning = classifier.tally, classifier.terms, classifier.tuning
     classes, names = len(tally.classes), [column.name for column in classifier.schema.columns]
@@ -134,13 +134,13 @@ def _validate(classifier: Classifier) -> None:
     _check({column for term in terms for column in term.columns} <= set(names))
     blank = Table({}, np.arange(1))
     example = Examples(blank, classes=tally.classes, labels=np.zeros(1, np.intp))
-    for term, counts in zip(terms, tally.terms, strict=True):
+    for term, counts in zip(progress.part(0, 0.5).each(terms), tally.terms, strict=True):
         for part, expected in zip(counts, term.count(example), strict=True):
             _check(type(part) is type(expected) and part.is_sound(classes))
             if isinstance(part, Crosstab) and isinstance(expected, Crosstab):
                 axes = zip(part.axes, expected.axes, strict=True)
                 _check(all(len(fixed) == 0 or axis.equals(fixed) for axis, fixed in axes))
-    _check(np.isfinite(classifier.probabilities(example, Progress())).all())
+    _check(np.isfinite(classifier.probabilities(example, progress.part(0.5, 1))).all())
 
 
 def _check(holds: object) -> None:

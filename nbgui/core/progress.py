@@ -1,5 +1,6 @@
 """Progress and cancellation for long work."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from threading import Event
@@ -14,6 +15,24 @@ class Cancelled(Exception):
 
 def _ignore(_: object) -> None:
     pass
+
+
+class _Turns:
+    """Lets a waiting thread, such as the window's, have the interpreter.
+
+    Many short NumPy calls starve it: each lets go of the GIL too briefly to be taken, and restarts the other's wait.
+    """
+
+    _SECONDS_BETWEEN, _SECONDS_OFFERED = 0.02, 0.0001
+    _due = 0.0
+
+    def offer(self) -> None:
+        if time.monotonic() > self._due:
+            time.sleep(self._SECONDS_OFFERED)
+            self._due = time.monotonic() + self._SECONDS_BETWEEN
+
+
+_turns = _Turns()
 
 
 @dataclass(frozen=True)
@@ -32,6 +51,7 @@ class Progress:
     def check(self) -> None:
         if self.cancel.is_set():
             raise Cancelled
+        _turns.offer()
 
     def report(self, done: float) -> None:
         """Say that the share `done` of this stretch is behind; raises `Cancelled` if the user has asked."""

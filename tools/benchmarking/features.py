@@ -65,7 +65,7 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Explanation", partial(_explain, classifier, dataset))
     model = data.with_suffix(".nbmodel")
     measure("Save", lambda _progress: save_model(classifier, model))
-    measure("Load", lambda _progress: load_model(model))
+    measure("Load", partial(load_model, model))
     again = measure("Read for a model", partial(_opened_for, classifier, data))
     measure("Update", partial(add_rows, classifier, again))
     measure("Classify and export", partial(export_predictions, classifier, again, data.with_name("out.csv")))

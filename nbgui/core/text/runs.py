@@ -12,6 +12,7 @@ SOFT_HYPHEN = "\u00ad"
 # Apostrophes and points join the letters or digits around them; alone they are signs.
 _UNKNOWN, _SPACE, _SIGN, _APOSTROPHE, _POINT, _HAN, _LETTER, _DIGIT = range(8)
 _KINDS = np.zeros(0x110000, np.uint8)  # by code point, filled as characters are met
+_KINDS[0x4E00:0xA000] = _HAN  # thousands of them in any Chinese data
 
 
 def split_runs(texts: pa.StringArray, *, punctuation: bool, characters: bool, whole: Flags) -> pa.ListArray:

@@ -89,7 +89,7 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
         return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
     pattern = _any_of(others)
     first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
-    return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 2)]
+    return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 4)]
 
 
 def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised) -> pa.StringArray:
