@@ -32,7 +32,7 @@ from nbgui.workers.runner import JobRunner
 if TYPE_CHECKING:
     from nbgui.app.pages import Pages
 
-_FIRST_SIZE = (1360, 840)
+_FIRST_SIZE, _FRAME = QSize(1360, 840), QSize(8, 40)
 
 
 class Studio(QObject):
@@ -84,7 +84,7 @@ class Studio(QObject):
         window.add_page(Page.WELCOME, self.welcome)
         self.files = FilesController(window, self.welcome, self.services)
         ShellController(window, self.services)
-        RecoveryController(self.welcome, self._recovery, self.services)
+        RecoveryController(window, self._recovery, self.services)
         window.close_requested.connect(self._ask_to_quit)
         window.commands.help.triggered.connect(self._show_help)
         window.commands.about.triggered.connect(self._show_about)
@@ -93,7 +93,7 @@ class Studio(QObject):
             for action in group.actions():
                 action.setChecked(action.data() == self._preference(name))
         if not window.restoreGeometry(self._saved_layout("window")):
-            window.resize(window.screen().availableSize().boundedTo(QSize(*_FIRST_SIZE)))
+            window.resize((window.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
         window.show()
 
     def _build_pages(self) -> None:

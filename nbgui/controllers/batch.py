@@ -156,7 +156,7 @@ class BatchController(QObject):
     def _export(self) -> None:
         if (batch := self._shown) is not None:
             exports = self._services.exports
-            path = exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL])
+            path = exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL], batch.dataset.source.path)
             exports.write(path, partial(export_predictions, batch.classified.classifier, batch.dataset))
 
 

@@ -28,6 +28,7 @@ class CaseController(QObject):
         tab.row.entered.connect(self._fill)
         tab.clear.clicked.connect(lambda: self._set_case({}))
         tab.teach.clicked.connect(self._teach)
+        tab.unteach.clicked.connect(services.workspace.undo_addition)
         tab.label.chosen.connect(lambda: self._enable(services.workspace.state))
         tab.row.show_value(1)
         tab.truth.say("")
@@ -79,6 +80,7 @@ class CaseController(QObject):
     def _enable(self, state: State) -> None:
         tab, no_data = self._tab, "" if state.dataset else _("A saved model holds no rows.")
         tab.fill.allow(no_data)
+        tab.unteach.setVisible(state.model is not None and state.model.before is not None)
         tab.row.setEnabled(not no_data)
         if not any(cell.strip() for cell in state.case.values()):
             tab.teach.allow(_("Fill in a case first."))

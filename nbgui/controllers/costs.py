@@ -50,6 +50,7 @@ class CostsController(QObject):
 
     def _show_effect(self, state: State) -> None:
         tab, evaluation = self._tab, state.evaluation
+        tab.outcome_card.setVisible(evaluation is not None)
         tab.outcome.show_grid(confusion_grid(evaluation.results) if evaluation else NO_GRID, same_rows=True)
         if evaluation is None or not state.evaluation_is_current:
             tab.cost_effect.setText("")

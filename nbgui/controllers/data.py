@@ -48,7 +48,9 @@ class DataController(QObject):
         page.class_file.clicked.connect(self._toggle_class_file)
         page.rows.selection_changed.connect(self._enable_edits)
         page.columns.selection_changed.connect(self._show_selected_columns)
-        workspace.watch(lambda state: (state.dataset, state.preview, state.opening), self._load, Page.DATA)
+        workspace.watch(
+            lambda state: (state.dataset, state.preview, state.opening, state.model is None), self._load, Page.DATA
+        )
         workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
         workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
 

@@ -13,7 +13,7 @@ from nbgui.core.messages import Notice
 from nbgui.core.settings import Method, Validation
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation import evaluation_tables as tables
-from nbgui.presentation.evaluation_figures import curve_figures, smoothing_figure
+from nbgui.presentation.evaluation_figures import MOST_NAMED_CURVES, curve_figures, smoothing_figure
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
@@ -96,7 +96,10 @@ class EvaluateController(QObject):
         page, evaluation = self._page, state.evaluation
         page.per_class.show_grid(tables.per_class_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
         page.reliability.show_grid(tables.reliability_grid(evaluation.results.record) if evaluation else NO_GRID)
+        classes_before = page.curve_class.count()
         page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
+        if page.curve_class.count() > MOST_NAMED_CURVES + 1 and page.curve_class.count() != classes_before:
+            page.curve_class.show_value(0)
         if evaluation is None:
             self._show_curves([])
             self._show_sweep({})

@@ -75,7 +75,7 @@ class MistakesController(QObject):
         answer = field - 1 if field else truth
         title = _("“{truth}” rows answered “{answer}”").format(
             truth=shortened(evaluation.results.classes[truth], 20),
-            answer=shortened(matrix.grid.fields[answer + 1].heading, 20),
+            answer=shortened(matrix.grid.fields[answer + 1].full_heading, 20),
         )
         self._list(self._page.mistakes.rows, evaluation, partial(evaluation.results.in_cell, truth, answer), title)
 
@@ -89,6 +89,7 @@ class MistakesController(QObject):
         def done(listed: tuple[Grid, Ints]) -> None:
             self._listings[view] = _Listing(evaluation, listed[1])
             view.grid.show_grid(listed[0])
+            view.grid.select(0)
 
         self._services.runner.start(
             ("listing", id(view)), lambda _progress: tested_rows_grid(evaluation, find(), title), done

@@ -70,6 +70,11 @@ class ModelController(QObject):
             say(_("Out of date"), detail, _("Train again") if state.can_train else "", warning=True)
         elif classifier.record is not None:
             say(headline(classifier.record), headline_detail(classifier.record), _("Details"))
+        elif state.model is not None and state.model.is_extended:
+            detail = _(
+                "Its earlier test does not cover them. A test file on the Evaluate page measures it as it is now."
+            )
+            say(_("Rows have been added to this model"), detail, _("Evaluate"))
         elif Lane.VALIDATION in state.busy:
             say(_("Checking how often it is right…"), model_tables.model_summary(classifier))
         else:

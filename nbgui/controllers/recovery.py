@@ -17,8 +17,10 @@ from nbgui.core.progress import Progress
 from nbgui.models.preferences import Remembered
 from nbgui.models.recovery import Recovery, Snapshot, write_snapshot
 from nbgui.models.state import Lane, Model, State
+from nbgui.presentation import names
 from nbgui.presentation.language import _
-from nbgui.views.pages.welcome import WelcomePage
+from nbgui.views.widgets.notices import Actions
+from nbgui.views.window import MainWindow
 
 if TYPE_CHECKING:
     from nbgui.core.classifier import Classifier
@@ -27,15 +29,18 @@ _PAUSE_MILLISECONDS = 400
 
 
 class RecoveryController(QObject):
-    def __init__(self, welcome: WelcomePage, recovery: Recovery, services: Services) -> None:
-        super().__init__(welcome)
-        self._welcome, self._recovery, self._services = welcome, recovery, services
+    def __init__(self, window: MainWindow, recovery: Recovery, services: Services) -> None:
+        super().__init__(window)
+        self._window, self._recovery, self._services = window, recovery, services
         self._counts: tuple[object, str] = (None, "")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._write)
-        welcome.recovery.setVisible(recovery.offer is not None)
-        welcome.restore_requested.connect(lambda: services.model.before_losing(self._restore))
-        welcome.discard_requested.connect(self._discard)
+        if recovery.offer is not None:
+            source = recovery.offer[1].source
+            text = _("The program did not close properly last time. Your work on “{file}” can be restored.")
+            restore = partial(services.model.before_losing, self._restore)
+            actions: Actions = [(_("Restore"), restore), (_("Discard"), self._discard)]
+            window.show_offer(text.format(file=names.source_name(source) if source else _("Model")), actions)
         services.workspace.watch(
             lambda state: (state.data, state.settings, state.validation, state.model, state.case), self._write_soon
         )
@@ -108,12 +113,12 @@ class RecoveryController(QObject):
             case=snapshot.case,
             page=snapshot.page,
         )
-        self._welcome.recovery.hide()
+        self._window.show_offer("")
         self._recovery.adopt_offer()
 
     def _discard(self) -> None:
         self._recovery.drop_offer()
-        self._welcome.recovery.hide()
+        self._window.show_offer("")
 
 
 def _snapshot(state: State, model_file: str) -> Snapshot | None:

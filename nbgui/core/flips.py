@@ -21,6 +21,7 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.table import Column, ColumnReading, Table
 
+_PLAUSIBLE_DEVIATIONS = 2.5
 _MOST_WORDS_TRIED = 10
 _MOST_CATEGORIES_TRIED = 1000
 _MOST_COLUMN_READS = 20_000  # a change to one of many counts re-reads them all
@@ -139,6 +140,10 @@ def _number_changes(
     values = np.unique(np.round(number + spread * np.concatenate([-_STEPS, _STEPS]), decimals)) + 0.0
     if number >= 0 and (landmarks >= 0).all() and (isinstance(feature, NumberOf) or 0 not in landmarks):
         values = np.unique(np.maximum(values, 0))
+    if isinstance(table, DensityTable):  # far outside every class, a flip is only the widest curve winning
+        reach = _PLAUSIBLE_DEVIATIONS * table.deviations
+        low, high = min((table.means - reach).min(), number), max((table.means + reach).max(), number)
+        values = values[(values >= low) & (values <= high)]
     sizes = np.abs(values - number) / spread
     cells = [f"{value:.15g}" for value in values[sizes <= largest].tolist()]
     return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])

@@ -55,5 +55,5 @@ class GridTableModel(QAbstractTableModel):
             return None
         field = self.grid.fields[section]
         if role == _TOOLTIP:
-            return as_tooltip(f"{field.heading}\n{field.about}".strip())
+            return as_tooltip(f"{field.full_heading}\n{field.about}".strip())
         return field.heading if role == _DISPLAY else None

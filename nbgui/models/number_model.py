@@ -14,6 +14,7 @@ from nbgui.presentation.formats import as_tooltip, read_number, shortened
 
 class NumberTableModel(QAbstractTableModel):
     edited = Signal()
+    refused = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -38,12 +39,18 @@ class NumberTableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if index.isValid() and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
-            return f"{self.numbers[index.row(), index.column()]:.6g}"
+            digits = 4 if role == Qt.ItemDataRole.DisplayRole else 12
+            return f"{self.numbers[index.row(), index.column()]:.{digits}g}"
+        if index.isValid() and role == Qt.ItemDataRole.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        number = read_number(str(value))
+        typed = str(value).strip()
+        if (number := read_number(typed.rstrip("%％"))) is not None and typed.endswith(("%", "％")):
+            number /= 100
         if not index.isValid() or number is None or not 0 <= number <= MAX_SMOOTHING:
+            self.refused.emit()
             return False
         self.numbers[index.row(), index.column()] = number
         self.dataChanged.emit(index, index)

@@ -61,6 +61,8 @@ class Model:
     """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
+    before: Model | None = None
+    """As it was until the latest rows were added."""
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""

@@ -60,6 +60,7 @@ class Workspace:
         is_searching = state.is_searching and Lane.TRAINING in lanes
         self.change(
             busy=lanes,
+            message="" if lanes - state.busy - {Lane.VALIDATION, Lane.BATCH} else state.message,
             preview=state.preview if Lane.DATA in lanes else None,
             is_searching=is_searching,
             leaderboard=state.leaderboard if is_searching else None,
@@ -112,9 +113,22 @@ class Workspace:
         old = self.state.model
         if old is None or old.classifier.tally is not added_to.tally:
             return
-        model = Model(trained.classifier, old.data, trained.notices, is_extended=True, path=old.path)
+        model = Model(
+            trained.classifier,
+            old.data,
+            trained.notices,
+            is_extended=True,
+            path=old.path,
+            before=replace(old, before=None),
+        )
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
         self.change(model=model, settings=settings, problem=None)
+
+    def undo_addition(self) -> None:
+        if (model := self.state.model) is not None and model.before is not None:
+            saved = model.before.saved_settings if model.saved_settings is None else None
+            before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
+            self.change(model=before, problem=problem, message="")
 
     def accept_evaluation(self, evaluation: Evaluation, test: Test) -> None:
         state = self.state

@@ -97,13 +97,13 @@ def _as_logs(
     classifier, classes, scores = explanation.classifier, explanation.classifier.classes, explanation.scores
     ranked = sorted(steps, key=lambda step: -abs(explanation.pull(step.added)))
     listed, rest = ranked[:_MOST_LISTED], ranked[_MOST_LISTED:]
-    blocks = [[_("The product would be too small to write, so logarithms are added instead.")]]
+    blocks = [[_("The product would be too small to write, so the logarithm of each factor, at the left, is added.")]]
     if classifier.tuning is not None:
-        blocks = [[_("Each logarithm is multiplied by its learned weight, and then they are added.")]]
+        blocks = [[_("At the left is the logarithm of each factor, times its learned weight. These are added.")]]
     for place in places[:_MOST_WORKED_CLASSES]:
         name, prior = formats.shortened(classes[place]), classifier.priors[place]
         lines = [
-            _added(math.log(prior) if prior else -math.inf, f"ln P({name}) · {worked_ratio(classifier.prior, place)}")
+            _added(math.log(prior) if prior else -math.inf, f"P({name}) = {worked_ratio(classifier.prior, place)}")
         ]
         if classifier.tuning is not None:
             lines.append(_added(classifier.tuning.offsets[place], _("learned offset")))

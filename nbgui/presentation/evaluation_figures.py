@@ -13,7 +13,7 @@ from nbgui.presentation.formats import percent
 from nbgui.presentation.language import _
 
 _WHOLE = (-0.02, 1.02)
-_MOST_NAMED = 8
+MOST_NAMED_CURVES = 8
 
 
 def curve_figures(results: Results, only: int | None, progress: Progress) -> list[Figure]:
@@ -23,7 +23,7 @@ def curve_figures(results: Results, only: int | None, progress: Progress) -> lis
     curves: dict[int, ClassCurves] = {place: one for place, one in found.items() if one is not None}
     if not curves:
         return []
-    legend = [(results.classes[place], place) for place in curves] if len(curves) <= _MOST_NAMED else []
+    legend = [(results.classes[place], place) for place in curves] if len(curves) <= MOST_NAMED_CURVES else []
     chance = Line(np.array([0.0, 1]), np.array([0.0, 1]), "faint", dashed=True)
 
     def figure(title: str, x: str, y: str, marks: list[Mark]) -> Figure:

@@ -19,6 +19,8 @@ from nbgui.presentation.language import _, sentences
 from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
 
 MOST_LISTED_ROWS = 10_000
+_FEWEST_TO_JUDGE = 10
+_MATRIX_CHARACTERS = 100
 
 
 def headline(record: Record) -> str:
@@ -51,8 +53,8 @@ def reliability(record: Record | None, confidence: float) -> str:
     """How often answers this confident were right; empty without an honest validation."""
     if record is None or not record.unseen:
         return ""
-    if (band := record.band_of(confidence)) is None:
-        return _("No answer in validation was about this confident, so there is nothing to check it against.")
+    if (band := record.band_of(confidence)) is None or band.rows < _FEWEST_TO_JUDGE:
+        return _("Too few answers in validation were about this confident to say how often they are right.")
     return _(
         "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
     ).format(
@@ -128,8 +130,16 @@ def confusion_grid(results: Results) -> Grid:
     fields = [class_names(_("True"), results.classes)]
     for place, answer in enumerate(answers):
         tip = partial(_confusion_tip, results, shares, answer, place)
+        heading = formats.shortened(answer, max(_MATRIX_CHARACTERS // len(answers), 5))
         fields.append(
-            Field(answer, confusion[:, place], formats.sparse_count, tint=partial(_cell_tint, shares, place), tip=tip)
+            Field(
+                heading,
+                confusion[:, place],
+                formats.sparse_count,
+                tint=partial(_cell_tint, shares, place),
+                tip=tip,
+                name=answer,
+            )
         )
     return Grid(_("Confusion matrix: true class down, answer across"), fields)
 

@@ -89,10 +89,10 @@ class Figure:
     """Of the plotting area, in pixels; the chart scrolls if it has less."""
 
 
-def row_axis(title: str, labels: Sequence[str], length: int = 26) -> Axis:
+def row_axis(title: str, labels: Sequence[str], length: int = 26, least_rows: int = 0) -> Axis:
     """Named rows at 0, 1, 2…, from the top down."""
     ticks = [(float(row), shortened(label, length)) for row, label in enumerate(labels)]
-    return Axis(title, ticks, (len(labels) - 0.4, -0.6), has_grid=False)
+    return Axis(title, ticks, (max(len(labels), least_rows) - 0.4, -0.6), has_grid=False)
 
 
 def class_legend(classes: Sequence[str]) -> list[tuple[str, Colour]]:

@@ -39,7 +39,9 @@ def number(value: float | None, digits: int = 4) -> str:
         return undefined()
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}"
+    text = (
+        f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}".replace("e-0", "e-")
+    )
     return text.replace("-", "−", 1) if value < 0 else text
 
 

@@ -55,7 +55,9 @@ def likelihood_figure(classifier: Classifier, subject: Subject, dataset: Dataset
 def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
     target, rival = (formats.shortened(classifier.classes[place], 24) for place in nomogram.classes)
     everything = np.concatenate([[nomogram.start], *(scale.points for scale in nomogram.scales)])
-    reach = float(np.clip(np.abs(everything[np.isfinite(everything)]).max(initial=0), 2.5, 12))
+    # Scaled to the bulk of the values; one beyond it stands at the edge, with its points in its label.
+    sizes = np.append(np.abs(everything[np.isfinite(everything)]), 0)
+    reach = float(np.clip(min(sizes.max(), max(1.5 * np.quantile(sizes, 0.85), 4.7)), 2.5, 12))
     chances = [chance for chance in _CHANCES if abs(np.log(chance / (1 - chance))) <= reach]
     ticks = np.arange(-int(reach), int(reach) + 1.0)
     ticks = ticks[ticks % (1 + reach // 6) == 0]

@@ -32,7 +32,7 @@ VARIANT_USES = {
     Variant.BINNED: N_("Cuts numbers into ranges that are easy to read."),
     Variant.TAN: N_("For related columns: each may depend on one other."),
     Variant.AODE: N_("For related columns: averages over every column as the parent."),
-    Variant.BEST: N_("Tries many models and keeps the most accurate."),
+    Variant.BEST: N_("Tries many models and keeps the best."),
 }
 FAMILIES = {family: VARIANTS[Variant(family)] for family in Family}
 PRIORS = {

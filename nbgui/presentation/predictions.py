@@ -21,7 +21,7 @@ from nbgui.core.messages import Notice
 from nbgui.core.prediction import Classified, Remark, classify_table
 from nbgui.core.progress import Progress
 from nbgui.core.table import Table
-from nbgui.core.values import strings
+from nbgui.core.values import positions_in, strings
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import N_, _, sentence_gap
@@ -37,6 +37,7 @@ _REMARKS = {
     "unseen_words": N_("{column}: words never seen in training give no evidence ({value})."),
     "unreadable": N_("{column}: “{value}” cannot be read, so it gives no evidence."),
 }
+_MOST_CLASSES_COUNTED = 6
 _ROWS_AT_A_TIME = 250_000
 
 
@@ -68,7 +69,26 @@ def predictions_grid(classified: Classified) -> Grid:
         *(Field(f"P({name})", row, formats.percent) for name, row in zip(answers.classes, shown, strict=True)),
         Field(_("Note"), notes(classified.remarks, len(table)), muted=True),
     ]
-    return Grid(_("Results"), fields)
+    return Grid(_("Results"), fields, note=_summary(classified))
+
+
+def _summary(classified: Classified) -> str:
+    """How many rows got each answer and, if the file has the true classes, how many are right."""
+    answers, target = classified.answers, classified.classifier.schema.target
+    counts = np.bincount(answers.chosen + 1, minlength=len(answers.classes) + 1)
+    commonest = np.argsort(-counts[1:], kind="stable")[:_MOST_CLASSES_COUNTED].tolist()
+    entries = [(formats.shortened(answers.classes[place], 20), counts[place + 1]) for place in commonest]
+    entries += [(_("no answer"), counts[0]), (_("unsure"), answers.unsure.sum())]
+    parts = [f"{name}: {count:,}" for name, count in entries if count]
+    if target is not None and target in classified.table.columns:
+        given = classified.table[target].categories
+        truth = np.append(positions_in(classified.classifier.tally.classes, given.labels), -1)[given.codes]
+        if (truth >= 0).any():
+            right = ((truth == answers.chosen) & (truth >= 0))[given.codes >= 0].mean()
+            parts.append(
+                _("{share} agree with the file's “{column}”").format(share=formats.percent(right), column=target)
+            )
+    return " · ".join(parts)
 
 
 def row_numbers(positions: Ints) -> Field:

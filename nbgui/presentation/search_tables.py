@@ -12,7 +12,7 @@ def leaderboard_grid(leaderboard: Leaderboard) -> Grid:
     entries = leaderboard.ranked
     about = _("How far the probabilities were from the truth. Lower is better.")
     fields = [
-        texts(_("Model"), [recipe_name(entry.settings) for entry in entries]),
+        texts(_("Model"), ["★ " * (entry is entries[0]) + recipe_name(entry.settings) for entry in entries]),
         figures(_("Right"), [entry.accuracy for entry in entries], formats.percent),
         figures(_("Surprise (log loss)"), [entry.log_loss for entry in entries], formats.fixed, about),
     ]

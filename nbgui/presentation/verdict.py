@@ -25,6 +25,7 @@ _MOST_BARS = 9
 _RULED_OUT = 1e6  # stands for an infinite pull, so that pulls can be added
 _MOST_TINTED_WORDS = 600
 _BAR_HEIGHT = 15
+_NARROWEST_SCALE = 3.0  # log odds, so that weak evidence looks weak
 _FLIPS = {
     Change.SET: N_("With {column} = {value}, the answer would be “{answer}” ({probability})."),
     Change.REMOVE_WORD: N_("Without the word “{value}”, the answer would be “{answer}” ({probability})."),
@@ -78,7 +79,10 @@ def flip_sentence(explanation: Explanation, flip: Flip | None) -> str:
     if flip is None:
         is_decided = len(explanation.answers.best_classes(0)) == 1
         return _("No single change that was tried would give another answer.") if is_decided else ""
-    return _(_FLIPS[flip.change]).format(
+    with_costs = _("That takes the costs of mistakes into account.") * bool(
+        explanation.classifier.settings.decision.costs
+    )
+    change = _(_FLIPS[flip.change]).format(
         column=formats.shortened(flip.column),
         value=formats.shortened(flip.value),
         answer=formats.shortened(explanation.classifier.classes[flip.answer]),
@@ -86,6 +90,7 @@ def flip_sentence(explanation: Explanation, flip: Flip | None) -> str:
             flip.probability if explanation.classifier.can_rule_out else min(flip.probability, 0.9999)
         ),
     )
+    return sentences(change, with_costs)
 
 
 def _shown(explanation: Explanation) -> Floats:
@@ -154,7 +159,7 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
     left, right, places = np.minimum(starts, ends), np.maximum(starts, ends), np.arange(len(ends), dtype=float)
     amounts = [*map(formats.signed, pulls.tolist()), posteriors[answer]]
     marks: list[Mark] = [
-        Line(np.zeros(2), np.array([-1.0, len(ends)]), "faint", dashed=True),
+        Line(np.zeros(2), np.array([-1.0, len(ends) - 0.5]), "faint", dashed=True),
         *(
             Boxes(left[side], right[side], places[side] - 0.34, places[side] + 0.34, colour)
             for colour, side in ((answer, ends >= starts), (rival, ends < starts))
@@ -166,9 +171,9 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
         _("Evidence for and against"),
         Axis(
             _("Log odds of “{answer}” against “{rival}”").format(answer=classes[answer], rival=classes[rival]),
-            span=padded(left.min(), right.max(), 0.03, 0.28),
+            span=padded(left.min(), max(right.max(), left.min() + _NARROWEST_SCALE), 0.03, 0.28),
         ),
-        row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], 30),
+        row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], 30, least_rows=_MOST_BARS - 1),
         marks,
         [(_("favours {name}").format(name=classes[place]), place) for place in (answer, rival)],
         _BAR_HEIGHT * len(ends),

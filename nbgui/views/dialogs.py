@@ -103,9 +103,7 @@ class Dialogs:
         _run(dialog)
 
     def about(self, text: str) -> None:
-        box = self._message(_(names.APPLICATION), text)
-        box.setIconPixmap(self.parent.windowIcon().pixmap(64, 64))
-        _run(box)
+        _run(self._message(_(names.APPLICATION), text))
 
     def _chosen_path(self, dialog: QFileDialog) -> Path | None:
         if not _run(dialog):
@@ -115,9 +113,10 @@ class Dialogs:
         return path
 
     def _message(self, text: str, detail: str) -> QMessageBox:
-        box = QMessageBox(QMessageBox.Icon.Question, _(names.APPLICATION), text, parent=self.parent)
+        box = QMessageBox(QMessageBox.Icon.NoIcon, _(names.APPLICATION), text, parent=self.parent)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setInformativeText(detail)
+        box.setIconPixmap(self.parent.windowIcon().pixmap(48, 48))
         return box
 
     def _form(self, title: str, *parts: Part, cancel: bool = True) -> QDialog:

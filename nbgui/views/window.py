@@ -1,11 +1,10 @@
 """The shell: sidebar, header, the current page and the status bar."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QWidget
+from PySide6.QtWidgets import QLayout, QMainWindow, QProgressBar, QWidget
 
 from nbgui.models.state import Page
 from nbgui.presentation.language import _
@@ -13,7 +12,7 @@ from nbgui.views.menus import Commands
 from nbgui.views.sidebar import PAGE_NAMES, Sidebar
 from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import Button, OneLine, Text, clear, column, panel, row
-from nbgui.views.widgets.notices import Banner
+from nbgui.views.widgets.notices import Actions, Banner
 
 _PROGRESS_STEPS = 1000
 
@@ -27,15 +26,18 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.may_close = False
         self.problem: Banner | None = None
+        self.offer: Banner | None = None
         self.commands, self.sidebar = Commands(self), Sidebar()
         self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
         self.report, self.save = Button(_("Report"), "report"), Button(_("Save model"), "save")
         self.train = Button(_("Train"), "play", "primary")
         self.header = panel(row(self.title, (self.summary, 1), self.report, self.save, self.train, gap=WIDE_GAP))
-        self._problems = column()
+        self._problems, self._offers = column(), column()
         # Plain holders rather than a stack, whose size would be that of its largest page.
         self._holders = {page: panel(column()) for page in Page}
-        body = column(self.header, self._problems, *((holder, 1) for holder in self._holders.values()), gap=GAP + 2)
+        body = column(
+            self.header, self._offers, self._problems, *((holder, 1) for holder in self._holders.values()), gap=GAP + 2
+        )
         body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, WIDE_GAP)
         self.setCentralWidget(panel(row(self.sidebar, (body, 1), gap=0)))
         self._build_status_bar()
@@ -70,11 +72,12 @@ class MainWindow(QMainWindow):
             self._holders[page].setVisible(page is current)
         (self.sidebar.places[current] if is_in_sidebar else self._holders[current]).setFocus()
 
-    def show_problem(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
-        clear(self._problems)
-        self.problem = Banner(text, actions, warning=True) if text else None
-        if self.problem is not None:
-            self._problems.addWidget(self.problem)
+    def show_problem(self, text: str, actions: Actions = ()) -> None:
+        self.problem = _show_banner(self._problems, text, actions)
+
+    def show_offer(self, text: str, actions: Actions = ()) -> None:
+        """Unlike a problem, it stays until it is answered."""
+        self.offer = _show_banner(self._offers, text, actions)
 
     def show_job(self, label: str, fraction: float) -> None:
         """No label, no job."""
@@ -111,3 +114,11 @@ class MainWindow(QMainWindow):
         status.setFixedHeight(self.cancel.sizeHint().height())
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(status, 1)
+
+
+def _show_banner(place: QLayout, text: str, actions: Actions) -> Banner | None:
+    clear(place)
+    if not text:
+        return None
+    place.addWidget(banner := Banner(text, actions, warning=True))
+    return banner

@@ -49,6 +49,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     driver.show_tab(driver.pages.classify.tabs, batch)
     driver.click(batch.open, write("X2,remark,X1 / S,=1+1,2 / L,007,3"))
     assert [row[1:3] for row in shown_cells(batch.results)] == [["-1", "75.0%"], ["1", "91.4%"]]
+    assert batch.results.note.text() == "-1: 1 · 1: 1"
     driver.click(batch.export, results := tmp_path / "results.csv")
     first = next(csv.DictReader(results.read_text("utf-8-sig").splitlines()))
     assert (first["remark"], first["predicted"], float(first["P(-1)"])) == ("'=1+1", "-1", pytest.approx(0.75))
@@ -207,6 +208,9 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
         driver.choose(tab.label, "1")
         driver.click(tab.teach)
     assert tab.verdict.answer.text().startswith("1 ") and driver.state.classifier.record is None
+    driver.choose(tab.label, "-1")
+    driver.click(tab.teach)
+    driver.click(tab.unteach)
     driver.command("add_data", write("X1,X2,Y / 4,XL,0"))
     assert [row[:2] for row in shown_cells(driver.pages.model.priors)] == [["-1", "6"], ["0", "1"], ["1", "11"]]
     driver.saves_when_asked = None

@@ -40,18 +40,18 @@ def killed_session(write, tmp_path):
 def test_after_a_kill_the_work_is_offered_back(killed_session, start_window):
     start_window().close()  # an offer that is ignored is made again
     driver = start_window()
-    driver.click(driver.studio.welcome.recovery.buttons[0])
+    driver.click(driver.studio.window.offer.buttons[0])
     state = driver.state
     assert (state.data_path, state.dataset.choices.excluded_rows) == (str(killed_session), {5})
     assert state.model_is_current and state.has_unsaved_model and state.classifier.settings.smoothing == 0.5
     driver.close()
-    assert start_window().studio.welcome.recovery.isHidden()
+    assert start_window().studio.window.offer is None
 
 
 def test_the_model_is_restored_even_if_its_data_has_gone(killed_session, start_window):
     killed_session.unlink()
     driver = start_window()
-    driver.click(driver.studio.welcome.recovery.buttons[0])
+    driver.click(driver.studio.window.offer.buttons[0])
     assert driver.state.classifier.tally.rows == 5 and driver.state.has_unsaved_model
     assert killed_session.name in driver.problem
 
@@ -60,7 +60,7 @@ def test_a_running_window_is_not_taken_for_a_crashed_one(start_window, tmp_path)
     first = start_window()
     first.open_sample("tennis.csv")
     first.wait_until(lambda: list(tmp_path.rglob("snapshot.json")))
-    assert start_window().studio.welcome.recovery.isHidden()
+    assert start_window().studio.window.offer is None
 
 
 def test_preferences_persist_and_a_new_theme_keeps_the_work(start_window, write):

@@ -47,6 +47,7 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
     window.resize(1280, 720)
     driver.command("open", write(MANY_CLASSES))
     driver.command("train")
+    driver.command("add_data", write(MANY_CLASSES, "more.csv"))
     for sight in sights(driver):
         least = window.layout().totalMinimumSize()
         assert window.size() == QSize(1280, 720) and least.width() <= 1280 and least.height() <= 720, sight
@@ -54,6 +55,7 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
             assert area.widget().width() <= area.viewport().width(), sight
         for banner in shown(window, Banner):
             assert banner.height() == banner.heightForWidth(banner.width()), sight
+            assert banner.text.visibleRegion().boundingRect() == banner.text.rect(), sight
         for button in shown(window, QPushButton):
             assert not button.text() or button.width() >= button.sizeHint().width() - 1, (sight, button.text())
         for control in shown(window, CONTROLS):

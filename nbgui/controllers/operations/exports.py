@@ -31,10 +31,10 @@ class ExportOperations:
     def is_running(self) -> bool:
         return any(isinstance(lane, Export) for lane in self.workspace.state.busy)
 
-    def ask_path(self, title: str, what: str, kinds: Sequence[FileType]) -> Path | None:
-        """Suggests the name of the open file with `what` added."""
+    def ask_path(self, title: str, what: str, kinds: Sequence[FileType], after: str | None = None) -> Path | None:
+        """Suggests the name of the file `after`, or of the open one, with `what` added."""
         state = self.workspace.state
-        opened = state.data_path or state.model_path
+        opened = after or state.data_path or state.model_path
         return self.dialogs.file_to_save(title, f"{Path(opened).stem} {what}" if opened else what, kinds)
 
     def write(

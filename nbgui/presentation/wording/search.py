@@ -27,7 +27,7 @@ TEMPLATES = {
     "kept_word_weights": N_("Each word kept its learned weight; new words count by their frequencies alone."),
 }
 _STAGES = {
-    Stage.COLUMNS: N_("Weighted columns and words"),
+    Stage.COLUMNS: N_("Weighted single columns"),
     Stage.WORD_PAIRS: N_("Weighted words and word pairs"),
     Stage.CHARACTERS: N_("Weighted words, word pairs and runs of characters"),
     Stage.PAIRS: N_("Weighted columns and pairs of columns"),

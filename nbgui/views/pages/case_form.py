@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.core.choices import Kind
 from nbgui.core.table import ColumnReading
-from nbgui.presentation.formats import as_tooltip, shortened
+from nbgui.presentation.formats import as_tooltip, display_width, shortened
 from nbgui.presentation.language import _
 from nbgui.views.widgets.basics import Text, clear, column, panel, scrolled
 from nbgui.views.widgets.fields import Choice, Form, SearchField
 
 _MOST_FIELDS = 40
 _MOST_CHOICES = 300
+_LONGEST_BESIDE = 24  # characters; a longer name stands above its field
 
 Editor = QPlainTextEdit | QLineEdit | Choice
 
@@ -69,10 +70,12 @@ class CaseForm(QWidget):
         self.editors = {reading.name: self._editor(reading) for reading in shown}
         form = Form()
         for reading in shown:
-            label, editor = Text(shortened(reading.name, 22), "muted"), self.editors[reading.name]
+            label, editor = Text(shortened(reading.name, 200), "muted"), self.editors[reading.name]
             label.setToolTip(as_tooltip(reading.name))
             editor.setAccessibleName(reading.name)
-            if reading.kind is Kind.TEXT:
+            if reading.kind is Kind.TEXT or display_width(reading.name) > _LONGEST_BESIDE:
+                label.setWordWrap(True)
+                label.setMinimumWidth(1)
                 form.addRow(panel(column(label, editor, gap=4)))
             else:
                 form.add(label, editor)

@@ -35,12 +35,13 @@ class CaseTab(QWidget):
         self.label = Choice(_("The right class"))
         self.label.setPlaceholderText(_("The right class"))
         self.teach = Button(_("Teach the model"), "plus", tip=_("Adds this case to the model with the class beside."))
+        self.unteach = Button(icon="undo", role="quiet", tip=_("Take back the rows that were last added"))
         inputs = Card(
             row(self.fill, self.row, STRETCH, self.clear),
             self.truth,
             (self.form, 1),
             self.unreadable,
-            row((self.label, 1), self.teach),
+            row((self.label, 1), self.teach, self.unteach),
         )
         self.setLayout(column(split("case", (inputs, 2), (Card(self.verdict), 3))))
 

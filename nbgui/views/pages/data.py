@@ -36,7 +36,7 @@ class DataPage(WorkPage):
             self._rows_card(),
             Card(Tabs((_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()))),
         )
-        self.set_content(column(self.notices, (split("data", (rows, 13), (side, 6)), 1)))
+        self.set_content(column(self.notices, (split("data", (rows, 2), (side, 1)), 1)))
 
     def _rows_card(self) -> Card:
         self.undo = Button(icon="undo", role="quiet", tip=_("Undo the last change to the data"))

@@ -46,8 +46,13 @@ class MistakesTab(QWidget):
             self._classes, above = len(grid), len(grid) <= _MOST_CLASSES_ABOVE
             self.matrix.set_compact(len(grid) > _MOST_CLASSES_ROOMY)
             self._parts.setOrientation(Qt.Orientation.Vertical if above else Qt.Orientation.Horizontal)
+            self._parts.setStretchFactor(1, int(above))
             height = self.matrix.height_for(len(grid)) + 56
-            self._parts.setSizes([height, max(self.height() - height, height)] if above else [7000, 3300])
+            self._parts.setSizes(
+                [height, max(self.window().height() // 2, self.height() - height)]
+                if above
+                else [7000, 3300 if len(grid) > _MOST_CLASSES_ROOMY else 5000]
+            )
         self.matrix.show_grid(grid, same_rows=True)
 
 
@@ -91,7 +96,10 @@ class CostsTab(QWidget):
             self.unsure_effect,
         )
         self.outcome = GridView()
-        self.setLayout(row((costs, 1), (column(doubt, (Card(self.outcome), 1), gap=WIDE_GAP), 1), gap=WIDE_GAP))
+        self.outcome_card = Card(self.outcome)
+        self.setLayout(
+            row((costs, 1), (column(doubt, (self.outcome_card, 100), STRETCH, gap=WIDE_GAP), 1), gap=WIDE_GAP)
+        )
 
 
 class HistoryTab(QWidget):

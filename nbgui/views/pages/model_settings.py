@@ -45,7 +45,7 @@ class SettingsPanel(QWidget):
         self.text_options = Section(_("Text options"), panel(self._text_form()))
         self.number_options = Section(_("Number options"), panel(self._number_form()))
         self.more_options = Section(_("More options"), panel(self._more_form()))
-        self.find_best = Button(_("Find best model"), "sparkles", tip=_("Try many models, and keep the most accurate."))
+        self.find_best = Button(_("Find best model"), "sparkles", tip=_("Tries many models and keeps the best."))
         self.add_data = Button(_("Add data…"), "plus", tip=_("Add more labelled rows to this model."))
         sections = column(self.text_options, self.number_options, self.more_options, gap=2)
         form = column(self._main_form(), sections, STRETCH)

@@ -13,7 +13,6 @@ from nbgui.presentation.samples import SAMPLES, Sample
 from nbgui.views import theme
 from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Icon, OneLine, Text, clear, column, panel, row, scrolled
-from nbgui.views.widgets.notices import Banner
 
 _TILES_ACROSS = 4
 _MOST_RECENT_SHOWN = 6
@@ -22,8 +21,6 @@ _MOST_RECENT_SHOWN = 6
 class WelcomePage(QWidget):
     sample_chosen = Signal(object)
     recent_chosen = Signal(object)
-    restore_requested = Signal()
-    discard_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,12 +30,6 @@ class WelcomePage(QWidget):
         self.tiles = [_Tile(sample) for sample in SAMPLES]
         self.recent: list[Button] = []
         self._recent = column(gap=0)
-        self.recovery = Banner(
-            _("The last session did not close properly. Its work can be restored."),
-            [(_("Restore"), self.restore_requested.emit), (_("Discard"), self.discard_requested.emit)],
-            warning=True,
-        )
-        self.recovery.hide()
         samples = QGridLayout()
         samples.setSpacing(WIDE_GAP)
         for place, tile in enumerate(self.tiles):
@@ -48,7 +39,7 @@ class WelcomePage(QWidget):
         recent = Card(Text(_("Recent"), "heading"), self._recent, STRETCH)
         top = row((self._drop_zone(), 7), (recent, 3), gap=WIDE_GAP)
         heading = Text(_("Or try a sample"), "heading")
-        content = panel(column(self.recovery, _greeting(), top, column(heading, samples), gap=MARGIN + GAP))
+        content = panel(column(_greeting(), top, column(heading, samples), gap=MARGIN + GAP))
         content.setMaximumWidth(1080)
         self.setLayout(
             column(scrolled(panel(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))))
@@ -58,8 +49,10 @@ class WelcomePage(QWidget):
         clear(self._recent)
         self.recent = []
         for path in map(Path, paths[:_MOST_RECENT_SHOWN]):
+            is_ambiguous = [Path(other).name for other in paths].count(path.name) > 1
+            name = f"{path.parent.name}/{path.name}" if is_ambiguous else path.name
             icon = "model" if path.suffix == ".nbmodel" else "file"
-            self.recent.append(button := Button(shortened(path.name, 30), icon, "link", tip=str(path)))
+            self.recent.append(button := Button(shortened(name, 30), icon, "link", tip=str(path)))
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.clicked.connect(lambda _checked=False, path=path: self.recent_chosen.emit(path))
             self._recent.addWidget(button)

@@ -5,7 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QSlider,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from nbgui.presentation.formats import as_tooltip, read_number, shortened
 from nbgui.presentation.language import _
@@ -27,6 +36,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
         self.setMaxVisibleItems(16)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(self._emit_chosen)
         if labels:

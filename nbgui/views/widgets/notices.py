@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
@@ -13,11 +13,13 @@ from nbgui.presentation.wording import sentence
 from nbgui.views.theme import GAP, SMALL_GAP, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Icon, Text, clear, column, panel, row, scrolled
 
+Actions = Sequence[tuple[str, Callable[[], object]]]
+
 _MOST_NOTICES = 30
 
 
 class Banner(QFrame):
-    def __init__(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]] = (), *, warning: bool) -> None:
+    def __init__(self, text: str, actions: Actions = (), *, warning: bool) -> None:
         super().__init__()
         self.setObjectName("notice")
         self.setProperty("warning", warning)
@@ -69,7 +71,8 @@ class NoticeList(QWidget):
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        if event.size().width() != event.oldSize().width():
+            QTimer.singleShot(0, self, self._fit)  # a layout does not notice a change made while it is at work
 
     def _fit(self) -> None:
         width = self.width()

@@ -1,9 +1,10 @@
 """A table of numbers to type over."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QTableView
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
 from nbgui.models.number_model import NumberTableModel
+from nbgui.presentation.language import _
 
 
 class NumberTable(QTableView):
@@ -14,12 +15,19 @@ class NumberTable(QTableView):
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         trigger = QAbstractItemView.EditTrigger
-        self.setEditTriggers(
-            trigger.AnyKeyPressed | trigger.EditKeyPressed | trigger.DoubleClicked | trigger.SelectedClicked
-        )
+        self.setEditTriggers(trigger.AnyKeyPressed | trigger.EditKeyPressed)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        self.clicked.connect(self.edit)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.clicked.connect(self._edit)
+        self.numbers.refused.connect(self._explain)
+
+    def _edit(self, index: QModelIndex) -> None:
+        if self.state() is not QAbstractItemView.State.EditingState:
+            self.edit(index)
+
+    def _explain(self) -> None:
+        below = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
+        QToolTip.showText(below, _("Type a number or a percentage that is not below 0."), self)
 
     def fit_rows(self, most: int) -> None:
         """As high as its rows, up to `most` of them."""
