@@ -108,6 +108,7 @@ def _add_validation(command: ArgumentParser) -> None:
     method.add_argument("--hold-out", type=float, metavar="SHARE", help="test on a random share, such as 0.3")
     method.add_argument("--first-rows", type=int, metavar="N", help="train on the first N rows and test on the rest")
     method.add_argument("--on-training", action="store_true", help="test on the training rows (optimistic)")
+    group.add_argument("--test-class-file", metavar="FILE", help="the class of each row of the test file")
     group.add_argument("--seed", type=int, default=0)
     _add_list(group, "--map-label", "TEST=CLASS", "what a test file's class is called in the training data")
     group.add_argument("--json", action="store_true")

@@ -13,7 +13,7 @@ from nbgui.cli.output import print_grid, print_json, print_line, print_notices, 
 from nbgui.core.additions import add_source
 from nbgui.core.arrow_start import start_arrow_without_pandas
 from nbgui.core.atomic import refuse_overwriting
-from nbgui.core.choices import Source
+from nbgui.core.choices import MODEL_ENDING, Source
 from nbgui.core.dataset import Dataset
 from nbgui.core.evaluation.validation import Evaluation, validate
 from nbgui.core.messages import Notice, Refusal
@@ -30,7 +30,6 @@ from nbgui.presentation.language import system_language, use_language
 from nbgui.presentation.predictions import cell_fields, export_predictions
 from nbgui.presentation.wording import sentence
 
-_MODEL_ENDING = ".nbmodel"
 _PREVIEW_ROWS = 20
 _REFUSED, _INTERRUPTED = 2, 130
 
@@ -50,8 +49,11 @@ def run_command(options: Namespace) -> int:
         return _REFUSED
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:  # the reader, such as head, has seen enough
+    except OSError as error:  # only printing raises one; the engine refuses instead
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # that is a reader, such as head, which has seen enough
+            print_notices([Notice("cannot_print", {"reason": error})])
+            return _REFUSED
     return 0
 
 
@@ -119,7 +121,7 @@ def _predict(options: Namespace, progress: Progress) -> None:
 def _evaluate(options: Namespace, progress: Progress) -> None:
     validation = given.validation(options)
     dataset, settings = _opened(options, progress.part(0, 0.4))
-    evaluation = validate(dataset, settings, validation, progress.part(0.4, 1), given.read_options(options))
+    evaluation = validate(dataset, settings, validation, progress.part(0.4, 1))
     check_named_classes(settings, evaluation.results.answers.classes)
     print_notices([*dataset.notices, *evaluation.trial.notices])
     if options.json:
@@ -151,11 +153,11 @@ def _figures(evaluation: Evaluation) -> dict[str, object]:
 
 def _refuse_replacing_other_files(output: Path) -> None:
     """A model may have any name, but a slip such as `-o test.csv` must not destroy data."""
-    if output.suffix.lower() != _MODEL_ENDING and os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
+    if output.suffix.lower() != MODEL_ENDING and os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
         try:
             load_model(output)
         except Refusal:
-            raise Refusal("wrong_ending", file=output.name, endings=(_MODEL_ENDING,)) from None
+            raise Refusal("wrong_ending", file=output.name, endings=(MODEL_ENDING,)) from None
 
 
 def _opened(options: Namespace, progress: Progress) -> tuple[Dataset, Settings]:

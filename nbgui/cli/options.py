@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
 from nbgui.core.messages import Refusal
 from nbgui.core.settings import (
@@ -26,7 +28,6 @@ from nbgui.core.text.word_lists import bundled_stop_words, read_word_list
 
 Value = TypeVar("Value")
 
-_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "line": "\n"}
 _KINDS: dict[str, dict[str, Any]] = {
     **{kind: {"kind": kind, "used": True} for kind in Kind if kind is not Kind.ID},
     "ignore": {"used": False},
@@ -36,7 +37,7 @@ _KINDS: dict[str, dict[str, Any]] = {
 def read_options(options: Namespace) -> ReadOptions:
     return ReadOptions(
         encoding=options.encoding,
-        separator=_SEPARATORS.get(options.separator, options.separator),
+        separator=options.separator,
         header_row=options.header_row,
         sheet=options.sheet,
         class_file=options.class_file,
@@ -94,8 +95,10 @@ def settings(options: Namespace) -> Settings:
 
 def validation(options: Namespace) -> Validation:
     if options.test is not None:
+        # The test file is likely in the same dialect, but these three are about one file alone.
+        reading = replace(read_options(options), sheet=None, header_row=None, class_file=options.test_class_file)
         label_map = _pairs("--map-label", options.map_label, str, "TEST=CLASS")
-        return Validation(Method.TEST_FILE, test_file=options.test, label_map=label_map)
+        return Validation(Method.TEST_FILE, test_file=options.test, test_reading=reading, label_map=label_map)
     if options.hold_out is not None:
         return Validation(Method.RANDOM, test_share=options.hold_out, seed=options.seed)
     if options.first_rows is not None:

@@ -187,9 +187,8 @@ class DataController(QObject):
         if role is Role.WEIGHT and names:
             data.revise(replace(choices, weight=names[0]))
             return
-        changed = {name: replace(choices.columns.get(name, ColumnChoice()), used=role is Role.USED) for name in names}
         weight = None if choices.weight in names else choices.weight
-        data.revise(replace(choices, weight=weight, columns=choices.columns | changed))
+        data.revise(replace(choices.with_columns(names, used=role is Role.USED), weight=weight))
 
     def _change_reading(self, reading: ReadOptions) -> None:
         self._services.data.revise(with_reading(self._services.data.choices, reading))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.services import Services
+from nbgui.core.choices import ReadOptions
 from nbgui.core.evaluation.validation import accuracy_by_smoothing
 from nbgui.core.messages import Notice
 from nbgui.core.settings import Method, Validation
@@ -29,6 +30,7 @@ class EvaluateController(QObject):
         self._swept: object = None
         page.method.changed.connect(self._change_method)
         page.method.test_file.clicked.connect(self._choose_test_file)
+        page.method.test_reading.clicked.connect(self._ask_reading)
         page.headline.action.clicked.connect(self._follow_headline)
         page.tabs.currentChanged.connect(self._load_tab)
         page.curve_class.chosen.connect(self._load_tab)
@@ -49,8 +51,7 @@ class EvaluateController(QObject):
         page.show_content()
         page.method.show_validation(state.validation, has_data=state.dataset is not None)
         current = evaluation if state.evaluation_is_current else None
-        unknown = [label for label, _resembling in current.trial.unknown_labels] if current else []
-        page.method.offer_mapping(unknown, state.model.classifier.classes)
+        page.method.offer_mapping(dict(current.trial.unknown_labels) if current else {}, state.model.classifier.classes)
         page.show_figures(tables.summary_figures(current.metrics) if current else [])
         page.notices.show_notices(_notices(state) if current else ())
         page.offer_results(evaluation is not None, is_coming=state.test is not None)
@@ -88,9 +89,18 @@ class EvaluateController(QObject):
     def _choose_test_file(self) -> None:
         if path := self._services.dialogs.file_to_open(_("The test file"), TABLES):
             # The same name may hold new rows, so the earlier result is not reused.
-            validation = replace(self._services.workspace.state.validation, test_file=str(path), label_map={})
+            validation = replace(
+                self._services.workspace.state.validation, test_file=str(path), test_reading=ReadOptions(), label_map={}
+            )
             self._services.workspace.change(validation=validation, evaluated=None, problem=None)
             self._validate_now()
+
+    def _ask_reading(self) -> None:
+        state = self._services.workspace.state
+        tested = state.evaluation.dataset if state.evaluation and state.evaluation_is_current else None
+        found, sheets = (tested.layout, tested.sheets) if tested else (ReadOptions(), ())
+        if reading := self._services.dialogs.reading(state.validation.test_reading, found, sheets):
+            self._change_method(replace(state.validation, test_reading=reading))
 
     def _show_results(self, state: State) -> None:
         page, evaluation = self._page, state.evaluation
@@ -118,6 +128,7 @@ class EvaluateController(QObject):
             self._swept is not evaluation or not self._accuracies
         ):
             self._swept = evaluation
+            self._show_sweep({})
             if evaluation.trial.settings.is_tuned:
                 runner.cancel("sweep")
                 self._show_sweep({}, _("Learned weights belong to one λ, so there is no such curve for this model."))

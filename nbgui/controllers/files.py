@@ -6,9 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from nbgui.controllers.operations.model import MODEL_ENDING
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Source
+from nbgui.core.choices import MODEL_ENDING, Source
 from nbgui.core.messages import Notice
 from nbgui.models.state import Lane, Page
 from nbgui.presentation.language import _

@@ -10,8 +10,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QObject, QTimer
 
-from nbgui.controllers.operations.model import MODEL_ENDING, read_model
+from nbgui.controllers.operations.model import read_model
 from nbgui.controllers.services import Services
+from nbgui.core.choices import MODEL_ENDING
 from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
 from nbgui.models.preferences import Remembered
@@ -102,10 +103,10 @@ class RecoveryController(QObject):
     def _finish(self, snapshot: Snapshot, classifier: Classifier | None) -> None:
         workspace, model = self._services.workspace, None
         if classifier is not None:
-            source, remembered = snapshot.source, snapshot.remembered
-            unchanged = source is None or remembered is None or remembered.is_about(source.path)
+            dataset, remembered = workspace.state.dataset, snapshot.remembered
+            unchanged = dataset is None or remembered is None or remembered.version == dataset.version
             data = workspace.state.data if snapshot.model_fits_data and unchanged else None
-            model = Model(classifier, data, is_extended=snapshot.model_is_extended)
+            model = Model(classifier, data, exam=snapshot.exam, is_extended=snapshot.model_is_extended)
         workspace.change(
             model=model,
             settings=snapshot.settings,
@@ -127,7 +128,7 @@ def _snapshot(state: State, model_file: str) -> Snapshot | None:
         return None
     return Snapshot(
         source=dataset.source if dataset else None,
-        remembered=Remembered.of(dataset.source.path, dataset.choices) if dataset else None,
+        remembered=Remembered(dataset.choices, dataset.version) if dataset else None,
         settings=state.settings,
         validation=state.validation,
         page=state.page,
@@ -135,5 +136,6 @@ def _snapshot(state: State, model_file: str) -> Snapshot | None:
         model_file=model_file if model else None,
         model_settings=model.classifier.settings if model else None,
         model_fits_data=model is not None and model.data == state.data,
+        exam=model.exam if model else None,
         model_is_extended=model is not None and model.is_extended,
     )

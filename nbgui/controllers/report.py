@@ -81,11 +81,9 @@ def _findings(state: State, progress: Progress) -> Findings:
     model, test = state.model, state.test
     assert model is not None
     evaluation, notices = _evaluation(state, progress)
-    record, dataset = model.classifier.record, state.dataset if model.data == state.data else None
+    dataset = state.dataset if model.data == state.data else None
+    record = model.fairest_record(test, evaluation.results.record if evaluation else None)
     if evaluation is not None and test is not None:
-        # Folds know nothing of added rows, and a search has used their rows to choose the settings.
-        is_fair = test.counts is not None or not (model.is_extended or (model.leaderboard and record))
-        record = evaluation.results.record if is_fair else record
         notices = [_IN_A_REPORT.get(notice.code, notice) for notice in evaluation_notices(model, test, evaluation)]
     return Findings(
         source=Path(state.data_path or state.model_path or "").name,

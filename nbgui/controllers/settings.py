@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
 from nbgui.core.choices import Kind
-from nbgui.core.planning import families_for, family_of, predictors
+from nbgui.core.planning import families_for, family_of
 from nbgui.core.settings import Family
 from nbgui.core.text.word_lists import bundled_stop_words, entries
 from nbgui.models.state import Lane, Page, State
@@ -33,7 +33,7 @@ class SettingsController(QObject):
         dataset, schema = state.dataset, state.schema
         if schema is None:
             return
-        columns = predictors(schema)
+        columns = schema.predictors
         about = Circumstances(
             has_data=dataset is not None,
             has_text=any(column.kind is Kind.TEXT for column in columns),

@@ -2,14 +2,17 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.testing import prepared, run_test
 from nbgui.controllers.services import Services
+from nbgui.core.choices import DataChoices, Source
 from nbgui.core.evaluation.validation import Evaluation
+from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
-from nbgui.core.settings import Variant
-from nbgui.models.state import Lane, Page, State
+from nbgui.core.settings import Method, Variant
+from nbgui.models.state import Lane, Page, Problem, State
 from nbgui.presentation.language import _
 
 _PAUSE_SECONDS = 0.2  # so that dragging λ does not start a validation at every step
@@ -20,7 +23,7 @@ class ValidationController(QObject):
         super().__init__(parent)
         self._workspace, self._runner = services.workspace, services.runner
         self._workspace.watch(lambda state: (state.test, _is_wanted(state)), self._follow)
-        self._workspace.watch(lambda state: (state.evaluation, state.settings.decision), self._decide)
+        self._workspace.watch(lambda state: (state.evaluation, state.settings.decision, state.test), self._decide)
 
     def run(self, pause: float = 0.0) -> None:
         state = self._workspace.state
@@ -33,7 +36,24 @@ class ValidationController(QObject):
             return run_test(state, progress)
 
         self._runner.start(
-            Lane.VALIDATION, work, partial(self._workspace.accept_evaluation, test=test), label=_("Testing…")
+            Lane.VALIDATION,
+            work,
+            partial(self._workspace.accept_evaluation, test=test),
+            label=_("Testing…"),
+            refused=self._refuse,
+        )
+
+    def _refuse(self, notice: Notice) -> None:
+        validation = self._workspace.state.validation
+        if validation.method is not Method.TEST_FILE:
+            self._workspace.report(notice)
+            return
+
+        def retry(choices: DataChoices) -> None:
+            self._workspace.change(validation=replace(validation, test_reading=choices.reading), problem=None)
+
+        self._workspace.change(
+            problem=Problem(notice, retry, DataChoices(validation.test_reading), Source(validation.test_file))
         )
 
     def _follow(self, state: State) -> None:

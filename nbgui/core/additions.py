@@ -26,7 +26,10 @@ def add_case(classifier: Classifier, cells: Mapping[str, str], label: str, progr
     row = {name: [cells.get(name, "")] for name in classifier.columns} | {schema.target or "": [label]}
     # The label is one of the model's own, so it must not be read as a number to cut into ranges again.
     columns = (
-        replace_fields(c, range_edges=(), is_numeric=False) if c.name == schema.target else c for c in schema.columns
+        replace_fields(c, range_edges=(), is_numeric=False, spellings=classifier.classes)
+        if c.name == schema.target
+        else c
+        for c in schema.columns
     )
     table = table_of_cells(replace_fields(schema, columns=tuple(columns)), row)
     return add_rows(

@@ -36,11 +36,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
+def is_same_file(first: str | Path, second: str | Path | None) -> bool:
+    try:
+        return second is not None and Path(first).samefile(second)
+    except OSError:
+        return False
+
+
 def refuse_overwriting(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    for source in filter(None, inputs):
-        with suppress(OSError):
-            if output.samefile(source):
-                raise Refusal("output_is_input", file=output.name)
+    if any(is_same_file(output, source) for source in inputs):
+        raise Refusal("output_is_input", file=output.name)
 
 
 def write_bytes(path: Path, content: bytes, endings: tuple[str, ...]) -> None:

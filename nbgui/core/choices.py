@@ -4,10 +4,14 @@ The values are immutable and encode as JSON, so undo, crash recovery and per-fil
 Imports nothing heavy: the window needs these before its first paint.
 """
 
+from collections.abc import Iterable
 from enum import StrEnum
+from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+MODEL_ENDING = ".nbmodel"
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -101,3 +105,14 @@ class DataChoices(Struct, frozen=True):
     """Positions among the data rows, from 0."""
     corrected_labels: dict[int, str] = {}
     """The class that the user gave a row, by its position."""
+
+    @property
+    def has_row_edits(self) -> bool:
+        return bool(self.excluded_rows or self.corrected_labels)
+
+    def without_row_edits(self) -> Self:
+        return replace(self, excluded_rows=frozenset(), corrected_labels={})
+
+    def with_columns(self, names: Iterable[str], **changes: object) -> Self:
+        changed = {name: replace(self.columns.get(name, ColumnChoice()), **changes) for name in names}
+        return replace(self, columns=self.columns | changed)

@@ -137,7 +137,9 @@ class Classifier:
         live = self.settings.with_live_part_of(settings)
         if live == self.settings:
             return self
-        changed = replace(self, settings=live, record=None)
+        # Marking answers as unsure changes none of them, so the record still holds.
+        answers_alike = live.without_doubt() == self.settings.without_doubt()
+        changed = replace(self, settings=live, record=self.record if answers_alike else None)
         if live.smoothing == self.settings.smoothing:
             changed._likelihoods.update(self._likelihoods)
         return changed

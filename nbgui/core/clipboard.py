@@ -3,8 +3,8 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.export import Sheet, defused
-from nbgui.core.values import strings
 
 
 def pasteable(sheet: Sheet) -> str:
@@ -13,7 +13,7 @@ def pasteable(sheet: Sheet) -> str:
     columns = [_cells(column.combine_chunks()) for column in progress.each(table.columns)]
     lines = pc.binary_join_element_wise(*columns, "\t")
     if table.num_columns * len(table) != 1:
-        lines = pa.concat_arrays([strings(["\t".join(_cells(strings(table.column_names)).to_pylist())]), lines])
+        lines = pa.concat_arrays([strings_of(["\t".join(_cells(strings_of(table.column_names)).to_pylist())]), lines])
     return str(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py())
 
 

@@ -20,6 +20,10 @@ class Schema(Struct, frozen=True):
     target: str | None
     weight: str | None = None
 
+    @property
+    def predictors(self) -> list[ColumnReading]:
+        return [column for column in self.columns if column.used and column.name not in (self.target, self.weight)]
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -37,6 +41,8 @@ class Dataset:
     notices: tuple[Notice, ...]
     stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = field(default=None, repr=False)
     """Reads every row again, if `is_sample`."""
+    version: str = ""
+    """Of the source, when it was read."""
     groundwork: object = field(default=None, repr=False, compare=False)
     """What the reader keeps so that a changed choice needs no second reading."""
 

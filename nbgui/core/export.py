@@ -18,10 +18,10 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from nbgui.core.atomic import replacing
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.messages import Refusal
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
-from nbgui.core.values import strings
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL_LENGTH = 1_048_576, 16_384, 32_767
 _FORMULA = r"^[=+\-@\t\r＝＋－＠]"
@@ -51,7 +51,7 @@ def export(path: Path, sheet: Sheet) -> None:
         raise Refusal("wrong_ending", file=path.name, endings=(".csv", ".xlsx"))
     with replacing(path) as stream:
         stream.write(codecs.BOM_UTF8)
-        stream.writelines(delimited(sheet.batches, ","))
+        stream.writelines(_as_csv(sheet.batches))
 
 
 def export_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
@@ -100,15 +100,13 @@ class _Interruptible:
         return self.stream.write(data)
 
 
-def delimited(batches: Iterable[tuple[pa.Table, Progress]], separator: str) -> Iterator[pa.Buffer]:
-    """The bytes of a table for a spreadsheet to open or paste."""
-
+def _as_csv(batches: Iterable[tuple[pa.Table, Progress]]) -> Iterator[pa.Buffer]:
     def encoded(piece: tuple[int, tuple[pa.Table, Progress]]) -> pa.Buffer:
         number, (table, progress) = piece
-        headings = defused(strings(table.column_names)).to_pylist()
+        headings = defused(strings_of(table.column_names)).to_pylist()
         columns = [defused(column.combine_chunks()) for column in progress.each(table.columns)]
         sink = pa.BufferOutputStream()
-        options = csv.WriteOptions(include_header=number == 0, batch_size=8192, delimiter=separator)
+        options = csv.WriteOptions(include_header=number == 0, batch_size=8192)
         csv.write_csv(pa.table(columns, headings), sink, options)
         return sink.getvalue()
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from nbgui.core.arrays import Flags, Floats, index_type
 from nbgui.core.binning import bin_edges, bins_of
 from nbgui.core.cases import Cases, TrainingData
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
 from nbgui.core.counts import Crosstab, rearranged, share
 from nbgui.core.messages import Refusal
@@ -19,7 +20,7 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import Binning, Splitting
 from nbgui.core.table import Column, ColumnReading, Table
 from nbgui.core.text.bags import bag_of
-from nbgui.core.values import Bag, Categories, positions_in, strings
+from nbgui.core.values import Bag, Categories, positions_in
 
 
 class Feature(Struct, frozen=True, eq=False, tag=True):
@@ -124,7 +125,7 @@ class CountsOf(Feature, frozen=True):
         amounts = np.concatenate([column[present] for column, present in zip(numbers, rows, strict=True)])
         cells = (amounts, np.concatenate(rows), np.cumsum([0, *map(len, rows)], dtype=index))
         matrix = csc_array(cells, shape=(len(cases), len(numbers))).tocsr()
-        return Bag(matrix, strings(self.names), np.ones(len(cases), bool))
+        return Bag(matrix, strings_of(self.names), np.ones(len(cases), bool))
 
     def refuse_negatives(self, cases: Cases) -> None:
         for name in self.names:
@@ -175,7 +176,7 @@ class TfIdfOf(WordsOf, frozen=True):
         return replace(self, idf=None, texts=0.0).extended(training, progress)
 
     def extended(self, training: TrainingData, progress: Progress) -> Self:
-        texts, found = self.texts, Crosstab((strings([]),), np.zeros((2, 0)))
+        texts, found = self.texts, Crosstab((strings_of([]),), np.zeros((2, 0)))
         for examples, stretch in training.batches(progress):
             self.load(examples.table, stretch)
             bag, weights = super().read(examples), examples.row_weights
@@ -222,12 +223,12 @@ def _blank_column(rows: int) -> Column:
 
 @lru_cache
 def ordinals(count: int) -> pa.StringArray:
-    return strings([str(number + 1) for number in range(count)])
+    return strings_of([str(number + 1) for number in range(count)])
 
 
 @lru_cache(maxsize=4096)
 def _bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
     if not edges:
-        return strings(["−∞ – ∞"])
+        return strings_of(["−∞ – ∞"])
     ends = [repr(edge).removesuffix(".0") for edge in edges]
-    return strings([f"≤ {ends[0]}", *(f"{low} – {high}" for low, high in pairwise(ends)), f"> {ends[-1]}"])
+    return strings_of([f"≤ {ends[0]}", *(f"{low} – {high}" for low, high in pairwise(ends)), f"> {ends[-1]}"])

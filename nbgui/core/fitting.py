@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+import pyarrow as pa
 
 from nbgui.core.cases import Examples, TrainingData
 from nbgui.core.cells.spellings import natural_order
@@ -16,6 +17,8 @@ from nbgui.core.messages import Refusal
 from nbgui.core.parallel import each_column
 from nbgui.core.progress import Progress
 from nbgui.core.reading.limits import MAX_CLASSES
+from nbgui.core.table import range_labels
+from nbgui.core.values import positions_in
 
 
 def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, Weighting]:
@@ -61,9 +64,15 @@ def with_met_classes(tally: Tally, dataset: Dataset) -> Tally:
     """Without the classes that have no row, in natural order."""
     classes = tally.classes.filter(tally.class_weights > 0)
     refuse_many_classes(len(classes), dataset)
-    return tally.for_classes(classes.take(natural_order(classes)))
+    return tally.for_classes(in_class_order(classes, dataset))
+
+
+def in_class_order(classes: pa.StringArray, dataset: Dataset) -> pa.StringArray:
+    """Ranges from low to high; anything else in natural order."""
+    edges = next((column.range_edges for column in dataset.schema.columns if column.name == dataset.schema.target), ())
+    return classes.take(np.argsort(positions_in(range_labels(edges), classes)) if edges else natural_order(classes))
 
 
 def refuse_many_classes(count: int, dataset: Dataset) -> None:
     if count > MAX_CLASSES:
-        raise Refusal("classes_past_limit", column=dataset.schema.target, count=count, limit=MAX_CLASSES)
+        raise Refusal("class_limit", column=dataset.schema.target, count=count, limit=MAX_CLASSES)

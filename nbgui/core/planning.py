@@ -23,11 +23,6 @@ _COUNTING = {Family.MULTINOMIAL: Multinomial, Family.COMPLEMENT: Complement}
 _LINKING = {Variant.TAN: Tree, Variant.AODE: Averaged}
 
 
-def predictors(schema: Schema) -> list[ColumnReading]:
-    roles = (schema.target, schema.weight)
-    return [column for column in schema.columns if column.used and column.name not in roles]
-
-
 def families_for(column: ColumnReading) -> tuple[Family, ...]:
     """The families that the column can take; the first is its automatic one."""
     if column.kind is Kind.TEXT:
@@ -49,7 +44,7 @@ def family_of(column: ColumnReading, settings: Settings) -> Family:
 
 def check_families(schema: Schema, settings: Settings) -> None:
     """Overrides that were typed by name must fit their columns."""
-    columns = {column.name: column for column in predictors(schema)}
+    columns = {column.name: column for column in schema.predictors}
     for name, family in settings.families.items():
         if name not in columns:
             raise Refusal("unknown_family_column", column=name)
@@ -58,7 +53,7 @@ def check_families(schema: Schema, settings: Settings) -> None:
 
 
 def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
-    columns = predictors(dataset.schema)
+    columns = dataset.schema.predictors
     _refuse_misfits(columns, settings)
     terms: list[Term] = []
     counted: dict[Family, list[str]] = {}

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.arrays import Ints
+from nbgui.core.arrays import Flags, Ints
 from nbgui.core.cases import Cases
 from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.decisions import Answers, posterior
+from nbgui.core.features import BinsOf, CountsOf, NumberOf
 from nbgui.core.likelihoods.base import Mention
 from nbgui.core.parallel import abandonable
 from nbgui.core.progress import Progress
@@ -32,6 +33,8 @@ class Classified:
     table: Table
     answers: Answers
     remarks: tuple[Remark, ...]
+    ruled_out: Flags | None
+    """(classes, rows) where a probability is exactly 0, and not just too small to hold; None for nowhere."""
 
 
 @abandonable
@@ -49,11 +52,31 @@ def classify_table(classifier: Classifier, table: Table, progress: Progress) -> 
         rows = slice(start, start + _ROWS_AT_A_TIME)
         for code, mention in _mentions(classifier, cases[rows], np.flatnonzero(answers.chosen[rows] < 0), stretch):
             remarks.append(Remark(code, replace(mention, rows=mention.rows + start)))
+    features = (feature for term in classifier.terms for feature in term.features)
+    as_numbers = {name for one in features if isinstance(one, NumberOf | BinsOf | CountsOf) for name in one.columns}
     for name in filter(table.columns.__contains__, classifier.columns):
-        if len(unreadable := np.flatnonzero(table[name].unreadable)):
+        column = table[name]
+        # A category of small numbers takes any word as a value, but a term that reads its numbers cannot.
+        is_word = (
+            name in as_numbers and column.reading.kind is Kind.CATEGORY and np.isnan(column.numbers) & ~column.blank
+        )
+        if len(unreadable := np.flatnonzero(column.unreadable | is_word)):
             cells = table[name].texts.take(unreadable).combine_chunks()
             remarks.append(Remark("unreadable", Mention(name, unreadable, cells)))
-    return Classified(classifier, table, answers, tuple(remarks))
+    return Classified(classifier, table, answers, tuple(remarks), _ruled_out(classifier, cases, answers))
+
+
+def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags | None:
+    if not classifier.can_rule_out:
+        return None
+    ruled_out = answers.probabilities == 0
+    doubtful = np.flatnonzero(ruled_out.any(0))
+    for start in cases.progress.quiet().each(range(0, len(doubtful), _ROWS_AT_A_TIME)):
+        rows = doubtful[start : start + _ROWS_AT_A_TIME]
+        ruled_out[:, rows] = np.isneginf(
+            classifier.score_terms(cases[rows], range(len(classifier.terms)), classifier.start)
+        )
+    return np.asarray(ruled_out)
 
 
 def _mentions(

@@ -7,6 +7,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from nbgui.core.choices import ReadOptions
 from nbgui.core.messages import Refusal
 
 MAX_NGRAMS = 5
@@ -151,6 +152,9 @@ class Settings(Struct, frozen=True):
         """Weights are fitted on top of the counts, for one λ."""
         return self.learn_weights or self.calibrate or self.variant is Variant.BEST
 
+    def without_doubt(self) -> Self:
+        return replace(self, decision=replace(self.decision, unsure_below=0.0))
+
     def with_live_part_of(self, other: Self) -> Self:
         """These settings with those of `other` that need no new pass over the data."""
         return replace(
@@ -180,6 +184,7 @@ class Validation(Struct, frozen=True):
     training_rows: int = 100
     """For `FIRST_ROWS`: these train and the rest test."""
     test_file: str | None = None
+    test_reading: ReadOptions = ReadOptions()
     label_map: dict[str, str] = {}
     """What the test file's class names are called in the training data."""
     seed: int = 0

@@ -15,7 +15,7 @@ from nbgui.core.cells.numbers import LARGEST, NumberFormat, means_no_number, spe
 from nbgui.core.cells.once import once
 from nbgui.core.cells.spellings import categories_of, labels_for
 from nbgui.core.cells.store import Cells, Distinct, taken
-from nbgui.core.cells.strings import Strings, is_among, positions_in, strings_of, tidied
+from nbgui.core.cells.strings import Strings, first_among, is_among, strings_of, tidied
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.messages import Notice
 from nbgui.core.values import Categories
@@ -163,10 +163,10 @@ class Column:
         return self if reading == self.reading else Column(reading, self.store, self.heading)
 
     def _range_categories(self) -> Categories:
-        labels, plain = _range_labels(self.reading.range_edges), self.store.plain
+        labels, plain = range_labels(self.reading.range_edges), self.store.plain
         codes = np.where(np.isnan(self.numbers), -1, np.searchsorted(self.reading.range_edges, self.numbers, "right"))
         # A corrected label, or a cell of the cleaned table, names its range.
-        named = positions_in(plain.others.tidy, tidied(labels))[plain.others.codes]
+        named = first_among(plain.others.tidy, tidied(labels))[plain.others.codes]
         codes[plain.other_rows[named >= 0]] = named[named >= 0]
         return Categories(codes, labels)
 
@@ -253,6 +253,6 @@ def _sorted_categories(values: Floats | Days) -> Categories:
     return Categories(codes, (spelled if values.dtype == np.float64 else iso_dates)(distinct[order]))
 
 
-def _range_labels(edges: tuple[float, ...]) -> pa.StringArray:
+def range_labels(edges: tuple[float, ...]) -> pa.StringArray:
     written = spelled(np.array(edges)).to_pylist()
     return strings_of([f"< {written[0]}", *(f"{low} – {high}" for low, high in pairwise(written)), f"≥ {written[-1]}"])

@@ -13,7 +13,6 @@ from nbgui.core.fitting import training_data
 from nbgui.core.likelihoods.tables import log_of
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.parallel import abandonable
-from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.search.finding import find_best
 from nbgui.core.search.leaderboard import Leaderboard
@@ -95,7 +94,7 @@ def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:
         raise Refusal("nothing_to_count", columns=classifier.columns)
     if empty:
         notices.append(Notice("columns_without_counts", {"columns": [c for term in empty for c in term.columns]}))
-    if unused := [column.name for column in predictors(dataset.schema) if column.name not in read]:
+    if unused := [column.name for column in dataset.schema.predictors if column.name not in read]:
         notices.append(Notice("columns_without_weight", {"columns": unused}))
     if dataset.is_sample and any(term.learns - {"idf"} for term in classifier.terms):
         notices.append(Notice("learned_from_sample", {"rows": len(dataset.table)}))

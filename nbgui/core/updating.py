@@ -6,6 +6,7 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.cases import TrainingData
 from nbgui.core.cells.spellings import natural_order
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset, Schema
@@ -16,7 +17,7 @@ from nbgui.core.progress import Progress
 from nbgui.core.settings import Prior
 from nbgui.core.table import ColumnReading, Table
 from nbgui.core.training import Trained
-from nbgui.core.values import strings, united
+from nbgui.core.values import united
 
 
 @abandonable
@@ -56,7 +57,7 @@ def _with_new_spellings(schema: Schema, added: Table) -> Schema:
     def widened(column: ColumnReading) -> ColumnReading:
         if column.kind is not Kind.CATEGORY or not column.used or column.name not in added.columns:
             return column
-        labels, _ = united(strings(column.spellings), added[column.name].categories.labels)
+        labels, _ = united(strings_of(column.spellings), added[column.name].categories.labels)
         return replace_fields(column, spellings=tuple(labels.take(natural_order(labels)).to_pylist()))
 
     return replace_fields(schema, columns=tuple(map(widened, schema.columns)))

@@ -71,10 +71,6 @@ class Bag:
         return rows, pc.binary_join_element_wise(named, pc.if_else(lengths[rows] > _MOST_WORDS_NAMED, "…", ""), "")
 
 
-def strings(texts: list[str] | tuple[str, ...]) -> pa.StringArray:
-    return pa.array(texts, pa.string())
-
-
 def positions_in(known: pa.StringArray, labels: pa.StringArray) -> Ints:
     """Where each of `labels` is in `known`, or -1. Both hold distinct strings."""
     if labels is known:

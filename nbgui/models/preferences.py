@@ -1,15 +1,15 @@
 """What is kept between starts: the layout, recent files, and the choices made about each file."""
 
+import os
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 from PySide6.QtCore import QSettings
 
 from nbgui.core.choices import DataChoices
+from nbgui.models.stored import as_text, from_text
 
 Value = TypeVar("Value")
 
@@ -19,21 +19,12 @@ _MOST_REMEMBERED = 200
 
 class Remembered(Struct, frozen=True):
     choices: DataChoices
-    stamp: tuple[int, int] | None
+    version: str
+    """Of the file that they were made on."""
 
-    @classmethod
-    def of(cls, path: str | None, choices: DataChoices) -> "Remembered":
-        return cls(choices, _stamp(path))
-
-    def is_about(self, path: str | None) -> bool:
-        """The file is as it was."""
-        return self.stamp == _stamp(path)
-
-    def choices_for(self, path: str | None) -> DataChoices:
+    def choices_for(self, version: str) -> DataChoices:
         """Edits go by row position, so they do not carry over to a file that has changed."""
-        if self.is_about(path):
-            return self.choices
-        return replace(self.choices, excluded_rows=frozenset(), corrected_labels={})
+        return self.choices if version == self.version else self.choices.without_row_edits()
 
 
 class Preferences:
@@ -42,14 +33,11 @@ class Preferences:
         self._store = QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
 
     def get(self, name: str, kind: Any, default: Value) -> Value:
-        try:
-            value: Value = msgspec.json.decode(str(self._store.value(name, "")), type=kind)
-        except msgspec.MsgspecError:
-            return default
-        return value
+        value: Value | None = from_text(str(self._store.value(name, "")), kind)
+        return default if value is None else value
 
     def set(self, name: str, value: object) -> None:
-        self._store.setValue(name, msgspec.json.encode(value).decode())
+        self._store.setValue(name, as_text(value))
 
     def flush(self) -> None:
         self._store.sync()
@@ -68,21 +56,13 @@ class Preferences:
     def remembered(self, path: str) -> Remembered | None:
         return self.get(_key(path), Remembered, None)
 
-    def remember(self, path: str, choices: DataChoices) -> None:
+    def remember(self, path: str, remembered: Remembered) -> None:
         keys = list(dict.fromkeys([_key(path), *self.get("remembered", list[str], [])]))
         for key in keys[_MOST_REMEMBERED:]:
             self._store.remove(key)
         self.set("remembered", keys[:_MOST_REMEMBERED])
-        self.set(_key(path), Remembered.of(path, choices))
+        self.set(_key(path), remembered)
 
 
 def _key(path: str) -> str:
-    return "choices/" + sha256(path.encode(errors="replace")).hexdigest()[:24]
-
-
-def _stamp(path: str | None) -> tuple[int, int] | None:
-    try:
-        status = Path(path).stat() if path else None
-    except OSError:
-        return None
-    return status and (status.st_size, status.st_mtime_ns)
+    return "choices/" + sha256(os.fsencode(path)).hexdigest()[:24]

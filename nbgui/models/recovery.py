@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-import msgspec
 from msgspec import Struct
 from PySide6.QtCore import QLockFile
 
 from nbgui.core.atomic import replacing
-from nbgui.core.choices import Source
+from nbgui.core.choices import MODEL_ENDING, Source
 from nbgui.core.settings import Settings, Validation
 from nbgui.models.preferences import Remembered
-from nbgui.models.state import Page
+from nbgui.models.state import Exam, Page
+from nbgui.models.stored import as_text, from_text
 
 
 class Snapshot(Struct, frozen=True):
@@ -28,6 +28,7 @@ class Snapshot(Struct, frozen=True):
     model_settings: Settings | None = None
     model_fits_data: bool = False
     model_is_extended: bool = False
+    exam: Exam | None = None
 
 
 class RecoveryFolder:
@@ -66,9 +67,10 @@ class RecoveryFolder:
 
     def _read(self) -> Snapshot | None:
         try:
-            return msgspec.json.decode((self.path / "snapshot.json").read_bytes(), type=Snapshot | None)
-        except (OSError, msgspec.MsgspecError):
+            snapshot: Snapshot | None = from_text((self.path / "snapshot.json").read_text("ascii", "replace"), Snapshot)
+        except OSError:
             return None
+        return snapshot
 
 
 class Recovery:
@@ -104,7 +106,7 @@ class Recovery:
 def write_snapshot(folder: Path, snapshot: Snapshot | None) -> None:
     """On a worker thread."""
     with replacing(folder / "snapshot.json") as stream:
-        stream.write(msgspec.json.encode(snapshot))
-    for model in folder.glob("*.nbmodel"):
+        stream.write(as_text(snapshot).encode())
+    for model in folder.glob(f"*{MODEL_ENDING}"):
         if snapshot is None or model.name != snapshot.model_file:
             model.unlink(missing_ok=True)

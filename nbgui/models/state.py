@@ -8,9 +8,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
+from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Notice
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
@@ -47,7 +49,15 @@ class DataVersion:
     """One opening of a source, with the choices made about it."""
 
     opening: int
+    version: str
     choices: DataChoices
+
+
+class Exam(Struct, frozen=True):
+    """How a search's choice did on the rows that it set aside."""
+
+    settings: Settings
+    record: Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +69,8 @@ class Model:
     leaderboard: Leaderboard | None = None
     searched_from: Settings | None = None
     """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
+    exam: Exam | None = None
+    added_files: tuple[str, ...] = ()
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
     before: Model | None = None
@@ -70,6 +82,16 @@ class Model:
     @property
     def is_saved(self) -> bool:
         return self.saved_settings == self.classifier.settings
+
+    def fairest_record(self, test: Test | None, tested: Record | None) -> Record | None:
+        """Of what it has, its exam, and the record that `test` gave: the one to put in the headline."""
+        if test is not None and tested is not None and test.counts is not None and tested.unseen:
+            return tested
+        if self.exam is not None and self.exam.settings == self.classifier.settings.without_doubt():
+            return self.exam.record  # any other test is on rows that chose the settings
+        if test is None or tested is None or (self.is_extended and test.counts is None):
+            return self.classifier.record  # folds know nothing of added rows
+        return tested
 
 
 @dataclass(frozen=True)
@@ -148,7 +170,7 @@ class State:
 
     @property
     def data(self) -> DataVersion | None:
-        return None if self.dataset is None else DataVersion(self.opening, self.dataset.choices)
+        return None if self.dataset is None else DataVersion(self.opening, self.dataset.version, self.dataset.choices)
 
     @property
     def classifier(self) -> Classifier | None:

@@ -13,7 +13,7 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import DataVersion, Lane, Model, Page, Problem, Run, State, Test
+from nbgui.models.state import DataVersion, Exam, Lane, Model, Page, Problem, Run, State, Test
 
 if TYPE_CHECKING:
     from nbgui.core.classifier import Classifier
@@ -82,7 +82,7 @@ class Workspace:
 
     def revise_data(self, dataset: Dataset, undo: tuple[DataChoices, ...], redo: tuple[DataChoices, ...]) -> None:
         state, settings = self.state, self.state.settings
-        if state.dataset is not None and state.dataset.schema.target != dataset.schema.target:
+        if state.dataset is not None and _classes_of(state.dataset) != _classes_of(dataset):
             # Priors and costs were typed for the old classes.
             prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
             settings = replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
@@ -93,23 +93,35 @@ class Workspace:
     def change_settings(self, settings: Settings) -> None:
         """λ, priors and costs reach the model at once; anything else leaves it out of date."""
         model, problem = _with_live_settings(self.state.model, settings)
-        self.change(settings=settings, model=model, problem=problem)
+        self.state = replace(self.state, settings=settings, problem=problem)
+        self.change(model=self._with_record(model))
 
     def accept_training(self, trained: Trained, data: DataVersion, asked_with: Settings) -> None:
         state, chosen = self.state, trained.classifier.settings
         if data.opening != state.opening:
             return
         # A search chooses settings of its own, which the controls take unless the user has moved on.
-        settings = chosen if state.settings == asked_with else state.settings
-        searched_from = None if trained.leaderboard is None else state.own_settings
+        settings, old = state.settings, state.model
+        if trained.leaderboard is not None and settings.with_live_part_of(asked_with) == asked_with:
+            settings = replace_fields(chosen.with_live_part_of(settings), smoothing=chosen.smoothing)
+        elif settings == asked_with:
+            settings = chosen
         # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
-        path = None if state.model is not None and state.model.is_extended else state.model_path
-        trained_model = Model(trained.classifier, data, trained.notices, trained.leaderboard, searched_from, path=path)
+        path = None if old is not None and old.is_extended else state.model_path
+        trained_model = Model(trained.classifier, data, trained.notices, path=path)
+        if trained.leaderboard is not None:
+            record = trained.classifier.record
+            exam = None if record is None else Exam(chosen.without_doubt(), record)
+            trained_model = replace(
+                trained_model, leaderboard=trained.leaderboard, searched_from=state.own_settings, exam=exam
+            )
+        elif old is not None and old.data == data and not old.is_extended:
+            trained_model = replace(trained_model, exam=old.exam)
         model, problem = _with_live_settings(trained_model, settings)
         self.state = replace(state, settings=settings, problem=problem)
         self.change(model=self._with_record(model))
 
-    def accept_addition(self, trained: Trained, added_to: Classifier) -> None:
+    def accept_addition(self, trained: Trained, added_to: Classifier, file: str | None) -> None:
         old = self.state.model
         if old is None or old.classifier.tally is not added_to.tally:
             return
@@ -117,6 +129,7 @@ class Workspace:
             trained.classifier,
             old.data,
             trained.notices,
+            added_files=(*old.added_files, *filter(None, [file])),
             is_extended=True,
             path=old.path,
             before=replace(old, before=None),
@@ -135,7 +148,9 @@ class Workspace:
         if test != state.test or state.model is None:
             return
         runs = state.runs
-        if not any(run.test == test for run in runs):
+        # New costs make no new run, but a test file that was chosen again may hold other rows.
+        is_new = state.evaluation is None or evaluation.trial is not state.evaluation.trial
+        if is_new and not any(run.test == test and run.metrics == evaluation.metrics for run in runs):
             target = state.model.classifier.schema.target or ""
             run = Run(runs[0].number + 1 if runs else 1, test, state.settings, target, evaluation.metrics)
             runs = (run, *runs)[:_MOST_RUNS]
@@ -153,24 +168,15 @@ class Workspace:
             self.change(model=replace(model, path=path, saved_settings=classifier.settings))
 
     def _with_record(self, model: Model | None) -> Model | None:
-        """With the record of the evaluation, if that really describes this model."""
+        if model is None:
+            return None
         state = replace(self.state, model=model)
-        if model is None or state.evaluation is None or state.evaluated is None or not state.evaluation_is_current:
+        results = state.evaluation.results if state.evaluation is not None and state.evaluation_is_current else None
+        tested = results.record if results and results.answers.decision == state.settings.decision else None
+        record = model.fairest_record(state.test, tested)
+        if record is None or record is model.classifier.record:
             return model
-        results, of_the_model = state.evaluation.results, state.evaluated.counts is not None
-        # Folds know nothing of added rows, and a search has used their rows to choose the settings.
-        if model.is_extended and not of_the_model:
-            return model
-        has_better = model.classifier.record is not None and (
-            not results.unseen or (model.leaderboard is not None and not of_the_model)
-        )
-        if (
-            has_better
-            or results.answers.decision != state.settings.decision
-            or model.classifier.record is results.record
-        ):
-            return model
-        return replace(model, classifier=model.classifier.with_record(results.record))
+        return replace(model, classifier=model.classifier.with_record(record))
 
     def _start_over(self, page: Page, **parts: Any) -> None:
         # Hidden pages see an empty state first, so that none holds on to the old work or shows it for a moment.
@@ -198,6 +204,12 @@ class Workspace:
         if watcher.seen is None or not all(map(_same, selected, watcher.seen)):
             watcher.seen = selected
             watcher.react(self.state)
+
+
+def _classes_of(dataset: Dataset) -> object:
+    """What decides the names of the classes."""
+    target = dataset.schema.target
+    return target and (target, dataset.table[target].reading.range_edges)
 
 
 def _same(new: object, old: object) -> bool:

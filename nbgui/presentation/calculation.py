@@ -33,7 +33,9 @@ _SKIPPED = {
 def calculation(explanation: Explanation, posteriors: Sequence[str]) -> str:
     """Exact fractions for a small categorical case, decimals for any other small one, and else logs."""
     steps = [step for step in explanation.steps if step.evidence.use not in _SKIPPED]
-    places = np.argsort(-explanation.scores, kind="stable")[:_MOST_CLASSES].tolist()
+    # A fold may have no row of some class, which then takes no part.
+    ranked = np.argsort(-explanation.scores, kind="stable")
+    places = ranked[explanation.classifier.tally.class_weights[ranked] > 0][:_MOST_CLASSES].tolist()
     finite = explanation.scores[np.isfinite(explanation.scores)]
     multiplied = (
         explanation.classifier.tuning is None
@@ -65,7 +67,10 @@ def _as_products(
     explanation: Explanation, steps: list[Step], places: list[int], posteriors: Sequence[str]
 ) -> list[list[str]]:
     classifier, classes = explanation.classifier, explanation.classifier.classes
-    exact = [_exact_product(classifier.prior, steps, place) for place in range(len(classes))]
+    exact = [
+        _exact_product(classifier.prior, steps, place) if rows else Fraction(0)
+        for place, rows in enumerate(classifier.tally.class_weights)
+    ]
     total = sum(product for product in exact if product is not None)
     is_exact = None not in exact and Fraction(total).denominator < _LONGEST_DENOMINATOR
     products = [str(value) for value in exact] if is_exact else [formats.number(v) for v in np.exp(explanation.scores)]
@@ -82,7 +87,7 @@ def _as_products(
         lines.append(_("Product: {factors} = {product}").format(factors=" × ".join(factors), product=products[place]))
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
     evidence = str(total) if is_exact else formats.number(np.exp(explanation.scores).sum())
-    terms = " + ".join(products[place] for place in places) + (" + …" if len(places) < len(classes) else "")
+    terms = " + ".join(products[place] for place in places) + (" + …" if len(places) < classifier.prior.size else "")
     lines = [f"P(x) = {terms} = {evidence}"]
     for place in places if np.isfinite(explanation.scores).any() else ():
         quotient = f" = {(exact[place] or 0) / total}" if is_exact else ""

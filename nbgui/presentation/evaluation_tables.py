@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.arrays import Floats, Ints
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.counts import share
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.evaluation.record import Record
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.validation import Evaluation
 from nbgui.core.settings import Method, Validation
-from nbgui.core.values import strings
 from nbgui.presentation import formats, names
 from nbgui.presentation.grid import Field, Grid, class_names, figures, texts
 from nbgui.presentation.language import _, sentences
@@ -97,7 +97,7 @@ def summary_figures(metrics: Metrics) -> list[tuple[str, str, str]]:
 
 def per_class_grid(metrics: Metrics) -> Grid:
     rows = [*metrics.per_class.values(), metrics.macro, metrics.weighted]
-    labels = strings([*metrics.per_class, _("Average"), _("Average, by rows")])
+    labels = strings_of([*metrics.per_class, _("Average"), _("Average, by rows")])
     classes = len(metrics.per_class)
     return Grid(
         _("Figures for each class"),
@@ -151,12 +151,12 @@ def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Gr
     held = np.flatnonzero(table.positions[places] == evaluation.positions[rows])[:MOST_LISTED_ROWS]
     rows, cells = rows[held], table.take(places[held])
     answers, truth = results.answers[rows], results.truth[rows]
-    given = pa.DictionaryArray.from_arrays(truth, strings(results.classes))
+    given = pa.DictionaryArray.from_arrays(truth, strings_of(results.classes))
     target = evaluation.dataset.schema.target
     fields = [
         row_numbers(cells.positions),
         Field(_("True class"), given, swatch=lambda row: int(truth[row])),
-        *answer_fields(answers, shown_probabilities(answers, exact=evaluation.trial.settings.smoothing == 0)),
+        *answer_fields(answers, shown_probabilities(answers.probabilities)),
         *(column for name, column in zip(cells.columns, cell_fields(cells), strict=True) if name != target),
     ]
     note = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=wanted) if len(rows) < wanted else ""

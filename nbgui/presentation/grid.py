@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.arrays import Flags, Floats, Ints
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.export import Sheet
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
-from nbgui.core.values import strings
 from nbgui.presentation import formats
 
 Values: TypeAlias = "Floats | Ints | pa.Array | pa.ChunkedArray"
@@ -31,7 +31,8 @@ class Field:
     format: Callable[[float], str] = formats.number
     sort_key: Callable[[], "np.typing.NDArray[Any]"] | None = None
     is_numeric: bool = False
-    """For text: it holds numbers as typed."""
+    has_decimal_point: bool = False
+    """For text: it holds numbers as typed, and whether they are written as a program would read them."""
     tint: Callable[[int], tuple[int | None, float] | None] | None = None
     """For a row: a class's place, or None for the accent colour, and a strength from 0 to 1."""
     bar: bool = False
@@ -132,7 +133,7 @@ class Grid:
         rows = self.rows() if rows is None else rows
         headings = [column.full_heading for column in fields]
         columns = [column.arrow().take(rows) for column in progress.part(0, 0.2).each(fields)]
-        numeric = frozenset(column.full_heading for column in fields if column.is_numeric)
+        numeric = frozenset(column.full_heading for column in fields if column.has_decimal_point)
         return Sheet(self.title, [(pa.table(columns, headings), progress.part(0.2, 1))], numeric)
 
 
@@ -144,12 +145,12 @@ def figures(heading: str, values: Sequence[float | None], format: Callable[[floa
 
 
 def texts(heading: str, values: Sequence[str]) -> Field:
-    return Field(heading, strings(list(values)))
+    return Field(heading, strings_of(list(values)))
 
 
 def class_names(heading: str, classes: Sequence[str]) -> Field:
     """One row a class, each with its colour."""
-    return Field(heading, strings(list(classes)), sort_key=lambda: np.arange(len(classes)), swatch=lambda row: row)
+    return Field(heading, strings_of(list(classes)), sort_key=lambda: np.arange(len(classes)), swatch=lambda row: row)
 
 
 def _plain(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

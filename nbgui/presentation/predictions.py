@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.arrays import Flags, Floats, Ints
 from nbgui.core.atomic import refuse_overwriting
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset
@@ -20,8 +21,8 @@ from nbgui.core.likelihoods.base import Mention
 from nbgui.core.messages import Notice
 from nbgui.core.prediction import Classified, Remark, classify_table
 from nbgui.core.progress import Progress
-from nbgui.core.table import Table
-from nbgui.core.values import positions_in, strings
+from nbgui.core.table import ColumnReading, Table
+from nbgui.core.values import positions_in
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import N_, _, sentence_gap
@@ -54,14 +55,14 @@ def export_predictions(classifier: Classifier, dataset: Dataset, path: Path, pro
                 yield _exported(classify_table(classifier, rows, part.part(0, 0.3))), part.part(0.3, 1)
 
     columns = dataset.table.columns.values()
-    numeric = frozenset(column.heading for column in columns if column.reading.kind is Kind.NUMBER)
+    numeric = frozenset(column.heading for column in columns if _is_plain_number(column.reading))
     export(path, Sheet("predictions", batches(), numeric))
     return found
 
 
 def predictions_grid(classified: Classified) -> Grid:
     answers, table = classified.answers, classified.table
-    shown = shown_probabilities(answers, exact=classified.classifier.can_rule_out)
+    shown = shown_probabilities(answers.probabilities, classified.ruled_out)
     fields = [
         row_numbers(table.positions),
         *answer_fields(answers, shown),
@@ -100,7 +101,7 @@ def answer_fields(answers: Answers, shown: Floats) -> list[Field]:
     unsure = [_("unsure ({name})").format(name=name) for name in classes]
     tied = [_("{name} (tie)").format(name=name) for name in classes]
     codes = np.where(chosen < 0, 3 * len(classes), chosen + len(classes) * np.where(answers.tied, 2, answers.unsure))
-    names = pa.DictionaryArray.from_arrays(codes, strings([*classes, *unsure, *tied, _("no answer")]))
+    names = pa.DictionaryArray.from_arrays(codes, strings_of([*classes, *unsure, *tied, _("no answer")]))
     confidence = np.where(chosen < 0, np.nan, shown[chosen, np.arange(len(chosen))])
     return [
         Field(_("Answer"), names, sort_key=lambda: codes, swatch=lambda row: _place(chosen, row)),
@@ -122,18 +123,18 @@ def cell_fields(table: Table) -> list[Field]:
             column.cells,
             sort_key=_sort_key(table, name),
             is_numeric=column.reading.kind is Kind.NUMBER,
+            has_decimal_point=_is_plain_number(column.reading),
         )
         for name, column in table.columns.items()
     ]
 
 
-def shown_probabilities(answers: Answers, *, exact: bool) -> Floats:
-    """Rounding must not pass for certainty: 0 and 1 remain only where a class can be ruled out `exact`ly."""
-    probabilities = answers.probabilities
+def shown_probabilities(probabilities: Floats, ruled_out: Flags | None = None) -> Floats:
+    """Rounding must not pass for certainty: 0 and 1 remain only where classes really are ruled out."""
     inexact = np.clip(probabilities, np.finfo(float).tiny, np.nextafter(1, 0))
-    if not exact:
+    if ruled_out is None:
         return inexact
-    return np.where((probabilities == 0) | (np.count_nonzero(probabilities, 0) == 1), probabilities, inexact)
+    return np.where(ruled_out | ((~ruled_out).sum(0) == 1), probabilities, inexact)
 
 
 def notes(remarks: Sequence[Remark], row_count: int) -> pa.StringArray:
@@ -156,7 +157,7 @@ def _exported(classified: Classified) -> pa.Table:
     answers, columns = classified.answers, classified.table.columns.values()
     unanswered = answers.chosen < 0
     added = {
-        "predicted": pa.DictionaryArray.from_arrays(answers.chosen, strings(answers.classes), mask=unanswered),
+        "predicted": pa.DictionaryArray.from_arrays(answers.chosen, strings_of(answers.classes), mask=unanswered),
         **{
             f"P({name})": pa.array(row, mask=unanswered)
             for name, row in zip(answers.classes, answers.probabilities, strict=True)
@@ -170,6 +171,11 @@ def _exported(classified: Classified) -> pa.Table:
         headings.append(next(heading for heading in numbered if heading not in taken))
         taken.add(headings[-1])
     return pa.table([*(column.cells for column in columns), *added.values()], headings)
+
+
+def _is_plain_number(reading: ColumnReading) -> bool:
+    """Under a decimal comma, Excel must not be given 1.250 as a number."""
+    return reading.kind is Kind.NUMBER and reading.number_format.decimal_mark == "."
 
 
 def _place(chosen: Ints, row: int) -> int | None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.classifier import Classifier, Subject
 from nbgui.core.features import BinsOf, CountsOf, DatePartOf, Feature, WordsOf
 from nbgui.core.likelihoods.base import Evidence, Term, Use
 from nbgui.core.likelihoods.joint import Joint
 from nbgui.core.likelihoods.phrases import LearnedWords
 from nbgui.core.settings import Tokenizer
-from nbgui.core.values import strings
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import N_, _, current_language
 
@@ -64,7 +64,7 @@ def evidence_name(term: Term, evidence: Evidence) -> str:
 def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
     if not isinstance(feature, DatePartOf):
         return labels
-    return strings([value_name(feature, label) for label in labels.to_pylist()])
+    return strings_of([value_name(feature, label) for label in labels.to_pylist()])
 
 
 def value_name(feature: Feature, label: str) -> str:

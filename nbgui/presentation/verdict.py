@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
 from nbgui.core.evaluation.record import Record
 from nbgui.core.explanation import Explanation, Step, TintedText, tinted_texts
 from nbgui.core.features import WordsOf
@@ -18,6 +17,7 @@ from nbgui.presentation.evaluation_tables import reliability
 from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
 from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import N_, _, sentences
+from nbgui.presentation.predictions import shown_probabilities
 from nbgui.presentation.subjects import evidence_name
 from nbgui.presentation.wording import listed
 
@@ -57,7 +57,8 @@ class Verdict:
 
 def verdict(explanation: Explanation, record: Record | None) -> Verdict:
     """`record` is that of the validation to quote beside the posterior."""
-    classes, shown = explanation.classifier.classes, _shown(explanation)
+    classes = explanation.classifier.classes
+    shown = shown_probabilities(explanation.answers.probabilities[:, 0], np.isneginf(explanation.scores))
     posteriors = [formats.percent(value) for value in shown]
     column = Field(_("Posterior"), shown, formats.percent, tint=lambda row: (row, shown[row]), bar=True)
     bars = Grid(
@@ -86,19 +87,9 @@ def flip_sentence(explanation: Explanation, flip: Flip | None) -> str:
         column=formats.shortened(flip.column),
         value=formats.shortened(flip.value),
         answer=formats.shortened(explanation.classifier.classes[flip.answer]),
-        probability=formats.percent(
-            flip.probability if explanation.classifier.can_rule_out else min(flip.probability, 0.9999)
-        ),
+        probability=formats.percent(float(shown_probabilities(np.array(flip.probability)))),
     )
     return sentences(change, with_costs)
-
-
-def _shown(explanation: Explanation) -> Floats:
-    """0 and 1 only where the other scores really are impossible, not merely tiny."""
-    possible, probabilities = np.isfinite(explanation.scores), explanation.answers.probabilities[:, 0]
-    if possible.sum() <= 1:
-        return probabilities
-    return np.where(possible, np.clip(probabilities, 1e-300, 1 - 1e-15), 0)
 
 
 def _answer(explanation: Explanation, posteriors: list[str], record: Record | None) -> tuple[str, list[str]]:

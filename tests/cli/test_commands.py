@@ -113,7 +113,7 @@ def test_options_become_settings(nbgui, tmp_path):
         (f"{TRAIN} --smoothing -1", "smoothing"),
         (f"{TRAIN} --smoothing nan", "smoothing"),
         (f"{TRAIN} --ngrams 0", "ngrams"),
-        (f"{TRAIN} --variant kernel", "kernel"),
+        (f"{TRAIN} --variant kernel", "Kernel density"),
         (f"{TRAIN} --variant other", "other"),
         (f"{TRAIN} --prior often", "often"),
         (f"{TRAIN} --prior A=1", "“B”"),

@@ -35,7 +35,7 @@ def test_a_full_disk_leaves_the_old_file(old, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fail)
-    with refused("cannot_write", "No space"):
+    with refused("cannot_write", "the disk is full"):
         write(old)
     assert_untouched(old)
 

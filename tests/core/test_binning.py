@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 
 from nbgui.core.binning import bin_edges, bins_of
 from nbgui.core.cases import Examples
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.settings import Binning
 from nbgui.core.table import Table
-from nbgui.core.values import strings
 from tests.building import quickly
 
 
 def edges_of(numbers, labels=None, weights=None, **binning):
     labels = np.zeros(len(numbers), np.intp) if labels is None else np.array(labels)
     rows = Table({}, np.arange(len(numbers)))
-    examples = Examples(rows, classes=strings(list("ABC")), labels=labels, weights=weights)
+    examples = Examples(rows, classes=strings_of(list("ABC")), labels=labels, weights=weights)
     return bin_edges(np.array(numbers, float), examples, Binning(**binning))
 
 

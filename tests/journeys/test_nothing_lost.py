@@ -24,7 +24,7 @@ driver.select(driver.pages.data.rows, 5)
 driver.click(driver.pages.data.exclude)
 driver.command("train")
 driver.enter(driver.pages.model.settings.smoothing, "0.5")
-driver.wait_until(lambda: any('"smoothing":0.5' in path.read_text() for path in folder.rglob("snapshot.json")))
+driver.wait_until(lambda: any('"smoothing": 0.5' in path.read_text() for path in folder.rglob("snapshot.json")))
 os._exit(9)
 """
 
@@ -109,11 +109,12 @@ def test_settings_changed_in_mid_job_outdate_its_result(driver):
     assert driver.state.classifier.settings.variant is Variant.AUTO and not driver.state.model_is_current
 
 
-def test_closing_in_mid_job_waits_for_the_worker(driver):
+def test_closing_in_mid_job_stops_the_worker(driver, qtbot):
     driver.open_sample("penguins.csv")
     driver.studio.window.commands.find_best.trigger()
     driver.command("quit")
-    assert driver.studio.is_closed and threading.active_count() == 1
+    assert driver.studio.is_closed
+    qtbot.waitUntil(lambda: threading.active_count() == 1)
 
 
 def test_users_text_is_never_markup(driver, write):

@@ -136,6 +136,7 @@ def assert_nothing_is_stale(driver):
         assert pages.model.settings.variant.value is state.settings.variant
     if state.page is Page.EVALUATE and state.model is not None:
         shown = formats.percent(state.evaluation.metrics.accuracy) if state.evaluation_is_current else ""
+        assert not shown or state.evaluation.results.answers.decision == state.settings.decision
         assert pages.evaluate.figures[0][0].text() == shown
     if state.page is Page.CLASSIFY and state.model is not None:
         assert pages.classify.case.verdict.verdict.bars.fields[0].arrow().to_pylist() == list(state.classifier.classes)
@@ -145,7 +146,7 @@ def assert_nothing_is_stale(driver):
 
 
 @pytest.mark.parametrize("seed", [int(os.environ.get("NBGUI_SEED", "0"))])
-def test_random_actions(driver, write, tmp_path, seed):
+def test_random_actions(driver, write, tmp_path, qtbot, seed):
     files = [*(write(text, name) for name, text in AWKWARD.items()), tmp_path / "mixed.csv", tmp_path / "mixed.csv"]
     for sample in SAMPLES:
         files.append(write(Path(sample.source.path).read_text("utf-8").strip(), sample.file))
@@ -159,4 +160,5 @@ def test_random_actions(driver, write, tmp_path, seed):
         else:
             driver.paint()
     driver.close()
-    assert trained > ACTIONS / 20 and not driver.errors and threading.active_count() == 1
+    assert trained > ACTIONS / 20 and not driver.errors
+    qtbot.waitUntil(lambda: threading.active_count() == 1)

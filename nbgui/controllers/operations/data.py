@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Source
+from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Settings
+from nbgui.core.versions import version_of
 from nbgui.models.preferences import Preferences, Remembered
 from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.workspace import Workspace
@@ -58,10 +59,10 @@ class DataOperations:
         """Without `choices`, with those last made about the file. The open work stays until this has succeeded."""
         path = source.path if remember else None
         remembered = remembered or (self.preferences.remembered(path) if path and choices is None else None)
-        earlier = remembered.choices_for(source.path) if remembered else DataChoices()
         page = self.workspace.state.page
 
         def work(progress: Progress) -> Dataset:
+            earlier = remembered.choices_for(version_of(source.path)) if remembered else DataChoices()
             if earlier != DataChoices():
                 try:
                     return _opened(source, earlier, None, progress)
@@ -74,7 +75,9 @@ class DataOperations:
                 self.runner.cancel(lane)
             if path:
                 self.preferences.add_recent(path)
-                self.preferences.remember(path, dataset.choices)
+                # What was held back stays on offer until the user makes another choice.
+                if remembered is None or remembered.choices == dataset.choices:
+                    self.preferences.remember(path, Remembered(dataset.choices, dataset.version))
             self.workspace.open_data(dataset, settings or Settings(), _memory_notices(remembered, dataset.choices))
             then()
 
@@ -89,16 +92,21 @@ class DataOperations:
         self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
 
     def revise(self, choices: DataChoices, then: Callable[[], None] = _nothing) -> None:
-        latest, undo, _redo = self._latest()
+        (latest, undo, _redo), schema = self._latest(), self.workspace.state.schema
+        is_edit = (choices.columns or choices.corrected_labels) and choices.reading == latest.reading
+        if is_edit and choices != latest and choices.target is None and schema is not None:
+            choices = replace(choices, target=schema.target)  # or the edit could move the guess to another column
         if choices == latest and not self.runner.is_running(Lane.DATA):
             then()
         else:
             self._revise(choices, (*undo, latest), (), then)
 
-    def revise_columns(self, names: Iterable[str], **changes: object) -> None:
-        choices = self.choices
-        changed = {name: replace(choices.columns.get(name, ColumnChoice()), **changes) for name in names}
-        self.revise(replace(choices, columns=choices.columns | changed))
+    def revise_columns(self, names: Collection[str], **changes: object) -> None:
+        """Corrected labels belong to the classes as they were cut, so they go with them."""
+        choices = self.choices.with_columns(names, **changes)
+        schema = self.workspace.state.schema
+        is_recut = schema is not None and schema.target in names and "ranges" in changes
+        self.revise(replace(choices, corrected_labels={}) if is_recut else choices)
 
     def predict(self, target: str) -> None:
         """Corrected labels belong to the old class column, so they go with it."""
@@ -108,11 +116,8 @@ class DataOperations:
             self.revise(replace(choices, target=target, weight=weight, corrected_labels={}))
 
     def correct(self, labels: dict[int, str], then: Callable[[], None] = _nothing) -> None:
-        """`labels` go by source position. The class column is fixed with them, so that no later guess moves it."""
-        choices, dataset = self.choices, self.workspace.state.dataset
-        if dataset is not None:
-            corrected = choices.corrected_labels | labels
-            self.revise(replace(choices, corrected_labels=corrected, target=dataset.schema.target), then)
+        """`labels` go by source position."""
+        self.revise(replace(self.choices, corrected_labels=self.choices.corrected_labels | labels), then)
 
     def undo(self) -> None:
         latest, undo, redo = self._latest()
@@ -138,7 +143,7 @@ class DataOperations:
         def done(dataset: Dataset) -> None:
             self.workspace.revise_data(dataset, undo, redo)
             if (path := dataset.source.path) and self.preferences.remembered(path):
-                self.preferences.remember(path, choices)
+                self.preferences.remember(path, Remembered(choices, dataset.version))
             then()
 
         def refused(notice: Notice) -> None:
@@ -158,7 +163,7 @@ def _memory_notices(remembered: Remembered | None, applied: DataChoices) -> tupl
         return ()
     if remembered.choices == applied:
         return (Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),)),)
-    if replace(remembered.choices, excluded_rows=frozenset(), corrected_labels={}) == applied:
+    if remembered.choices.without_row_edits() == applied:
         return (Notice("row_edits_held_back", warning=True, fixes=(Fix("apply_row_edits", remembered.choices),)),)
     return (Notice("choices_do_not_fit", warning=True),)
 

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from nbgui.core.classifier import Classifier
     from nbgui.core.training import Trained
 
-MODEL_ENDING = ".nbmodel"
-
 
 @dataclass
 class ModelOperations:
@@ -54,7 +52,7 @@ class ModelOperations:
             return add_source(classifier, source, reading, progress)
 
         problem = partial(Problem, retry=partial(self.add_data, source), choices=DataChoices(reading), source=source)
-        self._extend(work, lambda notice: self.workspace.change(problem=problem(notice)), Page.MODEL)
+        self._extend(work, lambda notice: self.workspace.change(problem=problem(notice)), source.path)
 
     def teach(self, cells: dict[str, str], label: str) -> None:
         def work(classifier: Classifier, progress: Progress) -> Trained:
@@ -102,8 +100,11 @@ class ModelOperations:
     def before_losing(self, action: Callable[[], None]) -> None:
         """Closes or replaces the open work, unless the user would rather keep what is not saved."""
         dataset = self.workspace.state.dataset
-        has_edits = dataset is not None and (dataset.choices.excluded_rows or dataset.choices.corrected_labels)
-        if dataset is not None and has_edits and not self.preferences.remembered(dataset.source.path or ""):
+        if (
+            dataset is not None
+            and dataset.choices.has_row_edits
+            and not self.preferences.remembered(dataset.source.path or "")
+        ):
             consequence = _(
                 "They are only remembered for your own files. “Export cleaned” on the Data page keeps them."
             )
@@ -141,28 +142,28 @@ class ModelOperations:
             self.workspace.change(page=page, is_searching=settings.searches, leaderboard=None, problem=None)
 
         model = self.workspace.state.model
-        # Any other model can be had again from the history of runs.
+        # Training and the search are repeatable, so any other model can be had again.
         if model is not None and model.is_extended:
             self._before_losing_model(start)
         else:
             start()
 
     def _extend(
-        self, work: Callable[[Classifier, Progress], Trained], refused: Callable[[Notice], None], page: Page | None
+        self, work: Callable[[Classifier, Progress], Trained], refused: Callable[[Notice], None], file: str | None
     ) -> None:
         state = self.workspace.state
         if (classifier := state.classifier) is None or state.busy & {Lane.DATA, Lane.TRAINING}:
             return
 
         def done(trained: Trained) -> None:
-            self.workspace.accept_addition(trained, classifier)
+            self.workspace.accept_addition(trained, classifier, file)
             added = next(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
-            self.workspace.change(page=page or self.workspace.state.page, message=added)
+            self.workspace.change(page=Page.MODEL if file else self.workspace.state.page, message=added)
 
         self.runner.start(Lane.TRAINING, partial(work, classifier), done, label=_("Adding rows…"), refused=refused)
 
 
-def read_model(path: Path, _progress: Progress) -> Classifier:
+def read_model(path: Path, progress: Progress) -> Classifier:
     from nbgui.core.model_file import load_model
 
-    return load_model(path)
+    return load_model(path, progress)

@@ -9,9 +9,9 @@ from nbgui.models.state import Model, State, Test
 def run_test(state: State, progress: Progress) -> Evaluation:
     """On the worker, for a state that has a `test`."""
     test, dataset, classifier = state.test, state.dataset, state.classifier
-    assert test is not None and classifier is not None
+    assert test is not None and classifier is not None and state.model is not None
     if test.counts is not None or dataset is None:
-        return prepared(validate_model(classifier, dataset, test.validation, progress))
+        return prepared(validate_model(classifier, dataset, test.validation, progress, state.model.added_files))
     return prepared(validate(dataset, state.settings, test.validation, progress))
 
 
@@ -23,7 +23,7 @@ def prepared(evaluation: Evaluation) -> Evaluation:
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
     notices = [notice.without_fixes() for notice in evaluation.trial.notices]
-    if test.counts is None and model.leaderboard is not None:
+    if test.counts is None and model.exam is not None and model.exam.settings.variant is test.settings.variant:
         notices.append(Notice("searched_on_these_rows"))
     if test.counts is None and model.is_extended:
         notices.append(Notice("added_rows_not_tested"))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nbgui.core.arrays import Ints
 from nbgui.core.cells.numbers import floats_where
-from nbgui.core.cells.strings import flags_of, matches, positions_in, strings_of
+from nbgui.core.cells.strings import first_among, flags_of, matches, strings_of
 
 Days: TypeAlias = NDArray[np.datetime64]
 
@@ -93,7 +93,7 @@ def _years(digits: pa.Array) -> Ints:
 
 
 def _months(written: pa.Array) -> Ints:
-    return _whole(written) if written[0].as_py().isdigit() else positions_in(written, strings_of(_MONTHS)) + 1
+    return _whole(written) if written[0].as_py().isdigit() else first_among(written, strings_of(_MONTHS)) + 1
 
 
 def _days(years: Ints, months: Ints, dates: Ints) -> Days:

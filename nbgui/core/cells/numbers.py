@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 
 from nbgui.core.arrays import Flags, Floats
-from nbgui.core.cells.strings import LETTERS, flags_of, is_among, matches, positions_in, strings_of
+from nbgui.core.cells.strings import LETTERS, first_among, flags_of, is_among, matches, strings_of
 
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 POINT_IN_DOUBT = r"^ *[+-]?[1-9]\d{0,2}\.\d{3} *$"
@@ -129,7 +129,7 @@ def floats_where(values: pa.Array, plain: Flags) -> Floats:
 def _without_factors(suffixes: pa.Array) -> tuple[Floats, pa.Array]:
     """What 5k and 1.2万元 are multiplied by, and the rest of each suffix."""
     written = strings_of(factor + rest for factor in _FACTORS for rest in ("", "元"))
-    found = positions_in(suffixes, written)
+    found = first_among(suffixes, written)
     factors = np.append(np.repeat(list(_FACTORS.values()), 2), 1.0)[found]
     return factors, pc.if_else(found < 0, suffixes, pc.utf8_slice_codeunits(suffixes, 1))
 

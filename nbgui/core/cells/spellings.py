@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.arrays import Flags, Ints
 from nbgui.core.cells.numbers import PLAIN, NumberFormat, Numerals, floats_where, spelled
-from nbgui.core.cells.strings import HAN, LETTERS, flags_of, matches, positions_in, single_spaced, tidied
+from nbgui.core.cells.strings import HAN, LETTERS, first_among, flags_of, matches, single_spaced, tidied
 from nbgui.core.values import Categories
 
 CODE = r"^0\d+$|^\d{16,}$"
@@ -75,12 +75,12 @@ def labels_for(values: pa.Array, known: pa.Array, style: NumberFormat | None, jo
     known_keys = keys_of(known, None)
     if style is not None:
         known_keys = pc.if_else(matches(known_keys, PLAIN), known_keys, keys_of(known, style))
-    found = positions_in(keys, known_keys)
+    found = first_among(keys, known_keys)
     for loosen in (_unpadded, _loosened) if join else ():
         if (found < 0).any():
             loose, firsts, groups = _grouped(loosen(known_keys))
             only_holders = np.append(np.where(np.bincount(groups) == 1, firsts, -1), -1)
-            found = np.where(found < 0, only_holders[positions_in(loosen(keys), loose)], found)
+            found = np.where(found < 0, only_holders[first_among(loosen(keys), loose)], found)
     return pc.if_else(found < 0, keys, known.take(np.maximum(found, 0)))
 
 
@@ -89,7 +89,7 @@ def categories_of(codes: Ints, labels: pa.Array) -> Categories:
     distinct = labels.unique()
     distinct = distinct.filter(pc.not_equal(distinct, ""))
     distinct = distinct.take(natural_order(distinct))
-    return Categories(positions_in(labels, distinct)[codes], distinct)
+    return Categories(first_among(labels, distinct)[codes], distinct)
 
 
 def natural_order(labels: pa.Array) -> Ints:

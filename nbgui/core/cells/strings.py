@@ -35,7 +35,7 @@ def is_among(values: Strings, wanted: Iterable[str]) -> Flags:
     return flags_of(pc.is_in(values, strings_of(wanted)))
 
 
-def positions_in(values: Strings, known: pa.Array) -> Ints:
+def first_among(values: Strings, known: pa.Array) -> Ints:
     """Where each value first is among `known`; -1 if nowhere."""
     return np.array(pc.index_in(values, known).fill_null(-1).to_numpy())
 

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 
 from nbgui.core.arrays import Flags, Floats, Ints
 from nbgui.core.cases import Examples, Selection, TrainingData
-from nbgui.core.cells.spellings import natural_order
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
+from nbgui.core.fitting import in_class_order
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Method, Validation
 from nbgui.core.text.tokens import slices
-from nbgui.core.values import positions_in, strings, united
+from nbgui.core.values import positions_in, united
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1
@@ -59,9 +59,9 @@ class Split:
 
 def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool = True) -> Split:
     """Every labelled row, in no fold yet. Identical `documents` are looked for unless there is no need."""
-    columns = predictors(training.dataset.schema)
+    columns = training.dataset.schema.predictors
     texts = [column.name for column in columns if column.kind is Kind.TEXT]
-    classes, positions, labels, weights, keys = strings([]), [], [], [], []
+    classes, positions, labels, weights, keys = strings_of([]), [], [], [], []
     for examples, stretch in training.batches(progress):
         classes, places = united(classes, examples.classes)
         positions.append(examples.table.positions[examples.rows])
@@ -72,7 +72,7 @@ def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool
             keys.append(_document_keys(examples, texts, stretch))
     all_labels = np.concatenate(labels)
     met = classes.filter(np.bincount(all_labels, minlength=len(classes)) > 0)
-    met = met.take(natural_order(met))
+    met = in_class_order(met, training.dataset)
     return Split(
         classes=met,
         positions=np.concatenate(positions),

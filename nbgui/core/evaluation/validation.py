@@ -1,6 +1,6 @@
 """Testing settings on rows that the model has not seen."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -11,8 +11,9 @@ import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.arrays import Floats, Ints, Rows
+from nbgui.core.atomic import is_same_file
 from nbgui.core.cases import Cases, TrainingData, locate, spanned
-from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.choices import Source
 from nbgui.core.classifier import Classifier
 from nbgui.core.counts import rearranged
 from nbgui.core.dataset import Dataset
@@ -105,12 +106,10 @@ class Evaluation:
 
 
 @abandonable
-def validate(
-    dataset: Dataset, settings: Settings, validation: Validation, progress: Progress, reading: ReadOptions | None = None
-) -> Evaluation:
+def validate(dataset: Dataset, settings: Settings, validation: Validation, progress: Progress) -> Evaluation:
     if validation.method in (Method.TEST_FILE, Method.TRAINING):
         classifier = train(dataset, settings, progress.part(0, 0.5)).classifier
-        return validate_model(classifier, dataset, validation, progress.part(0.5, 1), reading)
+        return validate_model(classifier, dataset, validation, progress.part(0.5, 1))
     training, _ = training_data(dataset, progress.part(0, 0.02))
     rows = labelled_rows(training, progress.part(0.02, 0.1))
     refuse_few_classes(rows.classes.to_pylist(), dataset)
@@ -120,7 +119,10 @@ def validate(
     middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
     stretch = progress.part(0.1 if settings.is_tuned else 0.3, middle)
     classifiers = tuple(fold_classifiers(training, split, settings, stretch, at_once=True)) if kept else None
-    trial = Trial(training, split, settings, classifiers, (*training.found, *split.notices))
+    repeats = [Notice("weights_are_repeats", {"column": dataset.schema.weight})] * (
+        len(split.positions) > len(rows.positions)
+    )
+    trial = Trial(training, split, settings, classifiers, (*training.found, *split.notices, *repeats))
     return _evaluation(trial, validation, len(split.classes), progress.part(middle, 1))
 
 
@@ -130,15 +132,22 @@ def validate_model(
     dataset: Dataset | None,
     validation: Validation,
     progress: Progress,
-    reading: ReadOptions | None = None,
+    added_files: Sequence[str] = (),
 ) -> Evaluation:
-    """Tests a trained model on the validation's test file, or on `dataset`, which it was trained on."""
+    """Tests a model on the validation's test file, or else on `dataset`. It learned from that and the `added_files`."""
     notices: list[Notice] = []
+    unseen = False
     if validation.method is Method.TEST_FILE or dataset is None:
         if validation.test_file is None:
             raise Refusal("no_test_file")
-        source, options, opening = Source(validation.test_file), reading or ReadOptions(), progress.part(0, 0.4)
+        source, options, opening = Source(validation.test_file), validation.test_reading, progress.part(0, 0.4)
+        trained = dataset
         dataset = open_for_model(source, classifier.schema, options, opening, needed=classifier.columns, labelled=True)
+        learned = [
+            *added_files,
+            *([trained.source.path] if trained and trained.layout.sheet == dataset.layout.sheet else []),
+        ]
+        unseen = not any(is_same_file(validation.test_file, path) for path in learned)
         notices += dataset.notices
     tested, _ = training_data(dataset, progress.part(0.4, 0.45))
     rows = labelled_rows(tested, progress.part(0.45, 0.5), documents=False)
@@ -153,7 +162,7 @@ def validate_model(
     split = replace(rows, classes=classes, labels=labels, folds=folds, fold_count=1)
     resembling = tuple((name, _resembling(name, classifier.classes)) for name in unknown)
     trial = Trial(tested, split, classifier.settings, (classifier,), (*notices, *tested.found), resembling)
-    return _evaluation(trial, validation, len(classifier.classes), progress.part(0.5, 1))
+    return _evaluation(trial, validation, len(classifier.classes), progress.part(0.5, 1), unseen=unseen)
 
 
 @abandonable
@@ -183,7 +192,9 @@ def _refuse_endless(split: Split, dataset: Dataset, settings: Settings) -> None:
         raise Refusal("too_many_to_leave_out", rows=len(split.positions), limit=limit)
 
 
-def _evaluation(trial: Trial, validation: Validation, answerable: int, progress: Progress) -> Evaluation:
+def _evaluation(
+    trial: Trial, validation: Validation, answerable: int, progress: Progress, *, unseen: bool = True
+) -> Evaluation:
     split, shares = trial.split, trial.shares
     truth = split.labels[shares]
     probabilities = np.zeros((answerable, len(truth)))
@@ -196,7 +207,7 @@ def _evaluation(trial: Trial, validation: Validation, answerable: int, progress:
         classes=classes,
         truth=truth,
         weights=None if weights is None else weights[shares],
-        unseen=validation.method is not Method.TRAINING,
+        unseen=unseen,
     )
     return Evaluation(validation, trial, results, measure(results, progress=progress.part(0.9, 1)))
 

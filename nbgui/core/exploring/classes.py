@@ -6,8 +6,8 @@ import numpy as np
 
 from nbgui.core.arrays import Ints
 from nbgui.core.cases import Examples, TrainingData
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.dataset import Dataset
-from nbgui.core.values import strings
 
 
 def class_places(dataset: Dataset) -> Ints:
@@ -25,7 +25,7 @@ def explored_rows(dataset: Dataset) -> Examples:
         examples, places = TrainingData(dataset).sample, class_places(dataset)
         if len(examples):
             return replace(examples, classes=examples.classes.filter(places >= 0), labels=places[examples.labels])
-    return Examples(table, classes=strings([""]), labels=np.zeros(len(table), np.intp))
+    return Examples(table, classes=strings_of([""]), labels=np.zeros(len(table), np.intp))
 
 
 def has_classes(examples: Examples) -> bool:

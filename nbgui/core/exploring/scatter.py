@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Examples
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
 from nbgui.core.classifier import Classifier
 from nbgui.core.dataset import Dataset
@@ -17,7 +18,7 @@ from nbgui.core.exploring.profiles import commonest, word_counts, words_in
 from nbgui.core.features import CategoryOf, NumberOf
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting
-from nbgui.core.values import positions_in, strings
+from nbgui.core.values import positions_in
 
 MOST_POINTS = 2000
 NO_ANSWER, NOT_TESTED = -1, -2
@@ -76,9 +77,7 @@ def component_scatter(
     dataset: Dataset, splitting: Splitting, progress: Progress, most: int = MOST_POINTS
 ) -> Scatter | None:
     """Of the columns that a model would use."""
-    schema, rows = dataset.schema, explored_rows(dataset)
-    names = [column.name for column in schema.columns if column.used]
-    names = [name for name in names if name not in (schema.target, schema.weight)]
+    rows, names = explored_rows(dataset), [column.name for column in dataset.schema.predictors]
     points = rows.at_most(int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_POINTS, most)))
     if (found := principal_components(points, names, splitting, progress)) is None:
         return None
@@ -93,7 +92,7 @@ def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Pro
     else:
         places = np.minimum(np.searchsorted(source.positions, scatter.positions), len(source.positions) - 1)
         answers, tested = source.results.answers[places], source.positions[places] == scatter.positions
-    classes = np.append(positions_in(scatter.points.classes, strings(answers.classes)), NO_ANSWER)
+    classes = np.append(positions_in(scatter.points.classes, strings_of(answers.classes)), NO_ANSWER)
     return np.where(tested, classes[answers.chosen], NOT_TESTED)
 
 

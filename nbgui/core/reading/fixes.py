@@ -5,7 +5,7 @@ from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, ReadOptions
+from nbgui.core.choices import DataChoices, ReadOptions
 from nbgui.core.messages import Fix, Notice
 
 
@@ -15,8 +15,7 @@ def reading_fix(code: str, options: ReadOptions, shown: dict[str, object] | None
 
 
 def column_fix(code: str, choices: DataChoices, names: Iterable[str], **changes: object) -> Fix:
-    changed = {name: replace(choices.columns.get(name, ColumnChoice()), **changes) for name in names}
-    return Fix(code, replace(choices, columns=choices.columns | changed))
+    return Fix(code, choices.with_columns(names, **changes))
 
 
 def rebased(notice: Notice, choices: DataChoices) -> Notice:
@@ -33,4 +32,4 @@ def with_reading(choices: DataChoices, reading: ReadOptions) -> DataChoices:
     naming = ("encoding", "separator", "header_row", "sheet", "class_file")
     if any(getattr(old, option) != getattr(reading, option) for option in naming):
         return DataChoices(reading=reading, missing_markers=choices.missing_markers)
-    return replace(choices, reading=reading, excluded_rows=frozenset(), corrected_labels={})
+    return replace(choices.without_row_edits(), reading=reading)

@@ -32,8 +32,7 @@ def health_notices(
     """`table` holds the included rows."""
     if not len(table):
         return []
-    roles = (schema.target, schema.weight)
-    predictors = [column for name, column in table.columns.items() if column.reading.used and name not in roles]
+    predictors = [table[column.name] for column in schema.predictors]
     rows = spread_rows(len(table), _SAMPLE_ROWS)
     samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
     notices = list(_of_emptiness(samples, len(table), choices))

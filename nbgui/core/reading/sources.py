@@ -21,6 +21,7 @@ from nbgui.core.reading.grid import Expectation, Grid
 from nbgui.core.reading.packed import packed_text
 from nbgui.core.reading.raw import RawBatch, RawTable, collect
 from nbgui.core.reading.textfile import TextFile
+from nbgui.core.versions import version_of
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_STARTS = (
@@ -63,7 +64,7 @@ def read_raw(
         else:
             raw = _read_file(path, options, expected, progress, collected)
         if raw.stream is not None:
-            raw = replace(raw, stream=partial(_unchanged, path, _version(path), raw.stream))
+            raw = replace(raw, stream=partial(_unchanged, path, version_of(path), raw.stream))
     if not raw.row_count:
         raise Refusal("no_rows", file=path.name)
     text = packed_text(raw, options, expected)
@@ -135,16 +136,11 @@ def _is_mostly_utf8(stretch: bytes) -> bool:
     return len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
 
 
-def _version(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
 def _unchanged(
-    path: Path, version: tuple[int, int], stream: Callable[[Progress], Iterator[RawBatch]], progress: Progress
+    path: Path, version: str, stream: Callable[[Progress], Iterator[RawBatch]], progress: Progress
 ) -> Iterator[RawBatch]:
     with _refusing_what_fails(path):
-        if _version(path) != version:
+        if version_of(path) != version:
             raise Refusal("file_changed")
         try:
             yield from stream(progress)

@@ -26,6 +26,7 @@ from nbgui.core.reading.streaming import read_values, streamed, with_labels
 from nbgui.core.reading.target import guess_target
 from nbgui.core.reading.value_notices import value_notices
 from nbgui.core.table import Column, Table
+from nbgui.core.versions import version_of
 
 _FOLDER_KINDS = {folder.FILE: Kind.ID, folder.TEXT: Kind.TEXT, folder.CLASS: Kind.CATEGORY}
 
@@ -37,9 +38,11 @@ def open_dataset(
     """With `reuse`, of the same source read in the same way, only what the changed choices need is done again."""
     is_same = reuse is not None and (reuse.source, reuse.choices.reading) == (source, choices.reading)
     if reuse is not None and is_same and isinstance(reuse.groundwork, _Groundwork):
-        return _dataset(
-            source, _Groundwork(reuse.groundwork.raw, choices, progress, reuse.groundwork), progress, health
-        )
+        groundwork = _Groundwork(reuse.groundwork.raw, choices, progress, reuse.groundwork)
+        return replace_field(_dataset(source, groundwork, progress, health), version=reuse.version)
+    version = version_of(source.path)
+    if reuse is not None and version != reuse.version and choices.has_row_edits:
+        raise Refusal("file_changed")
 
     def show(first_rows: RawTable) -> None:
         quiet = progress.quiet()
@@ -55,7 +58,7 @@ def open_dataset(
         refusal.notice = rebased(refusal.notice, choices)
         raise
     progress = progress.part(0.6, 1)
-    return _dataset(source, _Groundwork(raw, choices, progress), progress, health)
+    return replace_field(_dataset(source, _Groundwork(raw, choices, progress), progress, health), version=version)
 
 
 class _Groundwork:

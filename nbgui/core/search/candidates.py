@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from nbgui.core.cases import TrainingData
 from nbgui.core.choices import Kind
-from nbgui.core.planning import predictors
 from nbgui.core.search.text_terms import is_affordable
 from nbgui.core.settings import Binning, Settings, Stage, Tokenizer, Variant, Words
 
@@ -44,7 +43,7 @@ def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[],
     yield replace(leader(), variant=Variant.TAN)
     plain = leader()
     yield replace(plain, calibrate=True)
-    if len(predictors(sample.dataset.schema)) > 1:
+    if len(sample.dataset.schema.predictors) > 1:
         yield replace(plain, learn_weights=True)
 
 
@@ -56,4 +55,4 @@ def grown(sample: TrainingData, given: Settings, stage: Stage) -> Settings:
 
 
 def _has_text(sample: TrainingData) -> bool:
-    return any(column.kind is Kind.TEXT for column in predictors(sample.dataset.schema))
+    return any(column.kind is Kind.TEXT for column in sample.dataset.schema.predictors)

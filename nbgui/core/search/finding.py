@@ -10,7 +10,7 @@ from nbgui.core.cases import Examples, TrainingData
 from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.parallel import in_parallel
-from nbgui.core.planning import plan_terms, predictors
+from nbgui.core.planning import plan_terms
 from nbgui.core.progress import Progress
 from nbgui.core.search.candidates import grown, plain_candidates, standard, with_priors_and_costs
 from nbgui.core.search.growing import Growth
@@ -75,7 +75,7 @@ class _Search:
         self._sample, self._given = sample, given
         self.board = Leaderboard()
         examples = sample.sample
-        width = len(predictors(sample.dataset.schema)) + int(text_bytes_per_row(sample) / 2)
+        width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
         work = len(examples) * width * len(examples.classes)
         # Large data needs only one of the folds to tell the candidates apart.
         count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))

@@ -10,7 +10,7 @@ from nbgui.core.classifier import load_features
 from nbgui.core.fitting import learn_terms
 from nbgui.core.likelihoods.base import Term
 from nbgui.core.parallel import in_parallel
-from nbgui.core.planning import plan_terms, predictors
+from nbgui.core.planning import plan_terms
 from nbgui.core.progress import Progress
 from nbgui.core.search.cell_terms import CellTerms, Shape
 from nbgui.core.search.held_out import HeldOut
@@ -41,7 +41,7 @@ class Growth:
     def __init__(self, sample: TrainingData, settings: Settings, progress: Progress) -> None:
         self.sample, self._settings = sample, settings
         self._held_out = HeldOut(sample, settings.smoothing, _USUAL_TERMS, progress)
-        free = [column for column in predictors(sample.dataset.schema) if column.name not in settings.families]
+        free = [column for column in sample.dataset.schema.predictors if column.name not in settings.families]
         self._texts = [column.name for column in free if column.kind is Kind.TEXT]
         self._cells = CellTerms([column for column in free if column.kind is not Kind.TEXT], self._held_out)
         self._loss = LogLoss(self._held_out.rows, self._held_out.start(with_prior=True))

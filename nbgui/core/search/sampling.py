@@ -10,7 +10,6 @@ from nbgui.core.arrays import Ints
 from nbgui.core.cases import Selection, TrainingData
 from nbgui.core.choices import Kind
 from nbgui.core.evaluation.splits import Split, deal, labelled_rows
-from nbgui.core.planning import predictors
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Validation
 
@@ -36,14 +35,14 @@ def sampled(training: TrainingData) -> TrainingData:
 
 
 def sample_limit(training: TrainingData) -> int:
-    by_width = _MOST_CELLS / len(predictors(training.dataset.schema))
+    by_width = _MOST_CELLS / len(training.dataset.schema.predictors)
     by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
     return int(np.clip(min(by_width, by_text), _FEWEST_ROWS, _MOST_ROWS))
 
 
 def text_bytes_per_row(training: TrainingData) -> float:
     table = training.sample.table
-    texts = [table[column.name].texts for column in predictors(training.dataset.schema) if column.kind is Kind.TEXT]
+    texts = [table[column.name].texts for column in training.dataset.schema.predictors if column.kind is Kind.TEXT]
     return float(sum(pc.mean(pc.binary_length(column)).as_py() or 0 for column in texts))
 
 

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Tokenizer
 from nbgui.core.text.tokens import as_lines, kept, split_where
-from nbgui.core.values import strings
 
 UserWords = tuple[tuple[str, int | None], ...]
 
@@ -26,7 +26,7 @@ def split_chinese(runs: pa.StringArray, tokenizer: Tokenizer, user_words: UserWo
         with _loading:
             cut = _cutter(tokenizer, user_words)
         # One call for all the runs; both libraries return the line ends between them as words.
-        words = strings(list(cut(as_lines(chinese) + "\n")))
+        words = strings_of(list(cut(as_lines(chinese) + "\n")))
         ends = np.asarray(pc.equal(words, "\n"))
         return kept(np.append(0, np.flatnonzero(ends) + 1), words, ~ends)
 

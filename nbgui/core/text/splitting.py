@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting, Tokenizer
 from nbgui.core.text.chinese import UserWords, load_jieba, split_chinese
 from nbgui.core.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
-from nbgui.core.values import strings
 
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
 _SPACED_LETTER = r"[^\W\u2e80-\u9fff]"
@@ -59,8 +59,8 @@ def _steps(splitting: Splitting) -> list[tuple[Split, int]]:
     # jieba would cut "cart" at the user's word "car", so it only gets the words that are all Chinese.
     chinese = tuple(entry for entry in user_words if all(map(is_chinese, entry[0])))
     others = sorted({word for word, _ in set(user_words) - set(chinese)}, key=len, reverse=True)
-    whole = strings(others)
-    unwanted = strings(["", *(normalised(word).strip() for word in splitting.stop_words)])
+    whole = strings_of(others)
+    unwanted = strings_of(["", *(normalised(word).strip() for word in splitting.stop_words)])
 
     def runs(texts: pa.StringArray) -> pa.ListArray:
         marked = np.asarray(pc.is_in(texts, whole))
@@ -96,7 +96,7 @@ def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised
     """`rewrite` applied to all the texts in one call. They hold no line end, having been split on white space."""
     if not len(texts):
         return texts
-    return pc.split_pattern(strings([rewrite(as_lines(texts))]), "\n").values
+    return pc.split_pattern(strings_of([rewrite(as_lines(texts))]), "\n").values
 
 
 def _user_words(splitting: Splitting) -> UserWords:

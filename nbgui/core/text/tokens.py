@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.arrays import Ints
+from nbgui.core.cells.strings import strings_of
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
-from nbgui.core.values import strings, united
+from nbgui.core.values import united
 
 END_MARKS = ("|←", "→|")
 Split = Callable[[pa.StringArray], pa.ListArray]
@@ -50,7 +51,7 @@ class Tokens:
 
     def with_ends(self) -> "Tokens":
         """Each text that has any token, between a start mark and an end mark."""
-        labels, marks = united(self.labels, strings(END_MARKS))
+        labels, marks = united(self.labels, strings_of(END_MARKS))
 
         def marked(part: pa.ListArray) -> pa.ListArray:
             offsets = np.asarray(part.offsets)

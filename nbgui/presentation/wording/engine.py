@@ -22,10 +22,6 @@ TEMPLATES = {
     ),
     "no_labelled_rows": N_("No row has a class in column “{column}”."),
     "one_class": N_("Column “{column}” holds only one class, “{value}”. At least two are needed."),
-    "classes_past_limit": N_(
-        "Column “{column}” has {count} different values, and a model can have at most {limit} classes. "
-        "Choose another column to predict, or cut this one into ranges."
-    ),
     "variant_needs_numbers": N_("The {variant} variant needs a column of numbers, and {columns} hold none. Try Auto."),
     "variant_needs_words": N_("The {variant} variant needs text or counts, and {columns} hold neither. Try Auto."),
     "variant_needs_categories": N_(
@@ -68,6 +64,10 @@ TEMPLATES = {
         "Weights would be learned afresh for every row left out, so this takes at most {limit} rows. "
         "Use cross-validation."
     ),
+    "weights_are_repeats": N_(
+        "The whole numbers in “{column}” count as repeats, so copies of one row both train and test. "
+        "If they are survey weights or amounts, these figures are too good: test on a separate file."
+    ),
     "no_test_file": N_("Choose the test file first."),
     "unknown_test_labels": N_(
         "The test rows have classes that the model never saw: {labels}. They count as wrong unless mapped to "
@@ -85,6 +85,7 @@ TEMPLATES = {
         "“{file}” cannot be written: {reason}. Any earlier file of that name is unchanged. "
         "If it is open in another program, close it there."
     ),
+    "cannot_print": N_("The output cannot be written: {reason}."),
     "read_only": N_("“{file}” is read-only, and was not changed. Choose another name."),
     "not_a_file": N_("“{file}” is a folder or a device. Choose a file name."),
     "output_is_input": N_("“{file}” is an input of this job, and is never overwritten. Choose another name."),

@@ -1,6 +1,6 @@
 """The Evaluate page: how the model was tested, and how it did."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.evaluate_tabs import CostsTab, HistoryTab, MistakesTab, SuspectsTab
 from nbgui.views.theme import MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, allow, column, literal, panel, row
-from nbgui.views.widgets.fields import Choice, NumberField
+from nbgui.views.widgets.fields import Choice, NumberField, labelled
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.headline import Headline
 from nbgui.views.widgets.notices import NoticeList
@@ -81,21 +81,27 @@ class MethodBar(QWidget):
         self.first_rows = NumberField(_("Rows that train"), 1, 10**12, whole=True)
         self.seed = NumberField(_("Seed"), 0, 2**31 - 1, whole=True, width=64)
         self.seed.setToolTip(as_tooltip(_("The same seed always gives the same split.")))
-        self.test_file = Button(icon="open")
+        self.test_file, self.test_reading = (
+            Button(icon="open"),
+            Button(icon="settings", role="quiet", tip=_("Reading options…")),
+        )
+        self._likely: Mapping[str, str | None] = {}
+        self._classes: Sequence[str] = ()
         self.unknown_label, self.known_label = (
             Choice(_("Test label"), characters=8),
             Choice(_("means the class"), characters=8),
         )
         self.known_label.setPlaceholderText(_("Choose"))
-        self._mapping = panel(row(_labelled(self.unknown_label), _labelled(self.known_label)))
+        self._mapping = panel(row(labelled(self.unknown_label), labelled(self.known_label)))
         self._shown_for = {
-            _labelled(self.folds): (Method.FOLDS,),
-            _labelled(self.share): (Method.RANDOM,),
-            _labelled(self.first_rows): (Method.FIRST_ROWS,),
-            _labelled(self.seed): (Method.FOLDS, Method.RANDOM),
+            labelled(self.folds): (Method.FOLDS,),
+            labelled(self.share): (Method.RANDOM,),
+            labelled(self.first_rows): (Method.FIRST_ROWS,),
+            labelled(self.seed): (Method.FOLDS, Method.RANDOM),
             self.test_file: (Method.TEST_FILE,),
+            self.test_reading: (Method.TEST_FILE,),
         }
-        self.setLayout(row(_labelled(self.method), *self._shown_for, self._mapping, STRETCH, gap=MARGIN))
+        self.setLayout(row(labelled(self.method), *self._shown_for, self._mapping, STRETCH, gap=MARGIN))
         self.method.chosen.connect(lambda method: self._change(method=method))
         self.folds.entered.connect(lambda count: self._change(folds=count))
         self.share.entered.connect(lambda percent: self._change(test_share=percent / 100))
@@ -119,16 +125,19 @@ class MethodBar(QWidget):
         for widget, methods in self._shown_for.items():
             widget.setVisible(validation.method in methods)
 
-    def offer_mapping(self, unknown: Sequence[str], classes: Sequence[str]) -> None:
+    def offer_mapping(self, unknown: Mapping[str, str | None], classes: Sequence[str]) -> None:
+        """`unknown` labels each come with the class that they resemble, which is offered first."""
+        self._likely, self._classes = unknown, classes
         labels = list(dict.fromkeys([*unknown, *self.validation.label_map]))
         self._mapping.setVisible(bool(labels) and self.validation.method is Method.TEST_FILE)
         self.unknown_label.offer_names(labels)
-        self.known_label.offer_names(classes)
         if unknown:
-            self.unknown_label.show_value(unknown[0])
+            self.unknown_label.show_value(next(iter(unknown)))
         self._show_mapped()
 
     def _show_mapped(self) -> None:
+        likely = self._likely.get(self.unknown_label.value)
+        self.known_label.offer_names(sorted(self._classes, key=lambda name: name != likely))
         self.known_label.show_value(self.validation.label_map.get(self.unknown_label.value))
 
     def _map(self, name: str) -> None:
@@ -136,7 +145,3 @@ class MethodBar(QWidget):
 
     def _change(self, **changes: object) -> None:
         self.changed.emit(replace(self.validation, **changes))
-
-
-def _labelled(control: QWidget) -> QWidget:
-    return panel(row(Text(control.accessibleName(), "muted"), control))

@@ -14,7 +14,7 @@ from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.theme import MARGIN, SMALL_GAP, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, allow, column, panel, row, split
-from nbgui.views.widgets.fields import Choice, NumberField, SearchField, check_box
+from nbgui.views.widgets.fields import Choice, NumberField, SearchField, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
 
 _MOST_CLASSES_SHOWN, _MOST_WORD_LINES_SHOWN, _MOST_FACTS = 5, 8, 6
@@ -79,9 +79,9 @@ class ScatterTab(QWidget):
         self.mistakes.setChecked(True)
         self.chart, self.note, self.points = ChartView(), Text(role="small", wrap=True), GridView(whole_rows=True)
         self.to_row = Button(_("Show the row"), "table", tip=_("A click on a point also leads to its row."))
-        self._columns = panel(row(*_labelled(self.across), *_labelled(self.up)))
-        axes = row(*_labelled(self.plane), self._columns, STRETCH)
-        looks = row(*_labelled(self.colouring), *_labelled(self.only), self.mistakes, STRETCH)
+        self._columns = panel(row(labelled(self.across), labelled(self.up)))
+        axes = row(labelled(self.plane), self._columns, STRETCH)
+        looks = row(labelled(self.colouring), labelled(self.only), self.mistakes, STRETCH)
         plot = Card(axes, looks, (self.chart, 1), self.note)
         self.setLayout(column(split("scatter", (plot, 8), (Card((self.points, 1), self.to_row), 3))))
 
@@ -137,7 +137,7 @@ class WordsTab(TextTab):
         self.to_row = Button(_("Show the row"), "table")
         self.text, self.split = _reader(_("The text")), _reader(_("Its words"))
         texts = row(*(column(Text(box.accessibleName(), "small"), box, gap=2) for box in (self.text, self.split)))
-        one_row = Card(row(*_labelled(self.row), (self.summary, 1), self.to_row), (texts, 1))
+        one_row = Card(row(labelled(self.row), (self.summary, 1), self.to_row), (texts, 1))
         self.setLayout(column(split("words", (Card(self.table), 5), (one_row, 2), across=False)))
 
     def show_row(self, words: RowWords | None) -> None:
@@ -152,10 +152,6 @@ def _show_few(view: GridView, grid: Grid, most: int) -> None:
     view.show_grid(grid)
     view.table.setHidden(not grid.fields)
     view.table.setFixedHeight(view.height_for(min(len(grid), most)))
-
-
-def _labelled(control: QWidget) -> tuple[Text, QWidget]:
-    return Text(control.accessibleName(), "muted"), control
 
 
 def _reader(name: str) -> QPlainTextEdit:

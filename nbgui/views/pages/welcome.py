@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
+from nbgui.core.choices import MODEL_ENDING
 from nbgui.presentation import names
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
@@ -51,7 +52,7 @@ class WelcomePage(QWidget):
         for path in map(Path, paths[:_MOST_RECENT_SHOWN]):
             is_ambiguous = [Path(other).name for other in paths].count(path.name) > 1
             name = f"{path.parent.name}/{path.name}" if is_ambiguous else path.name
-            icon = "model" if path.suffix == ".nbmodel" else "file"
+            icon = "model" if path.suffix == MODEL_ENDING else "file"
             self.recent.append(button := Button(shortened(name, 30), icon, "link", tip=str(path)))
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.clicked.connect(lambda _checked=False, path=path: self.recent_chosen.emit(path))

@@ -20,7 +20,7 @@ from nbgui.presentation.formats import as_tooltip, read_number, shortened
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.theme import GAP, SMALL_GAP
-from nbgui.views.widgets.basics import Button, Text, column
+from nbgui.views.widgets.basics import Button, Text, column, panel, row
 
 _LONGEST_ENTRY = 60
 
@@ -194,3 +194,8 @@ def check_box(text: str, tip: str = "") -> QCheckBox:
     box = QCheckBox(text)
     box.setToolTip(as_tooltip(tip))
     return box
+
+
+def labelled(control: QWidget) -> QWidget:
+    """With its name before it."""
+    return panel(row(Text(control.accessibleName(), "muted"), control))
