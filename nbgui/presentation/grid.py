@@ -46,6 +46,8 @@ class Field:
     name: str = ""
     """Its heading where there is no second line, as in a file."""
     muted: bool = False
+    is_prose: bool = False
+    """Its cells are documents, not names."""
 
     @property
     def full_heading(self) -> str:

@@ -68,7 +68,7 @@ def predictions_grid(classified: Classified) -> Grid:
         *answer_fields(answers, shown),
         *cell_fields(table),
         *(Field(f"P({name})", row, formats.percent) for name, row in zip(answers.classes, shown, strict=True)),
-        Field(_("Note"), notes(classified.remarks, len(table)), muted=True),
+        Field(_("Note"), notes(classified.remarks, len(table)), muted=True, is_prose=True),
     ]
     return Grid(_("Results"), fields, note=_summary(classified))
 
@@ -123,6 +123,7 @@ def cell_fields(table: Table) -> list[Field]:
             column.cells,
             sort_key=_sort_key(table, name),
             is_numeric=column.reading.kind is Kind.NUMBER,
+            is_prose=column.reading.kind is Kind.TEXT,
             has_decimal_point=_is_plain_number(column.reading),
         )
         for name, column in table.columns.items()

@@ -21,7 +21,7 @@ from nbgui.presentation.predictions import shown_probabilities
 from nbgui.presentation.subjects import evidence_name
 from nbgui.presentation.wording import listed
 
-_MOST_BARS = 9
+_MOST_BARS = 8
 _RULED_OUT = 1e6  # stands for an infinite pull, so that pulls can be added
 _MOST_TINTED_WORDS = 600
 _BAR_HEIGHT = 15

@@ -23,8 +23,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     point_chosen = Signal(int)
     """The key of the point that was clicked."""
 
-    def __init__(self, colours: Theme | None = None) -> None:
+    def __init__(self, colours: Theme | None = None, pixels: float | None = None) -> None:
+        """`pixels` are those of the device to each of the layout; by default the screen's."""
         super().__init__()
+        self._pixels = pixels or self.devicePixelRatioF()
         self.figure: Figure | None = None
         self._colours = colours or theme.current()
         self._font = QFont(self.font())
@@ -59,9 +61,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         box.setRange(xRange=spans[0], yRange=sorted(spans[1]), padding=0)
         self.setMinimumHeight(max(figure.least_height, 70) + _FRAME_HEIGHT + int(self._legend.maximumHeight()))
 
-    def as_png(self, scale: int = 2) -> bytes:
-        image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(scale)
+    def as_png(self) -> bytes:
+        image = QImage(self.size() * self._pixels, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self._pixels)
         self._paint_on(image)
         buffer = QBuffer()
         image.save(buffer, "PNG", 80)  # type: ignore[call-overload]
@@ -131,7 +133,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             return LabelsItem(mark, self._font, self._colours)
         if isinstance(mark, Line):
             style = Qt.PenStyle.DashLine if mark.dashed else Qt.PenStyle.SolidLine
-            pen = pg.mkPen(self._colour(mark), width=1 if mark.dashed else 2, style=style)
+            pen = pg.mkPen(self._colour(mark), width=(1 if mark.dashed else 2) * self._pixels, style=style)
             fill = {"fillLevel": 0, "brush": self._colour(mark, 0.13)} if mark.filled else {}
             connect = "pairs" if mark.in_pairs else "finite"
             curve = pg.PlotCurveItem(mark.x, mark.y, pen=pen, antialias=True, connect=connect, **fill)

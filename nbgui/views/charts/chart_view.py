@@ -60,7 +60,7 @@ class ChartView(QWidget):
 
 def picture(figure: Figure, width: int, height: int, *, svg: bool = False) -> bytes:
     """For a file or a report: always on white, whatever the theme. On the GUI thread."""
-    canvas = Canvas(LIGHT)
+    canvas = Canvas(LIGHT, 1 if svg else 2)
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.resize(width, height)
     canvas.draw(figure)

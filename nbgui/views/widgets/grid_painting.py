@@ -33,7 +33,7 @@ class CellPainter(QStyledItemDelegate):
         inner = box.adjusted(self.padding, 0, -self.padding, 0)
         if field.tint or field.swatch:
             self._decorate(painter, field, row, box, inner)
-        text = _fitted(option.fontMetrics, field.text(row), inner.width())
+        text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
         struck = row in grid.struck
         painter.setPen(colours["faint" if struck else "muted" if field.muted else "text"])
         painter.drawText(inner, _alignment(field), text)
@@ -112,7 +112,7 @@ def _alignment(field: Field) -> Qt.AlignmentFlag:
     return _RIGHT if field.is_figure or field.is_numeric else _LEFT
 
 
-def _fitted(metrics: QFontMetrics, text: str, width: int) -> str:
+def _fitted(metrics: QFontMetrics, text: str, width: int, is_prose: bool = False) -> str:
     """A name keeps both its ends, which tell it from others; a longer text is read from its start."""
-    mode = Qt.TextElideMode.ElideMiddle if len(text) <= _LONGEST_NAME else Qt.TextElideMode.ElideRight
+    mode = Qt.TextElideMode.ElideMiddle if len(text) <= _LONGEST_NAME and not is_prose else Qt.TextElideMode.ElideRight
     return metrics.elidedText(text[:_LONGEST_PAINTED].replace("\n", " "), mode, width)
