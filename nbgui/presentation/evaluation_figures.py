@@ -12,7 +12,7 @@ from nbgui.presentation.figures import MOST_LEGEND_ENTRIES, Axis, Figure, Labels
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import _
 
-_WHOLE, _WHOLE_ACROSS = (-0.02, 1.02), (-0.05, 1.09)  # across, with room for the labels at the ends
+_WHOLE = (-0.02, 1.02)
 _PERCENT_TICKS = [(0.0, "0%"), (0.5, "50%"), (1.0, "100%")]
 MOST_NAMED_CURVES = 8
 
@@ -29,7 +29,7 @@ def curve_figures(results: Results, only: int | None, progress: Progress) -> lis
 
     def figure(title: str, x: str, y: str, marks: list[Mark]) -> Figure:
         return Figure(
-            title, Axis(x, _PERCENT_TICKS, _WHOLE_ACROSS), Axis(y, span=_WHOLE, is_percent=True), marks, legend
+            title, Axis(x, _PERCENT_TICKS, _WHOLE), Axis(y, span=_WHOLE, is_percent=True), marks, legend
         )
 
     def lines(name: str) -> list[Mark]:

@@ -17,7 +17,7 @@ from nbgui.presentation.subjects import feature_name, value_name
 
 _SHADES = 5
 _MOST_CELLS = 1500
-_TICKS_ACROSS, _TICKS_UP = 5, 6
+_TICKS_ACROSS, _TICKS_UP, _LONGEST_TICK = 4, 6, 19
 
 
 def pair_figure(classifier: Classifier, subject: Subject, table: FrequencyTable) -> Figure:
@@ -40,5 +40,5 @@ def _axis(feature: Feature, labels: pa.StringArray, most_ticks: int) -> tuple[In
     encoded = labels.dictionary_encode()
     names = encoded.dictionary.to_pylist()
     places = range(0, len(names), math.ceil(len(names) / most_ticks))
-    ticks = [(float(place), shortened(value_name(feature, names[place]), 13)) for place in places]
+    ticks = [(float(place), shortened(value_name(feature, names[place]), _LONGEST_TICK)) for place in places]
     return np.asarray(encoded.indices), Axis(feature_name(feature), ticks, (-0.5, len(names) - 0.5), has_grid=False)

@@ -98,6 +98,10 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
 class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     is_percent = False
 
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at its ends, which pyqtgraph would otherwise leave out."""
+        return QRectF(super().boundingRect()).adjusted(-16, -6, 16, 6)
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.is_percent:
             return [f"{value * 100:.6g}%" for value in values]
