@@ -62,6 +62,7 @@ def _add_data(command: ArgumentParser) -> None:
     group.add_argument("--no-quotes", dest="quotes", action="store_const", const=False, help="quotes are ordinary text")
     group.add_argument("--uneven-rows", choices=_values(UnevenRows), help="for lines with too few or too many cells")
     group.add_argument("--keep-all-rows", action="store_true", help="read units and totals rows as data")
+    group.add_argument("--last-row", type=int, metavar="N", help="read only the first N data rows")
     group.add_argument("--replace-bad-bytes", action="store_true")
     _add_list(group, "--decimal-mark", "[NAME=]MARK", "a point or a comma")
     _add_list(group, "--date-order", "[NAME=]ORDER", "day-first or month-first")

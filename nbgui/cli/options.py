@@ -44,6 +44,7 @@ def read_options(options: Namespace) -> ReadOptions:
         quotes=options.quotes,
         uneven_rows=options.uneven_rows and UnevenRows(options.uneven_rows),
         keep_all_rows=options.keep_all_rows,
+        last_row=options.last_row,
         replace_bad_bytes=options.replace_bad_bytes,
         **{field: values.get("") for field, values in _formats(options).items()},
     )
@@ -95,8 +96,10 @@ def settings(options: Namespace) -> Settings:
 
 def validation(options: Namespace) -> Validation:
     if options.test is not None:
-        # The test file is likely in the same dialect, but these three are about one file alone.
-        reading = replace(read_options(options), sheet=None, header_row=None, class_file=options.test_class_file)
+        # The test file is likely in the same dialect, but these are about one file alone.
+        reading = replace(
+            read_options(options), sheet=None, header_row=None, last_row=None, class_file=options.test_class_file
+        )
         label_map = _pairs("--map-label", options.map_label, str, "TEST=CLASS")
         return Validation(Method.TEST_FILE, test_file=options.test, test_reading=reading, label_map=label_map)
     if options.hold_out is not None:

@@ -77,6 +77,8 @@ class ReadOptions(Struct, frozen=True):
     """None refuses the file and names the lines."""
     keep_all_rows: bool = False
     """Units, totals and notes under the header are read as data."""
+    last_row: int | None = None
+    """Only so many data rows are read, as when another table follows."""
     replace_bad_bytes: bool = False
     decimal_mark: str | None = None
     """For every column that has no choice of its own, as in a file to classify."""

@@ -28,9 +28,7 @@ def curve_figures(results: Results, only: int | None, progress: Progress) -> lis
     chance = Line(np.array([0.0, 1]), np.array([0.0, 1]), "faint", dashed=True)
 
     def figure(title: str, x: str, y: str, marks: list[Mark]) -> Figure:
-        return Figure(
-            title, Axis(x, _PERCENT_TICKS, _WHOLE), Axis(y, span=_WHOLE, is_percent=True), marks, legend
-        )
+        return Figure(title, Axis(x, _PERCENT_TICKS, _WHOLE), Axis(y, span=_WHOLE, is_percent=True), marks, legend)
 
     def lines(name: str) -> list[Mark]:
         return [Line(getattr(one, name).x, getattr(one, name).y, place) for place, one in curves.items()]

@@ -37,6 +37,14 @@ class _Found:
         self.examples += tuple(examples[: _MOST_EXAMPLES - len(self.examples)])
 
 
+@dataclass(frozen=True)
+class _SecondTable:
+    rows_above: int
+    headings_row: int
+    """From 1; a title may stand before it."""
+    headings: tuple[str, ...]
+
+
 class RowSieve:
     """Sifts the batches of one pass over a grid, in order."""
 
@@ -46,7 +54,8 @@ class RowSieve:
         self._rows = self._headers = 0
         self._swallowing_row: int | None = None
         self._changed_header: int | None = None
-        self._second_table: tuple[int, list[str]] | None = None
+        self._second_table: _SecondTable | None = None
+        self._cut_off = 0
         self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Found() for _ in range(5))
 
     def sift(self, batch: Batch) -> list[pa.Array]:
@@ -68,6 +77,10 @@ class RowSieve:
         is_enough = batch.is_last or self._uneven.count > _ENOUGH_UNEVEN_TO_REFUSE
         if self._uneven.count and self._options.uneven_rows is None and is_enough:
             raise self._uneven_refusal()
+        if self._options.last_row is not None:
+            beyond = np.flatnonzero(~dropped)[max(self._options.last_row - self._rows, 0) :]
+            dropped[beyond] = True
+            self._cut_off += len(beyond)
         if dropped.any():
             columns = [column.filter(~dropped) for column in columns]
         if batch.spans_lines and len(columns) > 1 and self._swallowing_row is None:
@@ -83,9 +96,12 @@ class RowSieve:
             yield Notice("repeated_header", {"count": self._headers}, fixes=keep)
         if self._changed_header is not None:
             yield Notice("header_changes", {"row": self._changed_header + 1}, warning=True)
-        elif self._second_table is not None:
-            row, headings = self._second_table
-            yield Notice("second_table", {"row": row + 1, "headings": tuple(filter(None, headings))}, warning=True)
+        elif (second := self._second_table) is not None and not self._cut_off:
+            fix = reading_fix("keep_first_table", options, last_row=second.rows_above)
+            yield Notice("second_table", {"row": second.headings_row, "headings": second.headings}, True, (fix,))
+        if self._cut_off:
+            fix = reading_fix("read_every_row", options, last_row=None)
+            yield Notice("rows_cut_off", {"row": options.last_row, "count": self._cut_off}, fixes=(fix,))
         if self._notes.count:
             yield Notice("note_rows", {"texts": self._notes.examples}, fixes=keep)
         if self._totals.count:
@@ -161,7 +177,7 @@ class RowSieve:
             self._notes.add(columns[0].take(titles).to_pylist())
             dropped[titles] = True
 
-    def _find_second_table(self, batch: Batch, blank: Flags, dropped: Flags) -> tuple[int, list[str]] | None:
+    def _find_second_table(self, batch: Batch, blank: Flags, dropped: Flags) -> _SecondTable | None:
         """Other headings after an empty row, or after that and a title."""
         gaps = blank[:-1] if batch.flaws is None else blank[:-1] | (np.diff(batch.flaws.lines) > 1)
         starts = np.flatnonzero(gaps & ~blank[1:])[:_MOST_GAPS_JUDGED] + 1
@@ -171,7 +187,9 @@ class RowSieve:
             rows = [cells_of(judged, row) for row in above[-_ROWS_COMPARED:].tolist()]
             row = start + (start + 1 < len(blank) and sum(map(bool, cells_of(judged, start))) == 1)
             if len(rows) > 2 and not dropped[row] and looks_like_headings(headings := cells_of(judged, row), rows):
-                return self._rows + int(np.count_nonzero(~dropped[:row])), headings
+                above_all = self._rows + len(above)
+                title = int(row > start and not dropped[start])
+                return _SecondTable(above_all, above_all + title + 1, tuple(filter(None, headings)))
         return None
 
     def _drop_subtotals(self, columns: list[pa.Array], unlabelled: Ints, dropped: Flags) -> None:

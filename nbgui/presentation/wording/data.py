@@ -74,8 +74,11 @@ _LAYOUT = {
     ),
     "second_table": N_(
         "Row {row} looks like the headings of a second table: {headings}. It and the rows below were read as "
-        "part of the first. Exclude them, or give each table a file or sheet of its own."
+        "part of the first."
     ),
+    "keep_first_table": N_("Keep only the first table"),
+    "rows_cut_off": N_("Reading stopped after row {row}. Rows left out: {count}."),
+    "read_every_row": N_("Read every row"),
     "row_names": N_("Each row has one cell more than the header. The first was taken as the row's number."),
     "headings_repeated": N_("Repeated column names were numbered: {columns}."),
     "cells_beside_table": N_("Cells that stand apart, to the right of the table, were left out."),

@@ -65,7 +65,7 @@ class ReadingForm(QWidget):
         self.keep_all.setChecked(options.keep_all_rows)
 
     def _change(self, option: str, value: object) -> None:
-        changes = {option: value} | ({"header_row": None} if option == "sheet" else {})
+        changes = {option: value} | ({"header_row": None, "last_row": None} if option == "sheet" else {})
         self.options = replace(self.options, **changes)
         self.changed.emit(self.options)
 

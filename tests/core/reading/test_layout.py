@@ -1,6 +1,8 @@
 import pytest
 
 from nbgui.core.choices import DataChoices
+from nbgui.core.progress import Progress
+from nbgui.core.reading import open_dataset
 from tests.core.reading.opening import (
     cleaned,
     codes,
@@ -221,6 +223,9 @@ def test_a_second_table_below_the_first_is_raised(pairs, gap):
     dataset = opened(f"{first} / {gap} / region,manager,goal / North,Ann,5 / South,Bob,7")
     assert names(dataset) == ["age", "town", "label"]
     assert notice(dataset, "second_table").parameters["headings"] == ("region", "manager", "goal")
+    fixed = open_dataset(dataset.source, notice(dataset, "second_table").fixes[0].choices, Progress())
+    assert (fixed.row_count, fixed.table["town"].reading.spellings) == (2 * pairs, ("Hull", "York"))
+    assert notice(fixed, "rows_cut_off").parameters["row"] == 2 * pairs
 
 
 def test_empty_rows_between_groups_are_no_second_table():
