@@ -62,3 +62,27 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
             if not isinstance(control, QHeaderView | QToolButton) and not control.objectName().startswith("qt_"):
                 assert control.accessibleName() or control.text(), (sight, control)
                 assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, (sight, control.accessibleName())
+
+
+def test_a_case_can_be_classified_by_keyboard_alone(driver, qtbot):
+    def press(key, modifier=Qt.KeyboardModifier.NoModifier):
+        qtbot.keyClick(window.focusWidget(), key, modifier)
+        driver.settle()
+
+    def tab_to(widget, most):
+        for _press in range(most):
+            if not widget.hasFocus():
+                press(Qt.Key.Key_Tab)
+        assert widget.hasFocus()
+
+    window = driver.studio.window
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    tab_to(driver.studio.welcome.tiles[4], 9)
+    press(Qt.Key.Key_Return)
+    press(Qt.Key.Key_T, Qt.KeyboardModifier.ControlModifier)
+    press(Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
+    tab_to(box := driver.pages.classify.case.form.editors["text"], 6)
+    qtbot.keyClicks(box, "stupid garbage")
+    driver.settle()
+    assert driver.pages.classify.case.verdict.answer.text() == "abusive · 90.6%"
