@@ -1,5 +1,6 @@
 """Every feature on inputs of each shape, at a tenth of their size and in full."""
 
+import gc
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,6 +56,7 @@ def _warm_timings(tiny: Path, data: Path, workbook_share: float) -> dict[str, Ti
     from tools.benchmarking.features import time_features
 
     time_features(tiny, workbook_share and 1)
+    gc.freeze()  # as the window and the commands do
     return time_features(data, workbook_share)
 
 
@@ -73,4 +75,4 @@ def _cell(tenth: Timing | None, whole: Timing | None) -> str:
         return "–"
     growth = whole.seconds / tenth.seconds
     holds = growth <= _MOST_GROWTH or whole.seconds < _SHORTEST_JUDGED
-    return marked(f"{whole.seconds:.2f} ({growth:.0f}×)", holds=holds)
+    return marked(f"{whole.seconds:.2f} ({growth:.{int(growth < 1)}f}×)", holds=holds)

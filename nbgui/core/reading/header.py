@@ -103,16 +103,19 @@ def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
     """The first row that is plainly a header with some of these names."""
     keys = set(map(name_key, names))
     stripped = [[cell.strip() for cell in row] for row in rows]
-    found = [{name_key(cell) for cell in row if 0 < len(cell) < 1000} & keys for row in stripped[:_MOST_TITLE_ROWS]]
-    best = max(range(len(found)), key=lambda place: len(found[place]), default=0)
-    if not found or not found[best]:
+    best, found = 0, set[str]()
+    for place, row in enumerate(stripped[:_MOST_TITLE_ROWS]):
+        if min(len(row), len(keys)) > len(found):  # else it cannot hold more of the names
+            held = {name_key(cell) for cell in row if 0 < len(cell) < 1000} & keys
+            best, found = (place, held) if len(held) > len(found) else (best, found)
+    if not found:
         return None
-    if 2 * len(found[best]) > _filled_count(stripped[best]):
+    if 2 * len(found) > _filled_count(stripped[best]):
         # In a list of single words, one further down may happen to be a column's name.
         below_others = len(stripped[best]) == 1 and best > 0 and (any(stripped[best - 1]) or best > 2)
         return None if below_others else best
     is_first_so_wide = all(_filled_count(row) < _filled_count(stripped[best]) for row in stripped[:best])
-    return best if (is_first_so_wide or len(found[best]) > 1) and sum(_header_votes(stripped, best)) >= 0 else None
+    return best if (is_first_so_wide or len(found) > 1) and sum(_header_votes(stripped, best)) >= 0 else None
 
 
 def looks_like_headings(row: Row, rows: Sequence[Row]) -> bool:
