@@ -23,3 +23,16 @@ def test_the_self_test_passes(tmp_path):
     command = [sys.executable, "-c", "import sys, nbgui.launch; sys.exit(nbgui.launch.main(['self-test']))"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=tmp_path)
     assert done.returncode == 0 and "self-test passed" in done.stdout, done.stderr
+
+
+def test_the_worker_that_loads_the_libraries_imports_no_qt():
+    script = """
+import sys
+from nbgui.app.studio import _load_libraries
+
+before = set(sys.modules)
+_load_libraries(None)
+print([name for name in set(sys.modules) - before if name.startswith(("PySide6", "pyqtgraph", "nbgui.views"))])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert done.stdout.strip() == "[]", done.stderr

@@ -33,6 +33,10 @@ if TYPE_CHECKING:
     from nbgui.app.pages import Pages
 
 _FIRST_SIZE, _FRAME = QSize(1360, 840), QSize(8, 40)
+_LIBRARIES = (
+    *("nbgui.presentation.report", "nbgui.presentation.verdict", "nbgui.core.additions", "nbgui.core.model_file"),
+    *("scipy.optimize", "rjieba"),
+)
 
 
 class Studio(QObject):
@@ -57,7 +61,7 @@ class Studio(QObject):
         application.setWindowIcon(theme.application_icon())
         self._build_window()
         application.processEvents()  # the window is drawn before any large library is loaded
-        self.runner.start_first(_load_libraries, lambda _loaded: self._build_pages())
+        self.runner.start_first(_load_libraries, lambda _loaded: self._load_charts())
 
     def report_error(self, error: BaseException) -> None:
         self.errors.report(error, self.services.dialogs)
@@ -95,6 +99,10 @@ class Studio(QObject):
         if not window.restoreGeometry(self._saved_layout("window")):
             window.resize((window.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
         window.show()
+
+    def _load_charts(self) -> None:
+        import_module("nbgui.views.charts.canvas")  # in a turn of the event loop of its own
+        QTimer.singleShot(0, self.window, self._build_pages)
 
     def _build_pages(self) -> None:
         from nbgui.app.pages import Pages
@@ -196,10 +204,11 @@ class FileOpener(QObject):
 
 
 def _load_libraries(_progress: Progress) -> None:
+    """On a worker, so none of these may import Qt: PySide sets its classes up on first use, without a lock."""
     from nbgui.core.arrow_start import start_arrow_without_pandas
 
     start_arrow_without_pandas()
-    for module in ("nbgui.app.pages", "nbgui.core.additions", "nbgui.core.model_file", "scipy.optimize", "rjieba"):
+    for module in _LIBRARIES:
         import_module(module)
 
 
