@@ -70,6 +70,7 @@ class Pages:
         yield self.evaluate
 
         self.classify = self._added(Page.CLASSIFY, ClassifyPage())
+        self.classify.batch.paste.clicked.connect(commands.paste.trigger)
         CaseController(self.classify, services)
         self._files.brought_to_classify.connect(BatchController(self.classify, services).classify)
         yield self.classify

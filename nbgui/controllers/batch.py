@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
@@ -32,7 +31,6 @@ class BatchController(QObject):
         self._shown: Batch | None = None
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
-        tab.paste.clicked.connect(self._paste)
         tab.type.clicked.connect(self._type)
         tab.reading.clicked.connect(self._ask_reading)
         tab.export.clicked.connect(self._export)
@@ -119,12 +117,6 @@ class BatchController(QObject):
     def _open(self) -> None:
         if path := self._services.dialogs.file_to_open(_("The file to classify"), TABLES):
             self.classify(Source(str(path)))
-
-    def _paste(self) -> None:
-        if (text := QGuiApplication.clipboard().text()).strip():
-            self.classify(Source(text=text))
-        else:
-            self._services.workspace.report(Notice("clipboard_empty"))
 
     def _type(self) -> None:
         state = self._services.workspace.state

@@ -14,12 +14,13 @@ from nbgui.core.binning import bin_edges, bins_of
 from nbgui.core.cases import Cases, TrainingData
 from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
-from nbgui.core.counts import Crosstab, rearranged, share
+from nbgui.core.counts import Crosstab, rearranged
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Binning, Splitting
 from nbgui.core.table import Column, ColumnReading, Table
 from nbgui.core.text.bags import bag_of
+from nbgui.core.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.values import Bag, Categories, positions_in
 
 
@@ -184,7 +185,7 @@ class TfIdfOf(WordsOf, frozen=True):
             counts = np.stack([bag.totals(weights), bag.presence().totals(weights)])
             found = found.merged(Crosstab((bag.labels,), counts))
         totals, holders = found.counts
-        idf = (np.log((1 + texts) / (1 + holders)) + 1) * super().known(totals)
+        idf = inverse_frequency(texts, holders) * super().known(totals)
         if self.idf is None:
             return replace(self, idf=Crosstab(found.axes, idf[None]), texts=texts)
         new = Crosstab(found.axes, (idf * (self._idf_of(found.axes[0]) == 0))[None])
@@ -194,10 +195,7 @@ class TfIdfOf(WordsOf, frozen=True):
         bag = super().read(cases)
         if self.idf is None:
             return bag
-        idf = self._idf_of(bag.labels)[bag.matrix.indices]
-        amounts = bag.matrix.data * idf
-        owners = np.repeat(np.arange(len(cases)), np.diff(bag.matrix.indptr))
-        return bag.with_amounts(share(amounts, np.sqrt(np.bincount(owners, amounts**2))[owners]))
+        return bag.with_amounts(weighted_amounts(bag, self._idf_of(bag.labels)[bag.matrix.indices]))
 
     def known(self, totals: Floats) -> Flags:
         return totals > 0

@@ -182,6 +182,17 @@ def test_dropping_opens_data_or_classifies_it(driver, write):
     assert shown_cells(driver.pages.classify.batch.results)[0][1] == "-1"
 
 
+def test_pasted_rows_are_classified_and_the_data_stays(driver):
+    driver.open_sample("two_features.csv")
+    driver.command("train")
+    driver.go(Page.CLASSIFY)
+    batch = driver.pages.classify.batch
+    driver.show_tab(driver.pages.classify.tabs, batch)
+    QGuiApplication.clipboard().setText("X1\tX2\n2\tS")
+    driver.click(batch.paste)
+    assert shown_cells(batch.results)[0][1:3] == ["-1", "65.1%"] and driver.state.dataset.row_count == 15
+
+
 def test_results_follow_the_model(driver):
     driver.open_sample("posts_en.csv")
     driver.command("train")

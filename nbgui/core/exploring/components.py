@@ -9,11 +9,11 @@ import numpy as np
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Examples
 from nbgui.core.choices import Kind
-from nbgui.core.counts import share
 from nbgui.core.exploring.profiles import commonest, words_in
 from nbgui.core.features import CategoryOf, DatePartOf, NumberOf
 from nbgui.core.progress import Progress
 from nbgui.core.settings import Splitting
+from nbgui.core.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.values import Bag, Categories
 
 Block: TypeAlias = Any
@@ -111,7 +111,5 @@ def _indicators(columns: list[Categories]) -> Block:
 def _tf_idf(bag: Bag) -> Block:
     words, places, holders = np.unique(bag.matrix.indices, return_inverse=True, return_counts=True)
     rows, ends = len(bag.filled), bag.matrix.indptr
-    amounts = bag.matrix.data * (np.log((1 + rows) / (1 + holders)) + 1)[places]
-    owners = np.repeat(np.arange(rows), np.diff(ends))
-    amounts = share(amounts, np.sqrt(np.bincount(owners, amounts**2))[owners])
+    amounts = weighted_amounts(bag, inverse_frequency(rows, holders)[places])
     return type(bag.matrix)((amounts, places, ends), shape=(rows, len(words)))
