@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Self
 
-from msgspec import Struct
+from msgspec import field
 from msgspec.structs import replace
+
+from nbgui.core.saved import Saved
 
 MODEL_ENDING = ".nbmodel"
 ENCODINGS = {
@@ -53,59 +55,59 @@ class Kind(StrEnum):
     ID = "id"
 
 
-class Source(Struct, frozen=True):
+class Source(Saved, frozen=True):
     """A file or folder by its path, or text that was pasted or typed."""
 
-    path: str | None = None
-    text: str | None = None
+    path: str | None = field(name="path", default=None)
+    text: str | None = field(name="text", default=None)
 
 
-class ReadOptions(Struct, frozen=True):
+class ReadOptions(Saved, frozen=True):
     """How the source is cut into cells."""
 
-    encoding: str | None = None
-    separator: str | None = None
+    encoding: str | None = field(name="encoding", default=None)
+    separator: str | None = field(name="separator", default=None)
     """One character; " " for runs of white space; "\\n" for one document a line."""
-    header_row: int | None = None
+    header_row: int | None = field(name="header_row", default=None)
     """Counted from 1; 0 for no header."""
-    sheet: str | None = None
-    class_file: str | None = None
+    sheet: str | None = field(name="sheet", default=None)
+    class_file: str | None = field(name="class_file", default=None)
     """A second file that holds the class of each row."""
-    quotes: bool | None = None
+    quotes: bool | None = field(name="quotes", default=None)
     """Whether quotation marks wrap cells. If not, they are ordinary characters."""
-    uneven_rows: UnevenRows | None = None
+    uneven_rows: UnevenRows | None = field(name="uneven_rows", default=None)
     """None refuses the file and names the lines."""
-    keep_all_rows: bool = False
+    keep_all_rows: bool = field(name="keep_all_rows", default=False)
     """Units, totals and notes under the header are read as data."""
-    last_row: int | None = None
+    last_row: int | None = field(name="last_row", default=None)
     """Only so many data rows are read, as when another table follows."""
-    replace_bad_bytes: bool = False
-    decimal_mark: str | None = None
+    replace_bad_bytes: bool = field(name="replace_bad_bytes", default=False)
+    decimal_mark: str | None = field(name="decimal_mark", default=None)
     """For every column that has no choice of its own, as in a file to classify."""
-    day_first: bool | None = None
+    day_first: bool | None = field(name="day_first", default=None)
 
 
-class ColumnChoice(Struct, frozen=True):
-    kind: Kind | None = None
-    used: bool | None = None
-    decimal_mark: str | None = None
-    day_first: bool | None = None
-    join_spellings: bool | None = None
-    ranges: int | None = None
+class ColumnChoice(Saved, frozen=True):
+    kind: Kind | None = field(name="kind", default=None)
+    used: bool | None = field(name="used", default=None)
+    decimal_mark: str | None = field(name="decimal_mark", default=None)
+    day_first: bool | None = field(name="day_first", default=None)
+    join_spellings: bool | None = field(name="join_spellings", default=None)
+    ranges: int | None = field(name="ranges", default=None)
     """Cut the numbers into this many ranges, which become categories."""
-    reads_bounds: bool | None = None
+    reads_bounds: bool | None = field(name="reads_bounds", default=None)
     """Among numbers, "<5" and "5+" are read as 5. If not, they are blank."""
 
 
-class DataChoices(Struct, frozen=True):
-    reading: ReadOptions = ReadOptions()
-    target: str | None = None
-    weight: str | None = None
-    columns: dict[str, ColumnChoice] = {}
-    missing_markers: tuple[str, ...] | None = None
-    excluded_rows: frozenset[int] = frozenset()
+class DataChoices(Saved, frozen=True):
+    reading: ReadOptions = field(name="reading", default=ReadOptions())
+    target: str | None = field(name="target", default=None)
+    weight: str | None = field(name="weight", default=None)
+    columns: dict[str, ColumnChoice] = field(name="columns", default_factory=dict)
+    missing_markers: tuple[str, ...] | None = field(name="missing_markers", default=None)
+    excluded_rows: frozenset[int] = field(name="excluded_rows", default=frozenset())
     """Positions among the data rows, from 0."""
-    corrected_labels: dict[int, str] = {}
+    corrected_labels: dict[int, str] = field(name="corrected_labels", default_factory=dict)
     """The class that the user gave a row, by its position."""
 
     @property

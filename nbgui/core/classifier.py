@@ -1,13 +1,14 @@
 """A trained model, and the one path by which it scores."""
 
+import dataclasses
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import field
 
 from nbgui.core.arrays import Floats, blocks
 from nbgui.core.cases import Cases
@@ -21,16 +22,17 @@ from nbgui.core.likelihoods.tables import LikelihoodTable, Ratio, log_of
 from nbgui.core.messages import Refusal
 from nbgui.core.parallel import in_parallel
 from nbgui.core.progress import Progress
+from nbgui.core.saved import Saved
 from nbgui.core.settings import Prior, Settings
 from nbgui.core.values import positions_in
 
 
-class Tuning(Struct, frozen=True, eq=False):
+class Tuning(Saved, frozen=True, eq=False):
     """Learned on top of the counts: each term is multiplied by its weight, and each class gains an offset."""
 
-    weights: Floats
+    weights: Floats = field(name="weights")
     """(terms, classes), none negative."""
-    offsets: Floats
+    offsets: Floats = field(name="offsets")
     """(classes,)"""
 
     def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
@@ -40,12 +42,12 @@ class Tuning(Struct, frozen=True, eq=False):
         return type(self)(widened[:-1], widened[-1])
 
 
-class Weighting(Struct, frozen=True):
+class Weighting(Saved, frozen=True):
     """The row weights as they were in the data, so that added rows can be scaled alike."""
 
-    rows: int = 0
-    total: float = 0.0
-    whole: bool = True
+    rows: int = field(name="rows", default=0)
+    total: float = field(name="total", default=0.0)
+    whole: bool = field(name="whole", default=True)
 
     @property
     def scale(self) -> float:
@@ -74,7 +76,7 @@ class Classifier:
     terms: tuple[Term, ...]
     tally: Tally
     tuning: Tuning | None = None
-    weighting: Weighting = field(default_factory=Weighting)
+    weighting: Weighting = dataclasses.field(default_factory=Weighting)
     usefulness: tuple[float, ...] = ()
     """For each term, the share of the uncertainty about the class that it removes alone."""
     record: Record | None = None

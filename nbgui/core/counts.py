@@ -8,18 +8,19 @@ from typing import Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import field
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Examples
+from nbgui.core.saved import Saved
 from nbgui.core.values import Bag, Categories, positions_in, united
 
 
-class Crosstab(Struct, frozen=True, eq=False, tag=True, gc=False):
+class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
     """How often each class met each label, or each combination of labels."""
 
-    axes: tuple[pa.StringArray, ...]
-    counts: Floats
+    axes: tuple[pa.StringArray, ...] = field(name="axes")
+    counts: Floats = field(name="counts")
     """(classes, *axes)"""
 
     def __post_init__(self) -> None:
@@ -64,12 +65,12 @@ class Crosstab(Struct, frozen=True, eq=False, tag=True, gc=False):
         return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
 
 
-class Moments(Struct, frozen=True, eq=False, tag=True, gc=False):
+class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
     """A number's count, mean and sum of squared deviations, each (classes,)."""
 
-    count: Floats
-    mean: Floats
-    squares: Floats
+    count: Floats = field(name="count")
+    mean: Floats = field(name="mean")
+    squares: Floats = field(name="squares")
 
     @classmethod
     def of(cls, examples: Examples, numbers: Floats) -> Self:
@@ -115,13 +116,13 @@ Counts: TypeAlias = tuple[Crosstab | Moments, ...]
 """All that one term has counted."""
 
 
-class Tally(Struct, frozen=True, eq=False):
+class Tally(Saved, frozen=True, eq=False):
     """The counts of every term of a model."""
 
-    classes: pa.StringArray
-    class_weights: Floats
-    terms: tuple[Counts, ...]
-    rows: int
+    classes: pa.StringArray = field(name="classes")
+    class_weights: Floats = field(name="class_weights")
+    terms: tuple[Counts, ...] = field(name="terms")
+    rows: int = field(name="rows")
 
     def merged(self, other: Self) -> Self:
         classes, _ = united(self.classes, other.classes)

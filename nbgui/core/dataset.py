@@ -1,24 +1,26 @@
 """An opened source: its table, what was guessed about it, and what the user should know."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
-from msgspec import Struct
+from msgspec import field
 
 from nbgui.core.cells.once import once
 from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.messages import Notice
 from nbgui.core.progress import Progress
+from nbgui.core.saved import Saved
 from nbgui.core.table import ColumnReading, Table
 
 
-class Schema(Struct, frozen=True):
+class Schema(Saved, frozen=True):
     """Every column of the training data, in order, and their roles. It is saved in the model."""
 
-    columns: tuple[ColumnReading, ...]
-    target: str | None
-    weight: str | None = None
+    columns: tuple[ColumnReading, ...] = field(name="columns")
+    target: str | None = field(name="target")
+    weight: str | None = field(name="weight", default=None)
 
     @property
     def predictors(self) -> list[ColumnReading]:
@@ -39,11 +41,11 @@ class Dataset:
     row_count: int
     """Of the whole source, excluded rows too. Only for the first rows shown while a file loads is it an estimate."""
     notices: tuple[Notice, ...]
-    stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = field(default=None, repr=False)
+    stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = dataclasses.field(default=None, repr=False)
     """Reads every row again, if `is_sample`."""
     version: str = ""
     """Of the source, when it was read."""
-    groundwork: object = field(default=None, repr=False, compare=False)
+    groundwork: object = dataclasses.field(default=None, repr=False, compare=False)
     """What the reader keeps so that a changed choice needs no second reading."""
 
     @once

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.arrays import Flags, Floats, index_type
@@ -17,6 +17,7 @@ from nbgui.core.choices import Kind
 from nbgui.core.counts import Crosstab, rearranged
 from nbgui.core.messages import Refusal
 from nbgui.core.progress import Progress
+from nbgui.core.saved import Saved
 from nbgui.core.settings import Binning, Splitting
 from nbgui.core.table import Column, ColumnReading, Table
 from nbgui.core.text.bags import bag_of
@@ -24,7 +25,7 @@ from nbgui.core.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.values import Bag, Categories, positions_in
 
 
-class Feature(Struct, frozen=True, eq=False, tag=True):
+class Feature(Saved, frozen=True, eq=False):
     learns: ClassVar[str | None] = None
     """What it learns before counting can start, if anything. Such a feature is recounted in each fold."""
     is_slow: ClassVar[bool] = False
@@ -50,25 +51,25 @@ class Feature(Struct, frozen=True, eq=False, tag=True):
 
 
 class ColumnFeature(Feature, frozen=True):
-    column: str
+    column: str = field(name="column")
 
     @property
     def columns(self) -> tuple[str, ...]:
         return (self.column,)
 
 
-class NumberOf(ColumnFeature, frozen=True):
+class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
     def read(self, cases: Cases) -> Floats:
         return column_of(cases.table, self.column).numbers[cases.rows]
 
 
-class CategoryOf(ColumnFeature, frozen=True):
+class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
     def read(self, cases: Cases) -> Categories:
         return column_of(cases.table, self.column).categories[cases.rows]
 
 
-class DatePartOf(ColumnFeature, frozen=True):
-    part: Literal["month", "weekday"]
+class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
+    part: Literal["month", "weekday"] = field(name="part")
 
     def read(self, cases: Cases) -> Categories:
         """Labels count from 1, which is January or Monday."""
@@ -78,11 +79,11 @@ class DatePartOf(ColumnFeature, frozen=True):
         return Categories(np.where(np.isnat(dates), -1, codes), ordinals(period))
 
 
-class BinsOf(ColumnFeature, frozen=True):
+class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
     """With no `binning`, the edges are given: Bernoulli's threshold is one."""
 
-    binning: Binning | None
-    edges: tuple[float, ...] = ()
+    binning: Binning | None = field(name="binning")
+    edges: tuple[float, ...] = field(name="edges", default=())
 
     def __post_init__(self) -> None:
         if any(low >= high for low, high in pairwise(self.edges)):
@@ -107,10 +108,10 @@ class BinsOf(ColumnFeature, frozen=True):
         return np.full(len(totals), totals.any())
 
 
-class CountsOf(Feature, frozen=True):
+class CountsOf(Feature, frozen=True, tag="CountsOf"):
     """Number columns read together, each as the count of one word."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...] = field(name="names")
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -139,11 +140,11 @@ class CountsOf(Feature, frozen=True):
         return np.ones(len(totals), bool)
 
 
-class WordsOf(ColumnFeature, frozen=True):
+class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
     is_slow: ClassVar[bool] = True
-    splitting: Splitting
-    presence: bool = False
-    min_count: int = 1
+    splitting: Splitting = field(name="splitting")
+    presence: bool = field(name="presence", default=False)
+    min_count: int = field(name="min_count", default=1)
 
     def load(self, table: Table, progress: Progress) -> None:
         bag_of(column_of(table, self.column), self.splitting, progress)
@@ -156,7 +157,7 @@ class WordsOf(ColumnFeature, frozen=True):
         return totals >= self.min_count if self.min_count > 1 else totals > 0
 
 
-class ScaledWordsOf(WordsOf, frozen=True):
+class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
     """Each distinct word of a text is worth 1 / √(their number), so that a long text is not surer by length alone."""
 
     def read(self, cases: Cases) -> Bag:
@@ -165,13 +166,13 @@ class ScaledWordsOf(WordsOf, frozen=True):
         return bag.with_amounts(np.repeat(np.maximum(lengths, 1) ** -0.5, lengths))
 
 
-class TfIdfOf(WordsOf, frozen=True):
+class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
     """Counts times ln((1 + texts) / (1 + texts with the word)) + 1, each text scaled to length 1."""
 
     learns: ClassVar[str | None] = "idf"
-    idf: Crosstab | None = None
+    idf: Crosstab | None = field(name="idf", default=None)
     """One row; 0 for a word below the minimum count."""
-    texts: float = 0.0
+    texts: float = field(name="texts", default=0.0)
 
     def learned(self, training: TrainingData, progress: Progress) -> Self:
         return replace(self, idf=None, texts=0.0).extended(training, progress)

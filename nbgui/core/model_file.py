@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import Struct, field
 
 from nbgui.core.atomic import replacing
 from nbgui.core.cases import Examples
@@ -20,7 +20,9 @@ from nbgui.core.dataset import Schema
 from nbgui.core.evaluation.record import Record
 from nbgui.core.likelihoods import SavedTerm
 from nbgui.core.messages import Refusal
+from nbgui.core.migrations import MODEL_MIGRATIONS, migrate
 from nbgui.core.progress import Progress
+from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings
 from nbgui.core.table import Table
 
@@ -34,23 +36,27 @@ class _Header(Struct):
     version: int
 
 
-class _Saved(_Header):
-    schema: Schema
-    settings: Settings
-    terms: tuple[SavedTerm, ...]
-    tally: Tally
-    tuning: Tuning | None
-    weighting: Weighting
-    usefulness: tuple[float, ...]
-    record: Record | None
+class SavedModel(Saved, frozen=True):
+    """The content of `model.json`."""
+
+    format: str = field(name="format")
+    version: int = field(name="version")
+    schema: Schema = field(name="schema")
+    settings: Settings = field(name="settings")
+    terms: tuple[SavedTerm, ...] = field(name="terms")
+    tally: Tally = field(name="tally")
+    tuning: Tuning | None = field(name="tuning")
+    weighting: Weighting = field(name="weighting")
+    usefulness: tuple[float, ...] = field(name="usefulness")
+    record: Record | None = field(name="record")
 
 
-_PARTS = _Saved.__struct_fields__[2:]
+_PARTS = SavedModel.__struct_fields__[2:]
 
 
 def save_model(classifier: Classifier, path: Path) -> None:
     arrays = BytesIO()
-    saved = _Saved(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
+    saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
     manifest = msgspec.json.encode(saved, enc_hook=lambda array: _pack(array, arrays))
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.json", manifest)
@@ -88,7 +94,9 @@ def _decode(content: bytes, name: str, progress: Progress) -> Classifier:
         if header.version > VERSION:
             raise Refusal("newer_model", file=name, version=header.version, supported=VERSION)
         arrays = archive.read("arrays.bin")
-    saved = msgspec.json.decode(manifest, type=_Saved, dec_hook=lambda kind, place: _unpack(kind, place, arrays))
+    if header.version < VERSION:
+        manifest = msgspec.json.encode(migrate(msgspec.json.decode(manifest), MODEL_MIGRATIONS, VERSION))
+    saved = msgspec.json.decode(manifest, type=SavedModel, dec_hook=lambda kind, place: _unpack(kind, place, arrays))
     classifier = Classifier(**{name: getattr(saved, name) for name in _PARTS})
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         _validate(classifier, progress)

@@ -4,11 +4,12 @@ import math
 from enum import IntEnum, StrEnum
 from typing import Self
 
-from msgspec import Struct
+from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.choices import ReadOptions
 from nbgui.core.messages import Refusal
+from nbgui.core.saved import Saved
 
 MAX_NGRAMS = 5
 MAX_BINS = 100
@@ -75,18 +76,18 @@ class Stage(IntEnum):
     TRIPLES = 5
 
 
-class Splitting(Struct, frozen=True):
+class Splitting(Saved, frozen=True):
     """How a text becomes words."""
 
-    tokenizer: Tokenizer = Tokenizer.AUTO
-    ngrams: int = 1
-    punctuation: bool = False
-    stop_words: tuple[str, ...] = ()
-    user_words: tuple[str, ...] = ()
+    tokenizer: Tokenizer = field(name="tokenizer", default=Tokenizer.AUTO)
+    ngrams: int = field(name="ngrams", default=1)
+    punctuation: bool = field(name="punctuation", default=False)
+    stop_words: tuple[str, ...] = field(name="stop_words", default=())
+    user_words: tuple[str, ...] = field(name="user_words", default=())
     """Lines in jieba's dictionary format: a word, then optionally its frequency and tag."""
-    shortest: int = 1
+    shortest: int = field(name="shortest", default=1)
     """Shorter n-grams are left out."""
-    ends: bool = False
+    ends: bool = field(name="ends", default=False)
     """The start and the end of a text count as words."""
 
     def __post_init__(self) -> None:
@@ -94,21 +95,21 @@ class Splitting(Struct, frozen=True):
         _require("shortest", self.shortest, 1, self.ngrams)
 
 
-class Binning(Struct, frozen=True):
-    supervised: bool = True
+class Binning(Saved, frozen=True):
+    supervised: bool = field(name="supervised", default=True)
     """Cut where the classes change (MDL), rather than into `count` equally full bins."""
-    count: int = 10
+    count: int = field(name="count", default=10)
 
     def __post_init__(self) -> None:
         _require("bins", self.count, 2, MAX_BINS)
 
 
-class Decision(Struct, frozen=True):
+class Decision(Saved, frozen=True):
     """How probabilities become an answer."""
 
-    costs: dict[str, dict[str, float]] = {}
+    costs: dict[str, dict[str, float]] = field(name="costs", default_factory=dict)
     """By true class, then answer. Unless given, a mistake costs 1 and a right answer 0."""
-    unsure_below: float = 0.0
+    unsure_below: float = field(name="unsure_below", default=0.0)
 
     def __post_init__(self) -> None:
         _require("unsure-below", self.unsure_below, 0, 1)
@@ -117,24 +118,24 @@ class Decision(Struct, frozen=True):
                 _require("cost", cost, 0, MAX_SMOOTHING)
 
 
-class Settings(Struct, frozen=True):
-    variant: Variant = Variant.AUTO
-    smoothing: float = 1.0
-    prior: Prior = Prior.SMOOTHED
-    typed_priors: dict[str, float] = {}
-    families: dict[str, Family] = {}
+class Settings(Saved, frozen=True):
+    variant: Variant = field(name="variant", default=Variant.AUTO)
+    smoothing: float = field(name="smoothing", default=1.0)
+    prior: Prior = field(name="prior", default=Prior.SMOOTHED)
+    typed_priors: dict[str, float] = field(name="typed_priors", default_factory=dict)
+    families: dict[str, Family] = field(name="families", default_factory=dict)
     """By column; these override the variant."""
-    threshold: float = 0.0
+    threshold: float = field(name="threshold", default=0.0)
     """For Bernoulli, a number above this is present."""
-    binning: Binning = Binning()
-    splitting: Splitting = Splitting()
-    words: Words = Words.COUNT
-    min_count: int = 1
-    learn_weights: bool = False
-    calibrate: bool = False
-    stage: Stage | None = None
+    binning: Binning = field(name="binning", default=Binning())
+    splitting: Splitting = field(name="splitting", default=Splitting())
+    words: Words = field(name="words", default=Words.COUNT)
+    min_count: int = field(name="min_count", default=1)
+    learn_weights: bool = field(name="learn_weights", default=False)
+    calibrate: bool = field(name="calibrate", default=False)
+    stage: Stage | None = field(name="stage", default=None)
     """Read by `Variant.BEST` alone: the stage that the search chose. Without one, training searches."""
-    decision: Decision = Decision()
+    decision: Decision = field(name="decision", default=Decision())
 
     def __post_init__(self) -> None:
         _require("smoothing", self.smoothing, 0, MAX_SMOOTHING)
@@ -175,19 +176,19 @@ class Method(StrEnum):
     TRAINING = "training"
 
 
-class Validation(Struct, frozen=True):
+class Validation(Saved, frozen=True):
     """Which rows test the model."""
 
-    method: Method = Method.FOLDS
-    folds: int = 10
-    test_share: float = 0.3
-    training_rows: int = 100
+    method: Method = field(name="method", default=Method.FOLDS)
+    folds: int = field(name="folds", default=10)
+    test_share: float = field(name="test_share", default=0.3)
+    training_rows: int = field(name="training_rows", default=100)
     """For `FIRST_ROWS`: these train and the rest test."""
-    test_file: str | None = None
-    test_reading: ReadOptions = ReadOptions()
-    label_map: dict[str, str] = {}
+    test_file: str | None = field(name="test_file", default=None)
+    test_reading: ReadOptions = field(name="test_reading", default=ReadOptions())
+    label_map: dict[str, str] = field(name="label_map", default_factory=dict)
     """What the test file's class names are called in the training data."""
-    seed: int = 0
+    seed: int = field(name="seed", default=0)
 
     def __post_init__(self) -> None:
         _require("folds", self.folds, 2, MAX_FOLDS)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from msgspec import Struct
+from msgspec import field
 
 from nbgui.core.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.cells.dates import NO_DAY, Days, iso_dates
@@ -18,30 +18,31 @@ from nbgui.core.cells.store import Cells, Distinct, taken
 from nbgui.core.cells.strings import Strings, first_among, is_among, strings_of, tidied
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.messages import Notice
+from nbgui.core.saved import Saved
 from nbgui.core.values import Categories
 
 
-class ColumnReading(Struct, frozen=True, omit_defaults=True):
+class ColumnReading(Saved, frozen=True):
     """All that is needed to read more cells of this column in the same way. It is saved in the model."""
 
-    name: str
-    kind: Kind
-    kind_is_chosen: bool = False
+    name: str = field(name="name")
+    kind: Kind = field(name="kind")
+    kind_is_chosen: bool = field(name="kind_is_chosen", default=False)
     """The user set the kind, so no variant changes it."""
-    is_numeric: bool = False
+    is_numeric: bool = field(name="is_numeric", default=False)
     """Every filled cell is a number, whatever the kind: so `numbers` works on a category of small integers."""
-    used: bool = True
+    used: bool = field(name="used", default=True)
     """False for IDs and for what the user left out."""
-    number_format: NumberFormat = NumberFormat()
-    magnitude: float | None = None
+    number_format: NumberFormat = field(name="number_format", default=NumberFormat())
+    magnitude: float | None = field(name="magnitude", default=None)
     """Roughly the power of ten of the numbers. It settles whether 3.750 in another file is 3.75 or 3750."""
-    day_first: bool = False
-    spellings: tuple[str, ...] = ()
+    day_first: bool = field(name="day_first", default=False)
+    spellings: tuple[str, ...] = field(name="spellings", default=())
     """The labels of a category that is used, in natural order."""
-    join_spellings: bool = True
+    join_spellings: bool = field(name="join_spellings", default=True)
     """A value that is no label joins the one label that differs from it only by case or a final full stop."""
-    missing_markers: tuple[str, ...] = DEFAULT_MISSING_MARKERS
-    range_edges: tuple[float, ...] = ()
+    missing_markers: tuple[str, ...] = field(name="missing_markers", default=DEFAULT_MISSING_MARKERS)
+    range_edges: tuple[float, ...] = field(name="range_edges", default=())
     """Where numbers are cut into ranges, which are the categories. An edge belongs to the range above it."""
 
     def __post_init__(self) -> None:

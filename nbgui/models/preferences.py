@@ -5,10 +5,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import field
 from PySide6.QtCore import QSettings
 
 from nbgui.core.choices import DataChoices
+from nbgui.core.saved import Saved
 from nbgui.models.stored import as_text, from_text
 
 Value = TypeVar("Value")
@@ -17,9 +18,9 @@ _MOST_RECENT = 8
 _MOST_REMEMBERED = 200
 
 
-class Remembered(Struct, frozen=True):
-    choices: DataChoices
-    version: str
+class Remembered(Saved, frozen=True):
+    choices: DataChoices = field(name="choices")
+    version: str = field(name="version")
     """Of the file that they were made on."""
 
     def choices_for(self, version: str) -> DataChoices:

@@ -5,30 +5,31 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from msgspec import Struct
+from msgspec import field
 from PySide6.QtCore import QLockFile
 
 from nbgui.core.atomic import replacing
 from nbgui.core.choices import MODEL_ENDING, Source
+from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings, Validation
 from nbgui.models.preferences import Remembered
 from nbgui.models.state import Exam, Page
 from nbgui.models.stored import as_text, from_text
 
 
-class Snapshot(Struct, frozen=True):
-    source: Source | None
-    remembered: Remembered | None
-    settings: Settings
-    validation: Validation
-    page: Page
-    case: dict[str, str]
-    model_file: str | None = None
+class Snapshot(Saved, frozen=True):
+    source: Source | None = field(name="source")
+    remembered: Remembered | None = field(name="remembered")
+    settings: Settings = field(name="settings")
+    validation: Validation = field(name="validation")
+    page: Page = field(name="page")
+    case: dict[str, str] = field(name="case")
+    model_file: str | None = field(name="model_file", default=None)
     """In the same folder. A new name for new counts, so that it and this snapshot change together."""
-    model_settings: Settings | None = None
-    model_fits_data: bool = False
-    model_is_extended: bool = False
-    exam: Exam | None = None
+    model_settings: Settings | None = field(name="model_settings", default=None)
+    model_fits_data: bool = field(name="model_fits_data", default=False)
+    model_is_extended: bool = field(name="model_is_extended", default=False)
+    exam: Exam | None = field(name="exam", default=None)
 
 
 class RecoveryFolder:

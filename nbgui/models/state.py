@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Notice
+from nbgui.core.saved import Saved
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
 if TYPE_CHECKING:
@@ -53,11 +55,11 @@ class DataVersion:
     choices: DataChoices
 
 
-class Exam(Struct, frozen=True):
+class Exam(Saved, frozen=True):
     """How a search's choice did on the rows that it set aside."""
 
-    settings: Settings
-    record: Record
+    settings: Settings = field(name="settings")
+    record: Record = field(name="record")
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +131,7 @@ class Problem:
     notice: Notice
     retry: Callable[[DataChoices], None] | None = None
     """For a source that did not open: opens it with other choices."""
-    choices: DataChoices = field(default_factory=DataChoices)
+    choices: DataChoices = dataclasses.field(default_factory=DataChoices)
     source: Source | None = None
     loses_model: bool = False
     """Trying again would replace the open work."""
@@ -154,18 +156,18 @@ class State:
     focused_row: int | None = None
     """A source position for the Data page to show."""
 
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = dataclasses.field(default_factory=Settings)
     model: Model | None = None
     is_searching: bool = False
     leaderboard: Leaderboard | None = None
     """Of the running search."""
 
-    validation: Validation = field(default_factory=Validation)
+    validation: Validation = dataclasses.field(default_factory=Validation)
     evaluation: Evaluation | None = None
     evaluated: Test | None = None
     runs: tuple[Run, ...] = ()
 
-    case: dict[str, str] = field(default_factory=dict)
+    case: dict[str, str] = dataclasses.field(default_factory=dict)
     batch: Batch | None = None
 
     @property

@@ -126,3 +126,13 @@ def test_an_edited_manifest_is_refused_or_still_classifies(name, path):
             assert np.isfinite(probabilities_of(load_model(path), NEW)).all()
         except Refusal as refusal:
             assert refusal.notice.parameters["file"] == path.name
+
+
+def test_an_unknown_field_is_refused_and_not_taken_for_its_default(path):
+    save_model(model_of(DATASET, smoothing=5), path)
+    text, arrays = members(path)
+    manifest = json.loads(text)
+    manifest["settings"]["alpha"] = manifest["settings"].pop("smoothing")
+    rewrite(path, manifest, arrays)
+    with refused("damaged_model", path.name):
+        load_model(path)

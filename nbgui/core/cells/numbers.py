@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from msgspec import Struct
+from msgspec import field
 
 from nbgui.core.arrays import Flags, Floats
 from nbgui.core.cells.strings import LETTERS, first_among, flags_of, is_among, matches, strings_of
+from nbgui.core.saved import Saved
 
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 POINT_IN_DOUBT = r"^ *[+-]?[1-9]\d{0,2}\.\d{3} *$"
@@ -42,15 +43,15 @@ def _written_with(mark: str, group: str) -> str:
 _WITH_POINT, _WITH_COMMA = _written_with(".", ","), _written_with(",", ".")
 
 
-class NumberFormat(Struct, frozen=True, omit_defaults=True):
-    decimal_mark: str = "."
+class NumberFormat(Saved, frozen=True):
+    decimal_mark: str = field(name="decimal_mark", default=".")
     """Settles only what could be read either way, such as 1,234."""
-    unit: str = ""
+    unit: str = field(name="unit", default="")
     """The currency, percent sign or unit that cells may carry. With any other, a cell is not a number."""
-    reads_bounds: bool = False
+    reads_bounds: bool = field(name="reads_bounds", default=False)
     """Whether "<5" and "5+" are 5."""
-    scale_with_unit: float = 1.0
-    scale_without_unit: float = 1.0
+    scale_with_unit: float = field(name="scale_with_unit", default=1.0)
+    scale_without_unit: float = field(name="scale_without_unit", default=1.0)
     """The two scales bring 45% and 0.45 together."""
 
 

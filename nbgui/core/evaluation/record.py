@@ -2,30 +2,32 @@
 
 import math
 
-from msgspec import Struct
+from msgspec import field
+
+from nbgui.core.saved import Saved
 
 CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
 _Z_95 = 1.959964
 
 
-class Band(Struct, frozen=True):
+class Band(Saved, frozen=True):
     """The tested answers whose confidence was between two edges."""
 
-    low: float
-    high: float
-    rows: float
-    right: float
+    low: float = field(name="low")
+    high: float = field(name="high")
+    rows: float = field(name="rows")
+    right: float = field(name="right")
 
 
-class Record(Struct, frozen=True):
-    rows: float
-    accuracy: float
-    commonest: str
-    baseline: float
+class Record(Saved, frozen=True):
+    rows: float = field(name="rows")
+    accuracy: float = field(name="accuracy")
+    commonest: str = field(name="commonest")
+    baseline: float = field(name="baseline")
     """The accuracy of always answering `commonest`."""
-    unseen: bool
+    unseen: bool = field(name="unseen")
     """False if the tested rows were also trained on."""
-    bands: tuple[Band, ...]
+    bands: tuple[Band, ...] = field(name="bands")
 
     def __post_init__(self) -> None:
         if not (0 < self.rows < 1e100 and 0 <= self.accuracy <= 1 and 0 <= self.baseline <= 1):

@@ -18,7 +18,7 @@ from nbgui.core.likelihoods.tables import FrequencyTable, log_of
 from nbgui.core.progress import Progress
 
 
-class Averaged(Linked, frozen=True):
+class Averaged(Linked, frozen=True, tag="Averaged"):
     """One term for all its columns. The prior is common to every parent, so it stays outside."""
 
     family: ClassVar[str] = "aode"

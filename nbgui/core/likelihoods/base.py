@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import ClassVar, Self
 
 import pyarrow as pa
-from msgspec import Struct
 from msgspec.structs import replace
 
 from nbgui.core.arrays import Floats, Ints
@@ -15,9 +14,10 @@ from nbgui.core.counts import Counts, Moments
 from nbgui.core.features import Feature
 from nbgui.core.likelihoods.tables import LikelihoodTable, Ratio
 from nbgui.core.progress import Progress
+from nbgui.core.saved import Saved
 
 
-class Term(Struct, frozen=True, eq=False, tag=True):
+class Term(Saved, frozen=True, eq=False):
     """One summand of the score: a family applied to some features. It holds no counts."""
 
     family: ClassVar[str]

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
+from msgspec import field
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
@@ -17,11 +18,11 @@ from nbgui.core.likelihoods.tables import FrequencyTable, Ratio, log_of, pooled_
 from nbgui.core.values import Bag, positions_in
 
 
-class Bernoulli(Term, frozen=True):
+class Bernoulli(Term, frozen=True, tag="Bernoulli"):
     """For text. A number that is present above a threshold is a category of two bins, with the same formula."""
 
     family: ClassVar[str] = "bernoulli"
-    feature: WordsOf
+    feature: WordsOf = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         bag = self.feature.read(examples)

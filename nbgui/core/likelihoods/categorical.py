@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Cases, Examples
@@ -13,9 +14,9 @@ from nbgui.core.likelihoods.lookup import LookupLikelihood, crosstabs
 from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
 
 
-class Categorical(Term, frozen=True):
+class Categorical(Term, frozen=True, tag="Categorical"):
     family: ClassVar[str] = "categorical"
-    feature: DiscreteFeature
+    feature: DiscreteFeature = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         return (Crosstab.of(examples, self.feature.read(examples)),)

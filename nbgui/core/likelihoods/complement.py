@@ -11,7 +11,7 @@ from nbgui.core.likelihoods.multinomial import BagLikelihood, Multinomial
 from nbgui.core.likelihoods.tables import Ratio, log_of
 
 
-class Complement(Multinomial, frozen=True):
+class Complement(Multinomial, frozen=True, tag="Complement"):
     family: ClassVar[str] = "complement"
     uses_prior: ClassVar[bool] = False
     needs_smoothing: ClassVar[bool] = True

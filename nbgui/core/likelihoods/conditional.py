@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Cases, Examples
@@ -15,11 +16,11 @@ from nbgui.core.likelihoods.tables import FrequencyTable, Ratio, log_of
 from nbgui.core.values import positions_in
 
 
-class Conditional(Term, frozen=True):
+class Conditional(Term, frozen=True, tag="Conditional"):
     family: ClassVar[str] = "conditional"
     is_conditional: ClassVar[bool] = True
-    feature: DiscreteFeature
-    parent: DiscreteFeature
+    feature: DiscreteFeature = field(name="feature")
+    parent: DiscreteFeature = field(name="parent")
 
     @property
     def learns(self) -> set[str]:

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
@@ -16,9 +17,9 @@ _ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
 _FLOOR_SHARE = 0.1
 
 
-class Gaussian(Term, frozen=True):
+class Gaussian(Term, frozen=True, tag="Gaussian"):
     family: ClassVar[str] = "gaussian"
-    feature: NumberOf
+    feature: NumberOf = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         return (moments_of(self.feature, examples),)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats, Ints
 from nbgui.core.cases import Cases, Examples
@@ -20,10 +21,10 @@ from nbgui.core.likelihoods.tables import FrequencyTable, Ratio, pooled_where_bl
 from nbgui.core.values import Categories, positions_in
 
 
-class Joint(Term, frozen=True):
+class Joint(Term, frozen=True, tag="Joint"):
     family: ClassVar[str] = "joint"
-    members: tuple[DiscreteFeature, ...]
-    spread: float = 0.0
+    members: tuple[DiscreteFeature, ...] = field(name="members")
+    spread: float = field(name="spread", default=0.0)
     """How far a row reaches along a binned number: the deviation of a bell curve, as a share of all the bins."""
 
     def __post_init__(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Examples, TrainingData
@@ -18,15 +19,15 @@ _NODES = 256
 _MARGIN = 0.5  # of the range of the values, on either side
 
 
-class Kernel(Term, frozen=True):
+class Kernel(Term, frozen=True, tag="Kernel"):
     """The grid is even in asinh((x - centre) / scale): fine where most values are, and still reaching long tails."""
 
     family: ClassVar[str] = "kernel"
-    feature: NumberOf
-    centre: float = 0.0
-    scale: float = 1.0
-    low: float = -1.0
-    high: float = 1.0
+    feature: NumberOf = field(name="feature")
+    centre: float = field(name="centre", default=0.0)
+    scale: float = field(name="scale", default=1.0)
+    low: float = field(name="low", default=-1.0)
+    high: float = field(name="high", default=1.0)
 
     def __post_init__(self) -> None:
         if not (self.scale > 0 and -700 < self.low < self.high < 700):

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats
 from nbgui.core.binning import entropy
@@ -21,7 +22,7 @@ STRUCTURE_ROWS = 100_000
 class Linked(Term, frozen=True):
     most_cells: ClassVar[float] = np.inf
     """In the tables of all pairs of linked columns, for a variant that keeps them all."""
-    members: tuple[DiscreteFeature, ...]
+    members: tuple[DiscreteFeature, ...] = field(name="members")
 
     @property
     def features(self) -> tuple[Feature, ...]:

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from msgspec import field
 
 from nbgui.core.arrays import Floats
 from nbgui.core.cases import Cases, Examples
@@ -14,9 +15,9 @@ from nbgui.core.likelihoods.tables import Ratio, log_of, pooled_where_blank
 from nbgui.core.values import Bag
 
 
-class Multinomial(Term, frozen=True):
+class Multinomial(Term, frozen=True, tag="Multinomial"):
     family: ClassVar[str] = "multinomial"
-    feature: BagFeature
+    feature: BagFeature = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         if isinstance(self.feature, CountsOf):

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
+from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.arrays import Floats
@@ -24,26 +25,26 @@ _MOST_STEPS = 50
 _LOG_ODDS_PER_UNIT = 4  # the slope of log odds against probability at one half
 
 
-class Phrases(Complement, frozen=True):
+class Phrases(Complement, frozen=True, tag="Phrases"):
     """Complement naive Bayes on the number of texts that hold each word."""
 
     family: ClassVar[str] = "phrases"
     uses_prior: ClassVar[bool] = True
     needs_smoothing: ClassVar[bool] = False  # the weights already do
-    feature: ScaledWordsOf
+    feature: ScaledWordsOf = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         unscaled = WordsOf(self.feature.column, self.feature.splitting, presence=True)
         return (Crosstab.of_bag(examples, unscaled.read(examples)),)
 
 
-class LearnedWords(Term, frozen=True):
+class LearnedWords(Term, frozen=True, tag="LearnedWords"):
     """One learned weight for each word and class."""
 
     family: ClassVar[str] = "learned_words"
-    feature: ScaledWordsOf
-    classes: pa.StringArray | None = None
-    weights: Crosstab | None = None
+    feature: ScaledWordsOf = field(name="feature")
+    classes: pa.StringArray | None = field(name="classes", default=None)
+    weights: Crosstab | None = field(name="weights", default=None)
     """A row for each of `classes`."""
 
     def __post_init__(self) -> None:
