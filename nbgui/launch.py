@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from nbgui.self_test import run_self_test
 
         return run_self_test(options.screenshots)
-    from nbgui.cli.commands import run_command
+    from nbgui.cli.running import run_command
 
     return run_command(options)
 

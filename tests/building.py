@@ -9,13 +9,14 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from nbgui.core.cases import Cases
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.data.cases import Cases
+from nbgui.core.io.open import open_dataset
+from nbgui.core.io.open_for_model import open_for_model, table_of_cells
 from nbgui.core.messages import Refusal
-from nbgui.core.progress import Progress
-from nbgui.core.reading import open_dataset, open_for_model, table_of_cells
-from nbgui.core.settings import Binning, Settings, Splitting, Stage, Variant, Words
-from nbgui.core.training import train
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Binning, Settings, Stage, TokenizerOptions, Variant, Words
+from nbgui.core.workflows.train import train
 from nbgui.presentation.wording import sentence
 
 SHAPES = "colour,size,class / red,small,A / red,small,A / blue,small,A / blue,big,B / blue,big,B"
@@ -27,7 +28,7 @@ PLAIN_SETTINGS = {
     "unsmoothed-tan": Settings(Variant.TAN, smoothing=0, binning=Binning(False, 3)),
     "unsmoothed-aode": Settings(Variant.AODE, smoothing=0, binning=Binning(False, 3)),
     "tfidf": Settings(words=Words.TFIDF, min_count=2),
-    "pairs": Settings(words=Words.PRESENCE, splitting=Splitting(ngrams=2), min_count=2),
+    "pairs": Settings(words=Words.PRESENCE, tokenizing=TokenizerOptions(ngrams=2), min_count=2),
 }
 _ALL_SETTINGS = PLAIN_SETTINGS | {
     "weighted": Settings(learn_weights=True, calibrate=True),

@@ -12,12 +12,12 @@ from PySide6.QtGui import QAction, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from nbgui import __version__
-from nbgui.controllers.errors import ErrorReporter
-from nbgui.controllers.files import FilesController
-from nbgui.controllers.recovery import RecoveryController
 from nbgui.controllers.services import Services
-from nbgui.controllers.shell import ShellController
-from nbgui.core.progress import Progress
+from nbgui.controllers.shell.errors import ErrorReporter
+from nbgui.controllers.shell.files import FilesController
+from nbgui.controllers.shell.frame import ShellController
+from nbgui.controllers.shell.recovery import RecoveryController
+from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
 from nbgui.models.recovery import Recovery
 from nbgui.models.state import Lane, Page
@@ -34,8 +34,12 @@ if TYPE_CHECKING:
 
 _FIRST_SIZE, _FRAME = QSize(1360, 840), QSize(8, 40)
 _LIBRARIES = (
-    *("nbgui.presentation.report", "nbgui.presentation.verdict", "nbgui.core.additions", "nbgui.core.model_file"),
-    *("scipy.optimize", "rjieba"),
+    "nbgui.presentation.report.content",
+    "nbgui.presentation.classify.verdict",
+    "nbgui.core.workflows.additions",
+    "nbgui.core.storage.model_file",
+    "scipy.optimize",
+    "rjieba",
 )
 
 
@@ -205,7 +209,7 @@ class FileOpener(QObject):
 
 def _load_libraries(_progress: Progress) -> None:
     """On a worker, so none of these may import Qt: PySide sets its classes up on first use, without a lock."""
-    from nbgui.core.arrow_start import start_arrow_without_pandas
+    from nbgui.core.runtime.arrow_start import start_arrow_without_pandas
 
     start_arrow_without_pandas()
     for module in _LIBRARIES:

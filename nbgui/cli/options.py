@@ -9,22 +9,22 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
+from nbgui.core.features.text.word_lists import bundled_stop_words, read_word_list
 from nbgui.core.messages import Refusal
 from nbgui.core.settings import (
+    COLUMN_FAMILIES,
     MAX_BINS,
     Binning,
     Decision,
-    Family,
     Method,
     Prior,
     Settings,
-    Splitting,
     Tokenizer,
+    TokenizerOptions,
     Validation,
     Variant,
     Words,
 )
-from nbgui.core.text.word_lists import bundled_stop_words, read_word_list
 
 Value = TypeVar("Value")
 
@@ -76,10 +76,10 @@ def settings(options: Namespace) -> Settings:
         smoothing=options.smoothing,
         prior=Prior(options.prior) if named else Prior.TYPED,
         typed_priors=_pairs("--prior", typed, float, "smoothed, frequency, uniform, CLASS=P,CLASS=P"),
-        families=_chosen("--family", options.family, {str(family): family for family in Family}),
+        families=_chosen("--family", options.family, {str(family): family for family in COLUMN_FAMILIES}),
         threshold=options.threshold,
         binning=Binning() if options.bins is None else Binning(supervised=False, count=options.bins),
-        splitting=Splitting(
+        tokenizing=TokenizerOptions(
             tokenizer=Tokenizer(options.tokenizer),
             ngrams=options.ngrams,
             punctuation=options.punctuation,

@@ -8,11 +8,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from nbgui.controllers.services import Services
-from nbgui.core.atomic import write_bytes
-from nbgui.core.clipboard import pasteable
-from nbgui.core.export import export
+from nbgui.core.io.clipboard import pasteable
+from nbgui.core.io.export import export
 from nbgui.core.messages import Notice
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.files import write_bytes
+from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import _, ngettext
 from nbgui.views.charts.chart_view import ChartView, picture
 from nbgui.views.dialogs import CSV, EXCEL, PNG, SVG

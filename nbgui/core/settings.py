@@ -22,8 +22,9 @@ def _require(setting: str, value: float, least: float, most: float) -> None:
         raise Refusal("setting_out_of_range", setting=setting, value=value, least=least, most=most)
 
 
-class Variant(StrEnum):
-    AUTO = "auto"
+class Family(StrEnum):
+    """The likelihood families. Every term has one, and a column can be given any of `COLUMN_FAMILIES`."""
+
     CATEGORICAL = "categorical"
     GAUSSIAN = "gaussian"
     MULTINOMIAL = "multinomial"
@@ -33,17 +34,33 @@ class Variant(StrEnum):
     BINNED = "binned"
     TAN = "tan"
     AODE = "aode"
+    JOINT = "joint"
+    NGRAM_COMPLEMENT = "ngram-complement"
+    NGRAM_RIDGE = "ngram-ridge"
+
+
+COLUMN_FAMILIES = tuple(Family)[:7]
+
+
+class Variant(StrEnum):
+    """How a model is planned: one family wherever it fits, or a rule that chooses among them."""
+
+    AUTO = "auto"
+    CATEGORICAL = Family.CATEGORICAL
+    GAUSSIAN = Family.GAUSSIAN
+    MULTINOMIAL = Family.MULTINOMIAL
+    BERNOULLI = Family.BERNOULLI
+    COMPLEMENT = Family.COMPLEMENT
+    KERNEL = Family.KERNEL
+    BINNED = Family.BINNED
+    TAN = Family.TAN
+    AODE = Family.AODE
     BEST = "best"
 
-
-class Family(StrEnum):
-    CATEGORICAL = "categorical"
-    GAUSSIAN = "gaussian"
-    MULTINOMIAL = "multinomial"
-    BERNOULLI = "bernoulli"
-    COMPLEMENT = "complement"
-    KERNEL = "kernel"
-    BINNED = "binned"
+    @property
+    def family(self) -> Family | None:
+        """The family that it is named after, if any."""
+        return Family.__members__.get(self.name)
 
 
 class Prior(StrEnum):
@@ -76,7 +93,7 @@ class Stage(IntEnum):
     TRIPLES = 5
 
 
-class Splitting(Saved, frozen=True):
+class TokenizerOptions(Saved, frozen=True):
     """How a text becomes words."""
 
     tokenizer: Tokenizer = field(name="tokenizer", default=Tokenizer.AUTO)
@@ -128,7 +145,7 @@ class Settings(Saved, frozen=True):
     threshold: float = field(name="threshold", default=0.0)
     """For Bernoulli, a number above this is present."""
     binning: Binning = field(name="binning", default=Binning())
-    splitting: Splitting = field(name="splitting", default=Splitting())
+    tokenizing: TokenizerOptions = field(name="splitting", default=TokenizerOptions())
     words: Words = field(name="words", default=Words.COUNT)
     min_count: int = field(name="min_count", default=1)
     learn_weights: bool = field(name="learn_weights", default=False)

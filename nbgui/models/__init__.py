@@ -1,1 +1,1 @@
-"""The application's state, and Qt's table models."""
+"""The application's state, and what is kept between starts."""

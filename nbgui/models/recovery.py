@@ -8,12 +8,12 @@ from uuid import uuid4
 from msgspec import field
 from PySide6.QtCore import QLockFile
 
-from nbgui.core.atomic import replacing
 from nbgui.core.choices import MODEL_ENDING, Source
+from nbgui.core.runtime.files import replacing
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings, Validation
 from nbgui.models.preferences import Remembered
-from nbgui.models.state import Exam, Page
+from nbgui.models.state import HoldoutScore, Page
 from nbgui.models.stored import as_text, from_text
 
 
@@ -29,7 +29,7 @@ class Snapshot(Saved, frozen=True):
     model_settings: Settings | None = field(name="model_settings", default=None)
     model_fits_data: bool = field(name="model_fits_data", default=False)
     model_is_extended: bool = field(name="model_is_extended", default=False)
-    exam: Exam | None = field(name="exam", default=None)
+    holdout: HoldoutScore | None = field(name="exam", default=None)
 
 
 class RecoveryFolder:

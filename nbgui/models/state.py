@@ -13,18 +13,18 @@ from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
-from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Notice
+from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
 if TYPE_CHECKING:
-    from nbgui.core.classifier import Classifier
-    from nbgui.core.dataset import Dataset, Schema
+    from nbgui.core.data.dataset import Dataset, Schema
     from nbgui.core.evaluation.metrics import Metrics
-    from nbgui.core.evaluation.validation import Evaluation
-    from nbgui.core.prediction import Classified
+    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.prediction import Classified
     from nbgui.core.search.leaderboard import Leaderboard
+    from nbgui.core.workflows.validate import Evaluation
 
 
 class Page(StrEnum):
@@ -55,11 +55,11 @@ class DataVersion:
     choices: DataChoices
 
 
-class Exam(Saved, frozen=True):
+class HoldoutScore(Saved, frozen=True):
     """How a search's choice did on the rows that it set aside."""
 
     settings: Settings = field(name="settings")
-    record: Record = field(name="record")
+    record: ValidationSummary = field(name="record")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Model:
     leaderboard: Leaderboard | None = None
     searched_from: Settings | None = None
     """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
-    exam: Exam | None = None
+    holdout: HoldoutScore | None = None
     added_files: tuple[str, ...] = ()
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
@@ -85,12 +85,12 @@ class Model:
     def is_saved(self) -> bool:
         return self.saved_settings == self.classifier.settings
 
-    def fairest_record(self, test: Test | None, tested: Record | None) -> Record | None:
+    def reported_summary(self, test: Test | None, tested: ValidationSummary | None) -> ValidationSummary | None:
         """Of what it has, its exam, and the record that `test` gave: the one to put in the headline."""
         if test is not None and tested is not None and test.counts is not None and tested.unseen:
             return tested
-        if self.exam is not None and self.exam.settings == self.classifier.settings.without_doubt():
-            return self.exam.record  # any other test is on rows that chose the settings
+        if self.holdout is not None and self.holdout.settings == self.classifier.settings.without_doubt():
+            return self.holdout.record  # any other test is on rows that chose the settings
         if test is None or tested is None or (self.is_extended and test.counts is None):
             return self.classifier.record  # folds know nothing of added rows
         return tested
@@ -194,7 +194,9 @@ class State:
     @property
     def parameters(self) -> tuple[object, object]:
         """What the model's answers depend on. Unlike the classifier, it stays the same when a record is added."""
-        return (None, None) if self.model is None else (self.model.classifier.tally, self.model.classifier.settings)
+        return (
+            (None, None) if self.model is None else (self.model.classifier.statistics, self.model.classifier.settings)
+        )
 
     @property
     def model_is_current(self) -> bool:
@@ -226,7 +228,7 @@ class State:
         if method is Method.TEST_FILE and self.validation.test_file is None:
             return None
         if method is Method.TEST_FILE or (method is Method.TRAINING and self.dataset is not None):
-            return Test(self.data, settings, self.validation, self.model.classifier.tally)
+            return Test(self.data, settings, self.validation, self.model.classifier.statistics)
         return None if self.dataset is None else Test(self.data, settings, self.validation)
 
     @property

@@ -13,13 +13,13 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import DataVersion, Exam, Lane, Model, Page, Problem, Run, State, Test
+from nbgui.models.state import DataVersion, HoldoutScore, Lane, Model, Page, Problem, Run, State, Test
 
 if TYPE_CHECKING:
-    from nbgui.core.classifier import Classifier
-    from nbgui.core.dataset import Dataset
-    from nbgui.core.evaluation.validation import Evaluation
-    from nbgui.core.training import Trained
+    from nbgui.core.data.dataset import Dataset
+    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.workflows.train import Trained
+    from nbgui.core.workflows.validate import Evaluation
 
 _MOST_RUNS = 50
 _COMPARED_BY_VALUE = (int, float, str, frozenset, Struct, DataVersion, Test, Path)
@@ -94,7 +94,7 @@ class Workspace:
         """λ, priors and costs reach the model at once; anything else leaves it out of date."""
         model, problem = _with_live_settings(self.state.model, settings)
         self.state = replace(self.state, settings=settings, problem=problem)
-        self.change(model=self._with_record(model))
+        self.change(model=self._with_summary(model))
 
     def accept_training(self, trained: Trained, data: DataVersion, asked_with: Settings) -> None:
         state, chosen = self.state, trained.classifier.settings
@@ -111,19 +111,19 @@ class Workspace:
         trained_model = Model(trained.classifier, data, trained.notices, path=path)
         if trained.leaderboard is not None:
             record = trained.classifier.record
-            exam = None if record is None else Exam(chosen.without_doubt(), record)
+            holdout = None if record is None else HoldoutScore(chosen.without_doubt(), record)
             trained_model = replace(
-                trained_model, leaderboard=trained.leaderboard, searched_from=state.own_settings, exam=exam
+                trained_model, leaderboard=trained.leaderboard, searched_from=state.own_settings, holdout=holdout
             )
         elif old is not None and old.data == data and not old.is_extended:
-            trained_model = replace(trained_model, exam=old.exam)
+            trained_model = replace(trained_model, holdout=old.holdout)
         model, problem = _with_live_settings(trained_model, settings)
         self.state = replace(state, settings=settings, problem=problem)
-        self.change(model=self._with_record(model))
+        self.change(model=self._with_summary(model))
 
     def accept_addition(self, trained: Trained, added_to: Classifier, file: str | None) -> None:
         old = self.state.model
-        if old is None or old.classifier.tally is not added_to.tally:
+        if old is None or old.classifier.statistics is not added_to.statistics:
             return
         model = Model(
             trained.classifier,
@@ -149,34 +149,34 @@ class Workspace:
             return
         runs = state.runs
         # New costs make no new run, but a test file that was chosen again may hold other rows.
-        is_new = state.evaluation is None or evaluation.trial is not state.evaluation.trial
+        is_new = state.evaluation is None or evaluation.fitted_folds is not state.evaluation.fitted_folds
         if is_new and not any(run.test == test and run.metrics == evaluation.metrics for run in runs):
             target = state.model.classifier.schema.target or ""
             run = Run(runs[0].number + 1 if runs else 1, test, state.settings, target, evaluation.metrics)
             runs = (run, *runs)[:_MOST_RUNS]
         self.state = replace(state, evaluation=evaluation, evaluated=test, runs=runs)
-        self.change(model=self._with_record(state.model))
+        self.change(model=self._with_summary(state.model))
 
     def apply_evaluation(self) -> None:
         """For when the settings have come back to those that were evaluated."""
-        if (model := self._with_record(self.state.model)) is not self.state.model:
+        if (model := self._with_summary(self.state.model)) is not self.state.model:
             self.change(model=model)
 
     def accept_saving(self, classifier: Classifier, path: Path) -> None:
         model = self.state.model
-        if model is not None and model.classifier.tally is classifier.tally:
+        if model is not None and model.classifier.statistics is classifier.statistics:
             self.change(model=replace(model, path=path, saved_settings=classifier.settings))
 
-    def _with_record(self, model: Model | None) -> Model | None:
+    def _with_summary(self, model: Model | None) -> Model | None:
         if model is None:
             return None
         state = replace(self.state, model=model)
         results = state.evaluation.results if state.evaluation is not None and state.evaluation_is_current else None
         tested = results.record if results and results.answers.decision == state.settings.decision else None
-        record = model.fairest_record(state.test, tested)
+        record = model.reported_summary(state.test, tested)
         if record is None or record is model.classifier.record:
             return model
-        return replace(model, classifier=model.classifier.with_record(record))
+        return replace(model, classifier=model.classifier.with_summary(record))
 
     def _start_over(self, page: Page, **parts: Any) -> None:
         # Hidden pages see an empty state first, so that none holds on to the old work or shows it for a moment.

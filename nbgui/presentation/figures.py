@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.presentation.formats import display_width, shortened
 
 Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", "warning"]
@@ -96,7 +96,7 @@ def row_axis(title: str, labels: Sequence[str], length: int = 26, least_rows: in
 
 
 def class_legend(classes: Sequence[str]) -> list[tuple[str, Colour]]:
-    return [(name, place) for place, name in enumerate(classes[:MOST_LEGEND_ENTRIES])]
+    return [(name, index) for index, name in enumerate(classes[:MOST_LEGEND_ENTRIES])]
 
 
 def padded(low: float, high: float, before: float, after: float) -> tuple[float, float]:
@@ -113,14 +113,14 @@ def labelled_bars(
     ticks = _upright_ticks(labels)
     upright = ticks is not None
     marks: list[Mark] = []
-    for place, lengths in enumerate(amounts[:count]):
+    for index, lengths in enumerate(amounts[:count]):
         if count > _MOST_BARS_IN_A_GROUP:
-            marks.append(Points(places, lengths, place) if upright else Points(lengths, places, place))
+            marks.append(Points(places, lengths, index) if upright else Points(lengths, places, index))
             continue
-        start = places - 0.38 + place * 0.76 / count
+        start = places - 0.38 + index * 0.76 / count
         ends = [(start, start + 0.68 / count), (np.minimum(lengths, 0), np.maximum(lengths, 0))]
         (left, right), (bottom, top) = ends if upright else ends[::-1]
-        marks.append(Boxes(left, right, bottom, top, place))
+        marks.append(Boxes(left, right, bottom, top, index))
     if upright:
         names = Axis(naming, ticks, (-0.6, len(labels) - 0.4), has_grid=False)
         return Figure(title, names, measure, marks, class_legend(classes))

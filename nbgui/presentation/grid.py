@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Flags, Floats, Ints
-from nbgui.core.cells.strings import strings_of
-from nbgui.core.export import Sheet
-from nbgui.core.parallel import in_parallel
-from nbgui.core.progress import Progress
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.io.export import Sheet
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 
 Values: TypeAlias = "Floats | Ints | pa.Array | pa.ChunkedArray"
@@ -117,8 +117,8 @@ class Grid:
             rows = rows[self._found(query, progress)[rows]]
         if query.sort is None:
             return rows
-        place, descending = query.sort
-        order = pc.array_sort_indices(self.fields[place].keys().take(rows), "descending" if descending else "ascending")
+        index, descending = query.sort
+        order = pc.array_sort_indices(self.fields[index].keys().take(rows), "descending" if descending else "ascending")
         return rows.take(np.asarray(order, np.intp))
 
     def _found(self, query: Query, progress: Progress) -> Flags:
@@ -131,7 +131,7 @@ class Grid:
         return found
 
     def sheet(self, progress: Progress, rows: Ints | None = None, places: Sequence[int] | None = None) -> Sheet:
-        fields = self.fields if places is None else [self.fields[place] for place in places]
+        fields = self.fields if places is None else [self.fields[index] for index in places]
         rows = self.rows() if rows is None else rows
         headings = [column.full_heading for column in fields]
         columns = [column.arrow().take(rows) for column in progress.part(0, 0.2).each(fields)]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import Family, Method, Prior, Tokenizer, Variant, Words
+from nbgui.core.settings import COLUMN_FAMILIES, Method, Prior, Tokenizer, Variant, Words
 from nbgui.presentation.language import N_, _
 
 APPLICATION = N_("Naive Bayes Studio")
@@ -34,7 +34,7 @@ VARIANT_USES = {
     Variant.AODE: N_("For related columns: averages over every column as the parent."),
     Variant.BEST: N_("Tries many models and keeps the best."),
 }
-FAMILIES = {family: VARIANTS[Variant(family)] for family in Family}
+FAMILIES = {family: VARIANTS[Variant(family)] for family in COLUMN_FAMILIES}
 PRIORS = {
     Prior.SMOOTHED: N_("Smoothed"),
     Prior.FREQUENCY: N_("Frequency"),

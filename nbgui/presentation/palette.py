@@ -9,8 +9,8 @@ _CLASS_COLOURS = (
 )
 
 
-def class_colour(place: int) -> str:
-    return _CLASS_COLOURS[place % len(_CLASS_COLOURS)]
+def class_colour(index: int) -> str:
+    return _CLASS_COLOURS[index % len(_CLASS_COLOURS)]
 
 
 @dataclass(frozen=True)

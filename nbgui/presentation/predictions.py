@@ -9,20 +9,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Flags, Floats, Ints
-from nbgui.core.atomic import refuse_overwriting
-from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
-from nbgui.core.classifier import Classifier
-from nbgui.core.dataset import Dataset
-from nbgui.core.decisions import Answers
-from nbgui.core.export import Sheet, export
-from nbgui.core.likelihoods.base import Mention
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.values import positions_in
+from nbgui.core.io.export import Sheet, export
 from nbgui.core.messages import Notice
-from nbgui.core.prediction import Classified, Remark, classify_table
-from nbgui.core.progress import Progress
-from nbgui.core.table import ColumnReading, Table
-from nbgui.core.values import positions_in
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.decisions import Answers
+from nbgui.core.model.prediction import Classified, Remark, classify_table
+from nbgui.core.model.terms.base import Mention
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.files import refuse_overwriting
+from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import N_, _, sentence_gap
@@ -48,9 +48,9 @@ def export_predictions(classifier: Classifier, dataset: Dataset, path: Path, pro
     refuse_overwriting(path, [dataset.source.path])
 
     def batches() -> Iterator[tuple[pa.Table, Progress]]:
-        for table, stretch in dataset.batches(progress):
+        for table, subprogress in dataset.batches(progress):
             found.extend(table.notices)
-            for start, part in stretch.shared(range(0, max(len(table), 1), _ROWS_AT_A_TIME)):
+            for start, part in subprogress.shared(range(0, max(len(table), 1), _ROWS_AT_A_TIME)):
                 rows = table if len(table) <= _ROWS_AT_A_TIME else table.take(slice(start, start + _ROWS_AT_A_TIME))
                 yield _exported(classify_table(classifier, rows, part.part(0, 0.3))), part.part(0.3, 1)
 
@@ -78,12 +78,12 @@ def _summary(classified: Classified) -> str:
     answers, target = classified.answers, classified.classifier.schema.target
     counts = np.bincount(answers.chosen + 1, minlength=len(answers.classes) + 1)
     commonest = np.argsort(-counts[1:], kind="stable")[:_MOST_CLASSES_COUNTED].tolist()
-    entries = [(formats.shortened(answers.classes[place], 20), counts[place + 1]) for place in commonest]
+    entries = [(formats.shortened(answers.classes[index], 20), counts[index + 1]) for index in commonest]
     entries += [(_("no answer"), counts[0]), (_("unsure"), answers.unsure.sum())]
     parts = [f"{name}: {count:,}" for name, count in entries if count]
     if target is not None and target in classified.table.columns:
         given = classified.table[target].categories
-        truth = np.append(positions_in(classified.classifier.tally.classes, given.labels), -1)[given.codes]
+        truth = np.append(positions_in(classified.classifier.statistics.classes, given.labels), -1)[given.codes]
         if (truth >= 0).any():
             right = ((truth == answers.chosen) & (truth >= 0))[given.codes >= 0].mean()
             parts.append(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from nbgui.core.choices import Source
-from nbgui.core.settings import Settings, Splitting, Tokenizer
+from nbgui.core.settings import Settings, Tokenizer, TokenizerOptions
 from nbgui.locations import RESOURCES
 from nbgui.presentation.language import N_
 
@@ -30,7 +30,7 @@ SAMPLES = (
         "text",
         N_("Chinese mail"),
         N_("Six word lists: advertising or normal?"),
-        Settings(splitting=Splitting(Tokenizer.SPACES)),
+        Settings(tokenizing=TokenizerOptions(Tokenizer.SPACES)),
     ),
     Sample("posts_en.csv", "text", N_("English posts"), N_("Six word lists: abusive or normal?")),
     Sample("reviews_zh.csv", "text", N_("Chinese reviews"), N_("Good or bad? Model-written and model-labelled")),

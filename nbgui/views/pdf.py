@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import names
 from nbgui.presentation.language import _
 from nbgui.presentation.palette import LIGHT
-from nbgui.presentation.report_layout import PAGE_WIDTH
+from nbgui.presentation.report.layout import PAGE_WIDTH
 
 _MARGINS = QMarginsF(18, 16, 18, 10)  # millimetres
 _FOOTER_HEIGHT, _GAP = 34, 12

@@ -7,8 +7,8 @@ import sys
 import openpyxl
 import pytest
 
-from nbgui.core.model_file import load_model
 from nbgui.core.settings import Variant
+from nbgui.core.storage.model_file import load_model
 from nbgui.launch import main
 from tests.building import SHAPES, csv_file, mixed_table
 
@@ -61,7 +61,7 @@ def test_predict_keeps_the_cells_and_adds_its_own(nbgui, tmp_path):
 
 def test_update_may_replace_its_model(nbgui, tmp_path):
     nbgui("update shapes.nbmodel shapes.csv -o shapes.nbmodel")
-    assert load_model(tmp_path / "shapes.nbmodel").tally.class_weights.tolist() == [6, 4]
+    assert load_model(tmp_path / "shapes.nbmodel").statistics.class_weights.tolist() == [6, 4]
 
 
 @pytest.mark.parametrize("variant", [variant for variant in Variant if variant is not Variant.BEST])
@@ -99,7 +99,7 @@ def test_options_become_settings(nbgui, tmp_path):
     nbgui(f"train odd.csv --target class {options} -o new.nbmodel")
     settings = load_model(tmp_path / "new.nbmodel").settings
     assert settings.typed_priors == {"<=50K": 1, "a,b": 2, "1,5": 3, "9:30": 4}
-    assert (settings.decision.costs, settings.splitting.stop_words) == ({"9:30": {"a,b": 5}}, ("day",))
+    assert (settings.decision.costs, settings.tokenizing.stop_words) == ({"9:30": {"a,b": 5}}, ("day",))
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_exclude_correct_undo_and_export_leave_the_file_alone(driver, write, tmp
     assert "never overwritten" in driver.problem and path.read_bytes() == before
 
     driver.command("train")
-    assert driver.state.classifier.tally.class_weights.tolist() == [14, 15]
+    assert driver.state.classifier.statistics.class_weights.tolist() == [14, 15]
     driver.command("undo")
     assert not driver.state.model_is_current
     driver.command("redo")
@@ -112,14 +112,16 @@ def test_neither_a_stray_paste_nor_closing_loses_edits_unasked(driver):
 def test_a_bad_file_leaves_the_open_work_and_offers_its_fix(driver, write, tmp_path):
     driver.open_sample("tennis.csv")
     driver.command("train")
-    model = driver.state.classifier.tally
+    model = driver.state.classifier.statistics
     (tmp_path / "broken.nbmodel").write_bytes(b"PK nothing")
     for name in ("gone.csv", "broken.nbmodel", write("", "empty.csv").name):
         driver.command("open", tmp_path / name)
-        assert name in driver.problem and driver.state.classifier.tally is model and driver.state.page is Page.MODEL
+        assert (
+            name in driver.problem and driver.state.classifier.statistics is model and driver.state.page is Page.MODEL
+        )
 
     driver.command("open", write(PEOPLE.replace("Hull,yes", "Hull,East,yes", 1)))
-    assert "data.csv" in driver.problem and "4" in driver.problem and driver.state.classifier.tally is model
+    assert "data.csv" in driver.problem and "4" in driver.problem and driver.state.classifier.statistics is model
     driver.click(driver.studio.window.problem.buttons[0])
     assert driver.state.dataset.schema.target == "label" and not driver.problem
 

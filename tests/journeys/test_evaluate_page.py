@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
-from nbgui.core.model_file import load_model
 from nbgui.core.settings import Method, Variant
+from nbgui.core.storage.model_file import load_model
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 
@@ -75,12 +75,12 @@ def test_a_test_file_with_other_labels_is_mapped(driver, page, write):
 
 
 def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_path):
-    trial = driver.state.evaluation.trial
+    fitted_folds = driver.state.evaluation.fitted_folds
     driver.show_tab(page.tabs, page.costs)
     page.costs.threshold.setValue(1)
     page.costs.unsure.setValue(95)
     driver.settle()
-    assert driver.state.evaluation.trial is trial and len(driver.state.runs) == 1
+    assert driver.state.evaluation.fitted_folds is fitted_folds and len(driver.state.runs) == 1
     assert int(shown_cells(page.costs.outcome)[0][2]) > 0
     assert 0 < driver.state.evaluation.metrics.sure_share < 1 and "are unsure" in page.costs.unsure_effect.text()
     driver.command("save", path := tmp_path / "m.nbmodel")

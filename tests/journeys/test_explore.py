@@ -115,7 +115,7 @@ def test_words_follow_the_splitting(driver, write):
     assert tab.split.toPlainText().startswith("送餐  |  太慢  |  bad")
     settings = driver.state.settings
     driver.studio.workspace.change_settings(
-        replace(settings, splitting=replace(settings.splitting, stop_words=("bad",)))
+        replace(settings, tokenizing=replace(settings.tokenizing, stop_words=("bad",)))
     )
     driver.settle()
     assert "bad" not in tab.split.toPlainText() and shown_cells(tab.table)[0][3:] == ["2"]

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QInputMethodEvent
 
-from nbgui.core.model_file import load_model
 from nbgui.core.settings import Family, Prior, Variant
+from nbgui.core.storage.model_file import load_model
 from nbgui.locations import RESOURCES
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
@@ -19,7 +19,7 @@ REVIEWS = (
 
 def read_table(driver, column):
     page = driver.pages.model
-    driver.select(page.subjects, [row[0] for row in shown_cells(page.subjects)].index(column))
+    driver.select(page.table_list, [row[0] for row in shown_cells(page.table_list)].index(column))
     return {row[0]: row[1:] for row in shown_cells(page.likelihoods)}
 
 
@@ -69,13 +69,13 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
 def test_smoothing_redraws_without_training_and_other_settings_outdate(driver):
     driver.open_sample("two_features.csv")
     driver.command("train")
-    page, counts = driver.pages.model, driver.state.classifier.tally
+    page, counts = driver.pages.model, driver.state.classifier.statistics
     assert read_table(driver, "X2")["S"][3] == "0.1667"
     assert "(1 + 1) / (9 + 3·1)" in page.likelihoods.model.index(2, 4).data(Qt.ItemDataRole.ToolTipRole)
 
     driver.enter(page.settings.smoothing, "0,001")
     assert read_table(driver, "X2")["S"][3] == "0.1112"
-    assert driver.state.classifier.tally is counts and driver.state.model_is_current
+    assert driver.state.classifier.statistics is counts and driver.state.model_is_current
 
     driver.choose(page.settings.variant, Variant.GAUSSIAN)
     assert page.headline.sentence.text() == "Out of date"
@@ -226,12 +226,12 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     assert [row[:2] for row in shown_cells(driver.pages.model.priors)] == [["-1", "6"], ["0", "1"], ["1", "11"]]
     driver.saves_when_asked = None
     driver.command("train")
-    assert driver.state.classifier.tally.rows == 18
+    assert driver.state.classifier.statistics.rows == 18
 
     driver.saves_when_asked = True
     driver.command("train", taught := tmp_path / "taught.nbmodel")
     driver.command("save")
-    assert (driver.state.classifier.tally.rows, load_model(taught).tally.rows) == (15, 18)
+    assert (driver.state.classifier.statistics.rows, load_model(taught).statistics.rows) == (15, 18)
 
 
 def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):
@@ -255,8 +255,8 @@ def test_every_variant_has_its_tables_charts_and_explanation(driver, variant):
     page = driver.pages.model
     driver.choose(page.settings.variant, variant)
     driver.command("train")
-    for row in range(min(len(page.subjects.grid), 9)):
-        driver.select(page.subjects, row)
+    for row in range(min(len(page.table_list.grid), 9)):
+        driver.select(page.table_list, row)
         assert shown_cells(page.likelihoods) and page.chart.figure.marks
     for tab, chart, offered in (
         (page.nomogram_tab, page.nomogram, variant is not Variant.AODE),

@@ -52,7 +52,7 @@ def test_the_model_is_restored_even_if_its_data_has_gone(killed_session, start_w
     killed_session.unlink()
     driver = start_window()
     driver.click(driver.studio.window.offer.buttons[0])
-    assert driver.state.classifier.tally.rows == 5 and driver.state.has_unsaved_model
+    assert driver.state.classifier.statistics.rows == 5 and driver.state.has_unsaved_model
     assert killed_session.name in driver.problem
 
 
@@ -94,11 +94,13 @@ def test_an_unexpected_error_is_logged_without_the_data_and_leaves_the_work(driv
 def test_cancel_leaves_the_last_good_model(driver):
     driver.open_sample("penguins.csv")
     driver.command("train")
-    before, window = driver.state.classifier.tally, driver.studio.window
+    before, window = driver.state.classifier.statistics, driver.studio.window
     window.commands.find_best.trigger()
     assert window.cancel.isVisible() and not window.train.isEnabled()
     driver.click(window.cancel)
-    assert driver.state.classifier.tally is before and driver.state.model_is_current and not window.cancel.isVisible()
+    assert (
+        driver.state.classifier.statistics is before and driver.state.model_is_current and not window.cancel.isVisible()
+    )
 
 
 def test_settings_changed_in_mid_job_outdate_its_result(driver):

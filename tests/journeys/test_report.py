@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from nbgui.core.settings import Method, Validation, Variant
 from nbgui.models.state import Lane
-from nbgui.presentation.evaluation_tables import headline
+from nbgui.presentation.evaluate.evaluation_tables import headline
 from tests.building import csv_file, mixed_table
 
 

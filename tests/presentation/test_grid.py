@@ -1,8 +1,8 @@
 import pytest
 
-from nbgui.core.clipboard import pasteable
-from nbgui.core.progress import Progress
-from nbgui.presentation.data_tables import data_grid
+from nbgui.core.io.clipboard import pasteable
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.data.data_tables import data_grid
 from nbgui.presentation.grid import Query
 from tests.building import dataset_of
 

@@ -8,28 +8,29 @@ from typing import Any
 import pyarrow as pa
 
 from nbgui.core.choices import DataChoices, Kind, ReadOptions, Source
-from nbgui.core.classifier import Classifier
-from nbgui.core.dataset import Dataset
-from nbgui.core.evaluation.validation import Evaluation, validate
-from nbgui.core.explanation import explain, tinted_texts
-from nbgui.core.exploring.classes import explored_rows
-from nbgui.core.exploring.profiles import distribution, words_in
-from nbgui.core.exploring.ranking import rank_columns
-from nbgui.core.exploring.scatter import component_scatter
-from nbgui.core.exploring.words import telling_words
-from nbgui.core.export import Sheet, export
-from nbgui.core.flips import smallest_flip
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.explain.counterfactuals import smallest_counterfactual
+from nbgui.core.explain.explanation import explain, tinted_texts
+from nbgui.core.explore.classes import explored_rows
+from nbgui.core.explore.profiles import distribution, words_in
+from nbgui.core.explore.ranking import rank_columns
+from nbgui.core.explore.scatter import component_scatter
+from nbgui.core.explore.words import telling_words
+from nbgui.core.io.export import Sheet, export
+from nbgui.core.io.open import open_dataset
+from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Refusal
-from nbgui.core.model_file import load_model, save_model
-from nbgui.core.prediction import classify_table
-from nbgui.core.progress import Progress
-from nbgui.core.reading import open_dataset, open_for_model
-from nbgui.core.settings import Settings, Splitting, Stage, Validation, Variant
-from nbgui.core.training import train
-from nbgui.core.updating import add_rows
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.prediction import classify_table
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Settings, Stage, TokenizerOptions, Validation, Variant
+from nbgui.core.storage.model_file import load_model, save_model
+from nbgui.core.workflows.train import train
+from nbgui.core.workflows.update import add_rows
+from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.predictions import export_predictions
-from nbgui.presentation.report import Findings, report_blocks
-from nbgui.presentation.report_layout import as_html
+from nbgui.presentation.report.content import Findings, report_blocks
+from nbgui.presentation.report.layout import as_html
 from tools.benchmarking.inputs import TARGET
 from tools.benchmarking.stopwatch import Timing, timed
 
@@ -60,7 +61,7 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
         measure(f"Variant: {name}", partial(_train_and_classify, dataset, settings))
     measure("Search", partial(train, dataset, Settings(Variant.BEST)))
     measure("Explore", partial(_explore, dataset))
-    measure("Principal components", partial(component_scatter, dataset, Splitting()))
+    measure("Principal components", partial(component_scatter, dataset, TokenizerOptions()))
     measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
     measure("Explanation", partial(_explain, classifier, dataset))
     model = data.with_suffix(".nbmodel")
@@ -94,10 +95,10 @@ def _train_and_classify(dataset: Dataset, settings: Settings, progress: Progress
 def _explore(dataset: Dataset, progress: Progress) -> None:
     """Every column ranked, and the first one charted."""
     rows, first = explored_rows(dataset), dataset.schema.columns[0]
-    rank_columns(rows, dataset.schema, Splitting(), progress)
-    distribution(rows, first.name, Splitting(), "month", progress)
+    rank_columns(rows, dataset.schema, TokenizerOptions(), progress)
+    distribution(rows, first.name, TokenizerOptions(), "month", progress)
     if first.kind is Kind.TEXT:
-        telling_words(rows, words_in(rows, first.name, Splitting(), progress), progress)
+        telling_words(rows, words_in(rows, first.name, TokenizerOptions(), progress), progress)
 
 
 def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, progress: Progress) -> None:
@@ -120,4 +121,4 @@ def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, pr
 def _explain(classifier: Classifier, dataset: Dataset, progress: Progress) -> None:
     explanation = explain(classifier, dataset.table.take(slice(1)), progress)
     tinted_texts(explanation)
-    smallest_flip(explanation, progress)
+    smallest_counterfactual(explanation, progress)

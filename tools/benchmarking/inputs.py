@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nbgui.core.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Floats, Ints
 from tools.benchmarking.processes import apart
 
 TARGET = "label"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import NamedTuple, TypeVar
 
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.progress import Progress
 
 Result = TypeVar("Result")
 

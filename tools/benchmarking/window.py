@@ -115,8 +115,10 @@ def _cancelling(driver: Driver) -> float:
 
 def _smoothing(driver: Driver) -> float:
     page, timings = driver.pages.model, []
-    counted = next(row for row, subject in enumerate(driver.state.classifier.subjects) if _has_counts(driver, subject))
-    driver.select(page.subjects, counted)
+    counted = next(
+        row for row, table_ref in enumerate(driver.state.classifier.table_refs) if _has_counts(driver, table_ref)
+    )
+    driver.select(page.table_list, counted)
     for step in range(4, 11):
         shown = page.likelihoods.grid
         move = partial(page.settings.slider.setValue, step)
@@ -125,8 +127,8 @@ def _smoothing(driver: Driver) -> float:
     return median(timings)
 
 
-def _has_counts(driver: Driver, subject: object) -> bool:
-    return hasattr(driver.state.classifier.table(subject), "ratio")
+def _has_counts(driver: Driver, table_ref: object) -> bool:
+    return hasattr(driver.state.classifier.table(table_ref), "ratio")
 
 
 def _typing(driver: Driver) -> float:

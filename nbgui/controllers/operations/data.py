@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Fix, Notice, Refusal
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.file_versions import version_of
+from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
-from nbgui.core.versions import version_of
 from nbgui.models.preferences import Preferences, Remembered
 from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.workspace import Workspace
@@ -21,7 +21,7 @@ from nbgui.presentation.language import _
 from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
-    from nbgui.core.dataset import Dataset
+    from nbgui.core.data.dataset import Dataset
 
 History = tuple[DataChoices, ...]
 
@@ -169,6 +169,6 @@ def _memory_notices(remembered: Remembered | None, applied: DataChoices) -> tupl
 
 
 def _opened(source: Source, choices: DataChoices, reuse: Dataset | None, progress: Progress) -> Dataset:
-    from nbgui.core.reading import open_dataset
+    from nbgui.core.io.open import open_dataset
 
     return open_dataset(source, choices, progress, reuse)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.messages import Notice
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.files import refuse_overwriting
+from nbgui.core.runtime.progress import Progress
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import Dialogs, FileType

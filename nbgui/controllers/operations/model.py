@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from nbgui.core.atomic import refuse_overwriting
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.files import refuse_overwriting
+from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Variant
 from nbgui.models.preferences import Preferences
 from nbgui.models.state import Lane, Page, Problem
@@ -24,8 +24,8 @@ from nbgui.views.dialogs import MODEL, Dialogs
 from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
-    from nbgui.core.classifier import Classifier
-    from nbgui.core.training import Trained
+    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.workflows.train import Trained
 
 
 @dataclass
@@ -47,7 +47,7 @@ class ModelOperations:
         reading = (choices or DataChoices()).reading
 
         def work(classifier: Classifier, progress: Progress) -> Trained:
-            from nbgui.core.additions import add_source
+            from nbgui.core.workflows.additions import add_source
 
             return add_source(classifier, source, reading, progress)
 
@@ -56,7 +56,7 @@ class ModelOperations:
 
     def teach(self, cells: dict[str, str], label: str) -> None:
         def work(classifier: Classifier, progress: Progress) -> Trained:
-            from nbgui.core.additions import add_case
+            from nbgui.core.workflows.additions import add_case
 
             return add_case(classifier, cells, label, progress)
 
@@ -83,7 +83,7 @@ class ModelOperations:
             return
 
         def work(_progress: Progress) -> None:
-            from nbgui.core.model_file import save_model
+            from nbgui.core.storage.model_file import save_model
 
             refuse_overwriting(path, [source])
             save_model(classifier, path)
@@ -127,7 +127,7 @@ class ModelOperations:
                 return
 
             def work(progress: Progress) -> Trained:
-                from nbgui.core.training import train
+                from nbgui.core.workflows.train import train
 
                 return train(dataset, settings, progress)
 
@@ -164,6 +164,6 @@ class ModelOperations:
 
 
 def read_model(path: Path, progress: Progress) -> Classifier:
-    from nbgui.core.model_file import load_model
+    from nbgui.core.storage.model_file import load_model
 
     return load_model(path, progress)

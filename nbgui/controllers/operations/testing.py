@@ -1,8 +1,8 @@
 """Testing the current model, for the Evaluate page and for the report."""
 
-from nbgui.core.evaluation.validation import Evaluation, validate, validate_model
 from nbgui.core.messages import Notice
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.validate import Evaluation, validate, validate_model
 from nbgui.models.state import Model, State, Test
 
 
@@ -22,8 +22,8 @@ def prepared(evaluation: Evaluation) -> Evaluation:
 
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
-    notices = [notice.without_fixes() for notice in evaluation.trial.notices]
-    if test.counts is None and model.exam is not None and model.exam.settings.variant is test.settings.variant:
+    notices = [notice.without_fixes() for notice in evaluation.fitted_folds.notices]
+    if test.counts is None and model.holdout is not None and model.holdout.settings.variant is test.settings.variant:
         notices.append(Notice("searched_on_these_rows"))
     if test.counts is None and model.is_extended:
         notices.append(Notice("added_rows_not_tested"))

@@ -1,1 +1,1 @@
-"""Splits, validation, metrics and curves."""
+"""Splits rows for validation, and measures the results."""

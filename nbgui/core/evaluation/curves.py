@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.arrays import Flags, Floats, blocks
 from nbgui.core.evaluation.results import Results
+from nbgui.core.runtime.arrays import Flags, Floats, blocks
 
 _MOST_POINTS = 400
 _CALIBRATION_BINS = 10
@@ -46,9 +46,9 @@ class _Scores:
         return self.values[np.linspace(0, len(self.values) - 1, _MOST_POINTS // 2).astype(np.intp)]
 
 
-def area_under_roc(results: Results, place: int) -> float | None:
+def area_under_roc(results: Results, index: int) -> float | None:
     """None unless some tested rows are of the class and some are not."""
-    if (sides := _sides(results, place)) is None:
+    if (sides := _sides(results, index)) is None:
         return None
     members, others = sides
     beaten = sum(
@@ -58,8 +58,8 @@ def area_under_roc(results: Results, place: int) -> float | None:
     return float(beaten / (2 * members.total * others.total))
 
 
-def class_curves(results: Results, place: int) -> ClassCurves | None:
-    if (sides := _sides(results, place)) is None:
+def class_curves(results: Results, index: int) -> ClassCurves | None:
+    if (sides := _sides(results, index)) is None:
         return None
     members, others = sides
     thresholds = np.union1d(members.landmarks(), others.landmarks())[::-1]
@@ -68,15 +68,15 @@ def class_curves(results: Results, place: int) -> ClassCurves | None:
     return ClassCurves(
         Curve(np.append(0, alarms / others.total), recall),
         Curve(recall, np.append(precision[0], precision)),
-        _calibration(results, place),
+        _calibration(results, index),
     )
 
 
-def _sides(results: Results, place: int) -> tuple[_Scores, _Scores] | None:
-    members = results.truth == place
-    if place >= len(results.answers.classes) or members.all() or not members.any():
+def _sides(results: Results, index: int) -> tuple[_Scores, _Scores] | None:
+    members = results.truth == index
+    if index >= len(results.answers.classes) or members.all() or not members.any():
         return None
-    scores = results.answers.probabilities[place]
+    scores = results.answers.probabilities[index]
     return _Scores(scores, results.weights, members), _Scores(scores, results.weights, ~members)
 
 
@@ -90,9 +90,9 @@ def _kept(values: Floats, rows: Flags) -> Floats:
     return kept
 
 
-def _calibration(results: Results, place: int) -> Curve:
-    scores = results.answers.probabilities[place]
+def _calibration(results: Results, index: int) -> Curve:
+    scores = results.answers.probabilities[index]
     weights = np.ones(len(scores)) if results.weights is None else results.weights
     bins = np.searchsorted(np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1], scores)
-    rows, stated, actual = (np.bincount(bins, weights * part) for part in (1, scores, results.truth == place))
+    rows, stated, actual = (np.bincount(bins, weights * part) for part in (1, scores, results.truth == index))
     return Curve(stated[rows > 0] / rows[rows > 0], actual[rows > 0] / rows[rows > 0])

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from nbgui.core.arrays import Floats
-from nbgui.core.decisions import cost_matrix
 from nbgui.core.evaluation.curves import area_under_roc
 from nbgui.core.evaluation.results import Results
-from nbgui.core.parallel import in_parallel
-from nbgui.core.progress import Progress
+from nbgui.core.model.decisions import cost_matrix
+from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
 
 SMALLEST_PROBABILITY = 1e-15
 _MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities
@@ -45,7 +45,7 @@ def measure(results: Results, areas: Sequence[float | None] | None = None, progr
     confusion, classes = results.confusion, range(len(results.classes))
     hits, support, answered, total = np.diag(confusion), confusion.sum(1), confusion.sum(0)[:-1], confusion.sum()
     spread = in_parallel if len(results.truth) <= _MOST_ROWS_FOR_THREADS else map
-    areas = areas or list(spread(lambda place: area_under_roc(results, place), (progress or Progress()).each(classes)))
+    areas = areas or list(spread(lambda index: area_under_roc(results, index), (progress or Progress()).each(classes)))
     per_class = [
         ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
         for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)

@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Flags, Floats, Ints, blocks
-from nbgui.core.decisions import Answers
-from nbgui.core.evaluation.record import CONFIDENCE_EDGES, Band, Record
+from nbgui.core.model.decisions import Answers
+from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks
 from nbgui.core.settings import Decision
 
 
@@ -52,10 +52,10 @@ class Results:
         return np.where(known, self.answers.probabilities[self.truth * known, np.arange(len(known))], 0)
 
     @cached_property
-    def record(self) -> Record:
+    def record(self) -> ValidationSummary:
         support, total = self.confusion.sum(1), self.confusion.sum()
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
-        return Record(
+        return ValidationSummary(
             rows=float(total),
             accuracy=min(float(np.trace(self.confusion) / total), 1.0),
             commonest=self.classes[support.argmax()],

@@ -6,16 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.arrays import Flags, Floats, Ints
-from nbgui.core.cases import Examples, Selection, TrainingData
-from nbgui.core.cells.strings import strings_of
 from nbgui.core.choices import Kind
-from nbgui.core.fitting import in_class_order
+from nbgui.core.data.cases import Examples, Selection, TrainingData
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import in_class_order
+from nbgui.core.data.values import positions_in, unite_labels
+from nbgui.core.features.text.tokens import slices
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.progress import Progress
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Method, Validation
-from nbgui.core.text.tokens import slices
-from nbgui.core.values import positions_in, united
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1
@@ -31,7 +31,7 @@ class Split:
     positions: Ints
     labels: Ints
     weights: Floats | None
-    units: Ints | None
+    groups: Ints | None
     """Numbered from 0; rows with identical documents have the same. None without text."""
     folds: Ints
     fold_count: int = 0
@@ -43,16 +43,16 @@ class Split:
         return Selection(self.positions[shares], None if self.weights is None else self.weights[shares])
 
     def _only(self, shares: Flags | Ints) -> "Split":
-        units = None if self.units is None else self.units[shares]
+        groups = None if self.groups is None else self.groups[shares]
         chosen = self.selection(shares)
         return replace(
-            self, positions=chosen.positions, weights=chosen.weights, labels=self.labels[shares], units=units
+            self, positions=chosen.positions, weights=chosen.weights, labels=self.labels[shares], groups=groups
         )
 
     @property
     def _repeats(self) -> Ints | None:
         """Whole weights are repeats, which may part ways unless they are one document."""
-        if self.weights is None or self.units is not None or np.mod(self.weights, 1).any():
+        if self.weights is None or self.groups is not None or np.mod(self.weights, 1).any():
             return None
         return self.weights.astype(np.int64)
 
@@ -62,14 +62,14 @@ def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool
     columns = training.dataset.schema.predictors
     texts = [column.name for column in columns if column.kind is Kind.TEXT]
     classes, positions, labels, weights, keys = strings_of([]), [], [], [], []
-    for examples, stretch in training.batches(progress):
-        classes, places = united(classes, examples.classes)
+    for examples, subprogress in training.batches(progress):
+        classes, places = unite_labels(classes, examples.classes)
         positions.append(examples.table.positions[examples.rows])
         labels.append(places.astype(np.int16)[examples.labels])
         if examples.weights is not None:
             weights.append(examples.weights)
         if texts and documents:
-            keys.append(_document_keys(examples, texts, stretch))
+            keys.append(_document_keys(examples, texts, subprogress))
     all_labels = np.concatenate(labels)
     met = classes.filter(np.bincount(all_labels, minlength=len(classes)) > 0)
     met = in_class_order(met, training.dataset)
@@ -78,12 +78,12 @@ def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool
         positions=np.concatenate(positions),
         labels=positions_in(met, classes).astype(np.int16)[all_labels],
         weights=np.concatenate(weights) if weights else None,
-        units=_units(np.concatenate(keys), len(texts) < len(columns)) if keys else None,
+        groups=_groups(np.concatenate(keys), len(texts) < len(columns)) if keys else None,
         folds=np.full(len(all_labels), ALWAYS_TRAINS, np.int8),
     )
 
 
-def deal(rows: Split, validation: Validation) -> Split:
+def split_rows(rows: Split, validation: Validation) -> Split:
     if validation.method is Method.FOLDS:
         return _into_folds(rows, validation)
     if validation.method is Method.LEAVE_ONE_OUT:
@@ -133,7 +133,7 @@ def _at_random(rows: Split, validation: Validation) -> Split:
 def _first_rows(rows: Split, validation: Validation) -> Split:
     trains = rows.positions < validation.training_rows
     folds = np.where(trains, ALWAYS_TRAINS, 0)
-    if rows.units is None or not (repeated := ~trains & np.isin(rows.units, rows.units[trains])).any():
+    if rows.groups is None or not (repeated := ~trains & np.isin(rows.groups, rows.groups[trains])).any():
         return replace(rows, folds=folds, fold_count=1)
     notice = Notice("repeats_not_tested", {"rows": int(repeated.sum())})
     return replace(rows._only(~repeated), folds=folds[~repeated], fold_count=1, notices=(notice,))
@@ -142,7 +142,7 @@ def _first_rows(rows: Split, validation: Validation) -> Split:
 def _one_by_one(rows: Split) -> Split:
     if len(rows.positions) > MAX_LEFT_OUT_ROWS:
         raise Refusal("too_many_to_leave_out", rows=len(rows.positions), limit=MAX_LEFT_OUT_ROWS)
-    folds = np.arange(len(rows.positions)) if rows.units is None else rows.units
+    folds = np.arange(len(rows.positions)) if rows.groups is None else rows.groups
     if not folds.any():
         raise Refusal("nothing_to_test", rows=len(rows.positions))
     split = replace(rows, folds=folds, fold_count=int(folds.max()) + 1)
@@ -165,24 +165,24 @@ def _parted(rows: Split, tested: Floats, folds: Ints) -> Split:
 def _shuffled_by_class(rows: Split, seed: int) -> tuple[Ints, Ints]:
     """Each row's place in a deck that is shuffled within each class, and the number of cards of each class."""
     labels, repeats = rows.labels, rows._repeats
-    if rows.units is not None:
-        labels = np.zeros(rows.units.max(initial=-1) + 1, rows.labels.dtype)
-        labels[rows.units] = rows.labels
+    if rows.groups is not None:
+        labels = np.zeros(rows.groups.max(initial=-1) + 1, rows.labels.dtype)
+        labels[rows.groups] = rows.labels
     order = np.random.default_rng(seed).permutation(len(labels))
     order = order[np.argsort(labels[order], kind="stable")]
     starts = np.empty(len(order), np.int64)
     starts[order] = np.arange(len(order)) if repeats is None else np.cumsum(repeats[order]) - repeats[order]
     sizes = np.bincount(labels, repeats, len(rows.classes)).astype(np.int64)
-    return starts if rows.units is None else starts[rows.units], sizes
+    return starts if rows.groups is None else starts[rows.groups], sizes
 
 
-def _units(keys: Ints, has_other_columns: bool) -> Ints:
+def _groups(keys: Ints, has_other_columns: bool) -> Ints:
     """Beside other columns, a text that very many rows share is a stock remark, and does not tie them together."""
-    units = np.asarray(pa.array(keys).dictionary_encode().indices)
-    stock = np.bincount(units)[units] > max(_STOCK_SHARE * len(units), _FEWEST_STOCK_ROWS)
+    groups = np.asarray(pa.array(keys).dictionary_encode().indices)
+    stock = np.bincount(groups)[groups] > max(_STOCK_SHARE * len(groups), _FEWEST_STOCK_ROWS)
     if has_other_columns and stock.any():
-        return _units(np.where(stock, -1 - np.arange(len(units)), units), False)
-    return units
+        return _groups(np.where(stock, -1 - np.arange(len(groups)), groups), False)
+    return groups
 
 
 def _document_keys(examples: Examples, columns: list[str], progress: Progress) -> Ints:

@@ -1,1 +1,1 @@
-"""Finding the best model, and learning weights on top of counts. See docs/best-model.md."""
+"""Find best model: compares candidate settings and tests the winner. See docs/best-model.md."""

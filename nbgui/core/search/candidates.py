@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from nbgui.core.cases import TrainingData
 from nbgui.core.choices import Kind
-from nbgui.core.search.text_terms import is_affordable
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.fitting.additive.text_terms import is_affordable
 from nbgui.core.settings import Binning, Settings, Stage, Tokenizer, Variant, Words
 
 _TEXT_SMOOTHING = 0.3
@@ -33,11 +33,11 @@ def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[],
         yield replace(leader(), variant=Variant.MULTINOMIAL)
     else:
         yield replace(leader(), words=Words.PRESENCE)
-        splitting = given.splitting
+        tokenizing = given.tokenizing
         if is_affordable(Stage.WORD_PAIRS, sample):
-            yield replace(leader(), splitting=replace(splitting, ngrams=max(splitting.ngrams, 2)))
-        if is_affordable(Stage.CHARACTERS, sample) and not splitting.stop_words and not splitting.user_words:
-            yield replace(leader(), splitting=replace(splitting, tokenizer=Tokenizer.CHARACTERS, ngrams=2))
+            yield replace(leader(), tokenizing=replace(tokenizing, ngrams=max(tokenizing.ngrams, 2)))
+        if is_affordable(Stage.CHARACTERS, sample) and not tokenizing.stop_words and not tokenizing.user_words:
+            yield replace(leader(), tokenizing=replace(tokenizing, tokenizer=Tokenizer.CHARACTERS, ngrams=2))
     for smoothing in (0.1, 3.0):
         yield replace(leader(), smoothing=smoothing)
     yield replace(leader(), variant=Variant.TAN)
@@ -47,7 +47,7 @@ def plain_candidates(sample: TrainingData, given: Settings, leader: Callable[[],
         yield replace(plain, learn_weights=True)
 
 
-def grown(sample: TrainingData, given: Settings, stage: Stage) -> Settings:
+def additive_settings(sample: TrainingData, given: Settings, stage: Stage) -> Settings:
     """λ is one row, whatever a row weighs; less with text, where most words are met only once."""
     rows = _TEXT_SMOOTHING if _has_text(sample) else 1.0
     smoothing = float(f"{rows * sample.sample.row_weights.mean():.2g}")

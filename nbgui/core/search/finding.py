@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from operator import call
 
-from nbgui.core.cases import Examples, TrainingData
-from nbgui.core.evaluation.record import Record
+from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.fitting.additive.forward_selection import ForwardSelection
+from nbgui.core.fitting.fit import additive_classifier, fit_classifier
+from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count, sampled, text_bytes_per_row
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.parallel import in_parallel
-from nbgui.core.planning import plan_terms
-from nbgui.core.progress import Progress
-from nbgui.core.search.candidates import grown, plain_candidates, standard, with_priors_and_costs
-from nbgui.core.search.growing import Growth
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.candidates import additive_settings, plain_candidates, standard, with_priors_and_costs
 from nbgui.core.search.leaderboard import Entry, Leaderboard
-from nbgui.core.search.recipes import fit_recipe, grown_classifier
-from nbgui.core.search.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row, unit_count
 from nbgui.core.settings import Settings, Stage
 
 FEWEST_ROWS = 25
@@ -34,7 +34,7 @@ class Outcome:
     settings: Settings
     """Fitting these runs no search."""
     leaderboard: Leaderboard
-    record: Record | None
+    record: ValidationSummary | None
     """From rows that were set aside before the search began. None if the rows were too few to compare models."""
     notices: tuple[Notice, ...]
 
@@ -43,17 +43,17 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
     plan_terms(training.dataset, given)  # refuses data without a usable column
     sample = sampled(training)
     rows = distinct_rows(sample, progress)
-    if unit_count(rows) < FEWEST_ROWS or len(rows.classes) < 2:
+    if group_count(rows) < FEWEST_ROWS or len(rows.classes) < 2:
         return Outcome(standard(given), Leaderboard(), None, (Notice("too_few_to_search", {"rows": FEWEST_ROWS}),))
     searched, set_aside = folds_of(sample, rows, _FOLDS)[0]
     search = _Search(searched, with_priors_and_costs(given, Settings()), progress)
     stopped = search.run(progress.part(0, 0.7))
 
-    board, exam = search.board, [(searched, sample.sample[set_aside])]
+    board, holdout = search.board, [(searched, sample.sample[set_aside])]
     finalists = [
         with_priors_and_costs(entry.settings, given) for entry in dict.fromkeys([board.winner, board.entries[0]])
     ]
-    winner, *others = in_parallel(lambda settings: _tested(settings, exam, progress), finalists)
+    winner, *others = in_parallel(lambda settings: _tested(settings, holdout, progress), finalists)
     figures: dict[str, object] = {
         "rows": len(set_aside),
         "accuracy": winner.results.record,
@@ -84,7 +84,7 @@ class _Search:
 
     def run(self, progress: Progress) -> bool:
         """Fills the board, and says whether the user stopped it first."""
-        for entries in (self._plain(progress.part(0, 0.3)), self._grown(progress.part(0.3, 1))):
+        for entries in (self._plain(progress.part(0, 0.3)), self._additive(progress.part(0.3, 1))):
             for entry in entries:
                 self.board = Leaderboard((*self.board.entries, entry))
                 progress.on_partial(self.board)
@@ -98,27 +98,33 @@ class _Search:
             return max(self.board.entries, key=lambda entry: entry.accuracy).settings
 
         yield _tested(standard(self._given), self._folds, progress)
-        for place, settings in enumerate(plain_candidates(self._sample, self._given, leader)):
-            progress.report(min(place / _USUAL_CANDIDATES, 1))
+        for index, settings in enumerate(plain_candidates(self._sample, self._given, leader)):
+            progress.report(min(index / _USUAL_CANDIDATES, 1))
             if all(settings != entry.settings for entry in self.board.entries):
                 with suppress(Refusal):  # the variant does not fit these columns
                     yield _tested(settings, self._folds, progress)
 
-    def _grown(self, progress: Progress) -> Iterator[Entry]:
+    def _additive(self, progress: Progress) -> Iterator[Entry]:
         """Each stage builds on the last, so a fold grows one model and is tested on the way."""
         quiet = progress.quiet()
-        growths = [Growth(rest, grown(self._sample, self._given, Stage.COLUMNS), quiet) for rest, _ in self._folds]
-        for stage, stretch in progress.shared(list(Stage)):
+        selections = [
+            ForwardSelection(rest, additive_settings(self._sample, self._given, Stage.COLUMNS), quiet)
+            for rest, _ in self._folds
+        ]
+        for stage, subprogress in progress.shared(list(Stage)):
             # The first fold moves the progress bar for them all.
-            steps = [partial(growth.grow, stage, quiet if fold else stretch) for fold, growth in enumerate(growths)]
+            steps = [
+                partial(selection.grow, stage, quiet if fold else subprogress)
+                for fold, selection in enumerate(selections)
+            ]
             if any(list(in_parallel(call, steps))):
-                settings = grown(self._sample, self._given, stage)
+                settings = additive_settings(self._sample, self._given, stage)
                 folds = (
-                    (grown_classifier(growth, rest, settings, quiet), tested)
-                    for growth, (rest, tested) in zip(growths, self._folds, strict=True)
+                    (additive_classifier(selection, rest, settings, quiet), tested)
+                    for selection, (rest, tested) in zip(selections, self._folds, strict=True)
                 )
                 yield Entry.of(folds, progress)
 
 
 def _tested(settings: Settings, folds: list[Fold], progress: Progress) -> Entry:
-    return Entry.of(((fit_recipe(rest, settings, progress.quiet()), tested) for rest, tested in folds), progress)
+    return Entry.of(((fit_classifier(rest, settings, progress.quiet()), tested) for rest, tested in folds), progress)

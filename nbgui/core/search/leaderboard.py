@@ -7,16 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.arrays import Floats
-from nbgui.core.cases import Examples
-from nbgui.core.classifier import Classifier
-from nbgui.core.counts import rearranged
-from nbgui.core.decisions import Answers
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.metrics import SMALLEST_PROBABILITY
 from nbgui.core.evaluation.results import Results
-from nbgui.core.progress import Progress
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.decisions import Answers
+from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
-from nbgui.core.values import positions_in
 
 # A gain in log loss counts only if it is past this many standard errors, and past this much.
 _STANDARD_ERRORS = 0.5
@@ -33,8 +32,8 @@ class Entry:
         """Each classifier answers its own test rows, and the answers are pooled."""
         probabilities, truth, weights = [], [], []
         for classifier, tested in folds:
-            sources = positions_in(classifier.tally.classes, tested.classes)
-            probabilities.append(rearranged(classifier.probabilities(tested, progress.quiet()), sources))
+            sources = positions_in(classifier.statistics.classes, tested.classes)
+            probabilities.append(take_rows(classifier.probabilities(tested, progress.quiet()), sources))
             truth.append(tested.labels)
             weights.append(tested.row_weights)
         classes, settings = tuple(tested.classes.to_pylist()), classifier.settings

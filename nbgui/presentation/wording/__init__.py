@@ -2,15 +2,15 @@
 
 import errno
 
-from nbgui.core.evaluation.record import Record
 from nbgui.core.messages import Fix, Notice
+from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.settings import Family, Settings, Variant
 from nbgui.presentation import names
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import N_, _
-from nbgui.presentation.wording import data, engine, search, window
+from nbgui.presentation.wording import data, engine, search, validation, window
 
-TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES | window.TEMPLATES
+TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES | validation.TEMPLATES | window.TEMPLATES
 _SYSTEM_REASONS: dict[int | None, str] = {
     errno.ENOSPC: N_("the disk is full"),
     errno.EACCES: N_("permission was denied"),
@@ -42,7 +42,7 @@ def _quoted(text: str) -> str:
 def _worded(value: object) -> object:
     if isinstance(value, Notice):
         return sentence(value)
-    if isinstance(value, Record):
+    if isinstance(value, ValidationSummary):
         return percent(value.accuracy)
     if isinstance(value, Settings):
         return search.recipe_name(value)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.core.choices import Kind
-from nbgui.core.table import ColumnReading
+from nbgui.core.data.table import ColumnReading
 from nbgui.presentation.formats import as_tooltip, display_width, shortened
 from nbgui.presentation.language import _
 from nbgui.views.widgets.basics import Text, clear, column, panel, scrolled

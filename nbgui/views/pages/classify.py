@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QWidget
 from nbgui.presentation.language import _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.case_form import CaseForm
+from nbgui.views.pages.verdict_view import VerdictView
 from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, split
 from nbgui.views.widgets.fields import Choice, NumberField
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.notices import Banner, EmptyState, NoticeList, OrEmpty
-from nbgui.views.widgets.verdict_view import VerdictView
 
 
 class ClassifyPage(WorkPage):

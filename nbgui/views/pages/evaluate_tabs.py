@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
+from nbgui.views.pages.verdict_view import VerdictView
 from nbgui.views.theme import MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, column, panel, row, split
 from nbgui.views.widgets.fields import Choice, Slider
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.number_table import NumberTable
-from nbgui.views.widgets.verdict_view import VerdictView
 
 _MOST_CLASSES_ABOVE = 4
 _MOST_CLASSES_ROOMY = 10

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nbgui.core.choices import Kind
-from nbgui.presentation.explore_columns import DATE_PARTS, MEASURES, Profile
-from nbgui.presentation.explore_scatter import Look
-from nbgui.presentation.explore_words import RowWords
+from nbgui.presentation.explore.columns import DATE_PARTS, MEASURES, Profile
+from nbgui.presentation.explore.scatter import Look
+from nbgui.presentation.explore.words import RowWords
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import N_, _
 from nbgui.views.charts.chart_view import ChartView

@@ -52,9 +52,9 @@ class ModelPage(WorkPage):
             self._detail.setSizes([height, room - height])
 
     def _tables_tab(self) -> QWidget:
-        self.priors, self.subjects = GridView(), GridView(whole_rows=True)
+        self.priors, self.table_list = GridView(), GridView(whole_rows=True)
         self.likelihoods, self.chart = GridView(search=True), ChartView()
-        lists = panel(column(Card(self.priors), (Card(self.subjects), 1), gap=WIDE_GAP))
+        lists = panel(column(Card(self.priors), (Card(self.table_list), 1), gap=WIDE_GAP))
         self._detail = split("", (self.likelihoods, 1), (self.chart, 1), across=False)
         return split("model", (lists, 7), (Card(self._detail), 13))
 

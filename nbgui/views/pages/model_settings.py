@@ -54,7 +54,7 @@ class SettingsPanel(QWidget):
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 22 + 130)
 
     def show_settings(self, settings: Settings, about: Circumstances) -> None:
-        self.settings, self._families, splitting = settings, about.families, settings.splitting
+        self.settings, self._families, tokenizing = settings, about.families, settings.tokenizing
         offered = [variant for variant in Variant if variant is not Variant.BEST or variant is settings.variant]
         self.variant.offer((variant, _(names.VARIANTS[variant])) for variant in offered)
         self.variant_use.setText(_(names.VARIANT_USES[settings.variant]))
@@ -71,17 +71,17 @@ class SettingsPanel(QWidget):
             (self.smoothing, settings.smoothing),
             (self.slider, int(np.abs(_SMOOTHINGS - settings.smoothing).argmin())),
             (self.prior, settings.prior),
-            (self.tokenizer, splitting.tokenizer),
+            (self.tokenizer, tokenizing.tokenizer),
             (self.words, settings.words),
-            (self.ngrams, splitting.ngrams),
+            (self.ngrams, tokenizing.ngrams),
             (self.min_count, settings.min_count),
             (self.threshold, settings.threshold),
             (self.binning, settings.binning),
         ):
             control.show_value(value)  # type: ignore[arg-type]
-        self.punctuation.setChecked(splitting.punctuation)
-        self.use_stop_words.setChecked(bool(splitting.stop_words))
-        self.user_words.setText(_("My own words ({count:,})…").format(count=len(splitting.user_words)))
+        self.punctuation.setChecked(tokenizing.punctuation)
+        self.use_stop_words.setChecked(bool(tokenizing.stop_words))
+        self.user_words.setText(_("My own words ({count:,})…").format(count=len(tokenizing.user_words)))
         self.learn_weights.setChecked(settings.learn_weights)
         self.calibrate.setChecked(settings.calibrate)
         self._show_family()
@@ -166,7 +166,7 @@ class SettingsPanel(QWidget):
         )
 
     def change_splitting(self, **changes: object) -> None:
-        self._change(splitting=replace(self.settings.splitting, **changes))
+        self._change(tokenizing=replace(self.settings.tokenizing, **changes))
 
     def _change(self, **changes: object) -> None:
         self.changed.emit(replace(self.settings, **changes))

@@ -93,5 +93,5 @@ class _Tile(Button):
 def _greeting() -> QWidget:
     logo = QLabel()
     logo.setPixmap(theme.application_icon().pixmap(QSize(56, 56), logo.devicePixelRatioF()))
-    promise = Text(_("Teach a classifier from your own table, see what it learned, and try it on new cases."), "muted")
-    return panel(row(logo, (column(Text(_(names.APPLICATION), "display"), promise, gap=2), 1), gap=MARGIN))
+    gain = Text(_("Teach a classifier from your own table, see what it learned, and try it on new cases."), "muted")
+    return panel(row(logo, (column(Text(_(names.APPLICATION), "display"), gain, gap=2), 1), gap=MARGIN))

@@ -4,9 +4,9 @@ from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from nbgui.models.grid_model import GridTableModel, Index
 from nbgui.presentation.grid import Field
 from nbgui.views import theme
+from nbgui.views.table_models.grid_model import GridTableModel, Index
 
 PADDING = 8
 SWATCH_WIDTH = 16

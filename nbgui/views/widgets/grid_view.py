@@ -5,10 +5,10 @@ from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
 
-from nbgui.core.arrays import Ints
-from nbgui.models.grid_model import GridTableModel
+from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation.grid import Field, Grid, Query
 from nbgui.presentation.language import _
+from nbgui.views.table_models.grid_model import GridTableModel
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, OneLine, Text, column, row
 from nbgui.views.widgets.fields import Choice, SearchField

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
 
-from nbgui.models.number_model import NumberTableModel
 from nbgui.presentation.language import _
+from nbgui.views.table_models.number_model import NumberTableModel
 
 
 class NumberTable(QTableView):

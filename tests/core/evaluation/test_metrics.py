@@ -5,10 +5,10 @@ from scipy.stats import binomtest
 from sklearn import metrics as oracle
 from sklearn.calibration import calibration_curve
 
-from nbgui.core.decisions import Answers
 from nbgui.core.evaluation.curves import class_curves
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.results import Results
+from nbgui.core.model.decisions import Answers
 from nbgui.core.settings import Decision
 
 CLASSES = ("A", "B", "C")

@@ -2,16 +2,27 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.core.cases import TrainingData
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, Source
-from nbgui.core.evaluation.validation import validate
-from nbgui.core.features import BinsOf, WordsOf
-from nbgui.core.progress import Cancelled, Progress
-from nbgui.core.reading import limits, open_dataset
-from nbgui.core.search import sampling
-from nbgui.core.settings import Decision, Family, Prior, Settings, Splitting, Stage, Tokenizer, Validation, Variant
-from nbgui.core.training import train
-from nbgui.presentation.search_tables import leaderboard_grid
+from nbgui.core.data import limits
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.features.features import BinsOf, WordsOf
+from nbgui.core.fitting import sampling
+from nbgui.core.io.open import open_dataset
+from nbgui.core.runtime.progress import Cancelled, Progress
+from nbgui.core.settings import (
+    Decision,
+    Family,
+    Prior,
+    Settings,
+    Stage,
+    Tokenizer,
+    TokenizerOptions,
+    Validation,
+    Variant,
+)
+from nbgui.core.workflows.train import train
+from nbgui.core.workflows.validate import validate
+from nbgui.presentation.model.search_tables import leaderboard_grid
 from nbgui.presentation.wording import sentence
 from tests.building import SHAPES, csv_text, dataset_of, mixed_dataset, mixed_table, model_of, probabilities_of
 
@@ -138,10 +149,10 @@ def test_too_few_rows_give_the_standard_model_and_claim_no_accuracy():
 
 
 def test_the_users_choices_stand_in_every_candidate():
-    splitting = Splitting(stop_words=("good",), user_words=("late cheap",))
+    tokenizing = TokenizerOptions(stop_words=("good",), user_words=("late cheap",))
     given = Settings(
         Variant.BEST,
-        splitting=splitting,
+        tokenizing=tokenizing,
         families={"length": Family.GAUSSIAN},
         prior=Prior.UNIFORM,
         decision=Decision(unsure_below=0.6),
@@ -159,7 +170,7 @@ def test_the_users_choices_stand_in_every_candidate():
         for feature in (feature for term in model.terms for feature in term.features):
             assert not isinstance(feature, BinsOf)
             if isinstance(feature, WordsOf):
-                read = feature.splitting
+                read = feature.tokenizing
                 assert (read.tokenizer, read.stop_words, read.user_words) == (
                     Tokenizer.AUTO,
                     ("good",),
@@ -181,7 +192,7 @@ def test_mixed_columns_with_blanks_dates_weights_and_a_class_of_one_row(weights)
 def test_large_data_is_searched_in_a_sample_and_counted_whole(monkeypatch):
     monkeypatch.setattr(sampling, "_MOST_ROWS", 300)
     trained = train(dataset_of(crossed_table(900)), BEST, Progress())
-    assert trained.classifier.tally.rows == 900 and trained.classifier.record.rows == 60
+    assert trained.classifier.statistics.rows == 900 and trained.classifier.record.rows == 60
     assert "a sample of 300 rows" in sentence(trained.notices[-1])
 
 
@@ -190,4 +201,4 @@ def test_a_streamed_file_is_searched_in_its_sample_and_counted_whole(tmp_path, m
         monkeypatch.setattr(limits, f"{name}_BYTES", size)
     dataset = dataset_of(crossed_table(3000), path=tmp_path / "large.csv")
     model = model_of(dataset, BEST)
-    assert dataset.is_sample and model.tally.rows == 3000 and model.record.accuracy > 0.85
+    assert dataset.is_sample and model.statistics.rows == 3000 and model.record.accuracy > 0.85

@@ -1,0 +1,20 @@
+"""`nbgui show` prints or exports a model's tables."""
+
+from argparse import Namespace
+
+from nbgui.cli.output import print_grid, print_line
+from nbgui.core.runtime.files import refuse_overwriting
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.storage.model_file import load_model
+from nbgui.presentation.model import model_tables
+
+
+def run(options: Namespace, progress: Progress) -> None:
+    classifier = load_model(options.model)
+    if options.output:
+        refuse_overwriting(options.output, [options.model])
+        model_tables.export_tables(classifier, options.output, progress)
+        return
+    print_line(model_tables.model_summary(classifier) + "\n")
+    for grid in model_tables.all_grids(classifier):
+        print_grid(grid, options.rows if options.rows > 0 else None)

@@ -1,0 +1,212 @@
+"""The Data page's controller."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+
+from nbgui.controllers.services import Services
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind, ReadOptions
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.fixes import with_reading
+from nbgui.core.data.table import ColumnReading
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.progress import Progress
+from nbgui.models.state import Lane, Page, State
+from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, export_cleaned
+from nbgui.presentation.grid import NO_GRID, Grid
+from nbgui.presentation.language import _, ngettext
+from nbgui.views.dialogs import CSV, EXCEL, TABLES
+from nbgui.views.pages.data import DataPage, Role
+from nbgui.views.widgets.basics import allow
+
+MOST_EDITED_ROWS = 100_000
+
+
+class DataController(QObject):
+    def __init__(self, page: DataPage, services: Services) -> None:
+        super().__init__(page)
+        self._page, self._services = page, services
+        self._shown: Dataset | None = None
+        data, workspace = services.data, services.workspace
+        page.notices.fix_chosen.connect(data.revise)
+        page.undo.clicked.connect(data.undo)
+        page.redo.clicked.connect(data.redo)
+        page.exclude.clicked.connect(lambda: self._exclude(True))
+        page.include.clicked.connect(lambda: self._exclude(False))
+        page.relabel.chosen.connect(self._relabel)
+        page.export.clicked.connect(self.export)
+        page.target.chosen.connect(data.predict)
+        page.kind.chosen.connect(lambda kind: self._change_columns(kind=kind, used=kind is not Kind.ID, ranges=None))
+        page.role.chosen.connect(self._change_role)
+        page.ranges.chosen.connect(lambda count: self._change_columns(ranges=count, kind=None))
+        page.decimal_mark.chosen.connect(lambda mark: self._change_columns(decimal_mark=mark))
+        page.day_first.chosen.connect(lambda first: self._change_columns(day_first=first))
+        page.reading.changed.connect(self._change_reading)
+        page.markers.editingFinished.connect(self._change_markers)
+        page.class_file.clicked.connect(self._toggle_class_file)
+        page.rows.selection_changed.connect(self._enable_edits)
+        page.columns.selection_changed.connect(self._show_selected_columns)
+        workspace.watch(
+            lambda state: (state.dataset, state.preview, state.opening, state.model is None), self._load, Page.DATA
+        )
+        workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
+        workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
+
+    def export(self) -> None:
+        if (dataset := self._services.workspace.state.dataset) is not None:
+            path = self._services.exports.ask_path(_("Export the cleaned data"), _("cleaned"), [CSV, EXCEL])
+            self._services.exports.write(path, lambda path, progress: export_cleaned(dataset, path, progress))
+
+    def _load(self, state: State) -> None:
+        dataset, lane = state.preview or state.dataset, "data page"
+        self._page.notices.show_notices(() if state.preview else state.notices)
+        if dataset is None:
+            self._shown = None
+            self._services.runner.cancel(lane)
+            self._page.ask_for_data(has_model=state.model is not None)
+            for view in (self._page.rows, self._page.columns):
+                view.show_grid(NO_GRID)
+            return
+
+        def work(_progress: Progress) -> tuple[Grid, Grid, list[str]]:
+            return data_grid(dataset), columns_grid(dataset), class_names_of(dataset)
+
+        self._services.runner.start(lane, work, lambda parts: self._show(dataset, *parts))
+
+    def _show(self, dataset: Dataset, rows: Grid, columns: Grid, classes: list[str]) -> None:
+        page, before, self._shown = self._page, self._shown, dataset
+        same_rows = before is not None and (before.source, before.layout) == (dataset.source, dataset.layout)
+        if not same_rows:
+            page.rows.search.clear()
+        page.show_content()
+        page.rows.show_grid(rows, same_rows=same_rows)
+        page.columns.show_grid(columns, same_rows=same_rows)
+        page.relabel.offer_names(classes)
+        page.relabel.show_value(None)
+        self._show_choices(self._services.workspace.state)
+        self._show_focused_row(self._services.workspace.state)
+
+    def _show_choices(self, state: State) -> None:
+        """Also after a failed or cancelled change, so that the controls go back to what is true."""
+        page, dataset = self._page, state.dataset
+        page.undo.setEnabled(bool(state.undo))
+        page.redo.setEnabled(bool(state.redo))
+        self._enable_edits()
+        if dataset is None or Lane.DATA in state.busy:
+            return
+        choices = dataset.choices
+        page.target.offer_names(dataset.table.columns)
+        page.target.show_value(dataset.schema.target)
+        page.reading.show_options(choices.reading, dataset.layout, dataset.sheets)
+        page.markers.setText(
+            ", ".join(DEFAULT_MISSING_MARKERS if choices.missing_markers is None else choices.missing_markers)
+        )
+        page.markers.setCursorPosition(0)
+        has_class_file = choices.reading.class_file is not None
+        page.class_file.setText(
+            _("Stop using the class file") if has_class_file else _("Take classes from another file…")
+        )
+        edits = _("{excluded:,} excluded, {corrected:,} corrected")
+        counts = {"excluded": len(choices.excluded_rows), "corrected": len(choices.corrected_labels)}
+        page.edits.setText(edits.format(**counts) if any(counts.values()) else "")
+        self._show_selected_columns()
+
+    def _show_focused_row(self, state: State) -> None:
+        if state.focused_row is not None and self._shown is not None and self._shown is state.dataset:
+            self._page.rows.select(int(np.searchsorted(self._shown.table.positions, state.focused_row)))
+            self._page.rows.table.setFocus()
+            self._services.workspace.change(focused_row=None)
+
+    def _enable_edits(self) -> None:
+        page, dataset = self._page, self._services.workspace.state.dataset
+        why_not = "" if page.rows.has_selection and dataset is not None else _("Select rows in the table first.")
+        page.exclude.allow(why_not)
+        page.include.allow(why_not)
+        page.include.setVisible(dataset is not None and bool(dataset.choices.excluded_rows))
+        allow(page.relabel, why_not or ("" if page.relabel.count() else _("Choose the column to predict first.")))
+
+    def _selected_positions(self) -> list[int]:
+        dataset, rows = self._services.workspace.state.dataset, self._page.rows.selection()[0]
+        if dataset is None or self._shown is None or self._shown.layout != dataset.layout:
+            return []
+        if len(rows) > MOST_EDITED_ROWS:
+            self._services.workspace.report(Notice("too_many_to_edit", {"limit": MOST_EDITED_ROWS}))
+            return []
+        return list(self._shown.table.positions[rows].tolist())
+
+    def _exclude(self, excluded: bool) -> None:
+        choices, rows = self._services.data.choices, self._selected_positions()
+        changed = choices.excluded_rows.union(rows) if excluded else choices.excluded_rows.difference(rows)
+        self._services.data.revise(replace(choices, excluded_rows=changed))
+
+    def _relabel(self, label: str) -> None:
+        self._page.relabel.show_value(None)
+        if positions := self._selected_positions():
+            self._services.data.correct(dict.fromkeys(positions, label))
+
+    def _selected_columns(self) -> list[ColumnReading]:
+        rows = self._page.columns.selection()[0].tolist()
+        columns = self._shown.schema.columns if self._shown else ()
+        return [columns[row] for row in rows if row < len(columns)]
+
+    def _show_selected_columns(self) -> None:
+        page, columns = self._page, self._selected_columns()
+        if self._shown is None:
+            return
+        schema, choices = self._shown.schema, self._shown.choices
+        counted = ngettext("{count:,} column selected", "{count:,} columns selected", len(columns))
+        page.selected.setText(
+            counted.format(count=len(columns)) if columns else _("Select columns above to change them.")
+        )
+        why_not = "" if columns else _("Select columns above to change them.")
+        if any(column.name == schema.target for column in columns):
+            why_not = _("The column to predict is always a category.")
+        numeric = bool(columns) and all(column.is_numeric or column.range_edges for column in columns)
+        roles = [Role.WEIGHT if c.name == schema.weight else Role.USED if c.used else Role.LEFT_OUT for c in columns]
+        ranges = [choices.columns.get(column.name, ColumnChoice()).ranges for column in columns]
+        for choice, values, shown in (
+            (page.kind, [column.kind for column in columns], True),
+            (page.role, [] if why_not else roles, True),
+            (page.ranges, ranges, numeric),
+            (page.decimal_mark, [column.number_format.decimal_mark for column in columns], numeric),
+            (page.day_first, [column.day_first for column in columns], {c.kind for c in columns} == {Kind.DATE}),
+        ):
+            choice.show_value(_common(values))
+            page.column_form.setRowVisible(choice, shown)
+        allow(page.kind, why_not)
+        allow(page.role, why_not)
+
+    def _change_columns(self, **changes: object) -> None:
+        self._services.data.revise_columns([column.name for column in self._selected_columns()], **changes)
+
+    def _change_role(self, role: Role) -> None:
+        data, names = self._services.data, [column.name for column in self._selected_columns()]
+        choices = data.choices
+        if role is Role.WEIGHT and names:
+            data.revise(replace(choices, weight=names[0]))
+            return
+        weight = None if choices.weight in names else choices.weight
+        data.revise(replace(choices.with_columns(names, used=role is Role.USED), weight=weight))
+
+    def _change_reading(self, reading: ReadOptions) -> None:
+        self._services.data.revise(with_reading(self._services.data.choices, reading))
+
+    def _change_markers(self) -> None:
+        if self._page.markers.isModified():
+            self._page.markers.setModified(False)
+            markers = tuple(filter(None, map(str.strip, self._page.markers.text().replace("，", ",").split(","))))
+            self._services.data.revise(replace(self._services.data.choices, missing_markers=markers))
+
+    def _toggle_class_file(self) -> None:
+        reading = self._services.data.choices.reading
+        if reading.class_file is not None:
+            self._change_reading(replace(reading, class_file=None))
+        elif path := self._services.dialogs.file_to_open(_("The file with the class of each row"), TABLES):
+            self._change_reading(replace(reading, class_file=str(path)))
+
+
+def _common(values: Sequence[Hashable]) -> object:
+    """The one value that they all have, or one that no control offers."""
+    return values[0] if len(set(values)) == 1 else ...

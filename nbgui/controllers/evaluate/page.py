@@ -1,0 +1,167 @@
+"""The controller of the Evaluate page's method, headline, tables and charts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+
+from nbgui.controllers.operations.testing import evaluation_notices
+from nbgui.controllers.services import Services
+from nbgui.core.choices import ReadOptions
+from nbgui.core.messages import Notice
+from nbgui.core.settings import Method, Validation
+from nbgui.core.workflows.validate import accuracy_by_smoothing
+from nbgui.models.state import Lane, Page, State
+from nbgui.presentation.evaluate import evaluation_tables as tables
+from nbgui.presentation.evaluate.evaluation_figures import MOST_NAMED_CURVES, curve_figures, smoothing_figure
+from nbgui.presentation.figures import Figure
+from nbgui.presentation.grid import NO_GRID
+from nbgui.presentation.language import _
+from nbgui.views.dialogs import TABLES
+from nbgui.views.pages.evaluate import EvaluatePage
+
+
+class EvaluateController(QObject):
+    def __init__(self, page: EvaluatePage, services: Services, validate_now: Callable[[], None]) -> None:
+        super().__init__(page)
+        self._page, self._services, self._validate_now = page, services, validate_now
+        self._accuracies: dict[float, float] = {}
+        self._swept: object = None
+        page.method.changed.connect(self._change_method)
+        page.method.test_file.clicked.connect(self._choose_test_file)
+        page.method.test_reading.clicked.connect(self._ask_reading)
+        page.headline.action.clicked.connect(self._follow_headline)
+        page.tabs.currentChanged.connect(self._load_tab)
+        page.curve_class.chosen.connect(self._load_tab)
+        page.smoothing_chart.point_chosen.connect(lambda place: self._use_smoothing(list(self._accuracies)[place]))
+        page.best_smoothing.clicked.connect(lambda: self._use_smoothing(self._best_smoothing()))
+        watch = partial(services.workspace.watch, page=Page.EVALUATE)
+        watch(
+            lambda state: (state.model, state.test, state.validation, state.evaluation, state.busy, state.data),
+            self._show_frame,
+        )
+        watch(lambda state: (state.evaluation,), self._show_results)
+
+    def _show_frame(self, state: State) -> None:
+        page, evaluation = self._page, state.evaluation
+        if state.model is None:
+            page.ask_for_model(has_data=state.dataset is not None, can_train=state.can_train)
+            return
+        page.show_content()
+        page.method.show_validation(state.validation, has_data=state.dataset is not None)
+        current = evaluation if state.evaluation_is_current else None
+        page.method.offer_mapping(
+            dict(current.fitted_folds.unknown_labels) if current else {}, state.model.classifier.classes
+        )
+        page.show_figures(tables.summary_figures(current.metrics) if current else [])
+        page.notices.show_notices(_notices(state) if current else ())
+        page.offer_results(evaluation is not None, is_coming=state.test is not None)
+        earlier = _("Out of date: the results below are from before the change.") if evaluation else ""
+        say = partial(page.headline.say, warning=evaluation is not None)
+        if current is not None:
+            page.headline.say(tables.headline(current.results.record), tables.headline_detail(current.results.record))
+        elif state.busy & {Lane.VALIDATION, Lane.TRAINING}:
+            say(_("Checking how often it is right…"), earlier)
+        elif not state.model_is_current:
+            say(_("The data or settings have changed"), earlier, _("Train again") if state.can_train else "")
+        elif state.test is None and evaluation is None and (record := state.model.classifier.record):
+            say(tables.headline(record), _("That is from its last test. Choose a test file to see the details."))
+        elif state.test is None:
+            say(_("Choose a test file"), earlier or _("It needs the model's columns and the true class of each row."))
+        else:
+            say(_("Not tested with these settings yet"), earlier, _("Evaluate"))
+
+    def _follow_headline(self) -> None:
+        if self._services.workspace.state.model_is_current:
+            self._validate_now()
+        else:
+            self._services.model.train()
+
+    def _change_method(self, validation: Validation) -> None:
+        state = self._services.workspace.state
+        if (
+            validation.method is Method.FIRST_ROWS
+            and state.validation.method is not Method.FIRST_ROWS
+            and state.dataset
+        ):
+            validation = replace(validation, training_rows=max(round(0.7 * state.dataset.row_count), 1))
+        self._services.workspace.change(validation=validation, problem=None)
+
+    def _choose_test_file(self) -> None:
+        if path := self._services.dialogs.file_to_open(_("The test file"), TABLES):
+            # The same name may hold new rows, so the earlier result is not reused.
+            validation = replace(
+                self._services.workspace.state.validation, test_file=str(path), test_reading=ReadOptions(), label_map={}
+            )
+            self._services.workspace.change(validation=validation, evaluated=None, problem=None)
+            self._validate_now()
+
+    def _ask_reading(self) -> None:
+        state = self._services.workspace.state
+        tested = state.evaluation.dataset if state.evaluation and state.evaluation_is_current else None
+        found, sheets = (tested.layout, tested.sheets) if tested else (ReadOptions(), ())
+        if reading := self._services.dialogs.reading(state.validation.test_reading, found, sheets):
+            self._change_method(replace(state.validation, test_reading=reading))
+
+    def _show_results(self, state: State) -> None:
+        page, evaluation = self._page, state.evaluation
+        page.per_class.show_grid(tables.per_class_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
+        page.reliability.show_grid(tables.reliability_grid(evaluation.results.record) if evaluation else NO_GRID)
+        classes_before = page.curve_class.count()
+        page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
+        if page.curve_class.count() > MOST_NAMED_CURVES + 1 and page.curve_class.count() != classes_before:
+            page.curve_class.show_value(0)
+        if evaluation is None:
+            self._show_curves([])
+            self._show_sweep({})
+        self._load_tab()
+
+    def _load_tab(self) -> None:
+        page, evaluation, runner = self._page, self._services.workspace.state.evaluation, self._services.runner
+        if evaluation is None:
+            runner.cancel("curves")
+            runner.cancel("sweep")
+        elif page.tabs.currentWidget() is page.curves_tab:
+            runner.start(
+                "curves", partial(curve_figures, evaluation.results, page.curve_class.value), self._show_curves
+            )
+        elif page.tabs.currentWidget() is page.smoothing_tab and (
+            self._swept is not evaluation or not self._accuracies
+        ):
+            self._swept = evaluation
+            self._show_sweep({})
+            if evaluation.fitted_folds.settings.is_tuned:
+                runner.cancel("sweep")
+                self._show_sweep({}, _("Learned weights belong to one λ, so there is no such curve for this model."))
+            else:
+                runner.start(
+                    "sweep", partial(accuracy_by_smoothing, evaluation), self._show_sweep, label=_("Trying each λ…")
+                )
+
+    def _show_curves(self, figures: list[Figure]) -> None:
+        for place, chart in enumerate(self._page.curves):
+            excuse = _("Undefined: the tested rows must hold this class and another.")
+            chart.show_figure(figures[place] if figures else None, excuse if place == 1 else "")
+
+    def _show_sweep(self, accuracies: dict[float, float], excuse: str = "") -> None:
+        page, self._accuracies = self._page, accuracies
+        current = self._services.workspace.state.settings.smoothing
+        page.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None, excuse)
+        page.best_smoothing.setVisible(bool(accuracies))
+        if accuracies:
+            page.best_smoothing.setText(_("Use the best: λ = {smoothing:g}").format(smoothing=self._best_smoothing()))
+
+    def _best_smoothing(self) -> float:
+        """Of equals, the nearest to the textbook's 1."""
+        return max(self._accuracies, key=lambda value: (self._accuracies[value], min(value, 1 / value)))
+
+    def _use_smoothing(self, smoothing: float) -> None:
+        workspace = self._services.workspace
+        workspace.change_settings(replace(workspace.state.settings, smoothing=smoothing))
+
+
+def _notices(state: State) -> list[Notice]:
+    if state.evaluation is None or state.model is None or state.evaluated is None:
+        return []
+    return evaluation_notices(state.model, state.evaluated, state.evaluation)

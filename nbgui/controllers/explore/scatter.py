@@ -1,0 +1,102 @@
+"""The controller of the Explore page's scatter."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from nbgui.controllers.explore.jobs import Part
+from nbgui.controllers.services import Services
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.explore.classes import has_classes
+from nbgui.core.explore.scatter import Scatter, answers_for, column_scatter, component_scatter, plottable_columns
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Method, TokenizerOptions
+from nbgui.core.workflows.validate import Evaluation
+from nbgui.models.state import Page, State
+from nbgui.presentation.explore.scatter import points_grid, scatter_figure, scatter_note, with_halo
+from nbgui.presentation.grid import NO_GRID
+from nbgui.presentation.language import _
+from nbgui.views.pages.explore import ExplorePage
+
+Source = Evaluation | Classifier | None
+Plotted = tuple[Scatter | None, Source, Ints | None]
+"""The points, if the rows differ at all, and whose answers they have."""
+
+
+class ScatterController(QObject):
+    def __init__(self, page: ExplorePage, services: Services) -> None:
+        super().__init__(page)
+        self._page, self._tab, self._workspace = page, (tab := page.scatter), services.workspace
+        self._plotted: Plotted | None = None
+        self._points = Part(page, services, self._show)
+        for signal in (page.tabs.currentChanged, tab.plane.chosen, tab.across.chosen, tab.up.chosen):
+            signal.connect(self._load)
+        for signal in (tab.colouring.chosen, tab.only.chosen, tab.mistakes.clicked, tab.points.cell_chosen):
+            signal.connect(self._draw)
+        tab.chart.point_chosen.connect(self._go_to)
+        tab.points.table.activated.connect(self._go_to_selected)
+        tab.to_row.clicked.connect(self._go_to_selected)
+        services.workspace.watch(
+            lambda state: (state.data, state.settings.tokenizing, _source(state)),
+            lambda _state: self._load(),
+            Page.EXPLORE,
+        )
+
+    def _load(self) -> None:
+        state, tab = self._workspace.state, self._tab
+        if state.dataset is None or tab is not self._page.tabs.currentWidget():
+            return
+        source = _source(state)
+        untrained = _("Train a model first.") if state.model is None else _("The model is out of date. Train it again.")
+        tab.show_controls(plottable_columns(state.dataset), untrained if source is None else "")
+        columns = None if tab.plane.value or tab.across.value is None else (tab.across.value, tab.up.value)
+        if self._plotted is not None and self._plotted[1] is not source:
+            self._show((self._plotted[0], None, None))
+        self._points.ask((columns, source), partial(_plot, state.dataset, columns, state.settings.tokenizing, source))
+
+    def _show(self, plotted: Plotted | None) -> None:
+        self._plotted, tab = plotted, self._tab
+        scatter, _source, answers = plotted or (None, None, None)
+        classes = scatter.points.classes.to_pylist() if scatter and has_classes(scatter.points) else []
+        if plotted is not None:
+            tab.only.offer([(None, _("All classes")), *((name, name) for name in classes)])
+        tab.points.show_grid(points_grid(scatter, answers) if scatter else NO_GRID)
+        self._draw()
+
+    def _draw(self) -> None:
+        tab, (scatter, source, answers) = self._tab, self._plotted or (None, None, None)
+        point = tab.points.current_row
+        tab.to_row.setEnabled(point is not None)
+        tab.note.say(scatter_note(scatter, source, tab.look) if scatter else "")
+        if scatter is None:
+            excuse = _("The rows do not differ in any column that is used, so there is nothing to draw.")
+            tab.chart.show_figure(None, excuse if self._plotted else "")
+        else:
+            figure = scatter_figure(scatter, answers, tab.look)
+            tab.chart.show_figure(figure if point is None else with_halo(figure, scatter, point))
+
+    def _go_to_selected(self) -> None:
+        if self._plotted and (scatter := self._plotted[0]) and (point := self._tab.points.current_row) is not None:
+            self._go_to(int(scatter.positions[point]))
+
+    def _go_to(self, position: int) -> None:
+        self._workspace.change(page=Page.DATA, focused_row=position)
+
+
+def _source(state: State) -> Source:
+    """The validation if it tested these rows, or else the model; neither if it is out of date."""
+    if state.evaluation_is_current and state.validation.method is not Method.TEST_FILE:
+        return state.evaluation
+    return state.classifier if state.model_is_current else None
+
+
+def _plot(
+    dataset: Dataset, columns: tuple[str, str] | None, tokenizing: TokenizerOptions, source: Source, progress: Progress
+) -> Plotted:
+    if columns is None:
+        scatter = component_scatter(dataset, tokenizing, progress.part(0, 0.8))
+    else:
+        scatter = column_scatter(dataset, *columns, tokenizing, progress.part(0, 0.8))
+    return scatter, source, answers_for(scatter, source, progress.part(0.8, 1)) if scatter and source else None

@@ -1,0 +1,1 @@
+"""The controllers of what surrounds the pages: the frame, files, errors and the report."""

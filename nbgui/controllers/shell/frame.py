@@ -1,0 +1,131 @@
+"""Keeps the shell in step with the state: page, header, commands, problem and status bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+
+from nbgui.controllers.services import Services
+from nbgui.core.choices import DataChoices, ReadOptions
+from nbgui.models.state import Lane, Page, Problem, State
+from nbgui.presentation import names
+from nbgui.presentation.language import _, ngettext, sentences
+from nbgui.presentation.wording import sentence
+from nbgui.views.widgets.fields import SearchField
+from nbgui.views.window import MainWindow
+
+
+class ShellController(QObject):
+    def __init__(self, window: MainWindow, services: Services) -> None:
+        super().__init__(window)
+        self._window, self._services = window, services
+        workspace, runner, commands = services.workspace, services.runner, window.commands
+        window.page_chosen.connect(lambda page: workspace.change(page=page))
+        window.notices.clicked.connect(lambda: workspace.change(page=Page.DATA))
+        commands.train.triggered.connect(self._train)
+        commands.find_best.triggered.connect(services.model.find_best)
+        commands.cancel.triggered.connect(self._cancel)
+        commands.undo.triggered.connect(services.data.undo)
+        commands.redo.triggered.connect(services.data.redo)
+        commands.find.triggered.connect(self._find)
+        commands.quit.triggered.connect(window.close)
+        runner.changed.connect(self._show_job)
+        runner.progressed.connect(self._show_job)
+        workspace.watch(lambda state: (state.page,), lambda state: window.show_page(state.page))
+        workspace.watch(lambda state: (state.problem,), self._show_problem)
+        workspace.watch(lambda state: (state.message,), lambda state: window.message.setText(state.message))
+        workspace.watch(lambda state: (state.dataset, state.preview, state.model), self._show_header)
+        workspace.watch(lambda state: (state.dataset, state.model, state.busy), self._enable)
+        self._show_job()
+
+    def _train(self) -> None:
+        if (editing := self._window.focusWidget()) is not None:
+            editing.clearFocus()  # so that a number still being typed counts
+            editing.setFocus()
+        self._services.model.train()
+
+    def _cancel(self) -> None:
+        """The job that the status bar shows."""
+        if jobs := self._services.runner.labelled_jobs:
+            self._services.runner.cancel(jobs[-1].lane)
+            self._services.workspace.change(message=_("Cancelled."))
+
+    def _find(self) -> None:
+        for field in [field for field in self._window.findChildren(SearchField) if field.isVisible()][:1]:
+            field.setFocus()
+            field.selectAll()
+
+    def _show_job(self) -> None:
+        jobs = self._services.runner.labelled_jobs
+        self._window.show_job(*((jobs[-1].label, jobs[-1].fraction) if jobs else ("", 0.0)))
+
+    def _show_header(self, state: State) -> None:
+        window, dataset, model = self._window, state.preview or state.dataset, state.model
+        title = summary = ""
+        if dataset is not None:
+            from nbgui.presentation.data.data_tables import data_summary
+
+            title, summary = (
+                names.source_name(dataset.source),
+                _("reading…") if state.preview else data_summary(dataset),
+            )
+        elif model is not None:
+            from nbgui.presentation.model.model_tables import model_summary
+
+            title, summary = model.path.name if model.path else _("Model"), model_summary(model.classifier)
+        window.title.setText(title)
+        window.summary.setText(summary)
+        window.setWindowTitle(" – ".join(filter(None, (title.replace("[*]", "[*][*]"), _(names.APPLICATION)))) + "[*]")
+        window.setWindowModified(state.has_unsaved_model)
+        count = len(state.notices)
+        window.notices.setText(ngettext("{count} notice", "{count} notices", count).format(count=count))
+        window.notices.setVisible(count > 0)
+
+    def _enable(self, state: State) -> None:
+        window, commands, has_model = self._window, self._window.commands, state.model is not None
+        no_model = "" if has_model else _("Train or open a model first.")
+        no_training = (
+            "" if state.can_train else _("Wait for the running job.") if state.dataset else _("Open data first.")
+        )
+        window.train.allow(no_training)
+        window.save.allow(no_model)
+        window.report.allow(no_model)
+        for enabled, actions in (
+            (state.can_train, (commands.train, commands.find_best)),
+            (has_model, (commands.save, commands.save_as, commands.report, commands.export_tables)),
+            (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
+            (state.dataset is not None, (commands.export_data,)),
+            (state.dataset is not None or has_model, (commands.close,)),
+            (bool(state.undo), (commands.undo,)),
+            (bool(state.redo), (commands.redo,)),
+            (bool(state.busy), (commands.cancel,)),
+        ):
+            for action in actions:
+                action.setEnabled(enabled)
+
+    def _show_problem(self, state: State) -> None:
+        problem, actions = state.problem, list[tuple[str, Callable[[], object]]]()
+        if problem is None:
+            self._window.show_problem("", actions)
+            return
+        if problem.retry is not None:
+            actions += [(sentence(fix), partial(self._retry, problem, fix.choices)) for fix in problem.notice.fixes]
+            actions.append((_("Reading options…"), partial(self._ask_reading, problem)))
+        actions.append((_("Dismiss"), lambda: self._services.workspace.change(problem=None)))
+        text, name = sentence(problem.notice), names.source_name(problem.source) if problem.source else ""
+        # The header above the banner names the open file, which is another one.
+        self._window.show_problem(
+            text if name in text else sentences(_("“{file}” was not opened.").format(file=name), text), actions
+        )
+
+    def _ask_reading(self, problem: Problem) -> None:
+        if (reading := self._services.dialogs.reading(problem.choices.reading, ReadOptions(), ())) is not None:
+            self._retry(problem, replace(problem.choices, reading=reading))
+
+    def _retry(self, problem: Problem, choices: DataChoices) -> None:
+        assert problem.retry is not None
+        if problem.loses_model:
+            self._services.model.before_losing(partial(problem.retry, choices))
+        else:
+            problem.retry(choices)

@@ -1,1 +1,0 @@
-"""Cells as typed, and the numbers, dates and categories that they spell."""

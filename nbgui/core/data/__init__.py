@@ -1,0 +1,1 @@
+"""Tables of cells, their values, and the rows chosen from them."""

@@ -1,0 +1,1 @@
+"""Parses cells as numbers, dates and category labels."""

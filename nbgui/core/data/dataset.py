@@ -1,0 +1,81 @@
+"""An opened source: its table, what was guessed about it, and what the user should know."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from msgspec import field
+
+from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.data.cells.spellings import natural_order
+from nbgui.core.data.table import ColumnReading, Table, range_labels
+from nbgui.core.data.values import positions_in
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.caching import locked_cached_property
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.saved import Saved
+
+
+class Schema(Saved, frozen=True):
+    """Every column of the training data, in order, and their roles. It is saved in the model."""
+
+    columns: tuple[ColumnReading, ...] = field(name="columns")
+    target: str | None = field(name="target")
+    weight: str | None = field(name="weight", default=None)
+
+    @property
+    def predictors(self) -> list[ColumnReading]:
+        return [column for column in self.columns if column.used and column.name not in (self.target, self.weight)]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: Source
+    choices: DataChoices
+    layout: ReadOptions
+    """How the source was read, guesses filled in. What does not apply to it is None."""
+    sheets: tuple[str, ...]
+    schema: Schema
+    table: Table
+    """What the window shows: every row, or a sample spread over a file too large to hold. Excluded rows are in it."""
+    is_sample: bool
+    row_count: int
+    """Of the whole source, excluded rows too. Only for the first rows shown while a file loads is it an estimate."""
+    notices: tuple[Notice, ...]
+    stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = dataclasses.field(default=None, repr=False)
+    """Reads every row again, if `is_sample`."""
+    version: str = ""
+    """Of the source, when it was read."""
+    inference_cache: object = dataclasses.field(default=None, repr=False, compare=False)
+    """What the reader keeps so that a changed choice needs no second reading."""
+
+    @locked_cached_property
+    def included(self) -> Table:
+        """`table` without the excluded rows. The same object at each call."""
+        return self._without_excluded(self.table)
+
+    def batches(self, progress: Progress) -> Iterator[tuple[Table, Progress]]:
+        """Every included row of the source in order, each batch with its stretch of `progress`.
+
+        That is `included` itself, once, unless `is_sample`: then the file is streamed in bounded memory,
+        and the last batch's `notices` say what was found on the way.
+        """
+        if self.stream is None:
+            yield self.included, progress
+            return
+        for table, subprogress in self.stream(progress):
+            yield self._without_excluded(table), subprogress
+
+    def _without_excluded(self, table: Table) -> Table:
+        excluded = self.choices.excluded_rows
+        if not excluded:
+            return table
+        return table.take(np.flatnonzero(~np.isin(table.positions, np.fromiter(excluded, np.int64, len(excluded)))))
+
+
+def in_class_order(classes: pa.StringArray, dataset: Dataset) -> pa.StringArray:
+    """Ranges from low to high; anything else in natural order."""
+    edges = next((column.range_edges for column in dataset.schema.columns if column.name == dataset.schema.target), ())
+    return classes.take(np.argsort(positions_in(range_labels(edges), classes)) if edges else natural_order(classes))

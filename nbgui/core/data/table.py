@@ -1,0 +1,259 @@
+"""A table of cells as typed, and how each column's cells are read as values."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec import field
+
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.data.cells.dates import NO_DAY, Days, iso_dates
+from nbgui.core.data.cells.numbers import LARGEST, NumberFormat, means_no_number, spelled
+from nbgui.core.data.cells.spellings import categories_of, labels_for
+from nbgui.core.data.cells.store import Cells, Distinct, taken
+from nbgui.core.data.cells.strings import Strings, first_among, is_among, strings_of, tidied
+from nbgui.core.data.values import Categories
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
+from nbgui.core.runtime.caching import locked_cached_property
+from nbgui.core.saved import Saved
+
+
+class ColumnReading(Saved, frozen=True):
+    """All that is needed to read more cells of this column in the same way. It is saved in the model."""
+
+    name: str = field(name="name")
+    kind: Kind = field(name="kind")
+    kind_is_chosen: bool = field(name="kind_is_chosen", default=False)
+    """The user set the kind, so no variant changes it."""
+    is_numeric: bool = field(name="is_numeric", default=False)
+    """Every filled cell is a number, whatever the kind: so `numbers` works on a category of small integers."""
+    used: bool = field(name="used", default=True)
+    """False for IDs and for what the user left out."""
+    number_format: NumberFormat = field(name="number_format", default=NumberFormat())
+    magnitude: float | None = field(name="magnitude", default=None)
+    """Roughly the power of ten of the numbers. It settles whether 3.750 in another file is 3.75 or 3750."""
+    day_first: bool = field(name="day_first", default=False)
+    spellings: tuple[str, ...] = field(name="spellings", default=())
+    """The labels of a category that is used, in natural order."""
+    join_spellings: bool = field(name="join_spellings", default=True)
+    """A value that is no label joins the one label that differs from it only by case or a final full stop."""
+    missing_markers: tuple[str, ...] = field(name="missing_markers", default=DEFAULT_MISSING_MARKERS)
+    range_edges: tuple[float, ...] = field(name="range_edges", default=())
+    """Where numbers are cut into ranges, which are the categories. An edge belongs to the range above it."""
+
+    def __post_init__(self) -> None:
+        # A model file may be damaged.
+        scales = (self.number_format.scale_with_unit, self.number_format.scale_without_unit)
+        if not all(low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))):
+            raise ValueError("range edges must be finite and rise")
+        if not all(0.01 <= scale <= 100 for scale in scales):
+            raise ValueError("a scale is out of range")
+        if "" in self.spellings or len(set(self.spellings)) < len(self.spellings):
+            raise ValueError("labels must be filled and distinct")
+
+
+class Column:
+    """Cells and their reading. Each form of the values is worked out once, when first asked for, on any thread."""
+
+    def __init__(self, reading: ColumnReading, cells: Strings | Cells, heading: str | None = None) -> None:
+        self.reading = reading
+        self.heading = reading.name if heading is None else heading
+        """As typed in the source; the name where the source has no header."""
+        self._given = cells
+
+    @locked_cached_property
+    def store(self) -> Cells:
+        return self._given if isinstance(self._given, Cells) else Cells(self._given)
+
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        """As typed; a blank is "". Plain or dictionary-encoded strings."""
+        return self.store.strings
+
+    @locked_cached_property
+    def numbers(self) -> Floats:
+        """Finite, or NaN for a blank. Not to be written to."""
+        numbers = self.store.numbers(self.reading.number_format)
+        if self.reading.missing_markers != DEFAULT_MISSING_MARKERS:
+            markers = Cells(strings_of(self.reading.missing_markers)).numbers(self.reading.number_format)
+            numbers = np.where(np.isin(numbers, markers), np.nan, numbers)
+        return numbers
+
+    @locked_cached_property
+    def categories(self) -> Categories:
+        """Spellings joined; labels in natural order (2 before 10). Works for every kind."""
+        if self.reading.range_edges:
+            return self._range_categories()
+        if self.reading.kind is Kind.NUMBER:
+            return _sorted_categories(self.numbers)
+        if self.reading.kind is Kind.DATE:
+            return _sorted_categories(self.dates)
+        return self._spelled_categories()
+
+    @locked_cached_property
+    def texts(self) -> pa.ChunkedArray:
+        """Plain strings, a blank as ""."""
+        texts = self.cells.cast(pa.string())
+        return pc.if_else(pa.chunked_array([self.store.blank]), "", texts) if self.store.blank.any() else texts
+
+    @locked_cached_property
+    def dates(self) -> Days:
+        """Days; NaT for a blank."""
+        distinct = self.store.distinct
+        days = np.where(self._marks_missing(distinct), NO_DAY, distinct.datings.read(self.reading.day_first))
+        return np.asarray(days[distinct.codes])
+
+    @locked_cached_property
+    def blank(self) -> Flags:
+        """Which rows have no value of the column's kind."""
+        match self.reading.kind:
+            case Kind.NUMBER:
+                return np.asarray(np.isnan(self.numbers))
+            case Kind.DATE:
+                return np.asarray(np.isnat(self.dates))
+            case Kind.CATEGORY:
+                return self.categories.codes < 0
+        return self.store.blank
+
+    @locked_cached_property
+    def unreadable(self) -> Flags:
+        """Which rows are filled, and not with a missing marker, but cannot be read as the column's kind."""
+        unreadable = np.zeros(len(self.store), np.bool_)
+        if self.reading.kind is Kind.DATE:
+            distinct = self.store.distinct
+            unreadable = self.blank & ~self._marks_missing(distinct)[distinct.codes]
+        elif (self.reading.kind is Kind.NUMBER or self.reading.range_edges) and len(self.store.plain.other_rows):
+            rows, others = self.store.plain.other_rows, self.store.plain.others
+            is_word = np.isnan(others.numerals.read(self.reading.number_format)) & ~self._marks_missing(others)
+            unreadable[rows] = is_word[others.codes] & self.blank[rows]
+        return unreadable
+
+    @locked_cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.blank))
+
+    @locked_cached_property
+    def distinct(self) -> int:
+        """How many different values the rows hold, a blank not counted."""
+        if self.reading.kind is Kind.NUMBER:
+            return len(np.unique(self.numbers[~self.blank]))
+        codes = self.store.distinct.codes if self.reading.kind in (Kind.TEXT, Kind.ID) else self.categories.codes
+        return int(np.count_nonzero(np.bincount(codes[~self.blank])))
+
+    @locked_cached_property
+    def cleaned(self) -> pa.ChunkedArray:
+        """Strings as understood: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
+        match self.reading.kind:
+            case Kind.NUMBER:
+                return pa.chunked_array([spelled(self.numbers)])
+            case Kind.DATE:
+                return pa.chunked_array([iso_dates(self.dates)])
+            case Kind.CATEGORY:
+                codes = pa.array(self.categories.codes, mask=self.blank)
+                return pa.chunked_array([self.categories.labels.take(codes).fill_null("")])
+        return pc.utf8_trim_whitespace(self.texts)
+
+    def take(self, rows: Rows) -> "Column":
+        return _SomeRows(self, rows)
+
+    def read_as(self, reading: ColumnReading) -> "Column":
+        return self if reading == self.reading else Column(reading, self.store, self.heading)
+
+    def _range_categories(self) -> Categories:
+        labels, plain = range_labels(self.reading.range_edges), self.store.plain
+        codes = np.where(np.isnan(self.numbers), -1, np.searchsorted(self.reading.range_edges, self.numbers, "right"))
+        # A corrected label, or a cell of the cleaned table, names its range.
+        named = first_among(plain.others.tidy, tidied(labels))[plain.others.codes]
+        codes[plain.other_rows[named >= 0]] = named[named >= 0]
+        return Categories(codes, labels)
+
+    def _spelled_categories(self) -> Categories:
+        reading, distinct = self.reading, self.store.distinct
+        known = strings_of(reading.spellings)
+        found = pc.index_in(distinct.values, known)
+        if not found.null_count:
+            return Categories(found.take(distinct.codes).to_numpy(), known)
+        style = reading.number_format if reading.is_numeric else None
+        labels = labels_for(distinct.values, known, style, reading.join_spellings)
+        is_marker = self._marks_missing(distinct) & ~is_among(labels, reading.spellings)
+        return categories_of(distinct.codes, pc.if_else(is_marker | (distinct.counts == 0), "", labels))
+
+    def _marks_missing(self, distinct: Distinct) -> Flags:
+        return marks_missing(self.reading, distinct.tidy)
+
+
+class _SomeRows(Column):
+    """Rows of another column, which reads the values once for all who take from it."""
+
+    def __init__(self, whole: Column, rows: Rows) -> None:
+        self.reading, self.heading = whole.reading, whole.heading
+        self._whole, self._rows = whole, rows
+
+    @locked_cached_property
+    def store(self) -> Cells:
+        cells, rows = self._whole.cells, self._rows
+        if isinstance(rows, slice):
+            return Cells(cells[rows])
+        return Cells(taken(cells, rows))
+
+    @locked_cached_property
+    def numbers(self) -> Floats:
+        return self._whole.numbers[self._rows]
+
+    @locked_cached_property
+    def categories(self) -> Categories:
+        return self._whole.categories[self._rows]
+
+    @locked_cached_property
+    def dates(self) -> Days:
+        return self._whole.dates[self._rows]
+
+    @locked_cached_property
+    def unreadable(self) -> Flags:
+        return self._whole.unreadable[self._rows]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    """By name, in the source's order."""
+    positions: Ints
+    """(rows,) where each row is among the source's data rows, from 0."""
+    notices: tuple[Notice, ...] = ()
+    """Only on the last batch of a streamed file: what reading every row found."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
+
+    def take(self, rows: Rows) -> Self:
+        """Those rows, keeping any values that have been read already. Nothing is copied until it is asked for."""
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, positions=self.positions[rows])
+
+
+def marks_missing(reading: ColumnReading, tidy: pa.Array) -> Flags:
+    """Which tidied values stand for a blank in such a column."""
+    marked = is_among(tidy, ("", *reading.missing_markers))
+    if reading.is_numeric or reading.kind in (Kind.NUMBER, Kind.DATE):
+        return marked | means_no_number(tidy)
+    return marked
+
+
+def _sorted_categories(values: Floats | Days) -> Categories:
+    encoded = pa.array(values + 0, mask=np.isnan(values)).dictionary_encode()  # Adding 0 makes -0.0 the same as 0.0.
+    distinct = encoded.dictionary.to_numpy(zero_copy_only=False)
+    order = np.argsort(distinct)
+    codes = np.append(np.argsort(order), -1)[encoded.indices.fill_null(-1).to_numpy()]
+    return Categories(codes, (spelled if values.dtype == np.float64 else iso_dates)(distinct[order]))
+
+
+def range_labels(edges: tuple[float, ...]) -> pa.StringArray:
+    written = spelled(np.array(edges)).to_pylist()
+    return strings_of([f"< {written[0]}", *(f"{low} – {high}" for low, high in pairwise(written)), f"≥ {written[-1]}"])

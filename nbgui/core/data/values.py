@@ -1,0 +1,94 @@
+"""A column's cells in the forms that likelihoods count."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_MOST_WORDS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Categories:
+    codes: Ints
+    """(rows,) positions in `labels`; -1 for a blank."""
+    labels: pa.StringArray
+    """Distinct. Some may be in no row."""
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return type(self)(self.codes[rows], self.labels)
+
+    def naming(self, marked: Flags) -> tuple[Ints, pa.StringArray]:
+        """The rows that hold a marked label, and that label."""
+        rows = np.flatnonzero(np.append(marked, False)[self.codes])
+        return rows, self.labels.take(self.codes[rows])
+
+
+@dataclass(frozen=True)
+class Bag:
+    """How much of each word every row holds."""
+
+    matrix: "csr_array[np.float64, tuple[int, int]]"
+    """(rows, labels), with no stored zero."""
+    labels: pa.StringArray
+    filled: Flags
+    """(rows,) False for a blank cell, which is not the same as a text without a known word."""
+
+    def __getitem__(self, rows: Rows) -> Self:
+        if isinstance(rows, slice) and rows == slice(None):
+            return self
+        return type(self)(self.matrix[rows], self.labels, self.filled[rows])
+
+    def with_amounts(self, amounts: Floats) -> Self:
+        """The same cells of the matrix, holding `amounts`."""
+        matrix = type(self.matrix)((amounts, self.matrix.indices, self.matrix.indptr), shape=self.matrix.shape)
+        if not amounts.all():
+            matrix = matrix.copy()
+            matrix.eliminate_zeros()
+        return type(self)(matrix, self.labels, self.filled)
+
+    def presence(self) -> Self:
+        return self.with_amounts(np.ones(self.matrix.nnz))
+
+    def totals(self, row_weights: Floats) -> Floats:
+        """(labels,) over all the rows."""
+        return np.asarray(self.matrix.T @ row_weights)
+
+    def naming(self, marked: Flags) -> tuple[Ints, pa.StringArray]:
+        """The rows that hold marked words, and the first few of them."""
+        kept = self.with_amounts(marked[self.matrix.indices].astype(float)).matrix
+        lengths = np.diff(kept.indptr)
+        rows = np.flatnonzero(lengths)
+        words = pa.ListArray.from_arrays(kept.indptr, self.labels.take(kept.indices)).take(rows)
+        named = pc.binary_join(pc.list_slice(words, 0, _MOST_WORDS_NAMED), ", ")
+        return rows, pc.binary_join_element_wise(named, pc.if_else(lengths[rows] > _MOST_WORDS_NAMED, "…", ""), "")
+
+
+def positions_in(known: pa.StringArray, labels: pa.StringArray) -> Ints:
+    """Where each of `labels` is in `known`, or -1. Both hold distinct strings."""
+    if labels is known:
+        return np.arange(len(known))
+    if len(labels) >= len(known):
+        return np.asarray(pc.index_in(labels, known).fill_null(-1), np.intp)
+    # Hashing the shorter side keeps one typed sentence quick against a large vocabulary.
+    found = np.asarray(pc.index_in(known, labels).fill_null(-1))
+    positions = np.full(len(labels), -1)
+    positions[found[found >= 0]] = np.flatnonzero(found >= 0)
+    return positions
+
+
+def unite_labels(first: pa.StringArray, second: pa.StringArray) -> tuple[pa.StringArray, Ints]:
+    """`first` followed by what is new in `second`, and where each of `second` is in that."""
+    positions = positions_in(first, second)
+    new = positions < 0
+    if not new.any():
+        return first, positions
+    positions[new] = len(first) + np.arange(new.sum())
+    return pa.concat_arrays([first, second.filter(new)]), positions

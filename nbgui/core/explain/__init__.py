@@ -1,0 +1,1 @@
+"""Explains an answer or a whole model."""

@@ -1,0 +1,171 @@
+"""The smallest single change to a case that gives another answer. Every candidate is really scored."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Cases
+from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
+from nbgui.core.features.features import BinsOf, Feature, Unit, WordsOf, column_of
+from nbgui.core.model.classifier import TableRef
+from nbgui.core.model.decisions import Answers, posterior
+from nbgui.core.model.terms.tables import DensityTable, FrequencyTable
+from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Tokenizer, TokenizerOptions
+
+_PLAUSIBLE_DEVIATIONS = 2.5
+_MOST_WORDS_TRIED = 10
+_MOST_CATEGORIES_TRIED = 1000
+_MOST_COLUMN_READS = 20_000  # a change to one of many counts re-reads them all
+_STEPS = np.geomspace(0.002, 8, 300)  # in deviations
+
+
+class Change(StrEnum):
+    SET = "set"
+    REMOVE_WORD = "remove_word"
+    ADD_WORD = "add_word"
+
+
+@dataclass(frozen=True)
+class Counterfactual:
+    column: str
+    change: Change
+    value: str
+    answer: int
+    probability: float
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    change: Change
+    kind: Kind
+    values: list[str]
+    cells: list[str]
+    sizes: Floats
+    """A number's change is measured in deviations. Another value or a word less is 1, and a word more is larger."""
+
+
+def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Counterfactual | None:
+    """Of equally small changes, the one that leaves the new answer most probable."""
+    classifier, case = explanation.classifier, explanation.case
+    if len(explanation.answers.best_classes(0)) != 1:
+        return None
+    readers: dict[str, list[TableRef]] = {}
+    for table_ref in classifier.table_refs:
+        for column in dict.fromkeys(name for feature in table_ref.features for name in feature.columns):
+            readers.setdefault(column, []).append(table_ref)
+    nothing = np.zeros(len(classifier.classes))
+    parts = np.hstack([classifier.score_terms(Cases(case), [term], nothing) for term in range(len(classifier.terms))])
+    vetoes = np.isneginf(parts)  # counted apart, as they cannot be subtracted
+    parts[vetoes] = 0
+    total, veto_count = classifier.start + parts.sum(1), vetoes.sum(1)
+    best: Counterfactual | None = None
+    least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
+    for column in progress.each(list(readers)):
+        terms = sorted({table_ref.term for table_ref in readers[column]})
+        needed = {name for term in terms for name in classifier.terms[term].columns}
+        if (reads := reads + len(needed)) > _MOST_COLUMN_READS:
+            break
+        others = np.where(veto_count > vetoes[:, terms].sum(1), -np.inf, total - parts[:, terms].sum(1))
+        for candidates in _candidates(explanation, column, readers[column], least[0]):
+            if not (candidates.sizes <= least[0]).any():
+                continue
+            scores = classifier.score_terms(Cases(_varied(case, needed, column, candidates)), terms, others)
+            answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
+            for row in np.flatnonzero(~np.isin(answers.chosen, [-1, explanation.contenders[0]]) & ~answers.tied):
+                if (rank := (float(candidates.sizes[row]), -float(answers.confidence[row]))) < least:
+                    counterfactual = Counterfactual(
+                        column, candidates.change, candidates.values[row], int(answers.chosen[row]), -rank[1]
+                    )
+                    best, least = counterfactual, rank
+    return best
+
+
+def _varied(case: Table, needed: set[str], column: str, candidates: _Candidates) -> Table:
+    single = Table({name: column_of(case, name) for name in needed}, case.positions)
+    copies = single.take(np.zeros(len(candidates.cells), np.intp))
+    labels = tuple(filter(None, candidates.cells)) if candidates.kind is Kind.CATEGORY else ()
+    reading = ColumnReading(column, candidates.kind, is_numeric=single[column].reading.is_numeric, spellings=labels)
+    changed = Column(reading, pa.chunked_array([candidates.cells], pa.string()))
+    return Table(copies.columns | {column: changed}, copies.positions)
+
+
+def _candidates(
+    explanation: Explanation, column: str, table_refs: list[TableRef], largest: float
+) -> Iterator[_Candidates]:
+    """A number is changed by at most `largest` deviations."""
+    table_ref = min(table_refs, key=_breadth)
+    index, feature = next(entry for entry in enumerate(table_ref.features) if column in entry[1].columns)
+    table, cell = explanation.classifier.table(table_ref), column_of(explanation.case, column)
+    if feature.is_text and isinstance(table, FrequencyTable):
+        yield from _word_changes(explanation, column, table)
+    elif feature.unit is Unit.VALUE and isinstance(table, FrequencyTable):
+        values = table.labels[index].unique()[:_MOST_CATEGORIES_TRIED].to_pylist()
+        if values:
+            yield _Candidates(Change.SET, Kind.CATEGORY, values, values, np.ones(len(values)))
+    elif feature.is_date:
+        if not np.isnat(cell.dates[0]):
+            days = np.arange(-183, 184)
+            values = [str(date) for date in cell.dates[0] + days.astype("timedelta64[D]")]
+            yield _Candidates(Change.SET, Kind.DATE, values, values, 1 + np.abs(days) / 366)
+    elif not np.isnan(number := float(cell.numbers[0])):
+        yield _number_changes(number, feature, table, largest)
+
+
+def _breadth(table_ref: TableRef) -> tuple[int, bool, int]:
+    """Least for a table of one column, or of whole single words."""
+    feature = table_ref.features[0]
+    tokenizing = feature.tokenizing if isinstance(feature, WordsOf) else TokenizerOptions()
+    return len(table_ref.features), tokenizing.tokenizer is Tokenizer.CHARACTERS, tokenizing.shortest
+
+
+def _number_changes(
+    number: float, feature: Feature, table: DensityTable | FrequencyTable, largest: float
+) -> _Candidates:
+    if isinstance(table, DensityTable):
+        landmarks, spread = table.means, float(np.hypot(table.means.std(), table.deviations.mean()))
+    else:
+        landmarks = np.array(feature.edges if isinstance(feature, BinsOf) else [])
+        spread = float(np.std([*landmarks, number]))
+    spread = spread if 1e-100 < spread < 1e100 else max(abs(number), 1.0)
+    # As many decimals as the value has, or as the spread calls for.
+    typed = -int(Decimal(f"{number:.12g}").normalize().as_tuple().exponent)
+    decimals = min(max(typed, 1 - math.floor(math.log10(spread * 3)), 0), 100)
+    values = np.unique(np.round(number + spread * np.concatenate([-_STEPS, _STEPS]), decimals)) + 0.0
+    if number >= 0 and (landmarks >= 0).all() and (feature.unit is Unit.NUMBER or 0 not in landmarks):
+        values = np.unique(np.maximum(values, 0))
+    if isinstance(table, DensityTable):  # far outside every class, a flip is only the widest curve winning
+        reach = _PLAUSIBLE_DEVIATIONS * table.deviations
+        low, high = min((table.means - reach).min(), number), max((table.means + reach).max(), number)
+        values = values[(values >= low) & (values <= high)]
+    sizes = np.abs(values - number) / spread
+    cells = [f"{value:.15g}" for value in values[sizes <= largest].tolist()]
+    return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
+
+
+def _word_changes(explanation: Explanation, column: str, table: FrequencyTable) -> Iterator[_Candidates]:
+    tinted = next(text for text in tinted_texts(explanation) if text.column == column)
+    if len(tinted.text) > LONGEST_TINTED:
+        return
+    pulls: dict[str, float] = {}
+    for span, pull in tinted.words:
+        pulls[span.word] = pulls.get(span.word, 0) + (pull or 0)
+    words = sorted((word for word in pulls if pulls[word] > 0), key=lambda word: -pulls[word])[:_MOST_WORDS_TRIED]
+    cells = []
+    for word in words:
+        cuts = [0, *(end for span, _ in tinted.words if span.word == word for end in (span.start, span.end)), None]
+        cells.append(" ".join(tinted.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)))
+    if words:
+        yield _Candidates(Change.REMOVE_WORD, Kind.TEXT, words, cells, np.ones(len(words)))
+    answer, rival = np.maximum(table.log_factors[list(explanation.contenders)], -1e6)
+    if len(answer):
+        word = table.labels[0][int(np.argmax(rival - answer))].as_py()
+        yield _Candidates(Change.ADD_WORD, Kind.TEXT, [word], [f"{tinted.text} {word}"], np.array([_STEPS[-1]]))

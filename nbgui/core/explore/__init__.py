@@ -1,0 +1,1 @@
+"""Summarises a dataset without training a model."""

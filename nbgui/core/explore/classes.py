@@ -1,0 +1,32 @@
+"""The rows to explore, by class."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.runtime.arrays import Ints
+
+
+def class_places(dataset: Dataset) -> Ints:
+    """For each label of the class column, its place among the classes that a model would have; -1 for none."""
+    assert dataset.schema.target is not None
+    classes = dataset.included[dataset.schema.target].categories
+    met = np.bincount(classes.codes + 1, minlength=len(classes.labels) + 1)[1:] > 0
+    return np.where(met, np.cumsum(met) - 1, -1)
+
+
+def explored_rows(dataset: Dataset) -> Examples:
+    """The rows that a model would learn from. Where there are no classes to tell, all rows, in one class named ""."""
+    table = dataset.included
+    if dataset.schema.target is not None:
+        examples, places = TrainingData(dataset).sample, class_places(dataset)
+        if len(examples):
+            return replace(examples, classes=examples.classes.filter(places >= 0), labels=places[examples.labels])
+    return Examples(table, classes=strings_of([""]), labels=np.zeros(len(table), np.intp))
+
+
+def has_classes(examples: Examples) -> bool:
+    return bool(examples.classes[0].as_py())

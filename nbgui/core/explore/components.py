@@ -1,0 +1,115 @@
+"""The first two principal components of mixed columns. Centring is implicit, so sparse blocks stay sparse."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import Bag, Categories
+from nbgui.core.explore.profiles import commonest, words_in
+from nbgui.core.features.features import CategoryOf, DatePartOf, NumberOf
+from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
+from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import TokenizerOptions
+
+Block: TypeAlias = Any
+"""(rows, some width), as a NumPy array or a sparse one."""
+
+_MOST_VALUES = 100
+_WIDEST_SOLVED_WHOLE = 64
+_TOLERANCE, _NOTHING = 1e-6, 1e-9
+
+
+@dataclass(frozen=True)
+class Components:
+    scores: Floats
+    """(2, rows)"""
+    explained: Floats
+    """(2,) shares of the whole variance."""
+
+
+def principal_components(
+    examples: Examples, names: Sequence[str], tokenizing: TokenizerOptions, progress: Progress
+) -> Components | None:
+    """Numbers are standardised, a category is a 0/1 column a value, and a text is its TF-IDF vector of length 1.
+
+    None if the rows do not differ.
+    """
+    if len(examples) < 2:
+        return None
+    numbers, categories, blocks = list[Floats](), list[Categories](), list[Block]()
+    for name, subprogress in progress.part(0, 0.8).shared(names):
+        match examples.table[name].reading.kind:
+            case Kind.NUMBER:
+                numbers.append(_standardised(NumberOf(name).read(examples)))
+            case Kind.CATEGORY:
+                categories.append(commonest(CategoryOf(name).read(examples), _MOST_VALUES))
+            case Kind.DATE:
+                categories += [DatePartOf(name, "month").read(examples), DatePartOf(name, "weekday").read(examples)]
+            case Kind.TEXT:
+                blocks.append(_tf_idf(words_in(examples, name, tokenizing, subprogress)))
+    blocks += [np.stack(numbers).T] if numbers else []
+    blocks += [_indicators(categories)] if categories else []
+    return _first_two(blocks, progress) if blocks else None
+
+
+def _first_two(blocks: list[Block], progress: Progress) -> Components | None:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    means = np.concatenate([block.mean(0) for block in blocks])
+    rows, width, cuts = blocks[0].shape[0], len(means), np.cumsum([block.shape[1] for block in blocks])[:-1]
+    variance = sum(float((block * block).sum()) for block in blocks) / rows - means @ means
+    if variance < _NOTHING:
+        return None
+
+    def projected(axes: Floats) -> Floats:
+        parts = zip(blocks, np.split(axes, cuts), strict=True)
+        return np.asarray(sum(block @ part for block, part in parts) - means @ axes)
+
+    def times_covariance(axes: Floats) -> Floats:
+        progress.check()
+        scores = projected(axes)
+        return np.asarray(np.concatenate([block.T @ scores for block in blocks]) / rows)
+
+    if width <= _WIDEST_SOLVED_WHOLE:
+        variances, axes = np.linalg.eigh(times_covariance(np.eye(width)))
+    else:
+        covariance: Any = LinearOperator((width, width), times_covariance, dtype=float)
+        variances, axes = eigsh(covariance, 2, v0=np.random.default_rng(0).normal(size=width), tol=_TOLERANCE)
+    first = np.argsort(-variances)[:2]
+    first = first[variances[first] > _NOTHING * variance]
+    axes = axes[:, first]
+    axes *= np.sign(axes[np.abs(axes).argmax(0), np.arange(len(first))])  # the same way up every time
+    scores, explained = np.zeros((2, rows)), np.zeros(2)
+    scores[: len(first)], explained[: len(first)] = projected(axes).T, np.minimum(variances[first] / variance, 1)
+    return Components(scores, explained)
+
+
+def _standardised(numbers: Floats) -> Floats:
+    """A blank stands at the mean."""
+    filled = numbers[~np.isnan(numbers)]
+    if not len(filled) or filled.min() == filled.max():
+        return np.zeros(len(numbers))
+    scale = np.abs(filled).max()  # squares of very large numbers would overflow
+    return np.asarray(np.nan_to_num((numbers / scale - (filled / scale).mean()) / (filled / scale).std()))
+
+
+def _indicators(columns: list[Categories]) -> Block:
+    from scipy.sparse import csr_array
+
+    firsts = np.cumsum([0, *(len(column.labels) for column in columns)])
+    codes = np.stack([column.codes for column in columns], axis=1)
+    filled = codes >= 0
+    cells = (np.ones(filled.sum()), (codes + firsts[:-1])[filled], np.append(0, np.cumsum(filled.sum(1))))
+    return csr_array(cells, shape=(len(codes), firsts[-1]))
+
+
+def _tf_idf(bag: Bag) -> Block:
+    words, places, holders = np.unique(bag.matrix.indices, return_inverse=True, return_counts=True)
+    rows, ends = len(bag.filled), bag.matrix.indptr
+    amounts = weighted_amounts(bag, inverse_frequency(rows, holders)[places])
+    return type(bag.matrix)((amounts, places, ends), shape=(rows, len(words)))

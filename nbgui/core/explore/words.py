@@ -1,0 +1,80 @@
+"""A text column's words: which tell of a class, and how often each row holds them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import Bag
+from nbgui.core.features.binning import entropy
+from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.text.tokenizer import normalised
+from nbgui.core.model.terms.linking import mutual_information
+from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.progress import Progress
+
+MOST_TELLING = 200
+_CANDIDATES = 10_000
+_CELLS_IN_A_PAGE, _FEWEST_WORDS, _MOST_WORDS = 4_000_000, 10, 200
+
+
+@dataclass(frozen=True)
+class TellingWords:
+    """Of one class, the most telling first."""
+
+    words: pa.StringArray
+    inside: Floats
+    """The share of the class's texts that hold the word."""
+    outside: Floats
+    strength: Floats
+    """The share of the uncertainty about being in the class that the word's presence removes."""
+
+
+@dataclass(frozen=True)
+class WordPage:
+    """A few columns of the document-by-word table, which as a whole stays sparse."""
+
+    words: list[str]
+    counts: Ints
+    """(words, rows)"""
+    start: int
+    found: int
+    """How many words there are to page through."""
+    size: int
+
+
+def telling_words(examples: Examples, bag: Bag, progress: Progress) -> list[TellingWords]:
+    """For each class, the words that more of its texts hold than of the others."""
+    common = _commonest_first(bag)[:_CANDIDATES]
+    candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
+    holding = Crosstab.of_bag(examples, candidates).counts
+    texts, holders = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding)), holding.sum(0)
+    found = []
+    for index in progress.each(range(len(holding))):
+        sizes = np.array([texts[index], texts.sum() - texts[index]])
+        present = np.column_stack([holding[index], holders - holding[index]])
+        inside, outside = share(present, sizes).T
+        information = mutual_information(np.stack([present, np.maximum(sizes - present, 0)], axis=1))
+        strength = np.clip(share(information, float(entropy(sizes))), 0, 1) * (inside > outside)
+        best = np.argsort(-strength, kind="stable")[: min(MOST_TELLING, np.count_nonzero(strength))]
+        found.append(TellingWords(candidates.labels.take(best), inside[best], outside[best], strength[best]))
+    return found
+
+
+def word_page(bag: Bag, search: str, page: int) -> WordPage:
+    """Of the words that hold any part of `search` between spaces, the commonest first."""
+    order = _commonest_first(bag)
+    if parts := normalised(search).split():
+        matching = np.any([np.asarray(pc.match_substring(bag.labels, part)) for part in parts], axis=0)
+        order = order[matching[order]]
+    size = int(np.clip(_CELLS_IN_A_PAGE // max(len(bag.filled), 1), _FEWEST_WORDS, _MOST_WORDS))
+    shown = order[page * size :][:size]
+    counts = bag.matrix[:, shown].astype(np.int32).T.toarray(order="C")
+    return WordPage(bag.labels.take(shown).to_pylist(), counts, page * size, len(order), size)
+
+
+def _commonest_first(bag: Bag) -> Ints:
+    totals: Floats = bag.matrix.sum(0)
+    return np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]

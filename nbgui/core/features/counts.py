@@ -1,0 +1,146 @@
+"""Unsmoothed counts. They merge, which gives live λ, streaming, adding data later and cheap cross-validation.
+
+The class is the first axis of every array here and in the likelihoods.
+"""
+
+import math
+from typing import Self, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from msgspec import field
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import Bag, Categories, positions_in, unite_labels
+from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
+from nbgui.core.saved import Saved
+
+
+class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
+    """How often each class met each label, or each combination of labels."""
+
+    axes: tuple[pa.StringArray, ...] = field(name="axes")
+    counts: Floats = field(name="counts")
+    """(classes, *axes)"""
+
+    def __post_init__(self) -> None:
+        if self.counts.shape[1:] != tuple(map(len, self.axes)):
+            raise ValueError("counts do not fit their labels")
+
+    @classmethod
+    def of(cls, examples: Examples, *columns: Categories) -> Self:
+        # Blanks are counted at an extra first place on each axis and cut off, which is quicker than masking rows.
+        shape = (len(examples.classes), *(len(column.labels) + 1 for column in columns))
+        cells = examples.labels
+        for column, size in zip(columns, shape[1:], strict=True):
+            cells = np.multiply(cells, size, dtype=np.intp)
+            cells += column.codes
+            cells += 1
+        counts = np.bincount(cells, examples.weights, math.prod(shape)).reshape(shape)
+        filled = counts[(slice(None), *(slice(1, None) for _ in columns))]
+        return cls(tuple(column.labels for column in columns), filled.astype(float))
+
+    @classmethod
+    def of_bag(cls, examples: Examples, bag: Bag) -> Self:
+        shape = (len(examples.classes), len(examples))
+        # With wider indices than the bag's, the product would first copy the whole bag.
+        cells = (examples.labels.astype(np.int32), np.arange(len(examples), dtype=np.int32))
+        members = type(bag.matrix)((examples.row_weights, cells), shape=shape)
+        return cls((bag.labels,), (members @ bag.matrix).toarray())
+
+    def merged(self, other: Self) -> Self:
+        if all(mine is theirs for mine, theirs in zip(self.axes, other.axes, strict=True)):
+            return type(self)(self.axes, self.counts + other.counts)
+        axes, places = zip(*map(unite_labels, self.axes, other.axes), strict=True)
+        counts = np.zeros((len(self.counts), *map(len, axes)))
+        counts[tuple(map(slice, self.counts.shape))] = self.counts
+        counts[np.ix_(np.arange(len(counts)), *places)] += other.counts
+        return type(self)(axes, counts)
+
+    def take_rows(self, sources: Ints, scale: float) -> Self:
+        return type(self)(self.axes, take_rows(self.counts, sources) * scale)
+
+    def is_sound(self, class_count: int) -> bool:
+        distinct = all(len(axis.unique()) == len(axis) for axis in self.axes)
+        return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
+
+
+class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
+    """A number's count, mean and sum of squared deviations, each (classes,)."""
+
+    count: Floats = field(name="count")
+    mean: Floats = field(name="mean")
+    squares: Floats = field(name="squares")
+
+    @classmethod
+    def of(cls, examples: Examples, numbers: Floats) -> Self:
+        blank = np.isnan(numbers)
+        if blank.any():
+            filled = np.flatnonzero(~blank)
+            examples, numbers = examples[filled], numbers[filled]
+        labels, count = examples.labels.astype(np.intp, copy=False), examples.class_weights
+
+        def mean_of(values: Floats) -> Floats:
+            weighted = values if examples.weights is None else values * examples.weights
+            return share(np.bincount(labels, weighted, len(count)).astype(float), count)
+
+        rough = mean_of(numbers)
+        deviations = numbers - rough.take(labels)
+        # The second pass removes the first one's rounding, so that a constant has no variance.
+        correction = mean_of(deviations)
+        with np.errstate(over="ignore", invalid="ignore"):
+            variance = mean_of(np.square(deviations, out=deviations)) - correction**2
+            return cls(count, rough + correction, np.maximum(variance, 0) * count)
+
+    def merged(self, other: Self) -> Self:
+        count, gap = self.count + other.count, other.mean - self.mean
+        theirs = share(other.count, count)
+        return type(self)(count, self.mean + gap * theirs, self.squares + other.squares + gap**2 * self.count * theirs)
+
+    def take_rows(self, sources: Ints, scale: float) -> Self:
+        count, mean, squares = (take_rows(values, sources) for values in (self.count, self.mean, self.squares))
+        return type(self)(count * scale, mean, squares * scale)
+
+    def pooled(self) -> tuple[float, float]:
+        """The mean and variance over all classes."""
+        shares = share(self.count, self.count.sum())
+        mean = shares @ self.mean
+        return float(mean), float(shares @ (share(self.squares, self.count) + (self.mean - mean) ** 2))
+
+    def is_sound(self, class_count: int) -> bool:
+        shaped = self.count.shape == self.mean.shape == self.squares.shape == (class_count,)
+        return shaped and bool((self.count >= 0).all() and (self.squares >= 0).all())
+
+
+Counts: TypeAlias = tuple[Crosstab | Moments, ...]
+"""All that one term has counted."""
+
+
+class SufficientStatistics(Saved, frozen=True, eq=False):
+    """The counts of every term of a model."""
+
+    classes: pa.StringArray = field(name="classes")
+    class_weights: Floats = field(name="class_weights")
+    terms: tuple[Counts, ...] = field(name="terms")
+    rows: int = field(name="rows")
+
+    def merged(self, other: Self) -> Self:
+        classes, _ = unite_labels(self.classes, other.classes)
+        mine, theirs = self.for_classes(classes), other.for_classes(classes)
+        terms = tuple(map(_merged, mine.terms, theirs.terms))
+        return type(self)(classes, mine.class_weights + theirs.class_weights, terms, self.rows + other.rows)
+
+    def for_classes(self, classes: pa.StringArray, scale: float = 1.0) -> Self:
+        """With the class axis in the order of `classes`, and every count multiplied by `scale`."""
+        if scale == 1 and classes.equals(self.classes):
+            return self
+        return self.take_rows(classes, positions_in(self.classes, classes), scale)
+
+    def take_rows(self, classes: pa.StringArray, sources: Ints, scale: float = 1.0) -> Self:
+        """Each of `classes` takes the counts at its place in `sources`, or none for -1."""
+        terms = tuple(tuple(part.take_rows(sources, scale) for part in counts) for counts in self.terms)
+        return type(self)(classes, take_rows(self.class_weights, sources) * scale, terms, self.rows)
+
+
+def _merged(first: Counts, second: Counts) -> Counts:
+    return tuple(mine.merged(theirs) for mine, theirs in zip(first, second, strict=True))  # type: ignore[arg-type]

@@ -1,0 +1,295 @@
+"""Features: the ways of reading columns as something to count. What one learns from training rows is fixed in it."""
+
+from enum import StrEnum
+from functools import lru_cache
+from itertools import pairwise
+from typing import ClassVar, Literal, Self, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from msgspec import field
+from msgspec.structs import replace
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Cases, TrainingData
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.data.values import Bag, Categories, positions_in
+from nbgui.core.features.binning import bin_edges, bins_of
+from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.text.bags import bag_of
+from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
+from nbgui.core.messages import Refusal
+from nbgui.core.runtime.arrays import Flags, Floats, index_type, take_rows
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.saved import Saved
+from nbgui.core.settings import Binning, TokenizerOptions
+
+
+class Unit(StrEnum):
+    """What the rows of a feature's table stand for."""
+
+    VALUE = "value"
+    NUMBER = "number"
+    BIN = "bin"
+    MONTH = "month"
+    WEEKDAY = "weekday"
+    COLUMN = "column"
+    WORD = "word"
+
+
+class Feature(Saved, frozen=True, eq=False):
+    """A way of reading one or more columns as categories, numbers or a bag of words."""
+
+    unit: ClassVar[Unit] = Unit.VALUE
+    learns: ClassVar[str | None] = None
+    """What it learns before counting can start, if anything. Such a feature is recounted in each fold."""
+    is_slow: ClassVar[bool] = False
+    """Reading it is worth a call of `load` first."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    @property
+    def is_text(self) -> bool:
+        return self.unit is Unit.WORD
+
+    @property
+    def is_bag(self) -> bool:
+        """Whether one row holds many of its labels."""
+        return self.unit in (Unit.WORD, Unit.COLUMN)
+
+    @property
+    def is_date(self) -> bool:
+        return self.unit in (Unit.MONTH, Unit.WEEKDAY)
+
+    @property
+    def reads_numbers(self) -> bool:
+        return self.unit in (Unit.NUMBER, Unit.BIN, Unit.COLUMN)
+
+    def label_count(self, cases: Cases) -> int:
+        """How many labels its table would have, where that number depends on the data; otherwise 0."""
+        return 0
+
+    def refuse_unfit(self, cases: Cases) -> None:
+        """Raise `Refusal` if these training rows hold a value that it cannot count."""
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        return self
+
+    def extended(self, training: TrainingData, progress: Progress) -> Self:
+        """Ready for added rows, with all that it has learned unchanged."""
+        return self
+
+    def load(self, table: Table, progress: Progress) -> None:
+        """Does the slow part of reading now, where it can show progress and be cancelled."""
+
+    def known(self, totals: Floats) -> Flags:
+        """Which labels the model has, given each one's count over all classes."""
+        return totals > 0
+
+
+class ColumnFeature(Feature, frozen=True):
+    column: str = field(name="column")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+
+class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
+    unit: ClassVar[Unit] = Unit.NUMBER
+
+    def read(self, cases: Cases) -> Floats:
+        return column_of(cases.table, self.column).numbers[cases.rows]
+
+
+class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
+    def read(self, cases: Cases) -> Categories:
+        return column_of(cases.table, self.column).categories[cases.rows]
+
+    def label_count(self, cases: Cases) -> int:
+        return len(self.read(cases[:0]).labels)
+
+
+class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
+    part: Literal["month", "weekday"] = field(name="part")
+
+    @property
+    def unit(self) -> Unit:  # type: ignore[override]
+        return Unit(self.part)
+
+    def read(self, cases: Cases) -> Categories:
+        """Labels count from 1, which is January or Monday."""
+        dates = column_of(cases.table, self.column).dates[cases.rows]
+        unit, period, epoch = ("M", 12, 0) if self.part == "month" else ("D", 7, 3)
+        codes = (dates.astype(f"datetime64[{unit}]").astype(np.int64) + epoch) % period
+        return Categories(np.where(np.isnat(dates), -1, codes), ordinals(period))
+
+
+class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
+    """With no `binning`, the edges are given: Bernoulli's threshold is one."""
+
+    unit: ClassVar[Unit] = Unit.BIN
+    binning: Binning | None = field(name="binning")
+    edges: tuple[float, ...] = field(name="edges", default=())
+
+    def __post_init__(self) -> None:
+        if any(low >= high for low, high in pairwise(self.edges)):
+            raise ValueError("edges must rise")
+
+    @property
+    def learns(self) -> str | None:  # type: ignore[override]
+        return "bins" if self.binning else None
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        if self.binning is None:
+            return self
+        sample = training.sample
+        return replace(self, edges=bin_edges(NumberOf(self.column).read(sample), sample, self.binning))
+
+    def read(self, cases: Cases) -> Categories:
+        if (cut := (self.column, self.edges)) not in cases.binned:
+            cases.binned[cut] = bins_of(NumberOf(self.column).read(cases), self.edges)
+        return Categories(cases.binned[cut].astype(np.intp), _bin_labels(self.edges))
+
+    def known(self, totals: Floats) -> Flags:
+        return np.full(len(totals), totals.any())
+
+
+class CountsOf(Feature, frozen=True, tag="CountsOf"):
+    """Number columns read together, each as the count of one word."""
+
+    unit: ClassVar[Unit] = Unit.COLUMN
+    names: tuple[str, ...] = field(name="names")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.names
+
+    def read(self, cases: Cases) -> Bag:
+        """A negative count is refused in training, and skipped like a blank later."""
+        from scipy.sparse import csc_array
+
+        numbers = [NumberOf(name).read(cases) for name in self.names]
+        index = index_type(len(cases) * len(numbers))
+        rows = [np.flatnonzero(column > 0).astype(index) for column in numbers]
+        amounts = np.concatenate([column[present] for column, present in zip(numbers, rows, strict=True)])
+        cells = (amounts, np.concatenate(rows), np.cumsum([0, *map(len, rows)], dtype=index))
+        matrix = csc_array(cells, shape=(len(cases), len(numbers))).tocsr()
+        return Bag(matrix, strings_of(self.names), np.ones(len(cases), bool))
+
+    def read_unweighted(self, cases: Cases) -> Bag:
+        return self.read(cases)
+
+    def refuse_unfit(self, cases: Cases) -> None:
+        for name in self.names:
+            negative = np.flatnonzero(NumberOf(name).read(cases) < 0)
+            if len(negative):
+                row = int(cases.table.positions[cases.rows][negative[0]]) + 1
+                raise Refusal("negative_counts", column=name, row=row)
+
+    def known(self, totals: Floats) -> Flags:
+        return np.ones(len(totals), bool)
+
+
+class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
+    unit: ClassVar[Unit] = Unit.WORD
+    is_slow: ClassVar[bool] = True
+    tokenizing: TokenizerOptions = field(name="splitting")
+    presence: bool = field(name="presence", default=False)
+    min_count: int = field(name="min_count", default=1)
+
+    def load(self, table: Table, progress: Progress) -> None:
+        bag_of(column_of(table, self.column), self.tokenizing, progress)
+
+    def read(self, cases: Cases) -> Bag:
+        bag = bag_of(column_of(cases.table, self.column), self.tokenizing)[cases.rows]
+        return bag.presence() if self.presence else bag
+
+    def read_unweighted(self, cases: Cases) -> Bag:
+        """Every word of each text, including those that a weighting such as TF-IDF leaves out."""
+        return WordsOf.read(self, cases)
+
+    def label_count(self, cases: Cases) -> int:
+        return len(self.read(cases[:0]).labels)
+
+    def known(self, totals: Floats) -> Flags:
+        return totals >= self.min_count if self.min_count > 1 else totals > 0
+
+
+class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
+    """Each distinct word of a text is worth 1 / √(their number), so that a long text is not surer by length alone."""
+
+    def read(self, cases: Cases) -> Bag:
+        bag = super().read(cases)
+        lengths = np.diff(bag.matrix.indptr)
+        return bag.with_amounts(np.repeat(np.maximum(lengths, 1) ** -0.5, lengths))
+
+
+class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
+    """Counts times ln((1 + texts) / (1 + texts with the word)) + 1, each text scaled to length 1."""
+
+    learns: ClassVar[str | None] = "idf"
+    idf: Crosstab | None = field(name="idf", default=None)
+    """One row; 0 for a word below the minimum count."""
+    texts: float = field(name="texts", default=0.0)
+
+    def learned(self, training: TrainingData, progress: Progress) -> Self:
+        return replace(self, idf=None, texts=0.0).extended(training, progress)
+
+    def extended(self, training: TrainingData, progress: Progress) -> Self:
+        texts, found = self.texts, Crosstab((strings_of([]),), np.zeros((2, 0)))
+        for examples, subprogress in training.batches(progress):
+            self.load(examples.table, subprogress)
+            bag, weights = super().read(examples), examples.row_weights
+            texts += float(weights @ bag.filled)
+            counts = np.stack([bag.totals(weights), bag.presence().totals(weights)])
+            found = found.merged(Crosstab((bag.labels,), counts))
+        totals, holders = found.counts
+        idf = inverse_frequency(texts, holders) * super().known(totals)
+        if self.idf is None:
+            return replace(self, idf=Crosstab(found.axes, idf[None]), texts=texts)
+        new = Crosstab(found.axes, (idf * (self._idf_of(found.axes[0]) == 0))[None])
+        return replace(self, idf=self.idf.merged(new), texts=texts)
+
+    def read(self, cases: Cases) -> Bag:
+        bag = super().read(cases)
+        if self.idf is None:
+            return bag
+        return bag.with_amounts(weighted_amounts(bag, self._idf_of(bag.labels)[bag.matrix.indices]))
+
+    def known(self, totals: Floats) -> Flags:
+        return totals > 0
+
+    def _idf_of(self, words: pa.StringArray) -> Floats:
+        assert self.idf is not None
+        return take_rows(self.idf.counts[0], positions_in(self.idf.axes[0], words))
+
+
+DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
+BagFeature: TypeAlias = CountsOf | WordsOf | TfIdfOf
+
+
+def column_of(table: Table, name: str) -> Column:
+    """A column that a file to classify lacks is blank."""
+    return table[name] if name in table.columns else _blank_column(len(table))
+
+
+@lru_cache(maxsize=2)
+def _blank_column(rows: int) -> Column:
+    return Column(ColumnReading("", Kind.CATEGORY), pa.repeat("", rows))
+
+
+@lru_cache
+def ordinals(count: int) -> pa.StringArray:
+    return strings_of([str(number + 1) for number in range(count)])
+
+
+@lru_cache(maxsize=4096)
+def _bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
+    if not edges:
+        return strings_of(["−∞ – ∞"])
+    ends = [repr(edge).removesuffix(".0") for edge in edges]
+    return strings_of([f"≤ {ends[0]}", *(f"{low} – {high}" for low, high in pairwise(ends)), f"> {ends[-1]}"])

@@ -1,0 +1,1 @@
+"""Tokenizes texts and counts their words."""

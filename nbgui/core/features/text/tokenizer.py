@@ -1,0 +1,118 @@
+"""Texts to words, as the user's settings say."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chinese
+from nbgui.core.features.text.runs import SOFT_HYPHEN, is_chinese, split_runs
+from nbgui.core.features.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Tokenizer, TokenizerOptions
+
+_DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
+_SPACED_LETTER = r"[^\W\u2e80-\u9fff]"
+_PLAIN_RUN = r"^([a-z0-9]+|[\x{4e00}-\x{9fff}]+)$"
+_SMALL_SLICE = 1 << 16  # for steps that hold the GIL
+
+
+def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: Progress) -> Tokens:
+    """Single words in reading order, without stop words."""
+    if tokenizing.tokenizer is Tokenizer.JIEBA:
+        load_jieba(progress)
+    steps = _steps(tokenizing)
+    # Splitting at spaces first leaves few distinct pieces for the other steps. Chinese gains nothing by it.
+    cuts_runs_first = tokenizing.tokenizer is not Tokenizer.SPACES and not tokenizing.user_words
+    if not cuts_runs_first or _is_spaced(texts[:100]):
+        steps = [(pc.ascii_split_whitespace, 1 << 20), *steps]
+    return _refine(texts, steps, progress)
+
+
+def _is_spaced(texts: pa.ChunkedArray) -> bool:
+    spaces, size = (
+        pc.sum(each, min_count=0).as_py() for each in (pc.count_substring(texts, " "), pc.binary_length(texts))
+    )
+    return bool(spaces * 30 > size)
+
+
+def normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace(SOFT_HYPHEN, "")
+
+
+def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
+    (split, slice_bytes), *rest = steps
+    tokens = Tokens.of(texts, split, progress.part(0, 1 / len(steps)), slice_bytes)
+    return tokens.refined(_refine(tokens.labels, rest, progress.part(1 / len(steps), 1))) if rest else tokens
+
+
+@lru_cache(maxsize=8)
+def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
+    """Each step, with the number of bytes to give it at a time."""
+    tokenizer = tokenizing.tokenizer
+    user_words = _user_words(tokenizing) if tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA) else ()
+    # jieba would cut "cart" at the user's word "car", so it only gets the words that are all Chinese.
+    chinese = tuple(entry for entry in user_words if all(map(is_chinese, entry[0])))
+    others = sorted({word for word, _ in set(user_words) - set(chinese)}, key=len, reverse=True)
+    whole = strings_of(others)
+    unwanted = strings_of(["", *(normalised(word).strip() for word in tokenizing.stop_words)])
+
+    def runs(texts: pa.StringArray) -> pa.ListArray:
+        marked = np.asarray(pc.is_in(texts, whole))
+        return split_runs(texts, punctuation=tokenizing.punctuation, characters=False, whole=marked)
+
+    def words(texts: pa.StringArray) -> pa.ListArray:
+        # A run may fall apart in its normal form, as ½ does. Most are normal already.
+        doubtful = pc.invert(pc.match_substring_regex(texts, _PLAIN_RUN))
+        normal = split_where(texts, doubtful, lambda some: runs(_rewritten(some)))
+        return without(flattened(normal, split_chinese(normal.values, tokenizer, chinese, whole)), unwanted)
+
+    def characters(texts: pa.StringArray) -> pa.ListArray:
+        none = np.zeros(len(texts), bool)
+        lists = split_runs(_rewritten(texts), punctuation=tokenizing.punctuation, characters=True, whole=none)
+        return without(lists, unwanted)
+
+    def as_spaced(texts: pa.StringArray) -> pa.ListArray:
+        return without(pc.utf8_split_whitespace(_rewritten(texts)), unwanted)
+
+    def around_user_words(texts: pa.StringArray) -> pa.ListArray:
+        return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", normalised(text))))
+
+    if tokenizer is Tokenizer.SPACES:
+        return [(as_spaced, _SMALL_SLICE)]
+    if tokenizer is Tokenizer.CHARACTERS:
+        return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
+    pattern = _any_of(others)
+    first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
+    return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 4)]
+
+
+def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised) -> pa.StringArray:
+    """`rewrite` applied to all the texts in one call. They hold no line end, having been split on white space."""
+    if not len(texts):
+        return texts
+    return pc.split_pattern(strings_of([rewrite(as_lines(texts))]), "\n").values
+
+
+def _user_words(tokenizing: TokenizerOptions) -> UserWords:
+    entries = (_DICTIONARY_LINE.fullmatch(line.strip()) for line in tokenizing.user_words)
+    return tuple((word, int(entry[2] or 0) or None) for entry in entries if entry and (word := normalised(entry[1])))
+
+
+def _any_of(words: list[str]) -> re.Pattern[str]:
+    """Grouped by first character, so that a long list is not tried word by word at every place in a text."""
+    groups: dict[str, list[str]] = {}
+    for word in words:
+        groups.setdefault(re.escape(word[0]), []).append(_whole_word(word))
+    return re.compile("|".join(f"(?={first})(?:{'|'.join(group)})" for first, group in groups.items()))
+
+
+def _whole_word(word: str) -> str:
+    before = f"(?<!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[0]) else ""
+    after = f"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[-1]) else ""
+    return before + re.escape(word) + after

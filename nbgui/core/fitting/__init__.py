@@ -1,0 +1,1 @@
+"""Fits a classifier with given settings: plans its terms, counts them and learns their weights."""

@@ -1,0 +1,1 @@
+"""Builds the additive model of Find best model by forward selection."""

@@ -1,0 +1,68 @@
+"""Learning and counting a plan of terms, in one pass over the rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.dataset import Dataset, in_class_order
+from nbgui.core.data.limits import MAX_CLASSES
+from nbgui.core.features.counts import SufficientStatistics
+from nbgui.core.messages import Refusal
+from nbgui.core.model.classifier import Weighting, load_features
+from nbgui.core.model.terms.base import Term
+from nbgui.core.runtime.parallel import each_column
+from nbgui.core.runtime.progress import Progress
+
+
+def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, Weighting]:
+    """With a weight column this takes a pass, as the weights' scale depends on them all."""
+    if dataset.schema.target is None:
+        raise Refusal("no_class_column")
+    unscaled = TrainingData(dataset)
+    refuse_many_classes(len(unscaled.sample.classes), dataset)
+    if dataset.schema.weight not in dataset.table.columns:
+        return unscaled, Weighting()
+    weighting = Weighting()
+    for examples, _ in unscaled.batches(progress):
+        weights = examples.row_weights
+        weighting = weighting.merged(Weighting(len(weights), float(weights.sum()), not np.mod(weights, 1).any()))
+    return TrainingData(dataset, weighting.scale), weighting
+
+
+def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress) -> list[Term]:
+    return [
+        learned
+        for term, subprogress in progress.shared(plan)
+        for learned in (term.learned(training, subprogress) if term.learns else [term])
+    ]
+
+
+def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress) -> SufficientStatistics:
+    slow = 0.9 * any(feature.is_slow for term in terms for feature in term.features)
+    load_features(terms, examples, progress.part(0, slow))
+    examples = replace(examples, progress=progress)
+    counts = each_column(lambda term: term.count(examples), terms, len(examples), progress.part(slow, 1))
+    return SufficientStatistics(examples.classes, examples.class_weights, tuple(counts), len(examples))
+
+
+def count_rows(terms: Sequence[Term], training: TrainingData, progress: Progress) -> SufficientStatistics:
+    def counted(examples: Examples, subprogress: Progress) -> SufficientStatistics:
+        refuse_many_classes(len(examples.classes), training.dataset)
+        return count_examples(terms, examples, subprogress)
+
+    return reduce(SufficientStatistics.merged, (counted(*batch) for batch in training.batches(progress)))
+
+
+def with_met_classes(statistics: SufficientStatistics, dataset: Dataset) -> SufficientStatistics:
+    """Without the classes that have no row, in natural order."""
+    classes = statistics.classes.filter(statistics.class_weights > 0)
+    refuse_many_classes(len(classes), dataset)
+    return statistics.for_classes(in_class_order(classes, dataset))
+
+
+def refuse_many_classes(count: int, dataset: Dataset) -> None:
+    if count > MAX_CLASSES:
+        raise Refusal("class_limit", column=dataset.schema.target, count=count, limit=MAX_CLASSES)

@@ -1,0 +1,111 @@
+"""Which terms a variant makes of the columns."""
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.table import Column, ColumnReading
+from nbgui.core.features.features import BinsOf, CategoryOf, CountsOf, DatePartOf, NumberOf, TfIdfOf, WordsOf
+from nbgui.core.messages import Refusal
+from nbgui.core.model.terms.aode import AODE
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.bernoulli import Bernoulli
+from nbgui.core.model.terms.categorical import Categorical
+from nbgui.core.model.terms.complement import Complement
+from nbgui.core.model.terms.gaussian import Gaussian
+from nbgui.core.model.terms.kernel import KernelDensity
+from nbgui.core.model.terms.multinomial import Multinomial
+from nbgui.core.model.terms.tan import TAN
+from nbgui.core.settings import Family, Settings, Variant, Words
+
+_MOST_NUMBERS_AS_CATEGORIES = 20
+_TEXT_FAMILIES = (Family.MULTINOMIAL, Family.BERNOULLI, Family.COMPLEMENT)
+_NUMBER_FAMILIES = (Family.GAUSSIAN, Family.KERNEL, Family.BINNED, Family.CATEGORICAL, *_TEXT_FAMILIES)
+_COUNTING = {Family.MULTINOMIAL: Multinomial, Family.COMPLEMENT: Complement}
+_LINKING = {Variant.TAN: TAN, Variant.AODE: AODE}
+
+
+def families_for(column: ColumnReading) -> tuple[Family, ...]:
+    """The families that the column can take; the first is its automatic one."""
+    if column.kind is Kind.TEXT:
+        return _TEXT_FAMILIES
+    if column.kind is Kind.NUMBER:
+        return _NUMBER_FAMILIES
+    if column.kind is Kind.CATEGORY and column.is_numeric and not column.kind_is_chosen:
+        return tuple(dict.fromkeys((Family.CATEGORICAL, *_NUMBER_FAMILIES)))
+    return (Family.CATEGORICAL,)
+
+
+def family_of(column: ColumnReading, settings: Settings) -> Family:
+    possible = families_for(column)
+    for wanted in (settings.families.get(column.name), _family_of_variant(settings.variant)):
+        if wanted in possible:
+            return Family(wanted)
+    return possible[0]
+
+
+def check_families(schema: Schema, settings: Settings) -> None:
+    """Overrides that were typed by name must fit their columns."""
+    columns = {column.name: column for column in schema.predictors}
+    for name, family in settings.families.items():
+        if name not in columns:
+            raise Refusal("unknown_family_column", column=name)
+        if family not in (possible := families_for(columns[name])):
+            raise Refusal("family_misfit", column=name, family=str(family), families=list(map(str, possible)))
+
+
+def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
+    columns = dataset.schema.predictors
+    _refuse_misfits(columns, settings)
+    terms: list[Term] = []
+    counted: dict[Family, list[str]] = {}
+    for column in columns:
+        family = family_of(column, settings)
+        if column.kind is Kind.TEXT:
+            terms.append(_text_term(column.name, family, settings))
+        elif family in _COUNTING:
+            counted.setdefault(family, []).append(column.name)
+        else:
+            terms += _cell_terms(dataset.table[column.name], family, settings)
+    terms += [_COUNTING[family](CountsOf(tuple(names))) for family, names in counted.items()]
+    if settings.variant not in _LINKING:
+        return terms
+    members = tuple(term.feature for term in terms if isinstance(term, Categorical))
+    if len(members) < 2:
+        raise Refusal("needs_two_columns", variant=settings.variant.upper())
+    return [_LINKING[settings.variant](members), *(term for term in terms if not isinstance(term, Categorical))]
+
+
+def _family_of_variant(variant: Variant) -> Family | None:
+    if variant in _LINKING:
+        return Family.CATEGORICAL
+    return variant.family
+
+
+def _refuse_misfits(columns: list[ColumnReading], settings: Settings) -> None:
+    if not columns:
+        raise Refusal("no_usable_column")
+    wanted = _family_of_variant(settings.variant)
+    if wanted and not any(wanted in families_for(column) for column in columns):
+        needs = "words" if wanted in _TEXT_FAMILIES else "categories" if wanted is Family.CATEGORICAL else "numbers"
+        raise Refusal(f"variant_needs_{needs}", variant=settings.variant, columns=[c.name for c in columns])
+
+
+def _text_term(name: str, family: Family, settings: Settings) -> Term:
+    if family is Family.BERNOULLI:
+        return Bernoulli(WordsOf(name, settings.tokenizing, True, settings.min_count))
+    words = TfIdfOf if settings.words is Words.TFIDF else WordsOf
+    return _COUNTING[family](words(name, settings.tokenizing, settings.words is Words.PRESENCE, settings.min_count))
+
+
+def _cell_terms(column: Column, family: Family, settings: Settings) -> list[Term]:
+    name, kind = column.reading.name, column.reading.kind
+    if kind is Kind.DATE:
+        return [Categorical(DatePartOf(name, "month")), Categorical(DatePartOf(name, "weekday"))]
+    if family is Family.GAUSSIAN:
+        return [Gaussian(NumberOf(name))]
+    if family is Family.KERNEL:
+        return [KernelDensity(NumberOf(name))]
+    if family is Family.BERNOULLI:
+        return [Categorical(BinsOf(name, None, (settings.threshold,)))]
+    if family is Family.BINNED or (kind is Kind.NUMBER and column.distinct > _MOST_NUMBERS_AS_CATEGORIES):
+        return [Categorical(BinsOf(name, settings.binning))]
+    return [Categorical(CategoryOf(name))]

@@ -1,0 +1,66 @@
+"""The rows that searching and weighing work on, and how they are divided."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Selection, TrainingData
+from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Validation
+
+_MOST_ROWS = 40_000
+_FEWEST_ROWS = 2000
+_MOST_CELLS = 4_000_000
+_MOST_TEXT_BYTES = 3_000_000
+
+
+def sampled(training: TrainingData) -> TrainingData:
+    """A bounded, repeatable sample that is held in memory. Whole weights become repeats if there is room for them."""
+    dataset, examples, limit = training.dataset, training.sample, sample_limit(training)
+    if examples.weights is not None and examples.weights.sum() <= limit and not np.mod(examples.weights, 1).any():
+        examples = replace(examples[np.repeat(np.arange(len(examples)), examples.weights.astype(int))], weights=None)
+    examples = examples.at_most(limit)
+    table = examples.table
+    selection = Selection(table.positions[examples.rows], examples.weights)
+    if len(table) > 1.2 * limit:  # a table of its own, so that only these rows' texts are split
+        table = table.take(np.unique(np.arange(len(table))[examples.rows]))
+    choices = replace_fields(dataset.choices, excluded_rows=frozenset())
+    held = replace(dataset, table=table, choices=choices, is_sample=False, stream=None)
+    return TrainingData(held, selection=selection)
+
+
+def sample_limit(training: TrainingData) -> int:
+    by_width = _MOST_CELLS / len(training.dataset.schema.predictors)
+    by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
+    return int(np.clip(min(by_width, by_text), _FEWEST_ROWS, _MOST_ROWS))
+
+
+def text_bytes_per_row(training: TrainingData) -> float:
+    table = training.sample.table
+    texts = [table[column.name].texts for column in training.dataset.schema.predictors if column.kind is Kind.TEXT]
+    return float(sum(pc.mean(pc.binary_length(column)).as_py() or 0 for column in texts))
+
+
+def distinct_rows(sample: TrainingData, progress: Progress) -> Split:
+    """The rows of a sample, ready to be dealt. A weighted row stays whole, as identical documents stay together."""
+    rows = labelled_rows(sample, progress.quiet())
+    return replace(rows, groups=np.arange(len(rows.labels))) if rows.groups is None else rows
+
+
+def group_count(rows: Split) -> int:
+    assert rows.groups is not None
+    return int(rows.groups.max(initial=-1)) + 1
+
+
+def folds_of(sample: TrainingData, rows: Split, count: int) -> list[tuple[TrainingData, Ints]]:
+    """For each stratified fold, the rest of the sample and the fold's own places in it."""
+    split = split_rows(rows, Validation(folds=count))
+    return [
+        (replace(sample, selection=split.selection(split.folds != fold)), np.flatnonzero(split.folds == fold))
+        for fold in range(split.fold_count)
+    ]

@@ -1,0 +1,1 @@
+"""Opens sources as datasets, and exports tables."""

@@ -1,0 +1,148 @@
+"""What the user should know about a table before training on it. Nothing here is worse than linear."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.data.dataset import Schema
+from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.table import Column, Table
+from nbgui.core.io.checks.repeats import comparable, repeated_rows
+from nbgui.core.io.inference.formats import spread_rows
+from nbgui.core.messages import Fix, Notice
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+
+_SAMPLE_ROWS = 3000
+_LEAST_ROWS = 20
+"""In fewer, columns agree by chance."""
+_NEARLY_EMPTY = 0.95
+_RARE_CLASS_ROWS = 5
+_GIVEAWAY = 0.995
+_MOST_ROWS_IN_A_FIX = 200_000
+
+
+def health_notices(
+    table: Table, schema: Schema, choices: DataChoices, is_sample: bool, progress: Progress
+) -> list[Notice]:
+    """`table` holds the included rows."""
+    if not len(table):
+        return []
+    predictors = [table[column.name] for column in schema.predictors]
+    rows = spread_rows(len(table), _SAMPLE_ROWS)
+    samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
+    notices = list(_of_emptiness(samples, len(table), choices))
+    if len(table) >= _LEAST_ROWS:
+        notices += _of_twins(samples, choices, progress.part(0.4, 0.6))
+    if schema.target is not None:
+        target = table[schema.target]
+        if len(table) >= _LEAST_ROWS:
+            classes = target.categories.codes[rows]
+            leaks = (
+                column
+                for column in progress.part(0.6, 0.8).each(predictors)
+                if _gives_away(column, samples[column], classes)
+            )
+            if names := tuple(column.reading.name for column in leaks):
+                notices.append(_leaving_out("gives_answer_away", names, choices, warning=True))
+        if not is_sample:
+            notices += _of_classes(target, table.positions, choices)
+    if schema.weight is None and not is_sample and predictors:
+        notices += _of_repeats(table, choices, progress.part(0.8, 1))
+    return notices
+
+
+def _leaving_out(code: str, names: Sequence[str], choices: DataChoices, warning: bool = False) -> Notice:
+    return Notice(code, {"columns": tuple(names)}, warning, (column_fix("leave_out", choices, names, used=False),))
+
+
+def _of_emptiness(samples: dict[Column, np.ndarray], row_count: int, choices: DataChoices) -> Iterator[Notice]:
+    sparse, constant = [], []
+    for column, sample in samples.items():
+        filled = sample[~np.isnan(sample)]
+        if len(filled) <= 0.2 * len(sample) and column.missing >= _NEARLY_EMPTY * row_count:
+            sparse.append(column.reading.name)
+        elif row_count > 1 and (filled == filled[:1]).all() and column.distinct == 1:
+            constant.append(column.reading.name)
+    if sparse:
+        yield _leaving_out("nearly_empty_columns", sparse, choices)
+    if constant:
+        yield _leaving_out("constant_columns", constant, choices)
+
+
+def _of_twins(samples: dict[Column, np.ndarray], choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+    """Columns that say the same, even in other words or units, have their evidence counted twice."""
+    groups: dict[bytes, list[Column]] = defaultdict(list)
+    for column in progress.each(list(samples)):
+        if (pattern := _pattern(column, samples[column])) is not None:
+            groups[pattern].append(column)
+    pairs = [(first.reading.name, twin.reading.name) for first, *twins in groups.values() for twin in twins]
+    if pairs:
+        originals, twins = zip(*pairs, strict=True)
+        parameters = {"columns": twins, "originals": tuple(dict.fromkeys(originals))}
+        yield Notice("twin_columns", parameters, True, (column_fix("leave_out", choices, twins, used=False),))
+
+
+def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
+    """The same for columns that differ only in labels or scale. None where a likeness could be chance."""
+    _, firsts, groups, counts = np.unique(sample, return_index=True, return_inverse=True, return_counts=True)
+    if len(sample) - counts.max() < 10:
+        return None
+    if column.reading.kind is Kind.TEXT:
+        return "\n".join(pc.utf8_slice_codeunits(column.texts[:_SAMPLE_ROWS], 0, 40).to_pylist()).encode()
+    if column.reading.kind is not Kind.CATEGORY and 4 * len(counts) > len(sample):
+        low, high = np.nanmin(sample), np.nanmax(sample)
+        return bytes(np.nan_to_num((sample - low) / (high - low), nan=-1).round(6).tobytes())
+    return bytes(firsts[groups].tobytes()) if 2 * len(counts) <= len(sample) else None
+
+
+def _gives_away(column: Column, sample: np.ndarray, classes: Ints) -> bool:
+    known = ~np.isnan(sample) & (classes >= 0)
+    if 2 * known.sum() < len(sample):
+        return False
+    values, classes = sample[known], classes[known]
+    sizes = np.bincount(classes)
+    outside_largest = len(classes) - sizes.max()
+    if outside_largest < 5:
+        return False
+    # Ties are ordered by a shuffle, so that the order of the rows cannot separate the classes.
+    order = np.lexsort((np.arange(len(values)) * 0.6180339887 % 1, values))
+    changes, same_value = np.diff(classes[order]) != 0, np.diff(values[order]) == 0
+    allowed = 2 * (1 - _GIVEAWAY) * outside_largest
+    if column.reading.kind in (Kind.NUMBER, Kind.DATE):
+        kinds = np.count_nonzero(sizes)
+        return bool(
+            changes.sum() <= kinds - 1 + allowed and len(values) >= 5 * kinds and not (changes & same_value).any()
+        )
+    return bool(
+        same_value.mean() >= 0.75 and (changes & same_value).sum() <= allowed and column.reading.kind is Kind.CATEGORY
+    )
+
+
+def _of_classes(target: Column, positions: Ints, choices: DataChoices) -> Iterator[Notice]:
+    codes, labels = target.categories.codes, target.categories.labels
+    if target.missing:
+        yield Notice("unlabelled_rows", {"count": target.missing, "row": int(positions[target.blank.argmax()]) + 1})
+    sizes = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
+    rare = np.flatnonzero((sizes > 0) & (sizes < _RARE_CLASS_ROWS))
+    if len(rare) and sizes.max() >= 3 * _RARE_CLASS_ROWS:
+        fixes = _excluding("exclude_rare_classes", positions[np.isin(codes, rare)], choices)
+        parameters = {"classes": tuple(labels.take(rare).to_pylist()), "least": _RARE_CLASS_ROWS}
+        yield Notice("classes_with_few_rows", parameters, fixes=fixes)
+
+
+def _of_repeats(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+    repeats = table.positions[repeated_rows(table, progress)]
+    if len(repeats):
+        parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
+        yield Notice("repeated_rows", parameters, fixes=_excluding("exclude_repeats", repeats, choices))
+
+
+def _excluding(code: str, positions: Ints, choices: DataChoices) -> tuple[Fix, ...]:
+    if len(positions) > _MOST_ROWS_IN_A_FIX:
+        return ()
+    return (Fix(code, replace(choices, excluded_rows=choices.excluded_rows | frozenset(positions.tolist()))),)

@@ -1,0 +1,64 @@
+"""Says which columns are left out, and whether the class column can serve as one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.data import limits
+from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.table import ColumnReading
+from nbgui.core.io.inference.columns import InferredColumn
+from nbgui.core.io.inference.kinds import KindEvidence
+from nbgui.core.io.layout import names
+from nbgui.core.messages import Fix, Notice, Refusal
+
+_MOST_IDS_WITH_FIXES = 8
+_FEW_CLASSES = 10
+_MOST_NUMBERED_CLASSES = 30
+_MOST_SPELLINGS_OF_A_CLASS = 10
+
+
+def unused_notices(readings: Iterable[ColumnReading], choices: DataChoices) -> Iterator[Notice]:
+    unused = [reading for reading in readings if not reading.used and not reading.kind_is_chosen]
+    ids = [reading for reading in unused if reading.kind is Kind.ID]
+    for reading in ids[:_MOST_IDS_WITH_FIXES]:
+        kinds = (Kind.NUMBER if reading.is_numeric else Kind.TEXT, Kind.CATEGORY)
+        fixes = (column_fix(f"read_as_{kind}", choices, [reading.name], kind=kind) for kind in kinds)
+        yield Notice("id_left_out", {"column": reading.name}, fixes=tuple(fixes))
+    if more := tuple(reading.name for reading in ids[_MOST_IDS_WITH_FIXES:]):
+        yield Notice("likewise_in_columns", {"columns": more})
+    others = (reading.name for reading in unused if reading.kind is not Kind.ID)
+    if empty := tuple(name for name in others if choices.columns.get(name, ColumnChoice()).used is None):
+        yield Notice("empty_left_out", {"columns": empty}, fixes=(column_fix("use_anyway", choices, empty, used=True),))
+
+
+def refuse_plainly_too_many_classes(profile: KindEvidence, choices: DataChoices) -> None:
+    """Before any time goes into the spellings of a million values."""
+    count = len(profile.cells.distinct.values)
+    is_cut = choices.columns.get(profile.name, ColumnChoice()).ranges
+    if count > _MOST_SPELLINGS_OF_A_CLASS * limits.MAX_CLASSES and not is_cut:
+        raise _too_many(profile.name, count, profile.may_be_numbers, choices)
+
+
+def class_notices(settled: InferredColumn, choices: DataChoices) -> Iterator[Notice]:
+    column, name, count = settled.column, settled.column.reading.name, settled.column.distinct
+    is_number = settled.guess.kind is Kind.NUMBER and not column.reading.range_edges
+    if count > limits.MAX_CLASSES:
+        raise _too_many(name, count, is_number, choices)
+    if is_number and count > _FEW_CLASSES:
+        seldom_repeats = 3 * count > len(column.store) - column.missing
+        has_many = count > _MOST_NUMBERED_CLASSES and not names.names_the_class(name)
+        if seldom_repeats or has_many or (column.numbers % 1 > 0).any():
+            yield Notice("class_is_measurement", {"column": name, "count": count}, True, _cuts(name, choices))
+
+
+def _too_many(name: str, count: int, is_number: bool, choices: DataChoices) -> Refusal:
+    fixes = _cuts(name, choices) if is_number else ()
+    return Refusal("class_limit", fixes=fixes, column=name, count=count, limit=limits.MAX_CLASSES)
+
+
+def _cuts(name: str, choices: DataChoices) -> tuple[Fix, ...]:
+    return tuple(
+        replace(column_fix("cut_into_ranges", choices, [name], ranges=count), parameters={"count": count})
+        for count in (2, 3, 5)
+    )

@@ -1,0 +1,143 @@
+"""Says what was done to a column's cells, and asks where that was a guess."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.table import Column
+from nbgui.core.io.inference.columns import InferredColumn
+from nbgui.core.io.inference.formats import is_sign
+from nbgui.core.messages import Fix, Notice
+from nbgui.core.runtime.arrays import Flags, Ints
+
+MARK_DOUBTS = {".": ("point_guessed", "use_comma", ","), ",": ("comma_guessed", "use_point", ".")}
+"""For the decimal mark that was guessed: the notice, its fix, and the other mark."""
+ORDER_DOUBTS = {True: ("day_first_guessed", "month_first"), False: ("month_first_guessed", "day_first")}
+
+_MOST_EXAMPLES = 20
+_MOST_OF_A_CODE = 8
+
+
+def value_notices(columns: Iterable[InferredColumn], choices: DataChoices, positions: Ints) -> list[Notice]:
+    used = [settled for settled in columns if settled.column.reading.used]
+    notices = [notice for settled in used for notice in _of_column(settled, choices, positions)]
+    return condensed(
+        [*_of_formats(used, choices), *_of_markers([settled.column for settled in used], choices), *notices]
+    )
+
+
+def condensed(notices: Iterable[Notice]) -> list[Notice]:
+    """In a wide table the same thing may be said of a thousand columns. Past a few, they are only named."""
+    kept: list[Notice] = []
+    groups: dict[str, list[Notice]] = defaultdict(list)
+    for notice in notices:
+        groups[notice.code].append(notice)
+        if len(groups[notice.code]) <= _MOST_OF_A_CODE or "column" not in notice.parameters:
+            kept.append(notice)
+    for group in groups.values():
+        if (rest := group[_MOST_OF_A_CODE:]) and "column" in rest[0].parameters:
+            columns = tuple(notice.parameters["column"] for notice in rest)
+            more = Notice("likewise_in_columns", {"columns": columns}, rest[0].warning)
+            kept.insert(kept.index(group[_MOST_OF_A_CODE - 1]) + 1, more)
+    return kept
+
+
+def examples_of(column: Column, rows: Flags) -> tuple[str, ...]:
+    """The commonest cells among those rows."""
+    distinct = Cells(column.store.at(np.flatnonzero(rows))).distinct
+    commonest = np.argsort(-distinct.counts, kind="stable")[:_MOST_EXAMPLES]
+    return tuple(dict.fromkeys(value.strip() for value in distinct.values.take(commonest).to_pylist()))
+
+
+def unreadable_notice(column: Column, first_position: int, fixes: tuple[Fix, ...] = ()) -> Notice:
+    parameters = {
+        "column": column.reading.name,
+        "count": int(column.unreadable.sum()),
+        "values": examples_of(column, column.unreadable),
+        "row": first_position + 1,
+    }
+    return Notice("not_dates" if column.reading.kind is Kind.DATE else "not_numbers", parameters, True, fixes)
+
+
+def _of_formats(columns: list[InferredColumn], choices: DataChoices) -> Iterator[Notice]:
+    for mark, (code, fix, other) in MARK_DOUBTS.items():
+        marked = [settled for settled in columns if settled.column.reading.number_format.decimal_mark == mark]
+        if doubtful := [settled for settled in marked if settled.doubtful_number]:
+            names = _names(doubtful)
+            parameters = {"columns": names, "example": doubtful[0].doubtful_number}
+            yield Notice(code, parameters, True, (column_fix(fix, choices, names, decimal_mark=other),))
+        if mark == "," and (certain := _names(settled for settled in marked if not settled.doubtful_number)):
+            yield Notice("decimal_commas", {"columns": certain})
+    for day_first, (code, fix) in ORDER_DOUBTS.items():
+        if doubtful := [one for one in columns if one.doubtful_date and one.column.reading.day_first == day_first]:
+            names = _names(doubtful)
+            parameters = {"columns": names, "example": doubtful[0].doubtful_date}
+            yield Notice(code, parameters, True, (column_fix(fix, choices, names, day_first=not day_first),))
+
+
+def _of_markers(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
+    for are_categories in (False, True):
+        names, count, values = [], 0, dict[str, None]()
+        for column in columns:
+            if (
+                column.reading.kind is Kind.TEXT
+                or (column.reading.kind is Kind.CATEGORY and not column.reading.is_numeric) != are_categories
+            ):
+                continue
+            if column.missing and (marked := column.blank & ~column.store.blank & ~column.unreadable).any():
+                names.append(column.reading.name)
+                count += int(marked.sum())
+                values |= dict.fromkeys(examples_of(column, marked))
+        if names:
+            fixes: tuple[Fix, ...] = ()
+            if are_categories:
+                markers = tuple(marker for marker in columns[0].reading.missing_markers if marker not in values)
+                fixes = (Fix("keep_markers_as_values", replace(choices, missing_markers=markers)),)
+            yield Notice(
+                "markers_blanked", {"columns": tuple(names), "count": count, "values": tuple(values)}, fixes=fixes
+            )
+
+
+def _of_column(settled: InferredColumn, choices: DataChoices, positions: Ints) -> Iterator[Notice]:
+    column, name = settled.column, settled.column.reading.name
+    reading = column.reading
+
+    def fix(code: str, **changes: object) -> Fix:
+        return column_fix(code, choices, [name], **changes)
+
+    if column.unreadable.any():
+        yield unreadable_notice(
+            column, int(positions[column.unreadable.argmax()]), (fix("read_as_category", kind=Kind.CATEGORY),)
+        )
+    if reading.kind is Kind.NUMBER and reading.number_format.unit:
+        unit = reading.number_format.unit
+        # Bare numbers beside "3 GB" may be in another unit.
+        is_mixed = not is_sign(unit) and bool(np.nan_to_num(column.store.plain.numbers).any())
+        yield Notice("unit_dropped", {"column": name, "unit": unit}, warning=is_mixed)
+    if reading.number_format.scale_without_unit != 1:
+        yield Notice("fractions_as_percent", {"column": name}, warning=True)
+    if reading.number_format.reads_bounds and len((others := column.store.plain.others).values):
+        bounds = others.numerals.is_bound & others.numerals.has_digits
+        if bounds.any():
+            values = tuple(others.tidy.filter(pa.array(bounds))[:_MOST_EXAMPLES].to_pylist())
+            fixes = (fix("read_as_category", kind=Kind.CATEGORY), fix("blank_bounds", reads_bounds=False))
+            yield Notice("bounds_as_numbers", {"column": name, "values": values}, True, fixes)
+    if settled.guess.is_mixed and not reading.kind_is_chosen and reading.kind is not Kind.NUMBER:
+        yield Notice("numbers_and_words", {"column": name}, True, (fix("read_as_number", kind=Kind.NUMBER),))
+    if settled.spellings is not None and settled.spellings.joined:
+        strays, labels = zip(*settled.spellings.joined, strict=True)
+        parameters = {"column": name, "strays": strays, "labels": tuple(dict.fromkeys(labels))}
+        yield Notice("spellings_joined", parameters, fixes=(fix("keep_spellings_apart", join_spellings=False),))
+    if settled.spellings is not None and settled.spellings.apart:
+        parameters = {"column": name, "values": settled.spellings.apart}
+        yield Notice("spellings_apart", parameters, fixes=(fix("join_spellings", join_spellings=True),))
+
+
+def _names(columns: Iterable[InferredColumn]) -> tuple[str, ...]:
+    return tuple(settled.column.reading.name for settled in columns)

@@ -1,0 +1,166 @@
+"""Settles how each column of training data is read, from its cells and the user's choices."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from nbgui.core.choices import ColumnChoice, Kind, ReadOptions
+from nbgui.core.data.cells.numbers import NumberFormat
+from nbgui.core.data.cells.spellings import Spellings, choose_spellings
+from nbgui.core.data.table import Column, ColumnReading, marks_missing
+from nbgui.core.io.inference.formats import DateClues, magnitude_of, number_clues, proven_mark
+from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, words_among_numbers
+from nbgui.core.messages import Refusal
+from nbgui.core.runtime.arrays import Floats
+
+_NEARLY_EMPTY = 0.95
+
+
+class Conventions(Struct, frozen=True):
+    """What holds for a whole file, and settles a column whose own cells do not."""
+
+    decimal_mark: str | None
+    """The one mark that other columns prove."""
+    has_semicolons: bool
+    is_workbook: bool
+    markers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class InferredColumn:
+    column: Column
+    guess: Guess
+    doubtful_number: str | None = None
+    """A cell whose decimal mark had to be guessed."""
+    doubtful_date: str | None = None
+    spellings: Spellings | None = None
+
+
+def conventions_of(profiles: Iterable[KindEvidence], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
+    mark = proven_mark(number_clues(profile.cells) for profile in profiles if profile.may_be_numbers)
+    return Conventions(mark, layout.separator == ";", layout.sheet is not None, markers)
+
+
+def settle(
+    profile: KindEvidence, heading: str | None, choice: ColumnChoice, conventions: Conventions, role: Kind | None = None
+) -> InferredColumn:
+    """`role` is the kind that the class or the weight column must have. `heading` is None without a header."""
+    cells = profile.cells
+    wanted = Kind.CATEGORY if choice.ranges else role or choice.kind
+    style, doubtful_number = NumberFormat(), None
+    if profile.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
+        style, doubtful_number = _number_format(profile, choice, conventions)
+    guess = guess_kind(profile, style, conventions.markers)
+    kind = wanted or guess.kind
+    if kind is Kind.ID and choice.kind is None and choice.used:
+        kind = Kind.NUMBER if guess.is_numeric else Kind.CATEGORY
+    is_numeric = kind is Kind.NUMBER or guess.is_numeric
+    if kind is Kind.CATEGORY and is_numeric:
+        is_numeric = not words_among_numbers(cells, style, conventions.markers).any()
+    if kind is Kind.NUMBER or choice.ranges:
+        reads_bounds = _has_recurring_bounds(profile) if choice.reads_bounds is None else choice.reads_bounds
+        style = replace(style, reads_bounds=reads_bounds)
+    elif not is_numeric:
+        style, doubtful_number = NumberFormat(), None
+    day_first, doubtful_date = _date_order(profile, choice, conventions) if kind is Kind.DATE else (False, None)
+    reading = ColumnReading(
+        profile.name,
+        kind,
+        kind_is_chosen=choice.kind is not None or bool(choice.ranges),
+        is_numeric=is_numeric and not choice.ranges,
+        used=role is not None or (kind is not Kind.ID and _is_used(profile, heading, choice)),
+        number_format=style,
+        day_first=day_first,
+        join_spellings=choice.join_spellings is not False,
+        missing_markers=conventions.markers,
+    )
+    spellings = None
+    if choice.ranges:
+        edges = _range_edges(Column(reading, cells).numbers, choice.ranges, profile.name)
+        reading = replace(reading, range_edges=edges)
+    elif kind is Kind.CATEGORY and reading.used:
+        distinct = cells.distinct
+        filled = ~marks_missing(reading, distinct.tidy) & (distinct.counts > 0)
+        spellings = choose_spellings(
+            distinct.values.filter(filled),
+            distinct.counts[filled],
+            style if is_numeric else None,
+            choice.join_spellings,
+        )
+        case_matters = bool(spellings.apart) and not spellings.joined
+        reading = replace(
+            reading, spellings=spellings.labels, join_spellings=reading.join_spellings and not case_matters
+        )
+    if reading.used and (is_numeric or choice.ranges):
+        reading = replace(reading, magnitude=magnitude_of(cells.numbers(style)))
+    return InferredColumn(Column(reading, cells, heading), guess, doubtful_number, doubtful_date, spellings)
+
+
+def _is_used(profile: KindEvidence, heading: str | None, choice: ColumnChoice) -> bool:
+    if choice.used is not None:
+        return choice.used
+    if choice.kind is not None:
+        return True
+    # Under no heading, a few cells are the spill of some other column.
+    if heading is not None and not heading.strip():
+        return bool(profile.cells.blank.mean() < _NEARLY_EMPTY)
+    return profile.may_be_numbers or bool(len(profile.sample.values))
+
+
+def _number_format(
+    profile: KindEvidence, choice: ColumnChoice, conventions: Conventions
+) -> tuple[NumberFormat, str | None]:
+    clues = number_clues(profile.cells)
+    mark, doubtful = choice.decimal_mark or clues.decimal_mark, None
+    if mark is None and clues.doubtful is not None:
+        has_comma = "," in clues.doubtful
+        if conventions.is_workbook and not has_comma:
+            mark = "."
+        elif conventions.decimal_mark is not None:
+            mark = conventions.decimal_mark
+            doubtful = clues.doubtful if mark == "," and not has_comma else None
+        else:
+            mark = "," if has_comma and conventions.has_semicolons else "."
+            doubtful = clues.doubtful if has_comma or conventions.has_semicolons else None
+    style = NumberFormat(mark or ".", clues.unit)
+    return (_with_fractions_as_percent(profile, style) if style.unit == "%" else style), doubtful
+
+
+def _with_fractions_as_percent(profile: KindEvidence, style: NumberFormat) -> NumberFormat:
+    """Among 45% and 50%, a bare 0.45 is 45% too."""
+    bare = profile.cells.numbers(replace(style, unit=""))
+    percents = np.abs(profile.cells.numbers(style)[np.isnan(bare)])
+    bare = np.abs(bare[~np.isnan(bare)])
+    if len(bare) and 0 < bare.max() <= 1 and np.count_nonzero(percents > 1) > np.count_nonzero(percents <= 1):
+        return replace(style, scale_without_unit=100.0)
+    return style
+
+
+def _has_recurring_bounds(profile: KindEvidence) -> bool:
+    others = profile.cells.plain.others
+    return bool(len(others.values) and others.counts[others.numerals.is_bound & others.numerals.has_digits].sum() > 1)
+
+
+def _date_order(profile: KindEvidence, choice: ColumnChoice, conventions: Conventions) -> tuple[bool, str | None]:
+    if choice.day_first is not None:
+        return choice.day_first, None
+    clues = DateClues.of(profile.cells)
+    if clues.day_first is not None:
+        return clues.day_first, None
+    return clues.is_dotted or conventions.decimal_mark == "," or conventions.has_semicolons, clues.doubtful
+
+
+def _range_edges(numbers: Floats, count: int, name: str) -> tuple[float, ...]:
+    """Round numbers that cut the rows into about equal parts."""
+    numbers = numbers[~np.isnan(numbers)]
+    if count < 2 or not len(numbers) or numbers.min() == numbers.max():
+        raise Refusal("no_ranges", column=name)
+    low, high = numbers.min(), numbers.max()
+    edges = np.quantile(numbers, np.linspace(0, 1, min(count, len(numbers)) + 1)[1:-1], method="higher")
+    edges = np.unique(np.maximum(edges, numbers[numbers > low].min()))
+    gap = np.diff(np.unique([low, *edges, high])).min()
+    rounded = {round(float(edge), int(1 - np.floor(np.log10(gap)))) for edge in edges}
+    return tuple(sorted(min(edge, float(high)) for edge in rounded))

@@ -1,0 +1,200 @@
+"""Guesses whether a column holds numbers, categories, text, dates or IDs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cells.numbers import NumberFormat, means_no_number
+from nbgui.core.data.cells.spellings import CODE
+from nbgui.core.data.cells.store import Cells, Distinct
+from nbgui.core.data.cells.strings import HAN, flag_cells, is_among, matches
+from nbgui.core.io.inference.formats import spread_rows
+from nbgui.core.io.layout import names
+from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.runtime.caching import locked_cached_property
+
+_SAMPLE_ROWS = 1000
+_JUDGED_CHARACTERS = 120
+_MOST_NUMBERED_CATEGORIES = 10
+_FEW_VALUES = 12
+_STARTS_LIKE_NUMBER = r"^\W*[A-Z]{0,3}\W*\d"
+_UNSPACED = rf"{HAN}\x{{3040}}-\x{{30ff}}\x{{e00}}-\x{{e7f}}"
+"""Chinese, Japanese and Thai."""
+_SPACED_WORD = rf"[A-Za-z\x{{c0}}-\x{{dff}}\x{{ac00}}-\x{{d7ff}}][^\s{_UNSPACED}]*"
+
+
+@dataclass(frozen=True)
+class Guess:
+    kind: Kind
+    is_numeric: bool = False
+    is_mixed: bool = False
+    """It has too many words to be read as numbers, and too many numbers for that to go unsaid."""
+
+
+class KindEvidence:
+    """What can be measured of a column whatever the user chooses."""
+
+    def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False) -> None:
+        self.name, self.cells = name, cells
+        self.is_named_as_id = is_unnamed_first or names.names_an_id(name)
+
+    @locked_cached_property
+    def sample(self) -> Distinct:
+        """The starts of some cells that are not blank."""
+        rows = spread_rows(len(self.cells), _SAMPLE_ROWS)
+        cells = Cells(self.cells.at(rows))
+        if cells.blank.mean() > 0.9 and len(rows) < len(self.cells):
+            filled = np.flatnonzero(~self.cells.blank)
+            cells = Cells(self.cells.at(filled[spread_rows(len(filled), _SAMPLE_ROWS)]))
+        return Cells(pc.utf8_slice_codeunits(cells.strings.filter(~cells.blank), 0, _JUDGED_CHARACTERS)).distinct
+
+    @locked_cached_property
+    def may_be_numbers(self) -> bool:
+        try:
+            self.cells.strings[:20].cast(pa.string()).cast(pa.float64())
+        except pa.ArrowInvalid:
+            sample = self.sample
+            has_digits = matches(sample.tidy, _STARTS_LIKE_NUMBER)
+            if has_digits.any():
+                has_digits &= sample.numerals.has_digits
+            is_word = ~has_digits & ~means_no_number(sample.tidy) if has_digits.any() else ~has_digits
+            return bool(has_digits.any() and 2 * sample.counts[has_digits].sum() >= sample.counts[is_word].sum())
+        return True
+
+
+def guess_kind(profile: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
+    guess = _among_numbers(profile, style, markers) if profile.may_be_numbers else None
+    if guess is not None and not guess.is_mixed:
+        return guess
+    kind = _among_words(profile, markers)
+    return Guess(kind, is_mixed=guess is not None and kind is not Kind.DATE)
+
+
+def words_among_numbers(cells: Cells, style: NumberFormat, markers: tuple[str, ...]) -> Flags:
+    """Which of `cells.plain.others` are neither numbers nor ways of leaving a blank."""
+    others = cells.plain.others
+    if not len(others.values):
+        return np.zeros(0, np.bool_)
+    return np.isnan(others.numerals.read(style)) & ~means_no_number(others.tidy) & ~is_among(others.tidy, markers)
+
+
+def _among_numbers(profile: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess | None:
+    cells = profile.cells
+    numbers = cells.numbers(style)
+    is_blank = np.isnan(numbers)
+    numbers = numbers[~is_blank] if is_blank.any() else numbers
+    if not len(numbers):
+        return None
+    is_word = words_among_numbers(cells, style, markers)
+    sampled = np.unique(numbers[spread_rows(len(numbers), _SAMPLE_ROWS)])
+    is_whole = bool((sampled % 1 == 0).all() and (numbers == np.floor(numbers)).all())
+    values = np.unique(numbers) if is_whole or len(sampled) <= _FEW_VALUES else sampled
+    if is_word.any():
+        others = cells.plain.others
+        counts = others.counts[is_word]
+        words, filled = int(counts.sum()), len(numbers) + int(counts.sum())
+        has_answers = counts.max() > 1 or others.numerals.is_bound[is_word].any()
+        has_few_values = len(values) + len(counts) <= _FEW_VALUES
+        if has_few_values and (has_answers or (is_whole and filled >= 2 * (len(values) + len(counts)))):
+            return Guess(Kind.CATEGORY)
+        are_strays = words <= max(1, (0.05 if is_whole else 0.2) * filled) and len(numbers) > 2 * words
+        are_answers = len(counts) <= 5 and len(values) > 2 * len(counts) and counts.max() > 1
+        if not (are_strays or are_answers):
+            return Guess(Kind.CATEGORY, is_mixed=True) if len(numbers) > words and not is_whole else None
+    if names.names_a_date(profile.name) and _are_day_numbers(values):
+        return Guess(Kind.DATE)
+    kind = _among_whole_numbers(profile, numbers, values) if is_whole else Kind.NUMBER
+    return Guess(kind, is_numeric=kind is Kind.NUMBER or not is_word.any())
+
+
+def _are_day_numbers(values: Floats) -> bool:
+    """A spreadsheet's count of days, or 20240131."""
+    low, high = values[0], values[-1]
+    return bool(10_000 <= low <= high < 80_000 or (19000101 <= low <= high <= 20991231 and (values % 100 <= 31).all()))
+
+
+def _among_whole_numbers(profile: KindEvidence, numbers: Floats, values: Floats) -> Kind:
+    count, distinct, low, span = len(numbers), len(values), values[0], values[-1] - values[0] + 1
+    is_unique = distinct >= 0.95 * count and count > 1
+    if is_unique and low >= 0:
+        is_row_number = distinct == count and (
+            (span == count >= 8 and low <= 1) or (count >= 50 and span <= 1.2 * count)
+        )
+        is_long_code = (
+            count >= 8 and low >= 1e10 and values[-1] < 10 * low and np.count_nonzero(values % 100) > count / 2
+        )
+        if profile.is_named_as_id or is_row_number or is_long_code:
+            return Kind.ID
+    if low >= 0 and (
+        _has_codes(profile.cells, values) or names.names_an_id(profile.name) or names.names_a_code(profile.name)
+    ):
+        distinct = len(profile.cells.distinct.values)
+        return Kind.ID if count >= 8 and distinct > max(0.7 * count, 7) else Kind.CATEGORY
+    if distinct <= 2:
+        return Kind.CATEGORY if count > distinct or span <= 2 else Kind.NUMBER
+    repeats = count / distinct
+    if distinct <= _MOST_NUMBERED_CATEGORIES and (repeats >= 10 or (repeats >= 2 and span <= _FEW_VALUES)):
+        return Kind.CATEGORY
+    return Kind.NUMBER
+
+
+def _has_codes(cells: Cells, values: Floats) -> bool:
+    """Whether more than a stray cell has leading zeros, or more digits than a number keeps."""
+    is_code = flag_cells(cells.strings, lambda strings: matches(strings, CODE.replace("^", "^ *")))
+    return bool(is_code.sum() > 0.01 * len(cells) or (values[-1] >= 1e15 and is_code.any()))
+
+
+def _among_words(profile: KindEvidence, markers: tuple[str, ...]) -> Kind:
+    sample = profile.sample
+    counts = sample.counts * ~is_among(sample.tidy, markers)
+    filled, distinct = int(counts.sum()), int(np.count_nonzero(counts))
+    if not filled:
+        return Kind.CATEGORY
+
+    def share(flags: Flags) -> float:
+        return float(counts[flags].sum() / filled)
+
+    if share(matches(sample.tidy, r"\d\D+\d|\d[A-Za-z]{3}\d")) > 0.3:
+        is_date = ~(np.isnat(sample.datings.day_first) & np.isnat(sample.datings.month_first))
+        others = share(~is_date & ~means_no_number(sample.tidy))
+        if share(is_date) > 0 and (others <= 0.1 or (others * filled < 1.5 and filled > 3)):
+            return Kind.DATE
+    variety = distinct / filled
+    if (
+        variety > 0.9
+        and filled > 2
+        and (profile.is_named_as_id or (names.names_a_person(profile.name) and filled >= 8))
+    ):
+        return Kind.ID
+    if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 12:
+        return Kind.CATEGORY
+    # Two characters of a script without spaces count as a word.
+    spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
+    unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
+    words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
+    if _is_text(profile.name, words, distinct, variety):
+        return Kind.TEXT
+    is_numbered = filled >= 8 and distinct == filled and share(matches(sample.tidy, r"^\D{1,12}\d+$")) == 1
+    return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(profile)) else Kind.CATEGORY
+
+
+def _is_text(name: str, words: float, distinct: int, variety: float) -> bool:
+    if names.names_text(name) and (
+        words >= 3 or (words >= 1.5 and variety > 0.5) or (words >= 1 and variety > 0.9 and distinct >= 20)
+    ):
+        return True
+    if variety > 0.7:
+        return words >= (2 if distinct >= 20 else 2.5 if variety == 1 and distinct > 3 else 3)
+    return (words >= 3 and distinct > 100) or (words >= 5 and distinct > 20) or words >= 10
+
+
+def _is_unique(profile: KindEvidence) -> bool:
+    """In a sample, a category with thousands of values looks as unique as an ID."""
+    cells = profile.cells
+    if len(cells) <= _SAMPLE_ROWS:
+        return True
+    some = Cells(cells.at(spread_rows(len(cells), 50 * _SAMPLE_ROWS)))
+    return bool(len(some.distinct.values) > 0.7 * np.count_nonzero(~some.blank))

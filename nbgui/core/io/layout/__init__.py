@@ -1,0 +1,1 @@
+"""Finds the header and the data among a source's rows."""

@@ -1,0 +1,99 @@
+"""Column names: making them, matching them, and what they hint at."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+
+_CLASS = re.compile(r"(class(es)?|labels?|target|y|类别|類別|标签|標籤|分类|分類|类标|类标签|类别标签|目标)( ?\d)?")
+_LIKELY_CLASS = re.compile(
+    r"(.* )?(class(es)?|labels?|target|outcome|result|category|species|variety|diagnosis|survived|churn(ed)?"
+    r"|sentiment|polarity|spam|fraud|decision|approved|attrition|exited|play)"
+    r"|(class|label|target) (name|id)|.*(类别|類別|标签|標籤|分类|结果|結果|情感|品种|诊断|输出)"
+)
+_ID = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|no|nr|#|index|idx|key|serial|row( ?(names?|num|number|no))?|unnamed 0|s no"
+    r"|(serial|sample|case|record|order|ticket|account|customer|phone|student|invoice|sl|sr)( code)? (no|nr|num|number)"
+    r"|(user|customer|passenger|patient|row|item)id|phone|e ?mail"
+    r"|.*(编号|編號|序号|序號|学号|工号|单号|账号|卡号|证号|号码|手机号|编码|[^a-z]id)"
+)
+_CODE = re.compile(r"(.* )?(zip|zipcode|postcode|code)|.*(邮编|代码|代号)")
+_PERSON = re.compile(r"((first|last|full|user|customer|student|patient) ?)?name|surname|姓名|名字")
+_TEXT = re.compile(
+    r"(.* )?(text|review|comment|message|content|body|title|description|sentence|tweet|document|feedback|sms)s?"
+    r"|.*(文本|内容|內容|评论|評論|标题|標題|正文|短信|留言|描述|句子)"
+)
+_DATE = re.compile(r"(.* )?(date|datetime|timestamp|dob|birthday|created|updated)( .*)?|.*(日期|生日)")
+_PERIOD = re.compile(r"(.* )?(year|yr|month|day|weekday|quarter)|.*(年份|年度|月份|季度)|年|月|日")
+_GENERATED = re.compile(r"Column \d+")
+
+
+def _hint(pattern: re.Pattern[str]) -> Callable[[str], bool]:
+    return lambda name: pattern.fullmatch(_words(name[:100])) is not None
+
+
+names_the_class = _hint(_CLASS)
+names_a_likely_class = _hint(_LIKELY_CLASS)
+names_an_id = _hint(_ID)
+names_a_code = _hint(_CODE)
+names_a_person = _hint(_PERSON)
+names_text = _hint(_TEXT)
+names_a_date = _hint(_DATE)
+names_a_period = _hint(_PERIOD)
+
+
+def is_usual_heading(cell: str) -> bool:
+    short = len(cell) <= 20 and len(cell.split()) <= 2 and cell.strip().lower() not in ("y", "no", "spam")
+    return short and any(hint(cell) for hint in (names_the_class, names_an_id, names_text, names_a_date))
+
+
+def is_generated(name: str) -> bool:
+    return _GENERATED.fullmatch(name) is not None
+
+
+def column_names(headings: Sequence[str]) -> list[str]:
+    """A distinct name for each heading: "Column 3" for a blank one, "size (2)" for the second "size"."""
+    plain = [" ".join(unicodedata.normalize("NFC", heading).replace("\ufeff", "").split()) for heading in headings]
+    reserved, copies = set(plain), dict[str, int]()
+    names = []
+    for index, typed in enumerate(plain, 1):
+        name = base = typed or f"Column {index}"
+        copy = copies.get(base, 0) + 1
+        if copy > 1 or (not typed and base in reserved):
+            copy = max(copy, 2)
+            while (name := f"{base} ({copy})") in reserved:
+                copy += 1
+        copies[base] = copy
+        reserved.add(name)
+        names.append(name)
+    return names
+
+
+def matched(wanted: Iterable[str], present: Iterable[str]) -> dict[str, str]:
+    """The present name for each wanted one that has any: exactly, then ignoring case and spaces, then "_" too."""
+    pairs: dict[str, str] = {}
+    wanted, free = list(wanted), list(present)
+    for key in (str, _without_spaces, name_key):
+        holders: dict[str, str] = {}
+        for name in free:
+            holders.setdefault(key(name), name)
+        for name in wanted:
+            if key(name) in holders:
+                pairs[name] = holders.pop(key(name))
+        used = set(pairs.values())
+        wanted, free = [name for name in wanted if name not in pairs], [name for name in free if name not in used]
+        if not wanted:
+            break
+    return pairs
+
+
+def name_key(name: str) -> str:
+    return re.sub(r"[_.\-]", "", _without_spaces(name)) or name
+
+
+def _without_spaces(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\-]", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(spaced.lower().split())

@@ -1,0 +1,84 @@
+"""What every kind of source hands over: a header, and the rows under it in batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import pyarrow as pa
+
+from nbgui.core.choices import ReadOptions
+from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.arrays import Flags, Ints
+from nbgui.core.runtime.progress import Progress
+
+
+@dataclass(frozen=True)
+class Flaws:
+    """What was irregular in the text of a batch. Every array but the last has one entry a row."""
+
+    lines: Ints
+    """Where each row starts in the source, from 1."""
+    is_uneven: Flags
+    """The row had too few or too many cells."""
+    ends_oddly: Flags
+    """The row only had more or fewer separators at its end than is usual."""
+    unclosed_lines: Ints
+    """The lines with a quotation mark that is never closed."""
+
+    def moved(self, lines: int) -> Self:
+        return replace(self, lines=self.lines + lines, unclosed_lines=self.unclosed_lines + lines)
+
+
+@dataclass(frozen=True)
+class RowBatch:
+    columns: list[pa.Array]
+    done: float
+    """The share of the source that is behind, with this batch."""
+    is_last: bool
+    flaws: Flaws | None = None
+    spans_lines: bool = False
+    """A quoted cell may hold a line break."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+
+@dataclass(frozen=True)
+class RowSource:
+    layout: ReadOptions
+    header: Header
+    """Its headings, if there are any, are one for each column."""
+    width: int
+    batches: Callable[[Progress], Iterator[RowBatch]]
+    notices: tuple[Notice, ...] = ()
+    sheets: tuple[str, ...] = ()
+    streamed_bytes: int = 0
+    """The size of a file that is too large to hold."""
+    keeps_blank_rows: bool = False
+    expected_widths: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a model knows of the columns that a source should have."""
+
+    names: Sequence[str]
+    widths: tuple[int, ...]
+    """The numbers of columns that can be matched by position."""
+    wants_one_column: bool
+    wants_documents: bool
+    """Its one predictor is text."""
+    is_data: Callable[[Row], bool]
+    """Whether a row is one of the model's cases, with the columns in the model's order."""
+
+
+def header_for(rows: Sequence[Row], width: int, options: ReadOptions, expected: Expectation | None) -> Header:
+    if expected is None or options.header_row is not None:
+        return find_header(rows, width, options)
+    known_row = row_holding(expected.names, rows)
+    if known_row is None:
+        first = next(row for row in rows if any(map(str.strip, row)))
+        if expected.is_data(first) or (expected.wants_documents and width == 1):
+            return Header(None, 0, ())
+    return find_header(rows, width, options, known_row)

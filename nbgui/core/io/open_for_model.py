@@ -1,0 +1,189 @@
+"""Opens a source to classify, to test on or to add to a model: its columns are read as the model's were."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from nbgui.core.choices import LINES, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.fixes import reading_fix
+from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.io.adapting import adapt_reading, adapted_to_typing
+from nbgui.core.io.checks.value_notices import condensed, unreadable_notice
+from nbgui.core.io.inference.formats import number_clues, proven_mark
+from nbgui.core.io.layout import names
+from nbgui.core.io.layout.header import Row
+from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.layout.row_source import Expectation
+from nbgui.core.io.readers import folder
+from nbgui.core.io.readers.class_file import with_class_file
+from nbgui.core.io.readers.sources import read_raw
+from nbgui.core.io.streaming import read_values, streamed
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.runtime.parallel import abandonable, each_column
+from nbgui.core.runtime.progress import Progress
+
+_MOST_CELLS_JUDGED = 30
+_MOST_ROWS_JUDGED = 5
+
+
+@abandonable
+def open_for_model(
+    source: Source,
+    schema: Schema,
+    reading: ReadOptions,
+    progress: Progress,
+    *,
+    needed: Sequence[str],
+    labelled: bool = False,
+) -> Dataset:
+    """The table has all the source's columns in the source's order, under the model's names where they match.
+
+    `needed` are the model's predictors. A column that the model does not know is an unused ID.
+    """
+    readings = {column.name: column for column in schema.columns}
+    wants_documents = len(needed) == 1 and readings[needed[0]].kind is Kind.TEXT
+    widths = (len(readings), len(readings) - 1)
+    expected = Expectation(list(readings), widths, len(needed) == 1, wants_documents, partial(_is_case, schema))
+    raw = read_raw(source, reading, progress.part(0, 0.7), expected)
+    pairs, notices = _pair_columns(raw, schema, reading, needed, expected)
+    if reading.class_file is not None and schema.target is not None:
+        raw = with_class_file(raw, reading, progress.part(0.7, 0.7))
+        pairs[schema.target] = raw.names[-1]
+    if labelled and schema.target not in pairs:
+        raise Refusal("class_column_missing", column=schema.target, columns=raw.names)
+    if missing := tuple(name for name in needed if name not in pairs):
+        notices.append(Notice("columns_missing", {"columns": missing}, warning=True))
+
+    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
+    table, found = _read_columns(raw, reading, readings, pairs, wanted, progress.part(0.7, 1))
+    roles = (name if name in pairs else None for name in (schema.target, schema.weight))
+    return Dataset(
+        source,
+        DataChoices(reading),
+        raw.layout,
+        raw.sheets,
+        Schema(tuple(column.reading for column in table.columns.values()), *roles),
+        table,
+        is_sample=raw.stream is not None,
+        row_count=raw.row_count,
+        notices=(*raw.notices, *notices, *found),
+        stream=raw.stream and partial(streamed, raw.stream, table, None, {}),
+    )
+
+
+def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
+    """Typed cases. `cells` has the same number of cells for each of the model's columns that it names."""
+    columns = {}
+    for reading in schema.columns:
+        if reading.name in cells:
+            typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
+            columns[reading.name] = Column(adapted_to_typing(reading, typed), typed)
+    return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
+
+
+def _read_columns(
+    raw: RawTable,
+    options: ReadOptions,
+    readings: Mapping[str, ColumnReading],
+    pairs: Mapping[str, str],
+    wanted: Container[str],
+    progress: Progress,
+) -> tuple[Table, list[Notice]]:
+    model_names = {own: name for name, own in pairs.items()}
+    # An extra column must not pass for one of the model's, as a generated name could.
+    extras = [own for own in raw.names if own not in model_names]
+    model_names |= zip(extras, names.column_names([*readings, *extras])[len(readings) :], strict=True)
+    keys = [model_names[own] for own in raw.names]
+    headings = raw.headings if raw.layout.header_row != 0 else keys
+    columns = [
+        Column(readings.get(name) or ColumnReading(name, Kind.ID, used=False), cells, heading)
+        for name, cells, heading in zip(keys, raw.columns, headings, strict=True)
+    ]
+    numeric = [column.store for column in columns if column.reading.name in wanted and column.reading.is_numeric]
+    clues = each_column(number_clues, numeric, len(raw.positions), progress.part(0, 0.6))
+    file_mark = "." if raw.layout.sheet is not None else proven_mark(clues)
+
+    def read(column: Column) -> tuple[Column, list[Notice]]:
+        if column.reading.name not in wanted:
+            return column, []
+        reading, notices = adapt_reading(column.reading, column.store, options, file_mark)
+        column = read_values(column.read_as(reading))
+        if raw.stream is None and column.unreadable.any():
+            notices.append(unreadable_notice(column, int(column.unreadable.argmax())))
+        return column, notices
+
+    results = each_column(read, columns, len(raw.positions), progress.part(0.6, 1))
+    table = Table({column.reading.name: column for column, _ in results}, raw.positions)
+    return table, condensed(notice for _, notices in results for notice in notices)
+
+
+def _pair_columns(
+    raw: RawTable, schema: Schema, options: ReadOptions, needed: Sequence[str], expected: Expectation
+) -> tuple[dict[str, str], list[Notice]]:
+    """The source's column for each of the model's that it has."""
+    has_header = raw.layout.header_row != 0
+    if raw.layout.header_row is None and expected.wants_documents:
+        roles = {needed[0]: folder.TEXT, schema.target: folder.CLASS}
+        return {name: own for name, own in roles.items() if name is not None and own in raw.names}, []
+    if has_header:
+        pairs = names.matched(expected.names, raw.names)
+        if any(name in pairs for name in needed):
+            return pairs, []
+    if len(raw.names) == 1 and expected.wants_documents and (not has_header or options.header_row):
+        first = raw.columns[0].strings[0].as_py()
+        if options.header_row is None and names.is_usual_heading(first):
+            fix = reading_fix("use_as_header", options, {"row": 1}, header_row=1)
+            return {needed[0]: raw.names[0]}, [Notice("first_line_classified", {"line": first}, True, (fix,))]
+        return {needed[0]: raw.names[0]}, []
+    if not has_header or all(map(names.is_generated, needed)):
+        first_rows = list(zip(*(cells.strings[:_MOST_ROWS_JUDGED].to_pylist() for cells in raw.columns), strict=True))
+        for order in _orders(schema, len(raw.names)):
+            if options.header_row == 0 or any(_fit(order, row) is not False for row in first_rows):
+                pairs = {reading.name: name for reading, name in zip(order, raw.names, strict=True)}
+                return pairs, [Notice("matched_by_position", {"columns": tuple(pairs)})]
+    fixes = []
+    if expected.wants_documents and raw.layout.separator is not None:
+        fixes.append(reading_fix("read_as_lines", options, separator=LINES, header_row=0))
+    if has_header and any(_orders(schema, len(raw.names))):
+        fixes.append(reading_fix("read_without_header", options, header_row=0))
+    if has_header:
+        raise Refusal("no_column_matches", fixes=tuple(fixes), needed=tuple(needed), columns=raw.names)
+    raise Refusal(
+        "no_position_matches",
+        fixes=tuple(fixes),
+        needed=tuple(needed),
+        count=len(raw.names),
+        expected=len(schema.columns),
+    )
+
+
+def _orders(schema: Schema, width: int) -> Iterator[Sequence[ColumnReading]]:
+    """What so many columns without a header can be: all the training columns, or those less the class."""
+    for order in (schema.columns, [reading for reading in schema.columns if reading.name != schema.target]):
+        if len(order) == width:
+            yield order
+
+
+def _is_case(schema: Schema, row: Row) -> bool:
+    widths = {len(row), len(row) - (not row[-1].strip())}
+    return any(_fit(order, row[: len(order)]) for width in widths for order in _orders(schema, width))
+
+
+def _fit(order: Sequence[ColumnReading], row: Row) -> bool | None:
+    """Whether at least half of the cells that can be checked are values that the model can read. None if none can."""
+    verdicts = []
+    for reading, cell in list(zip(order, row, strict=True))[:_MOST_CELLS_JUDGED]:
+        if reading.used and reading.kind is not Kind.TEXT and cell.strip():
+            cells = Cells(strings_of([cell]))
+            reading = adapt_reading(reading, cells)[0]
+            column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, cells)
+            if column.reading.kind is Kind.CATEGORY and not reading.range_edges and not column.missing:
+                verdicts.append(column.cleaned[0].as_py() in reading.spellings)
+            elif column.unreadable[0] or not column.missing:
+                verdicts.append(not column.unreadable[0])
+    return 2 * sum(verdicts) >= len(verdicts) if verdicts else None

@@ -1,0 +1,123 @@
+"""Turns blocks of delimited text into columns: by Arrow's fast reader if a block is regular, else record by record."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from nbgui.core.choices import SPACES
+from nbgui.core.data import limits
+from nbgui.core.io.layout.row_source import Flaws
+from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
+from nbgui.core.messages import Refusal
+
+FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
+
+_MOST_GAPS = 5
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole records, in UTF-8."""
+
+    text: bytes
+    is_regular: bool
+    """Its quotes are known to follow the standard."""
+    done: float
+    is_last: bool
+
+
+@dataclass(frozen=True)
+class Parsed:
+    columns: list[pa.Array]
+    line_count: int
+    flaws: Flaws | None
+    spans_lines: bool
+
+
+def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[Block]:
+    """`pieces` of text, each with the share of the source that is behind, cut again where records end."""
+    rest = b""
+    for piece, done in pieces:
+        # The last piece is kept whole, since totals and notes are looked for in the last block.
+        rest += piece
+        if done >= 1:
+            continue
+        end, regular = end_of_whole_records(rest, dialect)
+        if end:
+            yield Block(rest[:end], regular, done, is_last=False)
+            rest = rest[end:]
+        elif len(rest) > limits.MAX_CELL_BYTES + limits.BLOCK_BYTES:
+            raise too_long()
+    yield Block(rest, is_regular=False, done=1, is_last=True)
+
+
+def too_long() -> Refusal:
+    return Refusal("cell_too_long", megabytes=limits.MAX_CELL_BYTES >> 20)
+
+
+def _has_a_few_gaps(text: bytes) -> bool:
+    """Arrow drops empty lines, but one may stand between two tables. Many are only double spacing."""
+    inner = text.rstrip()
+    return 0 < inner.count(b"\n\n") + inner.count(b"\n\r\n") <= _MOST_GAPS
+
+
+class BlockParser:
+    """Safe on any thread."""
+
+    def __init__(self, dialect: Dialect, types: list[pa.DataType], least_cells: int) -> None:
+        """A row may lack the cells past `least_cells`, which have no heading."""
+        self._dialect, self._types, self._least_cells = dialect, types, least_cells
+        self._names = [str(index) for index in range(len(types))]
+        self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
+
+    def parse(self, block: Block) -> Parsed:
+        columns, flaws, lines = self._regular_columns(block), None, count_lines(block.text)
+        if columns is None or (
+            lines + (not block.text.endswith(b"\n")) > len(columns[0]) and _has_a_few_gaps(block.text)
+        ):
+            columns, flaws = self._from_records(split_records(block.text, self._dialect))
+        if len(block.text) > limits.MAX_CELL_BYTES:
+            for column in columns:
+                if (pc.max(pc.binary_length(column.cast(pa.string()))).as_py() or 0) > limits.MAX_CELL_BYTES:
+                    raise too_long()
+        return Parsed(
+            columns, lines, flaws, spans_lines=lines >= len(columns[0]) + (not block.is_last) and b'"' in block.text
+        )
+
+    def _regular_columns(self, block: Block) -> list[pa.Array] | None:
+        dialect = self._dialect
+        if dialect.marks != dialect.separator:
+            return None
+        has_quotes = dialect.quotes and b'"' in block.text
+        if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
+            return None
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(block.text),
+                csv.ReadOptions(use_threads=False, block_size=len(block.text) + 1, column_names=self._names),
+                csv.ParseOptions(delimiter=dialect.separator, quote_char='"' if has_quotes else False),
+                self._conversion,
+            )
+        except pa.ArrowInvalid:
+            return None
+        return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+
+    def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
+        width, used = len(self._types), records.used_widths()
+        starts, counts = records.starts[:-1], np.diff(records.starts)
+        cells = pa.concat_arrays([records.cells, pa.array([""])])
+        columns = [cells.take(np.where(index < counts, starts + index, len(records.cells))) for index in range(width)]
+        too_many = used > width
+        if too_many.any():
+            tails = pa.ListArray.from_arrays(records.starts, records.cells).filter(too_many)
+            joint = " " if self._dialect.separator == SPACES else self._dialect.separator
+            joined = pc.binary_join(pc.list_slice(tails, width - 1), joint)
+            columns[-1] = pc.replace_with_mask(columns[-1], too_many, joined)
+        uneven = too_many | ((counts < self._least_cells) & (used > 0))
+        typed = zip(columns, self._types, strict=True)
+        columns = [column.dictionary_encode() if wanted == FEW_VALUED else column for column, wanted in typed]
+        return columns, Flaws(records.lines + 1, uneven, (counts != width) & ~uneven, records.unclosed + 1)

@@ -1,0 +1,219 @@
+"""CSV and other delimited text, and text of one document a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as replace_field
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+
+from nbgui.core.choices import ENCODINGS, LINES, ReadOptions
+from nbgui.core.data import limits
+from nbgui.core.data.fixes import reading_fix
+from nbgui.core.io.layout.header import HEAD_ROWS, Header, Row, row_holding
+from nbgui.core.io.layout.names import matched
+from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for
+from nbgui.core.io.readers.blocks import FEW_VALUED, Block, BlockParser, Parsed, too_long, whole_records
+from nbgui.core.io.readers.encodings import is_binary
+from nbgui.core.io.readers.records import Dialect, count_lines, end_of_whole_records, split_records
+from nbgui.core.io.readers.separators import best_fit, dialect_for, known_separator, usual_width
+from nbgui.core.io.readers.textfile import TextFile
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
+
+_HEAD_BYTES = 2**15
+_LONG_HEAD_BYTES = 2**20
+_LEAST_HEAD_ROWS = 20
+_ANY_SEPARATOR = Dialect(",;\t|")
+_LEAST_ROWS_IN_BLOCK = 500
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
+_LINE_END = re.compile(rb"\r\n?|\n")
+_OTHER_FORMAT = re.compile(rb"\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*\"[^\"\n]*\"\s*:)", re.IGNORECASE)
+
+
+def delimited_grid(file: TextFile, options: ReadOptions, expected: Expectation | None) -> RowSource:
+    head = _head(file, options.header_row or 0)
+    if file.name and is_binary(head[:_HEAD_BYTES]):
+        raise Refusal("not_text", file=file.name)
+    if file.name and options.separator is None and _OTHER_FORMAT.match(head):
+        raise Refusal("other_format", file=file.name)
+    declared = _SEPARATOR_LINE.match(head)
+    if declared:
+        head = b"\n" + head[declared.end() :]
+    dialect = _dialect(head, file, options, declared[1].decode() if declared else None, expected)
+    records = split_records(head, dialect)
+    if np.diff(records.starts).max() > limits.MAX_COLUMNS:
+        raise Refusal("too_many_columns", count=int(np.diff(records.starts).max()), limit=limits.MAX_COLUMNS)
+    rows = records.rows(HEAD_ROWS + (options.header_row or 0))
+    if not any(cell.strip() for row in rows for cell in row):
+        raise Refusal("empty_file", file=file.name) if file.name else Refusal("empty_text")
+
+    header = header_for(rows, usual_width([len(row) for row in rows if any(row)]), options, expected)
+    first = max(header.first_data_row, 1 if declared else 0)
+    body = [row for row in rows[first:] if any(row)]
+    header, width, least_cells = _shape(header, body)
+    skipped_lines = int(records.lines[first]) if first < len(records) else count_lines(head) + 1
+    is_large = file.size > limits.BLOCK_BYTES
+    types = [FEW_VALUED if is_large and _is_few_valued(body, index) else pa.string() for index in range(width)]
+    parser = BlockParser(dialect, types, least_cells)
+    # Each block costs something for each column, so a wide table needs longer blocks.
+    block_bytes = max(limits.BLOCK_BYTES, min(8 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
+    layout = replace(
+        options,
+        encoding=file.encoding if file.name else None,
+        separator=dialect.separator,
+        header_row=0 if header.row is None else header.row + 1,
+        sheet=None,
+        quotes=dialect.quotes,
+    )
+    return RowSource(
+        layout,
+        header,
+        width,
+        partial(_batches, file, dialect, parser, skipped_lines, block_bytes),
+        _encoding_notices(file, options),
+        streamed_bytes=file.size if file.size > limits.LARGEST_HELD_BYTES else 0,
+        keeps_blank_rows=expected is not None and width == 1 and _has_blank_cells(file, rows[first:]),
+    )
+
+
+def _head(file: TextFile, rows_skipped: int) -> bytes:
+    """Enough whole records to judge the layout by."""
+    pieces, size, wanted = [], 0, _HEAD_BYTES
+    for piece, done in file.pieces(_HEAD_BYTES):
+        pieces.append(piece)
+        size += len(piece)
+        if size < wanted or done >= 1:
+            continue
+        head = b"".join(pieces)
+        head = head[: end_of_whole_records(head, _ANY_SEPARATOR)[0]]
+        if size > limits.MAX_CELL_BYTES:
+            if not head:
+                raise too_long()
+            return head
+        least = _LEAST_HEAD_ROWS if size < _LONG_HEAD_BYTES else 3
+        if np.count_nonzero(split_records(head, _ANY_SEPARATOR).used_widths()) >= least + rows_skipped:
+            return head
+        wanted = min(2 * size, limits.MAX_CELL_BYTES + 1)
+    return b"".join(pieces)
+
+
+def _dialect(
+    head: bytes, file: TextFile, options: ReadOptions, declared: str | None, expected: Expectation | None
+) -> Dialect:
+    is_table_file = file.suffix in (".csv", ".tsv")
+    quotes = options.quotes is not False
+    if (chosen := options.separator or declared) is not None:
+        separator = known_separator(chosen)
+    else:
+        may_be_spaces = file.suffix != ".csv" and not (expected and expected.wants_documents)
+        fit = best_fit(head, quotes, may_be_spaces)
+        separator = fit.separator
+        if expected is not None and separator == LINES:
+            separator = _separator_between_names(head, expected.names)
+        elif expected is not None:
+            rows = split_records(head, Dialect(separator, quotes)).rows(HEAD_ROWS)
+            is_even = fit.even == 1 and (separator == "\t" or (is_table_file and len(rows) > 1))
+            separator = LINES if _is_one_column(rows, expected, is_even, is_table_file or fit.even > 0.5) else separator
+        elif not is_table_file and separator != "\t" and fit.even < (1 if options.class_file else 0.4):
+            # Prose has commas too, but not the same number in each line.
+            separator = LINES
+    if separator == LINES and options.quotes is None:
+        return Dialect(LINES, quotes=is_table_file)
+    return dialect_for(head, separator, quotes) if options.quotes is None else Dialect(separator, quotes)
+
+
+def _separator_between_names(head: bytes, names: Sequence[str]) -> str:
+    """A header of the model's columns shows the separator, even if no row under it has one."""
+    line = _LINE_END.split(head[:_HEAD_BYTES], 1)[0].decode(errors="replace")
+    return next((mark for mark in _ANY_SEPARATOR.marks if len(matched(names, line.split(mark))) > 1), LINES)
+
+
+def _is_one_column(rows: Sequence[Row], expected: Expectation, is_even: bool, may_have_header: bool) -> bool:
+    """Whether what seemed to be separators are only the commas in a model's one predictor."""
+    header_row = row_holding(expected.names, rows)
+    if header_row is not None and (may_have_header or header_row == 0):
+        return len(rows[header_row]) == 1
+    if expected.wants_documents:
+        return not is_even and not all(expected.is_data(row) for row in rows[:10] if any(row))
+    return expected.wants_one_column and not any(map(expected.is_data, rows[:10]))
+
+
+def _shape(header: Header, body: Sequence[Row]) -> tuple[Header, int, int]:
+    """The header with one heading a column, the number of columns, and the fewest cells that a row may have."""
+    usual = usual_width([len(row) for row in body])
+    if header.row is None:
+        ends_blank = all(len(row) < usual or not row[usual - 1].strip() for row in body)
+        return header, usual, max(usual - ends_blank, 1)
+    headings = header.headings
+    named = max(index for index, heading in enumerate(headings, 1) if heading.strip())
+    first_cells = {row[0] for row in body}
+    if usual == len(headings) + 1 and len(first_cells) == len(body) > 1 and _has_row_names(body, usual):
+        notices = (*header.notices, Notice("row_names", warning=True))
+        return replace_field(header, headings=("", *headings), notices=notices), usual, usual
+    # Separators at the end of each row make columns too, and the fast reader has to know.
+    padded = usual > len(headings) and all(not "".join(row[len(headings) :]).strip() for row in body)
+    width = len(headings)
+    if padded or named <= usual < width:
+        width = usual
+    return replace_field(header, headings=(*headings, *[""] * width)[:width]), width, min(len(headings), width)
+
+
+def _has_row_names(body: Sequence[Row], width: int) -> bool:
+    """R numbers the rows and gives that column no heading."""
+    return all(len(row) == width and row[0].strip().isdigit() for row in body) and any(row[-1].strip() for row in body)
+
+
+def _is_few_valued(body: Sequence[Row], index: int) -> bool:
+    values = [row[index] for row in body if index < len(row)]
+    return 2 * len(set(values)) <= len(values)
+
+
+def _has_blank_cells(file: TextFile, rows: Sequence[Row]) -> bool:
+    """A spreadsheet saves the blank cell of a single column as an empty line. Typists use one as spacing."""
+    is_blank = [not any(row) for row in rows]
+    double_spaced = len(rows) > 3 and (all(is_blank[::2]) or all(is_blank[1::2]))
+    return file.suffix in (".csv", ".tsv") and not double_spaced
+
+
+def _encoding_notices(file: TextFile, options: ReadOptions) -> tuple[Notice, ...]:
+    if options.replace_bad_bytes:
+        return (Notice("bad_bytes_replaced"),)
+    if options.encoding is not None or file.encoding.startswith("utf"):
+        return ()
+    others = [encoding for encoding in ("gb18030", "cp950", "cp1252") if encoding != file.encoding]
+    fixes = tuple(reading_fix("use_encoding", options, {"encoding": ENCODINGS[name]}, encoding=name) for name in others)
+    return (Notice("encoding_guessed", {"encoding": ENCODINGS.get(file.encoding, file.encoding)}, fixes=fixes),)
+
+
+def _batches(
+    file: TextFile, dialect: Dialect, parser: BlockParser, skipped_lines: int, block_bytes: int, progress: Progress
+) -> Iterator[RowBatch]:
+    def parse(block: Block) -> tuple[Parsed, float, bool]:
+        return parser.parse(block), block.done, block.is_last
+
+    lines_before = skipped_lines
+    blocks = whole_records(_after_lines(file.pieces(block_bytes), skipped_lines), dialect)
+    for parsed, done, is_last in map(parse, blocks) if file.size <= block_bytes else in_parallel(parse, blocks):
+        progress.check()
+        yield RowBatch(
+            parsed.columns, done, is_last, parsed.flaws and parsed.flaws.moved(lines_before), parsed.spans_lines
+        )
+        lines_before += parsed.line_count
+
+
+def _after_lines(pieces: Iterator[tuple[bytes, float]], count: int) -> Iterator[tuple[bytes, float]]:
+    rest = b""
+    for piece, done in pieces:
+        rest += piece
+        start = 0
+        # A CR at the end of a piece may be half of a line end.
+        while count and (end := _LINE_END.search(rest, start)) and (end.end() < len(rest) or done >= 1):
+            start, count = end.end(), count - 1
+        rest = rest[start:]
+        if not count:
+            yield rest, done
+            rest = b""

@@ -1,0 +1,52 @@
+"""Refuses a workbook that would not fit in memory, before it is unpacked."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import IO
+
+from nbgui.core.data import limits
+from nbgui.core.messages import Refusal
+from nbgui.core.runtime.progress import Progress
+
+_STRETCH = 2**20
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,10})"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,10})"[^>/]*>')
+
+
+def check_size(path: Path, progress: Progress) -> None:
+    too_large = Refusal("workbook_too_large", file=path.name, megabytes=limits.MAX_WORKBOOK_BYTES >> 20)
+    if path.stat().st_size > limits.MAX_WORKBOOK_BYTES:
+        raise too_large
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
+            raise too_large
+        for member in archive.infolist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+                with archive.open(member) as sheet:
+                    if _span(sheet, member.file_size, progress) > limits.MAX_SHEET_CELLS:
+                        raise Refusal("sheet_too_large", file=path.name, limit=limits.MAX_SHEET_CELLS)
+
+
+def _span(sheet: IO[bytes], size: int, progress: Progress) -> int:
+    """The cells from A1 to the last filled one. A sheet is held whole, so one cell in a far corner costs gigabytes."""
+    subprogress = sheet.read(_STRETCH)
+    stated = _DIMENSION.search(subprogress)
+    # The stated size counts cells that are only formatted, so it can clear a long sheet but not condemn one.
+    if size > _STRETCH and stated and (span := _column_number(stated[1]) * int(stated[2])) <= limits.MAX_SHEET_CELLS:
+        return span
+    width = height = 0
+    while subprogress:
+        progress.check()
+        if cells := _FILLED_CELL.findall(subprogress):
+            columns, rows = map(set, zip(*cells, strict=True))
+            width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
+        following = sheet.read(_STRETCH)
+        subprogress = following and subprogress[-100:] + following
+    return width * height
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**index for index, letter in enumerate(reversed(letters)))

@@ -1,0 +1,66 @@
+"""Reads every row of a file that is too large to hold, as the sample's columns were read."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.table import Column, Table
+from nbgui.core.io.checks.value_notices import condensed, unreadable_notice
+from nbgui.core.io.layout.raw import RawBatch
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
+
+
+def with_labels(cells: Cells, positions: Ints, labels: Mapping[int, str]) -> Cells:
+    """The class column with the labels that the user corrected."""
+    corrected = np.isin(positions, list(labels)) if labels else np.zeros(0, np.bool_)
+    if not corrected.any():
+        return cells
+    typed = strings_of(labels[position] for position in positions[corrected].tolist())
+    return Cells(pc.replace_with_mask(cells.strings.cast(pa.string()).combine_chunks(), corrected, typed))
+
+
+def read_values(column: Column) -> Column:
+    """Does the reading now, on this thread, so that whoever uses the column finds it done."""
+    if column.reading.used and column.reading.kind is not Kind.TEXT:
+        _ = column.missing, column.unreadable
+    return column
+
+
+def streamed(
+    stream: Callable[[Progress], Iterator[RawBatch]],
+    sample: Table,
+    target: str | None,
+    labels: Mapping[int, str],
+    progress: Progress,
+) -> Iterator[tuple[Table, Progress]]:
+    unreadable: dict[str, Notice] = {}
+    done = 0.0
+    for batch in stream(progress):
+        columns = (
+            Column(like.reading, with_labels(cells, batch.positions, labels) if name == target else cells, like.heading)
+            for (name, like), cells in zip(sample.columns.items(), batch.columns, strict=True)
+        )
+        table = Table(dict(zip(sample.columns, in_parallel(read_values, columns), strict=True)), batch.positions)
+        for name, column in table.columns.items():
+            if column.reading.used and column.unreadable.any():
+                found = unreadable_notice(column, int(batch.positions[column.unreadable.argmax()]))
+                unreadable[name] = _added(unreadable[name], found) if name in unreadable else found
+        if batch.is_last:
+            table = replace(table, notices=tuple(condensed(unreadable.values())))
+        yield table, progress.part(done, batch.done)
+        done = batch.done
+    pa.default_memory_pool().release_unused()  # or Arrow keeps what the batches took from whatever comes next
+
+
+def _added(earlier: Notice, later: Notice) -> Notice:
+    count = sum(count for notice in (earlier, later) if isinstance(count := notice.parameters["count"], int))
+    return replace(earlier, parameters={**earlier.parameters, "count": count})

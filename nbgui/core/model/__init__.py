@@ -1,0 +1,1 @@
+"""The trained classifier: how it scores and how it decides."""

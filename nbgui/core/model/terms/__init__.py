@@ -1,0 +1,1 @@
+"""The likelihood families, one in each module."""

@@ -1,0 +1,58 @@
+"""P(v | c) = (N_cv + λ) / (N_c + S·λ), for categories, bins and parts of dates."""
+
+from typing import ClassVar
+
+import numpy as np
+from msgspec import field
+
+from nbgui.core.data.cases import Cases, Examples
+from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.features import DiscreteFeature
+from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
+from nbgui.core.model.terms.lookup import LookupLikelihood, crosstabs
+from nbgui.core.model.terms.tables import Ratio, log_of, pooled_where_blank
+from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.settings import Family
+
+
+class Categorical(Term, frozen=True, tag="Categorical"):
+    family: ClassVar[Family] = Family.CATEGORICAL
+    feature: DiscreteFeature = field(name="feature")
+
+    def count(self, examples: Examples) -> Counts:
+        return (Crosstab.of(examples, self.feature.read(examples)),)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "CategoricalLikelihood":
+        return CategoricalLikelihood(self.feature, crosstabs(counts)[0], smoothing)
+
+
+class CategoricalLikelihood(LookupLikelihood):
+    def __init__(self, feature: DiscreteFeature, crosstab: Crosstab, smoothing: float) -> None:
+        super().__init__(feature, crosstab)
+        self.feature = feature
+        counts = pooled_where_blank(self.counts, self.counts.sum(1))
+        self.ratio = Ratio(counts, counts.sum(1, keepdims=True), len(self.labels), smoothing)
+        self.log_factors = log_of(self.ratio.value)
+
+    def places_of(self, cases: Cases) -> Ints:
+        """Each row's place in the table; -1 if blank or unseen."""
+        values = self.feature.read(cases)
+        return np.append(self.places(values.labels), -1)[values.codes]
+
+    def score(self, cases: Cases) -> Floats:
+        values = self.feature.read(cases)
+        return self.factors_of(values.labels).T.take(values.codes, axis=1)
+
+    def ruling_out(self, cases: Cases, logs: Floats) -> Mention:
+        """This column's values in the rows where (classes, rows) `logs` rule out a class."""
+        values, rows = self.feature.read(cases), np.flatnonzero(np.isneginf(logs).any(0))
+        return Mention(self.feature.column, rows, values.labels.take(values.codes[rows]))
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        values, factor = self.feature.read(case), self.score(case)[:, 0]
+        if values.codes[0] < 0:
+            return [Evidence((self.feature,), Use.BLANK, ("",), factor)]
+        label, index = values.labels[values.codes[0]].as_py(), self.places_of(case)[0]
+        if index < 0:
+            return [Evidence((self.feature,), Use.UNSEEN, (label,), factor)]
+        return [Evidence((self.feature,), Use.COUNTED, (label,), factor, ratio=self.ratio.at(index))]

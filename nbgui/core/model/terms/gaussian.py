@@ -1,0 +1,90 @@
+"""A normal density with each class's mean and maximum-likelihood variance."""
+
+from typing import ClassVar
+
+import numpy as np
+from msgspec import field
+
+from nbgui.core.data.cases import Cases, Examples
+from nbgui.core.features.counts import Counts, Moments
+from nbgui.core.features.features import NumberOf
+from nbgui.core.messages import Refusal
+from nbgui.core.model.terms.base import Evidence, Likelihood, Term, Use
+from nbgui.core.model.terms.tables import DensityTable
+from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.settings import Family
+
+_ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
+_FLOOR_SHARE = 0.1
+
+
+class Gaussian(Term, frozen=True, tag="Gaussian"):
+    family: ClassVar[Family] = Family.GAUSSIAN
+    feature: NumberOf = field(name="feature")
+
+    def count(self, examples: Examples) -> Counts:
+        return (moments_of(self.feature, examples),)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "GaussianLikelihood":
+        assert isinstance(counts[0], Moments)
+        return GaussianLikelihood(self.feature, counts[0])
+
+
+class GaussianLikelihood(Likelihood):
+    def __init__(self, feature: NumberOf, moments: Moments) -> None:
+        self.feature, self.moments = feature, moments
+        mean, variance = moments.pooled()
+        filled = moments.count > 0
+        self.is_constant = np.sqrt(variance) <= _ROUNDING * abs(mean)
+        self.means = np.where(filled, moments.mean, mean)
+        self.observed = np.sqrt(np.where(filled, share(moments.squares, moments.count), variance))
+        varies = self.observed > _ROUNDING * np.abs(self.means)
+        self.deviations = self.observed
+        if not varies.all():
+            # A constant class gets a share of a typical class's variance: narrow, but it cannot veto the other columns.
+            typical = np.median(self.observed[varies & filled]) ** 2 if (varies & filled).any() else variance
+            self.deviations = np.where(varies, self.observed, np.sqrt(_FLOOR_SHARE * typical))
+
+    def log_density(self, numbers: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            logs = numbers - self.means[:, None]
+            logs *= np.sqrt(0.5) / self.deviations[:, None]
+            np.square(logs, out=logs)
+        np.subtract(-np.log(self.deviations * np.sqrt(2 * np.pi))[:, None], logs, out=logs)
+        return logs
+
+    def score(self, cases: Cases) -> Floats:
+        numbers = self.feature.read(cases)
+        if self.is_constant:
+            return np.zeros((len(self.means), len(numbers)))
+        logs, blank = self.log_density(numbers), np.isnan(numbers)
+        if blank.any():
+            logs[:, blank] = 0
+        return logs
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        number, factor = float(self.feature.read(case)[0]), self.score(case)[:, 0]
+        if np.isnan(number):
+            return [Evidence((self.feature,), Use.BLANK, ("",), factor)]
+        use = Use.CONSTANT if self.is_constant else Use.COUNTED
+        return [Evidence((self.feature,), use, (f"{number:.15g}",), factor, normal=self._normal())]
+
+    def table(self, table_ref: int) -> DensityTable:
+        grid = np.empty(0) if self.is_constant else self._grid()
+        logs = np.empty((len(self.means), 0)) if self.is_constant else self.log_density(grid)
+        return DensityTable(self.moments.count, self.means, self.observed, self.deviations, False, grid, logs)
+
+    def _normal(self) -> tuple[Floats, Floats] | None:
+        return None if self.is_constant else (self.means, self.deviations)
+
+    def _grid(self) -> Floats:
+        """Even over all classes, and closer around each, so that a narrow curve is drawn smoothly too."""
+        around = self.means[:, None] + self.deviations[:, None] * np.linspace(-3.5, 3.5, 5 + 160 // len(self.means))
+        return np.union1d(around, np.linspace(around.min(), around.max(), 200))
+
+
+def moments_of(feature: NumberOf, examples: Examples) -> Moments:
+    moments = Moments.of(examples, feature.read(examples))
+    if not (moments.squares < 1e300).all() or np.abs(moments.mean).max(initial=0) > 1e140:
+        raise Refusal("numbers_too_large", column=feature.column)
+    return moments

@@ -1,0 +1,118 @@
+"""Two tables for the words or n-grams of one length: what their counts say, and what is learned from mistakes."""
+
+from dataclasses import replace as changed
+from typing import ClassVar
+
+import numpy as np
+import pyarrow as pa
+from msgspec import field
+from msgspec.structs import replace
+
+from nbgui.core.data.cases import Cases, Examples, TrainingData
+from nbgui.core.data.values import Bag, Categories, positions_in
+from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.features import ScaledWordsOf, WordsOf
+from nbgui.core.model.terms.base import Evidence, Term
+from nbgui.core.model.terms.complement import Complement
+from nbgui.core.model.terms.lookup import crosstabs
+from nbgui.core.model.terms.multinomial import MultinomialLikelihood
+from nbgui.core.model.terms.tables import FrequencyTable
+from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Family
+
+_RIDGE = 0.7
+_MOST_STEPS = 50
+_LOG_ODDS_PER_UNIT = 4  # the slope of log odds against probability at one half
+
+
+class NgramComplement(Complement, frozen=True, tag="Phrases"):
+    """Complement naive Bayes on the number of texts that hold each word."""
+
+    family: ClassVar[Family] = Family.NGRAM_COMPLEMENT
+    uses_prior: ClassVar[bool] = True
+    needs_smoothing: ClassVar[bool] = False  # the weights already do
+    feature: ScaledWordsOf = field(name="feature")
+
+    def count(self, examples: Examples) -> Counts:
+        unscaled = WordsOf(self.feature.column, self.feature.tokenizing, presence=True)
+        return (Crosstab.of_bag(examples, unscaled.read(examples)),)
+
+
+class NgramRidge(Term, frozen=True, tag="LearnedWords"):
+    """One learned weight for each word and class."""
+
+    family: ClassVar[Family] = Family.NGRAM_RIDGE
+    feature: ScaledWordsOf = field(name="feature")
+    classes: pa.StringArray | None = field(name="classes", default=None)
+    weights: Crosstab | None = field(name="weights", default=None)
+    """A row for each of `classes`."""
+
+    def __post_init__(self) -> None:
+        if self.weights is not None and len(self.weights.counts) != len(self.classes or ()):
+            raise ValueError("weights do not fit their classes")
+
+    @property
+    def learns(self) -> set[str]:
+        return {"word_weights"}
+
+    def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
+        examples = training.sample
+        bag = self.feature.read(examples)
+        met = np.flatnonzero(self.feature.known(bag.presence().totals(examples.row_weights)))
+        bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
+        weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress))
+        return [replace(self, classes=examples.classes, weights=weights)]
+
+    def count(self, examples: Examples) -> Counts:
+        """The second table keeps track of which class is which row of the weights, as classes are sorted or added."""
+        assert self.classes is not None
+        rows = Categories(positions_in(self.classes, examples.classes)[examples.labels], self.classes)
+        return *NgramComplement(self.feature).count(examples), Crosstab.of(examples, rows)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> "NgramRidgeLikelihood":
+        assert self.weights is not None
+        words, rows = crosstabs(counts)
+        likelihood = NgramRidgeLikelihood(self.feature, words, smoothing)
+        by_word = take_rows(self.weights.counts.T, positions_in(self.weights.axes[0], likelihood.labels))
+        likelihood.log_factors = take_rows(by_word.T, np.where(rows.counts.any(1), rows.counts.argmax(1), -1))
+        return likelihood
+
+
+class NgramRidgeLikelihood(MultinomialLikelihood):
+    """Its factors are the learned weights. The counts stand beside them, but no ratio explains them."""
+
+    def evidence(self, case: Cases) -> list[Evidence]:
+        return [changed(factor, ratio=None) for factor in super().evidence(case)]
+
+    def table(self, table_ref: int) -> FrequencyTable:
+        return changed(super().table(table_ref), ratio=None)
+
+
+def _word_weights(examples: Examples, bag: Bag, progress: Progress) -> Floats:
+    """(classes, words) by ridge regression, in which a word is the freer the more its counts differ between classes.
+
+    That is the idea of Wang and Manning's NBSVM. Solving for a number per text and class keeps the system small.
+    """
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    shares = examples.row_weights / examples.row_weights.mean()
+    present = examples.class_weights > 0
+    if not bag.matrix.nnz or present.sum() < 2:
+        return np.zeros((len(present), len(bag.labels)))
+    counts = Crosstab.of_bag(examples, bag.presence()).counts[present] / examples.row_weights.mean() + 0.5
+    prior_variance = np.log(counts / counts.sum(1, keepdims=True)).std(0) + 1e-6
+    prior_variance /= (bag.matrix.power(2) @ prior_variance)[bag.filled].mean()
+    texts, prior_variance = bag.matrix.astype(np.float32), prior_variance.astype(np.float32)[:, None]
+    targets = (examples.labels[:, None] == np.arange(len(present))).astype(np.float32)
+    targets = (targets - np.average(targets, 0, shares).astype(np.float32)) * bag.filled[:, None]
+    slack = (_RIDGE / shares).astype(np.float32)[:, None]
+
+    def fitted(flat: Floats) -> Floats:
+        progress.check()
+        pulls = flat.reshape(targets.shape)
+        return np.ravel(texts @ (texts.T @ pulls * prior_variance) + slack * pulls + 0.1 * pulls.sum(0))
+
+    system = LinearOperator((targets.size, targets.size), fitted, dtype=np.float32)
+    pulls, _ = cg(system, targets.ravel(), rtol=0.005, maxiter=_MOST_STEPS)
+    return np.asarray((texts.T @ pulls.reshape(targets.shape) * prior_variance).T * _LOG_ODDS_PER_UNIT, float)

@@ -1,0 +1,1 @@
+"""Plumbing with no statistics in it: arrays, progress, threads, caching and safe file writing."""

@@ -1,0 +1,39 @@
+"""The array types that the engine passes around, and the size in which it works on long ones."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Rows: TypeAlias = Ints | slice
+
+_BLOCK_CELLS = 1 << 17
+_FEWEST_BLOCK_ROWS = 2048
+
+
+def blocks(rows: int, width: int = 1) -> list[slice]:
+    """Runs of rows whose work stays in the processor's cache, where whole columns would each need a passing copy."""
+    step = max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def index_type(most: int) -> type[np.signedinteger[Any]]:
+    """For a sparse matrix of at `most` that many cells."""
+    return np.int32 if most < 2**31 else np.int64
+
+
+def share(part: Floats, whole: Floats | float) -> Floats:
+    """`part / whole`, and 0 where there is no whole."""
+    return part / np.where(whole == 0, 1.0, whole)
+
+
+def take_rows(values: Floats, sources: Ints) -> Floats:
+    """The rows of `values` at `sources`, and zeros where that is -1."""
+    if not len(values):
+        return np.zeros((len(sources), *values.shape[1:]))
+    result = values[sources]
+    result[sources < 0] = 0
+    return result

@@ -1,0 +1,158 @@
+"""The model file: a zip of `model.json` and the `arrays.bin` that it points into. See docs/model-format.md."""
+
+import math
+import zipfile
+import zlib
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+from msgspec import Struct, field
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.dataset import Schema
+from nbgui.core.data.table import Table
+from nbgui.core.features.counts import Crosstab, SufficientStatistics
+from nbgui.core.messages import Refusal
+from nbgui.core.model.classifier import Classifier, Tuning, Weighting
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.runtime.files import replacing
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.saved import Saved
+from nbgui.core.settings import Settings
+from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
+from nbgui.core.storage.saved_terms import SavedTerm
+
+FORMAT = "nbgui-model"
+VERSION = 1
+MAX_UNPACKED_BYTES = 4 << 30
+
+
+class _Header(Struct):
+    format: str
+    version: int
+
+
+class SavedModel(Saved, frozen=True):
+    """The content of `model.json`."""
+
+    format: str = field(name="format")
+    version: int = field(name="version")
+    schema: Schema = field(name="schema")
+    settings: Settings = field(name="settings")
+    terms: tuple[SavedTerm, ...] = field(name="terms")
+    statistics: SufficientStatistics = field(name="tally")
+    tuning: Tuning | None = field(name="tuning")
+    weighting: Weighting = field(name="weighting")
+    usefulness: tuple[float, ...] = field(name="usefulness")
+    record: ValidationSummary | None = field(name="record")
+
+
+_PARTS = SavedModel.__struct_fields__[2:]
+
+
+def save_model(classifier: Classifier, path: Path) -> None:
+    arrays = BytesIO()
+    saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
+    manifest = msgspec.json.encode(saved, enc_hook=lambda array: _pack(array, arrays))
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("model.json", manifest)
+        archive.writestr("arrays.bin", arrays.getbuffer())
+
+
+def load_model(path: Path, progress: Progress | None = None) -> Classifier:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise Refusal("cannot_open_model", file=str(path), reason=error) from error
+    try:
+        return _decode(content, path.name, progress or Progress())
+    except Refusal as refusal:
+        if "file" in refusal.notice.parameters:
+            raise
+        raise Refusal("damaged_model", file=path.name) from refusal
+    except _DAMAGE as error:
+        raise Refusal("damaged_model", file=path.name) from error
+
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(msgspec.MsgspecError, pa.ArrowException, ValueError, LookupError, TypeError, ArithmeticError, AssertionError),
+)
+
+
+def _decode(content: bytes, name: str, progress: Progress) -> Classifier:
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refusal("model_too_large", file=name, gigabytes=MAX_UNPACKED_BYTES >> 30)
+        manifest = archive.read("model.json")
+        header = msgspec.json.decode(manifest, type=_Header)
+        _check(header.format == FORMAT and header.version >= 1)
+        if header.version > VERSION:
+            raise Refusal("newer_model", file=name, version=header.version, supported=VERSION)
+        arrays = archive.read("arrays.bin")
+    if header.version < VERSION:
+        manifest = msgspec.json.encode(migrate(msgspec.json.decode(manifest), MODEL_MIGRATIONS, VERSION))
+    saved = msgspec.json.decode(manifest, type=SavedModel, dec_hook=lambda kind, index: _unpack(kind, index, arrays))
+    classifier = Classifier(**{name: getattr(saved, name) for name in _PARTS})
+    with np.errstate(over="raise", invalid="raise", divide="raise"):
+        _validate(classifier, progress)
+    return classifier
+
+
+def _pack(array: Any, arrays: BytesIO) -> dict[str, object]:
+    at = arrays.tell()
+    if isinstance(array, np.ndarray):
+        arrays.write(array.astype("<f8", copy=False).tobytes())
+        return {"at": at, "shape": array.shape}
+    offsets = np.frombuffer(array.buffers()[1], np.int32)[array.offset : array.offset + len(array) + 1]
+    arrays.write((offsets - offsets[0]).astype("<i4").tobytes())
+    arrays.write(array.buffers()[2][offsets[0] : offsets[-1]] if len(array) else b"")
+    return {"at": at, "strings": len(array)}
+
+
+def _unpack(kind: Any, index: Any, arrays: bytes) -> Any:
+    if kind is pa.StringArray:
+        _check(index["strings"] >= 0)
+        offsets = np.frombuffer(arrays, "<i4", index["strings"] + 1, index["at"]).astype(np.int32)
+        text = pa.py_buffer(arrays)[index["at"] + offsets.nbytes :]
+        labels = pa.StringArray.from_buffers(index["strings"], pa.py_buffer(offsets), text)
+        labels.validate(full=True)
+        return labels
+    _check(all(isinstance(size, int) and size >= 0 for size in index["shape"]))
+    values = np.frombuffer(arrays, "<f8", math.prod(index["shape"]), index["at"]).reshape(index["shape"])
+    _check(np.isfinite(values).all())
+    return values.astype(np.float64)
+
+
+def _validate(classifier: Classifier, progress: Progress) -> None:
+    """Each term's counts must have the form that counting gives, and the whole must classify."""
+    statistics, terms, tuning = classifier.statistics, classifier.terms, classifier.tuning
+    classes, names = len(statistics.classes), [column.name for column in classifier.schema.columns]
+    _check(classes >= 2 and len(set(classifier.classes)) == classes and len(set(names)) == len(names))
+    _check(
+        statistics.class_weights.shape == (classes,) and (statistics.class_weights > 0).all() and statistics.rows > 0
+    )
+    _check(len(terms) == len(statistics.terms) == len(classifier.usefulness) > 0 and classifier.schema.target in names)
+    _check(classifier.weighting.scale > 0 and all(0 <= value <= 1 for value in classifier.usefulness))
+    if tuning is not None:
+        _check(tuning.weights.shape == (len(terms), classes) and tuning.offsets.shape == (classes,))
+        _check((tuning.weights >= 0).all())
+    _check({column for term in terms for column in term.columns} <= set(names))
+    blank = Table({}, np.arange(1))
+    example = Examples(blank, classes=statistics.classes, labels=np.zeros(1, np.intp))
+    for term, counts in zip(progress.part(0, 0.5).each(terms), statistics.terms, strict=True):
+        for part, expected in zip(counts, term.count(example), strict=True):
+            _check(type(part) is type(expected) and part.is_sound(classes))
+            if isinstance(part, Crosstab) and isinstance(expected, Crosstab):
+                axes = zip(part.axes, expected.axes, strict=True)
+                _check(all(len(fixed) == 0 or axis.equals(fixed) for axis, fixed in axes))
+    _check(np.isfinite(classifier.probabilities(example, progress.part(0.5, 1))).all())
+
+
+def _check(holds: object) -> None:
+    if not holds:
+        raise ValueError("not a sound model")

@@ -1,0 +1,18 @@
+"""The likelihood families, one a module."""
+
+from typing import TypeAlias
+
+from nbgui.core.model.terms.aode import AODE
+from nbgui.core.model.terms.bernoulli import Bernoulli
+from nbgui.core.model.terms.categorical import Categorical
+from nbgui.core.model.terms.complement import Complement
+from nbgui.core.model.terms.conditional import Conditional
+from nbgui.core.model.terms.gaussian import Gaussian
+from nbgui.core.model.terms.joint import Joint
+from nbgui.core.model.terms.kernel import KernelDensity
+from nbgui.core.model.terms.multinomial import Multinomial
+from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
+
+_Textbook: TypeAlias = Categorical | Gaussian | KernelDensity | Multinomial | Complement | Bernoulli
+SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Joint | NgramComplement | NgramRidge
+"""The terms that a model file may hold. Their class and field names are part of its format."""

@@ -1,1 +1,0 @@
-"""Text to tokens to counts."""

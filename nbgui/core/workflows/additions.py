@@ -1,0 +1,37 @@
+"""The two things that can be added to a model: a source's rows, and one typed case."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.io.open_for_model import open_for_model, table_of_cells
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.train import Trained
+from nbgui.core.workflows.update import add_rows
+
+
+def add_source(classifier: Classifier, source: Source, reading: ReadOptions, progress: Progress) -> Trained:
+    opening = progress.part(0, 0.5)
+    dataset = open_for_model(source, classifier.schema, reading, opening, needed=classifier.columns, labelled=True)
+    trained = add_rows(classifier, dataset, progress.part(0.5, 1))
+    return replace(trained, notices=(*trained.notices, *(notice.without_fixes() for notice in dataset.notices)))
+
+
+def add_case(classifier: Classifier, cells: Mapping[str, str], label: str, progress: Progress) -> Trained:
+    schema = replace_fields(classifier.schema, weight=None)
+    row = {name: [cells.get(name, "")] for name in classifier.columns} | {schema.target or "": [label]}
+    # The label is one of the model's own, so it must not be read as a number to cut into ranges again.
+    columns = (
+        replace_fields(c, range_edges=(), is_numeric=False, spellings=classifier.classes)
+        if c.name == schema.target
+        else c
+        for c in schema.columns
+    )
+    table = table_of_cells(replace_fields(schema, columns=tuple(columns)), row)
+    return add_rows(
+        classifier, Dataset(Source(), DataChoices(), ReadOptions(), (), schema, table, False, 1, ()), progress
+    )

@@ -1,0 +1,117 @@
+"""The classifier of each fold, from merged counts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, reduce
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples, TrainingData, locate
+from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
+from nbgui.core.features.counts import SufficientStatistics
+from nbgui.core.features.features import ordinals
+from nbgui.core.fitting.count import count_examples, count_rows, learn_terms
+from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
+from nbgui.core.model.terms.base import Term
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import MAX_FOLDS, Settings
+from nbgui.core.workflows.train import fit
+
+MOST_CELLS_KEPT = 20_000_000
+CountFolds = Callable[[int, int], SufficientStatistics]
+
+
+def fold_classifiers(
+    training: TrainingData, split: Split, settings: Settings, progress: Progress, *, at_once: bool
+) -> Iterator[Classifier]:
+    """In the order of the folds. Only what is learned before counting, such as bins, is redone in each."""
+    if settings.is_tuned:
+        for fold, subprogress in progress.shared(range(split.fold_count)):
+            yield fit(outside(training, split, fold), settings, subprogress).classifier
+        return
+    plan = plan_terms(training.dataset, settings)
+    check_smoothing(plan, settings)
+    fixed, learning = [term for term in plan if not term.learns], [term for term in plan if term.learns]
+    counter = _counted_at_once if at_once else _counted_on_demand
+    count = counter(fixed, training, split, progress.part(0, 0.4))
+    rests = _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
+    for (fold, subprogress), statistics in zip(
+        progress.part(0.4, 1).shared(range(split.fold_count)), rests, strict=True
+    ):
+        terms = list(fixed)
+        if learning:
+            rest = outside(training, split, fold)
+            terms += (learned := learn_terms(learning, rest, subprogress.part(0, 0.5)))
+            recounted = count_rows(learned, rest, subprogress.part(0.5, 1)).for_classes(split.classes)
+            statistics = SufficientStatistics(
+                statistics.classes, statistics.class_weights, statistics.terms + recounted.terms, statistics.rows
+            )
+        yield Classifier(training.dataset.schema, settings, tuple(terms), statistics)
+
+
+def fit_in_memory(training: TrainingData, split: Split, settings: Settings, progress: Progress) -> bool:
+    """Whether to hold the counts of all the folds together. Else each is made when needed, which takes more passes."""
+    if split.fold_count > MAX_FOLDS:
+        return False
+    if settings.is_tuned or training.dataset.is_sample:
+        return True
+    plan = plan_terms(training.dataset, settings)
+    load_features(plan, training.sample, progress)
+    features = [feature for term in plan for feature in term.features]
+    labels = sum(feature.label_count(training.sample) for feature in progress.quiet().each(features))
+    return labels * len(split.classes) * split.fold_count <= MOST_CELLS_KEPT
+
+
+def outside(training: TrainingData, split: Split, fold: int) -> TrainingData:
+    return replace(training, selection=split.selection(split.folds != fold))
+
+
+def _all_but_each(
+    count: CountFolds, others: SufficientStatistics, first: int, end: int
+) -> Iterator[SufficientStatistics]:
+    """For each fold from `first` to `end`, the counts of all the rest. Nothing is subtracted, so zero is exact."""
+    if end - first == 1:
+        yield others
+        return
+    middle = (first + end) // 2
+    yield from _all_but_each(count, others.merged(count(middle, end)), first, middle)
+    yield from _all_but_each(count, others.merged(count(first, middle)), middle, end)
+
+
+def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
+    """One pass counts every fold, by treating each class of each fold as a class of its own."""
+    size = len(split.classes)
+    group_names = ordinals((split.fold_count + 1) * size)
+
+    def batches() -> Iterator[SufficientStatistics]:
+        for table, subprogress in training.dataset.batches(progress):
+            rows, shares = locate(split.positions, table)
+            weights = None if split.weights is None else split.weights[shares]
+            groups = (split.folds[shares].astype(np.intp) + 1) * size + split.labels[shares]
+            examples = Examples(table, rows, classes=group_names, labels=groups, weights=weights)
+            yield count_examples(terms, examples, subprogress)
+
+    whole = reduce(SufficientStatistics.merged, batches())
+
+    @cache
+    def counted_in(fold: int) -> SufficientStatistics:
+        return whole.take_rows(split.classes, np.arange(size) + (fold + 1) * size)
+
+    def count(first: int, end: int) -> SufficientStatistics:
+        return reduce(SufficientStatistics.merged, map(counted_in, progress.quiet().each(range(first, end))))
+
+    return count
+
+
+def _counted_on_demand(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
+    """For leave-one-out, and for many classes with a large vocabulary."""
+    load_features(terms, training.sample, progress)
+    order = np.argsort(split.folds, kind="stable")
+    starts = np.searchsorted(split.folds[order], np.arange(ALWAYS_TRAINS, split.fold_count + 1))
+
+    def count(first: int, end: int) -> SufficientStatistics:
+        selection = split.selection(np.sort(order[starts[first + 1] : starts[end + 1]]))
+        return count_rows(terms, replace(training, selection=selection), progress.quiet()).for_classes(split.classes)
+
+    return count

@@ -1,0 +1,71 @@
+"""Adding rows to a trained model, without its old data."""
+
+from dataclasses import replace
+
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.data.cells.spellings import natural_order
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.values import unite_labels
+from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.parallel import abandonable
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Prior
+from nbgui.core.workflows.train import Trained
+
+
+@abandonable
+def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
+    """Equal to training once on everything, but for what was learned before counting, which is kept and named."""
+    _, added_weighting = training_data(dataset, progress.part(0, 0.05))
+    weighting = classifier.weighting.merged(added_weighting)
+    weighted = added_weighting.rows > 0
+    training = TrainingData(dataset, weighting.scale)
+    terms = [
+        term.extended(training, subprogress) for term, subprogress in progress.part(0.05, 0.4).shared(classifier.terms)
+    ]
+    added = count_rows(terms, training, progress.part(0.4, 1))
+    if not added.rows:
+        raise Refusal("no_labelled_rows", column=dataset.schema.target)
+    old = classifier.statistics.for_classes(classifier.statistics.classes, weighting.scale / classifier.weighting.scale)
+    statistics = with_met_classes(old.merged(added), dataset)
+
+    notices = [*training.found, Notice("rows_added", {"rows": added.rows, "total": statistics.rows})]
+    if classifier.schema.weight and not weighted:
+        notices.append(Notice("added_without_weights", {"column": classifier.schema.weight}))
+    settings, new_classes = classifier.settings, sorted(set(statistics.classes.to_pylist()) - set(classifier.classes))
+    if new_classes:
+        notices.append(Notice("classes_added", {"classes": new_classes}))
+    if new_classes and settings.prior is Prior.TYPED:
+        settings = replace_fields(settings, prior=Prior.SMOOTHED, typed_priors={})
+        notices.append(Notice("typed_priors_dropped", warning=True))
+    kept = {what for term in terms for what in term.learns} | ({"weights"} if classifier.tuning else set())
+    notices += [Notice(f"kept_{what}") for what in sorted(kept)]
+    tuning = classifier.tuning and classifier.tuning.for_classes(classifier.statistics.classes, statistics.classes)
+    schema = _with_new_spellings(classifier.schema, dataset.included)
+    changes = {
+        "schema": schema,
+        "terms": tuple(terms),
+        "statistics": statistics,
+        "tuning": tuning,
+        "weighting": weighting,
+    }
+    return Trained(replace(classifier, settings=settings, record=None, **changes), tuple(notices))  # type: ignore[arg-type]
+
+
+def _with_new_spellings(schema: Schema, added: Table) -> Schema:
+    """So that a value which came with the added rows is recognised however it is typed."""
+
+    def widened(column: ColumnReading) -> ColumnReading:
+        if column.kind is not Kind.CATEGORY or not column.used or column.name not in added.columns:
+            return column
+        labels, _ = unite_labels(strings_of(column.spellings), added[column.name].categories.labels)
+        return replace_fields(column, spellings=tuple(labels.take(natural_order(labels)).to_pylist()))
+
+    return replace_fields(schema, columns=tuple(map(widened, schema.columns)))

@@ -1,0 +1,228 @@
+"""Testing settings on rows that the model has not seen."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import Source
+from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.values import positions_in, unite_labels
+from nbgui.core.evaluation.metrics import Metrics, measure
+from nbgui.core.evaluation.results import Results
+from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
+from nbgui.core.fitting.count import training_data
+from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.io.open_for_model import open_for_model
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.decisions import Answers
+from nbgui.core.runtime.arrays import Floats, Ints, Rows, take_rows
+from nbgui.core.runtime.files import is_same_file
+from nbgui.core.runtime.parallel import abandonable
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation
+from nbgui.core.workflows.folds import fit_in_memory, fold_classifiers, outside
+from nbgui.core.workflows.train import fit, refuse_few_classes, train
+
+MAX_RELEARNED_FOLDS = 2000
+SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedFolds:
+    """Which rows test which classifier."""
+
+    tested: TrainingData
+    split: Split
+    settings: Settings
+    classifiers: tuple[Classifier, ...] | None
+    """One for each fold; None if they are too many to keep."""
+    notices: tuple[Notice, ...] = ()
+    unknown_labels: tuple[tuple[str, str | None], ...] = ()
+    """Test labels that the model never saw, each with the class that it resembles."""
+
+    @cached_property
+    def shares(self) -> Rows:
+        """The shares of the split that are tested."""
+        return slice(None) if self.split.folds.min() >= 0 else np.flatnonzero(self.split.folds >= 0)
+
+    def classifier_of(self, fold: int, progress: Progress) -> Classifier:
+        if self.classifiers is not None:
+            return self.classifiers[fold]
+        return fit(outside(self.tested, self.split, fold), self.settings, progress).classifier
+
+    def answer(self, variations: list[Settings], progress: Progress) -> Iterator[tuple[int, Ints, Floats]]:
+        """For each variation of the live settings: its place, some tested rows, and their probabilities."""
+        split = self.split
+        positions, folds = split.positions[self.shares], split.folds[self.shares]
+        for table, subprogress in self.tested.dataset.batches(progress):
+            within = spanned(positions, table)
+            order = within.start + np.argsort(folds[within], kind="stable")
+            members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
+            made = self.classifiers or fold_classifiers(
+                self.tested, split, self.settings, progress.quiet(), at_once=False
+            )
+            for (tested, part), classifier in zip(subprogress.shared(members), made, strict=True):
+                rows, found = locate(positions[tested], table)
+                for (index, settings), turn in part.shared(list(enumerate(variations))):
+                    # A copy, so that the kept classifier does not keep its parameters as well as its counts.
+                    copy = replace(classifier).with_settings(settings)
+                    yield index, tested[found], _by_class(copy, split.classes, Cases(table, rows, turn), turn)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    validation: Validation
+    fitted_folds: FittedFolds
+    results: Results
+    metrics: Metrics
+
+    @property
+    def dataset(self) -> Dataset:
+        """Where the tested rows are."""
+        return self.fitted_folds.tested.dataset
+
+    @cached_property
+    def positions(self) -> Ints:
+        return self.fitted_folds.split.positions[self.fitted_folds.shares]
+
+    def decided(self, decision: Decision) -> Self:
+        results = self.results.decided(decision)
+        areas = [metrics.auc for metrics in self.metrics.per_class.values()]
+        return self if results is self.results else replace(self, results=results, metrics=measure(results, areas))
+
+    def classifier_of(self, row: int, progress: Progress) -> Classifier:
+        """The classifier that answered a tested row."""
+        classifier = self.fitted_folds.classifier_of(
+            int(self.fitted_folds.split.folds[self.fitted_folds.shares][row]), progress
+        )
+        return classifier.with_settings(
+            replace_fields(self.fitted_folds.settings, decision=self.results.answers.decision)
+        )
+
+
+@abandonable
+def validate(dataset: Dataset, settings: Settings, validation: Validation, progress: Progress) -> Evaluation:
+    if validation.method in (Method.TEST_FILE, Method.TRAINING):
+        classifier = train(dataset, settings, progress.part(0, 0.5)).classifier
+        return validate_model(classifier, dataset, validation, progress.part(0.5, 1))
+    training, _ = training_data(dataset, progress.part(0, 0.02))
+    rows = labelled_rows(training, progress.part(0.02, 0.1))
+    refuse_few_classes(rows.classes.to_pylist(), dataset)
+    split = split_rows(rows, validation)
+    _refuse_endless(split, dataset, settings)
+    kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
+    middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
+    subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
+    classifiers = tuple(fold_classifiers(training, split, settings, subprogress, at_once=True)) if kept else None
+    repeats = [Notice("weights_are_repeats", {"column": dataset.schema.weight})] * (
+        len(split.positions) > len(rows.positions)
+    )
+    fitted_folds = FittedFolds(training, split, settings, classifiers, (*training.found, *split.notices, *repeats))
+    return _evaluation(fitted_folds, validation, len(split.classes), progress.part(middle, 1))
+
+
+@abandonable
+def validate_model(
+    classifier: Classifier,
+    dataset: Dataset | None,
+    validation: Validation,
+    progress: Progress,
+    added_files: Sequence[str] = (),
+) -> Evaluation:
+    """Tests a model on the validation's test file, or else on `dataset`. It learned from that and the `added_files`."""
+    notices: list[Notice] = []
+    unseen = False
+    if validation.method is Method.TEST_FILE or dataset is None:
+        if validation.test_file is None:
+            raise Refusal("no_test_file")
+        source, options, opening = Source(validation.test_file), validation.test_reading, progress.part(0, 0.4)
+        trained = dataset
+        dataset = open_for_model(source, classifier.schema, options, opening, needed=classifier.columns, labelled=True)
+        learned = [
+            *added_files,
+            *([trained.source.path] if trained and trained.layout.sheet == dataset.layout.sheet else []),
+        ]
+        unseen = not any(is_same_file(validation.test_file, path) for path in learned)
+        notices += dataset.notices
+    tested, _ = training_data(dataset, progress.part(0.4, 0.45))
+    rows = labelled_rows(tested, progress.part(0.45, 0.5), documents=False)
+    if not len(rows.positions):
+        raise Refusal("no_labelled_rows", column=classifier.schema.target)
+    names = pa.array([validation.label_map.get(name, name) for name in rows.classes.to_pylist()]).dictionary_encode()
+    classes, places = unite_labels(classifier.statistics.classes, names.dictionary)
+    unknown = classes[len(classifier.classes) :].to_pylist()
+    if unknown:
+        notices.append(Notice("unknown_test_labels", {"labels": unknown, "classes": classifier.classes}, warning=True))
+    labels, folds = places[np.asarray(names.indices)][rows.labels], np.zeros(len(rows.labels), np.int8)
+    split = replace(rows, classes=classes, labels=labels, folds=folds, fold_count=1)
+    resembling = tuple((name, _resembling(name, classifier.classes)) for name in unknown)
+    fitted_folds = FittedFolds(tested, split, classifier.settings, (classifier,), (*notices, *tested.found), resembling)
+    return _evaluation(fitted_folds, validation, len(classifier.classes), progress.part(0.5, 1), unseen=unseen)
+
+
+@abandonable
+def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[float, float]:
+    """The same test at each λ of a ladder, from the same counts."""
+    fitted_folds, results = evaluation.fitted_folds, evaluation.results
+    smoothings = sorted({*SMOOTHINGS, fitted_folds.settings.smoothing} - {0.0})
+    classes, right = results.answers.classes, np.zeros(len(smoothings))
+    variations = [replace_fields(fitted_folds.settings, smoothing=smoothing) for smoothing in smoothings]
+    for index, rows, probabilities in fitted_folds.answer(variations, progress):
+        hits = (
+            Answers.of(classes, probabilities[: len(classes)], results.answers.decision).chosen == results.truth[rows]
+        )
+        right[index] += hits.sum() if results.weights is None else results.weights[rows] @ hits
+    return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
+
+
+def _refuse_endless(split: Split, dataset: Dataset, settings: Settings) -> None:
+    """Leave-one-out grows with the square of the rows where each fold has to go through them all."""
+    if split.fold_count <= MAX_FOLDS:
+        return
+    if settings.is_tuned:
+        raise Refusal("too_many_to_tune", limit=MAX_FOLDS)
+    learns = any(term.learns for term in plan_terms(dataset, settings))
+    if dataset.is_sample or (learns and split.fold_count > MAX_RELEARNED_FOLDS):
+        limit = MAX_FOLDS if dataset.is_sample else MAX_RELEARNED_FOLDS
+        raise Refusal("too_many_to_leave_out", rows=len(split.positions), limit=limit)
+
+
+def _evaluation(
+    fitted_folds: FittedFolds, validation: Validation, answerable: int, progress: Progress, *, unseen: bool = True
+) -> Evaluation:
+    split, shares = fitted_folds.split, fitted_folds.shares
+    truth = split.labels[shares]
+    probabilities = np.zeros((answerable, len(truth)))
+    for _, rows, found in fitted_folds.answer([fitted_folds.settings], progress.part(0, 0.9)):
+        probabilities[:, rows] = found[:answerable]
+    classes = tuple(split.classes.to_pylist())
+    weights = split.weights if split.tested_weights is None else split.tested_weights
+    results = Results(
+        answers=Answers.of(classes[:answerable], probabilities, fitted_folds.settings.decision),
+        classes=classes,
+        truth=truth,
+        weights=None if weights is None else weights[shares],
+        unseen=unseen,
+    )
+    return Evaluation(validation, fitted_folds, results, measure(results, progress=progress.part(0.9, 1)))
+
+
+def _by_class(classifier: Classifier, classes: pa.StringArray, cases: Cases, progress: Progress) -> Floats:
+    """A fold's classifier may lack some of the classes."""
+    probabilities = classifier.probabilities(cases, progress)
+    if classes.equals(classifier.statistics.classes):
+        return probabilities
+    return take_rows(probabilities, positions_in(classifier.statistics.classes, classes))
+
+
+def _resembling(label: str, classes: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in classes}
+    return next((by_folded[name] for name in get_close_matches(label.casefold(), by_folded, 1)), None)

@@ -1,0 +1,101 @@
+"""A dataset and its columns as tables."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.choices import ENCODINGS, Kind
+from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.limits import MAX_CLASSES
+from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.explore.classes import class_places
+from nbgui.core.io.export import Sheet, export
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.files import refuse_overwriting
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation import formats, names
+from nbgui.presentation.grid import Grid, figures, texts
+from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.predictions import cell_fields, row_numbers
+
+
+def data_summary(dataset: Dataset) -> str:
+    rows, columns, layout = dataset.row_count, len(dataset.table.columns), dataset.layout
+    size = ngettext("{count:,} row", "{count:,} rows", rows).format(count=rows)
+    if dataset.is_sample:
+        size = _("about {rows:,} rows, of which {shown:,} are shown").format(rows=rows, shown=len(dataset.table))
+    width = ngettext("{count:,} column", "{count:,} columns", columns).format(count=columns)
+    return " · ".join(filter(None, (size, width, layout.sheet, ENCODINGS.get(layout.encoding or "", layout.encoding))))
+
+
+def role_name(column: ColumnReading, schema: Schema) -> str:
+    if column.name == schema.target:
+        return _("To predict")
+    if column.name == schema.weight:
+        return _("Row weight")
+    return _("Used") if column.used else _("Left out")
+
+
+def columns_grid(dataset: Dataset) -> Grid:
+    columns = list(dataset.table.columns.values())
+    return Grid(
+        _("Columns"),
+        [
+            texts(_("Column"), list(dataset.table.columns)),
+            texts(_("Kind"), [_(names.KINDS[column.reading.kind]) for column in columns]),
+            texts(_("Role"), [role_name(column.reading, dataset.schema) for column in columns]),
+            figures(_("Blank"), [column.missing for column in columns], formats.count),
+        ],
+    )
+
+
+def data_grid(dataset: Dataset) -> Grid:
+    """The cells as typed. Excluded rows are struck through, and corrected labels shaded."""
+    table, choices, schema = dataset.table, dataset.choices, dataset.schema
+    corrected = _rows_at(table, choices.corrected_labels)
+    fields = [row_numbers(table.positions)]
+    for field, column in zip(cell_fields(table), table.columns.values(), strict=True):
+        reading = column.reading
+        is_target, is_plain = reading.name == schema.target, reading.name not in (schema.target, schema.weight)
+        caption = _(names.KINDS[reading.kind]) if is_plain and reading.used else role_name(reading, schema)
+        field = replace(field, heading=reading.name, caption=caption, muted=is_plain and not reading.used)
+        if is_target:
+            swatch = class_swatch(dataset, table)
+            field = replace(field, swatch=swatch, tint=lambda row: (None, 0.5) if row in corrected else None)
+        fields.append(field)
+    return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows))
+
+
+def class_names_of(dataset: Dataset) -> list[str]:
+    if dataset.schema.target is None:
+        return []
+    return list(dataset.table[dataset.schema.target].categories.labels[:MAX_CLASSES].to_pylist())
+
+
+def class_swatch(dataset: Dataset, table: Table) -> Callable[[int], int | None]:
+    """For the class column of some of the dataset's rows."""
+    assert dataset.schema.target is not None
+    return partial(_class_at, table[dataset.schema.target].categories.codes, class_places(dataset))
+
+
+def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
+    return int(places[codes[row]]) if codes[row] >= 0 and places[codes[row]] >= 0 else None
+
+
+def _rows_at(table: Table, positions: Iterable[int]) -> frozenset[int]:
+    return frozenset(np.flatnonzero(np.isin(table.positions, np.fromiter(positions, np.int64))).tolist())
+
+
+def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:
+    """The table as it was understood: corrections applied, and without the excluded rows."""
+    refuse_overwriting(path, [dataset.source.path, dataset.choices.reading.class_file])
+    batches = (
+        (pa.table({name: column.cleaned for name, column in table.columns.items()}), subprogress)
+        for table, subprogress in dataset.batches(progress)
+    )
+    numeric = frozenset(column.name for column in dataset.schema.columns if column.kind is Kind.NUMBER)
+    export(path, Sheet("data", batches, numeric))

@@ -1,0 +1,184 @@
+"""A validation's results as sentences and tables."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.evaluation.metrics import Metrics
+from nbgui.core.evaluation.results import Results
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.settings import Method, Validation
+from nbgui.core.workflows.validate import Evaluation
+from nbgui.presentation import formats, names
+from nbgui.presentation.grid import Field, Grid, class_names, figures, texts
+from nbgui.presentation.language import _, sentences
+from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
+
+MOST_LISTED_ROWS = 10_000
+_FEWEST_TO_JUDGE = 10
+_MATRIX_CHARACTERS = 100
+
+
+def headline(record: ValidationSummary) -> str:
+    template = (
+        _("Right {accuracy} of the time on rows it had not seen")
+        if record.unseen
+        else _("Right {accuracy} of the time on its own training rows, which is optimistic")
+    )
+    return template.format(accuracy=formats.percent(record.accuracy, 0 if record.accuracy < 0.99 else 1))
+
+
+def headline_detail(record: ValidationSummary) -> str:
+    low, high = map(formats.percent, record.interval)
+    is_better = record.interval[0] > record.baseline
+    likely = _("Likely between {low} and {high}, judging by {rows} rows.")
+    guessing = (
+        _("Always answering “{name}” would be right {baseline}.")
+        if is_better
+        else _("That is not clearly better than always answering “{name}”, which would be right {baseline}.")
+    )
+    return sentences(
+        likely.format(low=low, high=high, rows=formats.count(record.rows)),
+        guessing.format(
+            name=formats.shortened(record.commonest), baseline=formats.percent(record.baseline, int(not is_better))
+        ),
+    )
+
+
+def reliability(record: ValidationSummary | None, confidence: float) -> str:
+    """How often answers this confident were right; empty without an honest validation."""
+    if record is None or not record.unseen:
+        return ""
+    if (band := record.band_of(confidence)) is None or band.rows < _FEWEST_TO_JUDGE:
+        return _("Too few answers in validation were about this confident to say how often they are right.")
+    return _(
+        "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
+    ).format(
+        low=f"{band.low * 100:g}%",
+        high=f"{band.high * 100:g}%",
+        share=formats.percent(band.right / band.rows, 0),
+        right=formats.count(band.right),
+        rows=formats.count(band.rows),
+    )
+
+
+def method_name(validation: Validation) -> str:
+    if validation.method is Method.FOLDS:
+        return _("{folds}-fold cross-validation").format(folds=validation.folds)
+    return _(names.METHODS[validation.method])
+
+
+def summary_figures(metrics: Metrics) -> list[tuple[str, str, str]]:
+    """Each figure's name, value and meaning."""
+    return [
+        (_("Accuracy"), formats.percent(metrics.accuracy), _("The share of rows answered rightly.")),
+        (
+            _("Balanced accuracy"),
+            formats.percent(metrics.balanced_accuracy),
+            _("The share of each class that is found, averaged so that rare classes count as much as common ones."),
+        ),
+        (_("Kappa"), formats.fixed(metrics.kappa), _("Agreement beyond chance: 0 is guessing and 1 is perfect.")),
+        (
+            _("Log loss"),
+            formats.fixed(metrics.log_loss),
+            _("The penalty for being confidently wrong: lower is better, and 0 is perfect."),
+        ),
+        (
+            _("AUC"),
+            formats.fixed(metrics.auc),
+            _("How well rows of a class are ranked above the others: 0.5 is guessing and 1 is perfect."),
+        ),
+    ]
+
+
+def per_class_grid(metrics: Metrics) -> Grid:
+    rows = [*metrics.per_class.values(), metrics.macro, metrics.weighted]
+    labels = strings_of([*metrics.per_class, _("Average"), _("Average, by rows")])
+    classes = len(metrics.per_class)
+    return Grid(
+        _("Figures for each class"),
+        [
+            Field(_("Class"), labels, swatch=lambda row: row if row < classes else None),
+            figures(
+                _("Answers right (precision)"),
+                [row.precision for row in rows],
+                formats.percent,
+                _("How often this answer is right when it is given."),
+            ),
+            figures(
+                _("Rows found (recall)"),
+                [row.recall for row in rows],
+                formats.percent,
+                _("The share of the class's rows that get this answer."),
+            ),
+            figures(_("Both (F1)"), [row.f1 for row in rows], formats.percent, _("High only if both are high.")),
+            figures(_("AUC"), [row.auc for row in rows], formats.fixed),
+            figures(_("Rows (support)"), [row.support for row in rows], formats.count),
+        ],
+    )
+
+
+def confusion_grid(results: Results) -> Grid:
+    """Field 1 + j is answer j."""
+    confusion = results.confusion
+    shares = share(confusion, confusion.sum(1, keepdims=True))
+    answers = [*results.classes, _("no answer")][: len(results.classes) + bool(confusion[:, -1].any())]
+    fields = [class_names(_("True"), results.classes)]
+    for index, answer in enumerate(answers):
+        tip = partial(_confusion_tip, results, shares, answer, index)
+        heading = formats.shortened(answer, max(_MATRIX_CHARACTERS // len(answers), 5))
+        fields.append(
+            Field(
+                heading,
+                confusion[:, index],
+                formats.sparse_count,
+                tint=partial(_cell_tint, shares, index),
+                tip=tip,
+                name=answer,
+            )
+        )
+    return Grid(_("Confusion matrix: true class down, answer across"), fields)
+
+
+def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Grid, Ints]:
+    """The first of those tested rows that the table holds, and which they are."""
+    table, results, wanted = evaluation.dataset.table, evaluation.results, len(rows)
+    places = np.minimum(np.searchsorted(table.positions, evaluation.positions[rows]), len(table) - 1)
+    held = np.flatnonzero(table.positions[places] == evaluation.positions[rows])[:MOST_LISTED_ROWS]
+    rows, cells = rows[held], table.take(places[held])
+    answers, truth = results.answers[rows], results.truth[rows]
+    given = pa.DictionaryArray.from_arrays(truth, strings_of(results.classes))
+    target = evaluation.dataset.schema.target
+    fields = [
+        row_numbers(cells.positions),
+        Field(_("True class"), given, swatch=lambda row: int(truth[row])),
+        *answer_fields(answers, shown_probabilities(answers.probabilities)),
+        *(column for name, column in zip(cells.columns, cell_fields(cells), strict=True) if name != target),
+    ]
+    note = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=wanted) if len(rows) < wanted else ""
+    return Grid(title, fields, note=note), rows
+
+
+def reliability_grid(record: ValidationSummary) -> Grid:
+    bands = [band for band in record.bands if band.rows]
+    return Grid(
+        _("Right, by confidence"),
+        [
+            texts(_("Confidence"), [f"{band.low * 100:g}% – {band.high * 100:g}%" for band in bands]),
+            figures(_("Rows"), [band.rows for band in bands], formats.count),
+            figures(_("Right"), [band.right / band.rows for band in bands], formats.percent),
+        ],
+    )
+
+
+def _cell_tint(shares: Floats, answer: int, truth: int) -> tuple[int | None, float]:
+    return truth if truth == answer else None, float(shares[truth, answer]) ** 0.5
+
+
+def _confusion_tip(results: Results, shares: Floats, answer: str, index: int, truth: int) -> str:
+    return _("{share} of the “{truth}” rows were answered “{answer}”").format(
+        share=formats.percent(shares[truth, index]), truth=results.classes[truth], answer=answer
+    )

@@ -1,0 +1,142 @@
+"""A scatter as a chart, and as a table of its points."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.core.choices import Kind
+from nbgui.core.explore.classes import has_classes
+from nbgui.core.explore.scatter import NO_ANSWER, NOT_TESTED, Coordinate, Scatter
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.workflows.validate import Evaluation
+from nbgui.presentation import formats
+from nbgui.presentation.evaluate.evaluation_tables import method_name
+from nbgui.presentation.explore.columns import coloured_classes, measure_name
+from nbgui.presentation.figures import Axis, Colour, Figure, Mark, Points
+from nbgui.presentation.grid import Field, Grid, texts
+from nbgui.presentation.language import _, ngettext, sentences
+from nbgui.presentation.predictions import row_numbers
+
+_FEW_POINTS, _LABEL_HEIGHT = 400, 14
+_DATE_TICKS, _CHARACTERS_ACROSS = 5, 84
+
+
+@dataclass(frozen=True)
+class Look:
+    by_answer: bool = False
+    marks_mistakes: bool = True
+    only: str | None = None
+    """The class to pick out from the others."""
+
+
+def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure:
+    """A point's key is its source position."""
+    points, (x, y), keys = scatter.points, scatter.spread, scatter.positions
+    classes = answers if answers is not None and look.by_answer else points.labels
+    places, legend = coloured_classes(points)
+    if look.only is not None and (place := points.classes.index(look.only).as_py()) >= 0:
+        places, legend = np.array([place]), [(look.only, place), (_("other classes"), "faint")]
+    if (classes < 0).any() and legend[-1][1] != "faint":
+        legend = [*legend, (_("no answer"), "faint")]
+    size, drawn = 9 if len(points) <= _FEW_POINTS else 7, ~np.isnan(x + y)
+
+    def marked(chosen: Flags, colour: Colour, opacity: float = 0.7) -> Points:
+        chosen = chosen & drawn
+        return Points(x[chosen], y[chosen], colour, size=size, opacity=opacity, keys=keys[chosen])
+
+    rest = ~np.isin(classes, places)
+    largest_first = places[np.argsort(-points.class_weights[places], kind="stable")].tolist()
+    layers = [marked(rest, "faint", 0.35) if legend else marked(rest, "accent")]
+    layers += [marked(classes == place, place) for place in largest_first]
+    if answers is not None and look.marks_mistakes:
+        wrong = _mistakes(scatter, answers) & (~rest | (look.only is None))
+        layers.append(replace(marked(wrong, "text", 0.85), symbol="x", size=size - 1))
+    marks: list[Mark] = [layer for layer in layers if len(layer.x)]
+    title = _("The first two principal components (PCA)")
+    if scatter.x.column is not None:
+        title = _("“{y}” against “{x}”").format(x=scatter.x.column, y=scatter.y.column)
+    least_height = 0 if scatter.y.labels is None else _LABEL_HEIGHT * len(scatter.y.labels)
+    return Figure(title, _axis(scatter.x, 1), _axis(scatter.y, 2), marks, legend, least_height)
+
+
+def with_halo(figure: Figure, scatter: Scatter, point: int) -> Figure:
+    x, y = scatter.spread[:, [point]]
+    if np.isnan(x + y).any():
+        return figure
+    halo = [Points(x, y, "accent", "o", size=28, opacity=0.35), Points(x, y, "text", "o", size=8)]
+    return replace(figure, marks=[*figure.marks, *halo])
+
+
+def points_grid(scatter: Scatter, answers: Ints | None) -> Grid:
+    """Mistakes come first."""
+    points, fields = scatter.points, [row_numbers(scatter.positions)]
+    classes = points.classes.to_pylist()
+    if has_classes(points):
+        fields.append(_class_field(_("True class"), classes, points.labels))
+    if answers is None:
+        return Grid(_("Points drawn"), fields)
+    fields.append(_class_field(_("Answer"), classes, answers))
+    return Grid(_("Points, mistakes first"), fields, np.argsort(~_mistakes(scatter, answers), kind="stable"))
+
+
+def scatter_note(scatter: Scatter, source: Evaluation | Classifier | None, look: Look) -> str:
+    """What is drawn, and whose answers are shown."""
+    said, shown = list[str](), len(scatter.points)
+    if shown < scatter.rows:
+        said.append(_("A random sample of {shown:,} of {rows:,} rows.").format(shown=shown, rows=scatter.rows))
+    if scatter.x.column is None:
+        said.append(_("Rows that are alike in the used columns lie close together."))
+    if scatter.x.step or scatter.y.step:
+        said.append(_("Equal values are spread a little, so that they do not hide each other."))
+    if count := int(np.isnan(scatter.x.values + scatter.y.values).sum()):
+        text = ngettext(
+            "{count:,} row with a blank or rare value is not drawn.",
+            "{count:,} rows with a blank or rare value are not drawn.",
+            count,
+        )
+        said.append(text.format(count=count))
+    if isinstance(source, Evaluation) and source.results.unseen:
+        said.append(_("Answers are from testing: {method}.").format(method=method_name(source.validation)))
+    elif source is not None:
+        said.append(_("Answers are the model's on its own training rows, which is optimistic."))
+    if source is not None and look.marks_mistakes:
+        said.append(_("× marks a mistake."))
+    return sentences(*said)
+
+
+def _mistakes(scatter: Scatter, answers: Ints) -> Flags:
+    return np.asarray((answers != scatter.points.labels) & (answers != NOT_TESTED))
+
+
+def _class_field(heading: str, classes: list[str], places: Ints) -> Field:
+    names = dict(enumerate(classes)) | {NO_ANSWER: _("no answer"), NOT_TESTED: _("not tested")}
+    field = texts(heading, list(map(names.__getitem__, places.tolist())))
+    return replace(field, swatch=lambda row: int(places[row]) if places[row] >= 0 else None)
+
+
+def _axis(coordinate: Coordinate, number: int) -> Axis:
+    if coordinate.column is None:
+        title = _("Component {number} ({share} of the variance)")
+        return Axis(title.format(number=number, share=formats.percent(coordinate.explained)))
+    if coordinate.labels is not None:
+        labels = coordinate.labels.to_pylist()
+        ticks = _across(labels) if number == 1 else [formats.shortened(label, 22) for label in labels]
+        return Axis(coordinate.column, list(enumerate(ticks)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
+    dates = _date_ticks(coordinate.values) if coordinate.kind is Kind.DATE else None
+    return Axis(measure_name(coordinate.column, coordinate.kind), dates)
+
+
+def _across(labels: list[str]) -> list[str]:
+    """On two lines in turn, each cut to the room that this leaves."""
+    room = 2 * _CHARACTERS_ACROSS // max(len(labels), 1) - 1
+    turns = 1 + (2 * max(map(formats.display_width, labels), default=0) > room)
+    lengths = [max(room * len(label) // formats.display_width(label), 2) for label in labels]
+    return ["\n" * (at % turns) + formats.shortened(label, lengths[at]) for at, label in enumerate(labels)]
+
+
+def _date_ticks(days: Floats) -> list[tuple[float, str]]:
+    if np.isnan(days).all():
+        return []
+    ticks = np.unique(np.linspace(np.nanmin(days), np.nanmax(days), 2 * _DATE_TICKS + 1)[1::2].round())
+    return [(day, str(np.datetime64(int(day), "D"))) for day in ticks.tolist()]

@@ -1,0 +1,143 @@
+"""The parts that a report is made of, and their HTML."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar, Literal, TypeAlias
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from nbgui.locations import RESOURCES
+from nbgui.presentation.figures import Figure
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.grid import Field, Grid
+from nbgui.presentation.language import _, current_language
+from nbgui.presentation.palette import LIGHT, class_colour
+
+PAGE_WIDTH = 700  # pixels
+_ROWS_IN_A_BLOCK = 32
+_LONGEST_TITLE, _LONGEST_HEADING, _SHORTEST_CELL = 90, 30, 18
+_CHARACTERS_ACROSS, _CHARACTERS_IN_A_FIGURE, _CHARACTERS_IN_A_BAR = 100, 14, 36
+_FEW_FIELDS = 5
+_DEEPEST_SHADE = 0.5
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar = "paragraph"
+    text: str
+    role: Literal["h1", "h2", "eyebrow", "title", "muted", "note"] = "muted"
+
+
+@dataclass(frozen=True)
+class Box:
+    kind: ClassVar = "box"
+    text: str
+    role: Literal["verdict", "notice", "warning"]
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    kind: ClassVar = "tiles"
+    figures: Sequence[tuple[str, str, str]]
+    """Each has a name, a value and a meaning."""
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Side by side."""
+
+    kind: ClassVar = "charts"
+    figures: Sequence[Figure]
+    height: int = 240
+
+    @property
+    def width(self) -> int:
+        return PAGE_WIDTH // len(self.figures) - 2
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    align: str
+    shade: str = ""
+    swatch: str = ""
+    bar: float | None = None
+    width: int = 0
+    """In percent."""
+
+
+@dataclass(frozen=True)
+class TableBlock:
+    kind: ClassVar = "cells"
+    headings: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    is_compact: bool
+
+
+Part: TypeAlias = Paragraph | Box | Tiles | Charts | TableBlock
+Block: TypeAlias = list[Part]
+"""Parts that stay together on a page."""
+
+
+def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) -> Iterator[Block]:
+    """The first `most` rows, in pieces that each fit a page."""
+    rows, room = grid.rows()[:most].tolist(), _room_for_text(grid)
+    headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
+    cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid)) * (len(rows) < len(grid))
+    note = " · ".join(filter(None, (grid.note, cut)))
+    for start in range(0, len(rows), _ROWS_IN_A_BLOCK):
+        cells = [[_cell(field, row, room, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
+        block: Block = [Paragraph(shortened(grid.title, _LONGEST_TITLE), "title"), TableBlock(headings, cells, compact)]
+        yield [*block, Paragraph(note, "note")] if note and start + _ROWS_IN_A_BLOCK >= len(rows) else block
+
+
+def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], bytes], *, in_browser: bool) -> str:
+    """One file that refers to no other."""
+    page = _templates().get_template("page.html")
+    return page.render(
+        title=title,
+        blocks=blocks,
+        language=current_language().replace("_", "-"),
+        colours=LIGHT,
+        in_browser=in_browser,
+        picture_of=lambda figure: b64encode(png_of(figure)).decode(),
+    )
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(RESOURCES / "report")
+    return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+
+
+def _room_for_text(grid: Grid) -> int:
+    """In characters: what the figures leave, so that a row takes one line or two."""
+    taken = sum(_CHARACTERS_IN_A_FIGURE * field.is_figure + _CHARACTERS_IN_A_BAR * field.bar for field in grid.fields)
+    return max(_CHARACTERS_ACROSS - taken, _SHORTEST_CELL)
+
+
+def _heading(field: Field, fields: int, compact: bool) -> Cell:
+    width = 90 // fields if field.is_figure and fields > _FEW_FIELDS else 0
+    text = shortened(field.heading, _LONGEST_HEADING)
+    return Cell(text, _alignment(field, compact), bar=0 if field.bar else None, width=width)
+
+
+def _alignment(field: Field, compact: bool) -> str:
+    return "left" if not field.is_figure else "center" if compact else "right"
+
+
+def _cell(field: Field, row: int, room: int, compact: bool) -> Cell:
+    text = shortened(field.text(row), room)
+    marked = field.swatch(row) if field.swatch else None
+    index, strength = (field.tint and field.tint(row)) or (None, 0.0)
+    colour = LIGHT.accent if index is None else class_colour(index)
+    shade = colour if field.bar else _paler(colour, strength * _DEEPEST_SHADE) if strength else ""
+    swatch = "" if marked is None else class_colour(marked)
+    return Cell(text, _alignment(field, compact), shade, swatch, strength if field.bar else None)
+
+
+def _paler(colour: str, strength: float) -> str:
+    return "#" + bytes(round(255 - (255 - part) * strength) for part in bytes.fromhex(colour[1:])).hex()

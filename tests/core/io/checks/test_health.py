@@ -1,0 +1,87 @@
+import random
+
+import msgspec
+import pytest
+
+from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.io.open import open_dataset
+from nbgui.core.runtime.progress import Progress
+from tests.core.io.opening import cleaned, codes, fixed, notice, opened, saved
+
+
+def table(extra, count=60):
+    """A harmless measurement, the column under test and a class."""
+    noise = random.Random(3)
+    lines = (f"{(x := noise.random() * 9):.4f},{extra(row, x)},{'ab'[row % 2]}" for row in range(count))
+    return " / ".join(["x,extra,class", *lines])
+
+
+def test_healthy_table_gets_no_notice():
+    assert not codes(opened(table(lambda row, x: "pqr"[row % 3])))
+
+
+@pytest.mark.parametrize(
+    ("extra", "code"),
+    [
+        (lambda row, x: "same", "constant_columns"),
+        (lambda row, x: "pq"[row] if row < 2 else "", "nearly_empty_columns"),
+        (lambda row, x: ("yes", "no")[row % 2], "gives_answer_away"),
+        (lambda row, x: f"{row % 2 * 100 + x:.2f}", "gives_answer_away"),
+        (lambda row, x: f"{round(x, 4) * 100:.2f}", "twin_columns"),
+    ],
+)
+def test_column_is_named_and_can_be_left_out(extra, code):
+    dataset = opened(table(extra))
+    assert notice(dataset, code).parameters["columns"] == ("extra",)
+    after = fixed(dataset, code, "leave_out")
+    assert not after.table["extra"].reading.used and not codes(after)
+
+
+def test_sorted_file_gives_nothing_away():
+    assert not codes(opened(" / ".join(["x,class", *(f"{'pq'[row % 2]},{'ab'[row // 20]}" for row in range(40))])))
+
+
+def test_repeats_rare_classes_and_unlabelled_rows():
+    text = table(lambda row, x: "pqr"[row % 3]) + " / 1.5,p,a / 1.50,p,a / 2.5,q,c / 3.5,r,"
+    dataset = opened(text)
+    assert notice(dataset, "unlabelled_rows").parameters == {"count": 1, "row": 64}
+    assert fixed(dataset, "repeated_rows", "exclude_repeats").choices.excluded_rows == {61}
+    after = fixed(dataset, "classes_with_few_rows", "exclude_rare_classes")
+    assert (len(after.table), len(after.included)) == (64, 63)
+    assert "classes_with_few_rows" not in codes(after)
+
+
+def test_measurement_as_class_can_be_cut_into_ranges():
+    dataset = opened(table(lambda row, x: "pqr"[row % 3]), DataChoices(target="x"))
+    cut = fixed(dataset, "class_is_measurement", "cut_into_ranges")
+    categories = cut.table["x"].categories
+    assert len(categories.labels) == 2 and abs(categories.codes.sum() - 30) <= 2
+    other = categories.labels[1 - int(categories.codes[0])].as_py()
+    corrected = opened(table(lambda row, x: "p"), msgspec.structs.replace(cut.choices, corrected_labels={0: other}))
+    assert cleaned(corrected)[0] == other
+
+
+def test_changed_choices_reuse_the_file_and_its_columns(tmp_path):
+    path = saved(tmp_path, table(lambda row, x: row % 3))
+    first = opened(path)
+    path.unlink()
+    choices = DataChoices(
+        columns={"extra": ColumnChoice(Kind.NUMBER)}, excluded_rows=frozenset({1}), corrected_labels={0: "c"}
+    )
+    second = open_dataset(first.source, choices, Progress(), first)
+    assert second.table["x"] is first.table["x"]
+    assert second.table["extra"].reading.kind is Kind.NUMBER
+    assert second.included["class"].cleaned.to_pylist()[:2] == ["c", "a"]
+    assert second.included.positions[:2].tolist() == [0, 2]
+    undone = open_dataset(first.source, first.choices, Progress(), second)
+    assert cleaned(undone, "class")[0] == "a"
+    chosen = open_dataset(first.source, DataChoices(target="extra"), Progress(), first)
+    assert chosen.table["class"] is first.table["class"]
+
+
+def test_repeated_texts_are_told_from_similar_ones():
+    texts = [f"a long opening that all share {number} and the same long ending" for number in (1, 2, 3, 2)]
+    assert notice(opened(" / ".join(["text,label", *(f"{text},a" for text in texts)])), "repeated_rows").parameters == {
+        "count": 1,
+        "row": 4,
+    }

@@ -1,0 +1,62 @@
+"""Model files as released versions wrote them. Never regenerate these: add a folder for each new format version."""
+
+import ast
+import csv
+import inspect
+import textwrap
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from nbgui.core.saved import Saved
+from nbgui.core.storage.migrations import migrate
+from nbgui.core.storage.model_file import VERSION, load_model
+from nbgui.core.storage.saved_terms import SavedTerm
+from nbgui.launch import main
+
+SAVED = Path(__file__).parent / "saved"
+
+
+def answers(path):
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    return [row["predicted"] for row in rows], [float(row[name] or -1) for row in rows for name in row if "P(" in name]
+
+
+@pytest.mark.parametrize("model", sorted(SAVED.rglob("*.nbmodel")), ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_released_model_gives_the_answers_that_it_gave(model, tmp_path):
+    assert main(["predict", str(model), str(model.with_name("cases.csv")), "-o", str(tmp_path / "out.csv")]) == 0
+    (predicted, probabilities), expected = answers(tmp_path / "out.csv"), answers(model.with_suffix(".csv"))
+    assert predicted == expected[0] and probabilities == pytest.approx(expected[1], rel=1e-7)
+
+
+def test_every_version_and_every_kind_of_term_has_a_file():
+    assert {folder.name for folder in SAVED.iterdir()} == {f"format-{number + 1}" for number in range(VERSION)}
+    kinds = {type(term) for path in SAVED.glob(f"format-{VERSION}/*.nbmodel") for term in load_model(path).terms}
+    assert kinds == set(get_args(SavedTerm))
+
+
+def saved_structures(base=Saved):
+    return [found for kind in base.__subclasses__() for found in (kind, *saved_structures(kind))]
+
+
+def test_every_saved_field_states_its_name_and_its_default_is_written():
+    kinds = saved_structures()
+    assert len(kinds) > 30
+    for kind in kinds:
+        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(kind))).body
+        fields = [line for line in definition.body if isinstance(line, ast.AnnAssign)]
+        for line in (line for line in fields if line.target.id in kind.__struct_fields__):
+            assert "name" in [keyword.arg for keyword in getattr(line.value, "keywords", [])], (kind, line.target.id)
+        assert kind.__struct_config__.forbid_unknown_fields and not kind.__struct_config__.omit_defaults
+
+
+def test_every_member_of_a_saved_union_has_a_tag_of_its_own():
+    tags = [kind.__struct_config__.tag for kind in saved_structures() if kind.__struct_config__.tag]
+    assert len(set(tags)) == len(tags) > 15
+    assert all(kind.__struct_config__.tag for kind in get_args(SavedTerm))
+
+
+def test_migrations_run_in_order_from_the_version_of_the_document():
+    migrations = {version: lambda old: old | {"seen": [*old["seen"], old["version"]]} for version in (1, 2, 3)}
+    assert migrate({"version": 2, "seen": []}, migrations, 4) == {"version": 4, "seen": [2, 3]}
