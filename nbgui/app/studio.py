@@ -136,7 +136,7 @@ class Studio(QObject):
             self.preferences.set(f"layout/{name}", bytes(layout.data()))
         self.preferences.set("folder", str(self.services.dialogs.folder))
         self.workspace.forget_watchers()
-        self.workspace.change(problem=None)  # its buttons lead to this window
+        self.workspace.dismiss_problem()  # its buttons lead to this window
         window.may_close = True
         window.close()
         window.deleteLater()

@@ -56,7 +56,7 @@ class TablesController(QObject):
         def done(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             copied = ngettext("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
-            self._services.workspace.change(message=copied.format(count=len(rows)))
+            self._services.workspace.announce(copied.format(count=len(rows)))
 
         if fields:
             self._services.runner.start("copying", work, done, label=_("Copying…"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from msgspec import field
 from msgspec.structs import replace
@@ -55,6 +56,15 @@ class DataVersion:
     choices: DataChoices
 
 
+@dataclass(frozen=True)
+class RowFilter:
+    """The Data page's search, which Explore follows."""
+
+    search: str = ""
+    column: str | None = None
+    """None searches every column."""
+
+
 class HoldoutScore(Saved, frozen=True):
     """How a search's choice did on the rows that it set aside."""
 
@@ -80,18 +90,20 @@ class Model:
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""
+    id: str = dataclasses.field(default_factory=lambda: uuid4().hex)
+    """New for each training, opening or addition of rows. Live settings and a new accuracy leave it as it is."""
 
     @property
     def is_saved(self) -> bool:
         return self.saved_settings == self.classifier.settings
 
     def reported_summary(self, test: Test | None, tested: ValidationSummary | None) -> ValidationSummary | None:
-        """Of what it has, its exam, and the record that `test` gave: the one to put in the headline."""
-        if test is not None and tested is not None and test.counts is not None and tested.unseen:
+        """Choose the accuracy to report: an unseen test file, else the search's hold-out, else the validation."""
+        if test is not None and tested is not None and test.model_id is not None and tested.unseen:
             return tested
         if self.holdout is not None and self.holdout.settings == self.classifier.settings.without_doubt():
             return self.holdout.record  # any other test is on rows that chose the settings
-        if test is None or tested is None or (self.is_extended and test.counts is None):
+        if test is None or tested is None or (self.is_extended and test.model_id is None):
             return self.classifier.record  # folds know nothing of added rows
         return tested
 
@@ -103,8 +115,8 @@ class Test:
     data: DataVersion | None
     settings: Settings
     validation: Validation
-    counts: object = None
-    """For a test of the trained model itself: its tally."""
+    model_id: str | None = None
+    """Set when the trained model itself is tested, rather than one model for each fold."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +134,7 @@ class Batch:
 
     dataset: Dataset
     classified: Classified
+    model_id: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +168,7 @@ class State:
     """About the opening, beside the dataset's own."""
     focused_row: int | None = None
     """A source position for the Data page to show."""
+    row_filter: RowFilter = RowFilter()
 
     settings: Settings = dataclasses.field(default_factory=Settings)
     model: Model | None = None
@@ -192,11 +206,9 @@ class State:
         return None if self.model is None else self.model.path
 
     @property
-    def parameters(self) -> tuple[object, object]:
+    def parameters(self) -> tuple[str | None, Settings | None]:
         """What the model's answers depend on. Unlike the classifier, it stays the same when a record is added."""
-        return (
-            (None, None) if self.model is None else (self.model.classifier.statistics, self.model.classifier.settings)
-        )
+        return (None, None) if self.model is None else (self.model.id, self.model.classifier.settings)
 
     @property
     def model_is_current(self) -> bool:
@@ -228,7 +240,7 @@ class State:
         if method is Method.TEST_FILE and self.validation.test_file is None:
             return None
         if method is Method.TEST_FILE or (method is Method.TRAINING and self.dataset is not None):
-            return Test(self.data, settings, self.validation, self.model.classifier.statistics)
+            return Test(self.data, settings, self.validation, self.model.id)
         return None if self.dataset is None else Test(self.data, settings, self.validation)
 
     @property

@@ -1,81 +1,98 @@
-"""Holds the state, and alone decides what each edit outdates. Used on the GUI thread only."""
+"""The named transitions of the state. They alone decide what each change outdates. Used on the GUI thread only."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import DataVersion, HoldoutScore, Lane, Model, Page, Problem, Run, State, Test
+from nbgui.models.state import Batch, DataVersion, HoldoutScore, Lane, Model, Page, Problem, RowFilter, Run, State, Test
+from nbgui.models.watching import WatchedState
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset
     from nbgui.core.model.classifier import Classifier
+    from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.train import Trained
     from nbgui.core.workflows.validate import Evaluation
 
 _MOST_RUNS = 50
-_COMPARED_BY_VALUE = (int, float, str, frozenset, Struct, DataVersion, Test, Path)
 
 
-@dataclass
-class _Watcher:
-    select: Callable[[State], tuple[object, ...]]
-    react: Callable[[State], None]
-    page: Page | None
-    seen: tuple[object, ...] | None = None
-
-
-class Workspace:
-    def __init__(self) -> None:
-        self.state = State()
-        self._watchers: list[_Watcher] = []
-        self._is_notifying = False
-
-    def watch(
-        self, select: Callable[[State], tuple[object, ...]], react: Callable[[State], None], page: Page | None = None
-    ) -> None:
-        """Calls `react` now and whenever the selected values change; with a `page`, only while that one is shown."""
-        self._watchers.append(_Watcher(select, react, page))
-        self._notify()
-
-    def forget_watchers(self) -> None:
-        self._watchers = []
-
+class Workspace(WatchedState):
     def change(self, **changes: Any) -> None:
-        """For what outdates nothing, such as the page."""
-        self.state = replace(self.state, **changes)
-        self._notify()
+        self._publish(replace(self.state, **changes))
 
-    def set_busy(self, lanes: frozenset[Hashable]) -> None:
-        """What a job showed early goes when the job does."""
-        state = self.state
-        is_searching = state.is_searching and Lane.TRAINING in lanes
-        self.change(
-            busy=lanes,
-            message="" if lanes - state.busy - {Lane.VALIDATION, Lane.BATCH} else state.message,
-            preview=state.preview if Lane.DATA in lanes else None,
-            is_searching=is_searching,
-            leaderboard=state.leaderboard if is_searching else None,
-        )
+    # What the window shows
+
+    def show_page(self, page: Page) -> None:
+        self._publish(replace(self.state, page=page))
+
+    def focus_row(self, position: int) -> None:
+        """Go to the Data page, and ask it to select the row at this source position."""
+        self._publish(replace(self.state, page=Page.DATA, focused_row=position))
+
+    def clear_focused_row(self) -> None:
+        self._publish(replace(self.state, focused_row=None))
+
+    def filter_rows(self, row_filter: RowFilter) -> None:
+        self._publish(replace(self.state, row_filter=row_filter))
+
+    def announce(self, message: str) -> None:
+        """Say in the status bar what was just done."""
+        self._publish(replace(self.state, message=message))
 
     def report(self, notice: Notice) -> None:
-        self.change(problem=Problem(notice))
+        self.show_problem(Problem(notice))
+
+    def show_problem(self, problem: Problem) -> None:
+        self._publish(replace(self.state, problem=problem))
+
+    def dismiss_problem(self) -> None:
+        self._publish(replace(self.state, problem=None))
+
+    def set_busy(self, lanes: frozenset[Hashable]) -> None:
+        """Record the running jobs, and drop the early results of those that have ended."""
+        state = self.state
+        is_searching = state.is_searching and Lane.TRAINING in lanes
+        started = lanes - state.busy - {Lane.VALIDATION, Lane.BATCH}
+        self._publish(
+            replace(
+                state,
+                busy=lanes,
+                message="" if started else state.message,
+                preview=state.preview if Lane.DATA in lanes else None,
+                is_searching=is_searching,
+                leaderboard=state.leaderboard if is_searching else None,
+            )
+        )
+
+    # Opening and closing
+
+    def show_preview(self, first_rows: Dataset) -> None:
+        self._publish(replace(self.state, preview=first_rows))
 
     def open_data(self, dataset: Dataset, settings: Settings, notices: tuple[Notice, ...] = ()) -> None:
-        self._start_over(Page.DATA, dataset=dataset, settings=settings, data_notices=notices)
+        empty = self._start_over(Page.DATA)
+        self._publish(replace(empty, dataset=dataset, settings=settings, data_notices=notices))
 
     def open_model(self, classifier: Classifier, path: Path | None) -> None:
         settings = classifier.settings
         model = Model(classifier, None, path=path, saved_settings=settings if path else None)
-        self._start_over(Page.MODEL, model=model, settings=settings, validation=Validation(Method.TEST_FILE))
+        empty = self._start_over(Page.MODEL)
+        self._publish(replace(empty, model=model, settings=settings, validation=Validation(Method.TEST_FILE)))
+
+    def restore(
+        self, model: Model | None, settings: Settings, validation: Validation, case: dict[str, str], page: Page
+    ) -> None:
+        """Put back the work of a window that did not close."""
+        self._publish(replace(self.state, model=model, settings=settings, validation=validation, case=case, page=page))
 
     def close_all(self) -> None:
         self._start_over(Page.WELCOME)
@@ -86,64 +103,74 @@ class Workspace:
             # Priors and costs were typed for the old classes.
             prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
             settings = replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
-        self.change(
-            dataset=dataset, preview=None, undo=undo, redo=redo, settings=settings, problem=None, data_notices=()
-        )
+        revised = replace(state, dataset=dataset, undo=undo, redo=redo, settings=settings)
+        self._publish(replace(revised, preview=None, problem=None, data_notices=()))
+
+    # The model
 
     def change_settings(self, settings: Settings) -> None:
-        """λ, priors and costs reach the model at once; anything else leaves it out of date."""
+        """Apply λ, priors and costs to the model at once. Any other change leaves it out of date."""
         model, problem = _with_live_settings(self.state.model, settings)
-        self.state = replace(self.state, settings=settings, problem=problem)
-        self.change(model=self._with_summary(model))
+        self._publish(_with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
+
+    def begin_training(self, page: Page, *, is_search: bool) -> None:
+        self._publish(replace(self.state, page=page, is_searching=is_search, leaderboard=None, problem=None))
+
+    def show_leaderboard(self, leaderboard: Leaderboard) -> None:
+        """Show how far the running search has come."""
+        self._publish(replace(self.state, leaderboard=leaderboard))
 
     def accept_training(self, trained: Trained, data: DataVersion, asked_with: Settings) -> None:
-        state, chosen = self.state, trained.classifier.settings
+        """Make a newly trained classifier the model, unless other data has been opened meanwhile."""
+        state = self.state
         if data.opening != state.opening:
             return
-        # A search chooses settings of its own, which the controls take unless the user has moved on.
-        settings, old = state.settings, state.model
-        if trained.leaderboard is not None and settings.with_live_part_of(asked_with) == asked_with:
-            settings = replace_fields(chosen.with_live_part_of(settings), smoothing=chosen.smoothing)
-        elif settings == asked_with:
-            settings = chosen
-        # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
-        path = None if old is not None and old.is_extended else state.model_path
-        trained_model = Model(trained.classifier, data, trained.notices, path=path)
-        if trained.leaderboard is not None:
-            record = trained.classifier.record
-            holdout = None if record is None else HoldoutScore(chosen.without_doubt(), record)
-            trained_model = replace(
-                trained_model, leaderboard=trained.leaderboard, searched_from=state.own_settings, holdout=holdout
-            )
-        elif old is not None and old.data == data and not old.is_extended:
-            trained_model = replace(trained_model, holdout=old.holdout)
-        model, problem = _with_live_settings(trained_model, settings)
-        self.state = replace(state, settings=settings, problem=problem)
-        self.change(model=self._with_summary(model))
+        settings = _settings_after_training(state.settings, asked_with, trained)
+        model, problem = _with_live_settings(_trained_model(state, trained, data), settings)
+        self._publish(_with_summary(replace(state, model=model, settings=settings, problem=problem)))
 
-    def accept_addition(self, trained: Trained, added_to: Classifier, file: str | None) -> None:
+    def accept_addition(self, trained: Trained, model_id: str, file: str | None) -> None:
+        """Replace the model `model_id` with one that has counted more rows."""
         old = self.state.model
-        if old is None or old.classifier.statistics is not added_to.statistics:
+        if old is None or old.id != model_id:
             return
         model = Model(
             trained.classifier,
             old.data,
             trained.notices,
-            added_files=(*old.added_files, *filter(None, [file])),
+            added_files=(*old.added_files, file) if file else old.added_files,
             is_extended=True,
             path=old.path,
             before=replace(old, before=None),
         )
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
-        self.change(model=model, settings=settings, problem=None)
+        self._publish(replace(self.state, model=model, settings=settings, problem=None))
 
     def undo_addition(self) -> None:
-        if (model := self.state.model) is not None and model.before is not None:
-            saved = model.before.saved_settings if model.saved_settings is None else None
-            before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
-            self.change(model=before, problem=problem, message="")
+        model = self.state.model
+        if model is None or model.before is None:
+            return
+        saved = model.before.saved_settings if model.saved_settings is None else None
+        before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
+        self._publish(replace(self.state, model=before, problem=problem, message=""))
+
+    def accept_saving(self, saved: Model, path: Path) -> None:
+        model = self.state.model
+        if model is not None and model.id == saved.id:
+            model = replace(model, path=path, saved_settings=saved.classifier.settings)
+            self._publish(replace(self.state, model=model))
+
+    # Validation
+
+    def change_validation(self, validation: Validation) -> None:
+        self._publish(replace(self.state, validation=validation, problem=None))
+
+    def choose_test_file(self, validation: Validation) -> None:
+        """Change the validation and outdate its result, since a file of the same name may hold new rows."""
+        self._publish(replace(self.state, validation=validation, evaluated=None, problem=None))
 
     def accept_evaluation(self, evaluation: Evaluation, test: Test) -> None:
+        """Keep a validation's result and add it to the history, unless it is already out of date."""
         state = self.state
         if test != state.test or state.model is None:
             return
@@ -154,69 +181,70 @@ class Workspace:
             target = state.model.classifier.schema.target or ""
             run = Run(runs[0].number + 1 if runs else 1, test, state.settings, target, evaluation.metrics)
             runs = (run, *runs)[:_MOST_RUNS]
-        self.state = replace(state, evaluation=evaluation, evaluated=test, runs=runs)
-        self.change(model=self._with_summary(state.model))
+        self._publish(_with_summary(replace(state, evaluation=evaluation, evaluated=test, runs=runs)))
 
     def apply_evaluation(self) -> None:
-        """For when the settings have come back to those that were evaluated."""
-        if (model := self._with_summary(self.state.model)) is not self.state.model:
-            self.change(model=model)
+        """Give the model its accuracy again, when the settings have come back to those that were evaluated."""
+        if (state := _with_summary(self.state)) is not self.state:
+            self._publish(state)
 
-    def accept_saving(self, classifier: Classifier, path: Path) -> None:
-        model = self.state.model
-        if model is not None and model.classifier.statistics is classifier.statistics:
-            self.change(model=replace(model, path=path, saved_settings=classifier.settings))
+    # Classifying
 
-    def _with_summary(self, model: Model | None) -> Model | None:
-        if model is None:
-            return None
-        state = replace(self.state, model=model)
-        results = state.evaluation.results if state.evaluation is not None and state.evaluation_is_current else None
-        tested = results.record if results and results.answers.decision == state.settings.decision else None
-        record = model.reported_summary(state.test, tested)
-        if record is None or record is model.classifier.record:
-            return model
-        return replace(model, classifier=model.classifier.with_summary(record))
+    def set_case(self, cells: dict[str, str]) -> None:
+        self._publish(replace(self.state, case=cells))
 
-    def _start_over(self, page: Page, **parts: Any) -> None:
-        # Hidden pages see an empty state first, so that none holds on to the old work or shows it for a moment.
-        self.state = State(page, self.state.busy, opening=self.state.opening + 1)
-        self._notify(hidden_too=True)
-        self.change(**parts)
+    def accept_batch(self, batch: Batch) -> None:
+        self._publish(replace(self.state, batch=batch, problem=None))
 
-    def _notify(self, *, hidden_too: bool = False) -> None:
-        """A reaction may change the state again; every watcher then catches up before this returns."""
-        if self._is_notifying:
-            return
-        self._is_notifying = True
-        try:
-            shown = None
-            while shown is not self.state:
-                shown = self.state
-                for watcher in list(self._watchers):
-                    if hidden_too or watcher.page in (None, self.state.page):
-                        self._update(watcher)
-        finally:
-            self._is_notifying = False
-
-    def _update(self, watcher: _Watcher) -> None:
-        selected = watcher.select(self.state)
-        if watcher.seen is None or not all(map(_same, selected, watcher.seen)):
-            watcher.seen = selected
-            watcher.react(self.state)
+    def _start_over(self, page: Page) -> State:
+        # Hidden pages see an empty state too, so that none holds on to the old work or shows it for a moment.
+        self._publish(State(page, self.state.busy, opening=self.state.opening + 1), hidden_too=True)
+        return self.state
 
 
 def _classes_of(dataset: Dataset) -> object:
-    """What decides the names of the classes."""
+    """Return what decides the names of the classes."""
     target = dataset.schema.target
     return target and (target, dataset.table[target].reading.range_edges)
 
 
-def _same(new: object, old: object) -> bool:
-    return new is old or (isinstance(new, _COMPARED_BY_VALUE) and new == old)
+def _settings_after_training(current: Settings, asked_with: Settings, trained: Trained) -> Settings:
+    """Put the settings that training chose in the controls, unless the user has changed those meanwhile."""
+    chosen = trained.classifier.settings
+    if trained.leaderboard is not None and current.with_live_part_of(asked_with) == asked_with:
+        return replace_fields(chosen.with_live_part_of(current), smoothing=chosen.smoothing)
+    return chosen if current == asked_with else current
+
+
+def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
+    old, classifier = state.model, trained.classifier
+    # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
+    path = None if old is not None and old.is_extended else state.model_path
+    model = Model(classifier, data, trained.notices, path=path)
+    if trained.leaderboard is not None:
+        summary = classifier.record
+        holdout = None if summary is None else HoldoutScore(classifier.settings.without_doubt(), summary)
+        return replace(model, leaderboard=trained.leaderboard, searched_from=state.own_settings, holdout=holdout)
+    if old is not None and old.data == data and not old.is_extended:
+        return replace(model, holdout=old.holdout)
+    return model
+
+
+def _with_summary(state: State) -> State:
+    """Store in the model the accuracy that is to be reported for it."""
+    model = state.model
+    if model is None:
+        return state
+    results = state.evaluation.results if state.evaluation is not None and state.evaluation_is_current else None
+    tested = results.record if results and results.answers.decision == state.settings.decision else None
+    summary = model.reported_summary(state.test, tested)
+    if summary is None or summary is model.classifier.record:
+        return state
+    return replace(state, model=replace(model, classifier=model.classifier.with_summary(summary)))
 
 
 def _with_live_settings(model: Model | None, settings: Settings) -> tuple[Model | None, Problem | None]:
+    """Apply λ, priors and costs to a model, or return it unchanged with the reason."""
     if model is None:
         return None, None
     try:

@@ -44,20 +44,21 @@ class BatchController(QObject):
 
     def classify(self, source: Source, choices: DataChoices | None = None, opened: Dataset | None = None) -> None:
         workspace, choices = self._services.workspace, choices or DataChoices()
-        if (classifier := workspace.state.classifier) is None:
+        if (model := workspace.state.model) is None:
             return
+        classifier = model.classifier
 
         def work(progress: Progress) -> Batch:
             reading, needed = choices.reading, classifier.columns
             dataset = opened or open_for_model(source, classifier.schema, reading, progress.part(0, 0.7), needed=needed)
-            return Batch(dataset, classify_table(classifier, dataset.table, progress.part(0.7, 1)))
+            return Batch(dataset, classify_table(classifier, dataset.table, progress.part(0.7, 1)), model.id)
 
         def done(batch: Batch) -> None:
-            workspace.change(batch=batch, problem=None)
+            workspace.accept_batch(batch)
             self._follow_model(workspace.state)
 
         def refused(notice: Notice) -> None:
-            workspace.change(problem=Problem(notice, partial(self.classify, source), choices, source))
+            workspace.show_problem(Problem(notice, partial(self.classify, source), choices, source))
 
         if opened is None:
             self._page.tabs.setCurrentWidget(self._tab)
@@ -153,5 +154,5 @@ class BatchController(QObject):
 
 
 def _is_current(state: State) -> bool:
-    used = state.batch.classified.classifier if state.batch else None
-    return used is not None and (used.statistics, used.settings) == state.parameters
+    batch = state.batch
+    return batch is not None and (batch.model_id, batch.classified.classifier.settings) == state.parameters

@@ -94,7 +94,7 @@ class CaseController(QObject):
 
     def _set_case(self, cells: dict[str, str], truth: str = "") -> None:
         self._tab.truth.say(truth)
-        self._services.workspace.change(case=cells)
+        self._services.workspace.set_case(cells)
 
     def _fill(self) -> None:
         state = self._services.workspace.state

@@ -13,7 +13,7 @@ from nbgui.core.data.fixes import with_reading
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
-from nbgui.models.state import Lane, Page, State
+from nbgui.models.state import Lane, Page, RowFilter, State
 from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, export_cleaned
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, ngettext
@@ -47,12 +47,15 @@ class DataController(QObject):
         page.markers.editingFinished.connect(self._change_markers)
         page.class_file.clicked.connect(self._toggle_class_file)
         page.rows.selection_changed.connect(self._enable_edits)
+        page.rows.search.textChanged.connect(self._filter)
+        page.rows.scope.chosen.connect(self._filter)
         page.columns.selection_changed.connect(self._show_selected_columns)
         workspace.watch(
             lambda state: (state.dataset, state.preview, state.opening, state.model is None), self._load, Page.DATA
         )
         workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
         workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
+        workspace.watch(lambda state: (state.row_filter,), self._show_filter, Page.DATA)
 
     def export(self) -> None:
         if (dataset := self._services.workspace.state.dataset) is not None:
@@ -117,7 +120,18 @@ class DataController(QObject):
         if state.focused_row is not None and self._shown is not None and self._shown is state.dataset:
             self._page.rows.select(int(np.searchsorted(self._shown.table.positions, state.focused_row)))
             self._page.rows.table.setFocus()
-            self._services.workspace.change(focused_row=None)
+            self._services.workspace.clear_focused_row()
+
+    def _filter(self) -> None:
+        rows = self._page.rows
+        query = rows.query
+        column = None if query.scope is None else rows.grid.fields[query.scope].full_heading
+        self._services.workspace.filter_rows(RowFilter(query.search, column))
+
+    def _show_filter(self, state: State) -> None:
+        """Follow a filter that another page has cleared. Text that is being typed is never rewritten."""
+        if not state.row_filter.search and self._page.rows.query.search:
+            self._page.rows.search.clear()
 
     def _enable_edits(self) -> None:
         page, dataset = self._page, self._services.workspace.state.dataset

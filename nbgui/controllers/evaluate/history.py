@@ -45,7 +45,7 @@ class HistoryController(QObject):
         run, services = selected[0], self._services
 
         def with_its_data() -> None:
-            services.workspace.change(validation=run.test.validation)
+            services.workspace.change_validation(run.test.validation)
             services.workspace.change_settings(run.settings)
             if not services.workspace.state.model_is_current:
                 services.model.train()

@@ -86,15 +86,14 @@ class EvaluateController(QObject):
             and state.dataset
         ):
             validation = replace(validation, training_rows=max(round(0.7 * state.dataset.row_count), 1))
-        self._services.workspace.change(validation=validation, problem=None)
+        self._services.workspace.change_validation(validation)
 
     def _choose_test_file(self) -> None:
         if path := self._services.dialogs.file_to_open(_("The test file"), TABLES):
-            # The same name may hold new rows, so the earlier result is not reused.
             validation = replace(
                 self._services.workspace.state.validation, test_file=str(path), test_reading=ReadOptions(), label_map={}
             )
-            self._services.workspace.change(validation=validation, evaluated=None, problem=None)
+            self._services.workspace.choose_test_file(validation)
             self._validate_now()
 
     def _ask_reading(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.operations.testing import prepared, run_test
+from nbgui.controllers.operations.testing import run_test, with_cached_summary
 from nbgui.controllers.services import Services
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
@@ -50,10 +50,10 @@ class ValidationController(QObject):
             return
 
         def retry(choices: DataChoices) -> None:
-            self._workspace.change(validation=replace(validation, test_reading=choices.reading), problem=None)
+            self._workspace.change_validation(replace(validation, test_reading=choices.reading))
 
-        self._workspace.change(
-            problem=Problem(notice, retry, DataChoices(validation.test_reading), Source(validation.test_file))
+        self._workspace.show_problem(
+            Problem(notice, retry, DataChoices(validation.test_reading), Source(validation.test_file))
         )
 
     def _follow(self, state: State) -> None:
@@ -74,7 +74,7 @@ class ValidationController(QObject):
             self._workspace.apply_evaluation()
         else:
             done = partial(self._workspace.accept_evaluation, test=test)
-            self._runner.start("deciding", lambda _progress: prepared(evaluation.decided(decision)), done)
+            self._runner.start("deciding", lambda _progress: with_cached_summary(evaluation.decided(decision)), done)
 
 
 def _is_wanted(state: State) -> bool:

@@ -82,7 +82,7 @@ class ScatterController(QObject):
             self._go_to(int(scatter.positions[point]))
 
     def _go_to(self, position: int) -> None:
-        self._workspace.change(page=Page.DATA, focused_row=position)
+        self._workspace.focus_row(position)
 
 
 def _source(state: State) -> Source:

@@ -99,4 +99,4 @@ class WordsController(QObject):
 
     def _go_to_row(self) -> None:
         if self._table is not None and (row := self._page.words.table.current_row) is not None:
-            self._workspace.change(page=Page.DATA, focused_row=int(self._table.positions[row]))
+            self._workspace.focus_row(int(self._table.positions[row]))

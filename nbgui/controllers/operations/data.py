@@ -83,9 +83,8 @@ class DataOperations:
 
         def refused(notice: Notice) -> None:
             retry = partial(self.open, source, settings=settings, remember=remember, then=then)
-            self.workspace.change(
-                page=page, problem=Problem(notice, retry, choices or DataChoices(), source, loses_model=True)
-            )
+            self.workspace.show_page(page)
+            self.workspace.show_problem(Problem(notice, retry, choices or DataChoices(), source, loses_model=True))
 
         self._asked = None
         self.runner.cancel(Lane.TRAINING)
@@ -147,15 +146,16 @@ class DataOperations:
             then()
 
         def refused(notice: Notice) -> None:
-            self.workspace.change(problem=Problem(notice, self.revise, choices))
+            self.workspace.show_problem(Problem(notice, self.revise, choices))
 
         self._asked = (choices, undo, redo)
         work = partial(_opened, old.source, choices, old)
         self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
 
     def _preview(self, first_rows: Dataset) -> None:
-        state = self.workspace.state
-        self.workspace.change(preview=first_rows, page=Page.DATA if self._asked is None else state.page)
+        self.workspace.show_preview(first_rows)
+        if self._asked is None:
+            self.workspace.show_page(Page.DATA)
 
 
 def _memory_notices(remembered: Remembered | None, applied: DataChoices) -> tuple[Notice, ...]:

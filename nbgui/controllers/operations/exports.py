@@ -55,7 +55,8 @@ class ExportOperations:
             return work(path, progress)
 
         def done(notices: Sequence[Notice] | None) -> None:
-            self.workspace.change(message=_("Saved “{file}”.").format(file=path.name), problem=None)
+            self.workspace.dismiss_problem()
+            self.workspace.announce(_("Saved “{file}”.").format(file=path.name))
             for notice in notices or ():
                 self.workspace.report(notice)
 

@@ -52,7 +52,7 @@ class ModelOperations:
             return add_source(classifier, source, reading, progress)
 
         problem = partial(Problem, retry=partial(self.add_data, source), choices=DataChoices(reading), source=source)
-        self._extend(work, lambda notice: self.workspace.change(problem=problem(notice)), source.path)
+        self._extend(work, lambda notice: self.workspace.show_problem(problem(notice)), source.path)
 
     def teach(self, cells: dict[str, str], label: str) -> None:
         def work(classifier: Classifier, progress: Progress) -> Trained:
@@ -74,9 +74,9 @@ class ModelOperations:
 
     def save(self, *, ask_name: bool = False, then: Callable[[], None] | None = None) -> None:
         state = self.workspace.state
-        if state.model is None:
+        if (model := state.model) is None:
             return
-        classifier, path, source = state.model.classifier, state.model.path, state.data_path
+        path, source = model.path, state.data_path
         if path is None or ask_name:
             path = self.dialogs.file_to_save(_("Save model"), Path(path or source or "model").stem, [MODEL])
         if path is None:
@@ -86,12 +86,13 @@ class ModelOperations:
             from nbgui.core.storage.model_file import save_model
 
             refuse_overwriting(path, [source])
-            save_model(classifier, path)
+            save_model(model.classifier, path)
 
         def done(_result: None) -> None:
-            self.workspace.accept_saving(classifier, path)
+            self.workspace.accept_saving(model, path)
             self.preferences.add_recent(str(path))
-            self.workspace.change(message=_("Saved “{file}”.").format(file=path.name), problem=None)
+            self.workspace.dismiss_problem()
+            self.workspace.announce(_("Saved “{file}”.").format(file=path.name))
             if then is not None:
                 then()
 
@@ -137,9 +138,9 @@ class ModelOperations:
                 work,
                 lambda trained: self.workspace.accept_training(trained, data, state.settings),
                 label=_("Searching…") if settings.searches else _("Training…"),
-                shown_early=lambda leaderboard: self.workspace.change(leaderboard=leaderboard),
+                shown_early=self.workspace.show_leaderboard,
             )
-            self.workspace.change(page=page, is_searching=settings.searches, leaderboard=None, problem=None)
+            self.workspace.begin_training(page, is_search=settings.searches)
 
         model = self.workspace.state.model
         # Training and the search are repeatable, so any other model can be had again.
@@ -152,15 +153,19 @@ class ModelOperations:
         self, work: Callable[[Classifier, Progress], Trained], refused: Callable[[Notice], None], file: str | None
     ) -> None:
         state = self.workspace.state
-        if (classifier := state.classifier) is None or state.busy & {Lane.DATA, Lane.TRAINING}:
+        if (model := state.model) is None or state.busy & {Lane.DATA, Lane.TRAINING}:
             return
 
         def done(trained: Trained) -> None:
-            self.workspace.accept_addition(trained, classifier, file)
+            self.workspace.accept_addition(trained, model.id, file)
             added = next(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
-            self.workspace.change(page=Page.MODEL if file else self.workspace.state.page, message=added)
+            self.workspace.announce(added)
+            if file:
+                self.workspace.show_page(Page.MODEL)
 
-        self.runner.start(Lane.TRAINING, partial(work, classifier), done, label=_("Adding rows…"), refused=refused)
+        self.runner.start(
+            Lane.TRAINING, partial(work, model.classifier), done, label=_("Adding rows…"), refused=refused
+        )
 
 
 def read_model(path: Path, progress: Progress) -> Classifier:

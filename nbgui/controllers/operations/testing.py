@@ -7,24 +7,26 @@ from nbgui.models.state import Model, State, Test
 
 
 def run_test(state: State, progress: Progress) -> Evaluation:
-    """On the worker, for a state that has a `test`."""
+    """Run the state's `test` on the worker."""
     test, dataset, classifier = state.test, state.dataset, state.classifier
     assert test is not None and classifier is not None and state.model is not None
-    if test.counts is not None or dataset is None:
-        return prepared(validate_model(classifier, dataset, test.validation, progress, state.model.added_files))
-    return prepared(validate(dataset, state.settings, test.validation, progress))
+    if test.model_id is not None or dataset is None:
+        return with_cached_summary(
+            validate_model(classifier, dataset, test.validation, progress, state.model.added_files)
+        )
+    return with_cached_summary(validate(dataset, state.settings, test.validation, progress))
 
 
-def prepared(evaluation: Evaluation) -> Evaluation:
-    """Works the record out here, and not when the GUI thread first asks for it."""
-    assert evaluation.results.record
+def with_cached_summary(evaluation: Evaluation) -> Evaluation:
+    """Compute the cached summary on the worker, so that the GUI thread never has to."""
+    evaluation.results.record  # noqa: B018
     return evaluation
 
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
     notices = [notice.without_fixes() for notice in evaluation.fitted_folds.notices]
-    if test.counts is None and model.holdout is not None and model.holdout.settings.variant is test.settings.variant:
+    if test.model_id is None and model.holdout is not None and model.holdout.settings.variant is test.settings.variant:
         notices.append(Notice("searched_on_these_rows"))
-    if test.counts is None and model.is_extended:
+    if test.model_id is None and model.is_extended:
         notices.append(Notice("added_rows_not_tested"))
     return notices

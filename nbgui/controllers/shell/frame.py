@@ -21,8 +21,8 @@ class ShellController(QObject):
         super().__init__(window)
         self._window, self._services = window, services
         workspace, runner, commands = services.workspace, services.runner, window.commands
-        window.page_chosen.connect(lambda page: workspace.change(page=page))
-        window.notices.clicked.connect(lambda: workspace.change(page=Page.DATA))
+        window.page_chosen.connect(workspace.show_page)
+        window.notices.clicked.connect(lambda: workspace.show_page(Page.DATA))
         commands.train.triggered.connect(self._train)
         commands.find_best.triggered.connect(services.model.find_best)
         commands.cancel.triggered.connect(self._cancel)
@@ -49,7 +49,7 @@ class ShellController(QObject):
         """The job that the status bar shows."""
         if jobs := self._services.runner.labelled_jobs:
             self._services.runner.cancel(jobs[-1].lane)
-            self._services.workspace.change(message=_("Cancelled."))
+            self._services.workspace.announce(_("Cancelled."))
 
     def _find(self) -> None:
         for field in [field for field in self._window.findChildren(SearchField) if field.isVisible()][:1]:
@@ -90,13 +90,13 @@ class ShellController(QObject):
         )
         window.train.allow(no_training)
         window.save.allow(no_model)
-        window.report.allow(no_model)
+        window.report.allow("" if state.dataset or has_model else _("Open data first."))
         for enabled, actions in (
             (state.can_train, (commands.train, commands.find_best)),
-            (has_model, (commands.save, commands.save_as, commands.report, commands.export_tables)),
+            (has_model, (commands.save, commands.save_as, commands.export_tables)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
             (state.dataset is not None, (commands.export_data,)),
-            (state.dataset is not None or has_model, (commands.close,)),
+            (state.dataset is not None or has_model, (commands.close, commands.report)),
             (bool(state.undo), (commands.undo,)),
             (bool(state.redo), (commands.redo,)),
             (bool(state.busy), (commands.cancel,)),
@@ -112,7 +112,7 @@ class ShellController(QObject):
         if problem.retry is not None:
             actions += [(sentence(fix), partial(self._retry, problem, fix.choices)) for fix in problem.notice.fixes]
             actions.append((_("Reading options…"), partial(self._ask_reading, problem)))
-        actions.append((_("Dismiss"), lambda: self._services.workspace.change(problem=None)))
+        actions.append((_("Dismiss"), self._services.workspace.dismiss_problem))
         text, name = sentence(problem.notice), names.source_name(problem.source) if problem.source else ""
         # The header above the banner names the open file, which is another one.
         self._window.show_problem(

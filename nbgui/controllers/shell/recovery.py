@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -33,7 +32,6 @@ class RecoveryController(QObject):
     def __init__(self, window: MainWindow, recovery: Recovery, services: Services) -> None:
         super().__init__(window)
         self._window, self._recovery, self._services = window, recovery, services
-        self._counts: tuple[object, str] = (None, "")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._write)
         if recovery.offer is not None:
@@ -55,9 +53,7 @@ class RecoveryController(QObject):
         if folder is None:
             return
         classifier = state.classifier
-        if classifier is not None and classifier.statistics is not self._counts[0]:
-            self._counts = (classifier.statistics, uuid4().hex + MODEL_ENDING)
-        path = folder.path / self._counts[1]
+        path = folder.path / f"{state.parameters[0]}{MODEL_ENDING}"
         snapshot = _snapshot(state, path.name)
 
         def work(_progress: Progress) -> None:
@@ -107,13 +103,7 @@ class RecoveryController(QObject):
             unchanged = dataset is None or remembered is None or remembered.version == dataset.version
             data = workspace.state.data if snapshot.model_fits_data and unchanged else None
             model = Model(classifier, data, holdout=snapshot.holdout, is_extended=snapshot.model_is_extended)
-        workspace.change(
-            model=model,
-            settings=snapshot.settings,
-            validation=snapshot.validation,
-            case=snapshot.case,
-            page=snapshot.page,
-        )
+        workspace.restore(model, snapshot.settings, snapshot.validation, snapshot.case, snapshot.page)
         self._window.show_offer("")
         self._recovery.adopt_offer()
 
