@@ -25,14 +25,14 @@ class Cases:
     table: Table
     rows: Rows = field(default_factory=lambda: slice(None))
     progress: Progress = field(default_factory=Progress)
-    """For a term that takes long by itself to check for Cancel."""
+    """Lets a slow term check for Cancel."""
 
     def __len__(self) -> int:
         return len(range(len(self.table))[self.rows] if isinstance(self.rows, slice) else self.rows)
 
     @locked_cached_property
     def binned(self) -> dict[tuple[str, tuple[float, ...]], Ints]:
-        """These rows' bins by column and edges, as a weighted model has many tables that cut a number alike."""
+        """A cache of these rows' bins by column and edges, since many tables of a weighted model share them."""
         return {}
 
     def __getitem__(self, rows: Rows) -> Self:
@@ -90,11 +90,11 @@ class TrainingData:
     weight_scale: float = 1.0
     selection: Selection | None = None
     found: list[Notice] = field(default_factory=list)
-    """What the latest pass over a streamed file had to say about it."""
+    """The notices from the latest pass over a streamed file."""
 
     @cached_property
     def sample(self) -> Examples:
-        """Every row, unless the file is too large to hold."""
+        """The examples in memory: all of them, unless the file is streamed."""
         return self.examples(self.dataset.included)
 
     def batches(self, progress: Progress) -> Iterator[tuple[Examples, Progress]]:
@@ -103,6 +103,7 @@ class TrainingData:
             yield self.examples(table) if self.dataset.is_sample else self.sample, subprogress
 
     def examples(self, table: Table) -> Examples:
+        """The rows of `table` that are selected or, without a selection, have a class and a positive weight."""
         schema = self.dataset.schema
         assert schema.target is not None
         classes = table[schema.target].categories
@@ -120,7 +121,8 @@ def locate(positions: Ints, table: Table) -> tuple[Rows, Rows]:
     """The rows of `table` that are at the ascending source `positions`, and which of the positions those are."""
     if not len(table):
         return positions[:0], slice(0)
-    first, last, within = table.positions[0], table.positions[-1], spanned(positions, table)
+    first, last = table.positions[0], table.positions[-1]
+    within = spanned(positions, table)
     if last - first + 1 == len(table):
         rows = positions[within] - first
         whole = len(rows) == len(table) and np.diff(rows).all()

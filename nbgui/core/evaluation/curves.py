@@ -25,16 +25,18 @@ class ClassCurves:
 
 
 class _Scores:
-    """Probabilities in order, so that the weight above any threshold is one search."""
+    """Sorted probabilities with cumulative weights, so that the weight below a threshold is one binary search."""
 
     def __init__(self, scores: Floats, weights: Floats | None, rows: Flags) -> None:
-        self.values, self._below = _kept(scores, rows), None
+        self.values = _compress(scores, rows)
+        self._below: Floats | None = None
         if weights is None:
             self.values.sort()
             self.weights = np.broadcast_to(1.0, len(self.values))
         else:
             order = np.argsort(self.values)
-            self.values, self.weights = self.values[order], _kept(weights, rows)[order]
+            self.values = self.values[order]
+            self.weights = _compress(weights, rows)[order]
             self._below = np.append(0, np.cumsum(self.weights))
         self.total = float(len(self.values) if self._below is None else self._below[-1])
 
@@ -42,45 +44,50 @@ class _Scores:
         places = np.searchsorted(self.values, thresholds, "right" if or_equal else "left")
         return places.astype(float) if self._below is None else self._below[places]
 
-    def landmarks(self) -> Floats:
+    def quantiles(self) -> Floats:
+        """Evenly spaced order statistics, which serve as a curve's thresholds."""
         return self.values[np.linspace(0, len(self.values) - 1, _MOST_POINTS // 2).astype(np.intp)]
 
 
 def area_under_roc(results: Results, index: int) -> float | None:
-    """None unless some tested rows are of the class and some are not."""
-    if (sides := _sides(results, index)) is None:
+    """The AUC of one class against the rest. None unless some tested rows are of the class and some are not."""
+    if (sides := _scores_by_truth(results, index)) is None:
         return None
-    members, others = sides
-    beaten = sum(
-        (others.below(members.values[rows]) + others.below(members.values[rows], or_equal=True)) @ members.weights[rows]
-        for rows in blocks(len(members.values))
+    positives, negatives = sides
+    concordant = sum(
+        (negatives.below(positives.values[rows]) + negatives.below(positives.values[rows], or_equal=True))
+        @ positives.weights[rows]
+        for rows in blocks(len(positives.values))
     )
-    return float(beaten / (2 * members.total * others.total))
+    return float(concordant / (2 * positives.total * negatives.total))
 
 
 def class_curves(results: Results, index: int) -> ClassCurves | None:
-    if (sides := _sides(results, index)) is None:
+    """The curves of one class against the rest, or None where the AUC is undefined."""
+    if (sides := _scores_by_truth(results, index)) is None:
         return None
-    members, others = sides
-    thresholds = np.union1d(members.landmarks(), others.landmarks())[::-1]
-    found, alarms = members.total - members.below(thresholds), others.total - others.below(thresholds)
-    recall, precision = np.append(0, found / members.total), found / (found + alarms)
+    positives, negatives = sides
+    thresholds = np.union1d(positives.quantiles(), negatives.quantiles())[::-1]
+    true_positives = positives.total - positives.below(thresholds)
+    false_positives = negatives.total - negatives.below(thresholds)
+    recall = np.append(0, true_positives / positives.total)
+    precision = true_positives / (true_positives + false_positives)
     return ClassCurves(
-        Curve(np.append(0, alarms / others.total), recall),
+        Curve(np.append(0, false_positives / negatives.total), recall),
         Curve(recall, np.append(precision[0], precision)),
         _calibration(results, index),
     )
 
 
-def _sides(results: Results, index: int) -> tuple[_Scores, _Scores] | None:
-    members = results.truth == index
-    if index >= len(results.answers.classes) or members.all() or not members.any():
+def _scores_by_truth(results: Results, index: int) -> tuple[_Scores, _Scores] | None:
+    positives = results.truth == index
+    if index >= len(results.answers.classes) or positives.all() or not positives.any():
         return None
     scores = results.answers.probabilities[index]
-    return _Scores(scores, results.weights, members), _Scores(scores, results.weights, ~members)
+    return _Scores(scores, results.weights, positives), _Scores(scores, results.weights, ~positives)
 
 
-def _kept(values: Floats, rows: Flags) -> Floats:
+def _compress(values: Floats, rows: Flags) -> Floats:
     """`values[rows]`, in a third of the time."""
     kept, start = np.empty(np.count_nonzero(rows)), 0
     for block in blocks(len(values)):

@@ -1,4 +1,4 @@
-"""Figures of merit. One that is undefined is None, and is left out of averages."""
+"""Classification metrics. One that is undefined is None, and is left out of averages."""
 
 from collections.abc import Sequence
 
@@ -41,16 +41,21 @@ class Metrics(Struct, frozen=True):
 
 
 def measure(results: Results, areas: Sequence[float | None] | None = None, progress: Progress | None = None) -> Metrics:
-    """Costs do not change the `areas` under the ROC curves, so known ones can be passed in."""
-    confusion, classes = results.confusion, range(len(results.classes))
-    hits, support, answered, total = np.diag(confusion), confusion.sum(1), confusion.sum(0)[:-1], confusion.sum()
+    """Compute every metric. Costs do not change the `areas` under the ROC curves, so known ones can be passed in."""
+    classes = range(len(results.classes))
+    confusion = results.confusion
+    hits = np.diag(confusion)
+    support = confusion.sum(1)
+    answered = confusion.sum(0)[:-1]
+    total = confusion.sum()
     spread = in_parallel if len(results.truth) <= _MOST_ROWS_FOR_THREADS else map
     areas = areas or list(spread(lambda index: area_under_roc(results, index), (progress or Progress()).each(classes)))
     per_class = [
         ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
         for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)
     ]
-    macro, chance = _average(per_class, [1.0] * len(per_class)), support @ answered / total
+    macro = _average(per_class, [1.0] * len(per_class))
+    chance = support @ answered / total
     costs = cost_matrix(results.classes, results.answers.decision)
     loss, sure, sure_and_right = results.summed(_totals)
     return Metrics(

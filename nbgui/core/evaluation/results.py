@@ -15,7 +15,7 @@ from nbgui.core.settings import Decision
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """Arrays have one entry for each tested row."""
+    """Predicted and true classes. Arrays have one entry for each tested row."""
 
     answers: Answers
     classes: tuple[str, ...]
@@ -26,6 +26,7 @@ class Results:
     """False if the tested rows were also trained on."""
 
     def decided(self, decision: Decision) -> Self:
+        """The same probabilities, turned into answers by other costs."""
         if decision == self.answers.decision:
             return self
         return replace(self, answers=Answers.of(self.answers.classes, self.answers.probabilities, decision))
@@ -53,7 +54,9 @@ class Results:
 
     @cached_property
     def record(self) -> ValidationSummary:
-        support, total = self.confusion.sum(1), self.confusion.sum()
+        """The summary that a model keeps of this test."""
+        support = self.confusion.sum(1)
+        total = self.confusion.sum()
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
         return ValidationSummary(
             rows=float(total),
@@ -73,7 +76,7 @@ class Results:
         return self._by_confidence(np.flatnonzero((self.truth == truth) & (self.answers.chosen == chosen)))
 
     def commonest_mistake(self) -> tuple[int, int]:
-        """Its cell of the confusion matrix; the first cell if there is none."""
+        """The largest off-diagonal cell of the confusion matrix, or the first cell if there is no mistake."""
         mistakes = self.confusion * (1 - np.eye(*self.confusion.shape))
         return divmod(int(mistakes.argmax()), len(self.classes) + 1)
 

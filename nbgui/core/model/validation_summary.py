@@ -36,12 +36,12 @@ class ValidationSummary(Saved, frozen=True):
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval of the accuracy."""
-        pull = _Z_95**2 / self.rows
-        centre = (self.accuracy + pull / 2) / (1 + pull)
-        margin = math.sqrt(pull * self.accuracy * (1 - self.accuracy) + pull**2 / 4) / (1 + pull)
+        z2_per_row = _Z_95**2 / self.rows
+        centre = (self.accuracy + z2_per_row / 2) / (1 + z2_per_row)
+        margin = math.sqrt(z2_per_row * self.accuracy * (1 - self.accuracy) + z2_per_row**2 / 4) / (1 + z2_per_row)
         return max(centre - margin, 0.0), 1.0 if self.accuracy == 1 else min(centre + margin, 1.0)
 
     def band_of(self, confidence: float) -> Band | None:
-        """None if no tested answer was about this confident."""
+        """The band that holds `confidence`, or None if no tested answer fell in it."""
         reached = [band for band in self.bands if band.low <= confidence]
         return reached[-1] if reached and reached[-1].rows > 0 else None

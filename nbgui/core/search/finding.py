@@ -40,6 +40,7 @@ class Outcome:
 
 
 def find_best(training: TrainingData, given: Settings, progress: Progress) -> Outcome:
+    """Choose settings by cross-validation, then test the winner on rows that were set aside."""
     plan_terms(training.dataset, given)  # refuses data without a usable column
     sample = sampled(training)
     rows = distinct_rows(sample, progress)
@@ -72,7 +73,8 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
 
 class _Search:
     def __init__(self, sample: TrainingData, given: Settings, progress: Progress) -> None:
-        self._sample, self._given = sample, given
+        self._sample = sample
+        self._given = given
         self.board = Leaderboard()
         examples = sample.sample
         width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
@@ -83,7 +85,7 @@ class _Search:
         self._folds = [(rest, examples[own]) for rest, own in folds]
 
     def run(self, progress: Progress) -> bool:
-        """Fills the board, and says whether the user stopped it first."""
+        """Fill the leaderboard. Returns whether the user stopped the search early."""
         for entries in (self._plain(progress.part(0, 0.3)), self._additive(progress.part(0.3, 1))):
             for entry in entries:
                 self.board = Leaderboard((*self.board.entries, entry))
@@ -94,7 +96,7 @@ class _Search:
 
     def _plain(self, progress: Progress) -> Iterator[Entry]:
         def leader() -> Settings:
-            """By accuracy, as overconfidence is mended later."""
+            """The most accurate so far. Log loss would punish overconfidence, which calibration mends later."""
             return max(self.board.entries, key=lambda entry: entry.accuracy).settings
 
         yield _tested(standard(self._given), self._folds, progress)

@@ -25,14 +25,15 @@ CountFolds = Callable[[int, int], SufficientStatistics]
 def fold_classifiers(
     training: TrainingData, split: Split, settings: Settings, progress: Progress, *, at_once: bool
 ) -> Iterator[Classifier]:
-    """In the order of the folds. Only what is learned before counting, such as bins, is redone in each."""
+    """Fit each fold's classifier, in order. Only what is learned before counting, such as bins, is redone in each."""
     if settings.is_tuned:
         for fold, subprogress in progress.shared(range(split.fold_count)):
             yield fit(outside(training, split, fold), settings, subprogress).classifier
         return
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
-    fixed, learning = [term for term in plan if not term.learns], [term for term in plan if term.learns]
+    fixed = [term for term in plan if not term.learns]
+    learning = [term for term in plan if term.learns]
     counter = _counted_at_once if at_once else _counted_on_demand
     count = counter(fixed, training, split, progress.part(0, 0.4))
     rests = _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
@@ -42,7 +43,8 @@ def fold_classifiers(
         terms = list(fixed)
         if learning:
             rest = outside(training, split, fold)
-            terms += (learned := learn_terms(learning, rest, subprogress.part(0, 0.5)))
+            learned = learn_terms(learning, rest, subprogress.part(0, 0.5))
+            terms += learned
             recounted = count_rows(learned, rest, subprogress.part(0.5, 1)).for_classes(split.classes)
             statistics = SufficientStatistics(
                 statistics.classes, statistics.class_weights, statistics.terms + recounted.terms, statistics.rows
@@ -105,7 +107,7 @@ def _counted_at_once(terms: list[Term], training: TrainingData, split: Split, pr
 
 
 def _counted_on_demand(terms: list[Term], training: TrainingData, split: Split, progress: Progress) -> CountFolds:
-    """For leave-one-out, and for many classes with a large vocabulary."""
+    """Count folds only when asked: for leave-one-out, and for many classes with a large vocabulary."""
     load_features(terms, training.sample, progress)
     order = np.argsort(split.folds, kind="stable")
     starts = np.searchsorted(split.folds[order], np.arange(ALWAYS_TRAINS, split.fold_count + 1))

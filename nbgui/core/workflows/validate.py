@@ -37,7 +37,7 @@ SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 @dataclass(frozen=True, eq=False)
 class FittedFolds:
-    """Which rows test which classifier."""
+    """A split, with the classifier that was fitted for each of its folds."""
 
     tested: TrainingData
     split: Split
@@ -59,17 +59,18 @@ class FittedFolds:
         return fit(outside(self.tested, self.split, fold), self.settings, progress).classifier
 
     def answer(self, variations: list[Settings], progress: Progress) -> Iterator[tuple[int, Ints, Floats]]:
-        """For each variation of the live settings: its place, some tested rows, and their probabilities."""
+        """Score the test rows under each variation of the live settings. Yields (variation, rows, probabilities)."""
         split = self.split
-        positions, folds = split.positions[self.shares], split.folds[self.shares]
+        positions = split.positions[self.shares]
+        folds = split.folds[self.shares]
         for table, subprogress in self.tested.dataset.batches(progress):
             within = spanned(positions, table)
             order = within.start + np.argsort(folds[within], kind="stable")
             members = np.split(order, np.searchsorted(folds[order], np.arange(1, split.fold_count)))
-            made = self.classifiers or fold_classifiers(
+            classifiers = self.classifiers or fold_classifiers(
                 self.tested, split, self.settings, progress.quiet(), at_once=False
             )
-            for (tested, part), classifier in zip(subprogress.shared(members), made, strict=True):
+            for (tested, part), classifier in zip(subprogress.shared(members), classifiers, strict=True):
                 rows, found = locate(positions[tested], table)
                 for (index, settings), turn in part.shared(list(enumerate(variations))):
                     # A copy, so that the kept classifier does not keep its parameters as well as its counts.
@@ -100,12 +101,10 @@ class Evaluation:
 
     def classifier_of(self, row: int, progress: Progress) -> Classifier:
         """The classifier that answered a tested row."""
-        classifier = self.fitted_folds.classifier_of(
-            int(self.fitted_folds.split.folds[self.fitted_folds.shares][row]), progress
-        )
-        return classifier.with_settings(
-            replace_fields(self.fitted_folds.settings, decision=self.results.answers.decision)
-        )
+        fitted = self.fitted_folds
+        fold = int(fitted.split.folds[fitted.shares][row])
+        settings = replace_fields(fitted.settings, decision=self.results.answers.decision)
+        return fitted.classifier_of(fold, progress).with_settings(settings)
 
 
 @abandonable
@@ -117,7 +116,7 @@ def validate(dataset: Dataset, settings: Settings, validation: Validation, progr
     rows = labelled_rows(training, progress.part(0.02, 0.1))
     refuse_few_classes(rows.classes.to_pylist(), dataset)
     split = split_rows(rows, validation)
-    _refuse_endless(split, dataset, settings)
+    _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
     middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
     subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
@@ -170,7 +169,7 @@ def validate_model(
 
 @abandonable
 def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[float, float]:
-    """The same test at each λ of a ladder, from the same counts."""
+    """The accuracy of the same test at each λ in `SMOOTHINGS`, without counting again."""
     fitted_folds, results = evaluation.fitted_folds, evaluation.results
     smoothings = sorted({*SMOOTHINGS, fitted_folds.settings.smoothing} - {0.0})
     classes, right = results.answers.classes, np.zeros(len(smoothings))
@@ -183,8 +182,8 @@ def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[fl
     return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
 
 
-def _refuse_endless(split: Split, dataset: Dataset, settings: Settings) -> None:
-    """Leave-one-out grows with the square of the rows where each fold has to go through them all."""
+def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> None:
+    """Refuse a leave-one-out that would take quadratic time, because each fold must read every row."""
     if split.fold_count <= MAX_FOLDS:
         return
     if settings.is_tuned:
@@ -216,7 +215,7 @@ def _evaluation(
 
 
 def _by_class(classifier: Classifier, classes: pa.StringArray, cases: Cases, progress: Progress) -> Floats:
-    """A fold's classifier may lack some of the classes."""
+    """(classes, rows) probabilities, with zeros for any class that the fold's classifier lacks."""
     probabilities = classifier.probabilities(cases, progress)
     if classes.equals(classifier.statistics.classes):
         return probabilities

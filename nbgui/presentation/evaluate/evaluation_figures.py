@@ -45,7 +45,7 @@ def curve_figures(results: Results, only: int | None, progress: Progress) -> lis
 
 
 def smoothing_figure(accuracies: Mapping[float, float], current: float) -> Figure:
-    """A point's key is its place in `accuracies`."""
+    """Accuracy against λ. A point's key is its index in `accuracies`."""
     x, y = np.log10(list(accuracies)), np.array(list(accuracies.values()))
     marks: list[Mark] = [
         Line(x, y, "accent"),

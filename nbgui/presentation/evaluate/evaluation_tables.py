@@ -122,7 +122,7 @@ def per_class_grid(metrics: Metrics) -> Grid:
 
 
 def confusion_grid(results: Results) -> Grid:
-    """Field 1 + j is answer j."""
+    """The confusion matrix. Field 0 names the true class, and field 1 + j is answer j."""
     confusion = results.confusion
     shares = share(confusion, confusion.sum(1, keepdims=True))
     answers = [*results.classes, _("no answer")][: len(results.classes) + bool(confusion[:, -1].any())]
@@ -144,12 +144,16 @@ def confusion_grid(results: Results) -> Grid:
 
 
 def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Grid, Ints]:
-    """The first of those tested rows that the table holds, and which they are."""
-    table, results, wanted = evaluation.dataset.table, evaluation.results, len(rows)
+    """List tested `rows` with their answers, as far as they are in memory. Also returns the rows listed."""
+    table = evaluation.dataset.table
+    results = evaluation.results
+    wanted = len(rows)
     places = np.minimum(np.searchsorted(table.positions, evaluation.positions[rows]), len(table) - 1)
     held = np.flatnonzero(table.positions[places] == evaluation.positions[rows])[:MOST_LISTED_ROWS]
-    rows, cells = rows[held], table.take(places[held])
-    answers, truth = results.answers[rows], results.truth[rows]
+    rows = rows[held]
+    cells = table.take(places[held])
+    answers = results.answers[rows]
+    truth = results.truth[rows]
     given = pa.DictionaryArray.from_arrays(truth, strings_of(results.classes))
     target = evaluation.dataset.schema.target
     fields = [

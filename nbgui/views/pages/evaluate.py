@@ -27,10 +27,15 @@ _FIGURES = 5
 class EvaluatePage(WorkPage):
     def __init__(self) -> None:
         super().__init__("evaluate")
-        self.method, self.headline, self.notices = MethodBar(), Headline(), NoticeList(most_height=72)
+        self.method = MethodBar()
+        self.headline = Headline()
+        self.notices = NoticeList(most_height=72)
         self.figures = [(Text(role="title"), Text(role="small")) for _place in range(_FIGURES)]
         tiles = row(*(column(value, name, gap=0) for value, name in self.figures), gap=MARGIN + 4)
-        self.mistakes, self.suspects, self.costs, self.history = MistakesTab(), SuspectsTab(), CostsTab(), HistoryTab()
+        self.mistakes = MistakesTab()
+        self.suspects = SuspectsTab()
+        self.costs = CostsTab()
+        self.history = HistoryTab()
         self.per_class, self.reliability = GridView(), GridView()
         self.classes_tab = panel(row((Card(self.per_class), 5), (Card(self.reliability), 2), gap=WIDE_GAP))
         self.curve_class, self.curves = Choice(_("Class"), characters=12), [ChartView() for _kind in range(3)]
@@ -53,14 +58,14 @@ class EvaluatePage(WorkPage):
         self.set_content(column(self.method, summary, self.notices, (self.tabs, 1), gap=6))
 
     def offer_results(self, has_results: bool, *, is_coming: bool) -> None:
-        """Costs are settings of the model, so they can be changed without a test."""
+        """Enable the tabs that have something to show. Costs are settings, so their tab needs no test."""
         shown = self.tabs.currentWidget() if has_results or is_coming else self.costs
         for place in range(self.tabs.count()):
             self.tabs.setTabEnabled(place, has_results or is_coming or self.tabs.widget(place) is self.costs)
         self.tabs.setCurrentWidget(shown)
 
     def show_figures(self, figures: Sequence[tuple[str, str, str]]) -> None:
-        """Each has a name, a value and a meaning."""
+        """Show the summary metrics, each given as (name, value, meaning)."""
         for (value, name), figure in zip(self.figures, figures or [("", "", "")] * _FIGURES, strict=True):
             name.setText(figure[0])
             value.setText(figure[1])
@@ -81,16 +86,12 @@ class MethodBar(QWidget):
         self.first_rows = NumberField(_("Rows that train"), 1, 10**12, whole=True)
         self.seed = NumberField(_("Seed"), 0, 2**31 - 1, whole=True, width=64)
         self.seed.setToolTip(as_tooltip(_("The same seed always gives the same split.")))
-        self.test_file, self.test_reading = (
-            Button(icon="open"),
-            Button(icon="settings", role="quiet", tip=_("Reading options…")),
-        )
+        self.test_file = Button(icon="open")
+        self.test_reading = Button(icon="settings", role="quiet", tip=_("Reading options…"))
         self._likely: Mapping[str, str | None] = {}
         self._classes: Sequence[str] = ()
-        self.unknown_label, self.known_label = (
-            Choice(_("Test label"), characters=8),
-            Choice(_("means the class"), characters=8),
-        )
+        self.unknown_label = Choice(_("Test label"), characters=8)
+        self.known_label = Choice(_("means the class"), characters=8)
         self.known_label.setPlaceholderText(_("Choose"))
         self._mapping = panel(row(labelled(self.unknown_label), labelled(self.known_label)))
         self._shown_for = {

@@ -8,7 +8,9 @@ from nbgui.views.widgets.basics import Button, Text, column, row
 class Headline(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.sentence, self.detail, self.action = Text(role="title", wrap=True), Text(role="muted", wrap=True), Button()
+        self.sentence = Text(role="title", wrap=True)
+        self.detail = Text(role="muted", wrap=True)
+        self.action = Button()
         self.setLayout(row((column(self.sentence, self.detail, gap=0), 1), self.action))
 
     def say(self, sentence: str, detail: str, action: str = "", *, warning: bool = False) -> None:
