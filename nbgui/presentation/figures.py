@@ -10,11 +10,11 @@ from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.presentation.formats import display_width, shortened
 
 Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", "warning"]
-"""A class's place, or a colour of the theme."""
+"""A class's index, or the name of a colour of the theme."""
 
 MOST_LEGEND_ENTRIES = 30
 MOST_UPRIGHT_LABELS = 12
-"""So many always stand side by side, however long."""
+"""Up to this many bars stand upright, however long their labels."""
 _MOST_BARS_IN_A_GROUP = 6
 _CHARACTERS_ACROSS = 84
 
@@ -90,7 +90,7 @@ class Figure:
 
 
 def row_axis(title: str, labels: Sequence[str], length: int = 26, least_rows: int = 0) -> Axis:
-    """Named rows at 0, 1, 2…, from the top down."""
+    """Make a vertical axis of named rows at 0, 1, 2…, from the top down."""
     ticks = [(float(row), shortened(label, length)) for row, label in enumerate(labels)]
     return Axis(title, ticks, (max(len(labels), least_rows) - 0.4, -0.6), has_grid=False)
 
@@ -100,7 +100,7 @@ def class_legend(classes: Sequence[str]) -> list[tuple[str, Colour]]:
 
 
 def padded(low: float, high: float, before: float, after: float) -> tuple[float, float]:
-    """A span with room for labels, as shares of its width."""
+    """Widen a span at each end by a share of its width, to leave room for labels."""
     width = (high - low) or 1.0
     return low - before * width, high + after * width
 
@@ -108,7 +108,7 @@ def padded(low: float, high: float, before: float, after: float) -> tuple[float,
 def labelled_bars(
     title: str, naming: str, labels: Sequence[str], measure: Axis, amounts: Floats, classes: Sequence[str]
 ) -> Figure:
-    """(classes, labels) amounts: bars stand if the labels fit side by side, else they lie. Many classes get dots."""
+    """Chart (classes, labels) amounts as grouped bars, horizontal if the labels are long. Many classes get dots."""
     places, count = np.arange(len(labels), dtype=float), min(len(classes), MOST_LEGEND_ENTRIES)
     ticks = _upright_ticks(labels)
     upright = ticks is not None
@@ -129,7 +129,7 @@ def labelled_bars(
 
 
 def _upright_ticks(labels: Sequence[str]) -> list[tuple[float, str]] | None:
-    """On one line if they fit, else on two lines in turn; None if they would have to be cut too short."""
+    """Lay out the labels of upright bars on one line or two; None if they would have to be cut too short."""
     room, widest = _CHARACTERS_ACROSS // max(len(labels), 1), max(map(display_width, labels), default=0)
     if widest + 1 < room:
         return list(enumerate(labels))

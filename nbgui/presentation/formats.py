@@ -12,7 +12,7 @@ _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
-    """Never rounded to 0% or 100% unless it is exactly that."""
+    """Format a share as a percentage, never rounded to 0% or 100% unless it is exactly that."""
     if share is None or math.isnan(share):
         return undefined()
     least = 10**-decimals
@@ -26,7 +26,7 @@ def percent(share: float | None, decimals: int = 1) -> str:
 
 
 def probability(value: float) -> str:
-    """Four significant digits, and 0 or 1 only if exactly that."""
+    """Format a probability to four significant digits, and as 0 or 1 only if it is exactly that."""
     if value in (0, 1):
         return f"{value:g}"
     if 0.9999 < value < 1:
@@ -39,9 +39,10 @@ def number(value: float | None, digits: int = 4) -> str:
         return undefined()
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    text = (
-        f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value + 0.0:.{digits}g}".replace("e-0", "e-")
-    )
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-")
     return text.replace("-", "−", 1) if value < 0 else text
 
 
@@ -57,17 +58,17 @@ def signed(value: float, decimals: int = 2) -> str:
 
 
 def count(value: float) -> str:
-    """Whole unless weights or TF-IDF made it fractional."""
+    """Format a count, with decimals only if weights or TF-IDF made it fractional."""
     return f"{value:,.0f}" if abs(value - round(value)) < 1e-9 else number(value, 5)
 
 
 def sparse_count(value: float) -> str:
-    """For a table that is mostly zeros."""
+    """Format a count, with a dot for zero, in a table that is mostly zeros."""
     return count(value) if value else "·"
 
 
 def shortened(text: str, length: int = 40) -> str:
-    """Cut in the middle, since long names such as survey questions often differ only at their end."""
+    """Elide the middle of a text, since long names such as survey questions often differ only at their end."""
     reach = 4 * length
     line = " ".join((text if len(text) <= 2 * reach else f"{text[:reach]}…{text[-reach:]}").split())
     tail = (length - 1) * 2 // 5
@@ -75,17 +76,17 @@ def shortened(text: str, length: int = 40) -> str:
 
 
 def display_width(text: str) -> int:
-    """A Chinese character is as wide as two letters."""
+    """Measure a text in letters; a Chinese character counts as two."""
     return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
 
 
 def as_tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is HTML, so it is always made so, with the text escaped."""
+    """Escape plain text as an HTML tooltip, since Qt would otherwise guess whether it is HTML."""
     return "<qt>" + escape(text[:_LONGEST_TOOLTIP]).replace("\n", "<br>") + "</qt>" if text else ""
 
 
 def read_number(typed: str) -> float | None:
-    """A setting as typed, with a decimal point or comma, full-width or not."""
+    """Parse a typed number, with a decimal point or comma, full-width or not; None if it is none."""
     plain = unicodedata.normalize("NFKC", typed).replace("。", ".").replace("−", "-")
     try:
         value = float(plain.replace(",", "" if _GROUPED.fullmatch(plain) else "."))

@@ -17,7 +17,7 @@ _PAUSE_SECONDS = 0.015  # calls into Qt hold the GIL, and one after another they
 
 
 def as_pdf(title: str, pieces: Sequence[str], font: QFont, progress: Progress) -> bytes:
-    """No piece is cut by a page's end. Each is a document of its own, which keeps every call into Qt short."""
+    """Write the pieces as a PDF, none across two pages. Laying each out alone keeps every call into Qt short."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

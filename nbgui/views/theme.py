@@ -22,13 +22,13 @@ def current() -> Theme:
 
 
 def wanted(choice: str) -> Theme:
-    """For "light", "dark" or "system"."""
+    """Return the theme for the preference "light", "dark" or "system"."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
     return DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
 
 
 def apply(application: QApplication, theme: Theme) -> None:
-    """For widgets made from now on."""
+    """Style the widgets that are made from now on."""
     global _current
     if theme is _current and application.styleSheet():
         return
@@ -43,7 +43,7 @@ def apply(application: QApplication, theme: Theme) -> None:
 
 
 def load_chinese_font() -> None:
-    """The Linux executable carries one, for systems that have none."""
+    """Load the Chinese font that the Linux executable carries, if the system has none."""
     bundled = list((RESOURCES / "fonts").glob("*"))
     if bundled and not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         for path in bundled:
@@ -51,7 +51,7 @@ def load_chinese_font() -> None:
 
 
 def colour(name: int | str, opacity: float = 1.0, theme: Theme | None = None) -> QColor:
-    """Of a class by its place, or of the theme by name."""
+    """Return a class's colour by its index, or a colour of the theme by its name."""
     result = QColor(getattr(theme or _current, name) if isinstance(name, str) else class_colour(name))
     result.setAlphaF(opacity)
     return result

@@ -143,11 +143,13 @@ def test_odd_tables_show_every_tab_and_column(driver, write):
         for excluded in (frozenset(), frozenset(range(60))):
             revise(driver, excluded_rows=excluded)
             tab = explore(driver)
+            assert len(tab.ranking.grid), name
             for row in range(len(tab.ranking.grid)):
                 driver.select(tab.ranking, row)
                 assert tab.name.text() == tab.ranking.grid.fields[0].text(row)
             scatter = explore(driver, "scatter")
             driver.choose(scatter.plane, False)
+            assert scatter.across.values, name
             for column in scatter.across.values:
                 driver.choose(scatter.across, column)
             driver.choose(scatter.plane, True)

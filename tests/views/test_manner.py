@@ -1,5 +1,7 @@
 """What holds for every page: nothing is clipped, and everything has a name and can be reached by keyboard."""
 
+from collections import Counter
+
 import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -48,7 +50,10 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
     driver.command("open", write(MANY_CLASSES))
     driver.command("train")
     driver.command("add_data", write(MANY_CLASSES, "more.csv"))
+    met = Counter()
     for sight in sights(driver):
+        met.update({kind: len(shown(window, kind)) for kind in (QScrollArea, Banner)})
+        assert shown(window, QPushButton) and shown(window, CONTROLS), sight
         least = window.layout().totalMinimumSize()
         assert window.size() == QSize(1280, 720) and least.width() <= 1280 and least.height() <= 720, sight
         for area in shown(window, QScrollArea):
@@ -62,6 +67,7 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
             if not isinstance(control, QHeaderView | QToolButton) and not control.objectName().startswith("qt_"):
                 assert control.accessibleName() or control.text(), (sight, control)
                 assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, (sight, control.accessibleName())
+    assert met[QScrollArea] and met[Banner]
 
 
 def test_a_case_can_be_classified_by_keyboard_alone(driver, qtbot):

@@ -11,7 +11,7 @@ from nbgui.core.runtime.arrays import Ints
 
 
 def class_places(dataset: Dataset) -> Ints:
-    """For each label of the class column, its place among the classes that a model would have; -1 for none."""
+    """Map each label of the class column to its index among the classes that occur; -1 for one that does not."""
     assert dataset.schema.target is not None
     classes = dataset.included[dataset.schema.target].categories
     met = np.bincount(classes.codes + 1, minlength=len(classes.labels) + 1)[1:] > 0
@@ -19,7 +19,7 @@ def class_places(dataset: Dataset) -> Ints:
 
 
 def explored_rows(dataset: Dataset) -> Examples:
-    """The rows that a model would learn from. Where there are no classes to tell, all rows, in one class named ""."""
+    """Return the rows that a model would learn from or, without classes, all rows in one class named ""."""
     table = dataset.included
     if dataset.schema.target is not None:
         examples, places = TrainingData(dataset).sample, class_places(dataset)

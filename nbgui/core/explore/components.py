@@ -17,7 +17,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import TokenizerOptions
 
 Block: TypeAlias = Any
-"""(rows, some width), as a NumPy array or a sparse one."""
+"""Some columns of the design matrix, as a dense or sparse array with one row an example."""
 
 _MOST_VALUES = 100
 _WIDEST_SOLVED_WHOLE = 64
@@ -35,9 +35,9 @@ class Components:
 def principal_components(
     examples: Examples, names: Sequence[str], tokenizing: TokenizerOptions, progress: Progress
 ) -> Components | None:
-    """Numbers are standardised, a category is a 0/1 column a value, and a text is its TF-IDF vector of length 1.
+    """Project the rows on their first two principal components; None if the rows do not differ.
 
-    None if the rows do not differ.
+    Numbers are standardised, categories are one-hot encoded, and a text is its unit-length TF-IDF vector.
     """
     if len(examples) < 2:
         return None
@@ -61,7 +61,8 @@ def _first_two(blocks: list[Block], progress: Progress) -> Components | None:
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     means = np.concatenate([block.mean(0) for block in blocks])
-    rows, width, cuts = blocks[0].shape[0], len(means), np.cumsum([block.shape[1] for block in blocks])[:-1]
+    rows, width = blocks[0].shape[0], len(means)
+    cuts = np.cumsum([block.shape[1] for block in blocks])[:-1]
     variance = sum(float((block * block).sum()) for block in blocks) / rows - means @ means
     if variance < _NOTHING:
         return None
@@ -85,12 +86,13 @@ def _first_two(blocks: list[Block], progress: Progress) -> Components | None:
     axes = axes[:, first]
     axes *= np.sign(axes[np.abs(axes).argmax(0), np.arange(len(first))])  # the same way up every time
     scores, explained = np.zeros((2, rows)), np.zeros(2)
-    scores[: len(first)], explained[: len(first)] = projected(axes).T, np.minimum(variances[first] / variance, 1)
+    scores[: len(first)] = projected(axes).T
+    explained[: len(first)] = np.minimum(variances[first] / variance, 1)
     return Components(scores, explained)
 
 
 def _standardised(numbers: Floats) -> Floats:
-    """A blank stands at the mean."""
+    """Return z-scores, with blanks imputed by the mean."""
     filled = numbers[~np.isnan(numbers)]
     if not len(filled) or filled.min() == filled.max():
         return np.zeros(len(numbers))
@@ -109,7 +111,7 @@ def _indicators(columns: list[Categories]) -> Block:
 
 
 def _tf_idf(bag: Bag) -> Block:
-    words, places, holders = np.unique(bag.matrix.indices, return_inverse=True, return_counts=True)
+    words, indices, document_counts = np.unique(bag.matrix.indices, return_inverse=True, return_counts=True)
     rows, ends = len(bag.filled), bag.matrix.indptr
-    amounts = weighted_amounts(bag, inverse_frequency(rows, holders)[places])
-    return type(bag.matrix)((amounts, places, ends), shape=(rows, len(words)))
+    amounts = weighted_amounts(bag, inverse_frequency(rows, document_counts)[indices])
+    return type(bag.matrix)((amounts, indices, ends), shape=(rows, len(words)))

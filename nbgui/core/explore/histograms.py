@@ -8,7 +8,7 @@ _FEWEST_BARS, _MOST_BARS = 6, 40
 
 
 def histogram_edges(numbers: Floats) -> Floats:
-    """For filled numbers. Whole numbers get bars of whole width, or some bars would hold more values than others."""
+    """Choose equal-width bins for numbers without blanks. Integers get an integer width, to avoid aliasing."""
     if not len(numbers):
         return np.zeros(0)
     low, high = float(numbers.min()), float(numbers.max())

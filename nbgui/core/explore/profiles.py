@@ -45,7 +45,7 @@ class Bars:
 def distribution(
     examples: Examples, name: str, tokenizing: TokenizerOptions, part: DatePart, progress: Progress
 ) -> Histogram | Bars | None:
-    """Of a text, its number of words. None for an ID or a wholly blank column."""
+    """Count a column's values by class; a text counts by its length in words. None for an ID or a blank column."""
     match examples.table[name].reading.kind:
         case Kind.NUMBER:
             return _histogram(examples, NumberOf(name).read(examples))
@@ -66,12 +66,12 @@ def words_in(examples: Examples, name: str, tokenizing: TokenizerOptions, progre
 
 
 def word_counts(bag: Bag) -> Floats:
-    """Of each text; NaN for a blank."""
+    """Count the words of each text; NaN for a blank."""
     return np.where(bag.filled, bag.matrix.sum(1), np.nan)
 
 
 def commonest(column: Categories, most: int) -> Categories:
-    """Only the `most` commonest labels that are in some row, in their order. Any other value becomes a blank."""
+    """Keep the `most` commonest labels, in their order, and turn every other value into a blank."""
     rows = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
     kept = np.sort(np.argsort(-rows, kind="stable")[: min(most, np.count_nonzero(rows))])
     places = np.full(len(rows) + 1, -1)

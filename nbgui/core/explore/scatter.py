@@ -45,7 +45,7 @@ class Scatter:
     x: Coordinate
     y: Coordinate
     rows: int
-    """That the points were drawn from."""
+    """How many rows the points were sampled from."""
 
     @property
     def positions(self) -> Ints:
@@ -53,13 +53,13 @@ class Scatter:
 
     @property
     def spread(self) -> Floats:
-        """(2, points) where to draw them."""
+        """(2, points) coordinates, jittered where equal values would hide each other."""
         shifts = np.random.default_rng(0).uniform(-_SPREAD, _SPREAD, (2, len(self.points)))
         return np.stack([self.x.values, self.y.values]) + shifts * [[self.x.step], [self.y.step]]
 
 
 def plottable_columns(dataset: Dataset) -> list[str]:
-    """Numbers first, and the class last."""
+    """List the columns that can be an axis, numbers first and the class last."""
     schema = dataset.schema
     columns = [column for column in schema.columns if column.kind is not Kind.ID]
     columns.sort(key=lambda column: (column.name == schema.target, not column.used, column.kind is not Kind.NUMBER))
@@ -76,7 +76,7 @@ def column_scatter(dataset: Dataset, x: str, y: str, tokenizing: TokenizerOption
 def component_scatter(
     dataset: Dataset, tokenizing: TokenizerOptions, progress: Progress, most: int = MOST_POINTS
 ) -> Scatter | None:
-    """Of the columns that a model would use."""
+    """Plot the rows on the principal components of the predictors."""
     rows, names = explored_rows(dataset), [column.name for column in dataset.schema.predictors]
     points = rows.at_most(int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_POINTS, most)))
     if (found := principal_components(points, names, tokenizing, progress)) is None:
@@ -86,7 +86,7 @@ def component_scatter(
 
 
 def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Progress) -> Ints:
-    """Each point's answer as a place among its classes, NO_ANSWER or NOT_TESTED. A validation must be of these rows."""
+    """Give each point's predicted class index, NO_ANSWER or NOT_TESTED. A validation must be of these rows."""
     if isinstance(source, Classifier):
         answers, tested = source.classify(scatter.points, progress), np.ones(len(scatter.points), bool)
     else:

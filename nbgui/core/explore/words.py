@@ -22,7 +22,7 @@ _CELLS_IN_A_PAGE, _FEWEST_WORDS, _MOST_WORDS = 4_000_000, 10, 200
 
 @dataclass(frozen=True)
 class TellingWords:
-    """Of one class, the most telling first."""
+    """The words that point to one class, the most informative first."""
 
     words: pa.StringArray
     inside: Floats
@@ -46,11 +46,12 @@ class WordPage:
 
 
 def telling_words(examples: Examples, bag: Bag, progress: Progress) -> list[TellingWords]:
-    """For each class, the words that more of its texts hold than of the others."""
+    """Rank, for each class, the words that are commoner in its texts, by one-against-rest mutual information."""
     common = _commonest_first(bag)[:_CANDIDATES]
     candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
     holding = Crosstab.of_bag(examples, candidates).counts
-    texts, holders = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding)), holding.sum(0)
+    texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding))
+    holders = holding.sum(0)
     found = []
     for index in progress.each(range(len(holding))):
         sizes = np.array([texts[index], texts.sum() - texts[index]])
@@ -64,7 +65,7 @@ def telling_words(examples: Examples, bag: Bag, progress: Progress) -> list[Tell
 
 
 def word_page(bag: Bag, search: str, page: int) -> WordPage:
-    """Of the words that hold any part of `search` between spaces, the commonest first."""
+    """Return one page of the words that contain any term of `search`, the commonest first."""
     order = _commonest_first(bag)
     if parts := normalised(search).split():
         matching = np.any([np.asarray(pc.match_substring(bag.labels, part)) for part in parts], axis=0)

@@ -31,15 +31,17 @@ class Look:
 
 
 def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure:
-    """A point's key is its source position."""
-    points, (x, y), keys = scatter.points, scatter.spread, scatter.positions
+    """Chart the points, coloured by class. A point's key is its source position."""
+    points, keys = scatter.points, scatter.positions
+    x, y = scatter.spread
     classes = answers if answers is not None and look.by_answer else points.labels
     places, legend = coloured_classes(points)
     if look.only is not None and (place := points.classes.index(look.only).as_py()) >= 0:
         places, legend = np.array([place]), [(look.only, place), (_("other classes"), "faint")]
     if (classes < 0).any() and legend[-1][1] != "faint":
         legend = [*legend, (_("no answer"), "faint")]
-    size, drawn = 9 if len(points) <= _FEW_POINTS else 7, ~np.isnan(x + y)
+    size = 9 if len(points) <= _FEW_POINTS else 7
+    drawn = ~np.isnan(x + y)
 
     def marked(chosen: Flags, colour: Colour, opacity: float = 0.7) -> Points:
         chosen = chosen & drawn
@@ -69,7 +71,7 @@ def with_halo(figure: Figure, scatter: Scatter, point: int) -> Figure:
 
 
 def points_grid(scatter: Scatter, answers: Ints | None) -> Grid:
-    """Mistakes come first."""
+    """List the points, mistakes first."""
     points, fields = scatter.points, [row_numbers(scatter.positions)]
     classes = points.classes.to_pylist()
     if has_classes(points):
@@ -81,7 +83,7 @@ def points_grid(scatter: Scatter, answers: Ints | None) -> Grid:
 
 
 def scatter_note(scatter: Scatter, source: Evaluation | Classifier | None, look: Look) -> str:
-    """What is drawn, and whose answers are shown."""
+    """Say what is drawn, and where its answers come from."""
     said, shown = list[str](), len(scatter.points)
     if shown < scatter.rows:
         said.append(_("A random sample of {shown:,} of {rows:,} rows.").format(shown=shown, rows=scatter.rows))

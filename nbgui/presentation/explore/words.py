@@ -46,7 +46,7 @@ class RowWords:
 
 
 def telling_tables(dataset: Dataset, name: str, tokenizing: TokenizerOptions, progress: Progress) -> Telling | None:
-    """None without two classes to tell apart."""
+    """Tabulate the telling words of each class; None without two classes."""
     examples = explored_rows(dataset)
     if len(classes := examples.classes.to_pylist()) < 2:
         return None
@@ -81,7 +81,7 @@ def word_table(
 
 
 def row_words(dataset: Dataset, name: str, tokenizing: TokenizerOptions, row: int, progress: Progress) -> RowWords:
-    """`row` is among the included rows."""
+    """Split the text of one of the included rows into words."""
     cell = dataset.included[name].cells[row : row + 1].cast(pa.string())
     tokens, text = split_words(cell, tokenizing, progress), cell[0].as_py()
     words = tokens.labels.take(pa.chunked_array(tokens.parts)[0].values)

@@ -41,7 +41,7 @@ _MATRIX_CHARACTERS, _MOST_POINTS = 110, 1000
 
 @dataclass(frozen=True)
 class Findings:
-    """A model, and only what truly belongs to it."""
+    """What a report describes: a model, with the data and the test that belong to it."""
 
     source: str
     """The name of its file, if any."""
@@ -50,7 +50,7 @@ class Findings:
     model_notices: Sequence[Notice]
     leaderboard: Leaderboard | None
     record: ValidationSummary | None
-    """The fairest word on how often it is right."""
+    """The accuracy to report."""
     dataset: Dataset | None
     has_added_rows: bool
     """The model has also learned from rows that `dataset` does not hold."""
@@ -134,7 +134,7 @@ def _confusion(results: Results) -> Iterator[Block]:
 
 
 def _matrix(grid: Grid, classes: Sequence[str]) -> Grid:
-    """Where the names would not fit across the page, the classes are numbered."""
+    """Number the classes of a confusion matrix if their names would not fit across the page."""
     if len(classes) * (max(map(formats.display_width, classes)) + 1) <= _MATRIX_CHARACTERS:
         return grid
     first, *answers = grid.fields
@@ -171,7 +171,7 @@ def _model(findings: Findings, progress: Progress) -> Iterator[Block]:
 
 
 def _likelihoods(classifier: Classifier, table_ref: TableRef) -> Iterator[Block]:
-    """A long table shows its commonest values. A wide one loses its counts, and goes on below."""
+    """Lay out a likelihood table. A long one shows its commonest values; a wide one is cut into several."""
     grid, table = model_tables.likelihood_grid(classifier, table_ref), classifier.table(table_ref)
     grid = replace(grid, title=_("Likelihoods of “{column}”").format(column=formats.shortened(grid.title, 60)))
     if not isinstance(table, FrequencyTable):
@@ -194,7 +194,7 @@ def _likelihoods(classifier: Classifier, table_ref: TableRef) -> Iterator[Block]
 
 
 def _one_for_each_class(fields: Sequence[Field], classes: int) -> Sequence[Field]:
-    """The last of its fields: the probability or, in a weighted model, what it adds."""
+    """Keep each class's last field: its probability or, in a weighted model, what it adds."""
     each = len(fields) // classes
     return fields[each - 1 :: each]
 

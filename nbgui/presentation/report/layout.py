@@ -47,7 +47,7 @@ class Tiles:
 
 @dataclass(frozen=True)
 class Charts:
-    """Side by side."""
+    """Charts that stand side by side."""
 
     kind: ClassVar = "charts"
     figures: Sequence[Figure]
@@ -83,11 +83,11 @@ Block: TypeAlias = list[Part]
 
 
 def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) -> Iterator[Block]:
-    """The first `most` rows, in pieces that each fit a page."""
+    """Lay out the first `most` rows of a grid, in blocks that each fit a page."""
     rows, room = grid.rows()[:most].tolist(), _room_for_text(grid)
     headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
-    cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid)) * (len(rows) < len(grid))
-    note = " · ".join(filter(None, (grid.note, cut)))
+    cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid))
+    note = " · ".join(filter(None, (grid.note, cut if len(rows) < len(grid) else "")))
     for start in range(0, len(rows), _ROWS_IN_A_BLOCK):
         cells = [[_cell(field, row, room, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
         block: Block = [Paragraph(shortened(grid.title, _LONGEST_TITLE), "title"), TableBlock(headings, cells, compact)]
@@ -95,7 +95,7 @@ def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) 
 
 
 def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], bytes], *, in_browser: bool) -> str:
-    """One file that refers to no other."""
+    """Render the blocks as one self-contained HTML page."""
     page = _templates().get_template("page.html")
     return page.render(
         title=title,
@@ -114,7 +114,7 @@ def _templates() -> Environment:
 
 
 def _room_for_text(grid: Grid) -> int:
-    """In characters: what the figures leave, so that a row takes one line or two."""
+    """Count the characters that the figures leave for text, so that a row takes one line or two."""
     taken = sum(_CHARACTERS_IN_A_FIGURE * field.is_figure + _CHARACTERS_IN_A_BAR * field.bar for field in grid.fields)
     return max(_CHARACTERS_ACROSS - taken, _SHORTEST_CELL)
 

@@ -24,7 +24,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """The key of the point that was clicked."""
 
     def __init__(self, colours: Theme | None = None, pixels: float | None = None) -> None:
-        """`pixels` are those of the device to each of the layout; by default the screen's."""
+        """`pixels` is the device pixel ratio; by default the screen's."""
         super().__init__()
         self._pixels = pixels or self.devicePixelRatioF()
         self.figure: Figure | None = None
@@ -137,9 +137,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             fill = {"fillLevel": 0, "brush": self._colour(mark, 0.13)} if mark.filled else {}
             connect = "pairs" if mark.in_pairs else "finite"
             curve = pg.PlotCurveItem(mark.x, mark.y, pen=pen, antialias=True, connect=connect, **fill)
-            curve.setSegmentedLineMode(
-                "off" if mark.dashed else "on"
-            )  # one thick smooth path takes Qt ten times as long
+            # Qt takes ten times as long over one thick smooth path as over its segments.
+            curve.setSegmentedLineMode("off" if mark.dashed else "on")
             return curve
         brush = pg.mkBrush(self._colour(mark, mark.opacity))
         if isinstance(mark, Boxes):
@@ -168,7 +167,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 
 def _extent(figure: Figure, *, across: bool) -> tuple[float, float]:
-    """Bars and filled curves stand on their zero; anything else gets a margin."""
+    """Find the span of the marks along one axis. Bars and filled curves start at zero; the rest get a margin."""
     parts = [
         part
         for mark in figure.marks

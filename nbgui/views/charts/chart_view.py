@@ -34,7 +34,7 @@ class ChartView(QWidget):
 
     @property
     def canvas(self) -> Canvas:
-        """Made when first needed, so that a page of hidden charts opens quickly."""
+        """The drawing surface. It is made when first needed, so that a page of hidden charts opens quickly."""
         if self._canvas is None:
             self._canvas = Canvas()
             self._canvas.point_chosen.connect(self.point_chosen)
@@ -42,7 +42,7 @@ class ChartView(QWidget):
         return self._canvas
 
     def show_figure(self, figure: Figure | None, excuse: str = "") -> None:
-        """Without a figure, says why there is none."""
+        """Show a figure, or else the `excuse` that says why there is none."""
         self.figure = figure
         self.title.setText(figure.title if figure else "")
         self.excuse.setText(excuse)
@@ -59,7 +59,7 @@ class ChartView(QWidget):
 
 
 def picture(figure: Figure, width: int, height: int, *, svg: bool = False) -> bytes:
-    """For a file or a report: always on white, whatever the theme. On the GUI thread."""
+    """Render a figure as PNG or SVG, on white whatever the theme. Call it on the GUI thread."""
     canvas = Canvas(LIGHT, 1 if svg else 2)
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.resize(width, height)

@@ -19,7 +19,7 @@ _OFFSETS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
 def shape_of(colour: Colour) -> str:
-    """Seven shapes against thirteen colours tell 91 classes apart."""
+    """Choose a class's marker. Seven shapes against thirteen colours tell 91 classes apart."""
     return _SHAPES[colour % len(_SHAPES)] if isinstance(colour, int) else "o"
 
 
@@ -59,7 +59,7 @@ class LabelsItem(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
-    """Entries in a row that wraps."""
+    """A legend whose entries flow from left to right, and wrap."""
 
     def __init__(self, font: QFont, colours: Theme) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     is_percent = False
 
     def boundingRect(self) -> QRectF:
-        """With room for the labels at its ends, which pyqtgraph would otherwise leave out."""
+        """Leave room for the labels at the ends, which pyqtgraph would otherwise drop."""
         return QRectF(super().boundingRect()).adjusted(-16, -6, 16, 6)
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:

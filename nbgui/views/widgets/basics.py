@@ -42,13 +42,13 @@ class Text(QLabel):
             self.setMinimumWidth(40)
 
     def say(self, text: str) -> None:
-        """Takes no room while it has nothing to say."""
+        """Show a text, or hide the label if it is empty."""
         self.setText(text)
         self.setHidden(not text)
 
 
 class OneLine(Text):
-    """Ends in an ellipsis when it does not fit; the tooltip has it all."""
+    """A label that is elided when it does not fit, with the whole text in its tooltip."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(20, super().minimumSizeHint().height())
@@ -122,7 +122,7 @@ def panel(layout: QLayout) -> QWidget:
 
 
 def scrolled(content: QWidget) -> QScrollArea:
-    """Scrolls up and down only."""
+    """Put a widget in an area that scrolls vertically."""
     area = QScrollArea()
     content.setObjectName("scrolled")
     area.viewport().setObjectName("scrolled")
@@ -134,7 +134,7 @@ def scrolled(content: QWidget) -> QScrollArea:
 
 
 def split(name: str, *parts: tuple[QWidget, int], across: bool = True) -> QSplitter:
-    """Parts with their shares. The `name` is the key under which the user's own shares are kept."""
+    """Make a splitter of widgets with their shares. The user's own shares are saved under `name`."""
     splitter = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical)
     splitter.setObjectName(name)
     splitter.setHandleWidth(WIDE_GAP)
@@ -147,7 +147,7 @@ def split(name: str, *parts: tuple[QWidget, int], across: bool = True) -> QSplit
 
 
 def allow(widget: QWidget, why_not: str, tip: str = "") -> None:
-    """A control that does not apply is disabled and says why."""
+    """Enable a control, or disable it with `why_not` as its tooltip."""
     widget.setEnabled(not why_not)
     widget.setToolTip(as_tooltip(why_not or tip))
 
@@ -160,7 +160,7 @@ def clear(layout: QLayout) -> None:
 
 
 def literal(text: str) -> str:
-    """For a button, menu or tab, where & would mark a shortcut."""
+    """Escape & for a button, menu or tab, where it would mark a shortcut."""
     return text.replace("&", "&&")
 
 

@@ -29,7 +29,7 @@ class Choice(QComboBox):
     chosen = Signal(object)
 
     def __init__(self, name: str, labels: Mapping[Any, str] | None = None, characters: int = 6) -> None:
-        """`labels` are translated here."""
+        """`labels` maps each value to its untranslated label."""
         super().__init__()
         self._entries: list[tuple[Any, str]] = []
         self.setAccessibleName(name)
@@ -51,7 +51,7 @@ class Choice(QComboBox):
         return self._entries[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
     def offer(self, entries: Iterable[tuple[Any, str]]) -> None:
-        """Keeps the current value if it is still on offer."""
+        """Replace the (value, label) entries, keeping the current value if it is among them."""
         entries, current = list(entries), self.value
         if entries != self._entries:
             self._entries = entries
@@ -79,7 +79,7 @@ class Choice(QComboBox):
 
 
 class NumberField(QLineEdit):
-    """Any number in a range, with all its digits; a spin box would turn 0.001 into 0."""
+    """A box for a number in a range. It keeps all digits, where a spin box would turn 0.001 into 0."""
 
     entered = Signal(object)
 
@@ -94,7 +94,7 @@ class NumberField(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: float) -> None:
-        """Leaves alone what the user is typing."""
+        """Show a value, unless that would overwrite what the user is typing."""
         if value != self.value or not self.isModified():
             self.value = value
             self.setText(f"{value:.12g}")
@@ -190,12 +190,12 @@ class Section(QWidget):
 
 
 def check_box(text: str, tip: str = "") -> QCheckBox:
-    """Its `clicked` signal is the user's."""
+    """Make a check box. Its `clicked` signal fires only for the user."""
     box = QCheckBox(text)
     box.setToolTip(as_tooltip(tip))
     return box
 
 
 def labelled(control: QWidget) -> QWidget:
-    """With its name before it."""
+    """Put a control's accessible name before it as a label."""
     return panel(row(Text(control.accessibleName(), "muted"), control))

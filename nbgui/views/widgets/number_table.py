@@ -30,7 +30,7 @@ class NumberTable(QTableView):
         QToolTip.showText(below, _("Type a number or a percentage that is not below 0."), self)
 
     def fit_rows(self, most: int) -> None:
-        """As high as its rows, up to `most` of them."""
+        """Fix the height to that of the rows, up to `most` of them."""
         heading = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height() + 12
         self.setFixedHeight(
             heading + min(self.numbers.rowCount(), most) * self.verticalHeader().defaultSectionSize() + 2
