@@ -1,4 +1,4 @@
-"""Where to cut a number into bins. A value belongs to the first bin whose upper edge it does not exceed."""
+"""Discretises a number column. A value belongs to the first bin whose upper edge it does not exceed."""
 
 import math
 
@@ -15,6 +15,7 @@ _MOST_EDGES_COMPARED = 100  # up to here, comparing with every edge is quicker t
 
 
 def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[float, ...]:
+    """Choose the edges of the bins, by MDL or by quantiles. A value that very many rows share gets its own bin."""
     filled = ~np.isnan(numbers)
     values, places = np.unique(numbers[filled], return_inverse=True)
     if len(values) < 2:
@@ -37,7 +38,7 @@ def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[fl
 
 
 def bins_of(numbers: Floats, edges: tuple[float, ...]) -> Ints:
-    """Each number's bin, or -1 for a blank, in the smallest type that holds them."""
+    """Return each number's bin, or -1 for a blank, in the smallest integer type that holds them."""
     bins = np.empty(len(numbers), np.min_scalar_type(-1 - len(edges)))
     if len(edges) <= _MOST_EDGES_COMPARED:
         for rows in blocks(len(numbers), len(edges) // 8 + 1):  # a flag is an eighth of a number
@@ -49,12 +50,13 @@ def bins_of(numbers: Floats, edges: tuple[float, ...]) -> Ints:
 
 
 def entropy(counts: Floats) -> Floats:
-    """In bits, along the last axis."""
+    """Return the entropy in bits of the counts along the last axis."""
     shares = share(counts, counts.sum(-1, keepdims=True))
     return np.asarray(-(shares * np.log2(np.where(shares > 0, shares, 1))).sum(-1))
 
 
 def _quantile_cuts(totals: Floats, count: int) -> Ints:
+    """Return the cuts that divide values with these row totals into `count` equally full bins."""
     if len(totals) <= count:
         return np.arange(1, len(totals))
     reached = np.cumsum(totals)
@@ -84,7 +86,7 @@ def _mdl_cuts(counts: Floats) -> Ints:
 
 
 def _round_between(low: float, high: float) -> float:
-    """A number with few digits near the middle, at least `low` and below `high`."""
+    """Return a number with few digits near the midpoint, at least `low` and below `high`."""
     middle = low / 2 + high / 2
     for digits in range(1, 17):
         rounded = float(f"{middle:.{digits}g}")

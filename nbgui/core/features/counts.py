@@ -1,6 +1,7 @@
-"""Unsmoothed counts. They merge, which gives live λ, streaming, adding data later and cheap cross-validation.
+"""Sufficient statistics: unsmoothed counts that can be merged.
 
-The class is the first axis of every array here and in the likelihoods.
+Merging gives a live λ, streaming, adding data later and cheap cross-validation. The class is the first axis of every
+array here and in the likelihoods.
 """
 
 import math
@@ -17,7 +18,7 @@ from nbgui.core.saved import Saved
 
 
 class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
-    """How often each class met each label, or each combination of labels."""
+    """A contingency table of the class against one or more columns of labels."""
 
     axes: tuple[pa.StringArray, ...] = field(name="axes")
     counts: Floats = field(name="counts")
@@ -61,12 +62,13 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
         return type(self)(self.axes, take_rows(self.counts, sources) * scale)
 
     def is_sound(self, class_count: int) -> bool:
+        """Whether a table read from a file has distinct labels, the right shape and no negative count."""
         distinct = all(len(axis.unique()) == len(axis) for axis in self.axes)
         return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
 
 
 class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
-    """A number's count, mean and sum of squared deviations, each (classes,)."""
+    """A number's count, mean and sum of squared deviations in each class. Each array is (classes,)."""
 
     count: Floats = field(name="count")
     mean: Floats = field(name="mean")
@@ -93,6 +95,7 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
             return cls(count, rough + correction, np.maximum(variance, 0) * count)
 
     def merged(self, other: Self) -> Self:
+        """Combine two sets of moments by Chan's parallel formula."""
         count, gap = self.count + other.count, other.mean - self.mean
         theirs = share(other.count, count)
         return type(self)(count, self.mean + gap * theirs, self.squares + other.squares + gap**2 * self.count * theirs)
@@ -102,7 +105,7 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
         return type(self)(count * scale, mean, squares * scale)
 
     def pooled(self) -> tuple[float, float]:
-        """The mean and variance over all classes."""
+        """Return the mean and variance over all classes."""
         shares = share(self.count, self.count.sum())
         mean = shares @ self.mean
         return float(mean), float(shares @ (share(self.squares, self.count) + (self.mean - mean) ** 2))
@@ -131,13 +134,13 @@ class SufficientStatistics(Saved, frozen=True, eq=False):
         return type(self)(classes, mine.class_weights + theirs.class_weights, terms, self.rows + other.rows)
 
     def for_classes(self, classes: pa.StringArray, scale: float = 1.0) -> Self:
-        """With the class axis in the order of `classes`, and every count multiplied by `scale`."""
+        """Reorder the class axis to match `classes`, and multiply every count by `scale`."""
         if scale == 1 and classes.equals(self.classes):
             return self
         return self.take_rows(classes, positions_in(self.classes, classes), scale)
 
     def take_rows(self, classes: pa.StringArray, sources: Ints, scale: float = 1.0) -> Self:
-        """Each of `classes` takes the counts at its place in `sources`, or none for -1."""
+        """Give each of `classes` the counts at its index in `sources`, or zeros for -1."""
         terms = tuple(tuple(part.take_rows(sources, scale) for part in counts) for counts in self.terms)
         return type(self)(classes, take_rows(self.class_weights, sources) * scale, terms, self.rows)
 

@@ -1,4 +1,7 @@
-"""Features: the ways of reading columns as something to count. What one learns from training rows is fixed in it."""
+"""Features: ways of reading columns as something to count.
+
+A feature is immutable, and holds whatever it learned from the training rows, such as bin edges.
+"""
 
 from enum import StrEnum
 from functools import lru_cache
@@ -76,17 +79,18 @@ class Feature(Saved, frozen=True, eq=False):
         """Raise `Refusal` if these training rows hold a value that it cannot count."""
 
     def learned(self, training: TrainingData, progress: Progress) -> Self:
+        """Return the feature with its parameters learned from the training rows."""
         return self
 
     def extended(self, training: TrainingData, progress: Progress) -> Self:
-        """Ready for added rows, with all that it has learned unchanged."""
+        """Return the feature ready to count added rows, without changing what it has learned."""
         return self
 
     def load(self, table: Table, progress: Progress) -> None:
-        """Does the slow part of reading now, where it can show progress and be cancelled."""
+        """Do the slow part of reading now, where it can show progress and be cancelled."""
 
     def known(self, totals: Floats) -> Flags:
-        """Which labels the model has, given each one's count over all classes."""
+        """Mark the labels that the model keeps, given each label's count over all classes."""
         return totals > 0
 
 
@@ -99,6 +103,8 @@ class ColumnFeature(Feature, frozen=True):
 
 
 class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
+    """A column read as numbers, with NaN for a blank."""
+
     unit: ClassVar[Unit] = Unit.NUMBER
 
     def read(self, cases: Cases) -> Floats:
@@ -106,6 +112,8 @@ class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
 
 
 class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
+    """A column read as categories."""
+
     def read(self, cases: Cases) -> Categories:
         return column_of(cases.table, self.column).categories[cases.rows]
 
@@ -114,6 +122,8 @@ class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
 
 
 class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
+    """The month or the weekday of a date column, as categories."""
+
     part: Literal["month", "weekday"] = field(name="part")
 
     @property
@@ -129,7 +139,7 @@ class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
 
 
 class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
-    """With no `binning`, the edges are given: Bernoulli's threshold is one."""
+    """A number column cut into bins. Without a `binning` the edges are fixed, as for the Bernoulli threshold."""
 
     unit: ClassVar[Unit] = Unit.BIN
     binning: Binning | None = field(name="binning")
@@ -195,6 +205,8 @@ class CountsOf(Feature, frozen=True, tag="CountsOf"):
 
 
 class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
+    """A text column read as a bag of words."""
+
     unit: ClassVar[Unit] = Unit.WORD
     is_slow: ClassVar[bool] = True
     tokenizing: TokenizerOptions = field(name="splitting")
@@ -220,7 +232,7 @@ class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
 
 
 class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
-    """Each distinct word of a text is worth 1 / √(their number), so that a long text is not surer by length alone."""
+    """A bag of words normalised by length: each distinct word counts 1 / √(distinct words in the text)."""
 
     def read(self, cases: Cases) -> Bag:
         bag = super().read(cases)
@@ -229,7 +241,7 @@ class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
 
 
 class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
-    """Counts times ln((1 + texts) / (1 + texts with the word)) + 1, each text scaled to length 1."""
+    """A bag of words weighted by TF-IDF, with each text scaled to length 1."""
 
     learns: ClassVar[str | None] = "idf"
     idf: Crosstab | None = field(name="idf", default=None)
@@ -273,7 +285,7 @@ BagFeature: TypeAlias = CountsOf | WordsOf | TfIdfOf
 
 
 def column_of(table: Table, name: str) -> Column:
-    """A column that a file to classify lacks is blank."""
+    """Return a column of the table, or a blank one if a file to classify lacks it."""
     return table[name] if name in table.columns else _blank_column(len(table))
 
 

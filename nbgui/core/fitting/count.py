@@ -1,4 +1,4 @@
-"""Learning and counting a plan of terms, in one pass over the rows."""
+"""Learns and counts a plan of terms, in one pass over the rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, Weighting]:
-    """With a weight column this takes a pass, as the weights' scale depends on them all."""
+    """Return a dataset's labelled rows, and the totals of their weights. With a weight column this takes a pass."""
     if dataset.schema.target is None:
         raise Refusal("no_class_column")
     unscaled = TrainingData(dataset)
@@ -33,6 +33,7 @@ def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, W
 
 
 def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress) -> list[Term]:
+    """Learn what each term needs before counting, such as bin edges."""
     return [
         learned
         for term, subprogress in progress.shared(plan)
@@ -49,6 +50,8 @@ def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress
 
 
 def count_rows(terms: Sequence[Term], training: TrainingData, progress: Progress) -> SufficientStatistics:
+    """Count every training row, batch by batch."""
+
     def counted(examples: Examples, subprogress: Progress) -> SufficientStatistics:
         refuse_many_classes(len(examples.classes), training.dataset)
         return count_examples(terms, examples, subprogress)
@@ -57,7 +60,7 @@ def count_rows(terms: Sequence[Term], training: TrainingData, progress: Progress
 
 
 def with_met_classes(statistics: SufficientStatistics, dataset: Dataset) -> SufficientStatistics:
-    """Without the classes that have no row, in natural order."""
+    """Drop the classes that have no row, and sort the rest."""
     classes = statistics.classes.filter(statistics.class_weights > 0)
     refuse_many_classes(len(classes), dataset)
     return statistics.for_classes(in_class_order(classes, dataset))

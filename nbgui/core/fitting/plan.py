@@ -1,4 +1,4 @@
-"""Which terms a variant makes of the columns."""
+"""Plans a model: which terms a variant makes of the columns."""
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.dataset import Dataset, Schema
@@ -24,7 +24,7 @@ _LINKING = {Variant.TAN: TAN, Variant.AODE: AODE}
 
 
 def families_for(column: ColumnReading) -> tuple[Family, ...]:
-    """The families that the column can take; the first is its automatic one."""
+    """Return the families that a column can take, its textbook one first."""
     if column.kind is Kind.TEXT:
         return _TEXT_FAMILIES
     if column.kind is Kind.NUMBER:
@@ -43,7 +43,7 @@ def family_of(column: ColumnReading, settings: Settings) -> Family:
 
 
 def check_families(schema: Schema, settings: Settings) -> None:
-    """Overrides that were typed by name must fit their columns."""
+    """Refuse a family that was set for a column which does not exist or cannot take it."""
     columns = {column.name: column for column in schema.predictors}
     for name, family in settings.families.items():
         if name not in columns:
@@ -53,6 +53,7 @@ def check_families(schema: Schema, settings: Settings) -> None:
 
 
 def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
+    """Return the terms of a textbook variant, not yet learned or counted. Raises `Refusal` if no column fits it."""
     columns = dataset.schema.predictors
     _refuse_misfits(columns, settings)
     terms: list[Term] = []

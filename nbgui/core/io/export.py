@@ -43,7 +43,7 @@ class Sheet:
 
 
 def export(path: Path, sheet: Sheet) -> None:
-    """As the name's ending says."""
+    """Write a sheet as CSV or Excel, according to the ending of the name."""
     if path.suffix.lower() == ".xlsx":
         export_workbook(path, [sheet])
         return
@@ -76,7 +76,7 @@ def export_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
 
 
 class _Interruptible:
-    """XlsxWriter packs a workbook in one long call, which only its writes can interrupt."""
+    """A stream that checks for Cancel on each write, as XlsxWriter packs a workbook in one long call."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self.stream, self._progress = stream, Progress()
@@ -114,7 +114,7 @@ def _as_csv(batches: Iterable[tuple[pa.Table, Progress]]) -> Iterator[pa.Buffer]
 
 
 def escape_formulas(cells: pa.Array) -> pa.Array:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if pa.types.is_dictionary(cells.type):
         if len(cells.dictionary) < len(cells):
             return escape_formulas(cells.dictionary).take(cells.indices)
@@ -136,7 +136,7 @@ def escape_formulas(cells: pa.Array) -> pa.Array:
 
 
 def _pieces(batches: Iterable[tuple[pa.Table, Progress]], cells: int) -> Iterator[tuple[pa.Table, Progress]]:
-    """Each with a progress that only checks for Cancel."""
+    """Cut batches into pieces of about `cells` cells, each with a progress that only checks for Cancel."""
     for table, progress in batches:
         room = cells * max(table.num_columns // _WIDEST_SHARING, 1)
         # Long documents count as many cells.
@@ -186,7 +186,7 @@ def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
 
 
 def _write_cell(worksheet: Any, line: int, index: int, cell: str | float | None, numeric: bool) -> bool:
-    """False if it does not fit."""
+    """Write one cell, and return False if it is too long for Excel."""
     if isinstance(cell, str) and not (numeric and _is_exact_number(cell)):
         return not cell or _write_text(worksheet, line, index, cell)
     if cell is not None and math.isfinite(number := float(cell)):

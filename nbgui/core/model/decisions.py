@@ -21,6 +21,8 @@ def posterior(scores: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
+    """The class probabilities of some rows, and the class chosen for each."""
+
     classes: tuple[str, ...]
     probabilities: Floats
     """(classes, rows)"""
@@ -53,13 +55,13 @@ class Answers:
         return (self.confidence < self.decision.unsure_below) & (self.chosen >= 0)
 
     def best_classes(self, row: int) -> list[int]:
-        """The answer, or every class that ties for it."""
+        """Return a row's answer, or every class that ties for it."""
         best = _best_classes(self.probabilities[:, [row]], _costs(self.classes, self.decision))
         return np.flatnonzero(best).tolist() if self.chosen[row] >= 0 else []
 
 
 def cost_matrix(classes: tuple[str, ...], decision: Decision) -> Floats:
-    """(true classes, answers)"""
+    """Return the cost of each answer, as (true classes, answers)."""
     costs, places = 1 - np.eye(len(classes)), {name: index for index, name in enumerate(classes)}
     for truth, answers in decision.costs.items():
         for answer, cost in answers.items():
@@ -77,13 +79,13 @@ def costs_of(classes: tuple[str, ...], matrix: Floats) -> dict[str, dict[str, fl
 
 
 def threshold_of(costs: Floats) -> float:
-    """Of two classes, the probability of the second above which it is the answer."""
+    """For two classes, return the probability of the second above which it is the answer."""
     false_alarm, miss = max(costs[0, 1] - costs[0, 0], 0), max(costs[1, 0] - costs[1, 1], 0)
     return float(false_alarm / (false_alarm + miss)) if false_alarm + miss else 0.5
 
 
 def costs_for_threshold(threshold: float) -> Floats:
-    """The cheaper mistake costs 1."""
+    """Return the two-class cost matrix that gives this threshold. The cheaper mistake costs 1."""
     cheaper = min(threshold, 1 - threshold)
     return np.array([[0, threshold / cheaper], [(1 - threshold) / cheaper, 0]])
 

@@ -1,4 +1,4 @@
-"""Classifying a table, with what each row's note should say."""
+"""Classifies a table, and collects the remarks for each row's note."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _ROWS_AT_A_TIME = 50_000
 
 @dataclass(frozen=True)
 class Remark:
-    """Something to say about some rows, in general or about values that they hold."""
+    """A remark about some rows, or about particular values in them."""
 
     code: str
     about: Ints | Mention
@@ -38,6 +38,7 @@ class Classified:
 
 @abandonable
 def classify_table(classifier: Classifier, table: Table, progress: Progress) -> Classified:
+    """Classify every row. Remarks cover ties, doubt, and values that are unseen or unreadable."""
     cases = Cases(table, progress=progress)
     answers = classifier.classify(cases, progress.part(0, 0.8))
     by_prior = (answers.probabilities == posterior(classifier.start[:, None])).all(0)
@@ -66,6 +67,7 @@ def classify_table(classifier: Classifier, table: Table, progress: Progress) -> 
 
 
 def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags | None:
+    """Mark the probabilities that are exactly 0, as opposed to underflowed."""
     if not classifier.can_rule_out:
         return None
     ruled_out = answers.probabilities == 0

@@ -1,4 +1,4 @@
-"""The two things that can be added to a model: a source's rows, and one typed case."""
+"""Adds a source's rows, or one typed case, to a model."""
 
 from collections.abc import Mapping
 from dataclasses import replace

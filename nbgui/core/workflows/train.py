@@ -34,6 +34,10 @@ class Trained:
 
 @abandonable
 def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+    """Train a classifier on the labelled rows of a dataset, searching first if the settings ask for it.
+
+    Raises `Refusal` if there are fewer than two classes or nothing to learn from.
+    """
     training, weighting = training_data(dataset, progress.part(0, 0.05))
     if not dataset.is_sample:
         refuse_few_classes(training.sample.classes.filter(training.sample.class_weights > 0).to_pylist(), dataset)
@@ -49,7 +53,7 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
 
 
 def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
-    """All that is learned, from these rows alone. Validation calls it on a fold's training rows."""
+    """Fit a classifier on these rows alone. Validation calls it on each fold's training rows."""
     if not settings.searches:
         return Trained(fit_classifier(training, settings, progress))
     outcome = find_best(training, settings, progress.part(0, 0.8))
@@ -65,7 +69,7 @@ def refuse_few_classes(classes: list[str], dataset: Dataset) -> None:
 
 
 def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
-    """Priors and costs that were typed by name must be about real classes."""
+    """Refuse priors or costs that name a class which does not exist."""
     costs = settings.decision.costs
     named = {*settings.typed_priors, *costs, *(answer for answers in costs.values() for answer in answers)}
     if unknown := sorted(named - set(classes)):

@@ -22,7 +22,10 @@ from nbgui.core.workflows.train import Trained
 
 @abandonable
 def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
-    """Equal to training once on everything, but for what was learned before counting, which is kept and named."""
+    """Count more rows into a classifier.
+
+    The result equals training on all the rows at once, except that bins, links and weights are kept; notices name them.
+    """
     _, added_weighting = training_data(dataset, progress.part(0, 0.05))
     weighting = classifier.weighting.merged(added_weighting)
     weighted = added_weighting.rows > 0
@@ -60,7 +63,7 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Tr
 
 
 def _with_new_spellings(schema: Schema, added: Table) -> Schema:
-    """So that a value which came with the added rows is recognised however it is typed."""
+    """Add the categories of the added rows to the schema, so that they are recognised however they are typed."""
 
     def widened(column: ColumnReading) -> ColumnReading:
         if column.kind is not Kind.CATEGORY or not column.used or column.name not in added.columns:

@@ -1,4 +1,4 @@
-"""Words to counts."""
+"""Turns tokenized texts into a sparse document-term matrix."""
 
 from collections.abc import Iterable
 from threading import Lock
@@ -27,7 +27,7 @@ _bags_lock = Lock()
 
 
 def bag_of(column: Column, tokenizing: TokenizerOptions, progress: Progress | None = None) -> Bag:
-    """Kept while the column lives, so training, validation and exploring split its texts once."""
+    """Return a column's bag of words. It is cached, so training, validation and exploring tokenize the texts once."""
     with _bags_lock:
         bag = _bags.setdefault(column, {}).get(tokenizing)
     if bag is None:
@@ -38,7 +38,7 @@ def bag_of(column: Column, tokenizing: TokenizerOptions, progress: Progress | No
 
 
 def count_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: Progress) -> Bag:
-    """An n-gram's label is its words with spaces between them."""
+    """Count each text's n-grams. The label of an n-gram is its words joined by spaces."""
     from scipy.sparse import csr_array
 
     # Arrow keeps freed memory for itself, where NumPy and jieba cannot use it.
@@ -72,7 +72,7 @@ def count_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
 
 
 def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:
-    """The cells of all the blocks. Each is copied as it comes, so that the matrix is never held twice."""
+    """Stack CSR blocks into the arrays of one matrix, copying each as it comes so that none is held twice."""
     index = index_type(most)
     amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
     for block in blocks:
@@ -83,7 +83,7 @@ def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: i
 
 
 def _extended(shorter: Tokens, words: Tokens, length: int, progress: Progress) -> Tokens:
-    """The n-grams of `length`: each of the `shorter` ones followed by the next word of its text."""
+    """Return the n-grams of `length`, made from the `shorter` ones and the word that follows each."""
     vocabulary = max(len(words.labels), 1)
 
     def numbered(part: int) -> tuple[Ints, pa.DictionaryArray]:

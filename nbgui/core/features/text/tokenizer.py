@@ -1,4 +1,4 @@
-"""Texts to words, as the user's settings say."""
+"""Tokenizes texts according to `TokenizerOptions`."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _SMALL_SLICE = 1 << 16  # for steps that hold the GIL
 
 
 def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: Progress) -> Tokens:
-    """Single words in reading order, without stop words."""
+    """Tokenize texts into single words in reading order, without stop words."""
     if tokenizing.tokenizer is Tokenizer.JIEBA:
         load_jieba(progress)
     steps = _steps(tokenizing)
@@ -53,7 +53,7 @@ def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, in
 
 @lru_cache(maxsize=8)
 def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
-    """Each step, with the number of bytes to give it at a time."""
+    """Return the tokenizing steps, each with the number of bytes to give it at a time."""
     tokenizer = tokenizing.tokenizer
     user_words = _user_words(tokenizing) if tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA) else ()
     # jieba would cut "cart" at the user's word "car", so it only gets the words that are all Chinese.
@@ -105,7 +105,7 @@ def _user_words(tokenizing: TokenizerOptions) -> UserWords:
 
 
 def _any_of(words: list[str]) -> re.Pattern[str]:
-    """Grouped by first character, so that a long list is not tried word by word at every place in a text."""
+    """Compile a pattern for any of the words, grouped by first character so that a long list stays quick."""
     groups: dict[str, list[str]] = {}
     for word in words:
         groups.setdefault(re.escape(word[0]), []).append(_whole_word(word))

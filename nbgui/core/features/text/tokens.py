@@ -21,7 +21,7 @@ Split = Callable[[pa.StringArray], pa.ListArray]
 
 @dataclass(frozen=True)
 class Tokens:
-    """Each step of splitting works on the distinct `labels` alone, however often they occur."""
+    """Texts as lists of token numbers. Later steps work on the distinct `labels`, however often each occurs."""
 
     parts: Sequence[pa.ListArray]
     """Consecutive runs of texts; each text is a list of positions in `labels`."""
@@ -37,20 +37,20 @@ class Tokens:
 
     @staticmethod
     def unified(numbered: Iterable[tuple[Any, pa.DictionaryArray]]) -> tuple[list[pa.ListArray], pa.Array]:
-        """Parts that were numbered apart, each with the offsets of its texts, numbered from one dictionary."""
+        """Renumber parts that were dictionary-encoded separately, so that they share one dictionary."""
         offsets, encoded = zip(*numbered, strict=True)
         shared = pa.chunked_array(encoded).unify_dictionaries().chunks
         parts = [pa.ListArray.from_arrays(ends, part.indices) for ends, part in zip(offsets, shared, strict=True)]
         return parts, shared[0].dictionary
 
     def refined(self, finer: "Tokens") -> "Tokens":
-        """Every token replaced by its own tokens, which `finer` gives for each of `labels`."""
+        """Replace every token by its own tokens, which `finer` gives for each of `labels`."""
         replacements = pa.concat_arrays(finer.parts)
         parts = in_parallel(lambda part: flattened(part, replacements.take(part.values)), self.parts)
         return Tokens(list(parts), finer.labels)
 
     def with_ends(self) -> "Tokens":
-        """Each text that has any token, between a start mark and an end mark."""
+        """Put a start mark and an end mark around each text that has a token."""
         labels, marks = unite_labels(self.labels, strings_of(END_MARKS))
 
         def marked(part: pa.ListArray) -> pa.ListArray:
@@ -67,7 +67,7 @@ class Tokens:
 
 
 def split_where(texts: pa.StringArray, chosen: pa.BooleanArray, split: Split) -> pa.ListArray:
-    """The `chosen` texts are split, and each of the others is one token."""
+    """Split the `chosen` texts, and keep each of the others as one token."""
     if len(texts) and not chosen.false_count:
         return split(texts)
     alone = pa.ListArray.from_arrays(np.arange(len(texts) + 1, dtype=np.int32), texts)
@@ -79,7 +79,7 @@ def split_where(texts: pa.StringArray, chosen: pa.BooleanArray, split: Split) ->
 
 
 def flattened(outer: pa.ListArray, inner: pa.ListArray) -> pa.ListArray:
-    """`outer` with each of its values replaced by that value's list in `inner`."""
+    """Replace each value of `outer` by that value's list in `inner`."""
     return pa.ListArray.from_arrays(inner.offsets.take(outer.offsets), inner.values)
 
 
@@ -88,7 +88,7 @@ def as_lines(texts: pa.StringArray) -> str:
 
 
 def kept(offsets: Ints, pieces: pa.StringArray, keep: "np.typing.ArrayLike") -> pa.ListArray:
-    """Lists of `pieces` that start at `offsets`, without the pieces that `keep` rules out."""
+    """Build lists of `pieces` that start at `offsets`, dropping the pieces where `keep` is false."""
     keep = np.asarray(keep, bool)
     if keep.all():
         return pa.ListArray.from_arrays(offsets.astype(np.int32), pieces)
@@ -102,7 +102,7 @@ def without(lists: pa.ListArray, unwanted: pa.StringArray) -> pa.ListArray:
 
 
 def slices(texts: pa.StringArray | pa.ChunkedArray, size: int) -> Iterator[pa.StringArray]:
-    """Runs of texts of about `size` bytes: small enough to cancel between, and to stay in the processor's cache."""
+    """Yield runs of texts of about `size` bytes, small enough to cancel between and to stay in cache."""
     ends = np.cumsum(np.asarray(pc.binary_length(texts)) + 1) // size
     for start, stop in pairwise([0, *(np.flatnonzero(np.diff(ends)) + 1), len(texts)]):
         piece = texts[start:stop]

@@ -1,4 +1,4 @@
-"""What every likelihood family does: count a batch, turn counts and λ into parameters, score and explain."""
+"""The interface of a likelihood family: count a batch, turn counts and λ into parameters, score and explain."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -48,20 +48,22 @@ class Term(Saved, frozen=True, eq=False):
         return {feature.learns for feature in self.features if feature.learns}
 
     def learned(self, training: TrainingData, progress: Progress) -> "list[Term]":
-        """The terms to count in place of this one."""
+        """Learn what must precede counting, and return the terms to count in place of this one."""
         return [self._with_features({id(old): old.learned(training, progress) for old in self.features})]
 
     def extended(self, training: TrainingData, progress: Progress) -> Self:
         return self._with_features({id(old): old.extended(training, progress) for old in self.features})
 
     def count(self, examples: Examples) -> Counts:
+        """Return the sufficient statistics of these rows."""
         raise NotImplementedError
 
     def likelihood(self, counts: Counts, smoothing: float) -> "Likelihood":
+        """Return the parameters that these counts give at one λ."""
         raise NotImplementedError
 
     def is_empty(self, counts: Counts) -> bool:
-        """Nothing was counted: every cell was blank, or no word reached the minimum count."""
+        """Whether nothing was counted: every cell was blank, or no word reached the minimum count."""
         first = counts[0]
         if isinstance(first, Moments):
             return not first.count.any()
@@ -117,19 +119,19 @@ class Likelihood(ABC):
 
     @abstractmethod
     def score(self, cases: Cases) -> Floats:
-        """(classes, rows) log P(x | c): 0 where a cell gives no evidence, -inf where it rules a class out."""
+        """Return log P(x | c) as (classes, rows): 0 for no evidence, -inf where a class is ruled out."""
 
     @abstractmethod
     def evidence(self, case: Cases) -> list[Evidence]:
-        """The factors of one row's score."""
+        """Return the factors of one row's score."""
 
     @abstractmethod
     def table(self, table_ref: int) -> LikelihoodTable: ...
 
     def unseen(self, cases: Cases) -> list[Mention]:
-        """Values that training never met."""
+        """Return the values that did not occur in training."""
         return []
 
     def vetoes(self, cases: Cases) -> list[Mention]:
-        """Values that rule out a class."""
+        """Return the values that rule out a class."""
         return []

@@ -21,7 +21,7 @@ _MARGIN = 0.5  # of the range of the values, on either side
 
 
 class KernelDensity(Term, frozen=True, tag="Kernel"):
-    """The grid is even in asinh((x - centre) / scale): fine where most values are, and still reaching long tails."""
+    """A kernel density on a grid that is even in asinh((x - centre) / scale): fine near the median, yet reaching the tails."""
 
     family: ClassVar[Family] = Family.KERNEL
     feature: NumberOf = field(name="feature")

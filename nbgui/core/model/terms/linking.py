@@ -1,4 +1,4 @@
-"""What the semi-naive variants share: choosing the columns that may depend on each other."""
+"""The base of TAN and AODE: chooses the columns that may depend on each other."""
 
 from typing import ClassVar
 
@@ -33,7 +33,7 @@ class Linked(Term, frozen=True):
         return super().learns | {"links"}
 
     def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
-        """Pairs grow with the square of the columns and values, so past the limits the least telling stay naive."""
+        """Link the most informative columns. Past the limits on columns and values, the rest stay independent."""
         members = [member.learned(training, progress) for member in progress.part(0, 0.5).each(self.members)]
         sample = training.sample.at_most(STRUCTURE_ROWS)
         tables = [Crosstab.of(sample, member.read(sample)).counts for member in progress.quiet().each(members)]
@@ -53,6 +53,6 @@ class Linked(Term, frozen=True):
 
 
 def mutual_information(counts: Floats) -> Floats:
-    """In bits, between the last two axes."""
+    """Return the mutual information in bits between the last two axes."""
     joint = entropy(counts.reshape(*counts.shape[:-2], counts.shape[-2] * counts.shape[-1]))
     return entropy(counts.sum(-1)) + entropy(counts.sum(-2)) - joint

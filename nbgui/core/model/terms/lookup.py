@@ -1,4 +1,4 @@
-"""The part that all families share which look a label up in a table."""
+"""The base of the likelihoods that look each label up in a table."""
 
 import numpy as np
 import pyarrow as pa
@@ -28,7 +28,7 @@ class LookupLikelihood(Likelihood):
         self._factors: tuple[pa.StringArray, Floats] | None = None
 
     def places(self, labels: pa.StringArray) -> Ints:
-        """Where each label is in this table, or -1. Remembered, as every slice of a batch has the same labels."""
+        """Return each label's index in this table, or -1. Cached, as every slice of a batch has the same labels."""
         remembered = self._places
         if remembered[0] is not labels:
             remembered = self._places = (labels, positions_in(self.labels, labels))
@@ -45,7 +45,7 @@ class LookupLikelihood(Likelihood):
         return FrequencyTable((self.labels,), self.counts, self.ratio.value, self.log_factors, self.ratio)
 
     def as_written(self, cases: Cases) -> Categories | Bag:
-        """With the unknown values too."""
+        """Read the cases, including values that the model does not know."""
         return self._source.read(cases)
 
     def unseen(self, cases: Cases) -> list[Mention]:

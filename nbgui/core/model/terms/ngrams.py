@@ -1,4 +1,4 @@
-"""Two tables for the words or n-grams of one length: what their counts say, and what is learned from mistakes."""
+"""Two terms for the n-grams of one length: complement naive Bayes, and ridge regression."""
 
 from dataclasses import replace as changed
 from typing import ClassVar
@@ -80,7 +80,7 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
 
 
 class NgramRidgeLikelihood(MultinomialLikelihood):
-    """Its factors are the learned weights. The counts stand beside them, but no ratio explains them."""
+    """Scores by the learned weights. The counts are only shown beside them."""
 
     def evidence(self, case: Cases) -> list[Evidence]:
         return [changed(factor, ratio=None) for factor in super().evidence(case)]
@@ -90,9 +90,9 @@ class NgramRidgeLikelihood(MultinomialLikelihood):
 
 
 def _word_weights(examples: Examples, bag: Bag, progress: Progress) -> Floats:
-    """(classes, words) by ridge regression, in which a word is the freer the more its counts differ between classes.
+    """Fit (classes, words) weights by ridge regression, solved in the dual by conjugate gradients.
 
-    That is the idea of Wang and Manning's NBSVM. Solving for a number per text and class keeps the system small.
+    A word's prior variance is the spread of its log frequency across classes, as in Wang and Manning's NBSVM.
     """
     from scipy.sparse.linalg import LinearOperator, cg
 

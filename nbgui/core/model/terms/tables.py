@@ -1,4 +1,4 @@
-"""A likelihood as a person reads it."""
+"""Likelihood tables, as the pages and the report show them."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -75,7 +75,7 @@ def log_of(probabilities: Floats) -> Floats:
 
 
 def pooled_where_blank(counts: Floats, totals: Floats) -> Floats:
-    """A class that never filled the column takes the counts of all classes. `totals` is (classes,)."""
+    """Give a class that never filled the column the counts of all classes. `totals` is (classes,)."""
     if totals.all():
         return counts
     return np.where((totals == 0).reshape(-1, *[1] * (counts.ndim - 1)), counts.sum(0), counts)

@@ -17,7 +17,7 @@ from nbgui.core.settings import Family
 
 
 class TAN(Linked, frozen=True):
-    """Only a plan: learning turns it into one term for each column."""
+    """The plan of a TAN model. Learning replaces it with one term for each column."""
 
     family: ClassVar[Family] = Family.TAN
 
