@@ -95,6 +95,12 @@ def settings(options: Namespace) -> Settings:
 
 
 def validation(options: Namespace) -> Validation:
+    return replace(_method(options), weights_are_repeats=options.weights_are_repeats)
+
+
+def _method(options: Namespace) -> Validation:
+    if options.latest is not None:
+        return Validation(Method.LATEST, test_share=options.latest, by=options.by)
     if options.test is not None:
         # The test file is likely in the same dialect, but these are about one file alone.
         reading = replace(

@@ -171,10 +171,11 @@ class Settings(Saved, frozen=True):
         return self.learn_weights or self.calibrate or self.variant is Variant.BEST
 
     def without_doubt(self) -> Self:
+        """Return the settings without the level below which an answer is marked unsure."""
         return replace(self, decision=replace(self.decision, unsure_below=0.0))
 
     def with_live_part_of(self, other: Self) -> Self:
-        """These settings with those of `other` that need no new pass over the data."""
+        """Take from `other` the settings that need no new pass over the data: λ, priors and costs."""
         return replace(
             self,
             smoothing=self.smoothing if self.is_tuned else other.smoothing,
@@ -189,6 +190,7 @@ class Method(StrEnum):
     LEAVE_ONE_OUT = "leave-one-out"
     RANDOM = "random"
     FIRST_ROWS = "first-rows"
+    LATEST = "latest"
     TEST_FILE = "test-file"
     TRAINING = "training"
 
@@ -206,6 +208,10 @@ class Validation(Saved, frozen=True):
     label_map: dict[str, str] = field(name="label_map", default_factory=dict)
     """What the test file's class names are called in the training data."""
     seed: int = field(name="seed", default=0)
+    by: str | None = field(name="by", default=None)
+    """For `LATEST`: the date or number column that orders the rows. The last `test_share` of them test."""
+    weights_are_repeats: bool = field(name="weights_are_repeats", default=False)
+    """The table holds counts, so the copies that a whole weight stands for may fall in different folds."""
 
     def __post_init__(self) -> None:
         _require("folds", self.folds, 2, MAX_FOLDS)

@@ -63,7 +63,8 @@ METHODS = {
     Method.FOLDS: N_("Cross-validation"),
     Method.LEAVE_ONE_OUT: N_("Leave one out"),
     Method.RANDOM: N_("Random hold-out"),
-    Method.FIRST_ROWS: N_("First rows train, the rest test"),
+    Method.FIRST_ROWS: N_("First rows in file order train, the rest test"),
+    Method.LATEST: N_("The latest rows test"),
     Method.TEST_FILE: N_("A separate test file"),
     Method.TRAINING: N_("Training data (optimistic)"),
 }
