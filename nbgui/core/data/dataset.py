@@ -57,7 +57,7 @@ class Dataset:
         return self._without_excluded(self.table)
 
     def batches(self, progress: Progress) -> Iterator[tuple[Table, Progress]]:
-        """Every included row of the source in order, each batch with its stretch of `progress`.
+        """Every included row of the source in order, each batch with its part of `progress`.
 
         That is `included` itself, once, unless `is_sample`: then the file is streamed in bounded memory,
         and the last batch's `notices` say what was found on the way.

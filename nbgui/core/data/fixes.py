@@ -10,7 +10,7 @@ from nbgui.core.messages import Fix, Notice
 
 
 def reading_fix(code: str, options: ReadOptions, shown: dict[str, object] | None = None, **changes: object) -> Fix:
-    """A fix that reads the source in another way. `rebased` adds the user's other choices."""
+    """A fix that reads the source in another way. `rebase_fixes` adds the user's other choices."""
     return Fix(code, DataChoices(reading=replace(options, **changes)), shown or {})
 
 
@@ -18,14 +18,14 @@ def column_fix(code: str, choices: DataChoices, names: Iterable[str], **changes:
     return Fix(code, choices.with_columns(names, **changes))
 
 
-def rebased(notice: Notice, choices: DataChoices) -> Notice:
-    """A notice about the layout, its fixes keeping as many of `choices` as will still mean the same."""
+def rebase_fixes(notice: Notice, choices: DataChoices) -> Notice:
+    """Rebase a layout notice's fixes on `choices`, keeping the choices that will still mean the same."""
     fixes = (replace_field(fix, choices=with_reading(choices, fix.choices.reading)) for fix in notice.fixes)
     return replace_field(notice, fixes=tuple(fixes))
 
 
 def with_reading(choices: DataChoices, reading: ReadOptions) -> DataChoices:
-    """`choices` for the source read in another way, less those about rows or columns that may have moved."""
+    """Change the reading options, and drop the choices about rows or columns that may have moved."""
     old = choices.reading
     if reading == old:
         return choices

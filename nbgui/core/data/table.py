@@ -146,7 +146,7 @@ class Column:
 
     @locked_cached_property
     def cleaned(self) -> pa.ChunkedArray:
-        """Strings as understood: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
+        """The values as strings: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
         match self.reading.kind:
             case Kind.NUMBER:
                 return pa.chunked_array([spelled(self.numbers)])
@@ -187,7 +187,7 @@ class Column:
 
 
 class _SomeRows(Column):
-    """Rows of another column, which reads the values once for all who take from it."""
+    """A view of some rows of a column, which shares its parsed values."""
 
     def __init__(self, whole: Column, rows: Rows) -> None:
         self.reading, self.heading = whole.reading, whole.heading

@@ -18,7 +18,10 @@ _PLAIN, _GUESS = NumberFormat(), ReadOptions()
 def adapt_reading(
     reading: ColumnReading, cells: Cells, options: ReadOptions = _GUESS, file_mark: str | None = None
 ) -> tuple[ColumnReading, list[Notice]]:
-    """The kind and the spellings stay the model's. `file_mark` is the decimal mark that other columns prove."""
+    """Adapt a model's column reading to this file's decimal mark, unit and date order.
+
+    The kind and the spellings stay the model's. `file_mark` is the decimal mark that other columns prove.
+    """
     if reading.kind is Kind.DATE:
         return _with_date_order(reading, cells, options)
     if not (reading.is_numeric or reading.range_edges):
@@ -45,8 +48,8 @@ def adapt_reading(
     return replace(reading, number_format=style), notices
 
 
-def adapted_to_typing(reading: ColumnReading, cells: Cells) -> ColumnReading:
-    """A plain number that is typed means just what it says, in the units that the model's tables show."""
+def adapt_to_typed_cells(reading: ColumnReading, cells: Cells) -> ColumnReading:
+    """Adapt a reading to typed cells. A plain number is taken as it stands, in the model's units."""
     if reading.kind is Kind.NUMBER and not len(cells.plain.other_rows):
         return reading if reading.number_format == _PLAIN else replace(reading, number_format=_PLAIN)
     if reading.kind is Kind.CATEGORY and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:
@@ -58,7 +61,7 @@ def adapted_to_typing(reading: ColumnReading, cells: Cells) -> ColumnReading:
 
 
 def _nearest(reading: ColumnReading, cells: Cells, styles: list[NumberFormat]) -> NumberFormat:
-    """The first style, unless another gives numbers much nearer in size to those that the model learned from."""
+    """Choose the first number format, unless another gives numbers much nearer in size to the training data."""
     if len(styles) == 1:
         return styles[0]
     sizes = [magnitude_of(cells.numbers(style)) for style in styles]

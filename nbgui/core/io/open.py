@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind, Source
 from nbgui.core.data.cells.strings import strings_of, tidied
 from nbgui.core.data.dataset import Dataset, Schema
-from nbgui.core.data.fixes import rebased
+from nbgui.core.data.fixes import rebase_fixes
 from nbgui.core.data.table import Column, Table
 from nbgui.core.io.checks.health import health_notices
 from nbgui.core.io.checks.roles import class_notices, refuse_plainly_too_many_classes, unused_notices
 from nbgui.core.io.checks.value_notices import value_notices
-from nbgui.core.io.inference.columns import InferredColumn, conventions_of, settle
+from nbgui.core.io.inference.columns import InferredColumn, conventions_of, infer_column
 from nbgui.core.io.inference.formats import number_clues
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import guess_target
@@ -36,11 +36,14 @@ _FOLDER_KINDS = {folder.FILE: Kind.ID, folder.TEXT: Kind.TEXT, folder.CLASS: Kin
 def open_dataset(
     source: Source, choices: DataChoices, progress: Progress, reuse: Dataset | None = None, *, health: bool = True
 ) -> Dataset:
-    """With `reuse`, of the same source read in the same way, only what the changed choices need is done again."""
+    """Read a source, infer its columns and roles, and check its health. Raises `Refusal`.
+
+    With `reuse`, a dataset of the same source and reading options, only what the changed choices need is redone.
+    """
     is_same = reuse is not None and (reuse.source, reuse.choices.reading) == (source, choices.reading)
     if reuse is not None and is_same and isinstance(reuse.inference_cache, InferenceCache):
-        inference_cache = InferenceCache(reuse.inference_cache.raw, choices, progress, reuse.inference_cache)
-        return replace_field(_dataset(source, inference_cache, progress, health), version=reuse.version)
+        cache = InferenceCache(reuse.inference_cache.raw, choices, progress, reuse.inference_cache)
+        return replace_field(_dataset(source, cache, progress, health), version=reuse.version)
     version = version_of(source.path)
     if reuse is not None and version != reuse.version and choices.has_row_edits:
         raise Refusal("file_changed")
@@ -56,43 +59,43 @@ def open_dataset(
         if choices.reading.class_file is not None:
             raw = with_class_file(raw, choices.reading, progress.part(0.6, 0.6))
     except Refusal as refusal:
-        refusal.notice = rebased(refusal.notice, choices)
+        refusal.notice = rebase_fixes(refusal.notice, choices)
         raise
     progress = progress.part(0.6, 1)
     return replace_field(_dataset(source, InferenceCache(raw, choices, progress), progress, health), version=version)
 
 
 class InferenceCache:
-    """The columns of a raw table as one set of choices has them. It takes what it can from an `earlier` one."""
+    """The inferred columns of a raw table under one set of choices. Unchanged ones are reused from `earlier`."""
 
     def __init__(
         self, raw: RawTable, choices: DataChoices, progress: Progress, earlier: "InferenceCache | None" = None
     ) -> None:
-        self.raw, self.choices = raw, _with_true_names(choices, raw.names)
-        self._profiles: dict[str, KindEvidence] = (
-            earlier._profiles if earlier else _profiles(raw, progress.part(0, 0.3))
+        self.raw, self.choices = raw, _resolve_names(choices, raw.names)
+        self._evidence: dict[str, KindEvidence] = (
+            earlier._evidence if earlier else _measure_columns(raw, progress.part(0, 0.3))
         )
-        self._conventions = conventions_of(self._profiles.values(), raw.layout, _markers(choices))
+        self._conventions = conventions_of(self._evidence.values(), raw.layout, _markers(choices))
         self._headings = dict(zip(raw.names, raw.headings, strict=True)) if raw.layout.header_row != 0 else {}
         self._by_choice: dict[tuple[object, ...], InferredColumn] = {}
-        self.settled: dict[str, InferredColumn] = {}
+        self.columns: dict[str, InferredColumn] = {}
         self.target = self.choices.target or (raw.names[-1] if choices.reading.class_file else None)
-        self._settle_all(earlier or self, progress.part(0.3, 0.8))
+        self._infer_all(earlier or self, progress.part(0.3, 0.8))
 
-    def _settle_all(self, earlier: "InferenceCache", progress: Progress) -> None:
+    def _infer_all(self, earlier: "InferenceCache", progress: Progress) -> None:
         weight, rows = self.choices.weight, len(self.raw.positions)
         if self.target is not None:
-            refuse_plainly_too_many_classes(self._profiles[self.target], self.choices)
+            refuse_plainly_too_many_classes(self._evidence[self.target], self.choices)
         roles = {weight: Kind.NUMBER, self.target: Kind.CATEGORY}
-        found = each_column(lambda name: self._settle(name, roles.get(name), earlier), self.raw.names, rows, progress)
-        self.settled = dict(zip(self.raw.names, found, strict=True))
+        found = each_column(lambda name: self._infer(name, roles.get(name), earlier), self.raw.names, rows, progress)
+        self.columns = dict(zip(self.raw.names, found, strict=True))
         if self.target is None:
-            self.target = guess_target([one.column for name, one in self.settled.items() if name != weight], rows)
+            self.target = guess_target([one.column for name, one in self.columns.items() if name != weight], rows)
             if self.target is not None:
-                self.settled[self.target] = self._settle(self.target, Kind.CATEGORY, earlier)
+                self.columns[self.target] = self._infer(self.target, Kind.CATEGORY, earlier)
 
-    def _settle(self, name: str, role: Kind | None, earlier: "InferenceCache") -> InferredColumn:
-        profile, choice = self._profiles[name], self.choices.columns.get(name, ColumnChoice())
+    def _infer(self, name: str, role: Kind | None, earlier: "InferenceCache") -> InferredColumn:
+        evidence, choice = self._evidence[name], self.choices.columns.get(name, ColumnChoice())
         if choice.kind is None and self.raw.layout.header_row is None:
             choice = replace(choice, kind=_FOLDER_KINDS.get(name))
         reading = self.choices.reading
@@ -100,35 +103,32 @@ class InferenceCache:
         choice = replace(choice, decimal_mark=choice.decimal_mark or reading.decimal_mark, day_first=day_first)
         labels = self.choices.corrected_labels if role is Kind.CATEGORY else {}
         key = (name, choice, self._conventions, role, tuple(labels.items()))
-        settled = earlier._by_choice.get(key)
-        if settled is None:
+        inferred = earlier._by_choice.get(key)
+        if inferred is None:
             if labels:
-                profile = KindEvidence(name, with_labels(profile.cells, self.raw.positions, labels))
-            settled = settle(profile, self._headings.get(name), choice, self._conventions, role)
+                evidence = KindEvidence(name, with_labels(evidence.cells, self.raw.positions, labels))
+            inferred = infer_column(evidence, self._headings.get(name), choice, self._conventions, role)
             # A new role or choice often comes to the same reading.
-            if name in earlier.settled and _are_alike(old := earlier.settled[name].column, settled.column):
-                settled = replace_field(settled, column=old)
-            read_values(settled.column)
-        self._by_choice[key] = settled
-        return settled
+            old = earlier.columns.get(name)
+            if old is not None and _are_alike(old.column, inferred.column):
+                inferred = replace_field(inferred, column=old.column)
+            read_values(inferred.column)
+        self._by_choice[key] = inferred
+        return inferred
 
 
-def _dataset(source: Source, inference_cache: InferenceCache, progress: Progress, health: bool) -> Dataset:
-    raw, choices, settled, target = (
-        inference_cache.raw,
-        inference_cache.choices,
-        inference_cache.settled,
-        inference_cache.target,
-    )
-    table = Table({name: one.column for name, one in settled.items()}, raw.positions)
+def _dataset(source: Source, cache: InferenceCache, progress: Progress, health: bool) -> Dataset:
+    raw, choices = cache.raw, cache.choices
+    inferred, target = cache.columns, cache.target
+    table = Table({name: one.column for name, one in inferred.items()}, raw.positions)
     schema = Schema(tuple(column.reading for column in table.columns.values()), target, choices.weight)
-    notices = [rebased(notice, choices) for notice in raw.notices]
+    notices = [rebase_fixes(notice, choices) for notice in raw.notices]
     if raw.stream is not None:
         notices.append(Notice("sample_shown", {"count": raw.row_count, "shown": len(table)}))
     notices += unused_notices(schema.columns, choices)
-    notices += value_notices(settled.values(), choices, raw.positions)
+    notices += value_notices(inferred.values(), choices, raw.positions)
     if target is not None:
-        notices += class_notices(settled[target], choices)
+        notices += class_notices(inferred[target], choices)
     dataset = Dataset(
         source,
         choices,
@@ -140,20 +140,20 @@ def _dataset(source: Source, inference_cache: InferenceCache, progress: Progress
         row_count=raw.row_count,
         notices=(),
         stream=raw.stream and partial(streamed, raw.stream, table, target, choices.corrected_labels),
-        inference_cache=inference_cache,
+        inference_cache=cache,
     )
     if health:
         notices += health_notices(dataset.included, schema, choices, dataset.is_sample, progress.part(0.8, 1))
     return replace_field(dataset, notices=tuple(notices))
 
 
-def _profiles(raw: RawTable, progress: Progress) -> dict[str, KindEvidence]:
+def _measure_columns(raw: RawTable, progress: Progress) -> dict[str, KindEvidence]:
     def measured(index: int) -> KindEvidence:
         is_unnamed_first = index == 0 and bool(raw.layout.header_row) and not raw.headings[0].strip()
-        profile = KindEvidence(raw.names[index], raw.columns[index], is_unnamed_first)
-        if profile.may_be_numbers:
-            number_clues(profile.cells)
-        return profile
+        evidence = KindEvidence(raw.names[index], raw.columns[index], is_unnamed_first)
+        if evidence.may_be_numbers:
+            number_clues(evidence.cells)
+        return evidence
 
     return dict(zip(raw.names, each_column(measured, range(len(raw.names)), len(raw.positions), progress), strict=True))
 
@@ -162,7 +162,8 @@ def _are_alike(first: Column, second: Column) -> bool:
     return first.store is second.store and first.reading == second.reading
 
 
-def _with_true_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
+def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
+    """Match the column names in `choices` to those of the table, and refuse unknown ones."""
     known = set(present)
 
     def true(name: str) -> str:

@@ -12,8 +12,8 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.data.table import Column, ColumnReading, Table
-from nbgui.core.io.adapting import adapt_reading, adapted_to_typing
-from nbgui.core.io.checks.value_notices import condensed, unreadable_notice
+from nbgui.core.io.adapting import adapt_reading, adapt_to_typed_cells
+from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
 from nbgui.core.io.inference.formats import number_clues, proven_mark
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.header import Row
@@ -41,9 +41,10 @@ def open_for_model(
     needed: Sequence[str],
     labelled: bool = False,
 ) -> Dataset:
-    """The table has all the source's columns in the source's order, under the model's names where they match.
+    """Open a source with a model's column readings. Raises `Refusal` if no column matches.
 
-    `needed` are the model's predictors. A column that the model does not know is an unused ID.
+    The table keeps the source's columns and order, under the model's names where they match. `needed` are the model's
+    predictors. A column that the model does not know is an unused ID.
     """
     readings = {column.name: column for column in schema.columns}
     wants_documents = len(needed) == 1 and readings[needed[0]].kind is Kind.TEXT
@@ -77,12 +78,12 @@ def open_for_model(
 
 
 def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
-    """Typed cases. `cells` has the same number of cells for each of the model's columns that it names."""
+    """Build a table from typed cases: `cells` has equally many cells for each column that it names."""
     columns = {}
     for reading in schema.columns:
         if reading.name in cells:
             typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
-            columns[reading.name] = Column(adapted_to_typing(reading, typed), typed)
+            columns[reading.name] = Column(adapt_to_typed_cells(reading, typed), typed)
     return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
 
 
@@ -119,13 +120,13 @@ def _read_columns(
 
     results = each_column(read, columns, len(raw.positions), progress.part(0.6, 1))
     table = Table({column.reading.name: column for column, _ in results}, raw.positions)
-    return table, condensed(notice for _, notices in results for notice in notices)
+    return table, condense_notices(notice for _, notices in results for notice in notices)
 
 
 def _pair_columns(
     raw: RawTable, schema: Schema, options: ReadOptions, needed: Sequence[str], expected: Expectation
 ) -> tuple[dict[str, str], list[Notice]]:
-    """The source's column for each of the model's that it has."""
+    """Map the model's column names to the source's, by name or else by position."""
     has_header = raw.layout.header_row != 0
     if raw.layout.header_row is None and expected.wants_documents:
         roles = {needed[0]: folder.TEXT, schema.target: folder.CLASS}
@@ -163,13 +164,14 @@ def _pair_columns(
 
 
 def _orders(schema: Schema, width: int) -> Iterator[Sequence[ColumnReading]]:
-    """What so many columns without a header can be: all the training columns, or those less the class."""
+    """Yield the column orders that a headerless source of this width can have: with the class, or without."""
     for order in (schema.columns, [reading for reading in schema.columns if reading.name != schema.target]):
         if len(order) == width:
             yield order
 
 
 def _is_case(schema: Schema, row: Row) -> bool:
+    """Whether a row holds values of the model's columns, in the model's order."""
     widths = {len(row), len(row) - (not row[-1].strip())}
     return any(_fit(order, row[: len(order)]) for width in widths for order in _orders(schema, width))
 

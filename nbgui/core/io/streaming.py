@@ -11,7 +11,7 @@ from nbgui.core.choices import Kind
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Column, Table
-from nbgui.core.io.checks.value_notices import condensed, unreadable_notice
+from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
 from nbgui.core.io.layout.raw import RawBatch
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Ints
@@ -20,7 +20,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 def with_labels(cells: Cells, positions: Ints, labels: Mapping[int, str]) -> Cells:
-    """The class column with the labels that the user corrected."""
+    """Apply corrected labels, by source position, to the cells of the class column."""
     corrected = np.isin(positions, list(labels)) if labels else np.zeros(0, np.bool_)
     if not corrected.any():
         return cells
@@ -29,7 +29,7 @@ def with_labels(cells: Cells, positions: Ints, labels: Mapping[int, str]) -> Cel
 
 
 def read_values(column: Column) -> Column:
-    """Does the reading now, on this thread, so that whoever uses the column finds it done."""
+    """Parse the column's values now, on this thread, so that later users find them cached."""
     if column.reading.used and column.reading.kind is not Kind.TEXT:
         _ = column.missing, column.unreadable
     return column
@@ -42,6 +42,7 @@ def streamed(
     labels: Mapping[int, str],
     progress: Progress,
 ) -> Iterator[tuple[Table, Progress]]:
+    """Yield each batch as a table with the sample's column readings. The last carries the notices of all."""
     unreadable: dict[str, Notice] = {}
     done = 0.0
     for batch in stream(progress):
@@ -53,14 +54,14 @@ def streamed(
         for name, column in table.columns.items():
             if column.reading.used and column.unreadable.any():
                 found = unreadable_notice(column, int(batch.positions[column.unreadable.argmax()]))
-                unreadable[name] = _added(unreadable[name], found) if name in unreadable else found
+                unreadable[name] = _add_counts(unreadable[name], found) if name in unreadable else found
         if batch.is_last:
-            table = replace(table, notices=tuple(condensed(unreadable.values())))
+            table = replace(table, notices=tuple(condense_notices(unreadable.values())))
         yield table, progress.part(done, batch.done)
         done = batch.done
     pa.default_memory_pool().release_unused()  # or Arrow keeps what the batches took from whatever comes next
 
 
-def _added(earlier: Notice, later: Notice) -> Notice:
+def _add_counts(earlier: Notice, later: Notice) -> Notice:
     count = sum(count for notice in (earlier, later) if isinstance(count := notice.parameters["count"], int))
     return replace(earlier, parameters={**earlier.parameters, "count": count})

@@ -32,10 +32,8 @@ class DataPage(WorkPage):
     def __init__(self) -> None:
         super().__init__("data")
         self.notices = NoticeList()
-        rows, side = (
-            self._rows_card(),
-            Card(Tabs((_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()))),
-        )
+        rows = self._rows_card()
+        side = Card(Tabs((_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab())))
         self.set_content(column(self.notices, (split("data", (rows, 2), (side, 1)), 1)))
 
     def _rows_card(self) -> Card:

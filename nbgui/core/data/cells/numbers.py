@@ -83,8 +83,8 @@ class Numerals:
             negative = has["open"] | is_among(found.field("sign"), "-") | is_among(found.field("tail"), "-")
             scales[dressed] = np.where(has["open"] != has["close"], np.nan, np.where(negative, -factors, factors))
             is_bound[dressed] = has["bound"] | is_among(found.field("tail"), "+") | open_ended
-        with_point = _converted(digits, _WITH_POINT, mark=".", group=",")
-        with_comma = _converted(digits, _WITH_COMMA, mark=",", group=".")
+        with_point = _parse_digits(digits, _WITH_POINT, mark=".", group=",")
+        with_comma = _parse_digits(digits, _WITH_COMMA, mark=",", group=".")
         return cls(with_point * scales, with_comma * scales, units, is_bound)
 
     @property
@@ -135,7 +135,7 @@ def _without_factors(suffixes: pa.Array) -> tuple[Floats, pa.Array]:
     return factors, pc.if_else(found < 0, suffixes, pc.utf8_slice_codeunits(suffixes, 1))
 
 
-def _converted(digits: pa.Array, pattern: str, mark: str, group: str) -> Floats:
+def _parse_digits(digits: pa.Array, pattern: str, mark: str, group: str) -> Floats:
     valid = matches(digits, pattern)
     if not valid.any():
         return np.full(len(digits), np.nan)

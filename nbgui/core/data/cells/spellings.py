@@ -30,7 +30,7 @@ class Spellings:
 
 
 def keys_of(values: pa.Array, style: NumberFormat | None) -> pa.StringArray:
-    """Values with one key are always one category. `style` is given for a column of numbers."""
+    """Normalise values to keys; values with one key are one category. `style` is given for a numeric column."""
     keys = tidied(values)
     if style is None:
         return pc.replace_substring_regex(keys, r"^(-?(?:0|[1-9]\d*))[.,]00?$", r"\1")
@@ -44,18 +44,18 @@ def keys_of(values: pa.Array, style: NumberFormat | None) -> pa.StringArray:
 def choose_spellings(values: pa.Array, counts: Ints, style: NumberFormat | None, join: bool | None) -> Spellings:
     """Name the categories of a column with these distinct, filled `values`. `join` None joins only strays."""
     keys = keys_of(values, style)
-    if keys.equals(values) and len(_loosened(keys).unique()) == len(keys):
+    if keys.equals(values) and len(_loose_keys(keys).unique()) == len(keys):
         return Spellings(_in_order(keys), (), ())
     order = np.argsort(-counts, kind="stable")
     values, counts = values.take(order), counts[order]
-    keys, firsts, groups = _grouped(keys.take(order))
+    keys, firsts, groups = _group_keys(keys.take(order))
     totals = np.bincount(groups, counts, len(keys))
     typed = pc.utf8_normalize(single_spaced(values.take(firsts)), "NFC")
     labels = pc.if_else(matches(tidied(typed), _BARE_NUMBER), keys, typed)
 
     order = np.argsort(-totals, kind="stable")
     keys, labels, totals = keys.take(order), labels.take(order), totals[order]
-    _, firsts, groups = _grouped(_loosened(keys))
+    _, firsts, groups = _group_keys(_loose_keys(keys))
     leaders = firsts[groups]
     follows = (leaders != np.arange(len(keys))) & ~matches(keys, r"^\d+$")
     if not follows.any():
@@ -76,16 +76,16 @@ def labels_for(values: pa.Array, known: pa.Array, style: NumberFormat | None, jo
     if style is not None:
         known_keys = pc.if_else(matches(known_keys, PLAIN), known_keys, keys_of(known, style))
     found = first_among(keys, known_keys)
-    for loosen in (_unpadded, _loosened) if join else ():
+    for loosen in (_strip_padding, _loose_keys) if join else ():
         if (found < 0).any():
-            loose, firsts, groups = _grouped(loosen(known_keys))
+            loose, firsts, groups = _group_keys(loosen(known_keys))
             only_holders = np.append(np.where(np.bincount(groups) == 1, firsts, -1), -1)
             found = np.where(found < 0, only_holders[first_among(loosen(keys), loose)], found)
     return pc.if_else(found < 0, keys, known.take(np.maximum(found, 0)))
 
 
 def categories_of(codes: Ints, labels: pa.Array) -> Categories:
-    """Rows that point at `labels`, which may repeat or be "", as categories in natural order."""
+    """Build categories in natural order from codes into `labels`, which may repeat or be ""."""
     distinct = labels.unique()
     distinct = distinct.filter(pc.not_equal(distinct, ""))
     distinct = distinct.take(natural_order(distinct))
@@ -93,13 +93,13 @@ def categories_of(codes: Ints, labels: pa.Array) -> Categories:
 
 
 def natural_order(labels: pa.Array) -> Ints:
-    """Numbers by value, then the rest by the alphabet, with "a2" before "a10"."""
+    """Return the sort order: numbers by value, then the rest alphabetically, with "a2" before "a10"."""
     if len(labels) < 2:
         return np.arange(len(labels))
-    if flags_of(pc.ascii_is_decimal(labels)).all() and len(
-        set(as_numbers := labels.cast(pa.float64()).to_numpy())
-    ) == len(labels):
-        return np.argsort(as_numbers)
+    if flags_of(pc.ascii_is_decimal(labels)).all():
+        numbers = labels.cast(pa.float64()).to_numpy()
+        if len(set(numbers)) == len(labels):
+            return np.argsort(numbers)
     padded = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_slice_codeunits(labels, 0, 80)), r"\d+", r"000000000\0")
     keys = {
         "number": floats_where(labels, matches(labels, PLAIN)),
@@ -114,31 +114,31 @@ def _in_order(labels: pa.Array) -> tuple[str, ...]:
     return tuple(labels.take(natural_order(labels)).to_pylist())
 
 
-def _grouped(keys: pa.Array) -> tuple[pa.Array, Ints, Ints]:
+def _group_keys(keys: pa.Array) -> tuple[pa.Array, Ints, Ints]:
     """The distinct keys, where each first stands, and each key's place among them."""
     encoded = keys.dictionary_encode()
     groups = encoded.indices.to_numpy()
     return encoded.dictionary, np.unique(groups, return_index=True)[1], groups
 
 
-def _unpadded(keys: pa.Array) -> pa.Array:
-    """Without a final full stop, the leading zeros that a spreadsheet drops, or the marks that make it keep them."""
+def _strip_padding(keys: pa.Array) -> pa.Array:
+    """Strip a final full stop, leading zeros, and the marks that make a spreadsheet keep those zeros."""
     keys = pc.replace_substring_regex(keys, r"""^="(.*)"$|^'([-=+@0].*)$""", r"\1\2")
     return pc.replace_substring_regex(keys, r"^0+(\d+)$|([^.。])[.。]$", r"\1\2")
 
 
-def _loosened(keys: pa.Array) -> pa.Array:
-    return _unpadded(pc.utf8_lower(keys))
+def _loose_keys(keys: pa.Array) -> pa.Array:
+    return _strip_padding(pc.utf8_lower(keys))
 
 
 def _are_strays(keys: pa.Array, totals: np.ndarray, leaders: Ints) -> Flags:
-    """A word is the same word in any case. Codes (a and A, Aa and AA, abc1 and ABC1) are, only if one is rare.
+    """Mark the keys that are misspellings of their leader, the commonest key like them.
 
-    `leaders` has, for each key, the place of the commonest that is like it.
+    A word is the same word in any case. Codes (a and A, abc1 and ABC1) are the same only if one is rare.
     """
     is_code = matches(keys, r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]\d")
     is_word = matches(keys, _WORD) & ~np.isin(leaders, leaders[is_code])
-    same_letters = flags_of(pc.equal(_unpadded(keys), _unpadded(keys.take(leaders))))
+    same_letters = flags_of(pc.equal(_strip_padding(keys), _strip_padding(keys.take(leaders))))
     is_rare = totals <= _STRAY_SHARE * totals[leaders]
     # Where one pair of codes plainly differs on purpose, a rare pair does too.
     on_purpose = ~(is_word | same_letters | is_rare)

@@ -17,7 +17,7 @@ _PROBE = 16
 
 @dataclass(frozen=True)
 class Distinct:
-    """Some cells as their distinct values, on which the slower steps run."""
+    """Dictionary-encoded cells. The slower parsing steps run on the distinct values only."""
 
     codes: Ints
     values: pa.StringArray
@@ -45,7 +45,7 @@ class Distinct:
 
 @dataclass(frozen=True)
 class PlainNumbers:
-    """The cells that are numbers as a program writes them, which is quick to find, and the rest."""
+    """A column split into plain numbers such as -1.5e3, which parse quickly, and all other filled cells."""
 
     numbers: Floats
     """(rows,) NaN for a blank and for the rest."""
@@ -92,7 +92,7 @@ class Cells:
 
     @locked_cached_property
     def point_in_doubt(self) -> Flags:
-        """Cells like 1.234, which is over a thousand where the decimal mark is a comma."""
+        """Mark cells like 1.234, which is over a thousand where the decimal mark is a comma."""
         return flag_cells(self.strings, lambda values: matches(values, POINT_IN_DOUBT))
 
     def numbers(self, style: NumberFormat) -> Floats:
@@ -112,7 +112,7 @@ class Cells:
 
 
 def taken(strings: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
-    """`strings.take(rows)`, which would first copy all the chunks into one, however few the rows."""
+    """Take rows from chunked strings without first copying all the chunks into one, as Arrow's `take` does."""
     if strings.num_chunks <= 1 or not len(rows):
         return strings.take(rows) if len(rows) else strings.slice(0, 0)
     if (rows[1:] < rows[:-1]).any():

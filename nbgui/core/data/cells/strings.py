@@ -41,7 +41,7 @@ def first_among(values: Strings, known: pa.Array) -> Ints:
 
 
 def flag_cells(cells: Strings, test: Callable[[Strings], Flags]) -> Flags:
-    """`test` on plain or dictionary-encoded cells; in the second case on each distinct value only."""
+    """Apply `test` to cells, and only once to each distinct value if they are dictionary-encoded."""
     if not pa.types.is_dictionary(cells.type):
         return test(cells)
     chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
@@ -54,7 +54,7 @@ def is_blank(values: Strings) -> Flags:
 
 
 def single_spaced(values: pa.Array) -> pa.Array:
-    """Without invisible characters or outer spaces, and with one plain space for each inner run."""
+    """Remove invisible characters and outer spaces, and collapse inner runs of spaces."""
     if _are_tidy(values):
         return values
     visible = pc.replace_substring_regex(values, _INVISIBLE, "")
@@ -62,7 +62,7 @@ def single_spaced(values: pa.Array) -> pa.Array:
 
 
 def tidied(values: pa.Array) -> pa.Array:
-    """One form for what looks the same: widths, accents, dashes, quotation marks and spaces."""
+    """Normalise widths, accents, dashes, quotation marks and spaces."""
     if _are_tidy(values):
         return values
     values = pc.utf8_normalize(values, "NFKC")

@@ -29,15 +29,15 @@ _MOST_ROWS_IN_A_FIX = 200_000
 def health_notices(
     table: Table, schema: Schema, choices: DataChoices, is_sample: bool, progress: Progress
 ) -> list[Notice]:
-    """`table` holds the included rows."""
+    """Check the included rows for empty, constant, twin and leaking columns, rare classes and repeats."""
     if not len(table):
         return []
     predictors = [table[column.name] for column in schema.predictors]
     rows = spread_rows(len(table), _SAMPLE_ROWS)
     samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
-    notices = list(_of_emptiness(samples, len(table), choices))
+    notices = list(_emptiness_notices(samples, len(table), choices))
     if len(table) >= _LEAST_ROWS:
-        notices += _of_twins(samples, choices, progress.part(0.4, 0.6))
+        notices += _twin_notices(samples, choices, progress.part(0.4, 0.6))
     if schema.target is not None:
         target = table[schema.target]
         if len(table) >= _LEAST_ROWS:
@@ -48,19 +48,19 @@ def health_notices(
                 if _gives_away(column, samples[column], classes)
             )
             if names := tuple(column.reading.name for column in leaks):
-                notices.append(_leaving_out("gives_answer_away", names, choices, warning=True))
+                notices.append(_leave_out_notice("gives_answer_away", names, choices, warning=True))
         if not is_sample:
-            notices += _of_classes(target, table.positions, choices)
+            notices += _class_size_notices(target, table.positions, choices)
     if schema.weight is None and not is_sample and predictors:
-        notices += _of_repeats(table, choices, progress.part(0.8, 1))
+        notices += _repeat_notices(table, choices, progress.part(0.8, 1))
     return notices
 
 
-def _leaving_out(code: str, names: Sequence[str], choices: DataChoices, warning: bool = False) -> Notice:
+def _leave_out_notice(code: str, names: Sequence[str], choices: DataChoices, warning: bool = False) -> Notice:
     return Notice(code, {"columns": tuple(names)}, warning, (column_fix("leave_out", choices, names, used=False),))
 
 
-def _of_emptiness(samples: dict[Column, np.ndarray], row_count: int, choices: DataChoices) -> Iterator[Notice]:
+def _emptiness_notices(samples: dict[Column, np.ndarray], row_count: int, choices: DataChoices) -> Iterator[Notice]:
     sparse, constant = [], []
     for column, sample in samples.items():
         filled = sample[~np.isnan(sample)]
@@ -69,13 +69,13 @@ def _of_emptiness(samples: dict[Column, np.ndarray], row_count: int, choices: Da
         elif row_count > 1 and (filled == filled[:1]).all() and column.distinct == 1:
             constant.append(column.reading.name)
     if sparse:
-        yield _leaving_out("nearly_empty_columns", sparse, choices)
+        yield _leave_out_notice("nearly_empty_columns", sparse, choices)
     if constant:
-        yield _leaving_out("constant_columns", constant, choices)
+        yield _leave_out_notice("constant_columns", constant, choices)
 
 
-def _of_twins(samples: dict[Column, np.ndarray], choices: DataChoices, progress: Progress) -> Iterator[Notice]:
-    """Columns that say the same, even in other words or units, have their evidence counted twice."""
+def _twin_notices(samples: dict[Column, np.ndarray], choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+    """Name columns that duplicate another, even with other labels or units."""
     groups: dict[bytes, list[Column]] = defaultdict(list)
     for column in progress.each(list(samples)):
         if (pattern := _pattern(column, samples[column])) is not None:
@@ -88,7 +88,7 @@ def _of_twins(samples: dict[Column, np.ndarray], choices: DataChoices, progress:
 
 
 def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
-    """The same for columns that differ only in labels or scale. None where a likeness could be chance."""
+    """Fingerprint a column, ignoring its labels and scale. None if a match could be chance."""
     _, firsts, groups, counts = np.unique(sample, return_index=True, return_inverse=True, return_counts=True)
     if len(sample) - counts.max() < 10:
         return None
@@ -101,6 +101,7 @@ def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
 
 
 def _gives_away(column: Column, sample: np.ndarray, classes: Ints) -> bool:
+    """Whether the class can be read from this column alone."""
     known = ~np.isnan(sample) & (classes >= 0)
     if 2 * known.sum() < len(sample):
         return False
@@ -123,26 +124,26 @@ def _gives_away(column: Column, sample: np.ndarray, classes: Ints) -> bool:
     )
 
 
-def _of_classes(target: Column, positions: Ints, choices: DataChoices) -> Iterator[Notice]:
+def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -> Iterator[Notice]:
     codes, labels = target.categories.codes, target.categories.labels
     if target.missing:
         yield Notice("unlabelled_rows", {"count": target.missing, "row": int(positions[target.blank.argmax()]) + 1})
     sizes = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     rare = np.flatnonzero((sizes > 0) & (sizes < _RARE_CLASS_ROWS))
     if len(rare) and sizes.max() >= 3 * _RARE_CLASS_ROWS:
-        fixes = _excluding("exclude_rare_classes", positions[np.isin(codes, rare)], choices)
+        fixes = _exclusion_fixes("exclude_rare_classes", positions[np.isin(codes, rare)], choices)
         parameters = {"classes": tuple(labels.take(rare).to_pylist()), "least": _RARE_CLASS_ROWS}
         yield Notice("classes_with_few_rows", parameters, fixes=fixes)
 
 
-def _of_repeats(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+def _repeat_notices(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
     repeats = table.positions[repeated_rows(table, progress)]
     if len(repeats):
         parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
-        yield Notice("repeated_rows", parameters, fixes=_excluding("exclude_repeats", repeats, choices))
+        yield Notice("repeated_rows", parameters, fixes=_exclusion_fixes("exclude_repeats", repeats, choices))
 
 
-def _excluding(code: str, positions: Ints, choices: DataChoices) -> tuple[Fix, ...]:
+def _exclusion_fixes(code: str, positions: Ints, choices: DataChoices) -> tuple[Fix, ...]:
     if len(positions) > _MOST_ROWS_IN_A_FIX:
         return ()
     return (Fix(code, replace(choices, excluded_rows=choices.excluded_rows | frozenset(positions.tolist()))),)

@@ -20,7 +20,7 @@ _BYTES_SKETCHED = 12
 
 
 def comparable(column: Column, rows: Rows) -> Floats:
-    """Equal where the rows' values are; NaN for a blank."""
+    """Encode the rows' values as floats that are equal for equal values, with NaN for a blank."""
     match column.reading.kind:
         case Kind.NUMBER:
             return column.numbers[rows]
@@ -35,7 +35,7 @@ def comparable(column: Column, rows: Rows) -> Floats:
 
 
 def repeated_rows(table: Table, progress: Progress) -> Ints:
-    """A table of categories alone is passed over, since its rows are bound to repeat."""
+    """Return the rows that repeat an earlier one. A table of categories alone is skipped."""
     columns = [column for column in table.columns.values() if column.reading.used]
     kinds = {column.reading.kind for column in columns}
     if kinds <= {Kind.CATEGORY}:
@@ -48,33 +48,33 @@ def repeated_rows(table: Table, progress: Progress) -> Ints:
     wordy = next((column for column in columns if column.reading.kind in (Kind.TEXT, Kind.ID)), None)
     rows: Rows = slice(None)
     if wordy is not None and not pa.types.is_dictionary(wordy.cells.type):
-        rows = _shared(np.concatenate([_sketches(chunk) for chunk in wordy.cells.chunks]))
+        rows = _shared(np.concatenate([_text_fingerprints(chunk) for chunk in wordy.cells.chunks]))
     hashes = np.zeros(len(table.positions[rows]), np.uint64)
     for step, column in enumerate(progress.each(columns), 1):
         if not len(hashes):
             break
-        _mix(hashes, comparable(column, rows).view(np.uint64))
+        mix_hashes(hashes, comparable(column, rows).view(np.uint64))
         if step in _NARROWING_STEPS or step == len(columns):
             still = _shared(hashes)
             rows, hashes = (still if isinstance(rows, slice) else rows[still]), hashes[still]
     return np.delete(np.arange(len(table))[rows], np.unique(hashes, return_index=True)[1])
 
 
-def _mix(hashes: Hashes, values: NDArray[np.unsignedinteger]) -> None:
+def mix_hashes(hashes: Hashes, values: NDArray[np.unsignedinteger]) -> None:
     hashes ^= values
     hashes ^= hashes >> np.uint64(32)
     hashes *= _MIXER
 
 
 def _shared(hashes: Hashes) -> Ints:
-    """Where the hashes are that occur more than once."""
+    """Return the indices of the hashes that occur more than once."""
     ordered = np.sort(hashes)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     return np.flatnonzero(flags_of(pc.is_in(hashes, pa.array(twice)))) if len(twice) else np.zeros(0, np.int64)
 
 
-def _sketches(texts: pa.StringArray) -> Hashes:
-    """Of each text's length and a few of its bytes, which is far quicker than of all of them."""
+def _text_fingerprints(texts: pa.StringArray) -> Hashes:
+    """Hash each text's length and a few of its bytes, which is far quicker than hashing all of them."""
     _, offset_buffer, data = texts.buffers()
     if not len(texts) or data is None or not data.size:
         return np.zeros(len(texts), np.uint64)
@@ -82,6 +82,6 @@ def _sketches(texts: pa.StringArray) -> Hashes:
     starts, lengths = offsets[:-1], np.diff(offsets)
     hashes = lengths.astype(np.uint64) * _MIXER
     for step in range(_BYTES_SKETCHED):
-        places = starts + (lengths - 1) * step // (_BYTES_SKETCHED - 1)
-        _mix(hashes, np.frombuffer(data, np.uint8).take(places, mode="clip"))
+        indices = starts + (lengths - 1) * step // (_BYTES_SKETCHED - 1)
+        mix_hashes(hashes, np.frombuffer(data, np.uint8).take(indices, mode="clip"))
     return np.where(lengths > 0, hashes, np.uint64(0))

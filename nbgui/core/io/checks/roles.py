@@ -19,6 +19,7 @@ _MOST_SPELLINGS_OF_A_CLASS = 10
 
 
 def unused_notices(readings: Iterable[ColumnReading], choices: DataChoices) -> Iterator[Notice]:
+    """Name the columns that were left out as IDs or as empty."""
     unused = [reading for reading in readings if not reading.used and not reading.kind_is_chosen]
     ids = [reading for reading in unused if reading.kind is Kind.ID]
     for reading in ids[:_MOST_IDS_WITH_FIXES]:
@@ -32,32 +33,33 @@ def unused_notices(readings: Iterable[ColumnReading], choices: DataChoices) -> I
         yield Notice("empty_left_out", {"columns": empty}, fixes=(column_fix("use_anyway", choices, empty, used=True),))
 
 
-def refuse_plainly_too_many_classes(profile: KindEvidence, choices: DataChoices) -> None:
-    """Before any time goes into the spellings of a million values."""
-    count = len(profile.cells.distinct.values)
-    is_cut = choices.columns.get(profile.name, ColumnChoice()).ranges
+def refuse_plainly_too_many_classes(evidence: KindEvidence, choices: DataChoices) -> None:
+    """Refuse a class column with far too many values, before time goes into joining its spellings."""
+    count = len(evidence.cells.distinct.values)
+    is_cut = choices.columns.get(evidence.name, ColumnChoice()).ranges
     if count > _MOST_SPELLINGS_OF_A_CLASS * limits.MAX_CLASSES and not is_cut:
-        raise _too_many(profile.name, count, profile.may_be_numbers, choices)
+        raise _too_many(evidence.name, count, evidence.may_be_numbers, choices)
 
 
-def class_notices(settled: InferredColumn, choices: DataChoices) -> Iterator[Notice]:
-    column, name, count = settled.column, settled.column.reading.name, settled.column.distinct
-    is_number = settled.guess.kind is Kind.NUMBER and not column.reading.range_edges
+def class_notices(inferred: InferredColumn, choices: DataChoices) -> Iterator[Notice]:
+    """Warn of a measurement used as the class, and refuse more classes than the limit."""
+    column, name, count = inferred.column, inferred.column.reading.name, inferred.column.distinct
+    is_number = inferred.guess.kind is Kind.NUMBER and not column.reading.range_edges
     if count > limits.MAX_CLASSES:
         raise _too_many(name, count, is_number, choices)
     if is_number and count > _FEW_CLASSES:
         seldom_repeats = 3 * count > len(column.store) - column.missing
         has_many = count > _MOST_NUMBERED_CLASSES and not names.names_the_class(name)
         if seldom_repeats or has_many or (column.numbers % 1 > 0).any():
-            yield Notice("class_is_measurement", {"column": name, "count": count}, True, _cuts(name, choices))
+            yield Notice("class_is_measurement", {"column": name, "count": count}, True, _range_fixes(name, choices))
 
 
 def _too_many(name: str, count: int, is_number: bool, choices: DataChoices) -> Refusal:
-    fixes = _cuts(name, choices) if is_number else ()
+    fixes = _range_fixes(name, choices) if is_number else ()
     return Refusal("class_limit", fixes=fixes, column=name, count=count, limit=limits.MAX_CLASSES)
 
 
-def _cuts(name: str, choices: DataChoices) -> tuple[Fix, ...]:
+def _range_fixes(name: str, choices: DataChoices) -> tuple[Fix, ...]:
     return tuple(
         replace(column_fix("cut_into_ranges", choices, [name], ranges=count), parameters={"count": count})
         for count in (2, 3, 5)

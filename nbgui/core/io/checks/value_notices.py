@@ -25,15 +25,15 @@ _MOST_OF_A_CODE = 8
 
 
 def value_notices(columns: Iterable[InferredColumn], choices: DataChoices, positions: Ints) -> list[Notice]:
-    used = [settled for settled in columns if settled.column.reading.used]
-    notices = [notice for settled in used for notice in _of_column(settled, choices, positions)]
-    return condensed(
-        [*_of_formats(used, choices), *_of_markers([settled.column for settled in used], choices), *notices]
+    used = [inferred for inferred in columns if inferred.column.reading.used]
+    notices = [notice for inferred in used for notice in _column_notices(inferred, choices, positions)]
+    return condense_notices(
+        [*_format_notices(used, choices), *_marker_notices([inferred.column for inferred in used], choices), *notices]
     )
 
 
-def condensed(notices: Iterable[Notice]) -> list[Notice]:
-    """In a wide table the same thing may be said of a thousand columns. Past a few, they are only named."""
+def condense_notices(notices: Iterable[Notice]) -> list[Notice]:
+    """Keep the first few notices of each code, and name the columns of the rest in one more."""
     kept: list[Notice] = []
     groups: dict[str, list[Notice]] = defaultdict(list)
     for notice in notices:
@@ -49,7 +49,7 @@ def condensed(notices: Iterable[Notice]) -> list[Notice]:
 
 
 def examples_of(column: Column, rows: Flags) -> tuple[str, ...]:
-    """The commonest cells among those rows."""
+    """Return the commonest cells among the marked rows."""
     distinct = Cells(column.store.at(np.flatnonzero(rows))).distinct
     commonest = np.argsort(-distinct.counts, kind="stable")[:_MOST_EXAMPLES]
     return tuple(dict.fromkeys(value.strip() for value in distinct.values.take(commonest).to_pylist()))
@@ -65,14 +65,14 @@ def unreadable_notice(column: Column, first_position: int, fixes: tuple[Fix, ...
     return Notice("not_dates" if column.reading.kind is Kind.DATE else "not_numbers", parameters, True, fixes)
 
 
-def _of_formats(columns: list[InferredColumn], choices: DataChoices) -> Iterator[Notice]:
+def _format_notices(columns: list[InferredColumn], choices: DataChoices) -> Iterator[Notice]:
     for mark, (code, fix, other) in MARK_DOUBTS.items():
-        marked = [settled for settled in columns if settled.column.reading.number_format.decimal_mark == mark]
-        if doubtful := [settled for settled in marked if settled.doubtful_number]:
+        marked = [inferred for inferred in columns if inferred.column.reading.number_format.decimal_mark == mark]
+        if doubtful := [inferred for inferred in marked if inferred.doubtful_number]:
             names = _names(doubtful)
             parameters = {"columns": names, "example": doubtful[0].doubtful_number}
             yield Notice(code, parameters, True, (column_fix(fix, choices, names, decimal_mark=other),))
-        if mark == "," and (certain := _names(settled for settled in marked if not settled.doubtful_number)):
+        if mark == "," and (certain := _names(inferred for inferred in marked if not inferred.doubtful_number)):
             yield Notice("decimal_commas", {"columns": certain})
     for day_first, (code, fix) in ORDER_DOUBTS.items():
         if doubtful := [one for one in columns if one.doubtful_date and one.column.reading.day_first == day_first]:
@@ -81,14 +81,12 @@ def _of_formats(columns: list[InferredColumn], choices: DataChoices) -> Iterator
             yield Notice(code, parameters, True, (column_fix(fix, choices, names, day_first=not day_first),))
 
 
-def _of_markers(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
+def _marker_notices(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
     for are_categories in (False, True):
         names, count, values = [], 0, dict[str, None]()
         for column in columns:
-            if (
-                column.reading.kind is Kind.TEXT
-                or (column.reading.kind is Kind.CATEGORY and not column.reading.is_numeric) != are_categories
-            ):
+            has_words = column.reading.kind is Kind.CATEGORY and not column.reading.is_numeric
+            if column.reading.kind is Kind.TEXT or has_words != are_categories:
                 continue
             if column.missing and (marked := column.blank & ~column.store.blank & ~column.unreadable).any():
                 names.append(column.reading.name)
@@ -104,8 +102,8 @@ def _of_markers(columns: list[Column], choices: DataChoices) -> Iterator[Notice]
             )
 
 
-def _of_column(settled: InferredColumn, choices: DataChoices, positions: Ints) -> Iterator[Notice]:
-    column, name = settled.column, settled.column.reading.name
+def _column_notices(inferred: InferredColumn, choices: DataChoices, positions: Ints) -> Iterator[Notice]:
+    column, name = inferred.column, inferred.column.reading.name
     reading = column.reading
 
     def fix(code: str, **changes: object) -> Fix:
@@ -128,16 +126,16 @@ def _of_column(settled: InferredColumn, choices: DataChoices, positions: Ints) -
             values = tuple(others.tidy.filter(pa.array(bounds))[:_MOST_EXAMPLES].to_pylist())
             fixes = (fix("read_as_category", kind=Kind.CATEGORY), fix("blank_bounds", reads_bounds=False))
             yield Notice("bounds_as_numbers", {"column": name, "values": values}, True, fixes)
-    if settled.guess.is_mixed and not reading.kind_is_chosen and reading.kind is not Kind.NUMBER:
+    if inferred.guess.is_mixed and not reading.kind_is_chosen and reading.kind is not Kind.NUMBER:
         yield Notice("numbers_and_words", {"column": name}, True, (fix("read_as_number", kind=Kind.NUMBER),))
-    if settled.spellings is not None and settled.spellings.joined:
-        strays, labels = zip(*settled.spellings.joined, strict=True)
+    if inferred.spellings is not None and inferred.spellings.joined:
+        strays, labels = zip(*inferred.spellings.joined, strict=True)
         parameters = {"column": name, "strays": strays, "labels": tuple(dict.fromkeys(labels))}
         yield Notice("spellings_joined", parameters, fixes=(fix("keep_spellings_apart", join_spellings=False),))
-    if settled.spellings is not None and settled.spellings.apart:
-        parameters = {"column": name, "values": settled.spellings.apart}
+    if inferred.spellings is not None and inferred.spellings.apart:
+        parameters = {"column": name, "values": inferred.spellings.apart}
         yield Notice("spellings_apart", parameters, fixes=(fix("join_spellings", join_spellings=True),))
 
 
 def _names(columns: Iterable[InferredColumn]) -> tuple[str, ...]:
-    return tuple(settled.column.reading.name for settled in columns)
+    return tuple(inferred.column.reading.name for inferred in columns)

@@ -1,4 +1,4 @@
-"""Settles how each column of training data is read, from its cells and the user's choices."""
+"""Infers how each column of training data is read, from its cells and the user's choices."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _NEARLY_EMPTY = 0.95
 
 
 class Conventions(Struct, frozen=True):
-    """What holds for a whole file, and settles a column whose own cells do not."""
+    """File-wide formatting, which decides for a column whose own cells are ambiguous."""
 
     decimal_mark: str | None
     """The one mark that other columns prove."""
@@ -39,21 +39,28 @@ class InferredColumn:
     spellings: Spellings | None = None
 
 
-def conventions_of(profiles: Iterable[KindEvidence], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
-    mark = proven_mark(number_clues(profile.cells) for profile in profiles if profile.may_be_numbers)
+def conventions_of(evidences: Iterable[KindEvidence], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
+    mark = proven_mark(number_clues(evidence.cells) for evidence in evidences if evidence.may_be_numbers)
     return Conventions(mark, layout.separator == ";", layout.sheet is not None, markers)
 
 
-def settle(
-    profile: KindEvidence, heading: str | None, choice: ColumnChoice, conventions: Conventions, role: Kind | None = None
+def infer_column(
+    evidence: KindEvidence,
+    heading: str | None,
+    choice: ColumnChoice,
+    conventions: Conventions,
+    role: Kind | None = None,
 ) -> InferredColumn:
-    """`role` is the kind that the class or the weight column must have. `heading` is None without a header."""
-    cells = profile.cells
+    """Infer a column's kind, format and spellings, within the user's choice.
+
+    `role` is the kind that the class or the weight column must have. `heading` is None without a header.
+    """
+    cells = evidence.cells
     wanted = Kind.CATEGORY if choice.ranges else role or choice.kind
     style, doubtful_number = NumberFormat(), None
-    if profile.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
-        style, doubtful_number = _number_format(profile, choice, conventions)
-    guess = guess_kind(profile, style, conventions.markers)
+    if evidence.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
+        style, doubtful_number = _number_format(evidence, choice, conventions)
+    guess = guess_kind(evidence, style, conventions.markers)
     kind = wanted or guess.kind
     if kind is Kind.ID and choice.kind is None and choice.used:
         kind = Kind.NUMBER if guess.is_numeric else Kind.CATEGORY
@@ -61,17 +68,17 @@ def settle(
     if kind is Kind.CATEGORY and is_numeric:
         is_numeric = not words_among_numbers(cells, style, conventions.markers).any()
     if kind is Kind.NUMBER or choice.ranges:
-        reads_bounds = _has_recurring_bounds(profile) if choice.reads_bounds is None else choice.reads_bounds
+        reads_bounds = _has_recurring_bounds(evidence) if choice.reads_bounds is None else choice.reads_bounds
         style = replace(style, reads_bounds=reads_bounds)
     elif not is_numeric:
         style, doubtful_number = NumberFormat(), None
-    day_first, doubtful_date = _date_order(profile, choice, conventions) if kind is Kind.DATE else (False, None)
+    day_first, doubtful_date = _date_order(evidence, choice, conventions) if kind is Kind.DATE else (False, None)
     reading = ColumnReading(
-        profile.name,
+        evidence.name,
         kind,
         kind_is_chosen=choice.kind is not None or bool(choice.ranges),
         is_numeric=is_numeric and not choice.ranges,
-        used=role is not None or (kind is not Kind.ID and _is_used(profile, heading, choice)),
+        used=role is not None or (kind is not Kind.ID and _is_used(evidence, heading, choice)),
         number_format=style,
         day_first=day_first,
         join_spellings=choice.join_spellings is not False,
@@ -79,7 +86,7 @@ def settle(
     )
     spellings = None
     if choice.ranges:
-        edges = _range_edges(Column(reading, cells).numbers, choice.ranges, profile.name)
+        edges = _range_edges(Column(reading, cells).numbers, choice.ranges, evidence.name)
         reading = replace(reading, range_edges=edges)
     elif kind is Kind.CATEGORY and reading.used:
         distinct = cells.distinct
@@ -99,21 +106,21 @@ def settle(
     return InferredColumn(Column(reading, cells, heading), guess, doubtful_number, doubtful_date, spellings)
 
 
-def _is_used(profile: KindEvidence, heading: str | None, choice: ColumnChoice) -> bool:
+def _is_used(evidence: KindEvidence, heading: str | None, choice: ColumnChoice) -> bool:
     if choice.used is not None:
         return choice.used
     if choice.kind is not None:
         return True
     # Under no heading, a few cells are the spill of some other column.
     if heading is not None and not heading.strip():
-        return bool(profile.cells.blank.mean() < _NEARLY_EMPTY)
-    return profile.may_be_numbers or bool(len(profile.sample.values))
+        return bool(evidence.cells.blank.mean() < _NEARLY_EMPTY)
+    return evidence.may_be_numbers or bool(len(evidence.sample.values))
 
 
 def _number_format(
-    profile: KindEvidence, choice: ColumnChoice, conventions: Conventions
+    evidence: KindEvidence, choice: ColumnChoice, conventions: Conventions
 ) -> tuple[NumberFormat, str | None]:
-    clues = number_clues(profile.cells)
+    clues = number_clues(evidence.cells)
     mark, doubtful = choice.decimal_mark or clues.decimal_mark, None
     if mark is None and clues.doubtful is not None:
         has_comma = "," in clues.doubtful
@@ -126,35 +133,35 @@ def _number_format(
             mark = "," if has_comma and conventions.has_semicolons else "."
             doubtful = clues.doubtful if has_comma or conventions.has_semicolons else None
     style = NumberFormat(mark or ".", clues.unit)
-    return (_with_fractions_as_percent(profile, style) if style.unit == "%" else style), doubtful
+    return (_with_fractions_as_percent(evidence, style) if style.unit == "%" else style), doubtful
 
 
-def _with_fractions_as_percent(profile: KindEvidence, style: NumberFormat) -> NumberFormat:
-    """Among 45% and 50%, a bare 0.45 is 45% too."""
-    bare = profile.cells.numbers(replace(style, unit=""))
-    percents = np.abs(profile.cells.numbers(style)[np.isnan(bare)])
+def _with_fractions_as_percent(evidence: KindEvidence, style: NumberFormat) -> NumberFormat:
+    """Scale bare fractions in a column of percentages: among 45% and 50%, 0.45 is 45%."""
+    bare = evidence.cells.numbers(replace(style, unit=""))
+    percents = np.abs(evidence.cells.numbers(style)[np.isnan(bare)])
     bare = np.abs(bare[~np.isnan(bare)])
     if len(bare) and 0 < bare.max() <= 1 and np.count_nonzero(percents > 1) > np.count_nonzero(percents <= 1):
         return replace(style, scale_without_unit=100.0)
     return style
 
 
-def _has_recurring_bounds(profile: KindEvidence) -> bool:
-    others = profile.cells.plain.others
+def _has_recurring_bounds(evidence: KindEvidence) -> bool:
+    others = evidence.cells.plain.others
     return bool(len(others.values) and others.counts[others.numerals.is_bound & others.numerals.has_digits].sum() > 1)
 
 
-def _date_order(profile: KindEvidence, choice: ColumnChoice, conventions: Conventions) -> tuple[bool, str | None]:
+def _date_order(evidence: KindEvidence, choice: ColumnChoice, conventions: Conventions) -> tuple[bool, str | None]:
     if choice.day_first is not None:
         return choice.day_first, None
-    clues = DateClues.of(profile.cells)
+    clues = DateClues.of(evidence.cells)
     if clues.day_first is not None:
         return clues.day_first, None
     return clues.is_dotted or conventions.decimal_mark == "," or conventions.has_semicolons, clues.doubtful
 
 
 def _range_edges(numbers: Floats, count: int, name: str) -> tuple[float, ...]:
-    """Round numbers that cut the rows into about equal parts."""
+    """Choose round edges that cut the numbers into about equally large ranges."""
     numbers = numbers[~np.isnan(numbers)]
     if count < 2 or not len(numbers) or numbers.min() == numbers.max():
         raise Refusal("no_ranges", column=name)

@@ -65,7 +65,7 @@ class DateClues:
 
     @property
     def is_dotted(self) -> bool:
-        """Nobody who writes 01.02.2024 puts the month first."""
+        """Whether dates are written like 01.02.2024, which always puts the day first."""
         return self.doubtful is not None and re.match(r"\d+\.", self.doubtful) is not None
 
 
@@ -79,7 +79,7 @@ def number_clues(cells: Cells) -> NumberClues:
 
 
 def is_sign(unit: str) -> bool:
-    """A currency or a percent sign, which cannot be a stray word."""
+    """Whether the unit is a currency or percent sign, and so cannot be a stray word."""
     return bool(matches(strings_of([unit]), f"^({CURRENCY}|[%‰元])$")[0])
 
 
@@ -98,13 +98,14 @@ def spread_rows(count: int, most: int) -> Ints:
 
 
 def magnitude_of(numbers: Floats) -> float | None:
+    """Return the mean power of ten of the non-zero numbers."""
     sizes = np.abs(numbers[spread_rows(len(numbers), 1000)])
     sizes = sizes[sizes > 0]
     return round(float(np.log10(sizes).mean()), 1) if len(sizes) else None
 
 
 def _plain_clues(cells: Cells) -> tuple[int, str | None]:
-    """About how many plain cells prove a decimal point, and one that leaves it in doubt."""
+    """Count the plain cells that prove a decimal point, and find one that is ambiguous."""
     numbers = cells.plain.numbers
     # Most columns of decimals show it at once.
     if not len(cells.plain.other_rows) and any(map(_PROVES_POINT.search, cells.strings[:_PROBE].to_pylist())):

@@ -35,7 +35,7 @@ class Guess:
 
 
 class KindEvidence:
-    """What can be measured of a column whatever the user chooses."""
+    """Measurements of a column that do not depend on the user's choices."""
 
     def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False) -> None:
         self.name, self.cells = name, cells
@@ -65,11 +65,11 @@ class KindEvidence:
         return True
 
 
-def guess_kind(profile: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
-    guess = _among_numbers(profile, style, markers) if profile.may_be_numbers else None
+def guess_kind(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
+    guess = _guess_from_numbers(evidence, style, markers) if evidence.may_be_numbers else None
     if guess is not None and not guess.is_mixed:
         return guess
-    kind = _among_words(profile, markers)
+    kind = _guess_from_words(evidence, markers)
     return Guess(kind, is_mixed=guess is not None and kind is not Kind.DATE)
 
 
@@ -81,8 +81,8 @@ def words_among_numbers(cells: Cells, style: NumberFormat, markers: tuple[str, .
     return np.isnan(others.numerals.read(style)) & ~means_no_number(others.tidy) & ~is_among(others.tidy, markers)
 
 
-def _among_numbers(profile: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess | None:
-    cells = profile.cells
+def _guess_from_numbers(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess | None:
+    cells = evidence.cells
     numbers = cells.numbers(style)
     is_blank = np.isnan(numbers)
     numbers = numbers[~is_blank] if is_blank.any() else numbers
@@ -104,19 +104,19 @@ def _among_numbers(profile: KindEvidence, style: NumberFormat, markers: tuple[st
         are_answers = len(counts) <= 5 and len(values) > 2 * len(counts) and counts.max() > 1
         if not (are_strays or are_answers):
             return Guess(Kind.CATEGORY, is_mixed=True) if len(numbers) > words and not is_whole else None
-    if names.names_a_date(profile.name) and _are_day_numbers(values):
+    if names.names_a_date(evidence.name) and _are_day_numbers(values):
         return Guess(Kind.DATE)
-    kind = _among_whole_numbers(profile, numbers, values) if is_whole else Kind.NUMBER
+    kind = _guess_from_integers(evidence, numbers, values) if is_whole else Kind.NUMBER
     return Guess(kind, is_numeric=kind is Kind.NUMBER or not is_word.any())
 
 
 def _are_day_numbers(values: Floats) -> bool:
-    """A spreadsheet's count of days, or 20240131."""
+    """Whether sorted numbers are spreadsheet day counts, or dates like 20240131."""
     low, high = values[0], values[-1]
     return bool(10_000 <= low <= high < 80_000 or (19000101 <= low <= high <= 20991231 and (values % 100 <= 31).all()))
 
 
-def _among_whole_numbers(profile: KindEvidence, numbers: Floats, values: Floats) -> Kind:
+def _guess_from_integers(evidence: KindEvidence, numbers: Floats, values: Floats) -> Kind:
     count, distinct, low, span = len(numbers), len(values), values[0], values[-1] - values[0] + 1
     is_unique = distinct >= 0.95 * count and count > 1
     if is_unique and low >= 0:
@@ -126,12 +126,12 @@ def _among_whole_numbers(profile: KindEvidence, numbers: Floats, values: Floats)
         is_long_code = (
             count >= 8 and low >= 1e10 and values[-1] < 10 * low and np.count_nonzero(values % 100) > count / 2
         )
-        if profile.is_named_as_id or is_row_number or is_long_code:
+        if evidence.is_named_as_id or is_row_number or is_long_code:
             return Kind.ID
     if low >= 0 and (
-        _has_codes(profile.cells, values) or names.names_an_id(profile.name) or names.names_a_code(profile.name)
+        _has_codes(evidence.cells, values) or names.names_an_id(evidence.name) or names.names_a_code(evidence.name)
     ):
-        distinct = len(profile.cells.distinct.values)
+        distinct = len(evidence.cells.distinct.values)
         return Kind.ID if count >= 8 and distinct > max(0.7 * count, 7) else Kind.CATEGORY
     if distinct <= 2:
         return Kind.CATEGORY if count > distinct or span <= 2 else Kind.NUMBER
@@ -147,8 +147,8 @@ def _has_codes(cells: Cells, values: Floats) -> bool:
     return bool(is_code.sum() > 0.01 * len(cells) or (values[-1] >= 1e15 and is_code.any()))
 
 
-def _among_words(profile: KindEvidence, markers: tuple[str, ...]) -> Kind:
-    sample = profile.sample
+def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
+    sample = evidence.sample
     counts = sample.counts * ~is_among(sample.tidy, markers)
     filled, distinct = int(counts.sum()), int(np.count_nonzero(counts))
     if not filled:
@@ -163,11 +163,8 @@ def _among_words(profile: KindEvidence, markers: tuple[str, ...]) -> Kind:
         if share(is_date) > 0 and (others <= 0.1 or (others * filled < 1.5 and filled > 3)):
             return Kind.DATE
     variety = distinct / filled
-    if (
-        variety > 0.9
-        and filled > 2
-        and (profile.is_named_as_id or (names.names_a_person(profile.name) and filled >= 8))
-    ):
+    is_named_as_id = evidence.is_named_as_id or (names.names_a_person(evidence.name) and filled >= 8)
+    if variety > 0.9 and filled > 2 and is_named_as_id:
         return Kind.ID
     if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 12:
         return Kind.CATEGORY
@@ -175,10 +172,10 @@ def _among_words(profile: KindEvidence, markers: tuple[str, ...]) -> Kind:
     spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
     unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
     words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
-    if _is_text(profile.name, words, distinct, variety):
+    if _is_text(evidence.name, words, distinct, variety):
         return Kind.TEXT
     is_numbered = filled >= 8 and distinct == filled and share(matches(sample.tidy, r"^\D{1,12}\d+$")) == 1
-    return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(profile)) else Kind.CATEGORY
+    return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(evidence)) else Kind.CATEGORY
 
 
 def _is_text(name: str, words: float, distinct: int, variety: float) -> bool:
@@ -191,9 +188,9 @@ def _is_text(name: str, words: float, distinct: int, variety: float) -> bool:
     return (words >= 3 and distinct > 100) or (words >= 5 and distinct > 20) or words >= 10
 
 
-def _is_unique(profile: KindEvidence) -> bool:
-    """In a sample, a category with thousands of values looks as unique as an ID."""
-    cells = profile.cells
+def _is_unique(evidence: KindEvidence) -> bool:
+    """Whether the cells are mostly distinct, judged on a sample large enough to tell an ID from a big category."""
+    cells = evidence.cells
     if len(cells) <= _SAMPLE_ROWS:
         return True
     some = Cells(cells.at(spread_rows(len(cells), 50 * _SAMPLE_ROWS)))

@@ -14,7 +14,7 @@ _MOST_CLASSES_AT_AN_END = 100
 
 
 def guess_target(columns: Sequence[Column], row_count: int) -> str | None:
-    """A few-valued column: one named like a class, or else the last or the first. Never an ID, year or blank."""
+    """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or blank."""
     columns = [column for column in columns if column.reading.used]
 
     def qualifies(column: Column, most: int) -> bool:

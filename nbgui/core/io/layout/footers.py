@@ -24,7 +24,7 @@ _MOST_COLUMNS_SUMMED = 40
 
 
 def footers(batch: RowBatch, rows: Ints, blank: Flags) -> Iterator[tuple[int, bool]]:
-    """From the bottom up, each of `rows` that is not data, and whether it is a total. The first always is data."""
+    """Yield the footer rows from the bottom up, each with whether it is a total. The first row is always data."""
     for index in range(len(rows) - 1, max(len(rows) - _MOST_END_ROWS, 0), -1):
         row = int(rows[index])
         cells = cells_of(batch.columns, row)
@@ -46,7 +46,7 @@ def cells_of(columns: list[pa.Array], row: int) -> list[str]:
 
 
 def are_figures(cells: list[str]) -> bool:
-    """Numbers, dashes or blanks."""
+    """Whether every cell is a number, a dash or blank."""
     return all(map(_FIGURE.fullmatch, cells))
 
 
@@ -65,7 +65,7 @@ def _is_total(cells: list[str], columns: list[pa.Array], above: Ints) -> bool:
 
 
 def _sums(cells: list[str], columns: list[pa.Array], above: Ints) -> int:
-    """How many of the cells are the sum of several cells above them."""
+    """Count the cells that equal the sum of the cells above them."""
     totals = Cells(strings_of(cells[:_MOST_COLUMNS_SUMMED])).numbers(NumberFormat())
     count = 0
     for index in np.flatnonzero(np.nan_to_num(totals)):

@@ -36,19 +36,19 @@ class Header:
 
 
 class _Body:
-    """What the cells of each column are like, to tell whether a row above them is one more of the same."""
+    """A summary of each column's cells, to judge whether another row is data or headings."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         width = max(map(len, rows), default=0)
         half = _MOST_COLUMNS_JUDGED // 2
-        places = range(width) if width <= 2 * half else [*range(half), *range(width - half, width)]
+        indices = range(width) if width <= 2 * half else [*range(half), *range(width - half, width)]
         self._values = {
-            index: Counter(row[index] for row in rows if index < len(row) and row[index]) for index in places
+            index: Counter(row[index] for row in rows if index < len(row) and row[index]) for index in indices
         }
         self.numeric = {index for index, values in self._values.items() if _are_numeric(values)}
 
     def votes(self, row: Row) -> list[float]:
-        """One for each cell that tells: above 0 if it looks like a heading, below if like data."""
+        """Score each informative cell: above 0 if it looks like a heading, below 0 if like data."""
         votes = (
             self._vote(index, row[index]) for index in self._values if index < len(row) and _says_something(row[index])
         )
@@ -72,7 +72,10 @@ class _Body:
 
 
 def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row: int | None = None) -> Header:
-    """`width` is the usual number of cells in a row. `known_row` is where a model's column names were seen."""
+    """Find the header row, or decide that there is none.
+
+    `width` is the usual number of cells in a row. `known_row` is where a model's column names were seen.
+    """
     stripped = [[cell.strip() for cell in row] for row in rows]
     filled = [index for index, row in enumerate(stripped) if any(row)]
     if options.header_row == 0:
@@ -100,7 +103,7 @@ def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row
 
 
 def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
-    """The first row that is plainly a header with some of these names."""
+    """Find the first row that is plainly a header with some of these names."""
     keys = set(map(name_key, names))
     stripped = [[cell.strip() for cell in row] for row in rows]
     best, found = 0, set[str]()
@@ -119,13 +122,13 @@ def row_holding(names: Sequence[str], rows: Sequence[Row]) -> int | None:
 
 
 def looks_like_headings(row: Row, rows: Sequence[Row]) -> bool:
-    """Beside those rows of data."""
+    """Whether `row` looks like headings, compared with these rows of data."""
     votes = _Body(rows).votes(row)
     return _filled_count(row) > 1 and sum(votes) >= 1 and min(votes) > 0
 
 
 def _is_a_table(rows: Sequence[Row]) -> bool:
-    """As opposed to a list of export details, each with a name of its own."""
+    """Whether the rows are a header with data, rather than a list of export details."""
     return len(rows) > _MOST_DETAILS_ALIKE and looks_like_headings(rows[0], rows[1:])
 
 
@@ -157,7 +160,7 @@ def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> 
 
 
 def _is_header_under_details(rows: Sequence[Row], index: int, details: Sequence[Row]) -> bool:
-    """Export details can be as wide as a narrow table. The header is then further down, and set apart from them."""
+    """Whether this row is a header, set apart from export details that are as wide as the table."""
     row = rows[index]
     is_apart = not any(rows[index - 1]) or all(len(detail) != len(row) for detail in details)
     is_wider = _filled_count(row) > max(map(_filled_count, details))
@@ -177,7 +180,7 @@ def _filled_count(row: Row) -> int:
 
 
 def _is_short_header(rows: Sequence[Row], index: int) -> bool:
-    """Names right above rows that all have more cells. Those rows are uneven; the names are no title."""
+    """Whether this row holds column names, although the rows below all have more cells."""
     if index < 0 or not 1 < len(rows[index]) < len(rows[index + 1]):
         return False
     return all(cell and not _NUMERIC.fullmatch(cell) for cell in rows[index]) and not _is_comment(rows, index)
@@ -206,7 +209,7 @@ def _header_votes(rows: Sequence[Row], index: int) -> list[float]:
 
 
 def _counts_up(row: Row) -> bool:
-    """Headings can be numbers too: 0, 1, 2, or years, or wavelengths."""
+    """Whether the row's numbers rise like headings: 0, 1, 2, or years, or wavelengths."""
     numbers = [float(cell) for cell in row if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
     steps = {later - earlier for earlier, later in pairwise(numbers)}
     if len(numbers) >= 12:
@@ -215,7 +218,7 @@ def _counts_up(row: Row) -> bool:
 
 
 def _row_of_names(rows: Sequence[Row], start: int) -> int:
-    """The lower row of a two-row header, if the upper one only names groups of columns."""
+    """Choose the lower row of a two-row header if the upper one only names groups of columns."""
     if not _is_second_header(rows, start + 1):
         return start
     upper, lower = ({cell for cell in row if cell and not _UNIT.fullmatch(cell)} for row in rows[start : start + 2])
@@ -268,7 +271,7 @@ def _header_at(index: int, rows: Sequence[Row], stripped: Sequence[Row], options
 
 
 def _with_groups(headings: Sequence[str], above: Row) -> list[str]:
-    """A heading that is blank or repeated takes the name of the group that it stands under."""
+    """Qualify blank and repeated headings with the group name in the row above."""
     uses = Counter(heading.strip() for heading in headings)
     named, group = [], ""
     for heading, over in zip(headings, above, strict=True):

@@ -69,7 +69,7 @@ def column_names(headings: Sequence[str]) -> list[str]:
 
 
 def matched(wanted: Iterable[str], present: Iterable[str]) -> dict[str, str]:
-    """The present name for each wanted one that has any: exactly, then ignoring case and spaces, then "_" too."""
+    """Match wanted names to present ones: exactly, then ignoring case and spaces, then punctuation too."""
     pairs: dict[str, str] = {}
     wanted, free = list(wanted), list(present)
     for key in (str, _without_spaces, name_key):

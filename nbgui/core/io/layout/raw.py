@@ -12,7 +12,7 @@ from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import flag_cells, is_blank
 from nbgui.core.io.layout.names import column_names
 from nbgui.core.io.layout.row_source import RowSource
-from nbgui.core.io.layout.rows import RowSieve
+from nbgui.core.io.layout.rows import RowFilter
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
@@ -45,26 +45,28 @@ class RawTable:
 
 
 def collect(
-    grid: RowSource, options: ReadOptions, progress: Progress, on_first_rows: Callable[[RawTable], None] | None
+    source: RowSource, options: ReadOptions, progress: Progress, on_first_rows: Callable[[RawTable], None] | None
 ) -> RawTable:
-    """One pass over the grid, keeping every row or, of a file too large, a sample."""
-    if grid.width > limits.MAX_COLUMNS:
-        raise Refusal("too_many_columns", count=grid.width, limit=limits.MAX_COLUMNS)
-    headings = grid.header.headings or ("",) * grid.width
+    """Read all batches into a table, keeping only a sample of a file that is too large."""
+    if source.width > limits.MAX_COLUMNS:
+        raise Refusal("too_many_columns", count=source.width, limit=limits.MAX_COLUMNS)
+    headings = source.header.headings or ("",) * source.width
     empty = {index for index, heading in enumerate(headings) if not heading.strip()}
-    share = min(limits.SAMPLE_BYTES / grid.streamed_bytes, 1) if grid.streamed_bytes else 1
+    share = min(limits.SAMPLE_BYTES / source.streamed_bytes, 1) if source.streamed_bytes else 1
     random = np.random.default_rng(0) if share < 1 else None
-    sieve = RowSieve(grid, options)
+    row_filter = RowFilter(source, options)
     parts, positions, count = [], [], 0
-    for batch in grid.batches(progress):
-        columns = sieve.sift(batch)
+    for batch in source.batches(progress):
+        columns = row_filter.filter(batch)
         size = len(columns[0])
         empty = {index for index in empty if flag_cells(columns[index], is_blank).all()}
         if on_first_rows is not None and not count and size and batch.done < 0.2:
-            shown = min(size, _FIRST_ROWS, max(_FIRST_CELLS // grid.width, 10))
-            if grid.width * shown <= _FIRST_CELLS:
+            shown = min(size, _FIRST_ROWS, max(_FIRST_CELLS // source.width, 10))
+            if source.width * shown <= _FIRST_CELLS:
                 first = [[column[:shown].cast(pa.string()) for column in columns]]
-                on_first_rows(_table(grid, first, np.arange(shown), int(size / batch.done), _kept(grid, empty), []))
+                on_first_rows(
+                    _table(source, first, np.arange(shown), int(size / batch.done), _kept_columns(source, empty), [])
+                )
         rows = np.arange(size)
         if random is not None:
             rows = rows[(random.random(size) < share) | (rows + count == 0)]
@@ -73,20 +75,28 @@ def collect(
         positions.append(rows + count)
         count += size
         progress.report(batch.done)
-    return _table(grid, parts, np.concatenate(positions), count, _kept(grid, empty), list(sieve.notices()), options)
+    return _table(
+        source,
+        parts,
+        np.concatenate(positions),
+        count,
+        _kept_columns(source, empty),
+        list(row_filter.notices()),
+        options,
+    )
 
 
-def _kept(grid: RowSource, empty: set[int]) -> list[int]:
-    """The columns less those with neither heading nor cell. Without a header, one between others holds a place."""
-    filled = [index for index in range(grid.width) if index not in empty] or [0]
-    if grid.header.headings:
+def _kept_columns(source: RowSource, empty: set[int]) -> list[int]:
+    """Return the columns that have a heading or a cell. Without a header, empty inner columns stay too."""
+    filled = [index for index in range(source.width) if index not in empty] or [0]
+    if source.header.headings:
         return filled
-    fitting = [width for width in grid.expected_widths if filled[-1] < width <= grid.width]
+    fitting = [width for width in source.expected_widths if filled[-1] < width <= source.width]
     return list(range(min(fitting)) if fitting else range(filled[0], filled[-1] + 1))
 
 
 def _table(
-    grid: RowSource,
+    source: RowSource,
     parts: Sequence[list[pa.Array]],
     positions: Ints,
     count: int,
@@ -94,7 +104,7 @@ def _table(
     notices: list[Notice],
     options: ReadOptions | None = None,
 ) -> RawTable:
-    headings = tuple(grid.header.headings[index] if grid.header.headings else "" for index in kept)
+    headings = tuple(source.header.headings[index] if source.header.headings else "" for index in kept)
     names = tuple(column_names(headings))
     renamed = tuple(
         name
@@ -106,35 +116,35 @@ def _table(
 
     def stream(progress: Progress) -> Iterator[RawBatch]:
         assert options is not None
-        return _streamed(grid, options, kept, count, progress)
+        return _stream_batches(source, options, kept, count, progress)
 
     return RawTable(
         names,
         headings,
-        _joined(parts, kept),
+        _join_batches(parts, kept),
         positions,
         count,
-        grid.layout,
-        grid.sheets,
-        (*grid.notices, *grid.header.notices, *notices),
-        stream if grid.streamed_bytes and options is not None else None,
+        source.layout,
+        source.sheets,
+        (*source.notices, *source.header.notices, *notices),
+        stream if source.streamed_bytes and options is not None else None,
     )
 
 
-def _joined(parts: Sequence[list[pa.Array]], kept: list[int]) -> tuple[Cells, ...]:
+def _join_batches(parts: Sequence[list[pa.Array]], kept: list[int]) -> tuple[Cells, ...]:
     return tuple(Cells(pa.chunked_array([part[index] for part in parts])) for index in kept)
 
 
-def _streamed(
-    grid: RowSource, options: ReadOptions, kept: list[int], row_count: int, progress: Progress
+def _stream_batches(
+    source: RowSource, options: ReadOptions, kept: list[int], row_count: int, progress: Progress
 ) -> Iterator[RawBatch]:
-    sieve = RowSieve(grid, options)
+    row_filter = RowFilter(source, options)
     parts: list[list[pa.Array]] = []
     count, done = 0, 0.0
-    for batch in grid.batches(progress):
-        parts.append(sieve.sift(batch))
-        if batch.is_last or (batch.done - done) * grid.streamed_bytes >= limits.BATCH_BYTES:
-            columns, parts = _joined(parts, kept), []
+    for batch in source.batches(progress):
+        parts.append(row_filter.filter(batch))
+        if batch.is_last or (batch.done - done) * source.streamed_bytes >= limits.BATCH_BYTES:
+            columns, parts = _join_batches(parts, kept), []
             positions = np.arange(count, count + len(columns[0]))
             count, done = count + len(positions), batch.done
             if count > row_count or (batch.is_last and count < row_count):

@@ -14,7 +14,7 @@ from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.footers import are_figures, cells_of, footers
 from nbgui.core.io.layout.header import looks_like_headings
 from nbgui.core.io.layout.row_source import Flaws, RowBatch, RowSource
-from nbgui.core.io.layout.runaway_quotes import first_swallowing_row
+from nbgui.core.io.layout.runaway_quotes import first_runaway_row
 from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.runtime.arrays import Flags, Ints
 
@@ -28,7 +28,7 @@ _PADDING = " \t\ufeff"
 
 
 @dataclass
-class _Found:
+class _Examples:
     count: int = 0
     examples: tuple[object, ...] = ()
 
@@ -45,26 +45,26 @@ class _SecondTable:
     headings: tuple[str, ...]
 
 
-class RowSieve:
-    """Sifts the batches of one pass over a grid, in order."""
+class RowFilter:
+    """Drops the rows that are not data from the batches of one pass, in order, and reports them."""
 
-    def __init__(self, grid: RowSource, options: ReadOptions) -> None:
-        self._grid, self._options = grid, options
-        self._headings = [(index, text.strip()) for index, text in enumerate(grid.header.headings) if text.strip()]
+    def __init__(self, source: RowSource, options: ReadOptions) -> None:
+        self._source, self._options = source, options
+        self._headings = [(index, text.strip()) for index, text in enumerate(source.header.headings) if text.strip()]
         self._rows = self._headers = 0
-        self._swallowing_row: int | None = None
+        self._runaway_row: int | None = None
         self._changed_header: int | None = None
         self._second_table: _SecondTable | None = None
         self._cut_off = 0
-        self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Found() for _ in range(5))
+        self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Examples() for _ in range(5))
 
-    def sift(self, batch: RowBatch) -> list[pa.Array]:
+    def filter(self, batch: RowBatch) -> list[pa.Array]:
         columns = batch.columns
         ends_blank = np.flatnonzero(flag_cells(columns[-1], is_blank))
         blank = np.zeros(len(batch), np.bool_)
         blank[_blank_in_all(columns[:-1], ends_blank)] = True
         dropped = blank.copy()
-        if self._grid.keeps_blank_rows:
+        if self._source.keeps_blank_rows:
             dropped[: np.flatnonzero(~blank).max(initial=0) if batch.is_last else len(batch)] = False
         if len(batch) and len(columns) > 1 and not self._options.keep_all_rows:
             self._drop_repeated_headers(columns, blank, dropped)
@@ -83,9 +83,9 @@ class RowSieve:
             self._cut_off += len(beyond)
         if dropped.any():
             columns = [column.filter(~dropped) for column in columns]
-        if batch.spans_lines and len(columns) > 1 and self._swallowing_row is None:
-            row = first_swallowing_row(columns, self._grid.layout.separator or LINES)
-            self._swallowing_row = None if row is None else self._rows + row
+        if batch.spans_lines and len(columns) > 1 and self._runaway_row is None:
+            row = first_runaway_row(columns, self._source.layout.separator or LINES)
+            self._runaway_row = None if row is None else self._rows + row
         self._rows += len(columns[0])
         return columns
 
@@ -114,11 +114,11 @@ class RowSieve:
         if self._odd_ends.count:
             yield Notice("odd_line_ends", {"lines": self._odd_ends.examples}, warning=True)
         if self._unclosed.count:
-            is_tabbed = self._grid.layout.separator == "\t"
+            is_tabbed = self._source.layout.separator == "\t"
             yield Notice("unclosed_quote", {"lines": self._unclosed.examples}, warning=not is_tabbed)
-        if self._swallowing_row is not None:
+        if self._runaway_row is not None:
             fix = reading_fix("ignore_quotes", options, quotes=False)
-            yield Notice("rows_inside_cell", {"row": self._swallowing_row + 1}, True, (fix,))
+            yield Notice("rows_inside_cell", {"row": self._runaway_row + 1}, True, (fix,))
 
     def _uneven_fixes(self) -> tuple[Fix, Fix]:
         return (
@@ -128,13 +128,13 @@ class RowSieve:
 
     def _uneven_refusal(self) -> Refusal:
         fixes: tuple[Fix, ...] = self._uneven_fixes()
-        if self._grid.layout.separator == "\t":
+        if self._source.layout.separator == "\t":
             fixes += (reading_fix("split_on_spaces", self._options, separator=SPACES),)
         elif self._uneven.count > self._rows / 4:
             fixes += (reading_fix("read_as_lines", self._options, separator=LINES),)
         lines = self._uneven.examples
         code = "uneven_row_with_quote" if lines[0] in self._unclosed.examples else "uneven_rows"
-        return Refusal(code, fixes=fixes, line=lines[0], lines=lines, width=len(self._headings) or self._grid.width)
+        return Refusal(code, fixes=fixes, line=lines[0], lines=lines, width=len(self._headings) or self._source.width)
 
     def _drop_uneven(self, columns: list[pa.Array], flaws: Flaws, dropped: Flags) -> None:
         uneven = flaws.is_uneven & ~dropped
@@ -150,7 +150,7 @@ class RowSieve:
             dropped |= uneven
 
     def _drop_repeated_headers(self, columns: list[pa.Array], blank: Flags, dropped: Flags) -> None:
-        """And the section title above each."""
+        """Drop rows that repeat the header, and the section title above each."""
         if len(self._headings) < 2:
             return
         is_heading = partial(_is_heading, {heading.lower() for _, heading in self._headings})
@@ -178,7 +178,7 @@ class RowSieve:
             dropped[titles] = True
 
     def _find_second_table(self, batch: RowBatch, blank: Flags, dropped: Flags) -> _SecondTable | None:
-        """Other headings after an empty row, or after that and a title."""
+        """Find new headings after an empty row, or after an empty row and a title."""
         gaps = blank[:-1] if batch.flaws is None else blank[:-1] | (np.diff(batch.flaws.lines) > 1)
         starts = np.flatnonzero(gaps & ~blank[1:])[:_MOST_GAPS_JUDGED] + 1
         judged = batch.columns[:_MOST_COLUMNS_JUDGED]

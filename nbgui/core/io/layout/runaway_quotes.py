@@ -12,8 +12,8 @@ _MOST_CELLS_JUDGED = 20
 _NUMBER = re.compile(r"-?[0-9.]+")
 
 
-def first_swallowing_row(columns: list[pa.Array], separator: str) -> int | None:
-    """The first row with a cell whose lines have the separators of whole rows, and start or end as rows do."""
+def first_runaway_row(columns: list[pa.Array], separator: str) -> int | None:
+    """Find the first row with a quoted cell whose lines look like whole rows."""
     found = []
     for index, column in enumerate(columns):
         cells = column.cast(pa.string())

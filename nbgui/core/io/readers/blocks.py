@@ -39,7 +39,7 @@ class Parsed:
 
 
 def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[Block]:
-    """`pieces` of text, each with the share of the source that is behind, cut again where records end."""
+    """Re-cut pieces of text at record boundaries. Each piece comes with the share of the source read so far."""
     rest = b""
     for piece, done in pieces:
         # The last piece is kept whole, since totals and notes are looked for in the last block.
@@ -60,13 +60,13 @@ def too_long() -> Refusal:
 
 
 def _has_a_few_gaps(text: bytes) -> bool:
-    """Arrow drops empty lines, but one may stand between two tables. Many are only double spacing."""
+    """Whether the text has a few empty lines, which may part two tables. Many are only double spacing."""
     inner = text.rstrip()
     return 0 < inner.count(b"\n\n") + inner.count(b"\n\r\n") <= _MOST_GAPS
 
 
 class BlockParser:
-    """Safe on any thread."""
+    """Parses blocks into columns. It is thread-safe."""
 
     def __init__(self, dialect: Dialect, types: list[pa.DataType], least_cells: int) -> None:
         """A row may lack the cells past `least_cells`, which have no heading."""
@@ -76,17 +76,15 @@ class BlockParser:
 
     def parse(self, block: Block) -> Parsed:
         columns, flaws, lines = self._regular_columns(block), None, count_lines(block.text)
-        if columns is None or (
-            lines + (not block.text.endswith(b"\n")) > len(columns[0]) and _has_a_few_gaps(block.text)
-        ):
+        all_lines = lines + (not block.text.endswith(b"\n"))
+        if columns is None or (all_lines > len(columns[0]) and _has_a_few_gaps(block.text)):
             columns, flaws = self._from_records(split_records(block.text, self._dialect))
         if len(block.text) > limits.MAX_CELL_BYTES:
             for column in columns:
                 if (pc.max(pc.binary_length(column.cast(pa.string()))).as_py() or 0) > limits.MAX_CELL_BYTES:
                     raise too_long()
-        return Parsed(
-            columns, lines, flaws, spans_lines=lines >= len(columns[0]) + (not block.is_last) and b'"' in block.text
-        )
+        has_more_lines = lines >= len(columns[0]) + (not block.is_last)
+        return Parsed(columns, lines, flaws, spans_lines=has_more_lines and b'"' in block.text)
 
     def _regular_columns(self, block: Block) -> list[pa.Array] | None:
         dialect = self._dialect

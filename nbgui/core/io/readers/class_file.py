@@ -16,7 +16,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 def with_class_file(raw: RawTable, options: ReadOptions, progress: Progress) -> RawTable:
-    """`raw` with the classes as its last column."""
+    """Append the class file to `raw` as its last column."""
     assert options.class_file is not None
     undo = (reading_fix("forget_class_file", options, class_file=None),)
     try:
@@ -36,7 +36,7 @@ def with_class_file(raw: RawTable, options: ReadOptions, progress: Progress) -> 
 
 
 def _classes(source: Source, row_count: int, progress: Progress) -> tuple[str, Cells]:
-    """The heading and the cells of the column named like a class, or else of the last."""
+    """Read the heading and cells of the column named like a class, or else of the last column."""
     table = read_raw(source, ReadOptions(header_row=0), progress)
     if table.layout.separator == SPACES:
         table = read_raw(source, ReadOptions(separator=LINES, header_row=0), progress)

@@ -34,7 +34,8 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 _OTHER_FORMAT = re.compile(rb"\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*\"[^\"\n]*\"\s*:)", re.IGNORECASE)
 
 
-def delimited_grid(file: TextFile, options: ReadOptions, expected: Expectation | None) -> RowSource:
+def read_delimited(file: TextFile, options: ReadOptions, expected: Expectation | None) -> RowSource:
+    """Detect the dialect and header of a text file, and prepare to read its rows in blocks."""
     head = _head(file, options.header_row or 0)
     if file.name and is_binary(head[:_HEAD_BYTES]):
         raise Refusal("not_text", file=file.name)
@@ -81,7 +82,7 @@ def delimited_grid(file: TextFile, options: ReadOptions, expected: Expectation |
 
 
 def _head(file: TextFile, rows_skipped: int) -> bytes:
-    """Enough whole records to judge the layout by."""
+    """Read enough whole records to judge the layout by."""
     pieces, size, wanted = [], 0, _HEAD_BYTES
     for piece, done in file.pieces(_HEAD_BYTES):
         pieces.append(piece)
@@ -127,7 +128,7 @@ def _dialect(
 
 
 def _separator_between_names(head: bytes, names: Sequence[str]) -> str:
-    """A header of the model's columns shows the separator, even if no row under it has one."""
+    """Find the separator from a header of the model's columns, even if no row under it has one."""
     line = _LINE_END.split(head[:_HEAD_BYTES], 1)[0].decode(errors="replace")
     return next((mark for mark in _ANY_SEPARATOR.marks if len(matched(names, line.split(mark))) > 1), LINES)
 
@@ -143,7 +144,7 @@ def _is_one_column(rows: Sequence[Row], expected: Expectation, is_even: bool, ma
 
 
 def _shape(header: Header, body: Sequence[Row]) -> tuple[Header, int, int]:
-    """The header with one heading a column, the number of columns, and the fewest cells that a row may have."""
+    """Return the header padded to the width, the width, and the fewest cells that a row may have."""
     usual = usual_width([len(row) for row in body])
     if header.row is None:
         ends_blank = all(len(row) < usual or not row[usual - 1].strip() for row in body)
@@ -163,7 +164,7 @@ def _shape(header: Header, body: Sequence[Row]) -> tuple[Header, int, int]:
 
 
 def _has_row_names(body: Sequence[Row], width: int) -> bool:
-    """R numbers the rows and gives that column no heading."""
+    """Whether the rows start with a number that has no heading, as R writes them."""
     return all(len(row) == width and row[0].strip().isdigit() for row in body) and any(row[-1].strip() for row in body)
 
 
@@ -173,7 +174,7 @@ def _is_few_valued(body: Sequence[Row], index: int) -> bool:
 
 
 def _has_blank_cells(file: TextFile, rows: Sequence[Row]) -> bool:
-    """A spreadsheet saves the blank cell of a single column as an empty line. Typists use one as spacing."""
+    """Whether empty lines are the blank cells of a one-column spreadsheet, rather than spacing."""
     is_blank = [not any(row) for row in rows]
     double_spaced = len(rows) > 3 and (all(is_blank[::2]) or all(is_blank[1::2]))
     return file.suffix in (".csv", ".tsv") and not double_spaced

@@ -11,8 +11,8 @@ from nbgui.core.io.readers.separators import best_fit
 _LONGEST_HEADER = 2**16
 
 
-def packed_text(raw: RawTable, options: ReadOptions, expected: Expectation | None) -> str | None:
-    """The lines of that table, header first, if `raw` is one."""
+def embedded_csv_text(raw: RawTable, options: ReadOptions, expected: Expectation | None) -> str | None:
+    """Return the CSV text, header first, if `raw` is a single column of whole CSV lines."""
     heading = raw.headings[0]
     is_chosen = options.separator is not None or options.keep_all_rows or options.class_file is not None
     if len(raw.columns) > 1 or raw.layout.header_row is None or raw.stream is not None or is_chosen:

@@ -26,8 +26,8 @@ _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-
 
 
 class Undecodable(Exception):
-    def __init__(self, subprogress: bytes, offset: int) -> None:
-        self.subprogress = subprogress
+    def __init__(self, chunk: bytes, offset: int) -> None:
+        self.chunk = chunk
         """Bytes around the first that cannot be read."""
         self.offset = offset
         """Of that byte in the source."""
@@ -43,7 +43,7 @@ def known_encoding(name: str) -> str:
 
 
 def has_wide_characters(start: bytes) -> bool:
-    """UTF-16 in Latin script would pass for UTF-8 full of NULs."""
+    """Whether the bytes look like UTF-16, which in Latin script would pass for UTF-8 full of NULs."""
     has_wide_line_ends = 2 * max(start.count(b"\n\0"), start.count(b"\0\n")) > start.count(b"\n") > 1
     has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return has_mark or has_wide_line_ends or start.count(0) * 5 > len(start) + 10
@@ -54,14 +54,14 @@ def is_binary(start: bytes) -> bool:
     return len(_CONTROL.findall(start)) * 20 > len(start.replace(b"\0", b"")) + 40 or start.count(0) > 0.9 * len(start)
 
 
-def detected_encoding(subprogress: bytes) -> str | None:
-    """None for what is not text."""
+def detected_encoding(chunk: bytes) -> str | None:
+    """Guess the encoding of the bytes. None if they are not text."""
     import chardet
 
-    sample = subprogress[:_SAMPLE_BYTES]
+    sample = chunk[:_SAMPLE_BYTES]
     if not has_wide_characters(sample):
         # The raw bytes would drown a file's few Chinese labels in digits.
-        sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(subprogress[: 8 * _SAMPLE_BYTES])))[:_SAMPLE_BYTES]
+        sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(chunk[: 8 * _SAMPLE_BYTES])))[:_SAMPLE_BYTES]
     found = chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]
     return known_encoding(found) if found else None
 
@@ -77,9 +77,9 @@ def as_utf8(blocks: Iterable[bytes], encoding: str, replace_bad_bytes: bool) -> 
             else:
                 yield decoder.decode(block, final=not block).encode()
         except UnicodeError as error:
-            subprogress, start = pending + block, getattr(error, "start", 0)
-            line_start = subprogress.rfind(b"\n", 0, max(start - _SAMPLE_BYTES, 0)) + 1
-            raise Undecodable(subprogress[line_start:], offset - len(pending) + start) from None
+            chunk, start = pending + block, getattr(error, "start", 0)
+            line_start = chunk.rfind(b"\n", 0, max(start - _SAMPLE_BYTES, 0)) + 1
+            raise Undecodable(chunk[line_start:], offset - len(pending) + start) from None
         offset += len(block)
 
 

@@ -19,28 +19,13 @@ FILE, TEXT, CLASS = "file", "text", "class"
 
 _NOT_DOCUMENTS = {
     *(".csv", ".tsv", ".xls", ".xlsx", ".ods", ".doc", ".docx", ".ppt", ".pptx", ".pdf", ".rtf", ".nbmodel"),
-    *(
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".gif",
-        ".bmp",
-        ".mp3",
-        ".mp4",
-        ".zip",
-        ".gz",
-        ".rar",
-        ".7z",
-        ".exe",
-        ".db",
-        ".ini",
-        ".lnk",
-    ),
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".mp3", ".mp4"),
+    *(".zip", ".gz", ".rar", ".7z", ".exe", ".db", ".ini", ".lnk"),
 }
 _SAMPLE_FILES = 200
 
 
-def folder_grid(folder: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
+def read_folder(folder: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
     paths, skipped = _documents(folder, progress)
     # Beside the class folders, a loose file is a description of them.
     classed = [path for path in paths if len(path.parts) > 1]
@@ -49,7 +34,7 @@ def folder_grid(folder: Path, options: ReadOptions, expected: Expectation | None
     if not paths:
         raise Refusal("folder_without_documents", folder=folder.name)
     contents = [(folder / path).read_bytes() for path in progress.part(0.1, 0.8).each(paths)]
-    texts, encoding = _decoded(contents, options, progress.part(0.8, 1))
+    texts, encoding = _decode_files(contents, options, progress.part(0.8, 1))
 
     notices = []
     skipped += [path for path, text in zip(paths, texts, strict=True) if "\0" in text.rstrip("\0")]
@@ -94,7 +79,7 @@ def _documents(folder: Path, progress: Progress) -> tuple[list[Path], list[Path]
     return sorted(paths, key=lambda path: (path.parts[:-1], len(path.name), path.name)), sorted(skipped)
 
 
-def _decoded(contents: list[bytes], options: ReadOptions, progress: Progress) -> tuple[list[str], str]:
+def _decode_files(contents: list[bytes], options: ReadOptions, progress: Progress) -> tuple[list[str], str]:
     """Files that are not Unicode are taken to share one encoding, since a short one alone says too little."""
     encodings = [_unicode_encoding(content) for content in progress.each(contents)]
     others = [content[:500] for content, found in zip(contents, encodings, strict=True) if found is None]

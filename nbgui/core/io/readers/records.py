@@ -1,4 +1,4 @@
-"""Cuts any stretch of delimited text into records and cells, however uneven its lines or careless its quotes.
+"""Cuts a block of delimited text into records and cells, however uneven its lines or careless its quotes.
 
 A quotation mark wraps a cell only if it opens the cell and its partner closes it. Any other is an ordinary
 character, so one that is never closed cannot swallow the lines after it.
@@ -88,14 +88,14 @@ def split_records(block: bytes, dialect: Dialect) -> Records:
         ends_record = np.append(records[1:] != records[:-1], True)
 
     starts = np.append(0, np.flatnonzero(ends_record) + 1)
-    line_end_places = np.flatnonzero(line_ends)
+    line_end_offsets = np.flatnonzero(line_ends)
     unclosed = np.zeros(0, np.int64)
     if dialect.quotes and b'"' in block:
-        unclosed = np.searchsorted(line_end_places, firsts[~is_quoted & matches(cells, '^ *"[^"]*$')])
-        cells = _unwrapped(cells, is_quoted)
+        unclosed = np.searchsorted(line_end_offsets, firsts[~is_quoted & matches(cells, '^ *"[^"]*$')])
+        cells = _strip_quotes(cells, is_quoted)
     if dialect.marks == _STAND_IN:
         cells = pc.replace_substring(cells, _STAND_IN, dialect.separator)
-    return Records(cells, starts, np.searchsorted(line_end_places, firsts[starts[:-1]]), unclosed)
+    return Records(cells, starts, np.searchsorted(line_end_offsets, firsts[starts[:-1]]), unclosed)
 
 
 def count_lines(block: bytes) -> int:
@@ -186,6 +186,6 @@ def _cells_between_spaces(is_filled: Flags, ends_record: Flags) -> Flags:
     return kept
 
 
-def _unwrapped(cells: pa.Array, is_quoted: Flags) -> pa.Array:
+def _strip_quotes(cells: pa.Array, is_quoted: Flags) -> pa.Array:
     inner = pc.utf8_slice_codeunits(pc.ascii_trim(cells.filter(is_quoted), " "), 1, -1)
     return pc.replace_with_mask(cells, is_quoted, pc.replace_substring(inner, '""', '"'))

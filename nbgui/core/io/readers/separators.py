@@ -36,7 +36,7 @@ def known_separator(written: str) -> str:
 
 
 def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
-    """The fit of the likeliest separator; that of LINES if the text seems to be one column."""
+    """Find the likeliest separator, which is LINES if the text seems to be one column."""
     fits = [fit_of(head, Dialect(separator, quotes)) for separator in _USUAL if separator.encode() in head]
     best = max((fit for fit in fits if fit.present >= 0.5), key=lambda fit: fit.even, default=None)
     unusual = ["，"] if best is None else []
@@ -70,7 +70,7 @@ def usual_width(counts: Sequence[int]) -> int:
 
 
 def dialect_for(head: bytes, separator: str, quotes: bool) -> Dialect:
-    """Tab files are mostly written with no quoting at all. If every line is a whole row, no cell spans lines."""
+    """Choose the quoting rules. In a tab file whose every line is a whole row, no cell spans lines."""
     if separator == "\t" and quotes and b'"' in head:
         bare = fit_of(head, Dialect(separator, quotes=False))
         if bare.even == 1 and len(split_records(head, Dialect(separator)).unclosed) + _spans_lines(head):

@@ -14,10 +14,10 @@ from nbgui.core.data import limits
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.raw import RawBatch, RawTable, collect
 from nbgui.core.io.layout.row_source import Expectation, RowSource
-from nbgui.core.io.readers.delimited import delimited_grid
-from nbgui.core.io.readers.embedded_csv import packed_text
+from nbgui.core.io.readers.delimited import read_delimited
+from nbgui.core.io.readers.embedded_csv import embedded_csv_text
 from nbgui.core.io.readers.encodings import UTF8, Undecodable, has_wide_characters, is_binary, known_encoding
-from nbgui.core.io.readers.folder import folder_grid
+from nbgui.core.io.readers.folder import read_folder
 from nbgui.core.io.readers.textfile import TextFile
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.file_versions import version_of
@@ -45,33 +45,33 @@ def read_raw(
     expected: Expectation | None = None,
     on_first_rows: Callable[[RawTable], None] | None = None,
 ) -> RawTable:
-    def collected(grid: RowSource) -> RawTable:
+    def collected(rows: RowSource) -> RawTable:
         # A workbook's or a folder's cells are read by now.
-        subprogress = progress if grid.layout.separator else progress.part(1, 1)
-        grid = replace(grid, expected_widths=expected.widths if expected else ())
-        return collect(grid, grid.layout if grid.layout.header_row is None else options, subprogress, on_first_rows)
+        subprogress = progress if rows.layout.separator else progress.part(1, 1)
+        rows = replace(rows, expected_widths=expected.widths if expected else ())
+        return collect(rows, rows.layout if rows.layout.header_row is None else options, subprogress, on_first_rows)
 
     if source.path is None:
         content = (source.text or "").encode(errors="replace")
-        raw = collected(delimited_grid(TextFile(content, "", len(content)), options, expected))
+        raw = collected(read_delimited(TextFile(content, "", len(content)), options, expected))
         if not raw.row_count:
             raise Refusal("text_without_rows")
         return raw
     path = Path(source.path)
     with _refusing_what_fails(path):
         if path.is_dir():
-            raw = collected(folder_grid(path, options, expected, progress))
+            raw = collected(read_folder(path, options, expected, progress))
         else:
             raw = _read_file(path, options, expected, progress, collected)
         if raw.stream is not None:
-            raw = replace(raw, stream=partial(_unchanged, path, version_of(path), raw.stream))
+            raw = replace(raw, stream=partial(_stream_unchanged, path, version_of(path), raw.stream))
     if not raw.row_count:
         raise Refusal("no_rows", file=path.name)
-    text = packed_text(raw, options, expected)
-    return raw if text is None else _unpacked(raw, text, options, progress.part(1, 1), expected)
+    text = embedded_csv_text(raw, options, expected)
+    return raw if text is None else _read_embedded_csv(raw, text, options, progress.part(1, 1), expected)
 
 
-def _unpacked(
+def _read_embedded_csv(
     raw: RawTable, text: str, options: ReadOptions, progress: Progress, expected: Expectation | None
 ) -> RawTable:
     header_row = options.header_row and 1
@@ -90,14 +90,14 @@ def _read_file(
     collected: Callable[[RowSource], RawTable],
 ) -> RawTable:
     # A pipe can be read only once.
-    content = path if path.is_file() else _piped(path)
+    content = path if path.is_file() else _read_pipe(path)
     size = len(content) if isinstance(content, bytes) else path.stat().st_size
     file = TextFile(content, path.name, size, replace_bad_bytes=options.replace_bad_bytes)
     start = file.start(_START_BYTES)
     if start.startswith(_WORKBOOK_STARTS):
-        from nbgui.core.io.readers.workbook import workbook_grid
+        from nbgui.core.io.readers.workbook import read_workbook
 
-        return collected(workbook_grid(path, options, expected, progress))
+        return collected(read_workbook(path, options, expected, progress))
     if start.startswith(_OTHER_STARTS) or (is_binary(start) and not has_wide_characters(start)):
         raise Refusal("not_text", file=path.name)
     if options.encoding is not None:
@@ -106,22 +106,22 @@ def _read_file(
         file = file.in_encoding_of(start)
     try:
         try:
-            return collected(delimited_grid(file, options, expected))
+            return collected(read_delimited(file, options, expected))
         except Undecodable as error:
             if (
                 options.encoding is not None
                 or file.encoding != UTF8
                 or start.startswith(codecs.BOM_UTF8)
-                or _is_mostly_utf8(error.subprogress)
+                or _is_mostly_utf8(error.chunk)
             ):
                 raise
-            file = file.in_encoding_of(error.subprogress)
-            return collected(delimited_grid(file, options, expected))
+            file = file.in_encoding_of(error.chunk)
+            return collected(read_delimited(file, options, expected))
     except Undecodable as error:
         raise file.refusal(error, options) from None
 
 
-def _piped(path: Path) -> bytes:
+def _read_pipe(path: Path) -> bytes:
     with path.open("rb") as stream:
         content = stream.read(limits.LARGEST_HELD_BYTES + 1)
     if len(content) > limits.LARGEST_HELD_BYTES:
@@ -129,14 +129,14 @@ def _piped(path: Path) -> bytes:
     return content
 
 
-def _is_mostly_utf8(subprogress: bytes) -> bool:
+def _is_mostly_utf8(chunk: bytes) -> bool:
     """A damaged character, or a few lines from another file, must not turn all the others into garbage."""
-    text = subprogress[: 2**18].decode(errors="replace")
+    text = chunk[: 2**18].decode(errors="replace")
     bad = text.count("\ufffd")
     return len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
 
 
-def _unchanged(
+def _stream_unchanged(
     path: Path, version: str, stream: Callable[[Progress], Iterator[RawBatch]], progress: Progress
 ) -> Iterator[RawBatch]:
     with _refusing_what_fails(path):

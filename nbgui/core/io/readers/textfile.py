@@ -32,8 +32,8 @@ class TextFile:
         return Path(self.name).suffix.lower()
 
     def pieces(self, piece_bytes: int) -> Iterator[tuple[bytes, float]]:
-        """Each with the share of the file that is behind. Raises `Undecodable`."""
-        with self._opened() as stream:
+        """Yield pieces of UTF-8, each with the share of the file read so far. Raises `Undecodable`."""
+        with self._open() as stream:
             for number, piece in enumerate(
                 as_utf8(self._blocks(stream, piece_bytes), self.encoding, self.replace_bad_bytes)
             ):
@@ -42,18 +42,18 @@ class TextFile:
                 yield (piece.rstrip(_END_OF_FILE_MARKS) if done >= 1 else piece), min(done, 1)
 
     def start(self, size: int) -> bytes:
-        with self._opened() as stream:
+        with self._open() as stream:
             return stream.read(size)
 
-    def in_encoding_of(self, subprogress: bytes) -> Self:
-        encoding = detected_encoding(subprogress)
+    def in_encoding_of(self, chunk: bytes) -> Self:
+        encoding = detected_encoding(chunk)
         if encoding is None:
             raise Refusal("not_text", file=self.name)
         return replace(self, encoding=encoding)
 
     def refusal(self, error: Undecodable, options: ReadOptions) -> Refusal:
         size, lines, earlier = limits.BLOCK_BYTES, 1, b""
-        with self._opened() as stream:
+        with self._open() as stream:
             sizes = [size] * (error.offset // size) + [error.offset % size]
             for piece in as_utf8(map(stream.read, sizes), self.encoding, replace_bad_bytes=True):
                 lines += count_lines(piece) - (earlier.endswith(b"\r") and piece.startswith(b"\n"))
@@ -62,7 +62,7 @@ class TextFile:
         encoding = ENCODINGS.get(self.encoding, self.encoding)
         return Refusal("bad_bytes", fixes=(fix,), file=self.name, line=lines, encoding=encoding)
 
-    def _opened(self) -> BinaryIO:
+    def _open(self) -> BinaryIO:
         return BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
 
     def _blocks(self, stream: BinaryIO, size: int) -> Iterator[bytes]:

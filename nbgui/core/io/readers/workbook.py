@@ -35,7 +35,7 @@ _MOST_SHEETS_OFFERED = 4
 _LEAST_TABLE_CELLS = 60
 
 
-def workbook_grid(path: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
+def read_workbook(path: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
     with _damage_refused(path), path.open("rb") as stream:
         check_size(path, progress)
         with CalamineWorkbook.from_filelike(stream) as book:
@@ -46,7 +46,7 @@ def workbook_grid(path: Path, options: ReadOptions, expected: Expectation | None
             sheet = _likeliest_sheet(book, candidates, expected, progress)
             if sheet is None:
                 raise Refusal("empty_file", file=path.name)
-            columns = _merged_down(_columns(sheet, progress), sheet)
+            columns = _fill_merged_cells(_columns(sheet, progress), sheet)
 
     head = [column[: HEAD_ROWS + (options.header_row or 0)].to_pylist() for column in columns]
     rows = [list(row) for row in zip(*head, strict=True)]
@@ -125,7 +125,7 @@ def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def _holds_columns(rows: Sequence[Sequence[str]], names: Sequence[str]) -> bool:
-    """A sheet of notes may mention one of several names."""
+    """Whether the rows have a header of the model's columns. One name of several is not enough."""
     row = row_holding(names, rows)
     return row is not None and len(matched(names, rows[row])) > (len(names) > 2)
 
@@ -155,12 +155,12 @@ def _text(cell: Any) -> str:
     return str(cell)
 
 
-def _merged_down(columns: list[pa.Array], sheet: CalamineSheet) -> list[pa.Array]:
-    """A cell merged over several rows is the value of each."""
+def _fill_merged_cells(columns: list[pa.Array], sheet: CalamineSheet) -> list[pa.Array]:
+    """Copy the value of a cell that is merged over several rows to each of them."""
     top, left = sheet.start or (0, 0)
     origins: dict[int, np.ndarray] = {}
-    for (first, index), (last, last_place) in _merged_ranges(sheet):
-        if index == last_place and 0 <= index - left < len(columns) and first >= top:
+    for (first, index), (last, last_index) in _merged_ranges(sheet):
+        if index == last_index and 0 <= index - left < len(columns) and first >= top:
             rows = origins.get(index - left)
             if rows is None:
                 rows = origins[index - left] = np.arange(sheet.height)

@@ -9,7 +9,7 @@ from nbgui.core.data import limits
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
-_STRETCH = 2**20
+_CHUNK_BYTES = 2**20
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,10})"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,10})"[^>/]*>')
 
@@ -31,20 +31,24 @@ def check_size(path: Path, progress: Progress) -> None:
 
 
 def _span(sheet: IO[bytes], size: int, progress: Progress) -> int:
-    """The cells from A1 to the last filled one. A sheet is held whole, so one cell in a far corner costs gigabytes."""
-    subprogress = sheet.read(_STRETCH)
-    stated = _DIMENSION.search(subprogress)
+    """Count the cells from A1 to the last filled one. A sheet is held whole, so a far stray cell costs gigabytes."""
+    chunk = sheet.read(_CHUNK_BYTES)
+    stated = _DIMENSION.search(chunk)
     # The stated size counts cells that are only formatted, so it can clear a long sheet but not condemn one.
-    if size > _STRETCH and stated and (span := _column_number(stated[1]) * int(stated[2])) <= limits.MAX_SHEET_CELLS:
+    if (
+        size > _CHUNK_BYTES
+        and stated
+        and (span := _column_number(stated[1]) * int(stated[2])) <= limits.MAX_SHEET_CELLS
+    ):
         return span
     width = height = 0
-    while subprogress:
+    while chunk:
         progress.check()
-        if cells := _FILLED_CELL.findall(subprogress):
+        if cells := _FILLED_CELL.findall(chunk):
             columns, rows = map(set, zip(*cells, strict=True))
             width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
-        following = sheet.read(_STRETCH)
-        subprogress = following and subprogress[-100:] + following
+        following = sheet.read(_CHUNK_BYTES)
+        chunk = following and chunk[-100:] + following
     return width * height
 
 
