@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
-from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -28,6 +27,7 @@ _FORMULA = r"^[=+\-@\t\r＝＋－＠]"
 _NEGATIVE_NUMBER = r"^-[$€£¥￥]?[.,]?\d[\d., ]*([eE][+-]?\d+)?%?$"
 _EXACT_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 _DIGITS_OF_A_FLOAT = 17
+_LONGEST_SHEET_STEM = 24
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@\t\r\xef"))
 _CELLS_AT_A_TIME = 400_000
 _WIDEST_SHARING = 1000  # columns; each costs something in each piece, so a wider table gets larger pieces
@@ -45,7 +45,7 @@ class Sheet:
 def export(path: Path, sheet: Sheet) -> None:
     """Write a sheet as CSV or Excel, according to the ending of the name."""
     if path.suffix.lower() == ".xlsx":
-        export_workbook(path, [sheet])
+        export_workbook(path, [sheet], low_memory=True)
         return
     if path.suffix.lower() != ".csv":
         raise Refusal("wrong_ending", file=path.name, endings=(".csv", ".xlsx"))
@@ -54,20 +54,21 @@ def export(path: Path, sheet: Sheet) -> None:
         stream.writelines(_as_csv(sheet.batches))
 
 
-def export_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
+def export_workbook(path: Path, sheets: Iterable[Sheet], *, low_memory: bool = False) -> None:
+    """Write sheets as one workbook.
+
+    With `low_memory` the rows go straight to disk. That keeps a file open for each sheet, so it suits a few long ones.
+    """
     import xlsxwriter
 
     if path.suffix.lower() != ".xlsx":
         raise Refusal("wrong_ending", file=path.name, endings=(".xlsx",))
     with replacing(path) as stream, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         packed = _Interruptible(stream)
-        workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        workbook = xlsxwriter.Workbook(packed, {"constant_memory": low_memory, "tmpdir": scratch, "use_zip64": True})
         try:
             for sheet in sheets:
-                try:
-                    _write_sheet(workbook, replace(sheet, batches=packed.watching(sheet.batches)))
-                finally:
-                    _release_files(workbook)
+                _write_sheet(workbook, replace(sheet, batches=packed.watching(sheet.batches)))
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -145,12 +146,6 @@ def _pieces(batches: Iterable[tuple[pa.Table, Progress]], cells: int) -> Iterato
             yield table.slice(start, step), progress.quiet()
 
 
-def _release_files(workbook: Any) -> None:
-    """Each worksheet keeps a scratch file open, and thousands of tables would pass the system's limit."""
-    for worksheet in takewhile(lambda worksheet: not worksheet.row_data_fh_closed, reversed(workbook.worksheets())):
-        worksheet._opt_close()
-
-
 def _write_sheet(workbook: Any, sheet: Sheet) -> None:
     """Rows past Excel's limit go on in another worksheet."""
     worksheet, written = None, 0
@@ -172,7 +167,9 @@ def _write_sheet(workbook: Any, sheet: Sheet) -> None:
 
 
 def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
-    stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).strip()[:24].strip() or "Sheet"
+    plain = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).strip()
+    # Excel counts a name's length in UTF-16 units, of which an emoji takes two.
+    stem = plain.encode("utf-16-le")[: 2 * _LONGEST_SHEET_STEM].decode("utf-16-le", "ignore").strip() or "Sheet"
     taken = {worksheet.name.lower() for worksheet in workbook.worksheets()} | {"history"}
     names = (stem if number == 1 else f"{stem} ({number})" for number in range(1, len(taken) + 2))
     worksheet = workbook.add_worksheet(next(name for name in names if name.lower() not in taken))

@@ -64,9 +64,9 @@ def test_rows_past_excels_limit_go_on_in_another_worksheet(tmp_path, monkeypatch
 
 
 def test_any_name_can_title_a_worksheet(tmp_path):
-    names = ["a/b", "A:B", "'", "History", "x" * 40, "x" * 41]
+    names = ["a/b", "A:B", "'", "History", "x" * 40, "x" * 41, "a" + "😀" * 30]
     export_workbook(path := tmp_path / "out.xlsx", [sheet({"n": [place]}, name) for place, name in enumerate(names)])
-    assert [rows[1][0] for rows in worksheets(path).values()] == list(range(6))
+    assert [rows[1][0] for rows in worksheets(path).values()] == list(range(7))
 
 
 @pytest.mark.parametrize(
