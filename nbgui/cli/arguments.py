@@ -1,6 +1,6 @@
 """The commands and their options. Imports nothing heavy, as every start goes through here."""
 
-from argparse import ArgumentParser, _ArgumentGroup
+from argparse import ArgumentParser, BooleanOptionalAction, _ArgumentGroup
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from nbgui import __version__
 from nbgui.core.choices import UnevenRows
 from nbgui.core.settings import Tokenizer, Variant, Words
 
-COMMANDS = ("inspect", "train", "update", "show", "predict", "evaluate", "self-test")
+COMMANDS = ("inspect", "train", "update", "show", "predict", "evaluate", "describe", "suggest", "self-test")
 
 
 def parser() -> ArgumentParser:
@@ -46,6 +46,17 @@ def parser() -> ArgumentParser:
     _add_settings(evaluate)
     _add_validation(evaluate)
 
+    describe = commands.add_parser("describe", help="summarise a data file: columns, relationships and segments")
+    _add_data(describe)
+    _add_columns(describe)
+    describe.add_argument("--json", action="store_true")
+
+    suggest = commands.add_parser("suggest", help="choose the unlabelled rows to label next")
+    _add_data(suggest)
+    _add_settings(suggest)
+    suggest.add_argument("--rows", type=int, default=20, metavar="N", help="how many (20)")
+    suggest.add_argument("--json", action="store_true")
+
     self_test = commands.add_parser("self-test", help="drive the real window through every sample and page")
     self_test.add_argument("--screenshots", type=Path, metavar="FOLDER")
     return main
@@ -72,6 +83,8 @@ def _add_columns(command: ArgumentParser) -> None:
     group = command.add_argument_group("columns")
     group.add_argument("--target", metavar="COLUMN", help="the class column")
     group.add_argument("--weight", metavar="COLUMN", help="row weights")
+    group.add_argument("--group", metavar="COLUMN", help="rows that share its value stay in one fold")
+    group.add_argument("--tags", action=BooleanOptionalAction, help="the class cells list tags (guessed unless given)")
     _add_list(group, "--column", "NAME=KIND", "category, number, text, date or ignore")
     _add_list(group, "--ranges", "NAME=N", "cut a number into N ranges")
     _add_list(group, "--missing", "MARKER", "a cell that stands for a blank")

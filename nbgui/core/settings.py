@@ -37,6 +37,7 @@ class Family(StrEnum):
     JOINT = "joint"
     NGRAM_COMPLEMENT = "ngram-complement"
     NGRAM_RIDGE = "ngram-ridge"
+    INFERRED_WORDS = "inferred-words"
 
 
 COLUMN_FAMILIES = tuple(Family)[:7]
@@ -153,6 +154,8 @@ class Settings(Saved, frozen=True):
     stage: Stage | None = field(name="stage", default=None)
     """Read by `Variant.BEST` alone: the stage that the search chose. Without one, training searches."""
     decision: Decision = field(name="decision", default=Decision())
+    tag: str | None = field(name="tag", default=None)
+    """Where the class cells list tags: the one that this model answers yes or no to."""
 
     def __post_init__(self) -> None:
         _require("smoothing", self.smoothing, 0, MAX_SMOOTHING)
@@ -191,6 +194,8 @@ class Method(StrEnum):
     RANDOM = "random"
     FIRST_ROWS = "first-rows"
     LATEST = "latest"
+    SET_ASIDE = "set-aside"
+    """The rows that the search kept for its final test."""
     TEST_FILE = "test-file"
     TRAINING = "training"
 

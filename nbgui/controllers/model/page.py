@@ -82,7 +82,7 @@ class ModelController(QObject):
 
     def _follow_headline(self) -> None:
         if self._services.workspace.state.model_is_current:
-            self._services.workspace.change(page=Page.EVALUATE)
+            self._services.workspace.show_page(Page.EVALUATE)
         else:
             self._services.model.train()
 

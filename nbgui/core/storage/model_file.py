@@ -55,12 +55,20 @@ _PARTS = SavedModel.__struct_fields__[2:]
 
 
 def save_model(classifier: Classifier, path: Path) -> None:
-    arrays = BytesIO()
+    content = encode_model(classifier)
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def encode_model(classifier: Classifier) -> bytes:
+    """Return the content of a model file."""
+    arrays, content = BytesIO(), BytesIO()
     saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
     manifest = msgspec.json.encode(saved, enc_hook=lambda array: _pack(array, arrays))
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.json", manifest)
         archive.writestr("arrays.bin", arrays.getbuffer())
+    return content.getvalue()
 
 
 def load_model(path: Path, progress: Progress | None = None) -> Classifier:
@@ -68,14 +76,19 @@ def load_model(path: Path, progress: Progress | None = None) -> Classifier:
         content = path.read_bytes()
     except OSError as error:
         raise Refusal("cannot_open_model", file=str(path), reason=error) from error
+    return decode_model(content, path.name, progress or Progress())
+
+
+def decode_model(content: bytes, name: str, progress: Progress) -> Classifier:
+    """Read the content of a model file. Raises a `Refusal` that names the file if it is damaged or too new."""
     try:
-        return _decode(content, path.name, progress or Progress())
+        return _decode(content, name, progress)
     except Refusal as refusal:
         if "file" in refusal.notice.parameters:
             raise
-        raise Refusal("damaged_model", file=path.name) from refusal
+        raise Refusal("damaged_model", file=name) from refusal
     except _DAMAGE as error:
-        raise Refusal("damaged_model", file=path.name) from error
+        raise Refusal("damaged_model", file=name) from error
 
 
 _DAMAGE = (

@@ -21,7 +21,7 @@ _MARGIN = 0.5  # of the range of the values, on either side
 
 
 class KernelDensity(Term, frozen=True, tag="Kernel"):
-    """A kernel density on a grid that is even in asinh((x - centre) / scale): fine near the median, yet reaching the tails."""
+    """A kernel density on a grid that is even in asinh((x - centre) / scale), so fine near the median."""
 
     family: ClassVar[Family] = Family.KERNEL
     feature: NumberOf = field(name="feature")
