@@ -32,6 +32,7 @@ ENCODINGS = {
 }
 """The encodings on offer: Python's name for each, and the name that users know."""
 
+NO_GROUP = ""
 SPACES = " "
 LINES = "\n"
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
@@ -109,6 +110,8 @@ class DataChoices(Saved, frozen=True):
     """Positions among the data rows, from 0."""
     corrected_labels: dict[int, str] = field(name="corrected_labels", default_factory=dict)
     """The class that the user gave a row, by its position."""
+    group: str | None = field(name="group", default=None)
+    """The column that says which rows belong together, such as a patient's visits; or `NO_GROUP`."""
 
     @property
     def has_row_edits(self) -> bool:

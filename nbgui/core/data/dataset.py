@@ -24,10 +24,13 @@ class Schema(Saved, frozen=True):
     columns: tuple[ColumnReading, ...] = field(name="columns")
     target: str | None = field(name="target")
     weight: str | None = field(name="weight", default=None)
+    group: str | None = field(name="group", default=None)
+    """Rows that share this column's value are validated together. It is never a predictor."""
 
     @property
     def predictors(self) -> list[ColumnReading]:
-        return [column for column in self.columns if column.used and column.name not in (self.target, self.weight)]
+        roles = (self.target, self.weight, self.group)
+        return [column for column in self.columns if column.used and column.name not in roles]
 
 
 @dataclass(frozen=True)

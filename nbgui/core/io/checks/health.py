@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from nbgui.core.choices import DataChoices, Kind
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.repeats import comparable, repeated_rows
 from nbgui.core.data.table import Column, Table
-from nbgui.core.io.checks.repeats import comparable, repeated_rows
 from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Ints
@@ -137,8 +137,13 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
 
 
 def _repeat_notices(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
-    repeats = table.positions[repeated_rows(table, progress)]
-    if len(repeats):
+    readings = [column.reading for column in table.columns.values()]
+    has_text = any(reading.used and reading.kind is Kind.TEXT for reading in readings)
+    # Cases with their own IDs may well measure the same, but they do not write the same text.
+    names = [reading.name for reading in readings if reading.used or (reading.kind is Kind.ID and not has_text)]
+    originals = repeated_rows(table, names, progress)
+    if originals is not None:
+        repeats = table.positions[originals != np.arange(len(table))]
         parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
         yield Notice("repeated_rows", parameters, fixes=_exclusion_fixes("exclude_repeats", repeats, choices))
 
