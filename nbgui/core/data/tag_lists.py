@@ -1,0 +1,86 @@
+"""Class cells that list several tags, such as "taste, speed"."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.values import Categories
+
+NO_TAG = "—"
+"""The cell of a row that was labelled, and to which no tag applies. A blank cell is a row that nobody labelled."""
+
+_SEPARATOR = re.compile(r"[、，,；;|]")
+_CHINESE = re.compile(r"[\u3400-\u9fff]")
+_LEAST_SHARE_OF_LISTS = 0.02
+_LEAST_SHARE_RECURRING = 0.8
+
+
+def split_tags(cell: str) -> list[str]:
+    """The tags of one cell, each once."""
+    parts = (part.strip() for part in _SEPARATOR.split(cell))
+    return list(dict.fromkeys(part for part in parts if part not in ("", "-", NO_TAG)))
+
+
+def join_tags(tags: Iterable[str]) -> str:
+    """The cell that lists these tags."""
+    tags = list(tags)
+    separator = "、" if any(map(_CHINESE.search, tags)) else ", "
+    return separator.join(tags) or NO_TAG
+
+
+def tag_classes(tag: str) -> tuple[str, str]:
+    """The names of the two classes of one tag's classifier: no, then yes."""
+    if _CHINESE.search(tag):
+        return f"{tag}：否", f"{tag}：是"
+    return f"{tag}: no", f"{tag}: yes"
+
+
+def tag_categories(lists: Categories, tag: str) -> Categories:
+    """Read each list as one of `tag_classes`. A cell may also name that class itself."""
+    no, yes = tag_classes(tag)
+    wanted = {_key(tag), _key(yes)}
+    has_tag = [any(_key(part) in wanted for part in split_tags(cell)) for cell in lists.labels.to_pylist()]
+    codes = np.array([*has_tag, -1], np.intp)[lists.codes]
+    return Categories(codes, strings_of([no, yes]))
+
+
+def count_tags(lists: Categories) -> dict[str, int]:
+    """How many rows have each tag. Tags that differ only by case are one, under the commoner spelling."""
+    spellings = Counter[str]()
+    for cell, rows in _rows_by_cell(lists).items():
+        spellings.update(dict.fromkeys(split_tags(cell), rows))
+    names: dict[str, str] = {}
+    counts = Counter[str]()
+    for spelling, rows in spellings.most_common():
+        counts[names.setdefault(_key(spelling), spelling)] += rows
+    return dict(counts)
+
+
+def look_like_tags(lists: Categories) -> bool:
+    """Whether these classes are lists of tags: they differ in length, and their parts recur in other company.
+
+    "Yes, often" beside "Yes, seldom" and "No" is no list, as "often" comes in no other cell.
+    """
+    cells = Counter[frozenset[str]]()
+    for cell, rows in _rows_by_cell(lists).items():
+        cells[frozenset(map(_key, split_tags(cell)))] += rows
+    several = {tags: rows for tags, rows in cells.items() if len(tags) > 1}
+    listing_rows = sum(several.values())
+    if len(set(map(len, cells))) < 2 or listing_rows < max(2, _LEAST_SHARE_OF_LISTS * sum(cells.values())):
+        return False
+    companies = Counter(tag for tags in cells for tag in tags)
+    recurring_rows = sum(rows for tags, rows in several.items() if all(companies[tag] > 1 for tag in tags))
+    return recurring_rows >= _LEAST_SHARE_RECURRING * listing_rows
+
+
+def _rows_by_cell(lists: Categories) -> dict[str, int]:
+    counts = np.bincount(lists.codes + 1, minlength=len(lists.labels) + 1)[1:]
+    return {cell: rows for cell, rows in zip(lists.labels.to_pylist(), counts.tolist(), strict=True) if rows}
+
+
+def _key(tag: str) -> str:
+    return unicodedata.normalize("NFKC", tag).casefold()
