@@ -60,7 +60,7 @@ def keyword_seeds(space: WordSpace, groups: Sequence[tuple[int, Flags]]) -> Seed
     """One seed for each class and group of the space's rows: how those texts differ from the rest, at full length."""
     from scipy.sparse import csr_array
 
-    everything = space.texts.mean(0)
+    everything: Dense = space.texts.mean(0)
     seeds = np.zeros((len(groups), len(space.words)), np.float32)
     for seed, (_, members) in zip(seeds, groups, strict=True):
         difference = space.texts[np.flatnonzero(members)].mean(0) - everything
@@ -84,7 +84,7 @@ def infer_weights(
     for _ in progress.quiet().each(range(_ROUNDS)):
         guesses = _balanced(scores * _SHARPNESS, shares)[0]
         part_counts = space.parts.T @ (given + unlabelled.T @ guesses)
-        bayes = space.parts @ complement_logs(part_counts.T, smoothing * SMOOTHING_SCALE).T
+        bayes = np.asarray(space.parts @ complement_logs(part_counts.T, smoothing * SMOOTHING_SCALE).T)
         bayes, bayes_scores = _standardised(bayes, unlabelled @ bayes)
         weights, scores = _standardised(
             _RIDGE_SHARE * ridge + (1 - _RIDGE_SHARE) * bayes,
@@ -120,9 +120,10 @@ def _standardised(weights: Dense, scores: Dense) -> tuple[Dense, Dense]:
 def _balanced(scores: Dense, shares: Dense) -> tuple[Dense, Floats]:
     """The (texts, classes) probabilities whose means are `shares`, and the offsets that bring that about."""
     centres = scores.mean(0)
-    odds = np.ascontiguousarray(posterior((scores - centres).T).T, np.float32) + np.float32(1e-20)
-    factors = np.ones_like(shares)
+    odds = posterior((scores - centres).T).T + 1e-20
+    factors = np.ones_like(shares, float)
     for _ in range(_BALANCING_STEPS):
         factors = shares / (1 / (odds @ factors) @ odds / len(odds))
     guesses = odds * factors
-    return guesses / guesses.sum(1, keepdims=True), (np.log(factors) - centres).astype(float)
+    guesses /= guesses.sum(1, keepdims=True)
+    return guesses.astype(np.float32), np.log(factors) - centres

@@ -111,7 +111,7 @@ def unit_rows(vectors: Dense) -> Dense:
 
 
 def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Progress) -> WordSpace:
-    from scipy.sparse import block_diag, diags_array
+    from scipy.sparse import block_diag, csr_array, diags_array
 
     for feature, subprogress in progress.part(0, 0.5).shared(features):
         feature.load(table, subprogress)
@@ -128,11 +128,14 @@ def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Pr
     parts = parts @ diags_array(inverse_frequency(len(rows), holders).astype(np.float32))
     vectors = texts @ parts
     lengths = np.sqrt(vectors.power(2).sum(1))
-    axes = _leading_axes(diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors, progress.part(0.6, 1))
+    axes = _leading_axes(
+        csr_array(diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors, dtype=np.float32), progress.part(0.6, 1)
+    )
     length = _root_mean_square(lengths)
     axes *= length / _root_mean_square(np.linalg.norm(vectors @ axes, axis=1))
     cells = tuple(table[feature.column].texts.take(rows) for feature in features)
-    return WordSpace(features, vocabularies, pa.concat_arrays(words), parts / length, axes, rows, texts, cells)
+    scaled_parts = csr_array(parts / length, dtype=np.float32)
+    return WordSpace(features, vocabularies, pa.concat_arrays(words), scaled_parts, axes, rows, texts, cells)
 
 
 def _sample_texts(table: Table, features: Sequence[ScaledWordsOf]) -> tuple[Ints, int]:
