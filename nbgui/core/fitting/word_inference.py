@@ -64,7 +64,7 @@ def keyword_seeds(space: WordSpace, groups: Sequence[tuple[int, Flags]]) -> Seed
     seeds = np.zeros((len(groups), len(space.words)), np.float32)
     for seed, (_, members) in zip(seeds, groups, strict=True):
         difference = space.texts[np.flatnonzero(members)].mean(0) - everything
-        seed[:] = np.maximum(everything + difference / max(np.linalg.norm(difference @ space.parts), 1e-6), 0)
+        seed[:] = np.maximum(everything + difference / max(float(np.linalg.norm(difference @ space.parts)), 1e-6), 0)
     return Seeds(csr_array(seeds), np.array([label for label, _ in groups], np.intp), np.ones(len(groups)))
 
 

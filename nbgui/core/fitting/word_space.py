@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -111,7 +111,7 @@ def unit_rows(vectors: Dense) -> Dense:
 
 
 def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Progress) -> WordSpace:
-    from scipy.sparse import block_diag, csr_array, diags_array
+    from scipy.sparse import block_diag, diags_array
 
     for feature, subprogress in progress.part(0, 0.5).shared(features):
         feature.load(table, subprogress)
@@ -123,19 +123,17 @@ def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Pr
     words = [bag.labels.take(kept) for bag, kept in zip(bags, vocabularies, strict=True)]
     texts = _side_by_side(bags, vocabularies)
 
-    parts = block_diag([_word_parts(some) for some in words], format="csr")
+    parts: Any = block_diag([_word_parts(some) for some in words], format="csr")
     holders = np.bincount((texts @ parts).indices, minlength=parts.shape[1])
     parts = parts @ diags_array(inverse_frequency(len(rows), holders).astype(np.float32))
     vectors = texts @ parts
     lengths = np.sqrt(vectors.power(2).sum(1))
-    axes = _leading_axes(
-        csr_array(diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors, dtype=np.float32), progress.part(0.6, 1)
-    )
+    unit_vectors: Any = diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors
+    axes = _leading_axes(unit_vectors, progress.part(0.6, 1))
     length = _root_mean_square(lengths)
     axes *= length / _root_mean_square(np.linalg.norm(vectors @ axes, axis=1))
     cells = tuple(table[feature.column].texts.take(rows) for feature in features)
-    scaled_parts = csr_array(parts / length, dtype=np.float32)
-    return WordSpace(features, vocabularies, pa.concat_arrays(words), scaled_parts, axes, rows, texts, cells)
+    return WordSpace(features, vocabularies, pa.concat_arrays(words), parts / length, axes, rows, texts, cells)
 
 
 def _sample_texts(table: Table, features: Sequence[ScaledWordsOf]) -> tuple[Ints, int]:
