@@ -14,7 +14,7 @@ Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", 
 
 MOST_LEGEND_ENTRIES = 30
 MOST_UPRIGHT_LABELS = 12
-"""Up to this many bars stand upright, however long their labels."""
+"""Up to this many bars stand upright if their labels are of a usual length."""
 _MOST_BARS_IN_A_GROUP = 6
 _CHARACTERS_ACROSS = 84
 
@@ -50,7 +50,12 @@ class Boxes:
     bottom: Floats
     top: Floats
     colour: Colour
-    opacity: float = 1.0
+    opacity: float | Floats = 1.0
+    """For all the boxes, or for each."""
+    keys: Ints | None = None
+    """What the chart reports when a box is clicked."""
+    tips: Sequence[str] = ()
+    """A tooltip for each box."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,11 @@ class Labels:
     x: Floats
     y: Floats
     texts: Sequence[str]
-    side: Literal["left", "right", "above", "below", "around"] = "right"
+    side: Literal["left", "right", "above", "below", "around", "centre"] = "right"
     """"around" tries above, then below."""
     colour: Colour = "muted"
+    room: float = 0.0
+    """If given, a width along the x axis: the labels are drawn only while all of them fit in it."""
 
 
 Mark: TypeAlias = Line | Points | Boxes | Labels
@@ -72,6 +79,7 @@ Mark: TypeAlias = Line | Points | Boxes | Labels
 class Axis:
     title: str
     ticks: Sequence[tuple[float, str]] | None = None
+    """Give names whole: the chart wraps or slants them to fit."""
     span: tuple[float, float] | None = None
     """From the left or bottom end; by default that of the marks."""
     is_percent: bool = False
@@ -87,9 +95,11 @@ class Figure:
     legend: Sequence[tuple[str, Colour]] = field(default_factory=tuple)
     least_height: int = 0
     """Of the plotting area, in pixels; the chart scrolls if it has less."""
+    fixed_above: float | None = None
+    """A y value. The legend and all that is drawn above it stay in view while the chart scrolls."""
 
 
-def row_axis(title: str, labels: Sequence[str], length: int = 26, least_rows: int = 0) -> Axis:
+def row_axis(title: str, labels: Sequence[str], length: int = 120, least_rows: int = 0) -> Axis:
     """Make a vertical axis of named rows at 0, 1, 2…, from the top down."""
     ticks = [(float(row), shortened(label, length)) for row, label in enumerate(labels)]
     return Axis(title, ticks, (max(len(labels), least_rows) - 0.4, -0.6), has_grid=False)
@@ -110,8 +120,7 @@ def labelled_bars(
 ) -> Figure:
     """Chart (classes, labels) amounts as grouped bars, horizontal if the labels are long. Many classes get dots."""
     places, count = np.arange(len(labels), dtype=float), min(len(classes), MOST_LEGEND_ENTRIES)
-    ticks = _upright_ticks(labels)
-    upright = ticks is not None
+    upright = _fit_side_by_side(labels)
     marks: list[Mark] = []
     for index, lengths in enumerate(amounts[:count]):
         if count > _MOST_BARS_IN_A_GROUP:
@@ -122,18 +131,13 @@ def labelled_bars(
         (left, right), (bottom, top) = ends if upright else ends[::-1]
         marks.append(Boxes(left, right, bottom, top, index))
     if upright:
-        names = Axis(naming, ticks, (-0.6, len(labels) - 0.4), has_grid=False)
+        names = Axis(naming, list(enumerate(labels)), (-0.6, len(labels) - 0.4), has_grid=False)
         return Figure(title, names, measure, marks, class_legend(classes))
     row_height = max(18, 6 * count if count <= _MOST_BARS_IN_A_GROUP else 0)
     return Figure(title, measure, row_axis(naming, labels), marks, class_legend(classes), row_height * len(labels))
 
 
-def _upright_ticks(labels: Sequence[str]) -> list[tuple[float, str]] | None:
-    """Lay out the labels of upright bars on one line or two; None if they would have to be cut too short."""
-    room, widest = _CHARACTERS_ACROSS // max(len(labels), 1), max(map(display_width, labels), default=0)
-    if widest + 1 < room:
-        return list(enumerate(labels))
-    if len(labels) > MOST_UPRIGHT_LABELS and widest + 1 >= 2 * room:
-        return None
-    lengths = [(2 * room - 2) * len(label) // max(display_width(label), 1) for label in labels]
-    return [(at, "\n" * (at % 2) + shortened(label, max(lengths[at], 2))) for at, label in enumerate(labels)]
+def _fit_side_by_side(labels: Sequence[str]) -> bool:
+    """Tell whether labels can stand under upright bars, where a few may take two lines each."""
+    lines = 2 if len(labels) <= MOST_UPRIGHT_LABELS else 1
+    return max(map(display_width, labels), default=0) * len(labels) <= lines * _CHARACTERS_ACROSS

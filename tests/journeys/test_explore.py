@@ -75,10 +75,10 @@ def test_scatter_marks_the_validations_mistakes_and_never_stale_ones(driver):
     assert drawn(tab)[0] == set(evaluation.positions[evaluation.results.answers.chosen == 0].tolist())
     assert "cross-validation" in tab.note.text()
 
-    driver.studio.workspace.change(validation=Validation(Method.RANDOM))
+    driver.studio.workspace.change_validation(Validation(Method.RANDOM))
     driver.settle()
     assert len(drawn(tab)["faint"]) == 344 - len(driver.state.evaluation.positions)
-    driver.studio.workspace.change(validation=Validation(Method.TEST_FILE))
+    driver.studio.workspace.change_validation(Validation(Method.TEST_FILE))
     driver.settle()
     assert "optimistic" in tab.note.text()
     revise(driver, excluded_rows=frozenset({5}))
@@ -125,7 +125,7 @@ def test_a_large_table_says_it_is_sampled_and_a_cancelled_job_can_go_on(driver, 
     lines = (f"{row % 97}.5,{row % 89}.5,{row % 7}.5,c{row % 200}" for row in range(60_000))
     driver.command("open", write("x,y,z,label / " + " / ".join(lines)))
     page = driver.pages.explore
-    driver.studio.workspace.change(page=Page.EXPLORE)
+    driver.studio.workspace.show_page(Page.EXPLORE)
     driver.studio.runner.cancel_all()
     driver.click(page.resume)
     assert len(page.columns.balance.grid) == 200 and "sample of 50,000" in page.columns.ranking.note.text()

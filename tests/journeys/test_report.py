@@ -45,7 +45,7 @@ def test_users_text_stays_text(driver, report, write):
 def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, report):
     driver.open_sample("tennis.csv")
     driver.command("train")
-    driver.studio.workspace.change(validation=Validation(Method.TRAINING))
+    driver.studio.workspace.change_validation(Validation(Method.TRAINING))
     driver.studio.runner.cancel(Lane.VALIDATION)
     assert not driver.state.evaluation_is_current
     assert "Right 93% of the time on its own training rows" in report() and driver.state.evaluation_is_current

@@ -19,7 +19,7 @@ from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.predictions import row_numbers
 
 _FEW_POINTS, _LABEL_HEIGHT = 400, 14
-_DATE_TICKS, _CHARACTERS_ACROSS = 5, 84
+_DATE_TICKS = 5
 
 
 @dataclass(frozen=True)
@@ -123,18 +123,9 @@ def _axis(coordinate: Coordinate, number: int) -> Axis:
         return Axis(title.format(number=number, share=formats.percent(coordinate.explained)))
     if coordinate.labels is not None:
         labels = coordinate.labels.to_pylist()
-        ticks = _across(labels) if number == 1 else [formats.shortened(label, 22) for label in labels]
-        return Axis(coordinate.column, list(enumerate(ticks)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
+        return Axis(coordinate.column, list(enumerate(labels)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
     dates = _date_ticks(coordinate.values) if coordinate.kind is Kind.DATE else None
     return Axis(measure_name(coordinate.column, coordinate.kind), dates)
-
-
-def _across(labels: list[str]) -> list[str]:
-    """On two lines in turn, each cut to the room that this leaves."""
-    room = 2 * _CHARACTERS_ACROSS // max(len(labels), 1) - 1
-    turns = 1 + (2 * max(map(formats.display_width, labels), default=0) > room)
-    lengths = [max(room * len(label) // formats.display_width(label), 2) for label in labels]
-    return ["\n" * (at % turns) + formats.shortened(label, lengths[at]) for at, label in enumerate(labels)]
 
 
 def _date_ticks(days: Floats) -> list[tuple[float, str]]:

@@ -1,27 +1,29 @@
 """Draws a `Figure`."""
 
-from html import escape
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QFont, QHelpEvent, QImage, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QToolTip
 
-from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, Points
-from nbgui.presentation.formats import shortened
+from nbgui.presentation.figures import Boxes, Figure, Labels, Line, Mark, Points
+from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.palette import Theme
 from nbgui.views import theme
-from nbgui.views.charts.items import LabelsItem, Legend, PlainAxis, shape_of
+from nbgui.views.charts.axes import PlainAxis
+from nbgui.views.charts.items import LabelsItem, Legend, shape_of
 
 _CLICK_REACH = 12  # pixels
-_FRAME_HEIGHT = 56  # the bottom axis and the margins
+_MARGINS, _USUAL_AXIS_HEIGHT, _LEAST_HEIGHT = 16, 40, 70
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     point_chosen = Signal(int)
-    """The key of the point that was clicked."""
+    """The key of the point or box that was clicked."""
 
     def __init__(self, colours: Theme | None = None, pixels: float | None = None) -> None:
         """`pixels` is the device pixel ratio; by default the screen's."""
@@ -38,12 +40,13 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._legend = Legend(self._font, self._colours)
         self._legend.show_entries((), 0)
         self.addItem(self._legend, row=0, col=0)
-        self._axes = {side: self._axis(side) for side in ("bottom", "left")}
+        self._axes = {side: PlainAxis(side, self._font, self._colours) for side in ("bottom", "left")}
         self._plot = self.addPlot(row=1, col=0, axisItems=self._axes, enableMenu=False)
         self._plot.hideButtons()
         self._plot.setMouseEnabled(False, False)
         self._plot.layout.setContentsMargins(0, 6, 8, 0)
         self.scene().sigMouseClicked.connect(self._click)
+        self.scene().sigMouseMoved.connect(self._hover)
 
     def draw(self, figure: Figure) -> None:
         self.figure = figure
@@ -56,10 +59,17 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             item.setZValue(layer)
             box.addItem(item, ignoreBounds=True)
         self._legend.show_entries(figure.legend, self.width() - 8)
-        spans = [self._lay_out(side, axis, figure) for side, axis in (("bottom", figure.x), ("left", figure.y))]
-        box.invertY(spans[1][0] > spans[1][1])
-        box.setRange(xRange=spans[0], yRange=sorted(spans[1]), padding=0)
-        self.setMinimumHeight(max(figure.least_height, 70) + _FRAME_HEIGHT + int(self._legend.maximumHeight()))
+        across = figure.x.span or _extent(figure, across=True)
+        up = figure.y.span or _extent(figure, across=False)
+        self._axes["bottom"].show_axis(figure.x, across)
+        self._axes["left"].show_axis(figure.y, up)
+        box.invertY(up[0] > up[1])
+        box.setRange(xRange=across, yRange=sorted(up), padding=0)
+        self._fit()
+
+    def pixel_at(self, x: float, y: float) -> QPoint:
+        """Find where a point of the figure is drawn."""
+        return QPoint(self.mapFromScene(self._plot.getViewBox().mapViewToScene(QPointF(x, y))))
 
     def as_png(self) -> bytes:
         image = QImage(self.size() * self._pixels, QImage.Format.Format_RGB32)
@@ -79,9 +89,15 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return bytes(buffer.data().data())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        if "_legend" in vars(self):
-            self._legend.fit(self.width() - 8)
+        if "_plot" in vars(self):
+            self._fit()
         super().resizeEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            self._show_tip(event)
+            return True
+        return bool(super().viewportEvent(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the page
@@ -101,32 +117,18 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             for item in exporting:
                 item.setExportMode(False)
 
-    def _axis(self, side: str) -> PlainAxis:
-        axis = PlainAxis(side, pen=self._colours.faint, textPen=self._colours.muted, tickPen=self._colours.border)
-        axis.setStyle(tickFont=self._font, tickLength=0, tickTextOffset=5, maxTickLevel=0, tickAlpha=255)
-        axis.setStyle(hideOverlappingLabels=False)
-        axis.setTickDensity(1.3)
-        axis.enableAutoSIPrefix(False)
-        axis.label.setFont(self._font)
-        return axis
-
-    def _lay_out(self, side: str, axis: Axis, figure: Figure) -> tuple[float, float]:
-        item, metrics = self._axes[side], QFontMetrics(self._font)
-        span = axis.span or _extent(figure, across=side == "bottom")
-        item.is_percent = axis.is_percent
-        item.setLabel(escape(shortened(axis.title, 70)), color=self._colours.muted)
-        item.setTicks(None if axis.ticks is None else [list(axis.ticks)])
-        item.setGrid(255 if axis.has_grid else False)
-        item.setZValue(-1000)
-        if side == "left":
-            step = 10 ** np.floor(np.log10(abs(span[1] - span[0]) / 5))
-            texts = item.tickStrings(span, 1, step) if axis.ticks is None else [text for _at, text in axis.ticks]
-            texts = ["100%"] if axis.is_percent and axis.ticks is None else texts
-            item.setWidth(max(map(metrics.horizontalAdvance, texts), default=0) + metrics.height() + 22)
-        else:
-            lines = 3 if any("\n" in text for _at, text in axis.ticks or ()) else 2
-            item.setHeight(lines * metrics.height() + 10)
-        return span
+    def _fit(self) -> None:
+        """Wrap the legend and the axes' texts to the present size."""
+        self._legend.fit(self.width() - 8)
+        if self.figure is None:
+            return
+        left, bottom = self._axes["left"], self._axes["bottom"]
+        above = int(self._legend.maximumHeight()) + _MARGINS
+        below = _USUAL_AXIS_HEIGHT
+        for _round in range(2):  # each axis takes its thickness from the length of the other
+            beside = left.fit(max(self.height() - above - below, self.figure.least_height), self.width())
+            below = bottom.fit(self.width() - beside - _MARGINS, self.width())
+        self.setMinimumHeight(max(self.figure.least_height, _LEAST_HEIGHT) + above + below)
 
     def _item(self, mark: Mark) -> Any:
         if isinstance(mark, Labels):
@@ -140,11 +142,11 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             # Qt takes ten times as long over one thick smooth path as over its segments.
             curve.setSegmentedLineMode("off" if mark.dashed else "on")
             return curve
-        brush = pg.mkBrush(self._colour(mark, mark.opacity))
         if isinstance(mark, Boxes):
-            return pg.BarGraphItem(
-                x0=mark.left, x1=mark.right, y0=mark.bottom, y1=mark.top, brush=brush, pen=pg.mkPen(None)
-            )
+            brushes = [pg.mkBrush(self._colour(mark, opacity)) for opacity in np.ravel(mark.opacity).tolist()]
+            fill = {"brushes": brushes} if np.ndim(mark.opacity) else {"brush": brushes[0]}
+            return pg.BarGraphItem(x0=mark.left, x1=mark.right, y0=mark.bottom, y1=mark.top, pen=pg.mkPen(None), **fill)
+        brush = pg.mkBrush(self._colour(mark, mark.opacity))
         symbol = mark.symbol or shape_of(mark.colour)
         return pg.ScatterPlotItem(
             mark.x, mark.y, symbol=symbol, size=mark.size, brush=brush, pen=pg.mkPen(None), antialias=True
@@ -154,16 +156,39 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return theme.colour(mark.colour, opacity, self._colours)
 
     def _click(self, event: Any) -> None:
-        box = self._plot.getViewBox()
+        if event.button() is Qt.MouseButton.LeftButton and (key := self._key_at(event.scenePos())) is not None:
+            self.point_chosen.emit(key)
+
+    def _key_at(self, position: QPointF) -> int | None:
+        """Find the key of the point nearest to a position in the scene, or else of the box under it."""
+        view = self._plot.getViewBox()
         marks = [mark for mark in (self.figure.marks if self.figure else ()) if isinstance(mark, Points)]
-        keyed = [(mark.x, mark.y, mark.keys) for mark in marks if mark.keys is not None and len(mark.keys)]
-        if event.button() is not Qt.MouseButton.LeftButton or not keyed:
-            return
-        at, (across, down) = box.mapSceneToView(event.scenePos()), box.viewPixelSize()
-        x, y, keys = map(np.concatenate, zip(*keyed, strict=True))
-        distances = np.hypot((x - at.x()) / across, (y - at.y()) / down)
-        if distances.min() <= _CLICK_REACH:
-            self.point_chosen.emit(int(keys[distances.argmin()]))
+        if keyed := [(mark.x, mark.y, mark.keys) for mark in marks if mark.keys is not None and len(mark.keys)]:
+            at, (across, down) = view.mapSceneToView(position), view.viewPixelSize()
+            x, y, keys = map(np.concatenate, zip(*keyed, strict=True))
+            distances = np.hypot((x - at.x()) / across, (y - at.y()) / down)
+            if distances.min() <= _CLICK_REACH:
+                return int(keys[distances.argmin()])
+        return next(
+            (int(boxes.keys[index]) for boxes, index in self._boxes_at(position) if boxes.keys is not None), None
+        )
+
+    def _boxes_at(self, position: QPointF) -> Iterator[tuple[Boxes, int]]:
+        """Yield the boxes under a position in the scene, the topmost first."""
+        at = self._plot.getViewBox().mapSceneToView(position)
+        for mark in reversed(self.figure.marks if self.figure else ()):
+            if isinstance(mark, Boxes):
+                inside = (mark.left <= at.x()) & (at.x() <= mark.right) & (mark.bottom <= at.y()) & (at.y() <= mark.top)
+                yield from ((mark, index) for index in np.flatnonzero(inside).tolist())
+
+    def _hover(self, position: QPointF) -> None:
+        is_link = self._key_at(position) is not None
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def _show_tip(self, event: QHelpEvent) -> None:
+        under = self._boxes_at(self.mapToScene(event.pos()))
+        tip = next((boxes.tips[index] for boxes, index in under if boxes.tips), "")
+        QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
 
 
 def _extent(figure: Figure, *, across: bool) -> tuple[float, float]:

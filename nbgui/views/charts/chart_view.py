@@ -1,8 +1,8 @@
 """A chart with its title, and saving."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLabel, QWidget
 
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.language import _
@@ -26,7 +26,11 @@ class ChartView(QWidget):
         self.save.clicked.connect(lambda: self.save_requested.emit(self))
         self._holder = column()
         self._canvas: Canvas | None = None
-        area = scrolled(panel(self._holder))
+        self.area = area = scrolled(panel(self._holder))
+        self.band = QLabel(area.viewport())
+        """A picture of the figure's fixed top band, which lies over the chart once that has scrolled."""
+        self.band.hide()
+        area.verticalScrollBar().valueChanged.connect(self._show_band)
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setAccessibleName(_("Chart"))
         self._body = OrEmpty(area, self.excuse)
@@ -53,9 +57,23 @@ class ChartView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._show_band)
+
     def _draw(self) -> None:
         if self.figure is not None and self.isVisible() and self.canvas.figure is not self.figure:
             self.canvas.draw(self.figure)
+            QTimer.singleShot(0, self, self._show_band)  # once the new figure is laid out
+
+    def _show_band(self) -> None:
+        limit = self.figure.fixed_above if self.figure else None
+        if limit is None or not self.area.verticalScrollBar().value():
+            self.band.hide()
+            return
+        strip = QRect(0, 0, self.canvas.width(), self.canvas.pixel_at(0, limit).y())
+        self.band.setPixmap(self.canvas.grab(strip))
+        self.band.setGeometry(strip)
+        self.band.show()
 
 
 def picture(figure: Figure, width: int, height: int, *, svg: bool = False) -> bytes:

@@ -15,7 +15,9 @@ from nbgui.views import theme
 
 _SHAPES = ("o", "s", "t1", "d", "t", "p", "star")
 _GAP = 8.0
-_OFFSETS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
+_LONGEST_ENTRY, _MARKER_ROOM = 80, 30  # characters; pixels
+_MOST_UNEVEN = 1.6  # entries whose widths differ by less are set in columns
+_OFFSETS = {"centre": (0, 0), "left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
 def shape_of(colour: Colour) -> str:
@@ -43,6 +45,9 @@ class LabelsItem(pg.GraphicsObject):  # type: ignore[misc]
         painter.setFont(self._font)
         painter.setPen(self._colour)
         taken: list[QRectF] = []
+        room = to_scene.mapRect(QRectF(0, 0, labels.room, 1)).width() if labels.room else frame.width()
+        if labels.room and max(map(metrics.horizontalAdvance, labels.texts), default=0) > room:
+            return
         for x, y, text in zip(labels.x.tolist(), labels.y.tolist(), labels.texts, strict=True):
             point = to_scene.map(QPointF(x, y))
             if not visible.top() <= point.y() <= visible.bottom():
@@ -67,7 +72,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         self._entries: Sequence[tuple[str, Colour]] = ()
 
     def show_entries(self, entries: Sequence[tuple[str, Colour]], width: float) -> None:
-        self._entries = [(shortened(name, 28 if len(entries) <= 4 else 14), colour) for name, colour in entries]
+        self._entries = [(shortened(name, _LONGEST_ENTRY), colour) for name, colour in entries]
         self.fit(width)
 
     def fit(self, width: float) -> None:
@@ -83,26 +88,16 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             placed = QTransform().translate(box.left() + 6, box.center().y()).scale(10, 10).map(shape)
             painter.fillPath(placed, theme.colour(colour, theme=self._colours))
             painter.setPen(theme.colour("text", theme=self._colours))
-            painter.drawText(box.adjusted(16, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
+            shown = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, box.width() - 18)
+            painter.drawText(box.adjusted(16, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, shown)
 
     def _boxes(self, width: float) -> Iterator[QRectF]:
         x = y = 0.0
-        for name, _colour in self._entries:
-            size = self._metrics.horizontalAdvance(name) + 30
+        sizes = [min(self._metrics.horizontalAdvance(name) + _MARKER_ROOM, width) for name, _colour in self._entries]
+        if sizes and sum(sizes) > width and max(sizes) < _MOST_UNEVEN * min(sizes):
+            sizes = [max(sizes)] * len(sizes)
+        for size in sizes:
             if x and x + size > width:
                 x, y = 0.0, y + self._metrics.height() + 2
             yield QRectF(x, y, size, self._metrics.height() + 2)
             x += size
-
-
-class PlainAxis(pg.AxisItem):  # type: ignore[misc]
-    is_percent = False
-
-    def boundingRect(self) -> QRectF:
-        """Leave room for the labels at the ends, which pyqtgraph would otherwise drop."""
-        return QRectF(super().boundingRect()).adjusted(-16, -6, 16, 6)
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        if self.is_percent:
-            return [f"{value * 100:.6g}%" for value in values]
-        return [f"{round(value / spacing) * spacing + 0.0:,.10g}".replace("-", "−", value < 0) for value in values]
