@@ -26,6 +26,11 @@ class LabelNotes(Saved, frozen=True):
     has_tags: bool | None = field(name="has_tags", default=None)
     """Whether a cell lists several tags rather than one class. None means "guess"."""
 
+    @property
+    def rows(self) -> frozenset[int]:
+        """Every row that the notes name."""
+        return frozenset((*self.asked, *self.checked, *self.skipped))
+
     def with_rows_moved(self, new_positions: Mapping[int, int]) -> Self:
         """Follow the rows into a changed source. A row that `new_positions` lacks is forgotten."""
 
