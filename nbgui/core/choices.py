@@ -19,6 +19,7 @@ ENCODINGS = {
     "utf-16": "UTF-16",
     "gb18030": "GB18030 (GBK)",
     "cp950": "Big5",
+    "big5hkscs": "Big5-HKSCS",
     "cp1252": "Windows-1252",
     "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
@@ -35,7 +36,10 @@ ENCODINGS = {
 NO_GROUP = ""
 SPACES = " "
 LINES = "\n"
-SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+SPREADSHEET_ERRORS = (
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#FIELD!", "#ERROR!"),
+    *("#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#EXTERNAL!", "#PYTHON!", "#TIMEOUT!", "#GETTING_DATA"),
+)
 DEFAULT_MISSING_MARKERS = ("?", "NaN", "nan", "NULL", "\\N", *SPREADSHEET_ERRORS)
 """Blank in every column but one of text. Among numbers and dates, so are "NA", "n/a", "-" and the like."""
 
@@ -72,6 +76,7 @@ class ReadOptions(Saved, frozen=True):
     header_row: int | None = field(name="header_row", default=None)
     """Counted from 1; 0 for no header."""
     sheet: str | None = field(name="sheet", default=None)
+    """A workbook's sheet, a web page's table or an archive's file."""
     class_file: str | None = field(name="class_file", default=None)
     """A second file that holds the class of each row."""
     quotes: bool | None = field(name="quotes", default=None)
@@ -98,6 +103,12 @@ class ColumnChoice(Saved, frozen=True):
     """Cut the numbers into this many ranges, which become categories."""
     reads_bounds: bool | None = field(name="reads_bounds", default=None)
     """Among numbers, "<5" and "5+" are read as 5. If not, they are blank."""
+    missing_codes: tuple[str, ...] = field(name="missing_codes", default=())
+    """Cells that are blank in this column alone, such as 999."""
+    reads_ticks: bool = field(name="reads_ticks", default=True)
+    """A column of ticks and blanks is yes or no. If not, its blanks are unknown."""
+    splits_options: bool = field(name="splits_options", default=True)
+    """Cells like "Bus;Car" are lists of options. If not, each is one value."""
 
 
 class DataChoices(Saved, frozen=True):

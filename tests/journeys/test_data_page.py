@@ -165,3 +165,20 @@ def test_a_folder_of_texts_opens(driver, tmp_path):
     driver.command("open_folder", tmp_path / "texts")
     driver.command("train")
     assert driver.state.classifier.classes == ("bad", "good")
+
+
+def test_group_is_shown_and_changed_and_a_code_is_blanked(driver, write):
+    visits = (
+        f"P{row // 4},{'pqrstu'[row % 6]},{999 if row == 5 else 20 + row % 41},{'ab'[row % 2]}" for row in range(80)
+    )
+    driver.command("open", write(" / ".join(["patient_id,ward,age,label", *visits])))
+    page = driver.pages.data
+    assert column(page.columns, 2) == ["Group", "Used", "Used", "To predict"]
+    driver.select(page.columns, 1)
+    driver.choose(page.role, Role.GROUP)
+    assert column(page.columns, 2)[:2] == ["Used", "Group"]
+    driver.choose(page.role, Role.USED)
+    assert driver.state.dataset.schema.group is None
+    driver.click(next(banner for banner in page.notices.banners if "999" in banner.text.text()).buttons[0])
+    driver.select(page.columns, 2)
+    assert column(page.columns, 3)[2] == "1" and page.missing_codes.text() == "999"

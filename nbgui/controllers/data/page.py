@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind, ReadOptions
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, NO_GROUP, ColumnChoice, Kind, ReadOptions
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.fixes import with_reading
 from nbgui.core.data.table import ColumnReading
@@ -43,6 +43,9 @@ class DataController(QObject):
         page.ranges.chosen.connect(lambda count: self._change_columns(ranges=count, kind=None))
         page.decimal_mark.chosen.connect(lambda mark: self._change_columns(decimal_mark=mark))
         page.day_first.chosen.connect(lambda first: self._change_columns(day_first=first))
+        page.reads_ticks.chosen.connect(lambda reads: self._change_columns(reads_ticks=reads))
+        page.splits_options.chosen.connect(lambda splits: self._change_columns(splits_options=splits, kind=None))
+        page.missing_codes.editingFinished.connect(self._change_missing_codes)
         page.reading.changed.connect(self._change_reading)
         page.markers.editingFinished.connect(self._change_markers)
         page.class_file.clicked.connect(self._toggle_class_file)
@@ -178,17 +181,26 @@ class DataController(QObject):
         if any(column.name == schema.target for column in columns):
             why_not = _("The column to predict is always a category.")
         numeric = bool(columns) and all(column.is_numeric or column.range_edges for column in columns)
-        roles = [Role.WEIGHT if c.name == schema.weight else Role.USED if c.used else Role.LEFT_OUT for c in columns]
-        ranges = [choices.columns.get(column.name, ColumnChoice()).ranges for column in columns]
+        special = {schema.weight: Role.WEIGHT, schema.group: Role.GROUP}
+        roles = [special.get(column.name, Role.USED if column.used else Role.LEFT_OUT) for column in columns]
+        chosen = [choices.columns.get(column.name, ColumnChoice()) for column in columns]
+        pairs = list(zip(columns, chosen, strict=True))
+        ticked = bool(columns) and all(column.ticks or not one.reads_ticks for column, one in pairs)
+        listed = bool(columns) and all(column.option_separator or not one.splits_options for column, one in pairs)
         for choice, values, shown in (
             (page.kind, [column.kind for column in columns], True),
             (page.role, [] if why_not else roles, True),
-            (page.ranges, ranges, numeric),
+            (page.ranges, [one.ranges for one in chosen], numeric),
+            (page.reads_ticks, [one.reads_ticks for one in chosen], ticked),
+            (page.splits_options, [one.splits_options for one in chosen], listed),
             (page.decimal_mark, [column.number_format.decimal_mark for column in columns], numeric),
             (page.day_first, [column.day_first for column in columns], {c.kind for c in columns} == {Kind.DATE}),
         ):
             choice.show_value(_common(values))
             page.column_form.setRowVisible(choice, shown)
+        codes = {one.missing_codes for one in chosen}
+        page.column_form.setRowVisible(page.missing_codes, numeric or any(codes))
+        page.missing_codes.setText(", ".join(codes.pop()) if len(codes) == 1 else "")
         allow(page.kind, why_not)
         allow(page.role, why_not)
 
@@ -197,12 +209,20 @@ class DataController(QObject):
 
     def _change_role(self, role: Role) -> None:
         data, names = self._services.data, [column.name for column in self._selected_columns()]
-        choices = data.choices
-        if role is Role.WEIGHT and names:
-            data.revise(replace(choices, weight=names[0]))
+        if not names or self._shown is None:
             return
-        weight = None if choices.weight in names else choices.weight
-        data.revise(replace(choices.with_columns(names, used=role is Role.USED), weight=weight))
+        choices = data.choices
+        if choices.weight in names:
+            choices = replace(choices, weight=None)
+        # A group is no predictor already, and leaving it out must not make the accuracy untrue.
+        if self._shown.schema.group in names and role is not Role.LEFT_OUT:
+            choices = replace(choices, group=NO_GROUP)
+        if role is Role.WEIGHT:
+            data.revise(replace(choices, weight=names[0]))
+        elif role is Role.GROUP:
+            data.revise(replace(choices, group=names[0]))
+        else:
+            data.revise(choices.with_columns(names, used=role is Role.USED))
 
     def _change_reading(self, reading: ReadOptions) -> None:
         self._services.data.revise(with_reading(self._services.data.choices, reading))
@@ -210,8 +230,13 @@ class DataController(QObject):
     def _change_markers(self) -> None:
         if self._page.markers.isModified():
             self._page.markers.setModified(False)
-            markers = tuple(filter(None, map(str.strip, self._page.markers.text().replace("，", ",").split(","))))
+            markers = _listed_cells(self._page.markers.text())
             self._services.data.revise(replace(self._services.data.choices, missing_markers=markers))
+
+    def _change_missing_codes(self) -> None:
+        if self._page.missing_codes.isModified():
+            self._page.missing_codes.setModified(False)
+            self._change_columns(missing_codes=_listed_cells(self._page.missing_codes.text()))
 
     def _toggle_class_file(self) -> None:
         reading = self._services.data.choices.reading
@@ -219,6 +244,10 @@ class DataController(QObject):
             self._change_reading(replace(reading, class_file=None))
         elif path := self._services.dialogs.file_to_open(_("The file with the class of each row"), TABLES):
             self._change_reading(replace(reading, class_file=str(path)))
+
+
+def _listed_cells(typed: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, typed.replace("，", ",").split(","))))
 
 
 def _common(values: Sequence[Hashable]) -> object:

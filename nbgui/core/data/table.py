@@ -12,10 +12,13 @@ from msgspec import field
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.data.cells.dates import NO_DAY, Days, iso_dates
 from nbgui.core.data.cells.numbers import LARGEST, NumberFormat, means_no_number, spelled
+from nbgui.core.data.cells.options import option_bag
 from nbgui.core.data.cells.spellings import categories_of, labels_for
 from nbgui.core.data.cells.store import Cells, Distinct, taken
 from nbgui.core.data.cells.strings import Strings, first_among, is_among, strings_of, tidied
-from nbgui.core.data.values import Categories
+from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
+from nbgui.core.data.tag_lists import tag_categories
+from nbgui.core.data.values import Bag, Categories
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.caching import locked_cached_property
@@ -44,6 +47,12 @@ class ColumnReading(Saved, frozen=True):
     missing_markers: tuple[str, ...] = field(name="missing_markers", default=DEFAULT_MISSING_MARKERS)
     range_edges: tuple[float, ...] = field(name="range_edges", default=())
     """Where numbers are cut into ranges, which are the categories. An edge belongs to the range above it."""
+    ticks: tuple[str, ...] = field(name="ticks", default=())
+    """The lower-case marks that mean yes, where a blank means no. `spellings` are then the words for no and yes."""
+    option_separator: str = field(name="option_separator", default="")
+    """What stands between the ticked options in a category's cells. See `Column.options`."""
+    tag: str | None = field(name="tag", default=None)
+    """For class cells that list tags: read each as whether it has this one."""
 
     def __post_init__(self) -> None:
         # A model file may be damaged.
@@ -54,6 +63,8 @@ class ColumnReading(Saved, frozen=True):
             raise ValueError("a scale is out of range")
         if "" in self.spellings or len(set(self.spellings)) < len(self.spellings):
             raise ValueError("labels must be filled and distinct")
+        if self.ticks and len(self.spellings) != 2:
+            raise ValueError("ticks need a label for no and one for yes")
 
 
 class Column:
@@ -77,6 +88,9 @@ class Column:
     @locked_cached_property
     def numbers(self) -> Floats:
         """Finite, or NaN for a blank. Not to be written to."""
+        if self.reading.ticks:
+            codes = self.categories.codes
+            return np.where((codes == NO) | (codes == YES), codes, np.nan)
         numbers = self.store.numbers(self.reading.number_format)
         if self.reading.missing_markers != DEFAULT_MISSING_MARKERS:
             markers = Cells(strings_of(self.reading.missing_markers)).numbers(self.reading.number_format)
@@ -86,13 +100,24 @@ class Column:
     @locked_cached_property
     def categories(self) -> Categories:
         """Spellings joined; labels in natural order (2 before 10). Works for every kind."""
+        if self.reading.tag is not None:
+            return tag_categories(self._spelled_categories(), self.reading.tag)
         if self.reading.range_edges:
             return self._range_categories()
+        if self.reading.ticks:
+            return self._tick_categories()
         if self.reading.kind is Kind.NUMBER:
             return _sorted_categories(self.numbers)
         if self.reading.kind is Kind.DATE:
             return _sorted_categories(self.dates)
         return self._spelled_categories()
+
+    @locked_cached_property
+    def options(self) -> Bag:
+        """Which options each row lists, if the reading has an `option_separator`. A blank row is not `filled`."""
+        distinct = self.store.distinct
+        listed = pc.if_else(self._marks_missing(distinct) | (distinct.counts == 0), "", distinct.tidy)
+        return option_bag(listed, self.reading.option_separator)[distinct.codes]
 
     @locked_cached_property
     def texts(self) -> pa.ChunkedArray:
@@ -128,7 +153,7 @@ class Column:
             unreadable = self.blank & ~self._marks_missing(distinct)[distinct.codes]
         elif (self.reading.kind is Kind.NUMBER or self.reading.range_edges) and len(self.store.plain.other_rows):
             rows, others = self.store.plain.other_rows, self.store.plain.others
-            is_word = np.isnan(others.numerals.read(self.reading.number_format)) & ~self._marks_missing(others)
+            is_word = np.isnan(others.numbers(self.reading.number_format)) & ~self._marks_missing(others)
             unreadable[rows] = is_word[others.codes] & self.blank[rows]
         return unreadable
 
@@ -171,6 +196,17 @@ class Column:
         codes[plain.other_rows[named >= 0]] = named[named >= 0]
         return Categories(codes, labels)
 
+    def _tick_categories(self) -> Categories:
+        """No, yes, and then any other values that a later file has."""
+        distinct = self.store.distinct
+        answers = tick_answers(distinct.tidy, self.reading.ticks)
+        is_unknown = is_among(distinct.tidy, self.reading.missing_markers)
+        others = categories_of(
+            np.arange(len(answers)), pc.if_else((answers == NEITHER) & ~is_unknown, distinct.tidy, "")
+        )
+        codes = np.where(is_unknown, -1, answers + np.maximum(others.codes, 0))
+        return Categories(codes[distinct.codes], pa.concat_arrays([strings_of(self.reading.spellings), others.labels]))
+
     def _spelled_categories(self) -> Categories:
         reading, distinct = self.reading, self.store.distinct
         known = strings_of(reading.spellings)
@@ -207,6 +243,10 @@ class _SomeRows(Column):
     @locked_cached_property
     def categories(self) -> Categories:
         return self._whole.categories[self._rows]
+
+    @locked_cached_property
+    def options(self) -> Bag:
+        return self._whole.options[self._rows]
 
     @locked_cached_property
     def dates(self) -> Days:

@@ -24,7 +24,7 @@ def adapt_reading(
     """
     if reading.kind is Kind.DATE:
         return _with_date_order(reading, cells, options)
-    if not (reading.is_numeric or reading.range_edges):
+    if not (reading.is_numeric or reading.range_edges) or reading.ticks or reading.number_format.time_unit:
         return reading, []
     name, clues, trained = reading.name, number_clues(cells), reading.number_format
     certain_mark = options.decimal_mark or clues.decimal_mark
@@ -50,6 +50,8 @@ def adapt_reading(
 
 def adapt_to_typed_cells(reading: ColumnReading, cells: Cells) -> ColumnReading:
     """Adapt a reading to typed cells. A plain number is taken as it stands, in the model's units."""
+    if reading.ticks:  # A field that was not filled in is unknown, unlike a blank in a file.
+        return replace(reading, missing_markers=("", *reading.missing_markers))
     if reading.kind is Kind.NUMBER and not len(cells.plain.other_rows):
         return reading if reading.number_format == _PLAIN else replace(reading, number_format=_PLAIN)
     if reading.kind is Kind.CATEGORY and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:

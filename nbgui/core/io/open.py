@@ -12,15 +12,15 @@ from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import rebase_fixes
 from nbgui.core.data.table import Column, Table
 from nbgui.core.io.checks.health import health_notices
-from nbgui.core.io.checks.roles import class_notices, refuse_plainly_too_many_classes, unused_notices
+from nbgui.core.io.checks.roles import class_notices, refuse_plainly_too_many_classes, role_notices, unused_notices
 from nbgui.core.io.checks.value_notices import value_notices
 from nbgui.core.io.inference.columns import InferredColumn, conventions_of, infer_column
 from nbgui.core.io.inference.formats import number_clues
+from nbgui.core.io.inference.group import guess_group
 from nbgui.core.io.inference.kinds import KindEvidence
-from nbgui.core.io.inference.target import guess_target
+from nbgui.core.io.inference.target import TargetGuess, guess_target
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.io.readers import folder
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import read_values, streamed, with_labels
@@ -28,8 +28,6 @@ from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable, each_column
 from nbgui.core.runtime.progress import Progress
-
-_FOLDER_KINDS = {folder.FILE: Kind.ID, folder.TEXT: Kind.TEXT, folder.CLASS: Kind.CATEGORY}
 
 
 @abandonable
@@ -75,11 +73,14 @@ class InferenceCache:
         self._evidence: dict[str, KindEvidence] = (
             earlier._evidence if earlier else _measure_columns(raw, progress.part(0, 0.3))
         )
-        self._conventions = conventions_of(self._evidence.values(), raw.layout, _markers(choices))
+        self._conventions = conventions_of(self._evidence.values(), raw, _markers(choices))
         self._headings = dict(zip(raw.names, raw.headings, strict=True)) if raw.layout.header_row != 0 else {}
         self._by_choice: dict[tuple[object, ...], InferredColumn] = {}
         self.columns: dict[str, InferredColumn] = {}
-        self.target = self.choices.target or (raw.names[-1] if choices.reading.class_file else None)
+        self.group = self.choices.group or None
+        declared = raw.names[-1] if choices.reading.class_file else raw.declared.target
+        self.target = self.choices.target or (None if declared in (self.choices.weight, self.group) else declared)
+        self.target_guess: TargetGuess | None = None
         self._infer_all(earlier or self, progress.part(0.3, 0.8))
 
     def _infer_all(self, earlier: "InferenceCache", progress: Progress) -> None:
@@ -89,15 +90,24 @@ class InferenceCache:
         roles = {weight: Kind.NUMBER, self.target: Kind.CATEGORY}
         found = each_column(lambda name: self._infer(name, roles.get(name), earlier), self.raw.names, rows, progress)
         self.columns = dict(zip(self.raw.names, found, strict=True))
+        if self.choices.group is None:
+            chosen = {name for name, one in self.choices.columns.items() if one.used or one.kind not in (None, Kind.ID)}
+            chosen -= {name for name, one in self.choices.columns.items() if one.used is False}
+            free = (one.column for name, one in self.columns.items() if name not in roles and name not in chosen)
+            self.group = guess_group(free)
+            if self.group is not None:
+                self.columns[self.group] = self._infer(self.group, None, earlier)
         if self.target is None:
-            self.target = guess_target([one.column for name, one in self.columns.items() if name != weight], rows)
-            if self.target is not None:
+            free = (one.column for name, one in self.columns.items() if name not in (weight, self.group))
+            self.target_guess = guess_target(list(free), rows)
+            if self.target_guess is not None:
+                self.target = self.target_guess.name
                 self.columns[self.target] = self._infer(self.target, Kind.CATEGORY, earlier)
 
     def _infer(self, name: str, role: Kind | None, earlier: "InferenceCache") -> InferredColumn:
         evidence, choice = self._evidence[name], self.choices.columns.get(name, ColumnChoice())
-        if choice.kind is None and self.raw.layout.header_row is None:
-            choice = replace(choice, kind=_FOLDER_KINDS.get(name))
+        if name == self.group or (choice.used is None and name in self.raw.declared.unused):
+            choice = replace(choice, used=False)
         reading = self.choices.reading
         day_first = reading.day_first if choice.day_first is None else choice.day_first
         choice = replace(choice, decimal_mark=choice.decimal_mark or reading.decimal_mark, day_first=day_first)
@@ -106,7 +116,7 @@ class InferenceCache:
         inferred = earlier._by_choice.get(key)
         if inferred is None:
             if labels:
-                evidence = KindEvidence(name, with_labels(evidence.cells, self.raw.positions, labels))
+                evidence = evidence.with_cells(with_labels(evidence.cells, self.raw.positions, labels))
             inferred = infer_column(evidence, self._headings.get(name), choice, self._conventions, role)
             # A new role or choice often comes to the same reading.
             old = earlier.columns.get(name)
@@ -121,12 +131,13 @@ def _dataset(source: Source, cache: InferenceCache, progress: Progress, health: 
     raw, choices = cache.raw, cache.choices
     inferred, target = cache.columns, cache.target
     table = Table({name: one.column for name, one in inferred.items()}, raw.positions)
-    schema = Schema(tuple(column.reading for column in table.columns.values()), target, choices.weight)
+    schema = Schema(tuple(column.reading for column in table.columns.values()), target, choices.weight, cache.group)
     notices = [rebase_fixes(notice, choices) for notice in raw.notices]
     if raw.stream is not None:
         notices.append(Notice("sample_shown", {"count": raw.row_count, "shown": len(table)}))
-    notices += unused_notices(schema.columns, choices)
-    notices += value_notices(inferred.values(), choices, raw.positions)
+    notices += unused_notices(schema, choices, raw.declared.unused)
+    notices += role_notices(schema, choices, cache.target_guess)
+    notices += value_notices(inferred.values(), choices, raw.positions, is_sample=raw.stream is not None)
     if target is not None:
         notices += class_notices(inferred[target], choices)
     dataset = Dataset(
@@ -150,7 +161,8 @@ def _dataset(source: Source, cache: InferenceCache, progress: Progress, health: 
 def _measure_columns(raw: RawTable, progress: Progress) -> dict[str, KindEvidence]:
     def measured(index: int) -> KindEvidence:
         is_unnamed_first = index == 0 and bool(raw.layout.header_row) and not raw.headings[0].strip()
-        evidence = KindEvidence(raw.names[index], raw.columns[index], is_unnamed_first)
+        name = raw.names[index]
+        evidence = KindEvidence(name, raw.columns[index], is_unnamed_first, raw.declared.kinds.get(name))
         if evidence.may_be_numbers:
             number_clues(evidence.cells)
         return evidence
@@ -177,8 +189,11 @@ def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
     target, weight = (None if name is None else true(name) for name in (choices.target, choices.weight))
     if weight is not None and weight == target:
         raise Refusal("class_is_weight", column=weight)
+    group = choices.group and true(choices.group)
+    if group and group in (target, weight):
+        raise Refusal("group_has_another_role", column=group)
     columns = {true(name): choice for name, choice in choices.columns.items()}
-    return replace(choices, target=target, weight=weight, columns=columns)
+    return replace(choices, target=target, weight=weight, group=group, columns=columns)
 
 
 def _markers(choices: DataChoices) -> tuple[str, ...]:

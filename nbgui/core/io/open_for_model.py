@@ -16,10 +16,10 @@ from nbgui.core.io.adapting import adapt_reading, adapt_to_typed_cells
 from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
 from nbgui.core.io.inference.formats import number_clues, proven_mark
 from nbgui.core.io.layout import names
+from nbgui.core.io.layout.declared import CLASS, TEXT
 from nbgui.core.io.layout.header import Row
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.layout.row_source import Expectation
-from nbgui.core.io.readers import folder
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import read_values, streamed
@@ -62,7 +62,7 @@ def open_for_model(
 
     wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
     table, found = _read_columns(raw, reading, readings, pairs, wanted, progress.part(0.7, 1))
-    roles = (name if name in pairs else None for name in (schema.target, schema.weight))
+    roles = (name if name in pairs else None for name in (schema.target, schema.weight, schema.group))
     return Dataset(
         source,
         DataChoices(reading),
@@ -107,7 +107,7 @@ def _read_columns(
     ]
     numeric = [column.store for column in columns if column.reading.name in wanted and column.reading.is_numeric]
     clues = each_column(number_clues, numeric, len(raw.positions), progress.part(0, 0.6))
-    file_mark = "." if raw.layout.sheet is not None else proven_mark(clues)
+    file_mark = "." if raw.declared.has_typed_numbers else proven_mark(clues)
 
     def read(column: Column) -> tuple[Column, list[Notice]]:
         if column.reading.name not in wanted:
@@ -128,8 +128,8 @@ def _pair_columns(
 ) -> tuple[dict[str, str], list[Notice]]:
     """Map the model's column names to the source's, by name or else by position."""
     has_header = raw.layout.header_row != 0
-    if raw.layout.header_row is None and expected.wants_documents:
-        roles = {needed[0]: folder.TEXT, schema.target: folder.CLASS}
+    if raw.declared.is_documents and expected.wants_documents:
+        roles = {needed[0]: TEXT, schema.target: CLASS}
         return {name: own for name, own in roles.items() if name is not None and own in raw.names}, []
     if has_header:
         pairs = names.matched(expected.names, raw.names)
@@ -180,7 +180,7 @@ def _fit(order: Sequence[ColumnReading], row: Row) -> bool | None:
     """Whether at least half of the cells that can be checked are values that the model can read. None if none can."""
     verdicts = []
     for reading, cell in list(zip(order, row, strict=True))[:_MOST_CELLS_JUDGED]:
-        if reading.used and reading.kind is not Kind.TEXT and cell.strip():
+        if reading.used and reading.kind is not Kind.TEXT and not reading.option_separator and cell.strip():
             cells = Cells(strings_of([cell]))
             reading = adapt_reading(reading, cells)[0]
             column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, cells)

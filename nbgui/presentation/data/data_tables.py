@@ -37,7 +37,15 @@ def role_name(column: ColumnReading, schema: Schema) -> str:
         return _("To predict")
     if column.name == schema.weight:
         return _("Row weight")
+    if column.name == schema.group:
+        return _("Group")
     return _("Used") if column.used else _("Left out")
+
+
+def kind_name(column: ColumnReading) -> str:
+    if column.ticks:
+        return _("Yes or no")
+    return _("Options") if column.option_separator else _(names.KINDS[column.kind])
 
 
 def columns_grid(dataset: Dataset) -> Grid:
@@ -46,7 +54,7 @@ def columns_grid(dataset: Dataset) -> Grid:
         _("Columns"),
         [
             texts(_("Column"), list(dataset.table.columns)),
-            texts(_("Kind"), [_(names.KINDS[column.reading.kind]) for column in columns]),
+            texts(_("Kind"), [kind_name(column.reading) for column in columns]),
             texts(_("Role"), [role_name(column.reading, dataset.schema) for column in columns]),
             figures(_("Blank"), [column.missing for column in columns], formats.count),
         ],
@@ -61,7 +69,7 @@ def data_grid(dataset: Dataset) -> Grid:
     for field, column in zip(cell_fields(table), table.columns.values(), strict=True):
         reading = column.reading
         is_target, is_plain = reading.name == schema.target, reading.name not in (schema.target, schema.weight)
-        caption = _(names.KINDS[reading.kind]) if is_plain and reading.used else role_name(reading, schema)
+        caption = kind_name(reading) if is_plain and reading.used else role_name(reading, schema)
         field = replace(field, heading=reading.name, caption=caption, muted=is_plain and not reading.used)
         if is_target:
             swatch = class_swatch(dataset, table)

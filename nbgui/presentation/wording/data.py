@@ -144,13 +144,22 @@ _VALUES = {
     "spellings_joined": N_("In “{column}”, {strays} counted as {labels}."),
     "spellings_apart": N_("In “{column}”, {values} differ only by case or a full stop, and are kept apart."),
     "likewise_in_columns": N_("The same goes for {columns}."),
+    "group_has_another_role": N_("“{column}” cannot be the group and also the class or the row weight."),
+    "markers_blanked_in_sample": N_("In {columns}, cells with {values} are read as blank."),
+    "not_numbers_in_sample": N_("In “{column}”, cells that are not numbers are read as blank, such as {values}."),
+    "not_dates_in_sample": N_("In “{column}”, cells that are not dates are read as blank, such as {values}."),
+    "codes_blanked": N_("In “{column}” alone, cells with {values} are read as blank."),
+    "ticks_as_answers": N_("In {columns}, a mark is read as yes and a blank as no."),
+    "options_split": N_("The cells of {columns} list ticked options, and each option counts by itself."),
+    "times_as_hours": N_("Times in {columns} are read as numbers of hours: 7:30 is 7.5."),
+    "times_as_minutes": N_("Times in {columns} are read as numbers of minutes: 7:30 is 7.5."),
 }
 
 _HEALTH = {
     "id_left_out": N_("“{column}” looks like a row number or an ID, so it is left out."),
     "empty_left_out": N_("Left out as empty, or unnamed and nearly empty: {columns}."),
     "nearly_empty_columns": N_("Nearly every cell is blank in {columns}."),
-    "constant_columns": N_("Every row has the same value in {columns}, which tells nothing about the class."),
+    "constant_columns": N_("Every filled cell has the same value in {columns}, which tells nothing about the class."),
     "twin_columns": N_("What is in {columns} repeats what is in {originals}, so that evidence would count twice."),
     "gives_answer_away": N_(
         "The class can be read straight from {columns}. If that is known only once the answer is, leave it out, "
@@ -162,6 +171,28 @@ _HEALTH = {
     "class_is_measurement": N_(
         "“{column}” looks like a measurement, and each of its {count} values would be a class of its own. "
         "Cut it into ranges, or choose another column to predict."
+    ),
+    "declared_left_out": N_("The file marks {columns} as not for learning, so that is left out."),
+    "class_guessed": N_("The column to predict was guessed: “{column}”."),
+    "class_in_doubt": N_("“{column}” was guessed to be the column to predict, but it could also be {others}."),
+    "group_guessed": N_(
+        "Rows with the same “{column}” are tested together, so that the accuracy holds for new ones. That column is "
+        "not used to predict."
+    ),
+    "suspect_codes": N_(
+        "In “{column}”, {values} may be a code for “no answer”, not a real number. The first is in row {row}."
+    ),
+    "wild_values": N_(
+        "“{column}” has values far from all the others, which may be slips or codes: {values}. The first is in row "
+        "{row}."
+    ),
+    "gives_class_away": N_(
+        "Whether a row is {classes} can be read straight from {columns}. If that is known only once the answer is, "
+        "leave it out, or the model will look better than it is."
+    ),
+    "give_answer_away_together": N_(
+        "Together, {columns} give the class away. If they are known only once the answer is, leave them out, or the "
+        "model will look better than it is."
     ),
 }
 
@@ -210,6 +241,13 @@ _FIXES = {
     "exclude_rare_classes": N_("Exclude those rows"),
     "exclude_repeats": N_("Exclude the repeats"),
     "cut_into_ranges": N_("Cut into {count} ranges"),
+    "blank_suspects": N_("Read as blank in this column"),
+    "blank_is_unknown": N_("A blank is unknown"),
+    "keep_cells_whole": N_("Keep each cell whole"),
+    "keep_class": N_("Keep “{column}”"),
+    "predict_column": N_("Predict “{column}”"),
+    "use_to_predict": N_("Use it to predict"),
+    "do_not_group": N_("Do not group"),
 }
 
 TEMPLATES = _SOURCES | _LIMITS | _LAYOUT | _VALUES | _HEALTH | _FOR_A_MODEL | _FIXES

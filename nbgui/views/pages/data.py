@@ -23,9 +23,10 @@ class Role(StrEnum):
     USED = "used"
     LEFT_OUT = "left out"
     WEIGHT = "weight"
+    GROUP = "group"
 
 
-_ROLES = {Role.USED: N_("Used"), Role.LEFT_OUT: N_("Left out"), Role.WEIGHT: N_("Row weight")}
+_ROLES = {Role.USED: N_("Used"), Role.LEFT_OUT: N_("Left out"), Role.WEIGHT: N_("Row weight"), Role.GROUP: N_("Group")}
 
 
 class DataPage(WorkPage):
@@ -66,12 +67,14 @@ class DataPage(WorkPage):
         self.ranges.offer([(None, _("Not cut")), *((n, _("{count} ranges").format(count=n)) for n in _RANGE_COUNTS)])
         self.decimal_mark.offer([(".", "1,234.5"), (",", "1.234,5")])
         self.day_first = Choice(_("Dates"), {True: N_("Day first"), False: N_("Month first")})
-        self.column_form = Form(
-            *(
-                (choice.accessibleName(), choice)
-                for choice in (self.kind, self.role, self.ranges, self.decimal_mark, self.day_first)
-            )
-        )
+        self.role.setToolTip(as_tooltip(_("Rows of one group, such as a patient's visits, are tested together.")))
+        self.reads_ticks = Choice(_("A blank is"), {True: N_("No"), False: N_("Unknown")})
+        self.splits_options = Choice(_("Each cell is"), {True: N_("A list of options"), False: N_("One value")})
+        self.missing_codes = QLineEdit(placeholderText=_("such as 99, -999"))
+        self.missing_codes.setAccessibleName(_("Read as blank"))
+        fields = (self.kind, self.role, self.ranges, self.decimal_mark, self.day_first)
+        fields_of_few = (self.reads_ticks, self.splits_options, self.missing_codes)
+        self.column_form = Form(*((field.accessibleName(), field) for field in (*fields, *fields_of_few)))
         self.selected = Text(role="small", wrap=True)
         return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), self.selected, self.column_form))
 

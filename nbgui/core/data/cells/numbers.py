@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5  1.234,5  1 234  $12  (12)  45%  3.5 kg  1e-3  １２."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -53,6 +53,8 @@ class NumberFormat(Saved, frozen=True):
     scale_with_unit: float = field(name="scale_with_unit", default=1.0)
     scale_without_unit: float = field(name="scale_without_unit", default=1.0)
     """The two scales bring 45% and 0.45 together."""
+    time_unit: Literal["hours", "minutes"] | None = field(name="time_unit", default=None)
+    """Times of day and durations are read as so many of these."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from nbgui.core.data.cells.dates import Datings
 from nbgui.core.data.cells.numbers import LARGEST, PLAIN, POINT_IN_DOUBT, NumberFormat, Numerals, floats_where
 from nbgui.core.data.cells.strings import Strings, flag_cells, is_blank, matches, tidied
+from nbgui.core.data.cells.times import Times
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 
@@ -41,6 +42,17 @@ class Distinct:
     @locked_cached_property
     def datings(self) -> Datings:
         return Datings.of(self.tidy)
+
+    @locked_cached_property
+    def times(self) -> Times:
+        return Times.of(self.tidy)
+
+    def numbers(self, style: NumberFormat) -> Floats:
+        """Read each distinct value as a number, or NaN."""
+        numbers = self.numerals.read(style)
+        if style.time_unit is None:
+            return numbers
+        return np.where(np.isnan(self.times.seconds), numbers, self.times.read(style.time_unit))
 
 
 @dataclass(frozen=True)
@@ -103,7 +115,7 @@ class Cells:
             numbers = numbers * style.scale_without_unit
         if len(self.plain.other_rows):
             numbers = numbers.copy()
-            numbers[self.plain.other_rows] = self.plain.others.numerals.read(style)[self.plain.others.codes]
+            numbers[self.plain.other_rows] = self.plain.others.numbers(style)[self.plain.others.codes]
         return numbers
 
     def at(self, rows: Ints) -> pa.ChunkedArray:

@@ -12,6 +12,9 @@ from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.repeats import comparable, repeated_rows
 from nbgui.core.data.table import Column, Table
+from nbgui.core.io.checks.leaks import leak_notices
+from nbgui.core.io.checks.suspect_values import suspect_notices
+from nbgui.core.io.checks.value_notices import condense_notices
 from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Ints
@@ -22,7 +25,6 @@ _LEAST_ROWS = 20
 """In fewer, columns agree by chance."""
 _NEARLY_EMPTY = 0.95
 _RARE_CLASS_ROWS = 5
-_GIVEAWAY = 0.995
 _MOST_ROWS_IN_A_FIX = 200_000
 
 
@@ -36,28 +38,23 @@ def health_notices(
     rows = spread_rows(len(table), _SAMPLE_ROWS)
     samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
     notices = list(_emptiness_notices(samples, len(table), choices))
+    notices += condense_notices(suspect_notices(predictors, table.positions, choices))
     if len(table) >= _LEAST_ROWS:
         notices += _twin_notices(samples, choices, progress.part(0.4, 0.6))
     if schema.target is not None:
         target = table[schema.target]
         if len(table) >= _LEAST_ROWS:
-            classes = target.categories.codes[rows]
-            leaks = (
-                column
-                for column in progress.part(0.6, 0.8).each(predictors)
-                if _gives_away(column, samples[column], classes)
-            )
-            if names := tuple(column.reading.name for column in leaks):
-                notices.append(_leave_out_notice("gives_answer_away", names, choices, warning=True))
+            classes, labels = target.categories.codes[rows], target.categories.labels.to_pylist()
+            notices += leak_notices(samples, classes, labels, choices, progress.part(0.6, 0.8))
         if not is_sample:
             notices += _class_size_notices(target, table.positions, choices)
     if schema.weight is None and not is_sample and predictors:
-        notices += _repeat_notices(table, choices, progress.part(0.8, 1))
+        notices += _repeat_notices(table, schema.group, choices, progress.part(0.8, 1))
     return notices
 
 
-def _leave_out_notice(code: str, names: Sequence[str], choices: DataChoices, warning: bool = False) -> Notice:
-    return Notice(code, {"columns": tuple(names)}, warning, (column_fix("leave_out", choices, names, used=False),))
+def _leave_out_notice(code: str, names: Sequence[str], choices: DataChoices) -> Notice:
+    return Notice(code, {"columns": tuple(names)}, fixes=(column_fix("leave_out", choices, names, used=False),))
 
 
 def _emptiness_notices(samples: dict[Column, np.ndarray], row_count: int, choices: DataChoices) -> Iterator[Notice]:
@@ -100,30 +97,6 @@ def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
     return bytes(firsts[groups].tobytes()) if 2 * len(counts) <= len(sample) else None
 
 
-def _gives_away(column: Column, sample: np.ndarray, classes: Ints) -> bool:
-    """Whether the class can be read from this column alone."""
-    known = ~np.isnan(sample) & (classes >= 0)
-    if 2 * known.sum() < len(sample):
-        return False
-    values, classes = sample[known], classes[known]
-    sizes = np.bincount(classes)
-    outside_largest = len(classes) - sizes.max()
-    if outside_largest < 5:
-        return False
-    # Ties are ordered by a shuffle, so that the order of the rows cannot separate the classes.
-    order = np.lexsort((np.arange(len(values)) * 0.6180339887 % 1, values))
-    changes, same_value = np.diff(classes[order]) != 0, np.diff(values[order]) == 0
-    allowed = 2 * (1 - _GIVEAWAY) * outside_largest
-    if column.reading.kind in (Kind.NUMBER, Kind.DATE):
-        kinds = np.count_nonzero(sizes)
-        return bool(
-            changes.sum() <= kinds - 1 + allowed and len(values) >= 5 * kinds and not (changes & same_value).any()
-        )
-    return bool(
-        same_value.mean() >= 0.75 and (changes & same_value).sum() <= allowed and column.reading.kind is Kind.CATEGORY
-    )
-
-
 def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -> Iterator[Notice]:
     codes, labels = target.categories.codes, target.categories.labels
     if target.missing:
@@ -136,11 +109,13 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
         yield Notice("classes_with_few_rows", parameters, fixes=fixes)
 
 
-def _repeat_notices(table: Table, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+def _repeat_notices(table: Table, group: str | None, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
     readings = [column.reading for column in table.columns.values()]
     has_text = any(reading.used and reading.kind is Kind.TEXT for reading in readings)
     # Cases with their own IDs may well measure the same, but they do not write the same text.
     names = [reading.name for reading in readings if reading.used or (reading.kind is Kind.ID and not has_text)]
+    if group is not None and group not in names:
+        names.append(group)
     originals = repeated_rows(table, names, progress)
     if originals is not None:
         repeats = table.positions[originals != np.arange(len(table))]

@@ -1,14 +1,17 @@
 """Says which columns are left out, and whether the class column can serve as one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from msgspec.structs import replace as replace_choice
+
+from nbgui.core.choices import NO_GROUP, ColumnChoice, DataChoices, Kind
 from nbgui.core.data import limits
+from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import column_fix
-from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.kinds import KindEvidence
+from nbgui.core.io.inference.target import TargetGuess
 from nbgui.core.io.layout import names
 from nbgui.core.messages import Fix, Notice, Refusal
 
@@ -18,9 +21,14 @@ _MOST_NUMBERED_CLASSES = 30
 _MOST_SPELLINGS_OF_A_CLASS = 10
 
 
-def unused_notices(readings: Iterable[ColumnReading], choices: DataChoices) -> Iterator[Notice]:
-    """Name the columns that were left out as IDs or as empty."""
-    unused = [reading for reading in readings if not reading.used and not reading.kind_is_chosen]
+def unused_notices(schema: Schema, choices: DataChoices, declared_unused: Container[str]) -> Iterator[Notice]:
+    """Name the columns that were left out as IDs, as empty, or because the file says so."""
+    unused = [reading for reading in schema.columns if not reading.used and reading.name != schema.group]
+    unasked = [reading.name for reading in unused if choices.columns.get(reading.name, ColumnChoice()).used is None]
+    if declared := tuple(name for name in unasked if name in declared_unused):
+        fix = column_fix("use_anyway", choices, declared, used=True)
+        yield Notice("declared_left_out", {"columns": declared}, fixes=(fix,))
+    unused = [reading for reading in unused if not reading.kind_is_chosen and reading.name not in declared_unused]
     ids = [reading for reading in unused if reading.kind is Kind.ID]
     for reading in ids[:_MOST_IDS_WITH_FIXES]:
         kinds = (Kind.NUMBER if reading.is_numeric else Kind.TEXT, Kind.CATEGORY)
@@ -28,9 +36,34 @@ def unused_notices(readings: Iterable[ColumnReading], choices: DataChoices) -> I
         yield Notice("id_left_out", {"column": reading.name}, fixes=tuple(fixes))
     if more := tuple(reading.name for reading in ids[_MOST_IDS_WITH_FIXES:]):
         yield Notice("likewise_in_columns", {"columns": more})
-    others = (reading.name for reading in unused if reading.kind is not Kind.ID)
-    if empty := tuple(name for name in others if choices.columns.get(name, ColumnChoice()).used is None):
+    others = {reading.name for reading in unused if reading.kind is not Kind.ID}
+    if empty := tuple(name for name in unasked if name in others):
         yield Notice("empty_left_out", {"columns": empty}, fixes=(column_fix("use_anyway", choices, empty, used=True),))
+
+
+def role_notices(schema: Schema, choices: DataChoices, guess: TargetGuess | None) -> Iterator[Notice]:
+    """Name a class column whose guess is doubtful, and a group column that was guessed."""
+    if guess is not None and guess.rivals:
+        fixes = tuple(
+            Fix(code, replace_choice(choices, target=name), {"column": name})
+            for code, name in (("keep_class", guess.name), *(("predict_column", rival) for rival in guess.rivals))
+        )
+        yield Notice("class_in_doubt", {"column": guess.name, "others": guess.rivals}, True, fixes)
+    if schema.group is not None and choices.group is None:
+        ungrouped = replace_choice(choices, group=NO_GROUP)
+        fixes = (
+            column_fix("use_to_predict", ungrouped, [schema.group], used=True),
+            column_fix("do_not_group", ungrouped, [schema.group], used=False),
+        )
+        yield Notice("group_guessed", {"column": schema.group}, fixes=fixes)
+
+
+def with_guessed_class_named(dataset: Dataset) -> Dataset:
+    """Add a notice that names a class column that nobody chose, for a front end that does not show it."""
+    is_named = any(notice.code == "class_in_doubt" for notice in dataset.notices)
+    if dataset.schema.target is None or dataset.choices.target is not None or is_named:
+        return dataset
+    return replace(dataset, notices=(Notice("class_guessed", {"column": dataset.schema.target}), *dataset.notices))
 
 
 def refuse_plainly_too_many_classes(evidence: KindEvidence, choices: DataChoices) -> None:

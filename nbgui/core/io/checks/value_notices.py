@@ -24,12 +24,36 @@ _MOST_EXAMPLES = 20
 _MOST_OF_A_CODE = 8
 
 
-def value_notices(columns: Iterable[InferredColumn], choices: DataChoices, positions: Ints) -> list[Notice]:
+def value_notices(
+    columns: Iterable[InferredColumn], choices: DataChoices, positions: Ints, *, is_sample: bool = False
+) -> list[Notice]:
+    """Say how the used columns were read. Counts in a sample are left out, since the whole file's will differ."""
     used = [inferred for inferred in columns if inferred.column.reading.used]
-    notices = [notice for inferred in used for notice in _column_notices(inferred, choices, positions)]
-    return condense_notices(
-        [*_format_notices(used, choices), *_marker_notices([inferred.column for inferred in used], choices), *notices]
-    )
+    plain = [inferred.column for inferred in used]
+    notices = [*_format_notices(used, choices), *_marker_notices(plain, choices), *_form_notices(plain, choices)]
+    notices += [notice for inferred in used for notice in _column_notices(inferred, choices, positions)]
+    return condense_notices(map(_without_count, notices) if is_sample else notices)
+
+
+def _without_count(notice: Notice) -> Notice:
+    if "count" not in notice.parameters:
+        return notice
+    parameters = {name: value for name, value in notice.parameters.items() if name not in ("count", "row")}
+    return Notice(f"{notice.code}_in_sample", parameters, notice.warning, notice.fixes)
+
+
+def _form_notices(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
+    """Name the columns that are read as ticks, as lists of options or as times."""
+    readings = [column.reading for column in columns]
+    if ticked := tuple(reading.name for reading in readings if reading.ticks):
+        fix = column_fix("blank_is_unknown", choices, ticked, reads_ticks=False)
+        yield Notice("ticks_as_answers", {"columns": ticked}, fixes=(fix,))
+    if listed := tuple(reading.name for reading in readings if reading.option_separator):
+        fix = column_fix("keep_cells_whole", choices, listed, splits_options=False)
+        yield Notice("options_split", {"columns": listed}, fixes=(fix,))
+    for unit in ("hours", "minutes"):
+        if timed := tuple(reading.name for reading in readings if reading.number_format.time_unit == unit):
+            yield Notice(f"times_as_{unit}", {"columns": timed})
 
 
 def condense_notices(notices: Iterable[Notice]) -> list[Notice]:
@@ -82,6 +106,11 @@ def _format_notices(columns: list[InferredColumn], choices: DataChoices) -> Iter
 
 
 def _marker_notices(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
+    coded = {name: choice.missing_codes for name, choice in choices.columns.items() if choice.missing_codes}
+    for name in (column.reading.name for column in columns if column.reading.name in coded):
+        fix = column_fix("keep_markers_as_values", choices, [name], missing_codes=())
+        yield Notice("codes_blanked", {"column": name, "values": coded[name]}, fixes=(fix,))
+    columns = [column for column in columns if column.reading.name not in coded]
     for are_categories in (False, True):
         names, count, values = [], 0, dict[str, None]()
         for column in columns:

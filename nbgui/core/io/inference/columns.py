@@ -7,12 +7,16 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, Kind, ReadOptions
+from nbgui.core.choices import ColumnChoice, Kind
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.spellings import Spellings, choose_spellings
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.strings import strings_of, tidied
 from nbgui.core.data.table import Column, ColumnReading, marks_missing
+from nbgui.core.io.inference.answers import guess_option_separator, guess_ticks, tick_labels
 from nbgui.core.io.inference.formats import DateClues, magnitude_of, number_clues, proven_mark
 from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, words_among_numbers
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Floats
 
@@ -25,7 +29,7 @@ class Conventions(Struct, frozen=True):
     decimal_mark: str | None
     """The one mark that other columns prove."""
     has_semicolons: bool
-    is_workbook: bool
+    has_typed_numbers: bool
     markers: tuple[str, ...]
 
 
@@ -39,9 +43,9 @@ class InferredColumn:
     spellings: Spellings | None = None
 
 
-def conventions_of(evidences: Iterable[KindEvidence], layout: ReadOptions, markers: tuple[str, ...]) -> Conventions:
+def conventions_of(evidences: Iterable[KindEvidence], raw: RawTable, markers: tuple[str, ...]) -> Conventions:
     mark = proven_mark(number_clues(evidence.cells) for evidence in evidences if evidence.may_be_numbers)
-    return Conventions(mark, layout.separator == ";", layout.sheet is not None, markers)
+    return Conventions(mark, raw.layout.separator == ";", raw.declared.has_typed_numbers, markers)
 
 
 def infer_column(
@@ -58,15 +62,26 @@ def infer_column(
     cells = evidence.cells
     wanted = Kind.CATEGORY if choice.ranges else role or choice.kind
     style, doubtful_number = NumberFormat(), None
-    if evidence.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
+    markers = conventions.markers
+    if choice.missing_codes:
+        markers += tuple(tidied(strings_of(choice.missing_codes)).to_pylist())
+    if evidence.time_unit is not None and (wanted in (None, Kind.NUMBER) or choice.ranges):
+        style = NumberFormat(time_unit=evidence.time_unit)
+    elif evidence.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
         style, doubtful_number = _number_format(evidence, choice, conventions)
-    guess = guess_kind(evidence, style, conventions.markers)
+    guess = guess_kind(evidence, style, markers)
     kind = wanted or guess.kind
+    separator = ""
+    may_list_options = role is None and wanted is None and evidence.declared is None and choice.splits_options
+    if may_list_options and kind in (Kind.CATEGORY, Kind.TEXT, Kind.ID) and not guess.is_numeric:
+        separator = guess_option_separator(evidence)
+    if separator:
+        kind, guess = Kind.CATEGORY, Guess(Kind.CATEGORY)
     if kind is Kind.ID and choice.kind is None and choice.used:
         kind = Kind.NUMBER if guess.is_numeric else Kind.CATEGORY
     is_numeric = kind is Kind.NUMBER or guess.is_numeric
     if kind is Kind.CATEGORY and is_numeric:
-        is_numeric = not words_among_numbers(cells, style, conventions.markers).any()
+        is_numeric = not words_among_numbers(cells, style, markers).any()
     if kind is Kind.NUMBER or choice.ranges:
         reads_bounds = _has_recurring_bounds(evidence) if choice.reads_bounds is None else choice.reads_bounds
         style = replace(style, reads_bounds=reads_bounds)
@@ -76,34 +91,39 @@ def infer_column(
     reading = ColumnReading(
         evidence.name,
         kind,
-        kind_is_chosen=choice.kind is not None or bool(choice.ranges),
+        kind_is_chosen=choice.kind is not None or bool(choice.ranges) or kind is evidence.declared,
         is_numeric=is_numeric and not choice.ranges,
         used=role is not None or (kind is not Kind.ID and _is_used(evidence, heading, choice)),
         number_format=style,
         day_first=day_first,
         join_spellings=choice.join_spellings is not False,
-        missing_markers=conventions.markers,
+        missing_markers=markers,
+        option_separator=separator,
     )
     spellings = None
     if choice.ranges:
         edges = _range_edges(Column(reading, cells).numbers, choice.ranges, evidence.name)
         reading = replace(reading, range_edges=edges)
-    elif kind is Kind.CATEGORY and reading.used:
-        distinct = cells.distinct
-        filled = ~marks_missing(reading, distinct.tidy) & (distinct.counts > 0)
-        spellings = choose_spellings(
-            distinct.values.filter(filled),
-            distinct.counts[filled],
-            style if is_numeric else None,
-            choice.join_spellings,
-        )
-        case_matters = bool(spellings.apart) and not spellings.joined
-        reading = replace(
-            reading, spellings=spellings.labels, join_spellings=reading.join_spellings and not case_matters
-        )
+    elif kind is Kind.CATEGORY and reading.used and not separator:
+        may_be_ticks = choice.reads_ticks and evidence.declared is None
+        ticks = guess_ticks(evidence.before_edits, markers, is_class=role is not None) if may_be_ticks else ()
+        if ticks:
+            reading = replace(reading, ticks=ticks, spellings=tick_labels(evidence.name))
+        else:
+            reading, spellings = _with_spellings(reading, cells, choice)
     if reading.used and (is_numeric or choice.ranges):
         reading = replace(reading, magnitude=magnitude_of(cells.numbers(style)))
     return InferredColumn(Column(reading, cells, heading), guess, doubtful_number, doubtful_date, spellings)
+
+
+def _with_spellings(reading: ColumnReading, cells: Cells, choice: ColumnChoice) -> tuple[ColumnReading, Spellings]:
+    distinct = cells.distinct
+    filled = ~marks_missing(reading, distinct.tidy) & (distinct.counts > 0)
+    style = reading.number_format if reading.is_numeric else None
+    spellings = choose_spellings(distinct.values.filter(filled), distinct.counts[filled], style, choice.join_spellings)
+    case_matters = bool(spellings.apart) and not spellings.joined
+    joins = reading.join_spellings and not case_matters
+    return replace(reading, spellings=spellings.labels, join_spellings=joins), spellings
 
 
 def _is_used(evidence: KindEvidence, heading: str | None, choice: ColumnChoice) -> bool:
@@ -124,7 +144,7 @@ def _number_format(
     mark, doubtful = choice.decimal_mark or clues.decimal_mark, None
     if mark is None and clues.doubtful is not None:
         has_comma = "," in clues.doubtful
-        if conventions.is_workbook and not has_comma:
+        if conventions.has_typed_numbers and not has_comma:
             mark = "."
         elif conventions.decimal_mark is not None:
             mark = conventions.decimal_mark

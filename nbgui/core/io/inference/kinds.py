@@ -11,6 +11,7 @@ from nbgui.core.data.cells.numbers import NumberFormat, means_no_number
 from nbgui.core.data.cells.spellings import CODE
 from nbgui.core.data.cells.store import Cells, Distinct
 from nbgui.core.data.cells.strings import HAN, flag_cells, is_among, matches
+from nbgui.core.data.cells.times import TimeUnit
 from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.io.layout import names
 from nbgui.core.runtime.arrays import Flags, Floats
@@ -21,6 +22,7 @@ _JUDGED_CHARACTERS = 120
 _MOST_NUMBERED_CATEGORIES = 10
 _FEW_VALUES = 12
 _STARTS_LIKE_NUMBER = r"^\W*[A-Z]{0,3}\W*\d"
+_HAS_TIME_PARTS = r"(?i)\d(:\d\d|点| ?[ap]\.?m| ?[dhm天小时分]\D{0,8}\d)|^pt\d"
 _UNSPACED = rf"{HAN}\x{{3040}}-\x{{30ff}}\x{{e00}}-\x{{e7f}}"
 """Chinese, Japanese and Thai."""
 _SPACED_WORD = rf"[A-Za-z\x{{c0}}-\x{{dff}}\x{{ac00}}-\x{{d7ff}}][^\s{_UNSPACED}]*"
@@ -37,9 +39,20 @@ class Guess:
 class KindEvidence:
     """Measurements of a column that do not depend on the user's choices."""
 
-    def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False) -> None:
-        self.name, self.cells = name, cells
+    def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False, declared: Kind | None = None) -> None:
+        self.name, self.cells, self.declared = name, cells, declared
         self.is_named_as_id = is_unnamed_first or names.names_an_id(name)
+        self._original: KindEvidence | None = None
+
+    def with_cells(self, cells: Cells) -> "KindEvidence":
+        """Return the evidence of the same column after its cells were edited."""
+        edited = KindEvidence(self.name, cells, self.is_named_as_id, self.declared)
+        edited._original = self.before_edits
+        return edited
+
+    @property
+    def before_edits(self) -> "KindEvidence":
+        return self._original or self
 
     @locked_cached_property
     def sample(self) -> Distinct:
@@ -64,8 +77,44 @@ class KindEvidence:
             return bool(has_digits.any() and 2 * sample.counts[has_digits].sum() >= sample.counts[is_word].sum())
         return True
 
+    @locked_cached_property
+    def time_unit(self) -> TimeUnit | None:
+        """The unit to read the cells in, if they are times of day or durations."""
+        if self.may_be_numbers and not len(self.cells.plain.other_rows):
+            return None
+        sample = self.sample
+        if not matches(sample.tidy, _HAS_TIME_PARTS).any():
+            return None
+        times, counts = sample.times, sample.counts * ~means_no_number(sample.tidy)
+        is_time = ~np.isnan(times.seconds)
+        if counts[~is_time].sum() > max(0.1 * counts.sum(), 1) or counts[times.is_compound].sum() <= 0.1 * counts.sum():
+            return None
+        hours = np.abs(times.seconds) / 3600
+        longest = hours[times.is_ambiguous].max(initial=0)
+        if not longest:
+            return "minutes" if np.nanmax(hours) < 1 else "hours"
+        # Beside 1:02:10, and where the first part runs up to 59, 3:25 is minutes and seconds.
+        has_longer_form = (times.is_compound & ~times.is_ambiguous & (hours >= 1)).any() and np.nanmax(
+            hours[~times.is_ambiguous]
+        ) < 6
+        is_minutes = longest < 60 and (longest > 25 or has_longer_form or names.names_a_duration(self.name))
+        return "minutes" if is_minutes else "hours"
+
 
 def guess_kind(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
+    guess = _guess_from_cells(evidence, style, markers)
+    # A format has no way to say that its numbers are only row numbers.
+    if evidence.declared is None or (guess.kind is Kind.ID and evidence.is_named_as_id):
+        return guess
+    is_numeric = evidence.declared is Kind.NUMBER or (evidence.declared is Kind.CATEGORY and guess.is_numeric)
+    return Guess(evidence.declared, is_numeric)
+
+
+def _guess_from_cells(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
+    if style.time_unit is not None:
+        counts = evidence.sample.counts
+        are_slots = len(counts) <= _MOST_NUMBERED_CATEGORIES and counts.sum() >= 2 * len(counts)
+        return Guess(Kind.CATEGORY) if are_slots else Guess(Kind.NUMBER, is_numeric=True)
     guess = _guess_from_numbers(evidence, style, markers) if evidence.may_be_numbers else None
     if guess is not None and not guess.is_mixed:
         return guess
@@ -78,7 +127,7 @@ def words_among_numbers(cells: Cells, style: NumberFormat, markers: tuple[str, .
     others = cells.plain.others
     if not len(others.values):
         return np.zeros(0, np.bool_)
-    return np.isnan(others.numerals.read(style)) & ~means_no_number(others.tidy) & ~is_among(others.tidy, markers)
+    return np.isnan(others.numbers(style)) & ~means_no_number(others.tidy) & ~is_among(others.tidy, markers)
 
 
 def _guess_from_numbers(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess | None:
@@ -172,7 +221,8 @@ def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
     spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
     unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
     words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
-    if _is_text(evidence.name, words, distinct, variety):
+    has_sentence = bool(((spaced + unspaced / 2) * (counts > 0)).max() >= 3) and distinct > 3
+    if _is_text(evidence.name, words, distinct, variety) or (has_sentence and names.names_a_comment(evidence.name)):
         return Kind.TEXT
     is_numbered = filled >= 8 and distinct == filled and share(matches(sample.tidy, r"^\D{1,12}\d+$")) == 1
     return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(evidence)) else Kind.CATEGORY

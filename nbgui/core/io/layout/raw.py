@@ -10,6 +10,7 @@ from nbgui.core.choices import ReadOptions
 from nbgui.core.data import limits
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import flag_cells, is_blank
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.names import column_names
 from nbgui.core.io.layout.row_source import RowSource
 from nbgui.core.io.layout.rows import RowFilter
@@ -40,6 +41,7 @@ class RawTable:
     layout: ReadOptions
     sheets: tuple[str, ...]
     notices: tuple[Notice, ...]
+    declared: Declared
     stream: Callable[[Progress], Iterator[RawBatch]] | None = None
     """Reads every row again, if `columns` are a sample."""
 
@@ -127,6 +129,7 @@ def _table(
         source.layout,
         source.sheets,
         (*source.notices, *source.header.notices, *notices),
+        source.declared,
         stream if source.streamed_bytes and options is not None else None,
     )
 

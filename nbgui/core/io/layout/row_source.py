@@ -1,12 +1,13 @@
 """What every kind of source hands over: a header, and the rows under it in batches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import pyarrow as pa
 
 from nbgui.core.choices import ReadOptions
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Ints
@@ -57,6 +58,8 @@ class RowSource:
     """The size of a file that is too large to hold."""
     keeps_blank_rows: bool = False
     expected_widths: tuple[int, ...] = ()
+    """Only of a source that is opened for a model."""
+    declared: Declared = field(default_factory=Declared)
 
 
 @dataclass(frozen=True)

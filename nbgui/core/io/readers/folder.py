@@ -8,14 +8,13 @@ import pyarrow as pa
 from nbgui.core.choices import ENCODINGS, ReadOptions
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.io.layout.declared import CLASS, DOCUMENTS, FILE, TEXT
 from nbgui.core.io.layout.header import Header
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource
 from nbgui.core.io.readers.blocks import too_long
 from nbgui.core.io.readers.encodings import UTF8, detected_encoding, known_encoding
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Progress
-
-FILE, TEXT, CLASS = "file", "text", "class"
 
 _NOT_DOCUMENTS = {
     *(".csv", ".tsv", ".xls", ".xlsx", ".ods", ".doc", ".docx", ".ppt", ".pptx", ".pdf", ".rtf", ".nbmodel"),
@@ -53,7 +52,9 @@ def read_folder(folder: Path, options: ReadOptions, expected: Expectation | None
         columns[CLASS] = strings_of(name.partition("/")[0] for name, _ in kept)
     batch = RowBatch(list(columns.values()), done=1, is_last=True)
     layout = ReadOptions(encoding=encoding, class_file=options.class_file, keep_all_rows=True)
-    return RowSource(layout, Header(0, 1, tuple(columns)), len(columns), lambda _: iter([batch]), tuple(notices))
+    return RowSource(
+        layout, Header(0, 1, tuple(columns)), len(columns), lambda _: iter([batch]), tuple(notices), declared=DOCUMENTS
+    )
 
 
 def _documents(folder: Path, progress: Progress) -> tuple[list[Path], list[Path]]:

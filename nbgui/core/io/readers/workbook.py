@@ -23,6 +23,7 @@ from python_calamine import (
 from nbgui.core.choices import ReadOptions
 from nbgui.core.data.cells.strings import is_blank, strings_of
 from nbgui.core.data.fixes import reading_fix
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import HEAD_ROWS, row_holding
 from nbgui.core.io.layout.names import matched
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for
@@ -72,7 +73,17 @@ def read_workbook(path: Path, options: ReadOptions, expected: Expectation | None
     layout = replace(options, encoding=None, separator=None, quotes=None, header_row=header_row, sheet=sheet.name)
     batch = RowBatch(body, done=1, is_last=True)
     keeps_blank_rows = expected is not None and len(body) == 1
-    return RowSource(layout, header, len(body), lambda _: iter([batch]), tuple(notices), names, 0, keeps_blank_rows)
+    return RowSource(
+        layout,
+        header,
+        len(body),
+        lambda _: iter([batch]),
+        tuple(notices),
+        names,
+        0,
+        keeps_blank_rows,
+        declared=Declared(has_typed_numbers=True),
+    )
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import pytest
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
-from tests.core.io.opening import cleaned, codes, fixed, notice, opened, saved
+from tests.core.io.opening import cleaned, codes, fixed, for_model, notice, opened, saved
 
 
 def table(extra, count=60):
@@ -85,3 +85,26 @@ def test_repeated_texts_are_told_from_similar_ones():
         "count": 1,
         "row": 4,
     }
+
+
+def test_suspect_values_are_blanked_in_their_column_alone():
+    lines = (f"{999 if row in (3, 8) else 20 + row},{900 + 11 * row},{'ab'[row % 2]}" for row in range(30))
+    dataset = opened(" / ".join(["age,price,class", *lines]))
+    assert notice(dataset, "suspect_codes").parameters == {"column": "age", "values": ("999",), "row": 4}
+    after = fixed(dataset, "suspect_codes", "blank_suspects")
+    assert (after.table["age"].missing, after.table["price"].numbers[9]) == (2, 999)
+    assert "suspect_codes" not in codes(after)
+    assert cleaned(for_model(after, "age,price / 999,999 / 30,950"), "age") == ["", "30"]
+    assert fixed(after, "codes_blanked", "keep_markers_as_values").table["age"].missing == 0
+
+
+@pytest.mark.parametrize("extra", [lambda row: int(row % 3 == 0), lambda row: f"{row * 7 % 50}.5" * (row % 3 == 0)])
+def test_column_that_gives_one_class_away_is_named(extra):
+    dataset = opened(" / ".join(["extra,class", *(f"{extra(row)},{'abc'[row % 3]}" for row in range(60))]))
+    assert notice(dataset, "gives_class_away").parameters == {"columns": ("extra",), "classes": ("a",)}
+
+
+def test_columns_that_give_the_class_away_together_are_named():
+    lines = (f"{'pqr'[row % 3]},{row % 2},{row // 2 % 2},{'ab'[row % 2 ^ row // 2 % 2]}" for row in range(60))
+    dataset = opened(" / ".join(["other,u,v,class", *lines]))
+    assert notice(dataset, "give_answer_away_together").parameters == {"columns": ("u", "v")}

@@ -1,0 +1,32 @@
+"""Names the numbers that look like codes for "no answer" or like slips, and offers to blank them."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.suspects import find_suspects
+from nbgui.core.data.table import Column
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.arrays import Ints
+
+_MOST_VALUES = 1000
+
+
+def suspect_notices(columns: Iterable[Column], positions: Ints, choices: DataChoices) -> Iterator[Notice]:
+    for column in columns:
+        reading = column.reading
+        if not reading.is_numeric or not (suspects := find_suspects(column.numbers)):
+            continue
+        # Among numbered categories, a far number is only one more category.
+        if reading.kind is not Kind.NUMBER and not suspects.codes:
+            continue
+        rows = np.flatnonzero(suspects.mask(column.numbers))
+        distinct = Cells(column.store.at(rows)).distinct
+        values = tuple(dict.fromkeys(distinct.tidy[:_MOST_VALUES].to_pylist()))
+        earlier = choices.columns.get(reading.name, ColumnChoice()).missing_codes
+        fix = column_fix("blank_suspects", choices, [reading.name], missing_codes=(*earlier, *values))
+        parameters = {"column": reading.name, "values": values, "row": int(positions[rows[0]]) + 1}
+        yield Notice("wild_values" if suspects.wild else "suspect_codes", parameters, True, (fix,))

@@ -1,0 +1,23 @@
+"""What a file's format says about its columns, so that it need not be guessed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from nbgui.core.choices import Kind
+
+
+@dataclass(frozen=True)
+class Declared:
+    """Columns go by the names that `column_names` gives their headings."""
+
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    unused: frozenset[str] = frozenset()
+    target: str | None = None
+    has_typed_numbers: bool = False
+    """Numbers were stored as numbers, so a point in their cells is a decimal mark."""
+    is_documents: bool = False
+    """The source has only texts and their classes, in the columns `TEXT` and `CLASS`."""
+
+
+FILE, TEXT, CLASS = "file", "text", "class"
+DOCUMENTS = Declared({FILE: Kind.ID, TEXT: Kind.TEXT, CLASS: Kind.CATEGORY}, is_documents=True)
