@@ -75,4 +75,4 @@ def _lists_options(sample: Distinct, separator: str) -> bool:
     moves = np.intersect1d(codes[is_first], codes[~is_first])
     # A comma also joins the clauses of a stock remark, which never stand alone.
     least_alone = 2 if separator == "," else 0
-    return len(moves) >= is_shared.sum() / 3 and is_alone.sum() >= least_alone
+    return bool(len(moves) >= is_shared.sum() / 3 and is_alone.sum() >= least_alone)
