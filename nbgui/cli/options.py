@@ -62,6 +62,7 @@ def data_choices(options: Namespace) -> DataChoices:
         reading=read_options(options),
         target=options.target,
         weight=options.weight,
+        group=options.group,
         columns={name: ColumnChoice(**fields) for name, fields in columns.items()},
         missing_markers=tuple(options.missing) or None,
     )
