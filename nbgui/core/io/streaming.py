@@ -30,7 +30,7 @@ def with_labels(cells: Cells, positions: Ints, labels: Mapping[int, str]) -> Cel
 
 def read_values(column: Column) -> Column:
     """Parse the column's values now, on this thread, so that later users find them cached."""
-    if column.reading.used and column.reading.kind is not Kind.TEXT:
+    if column.reading.used and column.reading.kind is not Kind.TEXT and not column.store.is_parsed:
         _ = column.missing, column.unreadable
     return column
 

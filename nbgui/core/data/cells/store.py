@@ -70,6 +70,9 @@ _NOTHING = Distinct(_NO_ROWS, pa.nulls(0, pa.string()))
 
 
 class Cells:
+    is_parsed = False
+    """Whether the cells were parsed as numbers together with many other columns."""
+
     def __init__(self, strings: Strings) -> None:
         self.strings = strings if isinstance(strings, pa.ChunkedArray) else pa.chunked_array([strings])
 
