@@ -23,8 +23,8 @@ def page(driver, write):
 
 
 def test_training_validates_in_the_background(driver, page):
-    assert page.headline.sentence.text() == "Right 98% of the time on rows it had not seen"
-    assert "“B” would be right 52%" in page.headline.detail.text()
+    assert page.headline.sentence.text() == "Right 97.5% of the time on rows it had not seen"
+    assert "“B” would be right 52.0%" in page.headline.detail.text()
     driver.go(Page.MODEL)
     assert driver.pages.model.headline.sentence.text() == page.headline.sentence.text()
 

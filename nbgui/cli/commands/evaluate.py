@@ -11,6 +11,8 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.evaluate import evaluation_tables
+from nbgui.presentation.evaluate.headlines import headline, headline_detail
+from nbgui.presentation.evaluate.methods import method_name
 
 
 def run(options: Namespace, progress: Progress) -> None:
@@ -22,9 +24,9 @@ def run(options: Namespace, progress: Progress) -> None:
     if options.json:
         print_json(_figures(evaluation))
         return
-    record = evaluation.results.record
-    print_line(f"{evaluation_tables.headline(record)} ({evaluation_tables.method_name(validation)})")
-    print_line(evaluation_tables.headline_detail(record) + "\n")
+    record = evaluation.record
+    print_line(f"{headline(record)} ({method_name(evaluation.validation)})")
+    print_line(headline_detail(record) + "\n")
     print_line(
         " · ".join(f"{name} {value}" for name, value, _ in evaluation_tables.summary_figures(evaluation.metrics))
     )
@@ -38,9 +40,17 @@ def _figures(evaluation: Evaluation) -> dict[str, object]:
     confusion = results.confusion if evaluation.metrics.unanswered else results.confusion[:, :-1]
     return msgspec.structs.asdict(evaluation.metrics) | {
         "method": evaluation.validation.method,
+        "target": evaluation.dataset.schema.target,
+        "seen_rows": _plain(results.record.seen_rows),
+        "effective_rows": results.record.sample_size,
+        "drifts_with": results.record.drifts_with,
         "rows": results.record.rows,
         "accuracy_interval": results.record.interval,
         "baseline": results.record.baseline,
         "classes": results.classes,
         "confusion": (confusion if (confusion % 1).any() else confusion.astype(int)).tolist(),
     }
+
+
+def _plain(count: float) -> float:
+    return int(count) if count.is_integer() else count

@@ -9,17 +9,21 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.services import Services
 from nbgui.core.choices import ReadOptions
+from nbgui.core.evaluation.time_order import ordering_columns
 from nbgui.core.messages import Notice
 from nbgui.core.settings import Method, Validation
 from nbgui.core.workflows.validate import accuracy_by_smoothing
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.evaluate import evaluation_tables as tables
 from nbgui.presentation.evaluate.evaluation_figures import MOST_NAMED_CURVES, curve_figures, smoothing_figure
+from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import TABLES
 from nbgui.views.pages.evaluate import EvaluatePage
+
+_LATEST_SHARE = 0.2
 
 
 class EvaluateController(QObject):
@@ -49,7 +53,13 @@ class EvaluateController(QObject):
             page.ask_for_model(has_data=state.dataset is not None, can_train=state.can_train)
             return
         page.show_content()
-        page.method.show_validation(state.validation, has_data=state.dataset is not None)
+        page.method.show_validation(
+            state.validation,
+            ordering_columns(state.dataset.schema) if state.dataset else [],
+            has_data=state.dataset is not None,
+            has_weights=state.dataset is not None and state.dataset.schema.weight is not None,
+            was_searched=state.model.holdout is not None,
+        )
         current = evaluation if state.evaluation_is_current else None
         page.method.offer_mapping(
             dict(current.fitted_folds.unknown_labels) if current else {}, state.model.classifier.classes
@@ -60,32 +70,39 @@ class EvaluateController(QObject):
         earlier = _("Out of date: the results below are from before the change.") if evaluation else ""
         say = partial(page.headline.say, warning=evaluation is not None)
         if current is not None:
-            page.headline.say(tables.headline(current.results.record), tables.headline_detail(current.results.record))
+            action = _("Test on the latest rows") if current.record.drifts_with else ""
+            page.headline.say(headline(current.record), headline_detail(current.record), action)
         elif state.busy & {Lane.VALIDATION, Lane.TRAINING}:
             say(_("Checking how often it is right…"), earlier)
         elif not state.model_is_current:
             say(_("The data or settings have changed"), earlier, _("Train again") if state.can_train else "")
         elif state.test is None and evaluation is None and (record := state.model.classifier.record):
-            say(tables.headline(record), _("That is from its last test. Choose a test file to see the details."))
+            say(headline(record), _("That is from its last test. Choose a test file to see the details."))
         elif state.test is None:
             say(_("Choose a test file"), earlier or _("It needs the model's columns and the true class of each row."))
         else:
             say(_("Not tested with these settings yet"), earlier, _("Evaluate"))
 
     def _follow_headline(self) -> None:
-        if self._services.workspace.state.model_is_current:
+        state = self._services.workspace.state
+        if state.evaluation is not None and state.evaluation_is_current:
+            drifting = state.evaluation.record.drifts_with
+            self._change_method(replace(state.validation, method=Method.LATEST, by=drifting))
+        elif state.model_is_current:
             self._validate_now()
         else:
             self._services.model.train()
 
     def _change_method(self, validation: Validation) -> None:
         state = self._services.workspace.state
-        if (
-            validation.method is Method.FIRST_ROWS
-            and state.validation.method is not Method.FIRST_ROWS
-            and state.dataset
-        ):
-            validation = replace(validation, training_rows=max(round(0.7 * state.dataset.row_count), 1))
+        dataset = state.dataset
+        if dataset is not None and validation.method is not state.validation.method:
+            if validation.method is Method.FIRST_ROWS:
+                validation = replace(validation, training_rows=max(round(0.7 * dataset.row_count), 1))
+            if validation.method is Method.LATEST:
+                orders = ordering_columns(dataset.schema)
+                by = validation.by if validation.by in orders else next(iter(orders), None)
+                validation = replace(validation, by=by, test_share=_LATEST_SHARE)
         self._services.workspace.change_validation(validation)
 
     def _choose_test_file(self) -> None:
@@ -106,7 +123,7 @@ class EvaluateController(QObject):
     def _show_results(self, state: State) -> None:
         page, evaluation = self._page, state.evaluation
         page.per_class.show_grid(tables.per_class_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
-        page.reliability.show_grid(tables.reliability_grid(evaluation.results.record) if evaluation else NO_GRID)
+        page.reliability.show_grid(tables.reliability_grid(evaluation.record) if evaluation else NO_GRID)
         classes_before = page.curve_class.count()
         page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
         if page.curve_class.count() > MOST_NAMED_CURVES + 1 and page.curve_class.count() != classes_before:

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.operations.testing import run_test, with_cached_summary
+from nbgui.controllers.operations.testing import run_test
 from nbgui.controllers.services import Services
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
@@ -74,7 +74,7 @@ class ValidationController(QObject):
             self._workspace.apply_evaluation()
         else:
             done = partial(self._workspace.accept_evaluation, test=test)
-            self._runner.start("deciding", lambda _progress: with_cached_summary(evaluation.decided(decision)), done)
+            self._runner.start("deciding", lambda _progress: evaluation.decided(decision), done)
 
 
 def _is_wanted(state: State) -> bool:

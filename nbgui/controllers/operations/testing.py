@@ -11,16 +11,8 @@ def run_test(state: State, progress: Progress) -> Evaluation:
     test, dataset, classifier = state.test, state.dataset, state.classifier
     assert test is not None and classifier is not None and state.model is not None
     if test.model_id is not None or dataset is None:
-        return with_cached_summary(
-            validate_model(classifier, dataset, test.validation, progress, state.model.added_files)
-        )
-    return with_cached_summary(validate(dataset, state.settings, test.validation, progress))
-
-
-def with_cached_summary(evaluation: Evaluation) -> Evaluation:
-    """Compute the cached summary on the worker, so that the GUI thread never has to."""
-    evaluation.results.record  # noqa: B018
-    return evaluation
+        return validate_model(classifier, dataset, test.validation, progress, state.model.added_files)
+    return validate(dataset, state.settings, test.validation, progress)
 
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:

@@ -35,6 +35,12 @@ class Cases:
         """A cache of these rows' bins by column and edges, since many tables of a weighted model share them."""
         return {}
 
+    @property
+    def own_table(self) -> Table:
+        """A table of these rows alone."""
+        is_whole = isinstance(self.rows, slice) and len(self) == len(self.table)
+        return self.table if is_whole else self.table.take(self.rows)
+
     def __getitem__(self, rows: Rows) -> Self:
         if not isinstance(self.rows, slice):
             return replace(self, rows=self.rows[rows])

@@ -1,14 +1,15 @@
-"""ROC, precision-recall and calibration, for one class against the rest."""
+"""ROC, precision-recall, gains and calibration, for one class against the rest."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from nbgui.core.evaluation.results import Results
-from nbgui.core.runtime.arrays import Flags, Floats, blocks
+from nbgui.core.runtime.arrays import Flags, Floats, blocks, share
 
 _MOST_POINTS = 400
 _CALIBRATION_BINS = 10
+_DECILES = np.arange(1, 11) / 10
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class ClassCurves:
     roc: Curve
     precision_recall: Curve
     calibration: Curve
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """How well one class's probability ranks its rows first. Costs do not change it."""
+
+    auc: float
+    gains: tuple[float, ...]
+    """The share of the class that is in the top 10%, 20% … 100% of the rows."""
 
 
 class _Scores:
@@ -49,17 +59,17 @@ class _Scores:
         return self.values[np.linspace(0, len(self.values) - 1, _MOST_POINTS // 2).astype(np.intp)]
 
 
-def area_under_roc(results: Results, index: int) -> float | None:
-    """The AUC of one class against the rest. None unless some tested rows are of the class and some are not."""
+def ranking_of(results: Results, index: int) -> Ranking | None:
+    """The AUC and gains of one class. None unless some tested rows are of the class and some are not."""
     if (sides := _scores_by_truth(results, index)) is None:
         return None
     positives, negatives = sides
-    concordant = sum(
-        (negatives.below(positives.values[rows]) + negatives.below(positives.values[rows], or_equal=True))
-        @ positives.weights[rows]
-        for rows in blocks(len(positives.values))
-    )
-    return float(concordant / (2 * positives.total * negatives.total))
+    concordant = 0.0
+    for rows in blocks(len(positives.values)):
+        scores = positives.values[rows]
+        concordant += (negatives.below(scores) + negatives.below(scores, or_equal=True)) @ positives.weights[rows] / 2
+    auc = float(concordant / (positives.total * negatives.total))
+    return Ranking(auc, tuple(_gains(positives, negatives, _DECILES).tolist()))
 
 
 def class_curves(results: Results, index: int) -> ClassCurves | None:
@@ -77,6 +87,28 @@ def class_curves(results: Results, index: int) -> ClassCurves | None:
         Curve(recall, np.append(precision[0], precision)),
         _calibration(results, index),
     )
+
+
+def _gains(positives: _Scores, negatives: _Scores, shares: Floats) -> Floats:
+    """The share of the positives in each top share of the rows. Rows that tie at the edge count in proportion."""
+
+    def below(scores: Floats, *, or_equal: bool) -> Floats:
+        return positives.below(scores, or_equal=or_equal) + negatives.below(scores, or_equal=or_equal)
+
+    left_out = (1 - shares) * (positives.total + negatives.total)
+    # Bisect for the lowest positive that is not wholly left out.
+    low = np.zeros(len(shares), np.intp)
+    high = np.full(len(shares), len(positives.values) - 1)
+    while (low < high).any():
+        middle = (low + high) // 2
+        is_in = below(positives.values[middle], or_equal=True) > left_out
+        high = np.where(is_in, middle, high)
+        low = np.where(is_in, low, np.minimum(middle + 1, high))
+    edge = positives.values[low]
+    start, end = below(edge, or_equal=False), below(edge, or_equal=True)
+    tied = positives.below(edge, or_equal=True) - positives.below(edge)
+    missed = positives.below(edge) + tied * np.clip(share(left_out - start, end - start), 0, 1)
+    return np.asarray(1 - missed / positives.total)
 
 
 def _scores_by_truth(results: Results, index: int) -> tuple[_Scores, _Scores] | None:

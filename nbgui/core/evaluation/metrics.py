@@ -1,55 +1,60 @@
 """Classification metrics. One that is undefined is None, and is left out of averages."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from msgspec import Struct
+from msgspec import field
 
-from nbgui.core.evaluation.curves import area_under_roc
+from nbgui.core.evaluation.curves import Ranking, ranking_of
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import cost_matrix
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.saved import Saved
 
 SMALLEST_PROBABILITY = 1e-15
 _MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities
 
 
-class ClassMetrics(Struct, frozen=True):
-    precision: float | None
-    recall: float | None
-    f1: float | None
-    auc: float | None
-    support: float
+class ClassMetrics(Saved, frozen=True):
+    precision: float | None = field(name="precision")
+    recall: float | None = field(name="recall")
+    f1: float | None = field(name="f1")
+    auc: float | None = field(name="auc")
+    support: float = field(name="support")
 
 
-class Metrics(Struct, frozen=True):
-    accuracy: float
-    balanced_accuracy: float | None
-    kappa: float | None
-    log_loss: float
-    auc: float | None
-    mean_cost: float
-    per_class: dict[str, ClassMetrics]
-    macro: ClassMetrics
-    weighted: ClassMetrics
-    unanswered: float
-    sure_share: float
+class Metrics(Saved, frozen=True):
+    accuracy: float = field(name="accuracy")
+    balanced_accuracy: float | None = field(name="balanced_accuracy")
+    kappa: float | None = field(name="kappa")
+    log_loss: float = field(name="log_loss")
+    auc: float | None = field(name="auc")
+    mean_cost: float = field(name="mean_cost")
+    per_class: dict[str, ClassMetrics] = field(name="per_class")
+    macro: ClassMetrics = field(name="macro")
+    weighted: ClassMetrics = field(name="weighted")
+    unanswered: float = field(name="unanswered")
+    sure_share: float = field(name="sure_share")
     """The share of rows at or above the "unsure" level."""
-    sure_accuracy: float | None
+    sure_accuracy: float | None = field(name="sure_accuracy")
+    gains: dict[str, tuple[float, ...] | None] = field(name="gains")
+    """For each class, the share of it that is in the top 10%, 20% … 100% of the rows by its probability."""
 
 
-def measure(results: Results, areas: Sequence[float | None] | None = None, progress: Progress | None = None) -> Metrics:
-    """Compute every metric. Costs do not change the `areas` under the ROC curves, so known ones can be passed in."""
-    classes = range(len(results.classes))
+def measure(results: Results, before: Metrics | None = None, progress: Progress | None = None) -> Metrics:
+    """Compute every metric. If only the costs have changed, the AUC and gains are taken from `before`."""
     confusion = results.confusion
     hits = np.diag(confusion)
     support = confusion.sum(1)
     answered = confusion.sum(0)[:-1]
     total = confusion.sum()
-    spread = in_parallel if len(results.truth) <= _MOST_ROWS_FOR_THREADS else map
-    areas = areas or list(spread(lambda index: area_under_roc(results, index), (progress or Progress()).each(classes)))
+    if before is None:
+        rankings = _rankings(results, progress or Progress())
+        areas = [ranking.auc if ranking else None for ranking in rankings]
+        gains = [ranking.gains if ranking else None for ranking in rankings]
+    else:
+        areas = [metrics.auc for metrics in before.per_class.values()]
+        gains = list(before.gains.values())
     per_class = [
         ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
         for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)
@@ -71,7 +76,13 @@ def measure(results: Results, areas: Sequence[float | None] | None = None, progr
         unanswered=float(confusion[:, -1].sum()),
         sure_share=float(sure / total),
         sure_accuracy=_ratio(sure_and_right, sure),
+        gains=dict(zip(results.classes, gains, strict=True)),
     )
+
+
+def _rankings(results: Results, progress: Progress) -> list[Ranking | None]:
+    spread = in_parallel if len(results.truth) <= _MOST_ROWS_FOR_THREADS else map
+    return list(spread(lambda index: ranking_of(results, index), progress.each(range(len(results.classes)))))
 
 
 def _totals(results: Results) -> Floats:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.model.decisions import Answers
+from nbgui.core.model.decisions import Answers, cost_matrix, threshold_of
 from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks
 from nbgui.core.settings import Decision
@@ -22,8 +22,17 @@ class Results:
     """The model's classes, then any that only the test rows have."""
     truth: Ints
     weights: Floats | None
-    unseen: bool = True
-    """False if the tested rows were also trained on."""
+    seen: Flags | None = None
+    """Which rows repeat a training row. None for none."""
+    effective_rows: float | None = None
+    """How many independent rows these are worth. None for all of them."""
+    drifts_with: str | None = None
+    """A time column along which the class drifts."""
+
+    @cached_property
+    def unseen(self) -> bool:
+        """False if every tested row was also trained on."""
+        return self.seen is None or not self.seen.all()
 
     def decided(self, decision: Decision) -> Self:
         """The same probabilities, turned into answers by other costs."""
@@ -58,6 +67,8 @@ class Results:
         support = self.confusion.sum(1)
         total = self.confusion.sum()
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
+        classes, decision = self.answers.classes, self.answers.decision
+        has_cut_off = len(classes) == 2 and bool(decision.costs)
         return ValidationSummary(
             rows=float(total),
             accuracy=min(float(np.trace(self.confusion) / total), 1.0),
@@ -65,6 +76,12 @@ class Results:
             baseline=min(float(support.max() / total), 1.0),
             unseen=self.unseen,
             bands=tuple(Band(low, high, float(wrong + right), float(right)) for low, high, (wrong, right) in edges),
+            effective_rows=self.effective_rows,
+            seen_rows=0.0 if self.seen is None else self.total(self.seen),
+            unseen_accuracy=self._unseen_accuracy(),
+            drifts_with=self.drifts_with,
+            uses_costs=bool(decision.costs),
+            cut_off=(classes[1], threshold_of(cost_matrix(classes, decision))) if has_cut_off else None,
         )
 
     def total(self, rows: Flags) -> float:
@@ -84,6 +101,11 @@ class Results:
         """The mistakes, those whose given class the model finds least probable first."""
         wrong = np.flatnonzero(~self.right & (self.answers.chosen >= 0))
         return wrong[np.argsort(self.truth_probability[wrong], kind="stable")]
+
+    def _unseen_accuracy(self) -> float | None:
+        if self.seen is None or self.seen.all() or not self.seen.any():
+            return None
+        return min(self.total(self.right & ~self.seen) / self.total(~self.seen), 1.0)
 
     def _only(self, rows: slice) -> Self:
         weights = None if self.weights is None else self.weights[rows]

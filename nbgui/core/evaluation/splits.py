@@ -1,75 +1,110 @@
-"""Deals the labelled rows into training and test rows."""
+"""The one splitter: divides labelled rows into training and test rows, keeping related rows together."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from nbgui.core.choices import Kind
-from nbgui.core.data.cases import Examples, Selection, TrainingData
+from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.values import positions_in, unite_labels
-from nbgui.core.features.text.tokens import slices
+from nbgui.core.evaluation.related import RelatedRows
+from nbgui.core.evaluation.time_order import latest_rows, times_of
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Method, Validation
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1
-_STOCK_SHARE, _FEWEST_STOCK_ROWS = 0.02, 10
-_BYTES_AT_A_TIME = 1 << 18
+_FOLDS_TO_SET_ONE_ASIDE = 5
 
 
 @dataclass(frozen=True)
 class Split:
-    """Arrays have one entry a share. A share is a row, or those of its repeats that fell in one fold."""
+    """Labelled rows and the fold that tests each. A fold trains on all the rows outside it.
+
+    Arrays have one entry a share. A share is a row or, where weights are repeats, those that fell in one fold.
+    """
 
     classes: pa.StringArray
     positions: Ints
     labels: Ints
     weights: Floats | None
     groups: Ints | None
-    """Numbered from 0; rows with identical documents have the same. None without text."""
+    """Numbered from 0; related rows have the same. None if no two rows are related."""
     folds: Ints
     fold_count: int = 0
+    group_column: str | None = None
+    times: Floats | None = None
+    """For a test on the latest rows."""
+    weights_are_repeats: bool = False
     tested_weights: Floats | None = None
     """What a share counts for in the results, where that is not its weight."""
     notices: tuple[Notice, ...] = ()
+    overlaps: bool = False
+    """Some test rows are related to training rows, because too few others were left."""
 
-    def selection(self, shares: Flags | Ints) -> Selection:
+    def train_and_test(self, training: TrainingData, fold: int) -> tuple[TrainingData, Ints]:
+        """The rows that a fold trains on, and the shares that test it."""
+        is_tested = self.folds == fold
+        return replace(training, selection=self.selection(~is_tested)), np.flatnonzero(is_tested)
+
+    def selection(self, shares: Flags | Rows) -> Selection:
         return Selection(self.positions[shares], None if self.weights is None else self.weights[shares])
 
+    @cached_property
+    def tested(self) -> Rows:
+        """The shares that some fold tests."""
+        return slice(None) if self.folds.min() >= 0 else np.flatnonzero(self.folds >= 0)
+
+    @property
+    def effective_rows(self) -> float | None:
+        """How many independent rows the tested ones are worth (Kish's effective size). None for all of them."""
+        if self.weights_are_repeats or (self.weights is None and self.groups is None):
+            return None
+        weights = np.ones(len(self.labels))[self.tested] if self.weights is None else self.weights[self.tested]
+        if self.groups is not None:
+            sizes = np.bincount(self.groups[self.tested])
+            weights = np.bincount(self.groups[self.tested], weights).astype(float)
+            if self.group_column is None:  # copies of a row count once
+                weights /= np.maximum(sizes, 1)
+        return float(weights.sum() ** 2 / (weights @ weights))
+
     def _only(self, shares: Flags | Ints) -> "Split":
-        groups = None if self.groups is None else self.groups[shares]
         chosen = self.selection(shares)
         return replace(
-            self, positions=chosen.positions, weights=chosen.weights, labels=self.labels[shares], groups=groups
+            self,
+            positions=chosen.positions,
+            weights=chosen.weights,
+            labels=self.labels[shares],
+            groups=None if self.groups is None else self.groups[shares],
+            times=None,
         )
 
     @property
     def _repeats(self) -> Ints | None:
-        """Whole weights are repeats, which may part ways unless they are one document."""
-        if self.weights is None or self.groups is not None or np.mod(self.weights, 1).any():
-            return None
-        return self.weights.astype(np.int64)
+        """The weights as numbers of rows that may fall in different folds, if the user said that they are."""
+        return self.weights.astype(np.int64) if self.weights_are_repeats and self.weights is not None else None
 
 
-def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool = True) -> Split:
-    """Every labelled row, in no fold yet. Identical `documents` are looked for unless there is no need."""
-    columns = training.dataset.schema.predictors
-    texts = [column.name for column in columns if column.kind is Kind.TEXT]
-    classes, positions, labels, weights, keys = strings_of([]), [], [], [], []
+def labelled_rows(training: TrainingData, progress: Progress, *, related: bool = True, by: str | None = None) -> Split:
+    """Collect every labelled row, in no fold yet, with its group if `related` and its time in the column `by`."""
+    relations = RelatedRows(training, progress) if related else None
+    classes = strings_of([])
+    positions, labels, weights, times = [], [], [], []
     for examples, subprogress in training.batches(progress):
         classes, places = unite_labels(classes, examples.classes)
         positions.append(examples.table.positions[examples.rows])
         labels.append(places.astype(np.int16)[examples.labels])
         if examples.weights is not None:
             weights.append(examples.weights)
-        if texts and documents:
-            keys.append(_document_keys(examples, texts, subprogress))
+        if by is not None:
+            times.append(times_of(examples.table[by])[examples.rows])
+        if relations is not None:
+            relations.add(examples, subprogress)
     all_labels = np.concatenate(labels)
     met = classes.filter(np.bincount(all_labels, minlength=len(classes)) > 0)
     met = in_class_order(met, training.dataset)
@@ -78,20 +113,35 @@ def labelled_rows(training: TrainingData, progress: Progress, *, documents: bool
         positions=np.concatenate(positions),
         labels=positions_in(met, classes).astype(np.int16)[all_labels],
         weights=np.concatenate(weights) if weights else None,
-        groups=_groups(np.concatenate(keys), len(texts) < len(columns)) if keys else None,
+        groups=None if relations is None else relations.groups(),
         folds=np.full(len(all_labels), ALWAYS_TRAINS, np.int8),
+        group_column=training.dataset.schema.group,
+        times=np.concatenate(times) if times else None,
     )
 
 
 def split_rows(rows: Split, validation: Validation) -> Split:
-    if validation.method is Method.FOLDS:
-        return _into_folds(rows, validation)
-    if validation.method is Method.LEAVE_ONE_OUT:
-        return _one_by_one(rows)
-    split = _first_rows(rows, validation) if validation.method is Method.FIRST_ROWS else _at_random(rows, validation)
+    """Assign `rows` to folds. Refuses if that leaves nothing to train on or nothing to test."""
+    if validation.weights_are_repeats and validation.method is not Method.SET_ASIDE:
+        rows = replace(rows, weights_are_repeats=has_whole_weights(rows) and rows.groups is None)
+    match validation.method:
+        case Method.FOLDS:
+            return _into_folds(rows, validation)
+        case Method.LEAVE_ONE_OUT:
+            return _one_by_one(rows)
+        case Method.SET_ASIDE:
+            folds = stratified_folds(rows.labels, _FOLDS_TO_SET_ONE_ASIDE, rows.groups)
+            split = replace(rows, folds=np.where(folds == 0, 0, ALWAYS_TRAINS), fold_count=1)
+        case Method.FIRST_ROWS:
+            split = _hold_out_later(rows, rows.positions >= validation.training_rows)
+        case Method.LATEST:
+            assert rows.times is not None
+            split = _hold_out_later(rows, latest_rows(rows.times, validation.test_share))
+        case _:
+            split = _at_random(rows, validation)
     trained = np.unique(split.labels[split.folds == ALWAYS_TRAINS])
     if not (split.folds == 0).any() or not len(trained):
-        raise Refusal("nothing_to_test", rows=len(rows.positions))
+        raise _nothing_to_test(rows)
     if len(trained) < len(rows.classes):
         untrained = np.setdiff1d(np.arange(len(rows.classes)), trained)
         notice = Notice("classes_not_trained", {"classes": rows.classes.take(untrained).to_pylist()}, warning=True)
@@ -99,20 +149,40 @@ def split_rows(rows: Split, validation: Validation) -> Split:
     return split
 
 
+def stratified_folds(labels: Ints, count: int, groups: Ints | None = None, seed: int = 0) -> Ints:
+    """Each row's fold. A class is shuffled and dealt round the folds like cards, a whole group at a time."""
+    return (_ranks(labels, groups, None, seed) % count).astype(np.int8)
+
+
+def has_whole_weights(rows: Split) -> bool:
+    return rows.weights is not None and not np.mod(rows.weights, 1).any()
+
+
+def group_count(rows: Split) -> int:
+    """How many unrelated rows or groups there are, before any is left out."""
+    return len(rows.labels) if rows.groups is None else int(rows.groups.max(initial=-1)) + 1
+
+
+def _nothing_to_test(rows: Split) -> Refusal:
+    if rows.group_column is not None and group_count(rows) < 2:
+        return Refusal("one_group", column=rows.group_column)
+    return Refusal("nothing_to_test", rows=group_count(rows))
+
+
 def _into_folds(rows: Split, validation: Validation) -> Split:
-    """Each class is shuffled and dealt round the folds like cards."""
-    starts, sizes = _shuffled_by_class(rows, validation.seed)
-    count = int(min(validation.folds, sizes.sum()))
+    repeats = rows._repeats
+    count = int(min(validation.folds, group_count(rows) if repeats is None else repeats.sum()))
     if count < 2:
-        raise Refusal("nothing_to_test", rows=len(rows.positions))
+        raise _nothing_to_test(rows)
     notices = []
     if count < validation.folds:
         notices.append(Notice("fewer_folds", {"folds": count}))
-    if (small := sizes < count).any():
+    if (small := np.bincount(rows.labels, repeats, len(rows.classes)) < count).any():
         notices.append(Notice("small_classes", {"classes": rows.classes.filter(small).to_pylist(), "folds": count}))
     dealt = replace(rows, fold_count=count, notices=tuple(notices))
-    if (repeats := rows._repeats) is None:
-        return replace(dealt, folds=(starts % count).astype(np.int8))
+    if repeats is None:
+        return replace(dealt, folds=stratified_folds(rows.labels, count, rows.groups, validation.seed))
+    starts = _ranks(rows.labels, None, repeats, validation.seed)
     spread = np.minimum(repeats, count)
     owners = np.repeat(np.arange(len(repeats)), spread)
     turns = np.arange(len(owners)) - np.repeat(np.cumsum(spread) - spread, spread)
@@ -121,22 +191,27 @@ def _into_folds(rows: Split, validation: Validation) -> Split:
 
 
 def _at_random(rows: Split, validation: Validation) -> Split:
-    starts, _ = _shuffled_by_class(rows, validation.seed)
+    """A stratified hold-out."""
     repeats = rows._repeats
+    starts = _ranks(rows.labels, rows.groups, repeats, validation.seed)
     ends = starts + (1 if repeats is None else repeats)
     tested = np.floor(ends * validation.test_share + 0.5) - np.floor(starts * validation.test_share + 0.5)
     if repeats is None:
         return replace(rows, folds=np.where(tested > 0, 0, ALWAYS_TRAINS), fold_count=1)
-    return replace(_parted(rows, tested, np.zeros(len(tested), np.intp)), fold_count=1)
+    return replace(_split_repeats(rows, tested, np.zeros(len(tested), np.intp)), fold_count=1)
 
 
-def _first_rows(rows: Split, validation: Validation) -> Split:
-    trains = rows.positions < validation.training_rows
-    folds = np.where(trains, ALWAYS_TRAINS, 0)
-    if rows.groups is None or not (repeated := ~trains & np.isin(rows.groups, rows.groups[trains])).any():
-        return replace(rows, folds=folds, fold_count=1)
-    notice = Notice("repeats_not_tested", {"rows": int(repeated.sum())})
-    return replace(rows._only(~repeated), folds=folds[~repeated], fold_count=1, notices=(notice,))
+def _hold_out_later(rows: Split, is_later: Flags) -> Split:
+    """Test the later rows, without those related to an earlier one unless they are the majority."""
+    split = replace(rows, folds=np.where(is_later, 0, ALWAYS_TRAINS), fold_count=1)
+    if rows.groups is None:
+        return split
+    is_related = is_later & np.isin(rows.groups, rows.groups[~is_later])
+    related = int(is_related.sum())
+    if not related or 2 * related > is_later.sum():
+        return replace(split, overlaps=related > 0)
+    notice = Notice("related_not_tested", {"rows": related})
+    return replace(split._only(~is_related), folds=split.folds[~is_related], notices=(notice,))
 
 
 def _one_by_one(rows: Split) -> Split:
@@ -144,17 +219,17 @@ def _one_by_one(rows: Split) -> Split:
         raise Refusal("too_many_to_leave_out", rows=len(rows.positions), limit=MAX_LEFT_OUT_ROWS)
     folds = np.arange(len(rows.positions)) if rows.groups is None else rows.groups
     if not folds.any():
-        raise Refusal("nothing_to_test", rows=len(rows.positions))
+        raise _nothing_to_test(rows)
     split = replace(rows, folds=folds, fold_count=int(folds.max()) + 1)
     if (repeats := rows._repeats) is None:
         return split
     # Leaving out any one of a row's repeats gives the same answer, so one is tested for them all.
-    split = _parted(split, np.ones(len(folds)), folds)
+    split = _split_repeats(split, np.ones(len(folds)), folds)
     return replace(split, tested_weights=repeats[split.folds].astype(float))
 
 
-def _parted(rows: Split, tested: Floats, folds: Ints) -> Split:
-    """Of each row's repeats, `tested` go to its fold and the rest always train."""
+def _split_repeats(rows: Split, tested: Floats, folds: Ints) -> Split:
+    """Split each row's repeats in two shares: `tested` of them go to its fold, and the rest always train."""
     assert rows.weights is not None
     weights = np.column_stack([tested, rows.weights - tested]).ravel()
     held = np.flatnonzero(weights)
@@ -162,34 +237,15 @@ def _parted(rows: Split, tested: Floats, folds: Ints) -> Split:
     return replace(rows._only(held // 2), weights=weights[held], folds=shares[held])
 
 
-def _shuffled_by_class(rows: Split, seed: int) -> tuple[Ints, Ints]:
-    """Each row's place in a deck that is shuffled within each class, and the number of cards of each class."""
-    labels, repeats = rows.labels, rows._repeats
-    if rows.groups is not None:
-        labels = np.zeros(rows.groups.max(initial=-1) + 1, rows.labels.dtype)
-        labels[rows.groups] = rows.labels
-    order = np.random.default_rng(seed).permutation(len(labels))
+def _ranks(labels: Ints, groups: Ints | None, repeats: Ints | None, seed: int) -> Ints:
+    """Shuffle the rows or groups within each class, and return each row's rank. A repeat takes a rank of its own."""
+    order = np.random.default_rng(seed).permutation(len(labels) if groups is None else groups.max(initial=-1) + 1)
+    if groups is not None:
+        by_row, labels = labels, np.zeros(len(order), labels.dtype)
+        labels[groups] = by_row
+        # Dealing the largest groups first keeps the folds about equal.
+        order = order[np.argsort(-np.bincount(groups)[order], kind="stable")]
     order = order[np.argsort(labels[order], kind="stable")]
-    starts = np.empty(len(order), np.int64)
-    starts[order] = np.arange(len(order)) if repeats is None else np.cumsum(repeats[order]) - repeats[order]
-    sizes = np.bincount(labels, repeats, len(rows.classes)).astype(np.int64)
-    return starts if rows.groups is None else starts[rows.groups], sizes
-
-
-def _groups(keys: Ints, has_other_columns: bool) -> Ints:
-    """Beside other columns, a text that very many rows share is a stock remark, and does not tie them together."""
-    groups = np.asarray(pa.array(keys).dictionary_encode().indices)
-    stock = np.bincount(groups)[groups] > max(_STOCK_SHARE * len(groups), _FEWEST_STOCK_ROWS)
-    if has_other_columns and stock.any():
-        return _groups(np.where(stock, -1 - np.arange(len(groups)), groups), False)
-    return groups
-
-
-def _document_keys(examples: Examples, columns: list[str], progress: Progress) -> Ints:
-    """The same for rows whose texts differ only in case or outer spaces. A row without text is like no other."""
-    table, hashes = examples.table, []
-    joined = pc.binary_join_element_wise(*(pc.utf8_trim_whitespace(table[name].texts) for name in columns), "\n")
-    for texts in progress.each(list(slices(joined, _BYTES_AT_A_TIME))):
-        hashes.append(np.fromiter(map(hash, pc.utf8_lower(texts).cast(pa.binary()).to_pylist()), np.int64))
-    textless = np.asarray(pc.binary_length(joined)) < len(columns)
-    return np.where(textless, table.positions, np.concatenate(hashes))[examples.rows]
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) if repeats is None else np.cumsum(repeats[order]) - repeats[order]
+    return ranks if groups is None else ranks[groups]

@@ -1,4 +1,4 @@
-"""The rows that searching and weighing work on, and how they are divided."""
+"""The sample that the search and the fitting of weights work on, and its folds."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
+from nbgui.core.evaluation.splits import group_count as group_count
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Validation
@@ -20,15 +21,14 @@ _MOST_TEXT_BYTES = 3_000_000
 
 
 def sampled(training: TrainingData) -> TrainingData:
-    """A bounded, repeatable sample that is held in memory. Whole weights become repeats if there is room for them."""
-    dataset, examples, limit = training.dataset, training.sample, sample_limit(training)
-    if examples.weights is not None and examples.weights.sum() <= limit and not np.mod(examples.weights, 1).any():
-        examples = replace(examples[np.repeat(np.arange(len(examples)), examples.weights.astype(int))], weights=None)
-    examples = examples.at_most(limit)
+    """A bounded, repeatable sample that is held in memory. A weighted row stays one row."""
+    dataset = training.dataset
+    limit = sample_limit(training)
+    examples = training.sample.at_most(limit)
     table = examples.table
     selection = Selection(table.positions[examples.rows], examples.weights)
     if len(table) > 1.2 * limit:  # a table of its own, so that only these rows' texts are split
-        table = table.take(np.unique(np.arange(len(table))[examples.rows]))
+        table = table.take(np.arange(len(table))[examples.rows])
     choices = replace_fields(dataset.choices, excluded_rows=frozenset())
     held = replace(dataset, table=table, choices=choices, is_sample=False, stream=None)
     return TrainingData(held, selection=selection)
@@ -47,20 +47,12 @@ def text_bytes_per_row(training: TrainingData) -> float:
 
 
 def distinct_rows(sample: TrainingData, progress: Progress) -> Split:
-    """The rows of a sample, ready to be dealt. A weighted row stays whole, as identical documents stay together."""
+    """The rows of a sample, ready to be split. Every row has a group: related rows share one."""
     rows = labelled_rows(sample, progress.quiet())
     return replace(rows, groups=np.arange(len(rows.labels))) if rows.groups is None else rows
 
 
-def group_count(rows: Split) -> int:
-    assert rows.groups is not None
-    return int(rows.groups.max(initial=-1)) + 1
-
-
 def folds_of(sample: TrainingData, rows: Split, count: int) -> list[tuple[TrainingData, Ints]]:
-    """For each stratified fold, the rest of the sample and the fold's own places in it."""
+    """For each stratified fold, the rows that it trains on and the indices in the sample of those that test it."""
     split = split_rows(rows, Validation(folds=count))
-    return [
-        (replace(sample, selection=split.selection(split.folds != fold)), np.flatnonzero(split.folds == fold))
-        for fold in range(split.fold_count)
-    ]
+    return [split.train_and_test(sample, fold) for fold in range(split.fold_count)]

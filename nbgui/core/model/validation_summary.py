@@ -7,7 +7,7 @@ from msgspec import field
 from nbgui.core.saved import Saved
 
 CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
-_Z_95 = 1.959964
+Z_95 = 1.959964
 
 
 class Band(Saved, frozen=True):
@@ -28,20 +28,43 @@ class ValidationSummary(Saved, frozen=True):
     unseen: bool = field(name="unseen")
     """False if the tested rows were also trained on."""
     bands: tuple[Band, ...] = field(name="bands")
+    effective_rows: float | None = field(name="effective_rows", default=None)
+    """How many independent rows the tested ones are worth, if they have weights or are related."""
+    seen_rows: float = field(name="seen_rows", default=0.0)
+    """The tested rows that repeat a training row."""
+    unseen_accuracy: float | None = field(name="unseen_accuracy", default=None)
+    """The accuracy on the others, if only some rows were seen."""
+    drifts_with: str | None = field(name="drifts_with", default=None)
+    """A time column along which the class drifts, which a shuffled test does not allow for."""
+    uses_costs: bool = field(name="uses_costs", default=False)
+    """The answers were those of least cost, which need not be the most probable."""
+    cut_off: tuple[str, float] | None = field(name="cut_off", default=None)
+    """With costs and two classes: the second class, and the probability above which it was the answer."""
 
     def __post_init__(self) -> None:
-        if not (0 < self.rows < 1e100 and 0 <= self.accuracy <= 1 and 0 <= self.baseline <= 1):
+        shares = (self.accuracy, self.baseline, self.unseen_accuracy or 0, self.cut_off[1] if self.cut_off else 0)
+        if not (0 < self.rows < 1e100 and 0 < self.sample_size < 1e100 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("not a share of some rows")
 
     @property
+    def sample_size(self) -> float:
+        """The number of independent rows behind the figures."""
+        return self.rows if self.effective_rows is None else self.effective_rows
+
+    @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval of the accuracy."""
-        z2_per_row = _Z_95**2 / self.rows
-        centre = (self.accuracy + z2_per_row / 2) / (1 + z2_per_row)
-        margin = math.sqrt(z2_per_row * self.accuracy * (1 - self.accuracy) + z2_per_row**2 / 4) / (1 + z2_per_row)
-        return max(centre - margin, 0.0), 1.0 if self.accuracy == 1 else min(centre + margin, 1.0)
+        """The 95% interval of the accuracy."""
+        return wilson_interval(self.accuracy, self.sample_size)
 
     def band_of(self, confidence: float) -> Band | None:
         """The band that holds `confidence`, or None if no tested answer fell in it."""
         reached = [band for band in self.bands if band.low <= confidence]
         return reached[-1] if reached and reached[-1].rows > 0 else None
+
+
+def wilson_interval(share: float, rows: float) -> tuple[float, float]:
+    """Wilson's 95% interval of a share that was measured on so many independent rows."""
+    z2_per_row = Z_95**2 / rows
+    centre = (share + z2_per_row / 2) / (1 + z2_per_row)
+    margin = math.sqrt(z2_per_row * share * (1 - share) + z2_per_row**2 / 4) / (1 + z2_per_row)
+    return 0.0 if share == 0 else max(centre - margin, 0.0), 1.0 if share == 1 else min(centre + margin, 1.0)

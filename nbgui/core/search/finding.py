@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
 
 from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.evaluation.splits import group_count, split_rows
 from nbgui.core.fitting.additive.forward_selection import ForwardSelection
 from nbgui.core.fitting.fit import additive_classifier, fit_classifier
 from nbgui.core.fitting.plan import plan_terms
-from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count, sampled, text_bytes_per_row
+from nbgui.core.fitting.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.candidates import additive_settings, plain_candidates, standard, with_priors_and_costs
 from nbgui.core.search.leaderboard import Entry, Leaderboard
-from nbgui.core.settings import Settings, Stage
+from nbgui.core.settings import Method, Settings, Stage, Validation
 
 FEWEST_ROWS = 25
 _FOLDS = 5
@@ -44,9 +45,12 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
     plan_terms(training.dataset, given)  # refuses data without a usable column
     sample = sampled(training)
     rows = distinct_rows(sample, progress)
-    if group_count(rows) < FEWEST_ROWS or len(rows.classes) < 2:
+    # A few large groups, such as hospitals, are enough to compare models on.
+    fewest_groups = FEWEST_ROWS if rows.group_column is None else _FOLDS
+    if len(rows.labels) < FEWEST_ROWS or group_count(rows) < fewest_groups or len(rows.classes) < 2:
         return Outcome(standard(given), Leaderboard(), None, (Notice("too_few_to_search", {"rows": FEWEST_ROWS}),))
-    searched, set_aside = folds_of(sample, rows, _FOLDS)[0]
+    split = split_rows(rows, Validation(Method.SET_ASIDE))
+    searched, set_aside = split.train_and_test(sample, 0)
     search = _Search(searched, with_priors_and_costs(given, Settings()), progress)
     stopped = search.run(progress.part(0, 0.7))
 
@@ -55,9 +59,10 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
         with_priors_and_costs(entry.settings, given) for entry in dict.fromkeys([board.winner, board.entries[0]])
     ]
     winner, *others = in_parallel(lambda settings: _tested(settings, holdout, progress), finalists)
+    record = replace(winner.results, effective_rows=split.effective_rows).record
     figures: dict[str, object] = {
         "rows": len(set_aside),
-        "accuracy": winner.results.record,
+        "accuracy": record,
         "tried": len(board.entries),
     }
     if others:
@@ -68,7 +73,7 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
         notices = [Notice("search_kept_standard", figures)]
     if stopped:
         notices.append(Notice("search_stopped"))
-    return Outcome(winner.settings, board, winner.results.record, tuple(notices))
+    return Outcome(winner.settings, board, record, tuple(notices))
 
 
 class _Search:

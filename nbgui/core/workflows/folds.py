@@ -66,7 +66,7 @@ def fit_in_memory(training: TrainingData, split: Split, settings: Settings, prog
 
 
 def outside(training: TrainingData, split: Split, fold: int) -> TrainingData:
-    return replace(training, selection=split.selection(split.folds != fold))
+    return split.train_and_test(training, fold)[0]
 
 
 def _all_but_each(

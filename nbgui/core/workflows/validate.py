@@ -15,15 +15,19 @@ from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.metrics import Metrics, measure
+from nbgui.core.evaluation.overlap import seen_rows, shared_group_notices
 from nbgui.core.evaluation.results import Results
-from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
+from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
+from nbgui.core.evaluation.time_order import drifting_column, ordering_column
 from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.sampling import sampled
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers
-from nbgui.core.runtime.arrays import Floats, Ints, Rows, take_rows
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, take_rows
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -32,6 +36,8 @@ from nbgui.core.workflows.folds import fit_in_memory, fold_classifiers, outside
 from nbgui.core.workflows.train import fit, refuse_few_classes, train
 
 MAX_RELEARNED_FOLDS = 2000
+_SHUFFLED = (Method.FOLDS, Method.LEAVE_ONE_OUT, Method.RANDOM, Method.SET_ASIDE)
+_NOTABLE_SHARE = 0.01
 SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 
@@ -48,11 +54,6 @@ class FittedFolds:
     unknown_labels: tuple[tuple[str, str | None], ...] = ()
     """Test labels that the model never saw, each with the class that it resembles."""
 
-    @cached_property
-    def shares(self) -> Rows:
-        """The shares of the split that are tested."""
-        return slice(None) if self.split.folds.min() >= 0 else np.flatnonzero(self.split.folds >= 0)
-
     def classifier_of(self, fold: int, progress: Progress) -> Classifier:
         if self.classifiers is not None:
             return self.classifiers[fold]
@@ -61,8 +62,8 @@ class FittedFolds:
     def answer(self, variations: list[Settings], progress: Progress) -> Iterator[tuple[int, Ints, Floats]]:
         """Score the test rows under each variation of the live settings. Yields (variation, rows, probabilities)."""
         split = self.split
-        positions = split.positions[self.shares]
-        folds = split.folds[self.shares]
+        positions = split.positions[split.tested]
+        folds = split.folds[split.tested]
         for table, subprogress in self.tested.dataset.batches(progress):
             within = spanned(positions, table)
             order = within.start + np.argsort(folds[within], kind="stable")
@@ -84,6 +85,8 @@ class Evaluation:
     fitted_folds: FittedFolds
     results: Results
     metrics: Metrics
+    record: ValidationSummary
+    """A field, so that it is computed on the worker and never on the GUI thread."""
 
     @property
     def dataset(self) -> Dataset:
@@ -92,28 +95,35 @@ class Evaluation:
 
     @cached_property
     def positions(self) -> Ints:
-        return self.fitted_folds.split.positions[self.fitted_folds.shares]
+        return self.fitted_folds.split.positions[self.fitted_folds.split.tested]
 
     def decided(self, decision: Decision) -> Self:
         results = self.results.decided(decision)
-        areas = [metrics.auc for metrics in self.metrics.per_class.values()]
-        return self if results is self.results else replace(self, results=results, metrics=measure(results, areas))
+        if results is self.results:
+            return self
+        return replace(self, results=results, metrics=measure(results, self.metrics), record=results.record)
 
     def classifier_of(self, row: int, progress: Progress) -> Classifier:
         """The classifier that answered a tested row."""
         fitted = self.fitted_folds
-        fold = int(fitted.split.folds[fitted.shares][row])
+        fold = int(fitted.split.folds[fitted.split.tested][row])
         settings = replace_fields(fitted.settings, decision=self.results.answers.decision)
         return fitted.classifier_of(fold, progress).with_settings(settings)
 
 
 @abandonable
 def validate(dataset: Dataset, settings: Settings, validation: Validation, progress: Progress) -> Evaluation:
+    """Fit `settings` on the training rows of each fold, and answer its test rows."""
     if validation.method in (Method.TEST_FILE, Method.TRAINING):
         classifier = train(dataset, settings, progress.part(0, 0.5)).classifier
         return validate_model(classifier, dataset, validation, progress.part(0.5, 1))
     training, _ = training_data(dataset, progress.part(0, 0.02))
-    rows = labelled_rows(training, progress.part(0.02, 0.1))
+    if validation.method is Method.SET_ASIDE:
+        training = sampled(training)
+    by = ordering_column(dataset.schema, validation.by) if validation.method is Method.LATEST else None
+    if by is not None:
+        validation = replace_fields(validation, by=by)
+    rows = labelled_rows(training, progress.part(0.02, 0.1), by=by)
     refuse_few_classes(rows.classes.to_pylist(), dataset)
     split = split_rows(rows, validation)
     _refuse_quadratic(split, dataset, settings)
@@ -121,11 +131,15 @@ def validate(dataset: Dataset, settings: Settings, validation: Validation, progr
     middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
     subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
     classifiers = tuple(fold_classifiers(training, split, settings, subprogress, at_once=True)) if kept else None
-    repeats = [Notice("weights_are_repeats", {"column": dataset.schema.weight})] * (
-        len(split.positions) > len(rows.positions)
-    )
-    fitted_folds = FittedFolds(training, split, settings, classifiers, (*training.found, *split.notices, *repeats))
-    return _evaluation(fitted_folds, validation, len(split.classes), progress.part(middle, 1))
+    notices = [*training.found, *split.notices, *_splitting_notices(rows, split, validation, dataset.schema.weight)]
+    seen = None
+    if split.overlaps:
+        trained, shares = split.train_and_test(training, 0)
+        tested = replace(training, selection=split.selection(shares))
+        seen = seen_rows(trained, tested, progress.quiet())
+        notices += shared_group_notices(trained, tested, progress.quiet())
+    fitted_folds = FittedFolds(training, split, settings, classifiers, tuple(notices))
+    return _evaluation(fitted_folds, validation, len(split.classes), seen, progress.part(middle, 1))
 
 
 @abandonable
@@ -136,23 +150,23 @@ def validate_model(
     progress: Progress,
     added_files: Sequence[str] = (),
 ) -> Evaluation:
-    """Tests a model on the validation's test file, or else on `dataset`. It learned from that and the `added_files`."""
+    """Test a model on the validation's test file, or else on `dataset`. It learned from that and `added_files`."""
     notices: list[Notice] = []
-    unseen = False
+    is_training_data = True
+    trained = dataset
     if validation.method is Method.TEST_FILE or dataset is None:
         if validation.test_file is None:
             raise Refusal("no_test_file")
         source, options, opening = Source(validation.test_file), validation.test_reading, progress.part(0, 0.4)
-        trained = dataset
         dataset = open_for_model(source, classifier.schema, options, opening, needed=classifier.columns, labelled=True)
         learned = [
             *added_files,
             *([trained.source.path] if trained and trained.layout.sheet == dataset.layout.sheet else []),
         ]
-        unseen = not any(is_same_file(validation.test_file, path) for path in learned)
+        is_training_data = any(is_same_file(validation.test_file, path) for path in learned)
         notices += dataset.notices
     tested, _ = training_data(dataset, progress.part(0.4, 0.45))
-    rows = labelled_rows(tested, progress.part(0.45, 0.5), documents=False)
+    rows = labelled_rows(tested, progress.part(0.45, 0.5), related=False)
     if not len(rows.positions):
         raise Refusal("no_labelled_rows", column=classifier.schema.target)
     names = pa.array([validation.label_map.get(name, name) for name in rows.classes.to_pylist()]).dictionary_encode()
@@ -162,9 +176,13 @@ def validate_model(
         notices.append(Notice("unknown_test_labels", {"labels": unknown, "classes": classifier.classes}, warning=True))
     labels, folds = places[np.asarray(names.indices)][rows.labels], np.zeros(len(rows.labels), np.int8)
     split = replace(rows, classes=classes, labels=labels, folds=folds, fold_count=1)
+    seen: Flags | None = np.ones(len(labels), bool) if is_training_data else None
+    if trained is not None and trained.schema.target is not None and not is_training_data:
+        seen = seen_rows(TrainingData(trained), tested, progress.quiet())
+        notices += shared_group_notices(TrainingData(trained), tested, progress.quiet())
     resembling = tuple((name, _resembling(name, classifier.classes)) for name in unknown)
     fitted_folds = FittedFolds(tested, split, classifier.settings, (classifier,), (*notices, *tested.found), resembling)
-    return _evaluation(fitted_folds, validation, len(classifier.classes), progress.part(0.5, 1), unseen=unseen)
+    return _evaluation(fitted_folds, validation, len(classifier.classes), seen, progress.part(0.5, 1))
 
 
 @abandonable
@@ -182,6 +200,28 @@ def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[fl
     return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
 
 
+def _splitting_notices(rows: Split, split: Split, validation: Validation, weight: str | None) -> list[Notice]:
+    """Say how weighted, related and undated rows were treated."""
+    notices = []
+    if rows.times is not None and (undated := int(np.isnan(rows.times).sum())):
+        notices.append(Notice("undated_rows_train", {"column": validation.by, "rows": undated}))
+    if validation.method not in _SHUFFLED:
+        return notices
+    related = len(rows.labels) - group_count(rows)
+    if related and rows.group_column is not None:
+        notices.append(Notice("groups_kept_together", {"column": rows.group_column, "groups": group_count(rows)}))
+    elif related > _NOTABLE_SHARE * len(rows.labels):
+        notices.append(Notice("repeats_kept_together", {"rows": related}))
+    if split.weights_are_repeats:
+        notices.append(Notice("weights_are_repeats", {"column": weight}))
+    elif weight is not None and validation.method is not Method.SET_ASIDE:
+        if validation.weights_are_repeats:
+            notices.append(Notice("weights_cannot_repeat", {"column": weight}, warning=True))
+        elif has_whole_weights(rows) and rows.groups is None:
+            notices.append(Notice("weights_stay_whole", {"column": weight}))
+    return notices
+
+
 def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> None:
     """Refuse a leave-one-out that would take quadratic time, because each fold must read every row."""
     if split.fold_count <= MAX_FOLDS:
@@ -195,9 +235,11 @@ def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> Non
 
 
 def _evaluation(
-    fitted_folds: FittedFolds, validation: Validation, answerable: int, progress: Progress, *, unseen: bool = True
+    fitted_folds: FittedFolds, validation: Validation, answerable: int, seen: Flags | None, progress: Progress
 ) -> Evaluation:
-    split, shares = fitted_folds.split, fitted_folds.shares
+    """Answer and measure the tested rows. Only the first `answerable` classes are the model's."""
+    split = fitted_folds.split
+    shares = split.tested
     truth = split.labels[shares]
     probabilities = np.zeros((answerable, len(truth)))
     for _, rows, found in fitted_folds.answer([fitted_folds.settings], progress.part(0, 0.9)):
@@ -209,9 +251,15 @@ def _evaluation(
         classes=classes,
         truth=truth,
         weights=None if weights is None else weights[shares],
-        unseen=unseen,
+        seen=seen,
+        effective_rows=split.effective_rows,
     )
-    return Evaluation(validation, fitted_folds, results, measure(results, progress=progress.part(0.9, 1)))
+    if validation.method in _SHUFFLED:
+        dataset = fitted_folds.tested.dataset
+        drifting = drifting_column(dataset.schema, dataset.table, split.positions[shares], results)
+        results = results if drifting is None else replace(results, drifts_with=drifting)
+    metrics = measure(results, progress=progress.part(0.9, 1))
+    return Evaluation(validation, fitted_folds, results, metrics, results.record)
 
 
 def _by_class(classifier: Classifier, classes: pa.StringArray, cases: Cases, progress: Progress) -> Floats:

@@ -10,65 +10,18 @@ from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.arrays import Floats, Ints, share
-from nbgui.core.settings import Method, Validation
 from nbgui.core.workflows.validate import Evaluation
-from nbgui.presentation import formats, names
+from nbgui.presentation import formats
+from nbgui.presentation.evaluate.headlines import headline as headline
+from nbgui.presentation.evaluate.headlines import headline_detail as headline_detail
+from nbgui.presentation.evaluate.headlines import reliability as reliability
+from nbgui.presentation.evaluate.methods import method_name as method_name
 from nbgui.presentation.grid import Field, Grid, class_names, figures, texts
-from nbgui.presentation.language import _, sentences
+from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
 
 MOST_LISTED_ROWS = 10_000
-_FEWEST_TO_JUDGE = 10
 _MATRIX_CHARACTERS = 100
-
-
-def headline(record: ValidationSummary) -> str:
-    template = (
-        _("Right {accuracy} of the time on rows it had not seen")
-        if record.unseen
-        else _("Right {accuracy} of the time on its own training rows, which is optimistic")
-    )
-    return template.format(accuracy=formats.percent(record.accuracy, 0 if record.accuracy < 0.99 else 1))
-
-
-def headline_detail(record: ValidationSummary) -> str:
-    low, high = map(formats.percent, record.interval)
-    is_better = record.interval[0] > record.baseline
-    likely = _("Likely between {low} and {high}, judging by {rows} rows.")
-    guessing = (
-        _("Always answering “{name}” would be right {baseline}.")
-        if is_better
-        else _("That is not clearly better than always answering “{name}”, which would be right {baseline}.")
-    )
-    return sentences(
-        likely.format(low=low, high=high, rows=formats.count(record.rows)),
-        guessing.format(
-            name=formats.shortened(record.commonest), baseline=formats.percent(record.baseline, int(not is_better))
-        ),
-    )
-
-
-def reliability(record: ValidationSummary | None, confidence: float) -> str:
-    """How often answers this confident were right; empty without an honest validation."""
-    if record is None or not record.unseen:
-        return ""
-    if (band := record.band_of(confidence)) is None or band.rows < _FEWEST_TO_JUDGE:
-        return _("Too few answers in validation were about this confident to say how often they are right.")
-    return _(
-        "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
-    ).format(
-        low=f"{band.low * 100:g}%",
-        high=f"{band.high * 100:g}%",
-        share=formats.percent(band.right / band.rows, 0),
-        right=formats.count(band.right),
-        rows=formats.count(band.rows),
-    )
-
-
-def method_name(validation: Validation) -> str:
-    if validation.method is Method.FOLDS:
-        return _("{folds}-fold cross-validation").format(folds=validation.folds)
-    return _(names.METHODS[validation.method])
 
 
 def summary_figures(metrics: Metrics) -> list[tuple[str, str, str]]:

@@ -10,7 +10,29 @@ TEMPLATES = {
         "but the figures for such a class are rough."
     ),
     "classes_not_trained": N_("No training row has the class {classes}, so it can never be the answer."),
-    "repeats_not_tested": N_("Rows left out of the test because they repeat a training text: {rows}."),
+    "one_group": N_("Every row has the same “{column}”, so no group is left to test on. Give the column another role."),
+    "related_not_tested": N_(
+        "Rows left out of the test because they repeat a training row or share its group: {rows}."
+    ),
+    "groups_kept_together": N_(
+        "Rows with the same “{column}” are never split between training and testing, "
+        "so this is the accuracy on a new one. Groups: {groups}."
+    ),
+    "repeats_kept_together": N_(
+        "Rows that repeat another are never split from it between training and testing. Repeats: {rows}."
+    ),
+    "groups_on_both_sides": N_(
+        "{count} of the {rows} tested rows have a “{column}” that it trained on, "
+        "so it may be right less often for a new one."
+    ),
+    "no_time_column": N_("There is no date column. Choose the date or number that puts the rows in order."),
+    "cannot_order_by": N_("“{column}” is not a column of dates or numbers, so it cannot say which rows are latest."),
+    "undated_rows_train": N_("Rows without a “{column}” train and are not tested: {rows}."),
+    "weights_stay_whole": N_(
+        "Each row is tested whole, as suits survey weights. "
+        "If “{column}” counts separate cases, choose “Weights are counts”."
+    ),
+    "weights_cannot_repeat": N_("Each row is tested whole, because “{column}” has fractions or some rows are related."),
     "too_many_to_leave_out": N_(
         "Leave-one-out takes at most {limit} rows, and there are {rows}. "
         "Cross-validation gives nearly the same figures."
@@ -21,7 +43,7 @@ TEMPLATES = {
     ),
     "weights_are_repeats": N_(
         "The whole numbers in “{column}” count as repeats, so copies of one row both train and test. "
-        "If they are survey weights or amounts, these figures are too good: test on a separate file."
+        "If they are survey weights or amounts, these figures are too good."
     ),
     "no_test_file": N_("Choose the test file first."),
     "unknown_test_labels": N_(

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbgui.core.settings import MAX_FOLDS, Method, Validation
-from nbgui.presentation import names
+from nbgui.presentation.evaluate.methods import METHODS
 from nbgui.presentation.formats import as_tooltip, shortened
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
@@ -16,7 +16,7 @@ from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.evaluate_tabs import CostsTab, HistoryTab, MistakesTab, SuspectsTab
 from nbgui.views.theme import MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, allow, column, literal, panel, row
-from nbgui.views.widgets.fields import Choice, NumberField, labelled
+from nbgui.views.widgets.fields import Choice, NumberField, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.headline import Headline
 from nbgui.views.widgets.notices import NoticeList
@@ -80,10 +80,15 @@ class MethodBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.validation = Validation()
-        self.method = Choice(_("Test by"), names.METHODS, characters=22)
+        self.method = Choice(_("Test by"), characters=24)
         self.folds = NumberField(_("Folds"), 2, MAX_FOLDS, whole=True, width=52)
         self.share = NumberField(_("Percent to test"), 1, 99, width=52)
-        self.first_rows = NumberField(_("Rows that train"), 1, 10**12, whole=True)
+        self.first_rows = NumberField(_("Rows that train; the rest test"), 1, 10**12, whole=True)
+        self.by = Choice(_("In the order of"), characters=12)
+        self.counts = check_box(
+            _("Weights are counts"),
+            _("For a table of counts: the cases behind one row may then be split between training and testing."),
+        )
         self.seed = NumberField(_("Seed"), 0, 2**31 - 1, whole=True, width=64)
         self.seed.setToolTip(as_tooltip(_("The same seed always gives the same split.")))
         self.test_file = Button(icon="open")
@@ -96,9 +101,11 @@ class MethodBar(QWidget):
         self._mapping = panel(row(labelled(self.unknown_label), labelled(self.known_label)))
         self._shown_for = {
             labelled(self.folds): (Method.FOLDS,),
-            labelled(self.share): (Method.RANDOM,),
+            labelled(self.share): (Method.RANDOM, Method.LATEST),
+            labelled(self.by): (Method.LATEST,),
             labelled(self.first_rows): (Method.FIRST_ROWS,),
             labelled(self.seed): (Method.FOLDS, Method.RANDOM),
+            self.counts: (Method.FOLDS, Method.RANDOM, Method.LEAVE_ONE_OUT),
             self.test_file: (Method.TEST_FILE,),
             self.test_reading: (Method.TEST_FILE,),
         }
@@ -108,12 +115,22 @@ class MethodBar(QWidget):
         self.share.entered.connect(lambda percent: self._change(test_share=percent / 100))
         self.first_rows.entered.connect(lambda count: self._change(training_rows=count))
         self.seed.entered.connect(lambda seed: self._change(seed=seed))
+        self.by.chosen.connect(lambda name: self._change(by=name))
+        self.counts.clicked.connect(lambda ticked: self._change(weights_are_repeats=ticked))
         self.unknown_label.chosen.connect(self._show_mapped)
         self.known_label.chosen.connect(self._map)
         self._mapping.hide()
 
-    def show_validation(self, validation: Validation, *, has_data: bool) -> None:
+    def show_validation(
+        self, validation: Validation, orders: Sequence[str], *, has_data: bool, has_weights: bool, was_searched: bool
+    ) -> None:
+        """Show the method and its options. `orders` are the columns that can say which rows are latest."""
         self.validation = validation
+        applies = {Method.LATEST: bool(orders), Method.SET_ASIDE: was_searched} | {validation.method: True}
+        self.method.offer((method, _(name)) for method, name in METHODS.items() if applies.get(method, True))
+        self.by.offer_names(orders)
+        self.by.show_value(validation.by)
+        self.counts.setChecked(validation.weights_are_repeats)
         self.method.show_value(validation.method)
         allow(self.method, "" if has_data else _("Without its training data, a model can only be tested on a file."))
         self.folds.show_value(validation.folds)
@@ -124,7 +141,7 @@ class MethodBar(QWidget):
         self.test_file.setText(" " + literal(shortened(name, 30)))
         self.test_file.setAccessibleName(name)
         for widget, methods in self._shown_for.items():
-            widget.setVisible(validation.method in methods)
+            widget.setVisible(validation.method in methods and (has_weights or widget is not self.counts))
 
     def offer_mapping(self, unknown: Mapping[str, str | None], classes: Sequence[str]) -> None:
         """`unknown` labels each come with the class that they resemble, which is offered first."""

@@ -82,3 +82,15 @@ def test_the_record_has_the_baseline_the_interval_and_the_bands():
     assert_allclose(record.interval, binomtest(int(results.right.sum()), 150).proportion_ci(method="wilson"), 1e-6)
     within, band = (confidence >= 0.5) & (confidence < 0.6), record.band_of(0.55)
     assert (band.rows, band.right, record.band_of(1)) == (within.sum(), results.right[within].sum(), None)
+
+
+@with_and_without_weights
+def test_gains_interpolate_the_cumulative_counts_of_tied_scores(weights):
+    found = measure(results_of(PROBABILITIES, TRUTH, weights)).gains
+    for index, name in enumerate(CLASSES):
+        ranks = np.unique(-PROBABILITIES[:, index], return_inverse=True)[1]
+        counted = np.ones(150) if weights is None else weights
+        rows, caught = (
+            np.append(0, np.bincount(ranks, part).cumsum()) for part in (counted, counted * (index == TRUTH))
+        )
+        assert_allclose(found[name], np.interp(np.arange(1, 11) / 10, rows / rows[-1], caught / caught[-1]))

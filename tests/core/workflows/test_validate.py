@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from numpy.testing import assert_allclose
 
 from nbgui.core.runtime import arrays
@@ -45,7 +45,7 @@ def codes(evaluation):
 def assert_equals_retraining(evaluation, table, most_folds=3, opened=mixed_dataset):
     split, answers = evaluation.fitted_folds.split, evaluation.results.answers
     for fold in range(min(split.fold_count, most_folds)):
-        training, tested = split.selection(split.folds != fold), split.folds[evaluation.fitted_folds.shares] == fold
+        training, tested = split.selection(split.folds != fold), split.folds[split.tested] == fold
         repeats = 1 if training.weights is None else training.weights.astype(int)
         model = model_of(opened(rows_of(table, training.positions.repeat(repeats))), evaluation.fitted_folds.settings)
         found = answers.probabilities[[answers.classes.index(name) for name in model.classes]][:, tested]
@@ -110,15 +110,15 @@ def test_a_class_that_a_fold_lacks_takes_no_prior(prior):
     settings = Settings(prior=prior, typed_priors={"A": 1, "AA": 5, "B": 2, "C": 3})
     evaluation = evaluated(DATASET, Validation(folds=3), settings)
     assert_equals_retraining(evaluation, TABLE)
-    assert codes(evaluation) == ["small_classes"]
+    assert "small_classes" in codes(evaluation)
 
 
 @pytest.mark.parametrize("method", [Validation(folds=4), Validation(Method.RANDOM), LEAVING_ONE_OUT])
-def test_whole_weights_are_validated_as_repeats(method):
+def test_counts_can_be_validated_as_repeats(method):
     def opened(table):
         return dataset_of({name: table[name] for name in ("x", "class")})
 
-    weighted = evaluated(dataset_of(REPEATED, weight="n"), method)
+    weighted = evaluated(dataset_of(REPEATED, weight="n"), replace(method, weights_are_repeats=True))
     repeated = evaluated(opened(rows_of(REPEATED, np.arange(6).repeat(REPEATED["n"]))), method)
     assert_equals_retraining(weighted, REPEATED, 6, opened)
     assert_allclose(weighted.results.confusion.sum(1), repeated.results.confusion.sum(1))
@@ -148,7 +148,7 @@ def test_rows_that_share_only_a_stock_remark_are_dealt_evenly():
 def test_later_rows_that_repeat_a_training_text_are_not_tested():
     dataset = dataset_of("text,class / aa,A / bb,B / aa,A / bb cc,B", text="text")
     evaluation = evaluated(dataset, Validation(Method.FIRST_ROWS, training_rows=2))
-    assert (evaluation.positions.tolist(), codes(evaluation)) == ([3], ["repeats_not_tested"])
+    assert (evaluation.positions.tolist(), codes(evaluation)) == ([3], ["related_not_tested"])
 
 
 def test_few_rows_make_fewer_folds():
@@ -167,8 +167,8 @@ def test_a_test_that_leaves_no_rows_is_refused():
 
 
 def test_leaving_out_rows_one_by_one_has_a_lower_limit_if_each_needs_learning(monkeypatch):
-    monkeypatch.setattr(validation, "MAX_RELEARNED_FOLDS", 110)
-    with refused("too_many_to_leave_out", "110"):
+    monkeypatch.setattr(validation, "MAX_RELEARNED_FOLDS", 101)
+    with refused("too_many_to_leave_out", "101"):
         evaluated(mixed_dataset(mixed_table(120)), LEAVING_ONE_OUT, Settings(Variant.BINNED))
 
 

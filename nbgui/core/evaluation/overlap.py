@@ -1,0 +1,55 @@
+"""Finds the test rows that a model has in effect trained on, where the splitter could not keep them apart."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.repeats import beyond_chance, row_hashes
+from nbgui.core.evaluation.related import UNRELATED, Keys, group_keys, text_columns, without_stock, word_keys
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.arrays import Flags
+from nbgui.core.runtime.progress import Progress
+
+
+def seen_rows(trained: TrainingData, tested: TrainingData, progress: Progress) -> Flags | None:
+    """Mark the tested examples that repeat a training row. None if none does, or no more than chance explains."""
+    schema = trained.dataset.schema
+    names = [column.name for column in schema.predictors if column.name in tested.dataset.table.columns]
+    texts = [name for name in text_columns(schema) if name in names]
+    others = [name for name in names if name not in texts]
+
+    def keys_of(examples: Examples, subprogress: Progress) -> Keys:
+        values = row_hashes(examples.table, others, subprogress.quiet())[examples.rows]
+        if not texts:
+            return values | np.uint64(1)  # never UNRELATED, even if every number is 0
+        words = word_keys(examples, texts, subprogress)
+        return np.where(words == UNRELATED, UNRELATED, words ^ values)
+
+    known = _all_keys(trained, keys_of, progress.part(0, 0.7))
+    new = _all_keys(tested, keys_of, progress.part(0.7, 1))
+    known = np.sort(without_stock(known) if others else known)
+    matches = (np.searchsorted(known, new, "right") - np.searchsorted(known, new)) * (new != UNRELATED)
+    if not matches.any():
+        return None
+    if texts or beyond_chance(trained.sample.own_table, others, float(matches.mean()) / len(known)):
+        return np.asarray(matches > 0)
+    return None
+
+
+def shared_group_notices(trained: TrainingData, tested: TrainingData, progress: Progress) -> list[Notice]:
+    """Warn if some tested rows belong to a group that has training rows."""
+    group = trained.dataset.schema.group
+    if group is None or group not in tested.dataset.table.columns:
+        return []
+    keys_of = partial(group_keys, name=group)
+    known = _all_keys(trained, keys_of, progress.part(0, 0.7))
+    new = _all_keys(tested, keys_of, progress.part(0.7, 1))
+    count = int(np.count_nonzero(np.isin(new, known) & (new != UNRELATED)))
+    parameters = {"column": group, "count": count, "rows": len(new)}
+    return [Notice("groups_on_both_sides", parameters, warning=True)] if count else []
+
+
+def _all_keys(data: TrainingData, keys_of: Callable[[Examples, Progress], Keys], progress: Progress) -> Keys:
+    return np.concatenate([keys_of(*batch) for batch in data.batches(progress)])

@@ -1,0 +1,96 @@
+"""A model's accuracy in sentences. Every page and the report word it from the same summary."""
+
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.presentation import formats
+from nbgui.presentation.language import _, sentences
+
+_FEWEST_TO_JUDGE = 10
+_FEW_ROWS = 100
+_DOMINANT_SHARE = 0.7
+_NOTABLY_FEWER = 0.95
+
+
+def headline(record: ValidationSummary) -> str:
+    if not record.unseen:
+        template = _("Right {accuracy} of the time on its own training rows, which is optimistic")
+    elif record.seen_rows:
+        template = _("Right {accuracy} of the time on test rows, of which it had trained on {seen}")
+    else:
+        template = _("Right {accuracy} of the time on rows it had not seen")
+    return template.format(accuracy=formats.percent(record.accuracy), seen=formats.count(record.seen_rows))
+
+
+def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> str:
+    """The interval, the comparison with guessing and, unless it is for a reader, what to try next."""
+    parts = [_interval(record)]
+    if record.unseen_accuracy is not None:
+        unseen = _("On the rows that repeat no training row, it is right {accuracy}.")
+        parts.append(unseen.format(accuracy=formats.percent(record.unseen_accuracy)))
+    parts.append(_against_guessing(record))
+    if record.cut_off is not None:
+        parts.append(cut_off_sentence(*record.cut_off))
+    elif record.uses_costs:
+        parts.append(_("Answers follow the costs of mistakes, not the highest probability."))
+    elif with_advice and not beats_guessing(record):
+        parts.append(_advice(record))
+    if record.drifts_with is not None:
+        drift = _("The class drifts with “{column}”, so new rows may do worse: test on the latest rows.")
+        parts.append(drift.format(column=formats.shortened(record.drifts_with)))
+    return sentences(*parts)
+
+
+def cut_off_sentence(name: str, threshold: float) -> str:
+    return _("The cut-off: it answers “{name}” when that is over {threshold} probable.").format(
+        name=formats.shortened(name), threshold=f"{threshold * 100:.3g}%"
+    )
+
+
+def beats_guessing(record: ValidationSummary) -> bool:
+    return record.interval[0] > record.baseline
+
+
+def reliability(record: ValidationSummary | None, confidence: float) -> str:
+    """How often answers this confident were right; empty without an honest validation."""
+    if record is None or not record.unseen:
+        return ""
+    band = record.band_of(confidence)
+    if band is None or band.rows * record.sample_size / record.rows < _FEWEST_TO_JUDGE:
+        return _("Too few answers in validation were about this confident to say how often they are right.")
+    return _(
+        "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
+    ).format(
+        low=f"{band.low * 100:g}%",
+        high=f"{band.high * 100:g}%",
+        share=formats.percent(band.right / band.rows, 0),
+        right=formats.count(band.right),
+        rows=formats.count(band.rows),
+    )
+
+
+def _interval(record: ValidationSummary) -> str:
+    low, high = map(formats.percent, record.interval)
+    if record.sample_size < _NOTABLY_FEWER * record.rows:
+        template = _("Likely between {low} and {high}, judging by the equivalent of {rows} independent rows.")
+        return template.format(low=low, high=high, rows=formats.count(round(record.sample_size)))
+    template = _("Likely between {low} and {high}, judging by {rows} rows.")
+    return template.format(low=low, high=high, rows=formats.count(round(record.rows)))
+
+
+def _against_guessing(record: ValidationSummary) -> str:
+    baseline = formats.percent(record.baseline)
+    # With costs, fewer right answers are the price of fewer costly mistakes.
+    if beats_guessing(record) or record.uses_costs:
+        template = _("Always answering “{name}” would be right {baseline}.")
+    elif record.accuracy < record.baseline and formats.percent(record.accuracy) != baseline:
+        template = _("That is worse than guessing: always answering “{name}” would be right {baseline}.")
+    else:
+        template = _("That is not clearly better than always answering “{name}”, which would be right {baseline}.")
+    return template.format(name=formats.shortened(record.commonest), baseline=baseline)
+
+
+def _advice(record: ValidationSummary) -> str:
+    if record.sample_size < _FEW_ROWS:
+        return _("Add more rows, or columns that say more about the class.")
+    if record.baseline > _DOMINANT_SHARE:
+        return _("Try “Find best model”, or choose a cut-off on the Evaluate page to catch the rarer class.")
+    return _("Try “Find best model”, or add columns that say more about the class.")
