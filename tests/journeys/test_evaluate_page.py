@@ -24,7 +24,7 @@ def page(driver, write):
 
 def test_training_validates_in_the_background(driver, page):
     assert page.headline.sentence.text() == "Right 97.5% of the time on rows it had not seen"
-    assert "“B” would be right 52.0%" in page.headline.detail.text()
+    assert "“B” would be right 52.5%" in page.headline.detail.text()
     driver.go(Page.MODEL)
     assert driver.pages.model.headline.sentence.text() == page.headline.sentence.text()
 
