@@ -22,6 +22,7 @@ _RIDGE_SHARE = 0.25  # of each round's scores, so that the guesses cannot drift 
 _SHARPNESS = 3.0  # the standard deviation of the log odds from which a round takes its guesses
 _BALANCING_STEPS = 15
 _SMALLEST_SHARE = 0.005
+_EVEN_SEEDS = 3  # for each class: the strength of the pull towards even shares
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,7 @@ def infer_weights(
     members = (seeds.labels[:, None] == np.arange(class_count)).astype(np.float32)
     ridge, intercepts = _ridge_regression(space, seeds, members)
     ridge_scores = unlabelled @ ridge
-    shares = np.maximum(ridge_scores.mean(0) + intercepts, _SMALLEST_SHARE)
-    shares /= shares.sum()
+    shares = _class_shares(ridge_scores.mean(0) + intercepts, len(members))
     ridge, ridge_scores = _standardised(ridge, ridge_scores)
 
     given = seeds.texts.T @ (members * seeds.weights[:, None].astype(np.float32)) * LABELLED_WORTH
@@ -106,6 +106,13 @@ def _ridge_regression(space: WordSpace, seeds: Seeds, members: Dense) -> tuple[D
     pulls = solve(kernel, members, assume_a="pos").astype(np.float32)
     by_part = vectors.T @ pulls + space.axes @ (latent.T @ pulls)
     return space.parts @ by_part, pulls.sum(0)
+
+
+def _class_shares(estimates: Dense, seed_count: int) -> Dense:
+    """Shrink estimated shares towards even ones, the more so the fewer seeds they come from."""
+    trust = seed_count / (seed_count + _EVEN_SEEDS * len(estimates))
+    shares = np.maximum(estimates, _SMALLEST_SHARE) ** trust
+    return np.asarray(shares / shares.sum())
 
 
 def _standardised(weights: Dense, scores: Dense) -> tuple[Dense, Dense]:

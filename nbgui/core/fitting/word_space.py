@@ -75,15 +75,9 @@ class WordSpace:
         return np.asarray(texts @ self.parts @ self.axes)
 
     def holders(self, keyword: str) -> Flags:
-        """Which of `rows` hold a keyword. In a spaced language it must begin a word, so "late" is not in "plate"."""
+        """Which of `rows` hold a keyword."""
         if keyword not in self._holders:
-            found = np.zeros(len(self.rows), bool)
-            for spelling in {keyword, normalised(keyword)}:
-                boundary = r"\b" if re.match(r"[a-zA-Z0-9]", spelling) else ""
-                pattern = "(?i)" + boundary + re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", spelling)
-                for cells in self.cells:
-                    found |= matches(cells, pattern)
-            self._holders[keyword] = found
+            self._holders[keyword] = np.any([matches(cells, keyword_pattern(keyword)) for cells in self.cells], axis=0)
         return self._holders[keyword]
 
 
@@ -103,6 +97,14 @@ def word_space(table: Table, features: Sequence[ScaledWordsOf], progress: Progre
         with _spaces_lock:
             _spaces[first] = kept
     return kept[1]
+
+
+def keyword_pattern(keyword: str) -> str:
+    """The regular expression that finds a keyword. A Latin one must begin a word, so "late" is not in "plate"."""
+    spellings = dict.fromkeys([keyword, normalised(keyword)])
+    escaped = (re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", spelling) for spelling in spellings)
+    boundary = r"\b" if re.match("[a-zA-Z0-9]", keyword) else ""
+    return f"(?i){boundary}({'|'.join(escaped)})"
 
 
 def unit_rows(vectors: Dense) -> Dense:

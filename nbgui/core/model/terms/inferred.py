@@ -56,15 +56,17 @@ class InferredWords(Term, frozen=True, tag="InferredWords"):
             raise ValueError("inferred counts do not fit their classes")
 
     @classmethod
-    def with_weights(
+    def fit(
         cls, feature: ScaledWordsOf, examples: Examples, inferred: Crosstab, weights: Floats, smoothing: float
-    ) -> Self:
-        """The term that gives the (classes, words) `weights` once it has counted `examples`."""
-        plain = cls(feature, examples.classes, inferred, np.zeros_like(weights), 1.0)
-        logs = plain.likelihood(plain.count(examples), smoothing).log_factors
+    ) -> tuple[Self, Counts]:
+        """Count `examples`, and make the term that gives the (classes, words) `weights` from those counts."""
+        classes = examples.classes
+        counted = crosstabs(cls(feature, classes, inferred, weights, 0.0).count(examples))[0]
+        logs = complement_logs(LABELLED_WORTH * counted.counts + inferred.counts, smoothing * SMOOTHING_SCALE)
         holders = inferred.counts.sum(0)
         scale = max(float(share((logs * weights).sum(0) @ holders, (logs**2).sum(0) @ holders)), 0.0)
-        return cls(feature, examples.classes, inferred, weights - scale * logs, scale)
+        sources = Crosstab((classes,), np.eye(len(classes)))
+        return cls(feature, classes, inferred, weights - scale * logs, scale), (counted, sources)
 
     @property
     def learns(self) -> set[str]:

@@ -1,0 +1,77 @@
+"""A dataset's class column as it was labelled: its notes, its tags, and its view for one tag."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.table import Table
+from nbgui.core.data.tag_lists import count_tags, look_like_tags, tag_classes
+from nbgui.core.label_notes import LabelNotes
+from nbgui.core.runtime.progress import Progress
+
+
+def notes_of(dataset: Dataset) -> LabelNotes:
+    notes: dict[str, LabelNotes] = getattr(dataset.choices, "label_notes", {})
+    return notes.get(dataset.schema.target or "", LabelNotes())
+
+
+def keywords_of(dataset: Dataset) -> dict[str, tuple[str, ...]]:
+    """The keywords of each class that has any. In the view for one tag, they are those of its "yes"."""
+    keywords = {name: words for name, words in notes_of(dataset).keywords.items() if words}
+    tag = tag_of(dataset)
+    if tag is None:
+        return keywords
+    return {tag_classes(tag)[1]: keywords[tag]} if tag in keywords else {}
+
+
+def tag_of(dataset: Dataset) -> str | None:
+    """The tag that this is the view for, if any."""
+    target = dataset.schema.target
+    return None if target is None else dataset.table[target].reading.tag
+
+
+def has_tags(dataset: Dataset) -> bool:
+    """Whether the class cells list tags, as the user has said or else as they look."""
+    target = dataset.schema.target
+    if target is None or tag_of(dataset) is not None:
+        return False
+    if (chosen := notes_of(dataset).has_tags) is not None:
+        return chosen
+    column = dataset.included[target]
+    return not column.reading.is_numeric and not column.reading.range_edges and look_like_tags(column.categories)
+
+
+def tags_of(dataset: Dataset) -> dict[str, int]:
+    """How many rows have each tag, in the order of the user's list and then the commonest first."""
+    assert dataset.schema.target is not None
+    counts = count_tags(dataset.included[dataset.schema.target].categories)
+    commonest_first = sorted(counts, key=lambda tag: -counts[tag])
+    return {tag: counts.get(tag, 0) for tag in (*notes_of(dataset).classes, *commonest_first)}
+
+
+def for_tag(dataset: Dataset, tag: str | None) -> Dataset:
+    """The dataset with its class read as yes or no to one tag. Without a tag, the dataset itself."""
+    target = dataset.schema.target
+    if tag is None or target is None or tag == tag_of(dataset):
+        return dataset
+    reading = replace_fields(dataset.table[target].reading, tag=tag, spellings=tag_classes(tag))
+
+    def reread(table: Table) -> Table:
+        return replace(table, columns=table.columns | {target: table[target].read_as(reading)})
+
+    def stream(progress: Progress) -> Iterator[tuple[Table, Progress]]:
+        assert dataset.stream is not None
+        return ((reread(table), subprogress) for table, subprogress in dataset.stream(progress))
+
+    columns = tuple(reading if column.name == target else column for column in dataset.schema.columns)
+    view = replace(
+        dataset,
+        schema=replace_fields(dataset.schema, columns=columns),
+        table=reread(dataset.table),
+        stream=dataset.stream and stream,
+    )
+    # Every tag then shares the other columns of the included rows, and with them the words that were split.
+    vars(view)["included"] = reread(dataset.included)
+    return view

@@ -1,0 +1,96 @@
+"""The model so far, and the rows that it would have labelled next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from nbgui.core.data.cases import Cases, Selection, TrainingData
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tagging import for_tag, has_tags, notes_of, tags_of
+from nbgui.core.fitting.fit import fit_classifier
+from nbgui.core.fitting.semi_supervised import learnable_classes
+from nbgui.core.labelling.choosing import choose_rows, random_rows
+from nbgui.core.labelling.pool import Pool
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.guesses import Guesses, guess
+from nbgui.core.model.tag_model import TagModel
+from nbgui.core.runtime.arrays import Flags, Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What was learned from the labels at one moment."""
+
+    pool: Pool
+    dataset: Dataset
+    """The pool's rows, with those labels."""
+    model: Classifier | TagModel | None
+    """None until two classes, or one tag's yes and no, have a row or a keyword."""
+    guesses: Guesses | None
+    """For every row of the pool."""
+
+    @property
+    def is_labelled(self) -> Flags:
+        target = self.dataset.schema.target
+        return np.zeros(len(self.pool.table), bool) if target is None else ~self.dataset.table[target].blank
+
+    @property
+    def is_open(self) -> Flags:
+        """Which rows may be offered: those with no label that were not skipped, and are not empty."""
+        table = self.pool.table
+        is_empty = np.all([table[column.name].blank for column in self.dataset.schema.predictors], axis=0)
+        return np.asarray(~self.is_labelled & ~is_empty & ~np.isin(table.positions, notes_of(self.dataset).skipped))
+
+    def teaching_rows(self, count: int, progress: Progress) -> Ints:
+        """The pool's rows to label next."""
+        counts = class_counts(self.dataset)
+        known_counts = np.array([counts.get(name, 0) for name in self.guesses.classes] if self.guesses else [], float)
+        vectors = self.pool.vectors
+        return choose_rows(vectors, self.is_labelled, self.is_open, self.guesses, known_counts, count, progress)
+
+    def checking_rows(self, count: int) -> Ints:
+        """The pool's rows to measure the accuracy on next."""
+        return random_rows(self.is_open, count)
+
+
+def learn(dataset: Dataset, settings: Settings, progress: Progress, pool: Pool | None = None) -> Lesson:
+    """Fit Auto to the labels so far. An earlier lesson's `pool` is used again if it still serves."""
+    if pool is None or not pool.serves(dataset, settings):
+        pool = Pool.draw(dataset, settings, progress.part(0, 0.6))
+    held = pool.with_labels_of(dataset)
+    model = fit_model(held, pool.settings, None, progress.part(0.6, 0.95))
+    guesses = None if model is None else guess(model, Cases(pool.table), progress.part(0.95, 1))
+    return Lesson(pool, held, model, guesses)
+
+
+def fit_model(
+    dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress
+) -> Classifier | TagModel | None:
+    """Fit the labelled rows at the ascending `positions`, or all of them. None if nothing can be learned yet."""
+    if dataset.schema.target is None:
+        return None
+    selection = None if positions is None else Selection(positions, None)
+    tags = list(tags_of(dataset)) if has_tags(dataset) else None
+    classifiers = []
+    for tag, subprogress in progress.shared([None] if tags is None else tags):
+        training, own_settings = TrainingData(for_tag(dataset, tag), selection=selection), replace(settings, tag=tag)
+        if len(learnable_classes(training, own_settings, subprogress.quiet())) > 1:
+            classifiers.append(fit_classifier(training, own_settings, subprogress))
+    if not classifiers:
+        return None
+    return classifiers[0] if tags is None else TagModel(tuple(classifiers))
+
+
+def class_counts(dataset: Dataset) -> dict[str, int]:
+    """How many rows have each class or tag: first those of the user's list, then any others in the column."""
+    if dataset.schema.target is None:
+        return {}
+    if has_tags(dataset):
+        return tags_of(dataset)
+    values = dataset.included[dataset.schema.target].categories
+    rows = np.bincount(values.codes + 1, minlength=len(values.labels) + 1)[1:]
+    counts = {name: count for name, count in zip(values.labels.to_pylist(), rows.tolist(), strict=True) if count}
+    return {name: counts.get(name, 0) for name in (*notes_of(dataset).classes, *counts)}
