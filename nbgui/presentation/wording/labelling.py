@@ -28,7 +28,7 @@ TEMPLATES = {
         "taken as right."
     ),
     "export_corrections_added": N_(
-        "The answers that you corrected in “{answers}” ({corrected}) were taken as classes. The model's others were not."
+        "The answers that you corrected in “{answers}” ({corrected}) were taken as classes; the others were not."
     ),
     "new_tags_not_learned": N_("The model has no classifier for these tags; train it again to learn them: {tags}."),
     "tag_limit": N_("“{column}” lists {count} different tags, and at most {limit} can be learned."),
