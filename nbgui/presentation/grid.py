@@ -48,6 +48,8 @@ class Field:
     muted: bool = False
     is_prose: bool = False
     """Its cells are documents, not names."""
+    sparkline: Callable[[int], Floats] | None = None
+    """For a row: the heights, from 0 to 1, of small bars that are drawn in place of the text."""
 
     @property
     def full_heading(self) -> str:

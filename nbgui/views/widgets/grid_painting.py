@@ -11,6 +11,7 @@ from nbgui.views.table_models.grid_model import GridTableModel, Index
 PADDING = 8
 SWATCH_WIDTH = 16
 BAR_WIDTH, _SHORTEST_BAR = 44, 12
+SPARKLINE_WIDTH, _WIDEST_SPARK = 84, 14
 _LONGEST_PAINTED, _LONGEST_NAME = 400, 80
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -31,6 +32,9 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(box, colours["accent_soft"])
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, self._rule)
         inner = box.adjusted(self.padding, 0, -self.padding, 0)
+        if field.sparkline:
+            _draw_sparkline(painter, field.sparkline(row).tolist(), QRectF(inner.adjusted(0, 4, 0, -5)))
+            return
         if field.tint or field.swatch:
             self._decorate(painter, field, row, box, inner)
         text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
@@ -106,6 +110,14 @@ class Headings(QHeaderView):
             shown = _fitted(painter.fontMetrics(), text, inner.width())
             painter.drawText(inner, _alignment(field), shown)
             inner.translate(0, inner.height())
+
+
+def _draw_sparkline(painter: QPainter, heights: list[float], box: QRectF) -> None:
+    step = min(min(box.width(), SPARKLINE_WIDTH) // max(len(heights), 1), _WIDEST_SPARK)
+    for index, height in enumerate(heights):
+        length = max(round(height * box.height()), 1) if height else 0
+        bar = QRectF(box.left() + index * step, box.bottom() - length, step - 1, length)
+        painter.fillRect(bar, theme.colour("accent", 0.75))
 
 
 def _alignment(field: Field) -> Qt.AlignmentFlag:
