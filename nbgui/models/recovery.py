@@ -13,7 +13,7 @@ from nbgui.core.runtime.files import replacing
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings, Validation
 from nbgui.models.preferences import Remembered
-from nbgui.models.state import HoldoutScore, Page
+from nbgui.models.state import Page
 from nbgui.models.stored import as_text, from_text
 
 
@@ -29,7 +29,6 @@ class Snapshot(Saved, frozen=True):
     model_settings: Settings | None = field(name="model_settings", default=None)
     model_fits_data: bool = field(name="model_fits_data", default=False)
     model_is_extended: bool = field(name="model_is_extended", default=False)
-    holdout: HoldoutScore | None = field(name="exam", default=None)
 
 
 class RecoveryFolder:

@@ -10,13 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
 from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.saved import Saved
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
 if TYPE_CHECKING:
@@ -65,13 +63,6 @@ class RowFilter:
     """None searches every column."""
 
 
-class HoldoutScore(Saved, frozen=True):
-    """How a search's choice did on the rows that it set aside."""
-
-    settings: Settings = field(name="settings")
-    record: ValidationSummary = field(name="record")
-
-
 @dataclass(frozen=True, eq=False)
 class Model:
     classifier: Classifier
@@ -81,7 +72,8 @@ class Model:
     leaderboard: Leaderboard | None = None
     searched_from: Settings | None = None
     """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
-    holdout: HoldoutScore | None = None
+    was_searched: bool = False
+    """A search on this data chose its settings, or those of a model before it."""
     added_files: tuple[str, ...] = ()
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
@@ -98,11 +90,7 @@ class Model:
         return self.saved_settings == self.classifier.settings
 
     def reported_summary(self, test: Test | None, tested: ValidationSummary | None) -> ValidationSummary | None:
-        """Choose the accuracy to report: an unseen test file, else the search's hold-out, else the validation."""
-        if test is not None and tested is not None and test.model_id is not None and tested.unseen:
-            return tested
-        if self.holdout is not None and self.holdout.settings == self.classifier.settings.without_doubt():
-            return self.holdout.record  # any other test is on rows that chose the settings
+        """Choose the accuracy to report: that of the current test, on every page."""
         if test is None or tested is None or (self.is_extended and test.model_id is None):
             return self.classifier.record  # folds know nothing of added rows
         return tested

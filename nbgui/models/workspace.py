@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import Batch, DataVersion, HoldoutScore, Lane, Model, Page, Problem, RowFilter, Run, State, Test
+from nbgui.models.state import Batch, DataVersion, Lane, Model, Page, Problem, RowFilter, Run, State, Test
 from nbgui.models.watching import WatchedState
 
 if TYPE_CHECKING:
@@ -26,9 +26,6 @@ _MOST_RUNS = 50
 
 
 class Workspace(WatchedState):
-    def change(self, **changes: Any) -> None:
-        self._publish(replace(self.state, **changes))
-
     # What the window shows
 
     def show_page(self, page: Page) -> None:
@@ -127,7 +124,10 @@ class Workspace(WatchedState):
             return
         settings = _settings_after_training(state.settings, asked_with, trained)
         model, problem = _with_live_settings(_trained_model(state, trained, data), settings)
-        self._publish(_with_summary(replace(state, model=model, settings=settings, problem=problem)))
+        validation = _validation_after_training(state, trained, data)
+        self._publish(
+            _with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
+        )
 
     def accept_addition(self, trained: Trained, model_id: str, file: str | None) -> None:
         """Replace the model `model_id` with one that has counted more rows."""
@@ -216,17 +216,30 @@ def _settings_after_training(current: Settings, asked_with: Settings, trained: T
     return chosen if current == asked_with else current
 
 
+def _validation_after_training(state: State, trained: Trained, data: DataVersion) -> Validation:
+    """After a search, test on the rows that it set aside, since all the others helped to choose the settings."""
+    validation, old = state.validation, state.model
+    if trained.leaderboard is not None and trained.classifier.record is not None:
+        has_test_file = validation.method is Method.TEST_FILE and validation.test_file is not None
+        return validation if has_test_file else replace_fields(validation, method=Method.SET_ASIDE)
+    is_same = old is not None and old.data == data and old.classifier.settings == trained.classifier.settings
+    if validation.method is Method.SET_ASIDE and not is_same:
+        return replace_fields(validation, method=Method.FOLDS)
+    return validation
+
+
 def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
     old, classifier = state.model, trained.classifier
     # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
     path = None if old is not None and old.is_extended else state.model_path
     model = Model(classifier, data, trained.notices, path=path)
     if trained.leaderboard is not None:
-        summary = classifier.record
-        holdout = None if summary is None else HoldoutScore(classifier.settings.without_doubt(), summary)
-        return replace(model, leaderboard=trained.leaderboard, searched_from=state.own_settings, holdout=holdout)
+        was_searched = classifier.record is not None
+        return replace(
+            model, leaderboard=trained.leaderboard, searched_from=state.own_settings, was_searched=was_searched
+        )
     if old is not None and old.data == data and not old.is_extended:
-        return replace(model, holdout=old.holdout)
+        return replace(model, was_searched=old.was_searched)
     return model
 
 
@@ -235,8 +248,10 @@ def _with_summary(state: State) -> State:
     model = state.model
     if model is None:
         return state
-    results = state.evaluation.results if state.evaluation is not None and state.evaluation_is_current else None
-    tested = results.record if results and results.answers.decision == state.settings.decision else None
+    evaluation = state.evaluation if state.evaluation_is_current else None
+    tested = (
+        evaluation.record if evaluation and evaluation.results.answers.decision == state.settings.decision else None
+    )
     summary = model.reported_summary(state.test, tested)
     if summary is None or summary is model.classifier.record:
         return state

@@ -18,7 +18,10 @@ from nbgui.views.widgets.reading_form import ReadingForm
 FileType = tuple[str, str]
 """A name, and its endings with spaces between them."""
 
-_DATA_ENDINGS = "csv tsv txt data dat tab xlsx xlsm xls ods"
+_DATA_ENDINGS = (
+    "csv tsv txt data dat tab xlsx xlsm xls ods sav zsav por dta sas7bdat xpt parquet json jsonl ndjson arff "
+    "html htm zip gz"
+)
 ANY_INPUT = (N_("Tables and models"), f"{_DATA_ENDINGS} nbmodel")
 TABLES = (N_("Tables"), _DATA_ENDINGS)
 MODEL = (N_("Models"), "nbmodel")

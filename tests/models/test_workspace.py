@@ -74,7 +74,7 @@ def test_an_accuracy_belongs_to_the_test_that_was_asked_for(workspace):
     assert workspace.state.evaluation is None
     workspace.change_validation(asked.validation)
     workspace.accept_evaluation(evaluation := evaluation_of(asked), asked.test)
-    assert workspace.state.classifier.record == evaluation.results.record
+    assert workspace.state.classifier.record == evaluation.record
     assert len(workspace.state.runs) == 1
 
 

@@ -58,7 +58,7 @@ class EvaluateController(QObject):
             ordering_columns(state.dataset.schema) if state.dataset else [],
             has_data=state.dataset is not None,
             has_weights=state.dataset is not None and state.dataset.schema.weight is not None,
-            was_searched=state.model.holdout is not None,
+            was_searched=state.model.was_searched,
         )
         current = evaluation if state.evaluation_is_current else None
         page.method.offer_mapping(

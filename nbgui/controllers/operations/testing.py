@@ -2,6 +2,7 @@
 
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation, validate, validate_model
 from nbgui.models.state import Model, State, Test
 
@@ -17,7 +18,7 @@ def run_test(state: State, progress: Progress) -> Evaluation:
 
 def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
     notices = [notice.without_fixes() for notice in evaluation.fitted_folds.notices]
-    if test.model_id is None and model.holdout is not None and model.holdout.settings.variant is test.settings.variant:
+    if test.model_id is None and model.was_searched and test.validation.method is not Method.SET_ASIDE:
         notices.append(Notice("searched_on_these_rows"))
     if test.model_id is None and model.is_extended:
         notices.append(Notice("added_rows_not_tested"))

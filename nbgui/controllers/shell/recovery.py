@@ -102,7 +102,7 @@ class RecoveryController(QObject):
             dataset, remembered = workspace.state.dataset, snapshot.remembered
             unchanged = dataset is None or remembered is None or remembered.version == dataset.version
             data = workspace.state.data if snapshot.model_fits_data and unchanged else None
-            model = Model(classifier, data, holdout=snapshot.holdout, is_extended=snapshot.model_is_extended)
+            model = Model(classifier, data, is_extended=snapshot.model_is_extended)
         workspace.restore(model, snapshot.settings, snapshot.validation, snapshot.case, snapshot.page)
         self._window.show_offer("")
         self._recovery.adopt_offer()
@@ -126,6 +126,5 @@ def _snapshot(state: State, model_file: str) -> Snapshot | None:
         model_file=model_file if model else None,
         model_settings=model.classifier.settings if model else None,
         model_fits_data=model is not None and model.data == state.data,
-        holdout=model.holdout if model else None,
         model_is_extended=model is not None and model.is_extended,
     )

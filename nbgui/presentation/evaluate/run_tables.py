@@ -7,7 +7,8 @@ from nbgui.core.choices import DataChoices
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.settings import Settings, Validation
 from nbgui.presentation import formats, names
-from nbgui.presentation.evaluate.evaluation_tables import method_name, summary_figures
+from nbgui.presentation.evaluate.evaluation_tables import summary_figures
+from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _
 
