@@ -4,8 +4,8 @@ MAX_COLUMNS = 50_000
 MAX_CLASSES = 2_000
 MAX_CELL_BYTES = 16 * 2**20
 """Of one cell, and of one line."""
-MAX_WORKBOOK_BYTES = 2**30
-"""Unpacked."""
+MAX_UNPACKED_BYTES = 2**30
+"""Of a workbook, an archive, or any other file that must be read whole."""
 MAX_SHEET_CELLS = 60_000_000
 """From A1 to the last filled row and column."""
 MAX_FOLDER_BYTES = 2**30

@@ -15,7 +15,7 @@ _SOURCES = {
     "text_without_rows": N_("The text has a header but no rows of data."),
     "not_text": N_("“{file}” is not a table or a text file. Save the data as CSV or as an Excel workbook."),
     "other_format": N_(
-        "“{file}” holds a web page, XML, JSON or formatted text, not a plain table. "
+        "“{file}” holds XML or formatted text, not a table. "
         "Open it in a spreadsheet and save it as CSV or as an Excel workbook."
     ),
     "unknown_encoding": N_("“{encoding}” is not the name of an encoding. Try utf-8, gb18030 or windows-1252."),
@@ -27,10 +27,11 @@ _SOURCES = {
     "encoding_guessed": N_("The text was read as {encoding}. If it looks garbled, choose another encoding."),
     "workbook_has_password": N_("“{file}” is protected by a password. Save a copy without one."),
     "workbook_damaged": N_("“{file}” is damaged, or is not an Excel or OpenDocument workbook."),
-    "no_such_sheet": N_("There is no sheet named “{sheet}”. The workbook has {sheets}."),
+    "no_such_sheet": N_("There is no sheet named “{sheet}”. The file has {sheets}."),
     "sheet_guessed": N_("The sheet “{sheet}” was opened. The workbook also has {others}."),
     "folder_without_documents": N_(
-        "The folder “{folder}” has no text files to read. Give it one subfolder of text files for each class."
+        "The folder “{folder}” has no text files to read. "
+        "Give it one subfolder of text files, or one file, for each class."
     ),
     "files_skipped": N_("Left out, as not plain text or not in a class's subfolder: {files}."),
     "files_with_bad_bytes": N_("Some characters could not be read in {files}. Check the encoding."),
@@ -42,6 +43,26 @@ _SOURCES = {
         "The file is too large to hold, so a sample of {shown} of its {count} rows is shown, charted and used to "
         "guess the kinds of the columns. Training uses every row."
     ),
+    "file_damaged": N_(
+        "“{file}” starts like a file of the {format} format, but is damaged or of a version that cannot be read."
+    ),
+    "json_damaged": N_("Line {line} of “{file}” is not valid JSON."),
+    "arff_damaged": N_("Line {line} of “{file}” is not valid ARFF, or does not fit the attributes declared above it."),
+    "no_table": N_("No table was found in “{file}”."),
+    "table_guessed": N_("“{sheet}” was opened. The file also has {others}."),
+    "member_guessed": N_("“{sheet}” was opened. The archive also has {others}."),
+    "lines_by_class_file": N_("Each file is a class ({classes}), and each of its lines is a document."),
+    "rows_by_class_file": N_("Each file is a class ({classes}), and their rows were put into one table."),
+    "value_labels_used": N_("In {columns}, the file's value labels stand in place of its codes."),
+    "formulas_not_calculated": N_(
+        "The formulas in {columns} have never been calculated, so their cells are blank or 0. Open the workbook in "
+        "a spreadsheet and save it."
+    ),
+    "hidden_rows": N_(
+        "Rows that are hidden or filtered out in the sheet were read too ({count} in all, the first in the sheet's "
+        "row {row})."
+    ),
+    "hidden_columns": N_("Columns that are hidden in the sheet were read too: {columns}."),
 }
 
 _LIMITS = {
@@ -57,6 +78,15 @@ _LIMITS = {
     "class_limit": N_(
         "“{column}” has {count} different values, and the limit for classes is {limit}. "
         "Choose another column to predict, or group its values."
+    ),
+    "file_too_large": N_(
+        "“{file}” is larger than the limit of {megabytes} MB for its format. Save the data as CSV or Parquet."
+    ),
+    "too_many_cells": N_(
+        "“{file}” holds more than the limit of {limit} cells for its format. Save the data as CSV or Parquet."
+    ),
+    "archive_too_large": N_(
+        "“{file}” unpacks to more than the limit of {megabytes} MB. Unpack it, and open the file inside."
     ),
 }
 

@@ -59,8 +59,9 @@ class ReadingForm(QWidget):
             first = _("Stop and ask") if option == "uneven_rows" else automatic
             self.choices[option].offer([(None, first), *labels.items(), *extra])
             self.choices[option].show_value(chosen)
-            if option not in ("sheet", "header_row"):
-                allow(self.choices[option], _("A workbook has its cells ready.") if sheets else "")
+            applies = {"sheet": True, "encoding": found.encoding, "header_row": found.header_row is not None}
+            is_moot = found != ReadOptions() and not applies.get(option, found.separator)
+            allow(self.choices[option], _("This kind of file has its cells ready.") if is_moot else "")
         self._form.setRowVisible(self.choices["sheet"], bool(sheets))
         self.keep_all.setChecked(options.keep_all_rows)
 

@@ -1,9 +1,10 @@
 """What a file's format says about its columns, so that it need not be guessed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nbgui.core.choices import Kind
+from nbgui.core.io.layout.names import column_names
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,9 @@ class Declared:
 
 FILE, TEXT, CLASS = "file", "text", "class"
 DOCUMENTS = Declared({FILE: Kind.ID, TEXT: Kind.TEXT, CLASS: Kind.CATEGORY}, is_documents=True)
+
+
+def declare(headings: Sequence[str], kinds: Sequence[Kind | None], *, has_typed_numbers: bool = False) -> Declared:
+    """Declare the kind of each heading's column, where it is known."""
+    pairs = zip(column_names(headings), kinds, strict=True)
+    return Declared({name: kind for name, kind in pairs if kind}, has_typed_numbers=has_typed_numbers)

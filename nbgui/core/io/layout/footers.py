@@ -17,25 +17,41 @@ _TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|sum|summe|gesamt|[合总總共小] *[计計]|总和|汇总)( ?\(.*\))? ?[:：]?", re.I
 )
 _SUMMARY = re.compile(r"(average|mean|avg|count|平均值?|均值) ?[:：]?", re.I)
-_NOTE = re.compile(r"```|# |//|\(?\d+ rows|(sources?|notes?|注|备注|说明|数据来源|资料来源|制表人?) ?[:：]", re.I)
+_QUALIFIED_TOTAL = re.compile(
+    r"(.{1,25} )?(sub-? ?)?totals?\b.{0,25}|(closing|ending) balance.{0,25}|.{0,8}([合总總小] *[计計]|汇总).{0,12}"
+    r"|共 ?\d+ ?[笔条项].{0,8}",
+    re.I,
+)
+_DETAIL = re.compile(r"[^\W\d][\w ]{1,15}(：|: )")
+_NUMBER_OR_DATE = re.compile(
+    r"\W{0,3}\d[\d\s.,'/:eE+TZ年月日-]{0,40}(\W{0,2}|[^\W\d]{0,3})|\d\d?[ -][A-Za-z]{3,9}[ -]\d+"
+)
+_NOTE = re.compile(
+    r"```|# |//|[*※†] ?\w.{9}|[-=_]{5}|\(?\d+ rows|(sources?|notes?|注|备注|说明|数据来源|资料来源|制表人?) ?[:：]",
+    re.I,
+)
 _FIGURE = re.compile(r"[-—–/]*|\W{0,3}\d[\d\s.,'eE+-]{0,40}\D{0,4}")
 _MOST_END_ROWS = 12
+_ROWS_COMPARED = 50
 _MOST_COLUMNS_SUMMED = 40
 
 
-def footers(batch: RowBatch, rows: Ints, blank: Flags) -> Iterator[tuple[int, bool]]:
-    """Yield the footer rows from the bottom up, each with whether it is a total. The first row is always data."""
+def footers(batch: RowBatch, rows: Ints, blank: Flags, *, totals_only: bool) -> Iterator[tuple[int, bool]]:
+    """Yield the footer rows from the bottom up, each with whether it is a total. The first row is always data.
+
+    With `totals_only`, a row is a footer only if it calls itself a total: any other may be a sparse row to classify.
+    """
     for index in range(len(rows) - 1, max(len(rows) - _MOST_END_ROWS, 0), -1):
-        row = int(rows[index])
+        row, above = int(rows[index]), rows[:index]
         cells = cells_of(batch.columns, row)
-        if cells[0] and not any(cells[1:]):
-            is_short = batch.flaws is not None and batch.flaws.is_uneven[row]
-            is_prose = len(cells) > 2 and not are_figures(cells) and (is_short or blank[row - 1])
-            # Where only the first column is filled, such a row is nothing special.
-            if not ((_NOTE.match(cells[0]) or is_prose) and any(cells_of(batch.columns, int(rows[0]))[1:])):
-                return
+        is_short = batch.flaws is not None and bool(batch.flaws.is_uneven[row])
+        if _is_named_total(cells, batch.columns, above, is_short):
+            yield row, True
+        elif totals_only:
+            return
+        elif _is_note(cells, batch.columns, above, is_apart=is_short or bool(blank[row - 1])):
             yield row, False
-        elif _is_total(cells, batch.columns, rows[:index]):
+        elif not cells[0] and len(above) >= 5 and are_figures(cells) and _sums(cells, batch.columns, above) >= 2:
             yield row, True
         else:
             return
@@ -50,18 +66,56 @@ def are_figures(cells: list[str]) -> bool:
     return all(map(_FIGURE.fullmatch, cells))
 
 
-def _is_total(cells: list[str], columns: list[pa.Array], above: Ints) -> bool:
+def _is_note(cells: list[str], columns: list[pa.Array], above: Ints, is_apart: bool) -> bool:
+    """Whether the row is a remark in its first cell, or a few signatures and dates such as "Checked by: Ann"."""
+    text, filled = cells[0], list(filter(None, cells))
+    if len(filled) > 1:
+        are_details = len(filled) < len(cells) and all(map(_DETAIL.match, filled))
+        return are_details and not any(map(_DETAIL.match, cells_of(columns, int(above[0]))))
+    # Where only the first column is filled, such a row is nothing special.
+    if not text or not any(cells_of(columns, int(above[0]))[1:]):
+        return False
+    if _NOTE.match(text):
+        return True
+    if are_figures(cells):
+        return False
+    others = _cells_above(columns[0], above)
+    is_sentence = len(text) > max(20, 3 * max(map(len, others)))
+    return (
+        (is_apart and len(cells) > 2) or is_sentence or (_are_numbers_or_dates(others) and not _is_number_or_date(text))
+    )
+
+
+def _is_named_total(cells: list[str], columns: list[pa.Array], above: Ints, is_short: bool) -> bool:
     index = next((index for index, cell in enumerate(cells) if cell), 0)
     label, figures = cells[index], cells[index + 1 :]
     is_total = _TOTAL.fullmatch(label) is not None
-    if not (is_total or _SUMMARY.fullmatch(label)):
-        return index > 0 and len(above) >= 5 and are_figures(cells) and _sums(cells, columns, above) >= 2
-    others = columns[index].take(above).cast(pa.string())
-    if not (any(figures) and are_figures(figures)) or is_among(pc.utf8_trim_whitespace(others), [label]).any():
+    is_plain = is_total or _SUMMARY.fullmatch(label) is not None
+    if not any(figures) or not (is_plain or _QUALIFIED_TOTAL.fullmatch(label)):
         return False
-    among_numbers = np.isnan(Cells(others).numbers(NumberFormat())).mean() < 0.5
+    others = columns[index].take(above).cast(pa.string())
+    if is_among(pc.utf8_trim_whitespace(others), [label]).any():
+        return False
+    if _are_numbers_or_dates(_cells_above(columns[index], above)):
+        return True
+    if not are_figures(figures):
+        return False
+    if not is_plain:  # "Total Recall" is a film.
+        return is_short or bool(_sums(cells, columns, above))
     has_gaps = any(over and not cell for cell, over in zip(cells, cells_of(columns, int(above[0])), strict=True))
-    return bool(among_numbers or has_gaps or (is_total and (len(cells) > 2 or _sums(cells, columns, above))))
+    return bool(has_gaps or (is_total and (len(cells) > 2 or _sums(cells, columns, above))))
+
+
+def _cells_above(column: pa.Array, above: Ints) -> list[str]:
+    return [cell.strip() for cell in column.take(above[-_ROWS_COMPARED:]).to_pylist()]
+
+
+def _are_numbers_or_dates(cells: list[str]) -> bool:
+    return sum(map(_is_number_or_date, cells)) > max(0.7 * sum(map(bool, cells)), len(cells) / 2)
+
+
+def _is_number_or_date(cell: str) -> bool:
+    return _NUMBER_OR_DATE.fullmatch(cell) is not None
 
 
 def _sums(cells: list[str], columns: list[pa.Array], above: Ints) -> int:

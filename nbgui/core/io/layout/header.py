@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
 from nbgui.core.choices import SPREADSHEET_ERRORS, ReadOptions
 from nbgui.core.data.cells.numbers import NO_NUMBER
 from nbgui.core.data.fixes import reading_fix
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.names import is_usual_heading, name_key, names_the_class
 from nbgui.core.messages import Notice, Refusal
 
@@ -19,6 +20,8 @@ HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 50
 _MOST_CELLS_OF_A_DETAIL = 3
 _MOST_DETAILS_ALIKE = 4
+_MOST_SUMMARY_ROWS = 15
+_PLACEHOLDER = re.compile(r"(?i)(column|col|field|spalte|colonne|columna|unnamed:|列|字段|欄)[ _]?\d+")
 _MOST_COLUMNS_JUDGED = 60
 _MOST_VALUES_JUDGED = 20
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
@@ -33,6 +36,7 @@ class Header:
     first_data_row: int
     headings: tuple[str, ...]
     notices: tuple[Notice, ...] = ()
+    declared: Declared = field(default_factory=Declared)
 
 
 class _Body:
@@ -84,7 +88,9 @@ def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row
         if options.header_row - 1 not in filled:
             raise Refusal("no_such_header_row", row=options.header_row)
         return _header_at(options.header_row - 1, rows, stripped, options)
-    start = known_row if known_row is not None else _first_table_row(stripped, filled, width)
+    if known_row is None and any(_is_import_ids(row) for row in stripped[1:3]):
+        known_row = 0
+    start = known_row if known_row is not None else _start_of_table(stripped, filled, width)
     votes = _header_votes(stripped, start)
     if known_row is None and sum(votes) < 0 and _is_short_header(stripped, start - 1):
         start, votes = start - 1, [1]
@@ -130,6 +136,53 @@ def looks_like_headings(row: Row, rows: Sequence[Row]) -> bool:
 def _is_a_table(rows: Sequence[Row]) -> bool:
     """Whether the rows are a header with data, rather than a list of export details."""
     return len(rows) > _MOST_DETAILS_ALIKE and looks_like_headings(rows[0], rows[1:])
+
+
+def _start_of_table(rows: Sequence[Row], filled: Sequence[int], width: int) -> int:
+    """Find the table's first row, under any titles, placeholder names or small summary table."""
+    start = _first_table_row(rows, filled, width)
+    later = [index for index in filled if index > start]
+    if len(later) > 2 and width > 1 and _is_placeholder_header(rows[start]):
+        below = _first_table_row(rows, later, width)
+        if _is_plain_header(rows, below):
+            start = below
+    for index in [index for index in filled if index > start][:_MOST_SUMMARY_ROWS]:
+        above = [row for row in rows[start:index] if _filled_count(row) > 1]
+        if above and _is_header_under_summary(rows, index, above):
+            return index
+    return start
+
+
+def _is_placeholder_header(row: Row) -> bool:
+    """Whether these are the names that a program gives columns, as Power Query's Column1, Column2."""
+    return 2 * sum(bool(_PLACEHOLDER.fullmatch(cell)) for cell in row) > len(row)
+
+
+def _is_plain_header(rows: Sequence[Row], index: int) -> bool:
+    votes = _header_votes(rows, index)
+    return sum(votes) >= 1 and min(votes) > 0
+
+
+def _is_header_under_summary(rows: Sequence[Row], index: int, summary: Sequence[Row]) -> bool:
+    """Whether a much longer table with other headings starts here, set apart by a gap, a title or its width."""
+    row, size = rows[index], _filled_count(rows[index])
+    is_apart = _filled_count(rows[index - 1]) <= 1 or size > max(map(_filled_count, summary))
+    if size < 2 or not is_apart or row == summary[0]:
+        return False
+    below = [other for other in rows[index + 1 :] if any(other)]
+    if len(below) < 2 * len(summary) or not _is_plain_header(rows, index):
+        return False
+    # Under a header and a row of units or group names, the rows above would be no table of their own.
+    return (
+        len(summary) > 1
+        and any(_NUMERIC.fullmatch(cell) for other in summary[1:] for cell in other)
+        and sum(_header_votes(rows, index)) >= 1.5
+    )
+
+
+def _is_import_ids(row: Row) -> bool:
+    """Whether this is the last of Qualtrics' header rows."""
+    return bool(row) and row[0].startswith('{"ImportId"')
 
 
 def _first_table_row(rows: Sequence[Row], filled: Sequence[int], width: int) -> int:
@@ -228,6 +281,8 @@ def _row_of_names(rows: Sequence[Row], start: int) -> int:
 
 
 def _is_second_header(rows: Sequence[Row], index: int) -> bool:
+    if any(map(_is_import_ids, rows[index : index + 2])):
+        return True
     body = [row for row in rows[index + 1 :] if any(row) and row != rows[index - 1]]
     if len(body) < 2 or not any(rows[index]):
         return False

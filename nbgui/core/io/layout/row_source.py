@@ -9,6 +9,7 @@ import pyarrow as pa
 from nbgui.core.choices import ReadOptions
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
+from nbgui.core.io.layout.orange import orange_header
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
@@ -74,9 +75,17 @@ class Expectation:
     """Its one predictor is text."""
     is_data: Callable[[Row], bool]
     """Whether a row is one of the model's cases, with the columns in the model's order."""
+    classes: Sequence[str] = ()
 
 
 def header_for(rows: Sequence[Row], width: int, options: ReadOptions, expected: Expectation | None) -> Header:
+    """Find the header: by Orange's markers, by a model's column names, or by how the rows look."""
+    # A model may have been trained with the markers as part of its names.
+    is_as_written = options.keep_all_rows or (
+        expected is not None and any("#" in name and name in rows[0] for name in expected.names)
+    )
+    if options.header_row in (None, 1) and not is_as_written and (marked := orange_header(rows)):
+        return marked
     if expected is None or options.header_row is not None:
         return find_header(rows, width, options)
     known_row = row_holding(expected.names, rows)

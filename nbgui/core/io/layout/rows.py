@@ -1,7 +1,7 @@
 """Takes out the rows under the header that are not data, and keeps account of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -51,6 +51,7 @@ class RowFilter:
     def __init__(self, source: RowSource, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._headings = [(index, text.strip()) for index, text in enumerate(source.header.headings) if text.strip()]
+        self._is_for_a_model = bool(source.expected_widths)
         self._rows = self._headers = 0
         self._runaway_row: int | None = None
         self._changed_header: int | None = None
@@ -73,7 +74,7 @@ class RowFilter:
                 self._drop_footers(batch, blank, dropped)
             self._second_table = self._second_table or self._find_second_table(batch, blank, dropped)
         if batch.flaws is not None:
-            self._drop_uneven(columns, batch.flaws, dropped)
+            self._drop_uneven(columns, self._without_short_last_rows(batch, batch.flaws, dropped), dropped)
         is_enough = batch.is_last or self._uneven.count > _ENOUGH_UNEVEN_TO_REFUSE
         if self._uneven.count and self._options.uneven_rows is None and is_enough:
             raise self._uneven_refusal()
@@ -135,6 +136,17 @@ class RowFilter:
         lines = self._uneven.examples
         code = "uneven_row_with_quote" if lines[0] in self._unclosed.examples else "uneven_rows"
         return Refusal(code, fixes=fixes, line=lines[0], lines=lines, width=len(self._headings) or self._source.width)
+
+    def _without_short_last_rows(self, batch: RowBatch, flaws: Flaws, dropped: Flags) -> Flaws:
+        """Accept lines of a single cell at the end of a file to classify. Each is a note or a sparse row."""
+        if not (self._is_for_a_model and batch.is_last and flaws.is_uneven.any()):
+            return flaws
+        is_single = np.zeros(len(batch), np.bool_)
+        is_single[_blank_in_all(batch.columns[1:], np.arange(len(batch)))] = True
+        whole = np.flatnonzero(~is_single & ~dropped)
+        if len(batch.columns) < 2 or not len(whole):
+            return flaws
+        return replace(flaws, is_uneven=flaws.is_uneven & (np.arange(len(batch)) <= whole[-1]))
 
     def _drop_uneven(self, columns: list[pa.Array], flaws: Flaws, dropped: Flags) -> None:
         uneven = flaws.is_uneven & ~dropped
@@ -203,7 +215,7 @@ class RowFilter:
                 dropped[row] = True
 
     def _drop_footers(self, batch: RowBatch, blank: Flags, dropped: Flags) -> None:
-        for row, is_total in footers(batch, np.flatnonzero(~dropped), blank):
+        for row, is_total in footers(batch, np.flatnonzero(~dropped), blank, totals_only=self._is_for_a_model):
             filled = list(filter(None, cells_of(batch.columns, row)))
             (self._totals if is_total else self._notes).add([" ".join(filled[:4])])
             dropped[row] = True

@@ -9,17 +9,15 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import ENCODINGS, LINES, ReadOptions
+from nbgui.core.choices import LINES, ReadOptions
 from nbgui.core.data import limits
-from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.header import HEAD_ROWS, Header, Row, row_holding
 from nbgui.core.io.layout.names import matched
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for
 from nbgui.core.io.readers.blocks import FEW_VALUED, Block, BlockParser, Parsed, too_long, whole_records
-from nbgui.core.io.readers.encodings import is_binary
 from nbgui.core.io.readers.records import Dialect, count_lines, end_of_whole_records, split_records
 from nbgui.core.io.readers.separators import best_fit, dialect_for, known_separator, usual_width
-from nbgui.core.io.readers.textfile import TextFile
+from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
@@ -31,16 +29,11 @@ _ANY_SEPARATOR = Dialect(",;\t|")
 _LEAST_ROWS_IN_BLOCK = 500
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n?|\n")
-_OTHER_FORMAT = re.compile(rb"\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*\"[^\"\n]*\"\s*:)", re.IGNORECASE)
 
 
-def read_delimited(file: TextFile, options: ReadOptions, expected: Expectation | None) -> RowSource:
+def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation | None) -> RowSource:
     """Detect the dialect and header of a text file, and prepare to read its rows in blocks."""
     head = _head(file, options.header_row or 0)
-    if file.name and is_binary(head[:_HEAD_BYTES]):
-        raise Refusal("not_text", file=file.name)
-    if file.name and options.separator is None and _OTHER_FORMAT.match(head):
-        raise Refusal("other_format", file=file.name)
     declared = _SEPARATOR_LINE.match(head)
     if declared:
         head = b"\n" + head[declared.end() :]
@@ -75,13 +68,14 @@ def read_delimited(file: TextFile, options: ReadOptions, expected: Expectation |
         header,
         width,
         partial(_batches, file, dialect, parser, skipped_lines, block_bytes),
-        _encoding_notices(file, options),
+        file.encoding_notices(options),
         streamed_bytes=file.size if file.size > limits.LARGEST_HELD_BYTES else 0,
+        declared=header.declared,
         keeps_blank_rows=expected is not None and width == 1 and _has_blank_cells(file, rows[first:]),
     )
 
 
-def _head(file: TextFile, rows_skipped: int) -> bytes:
+def _head(file: SourceFile, rows_skipped: int) -> bytes:
     """Read enough whole records to judge the layout by."""
     pieces, size, wanted = [], 0, _HEAD_BYTES
     for piece, done in file.pieces(_HEAD_BYTES):
@@ -103,7 +97,7 @@ def _head(file: TextFile, rows_skipped: int) -> bytes:
 
 
 def _dialect(
-    head: bytes, file: TextFile, options: ReadOptions, declared: str | None, expected: Expectation | None
+    head: bytes, file: SourceFile, options: ReadOptions, declared: str | None, expected: Expectation | None
 ) -> Dialect:
     is_table_file = file.suffix in (".csv", ".tsv")
     quotes = options.quotes is not False
@@ -173,25 +167,15 @@ def _is_few_valued(body: Sequence[Row], index: int) -> bool:
     return 2 * len(set(values)) <= len(values)
 
 
-def _has_blank_cells(file: TextFile, rows: Sequence[Row]) -> bool:
+def _has_blank_cells(file: SourceFile, rows: Sequence[Row]) -> bool:
     """Whether empty lines are the blank cells of a one-column spreadsheet, rather than spacing."""
     is_blank = [not any(row) for row in rows]
     double_spaced = len(rows) > 3 and (all(is_blank[::2]) or all(is_blank[1::2]))
     return file.suffix in (".csv", ".tsv") and not double_spaced
 
 
-def _encoding_notices(file: TextFile, options: ReadOptions) -> tuple[Notice, ...]:
-    if options.replace_bad_bytes:
-        return (Notice("bad_bytes_replaced"),)
-    if options.encoding is not None or file.encoding.startswith("utf"):
-        return ()
-    others = [encoding for encoding in ("gb18030", "cp950", "cp1252") if encoding != file.encoding]
-    fixes = tuple(reading_fix("use_encoding", options, {"encoding": ENCODINGS[name]}, encoding=name) for name in others)
-    return (Notice("encoding_guessed", {"encoding": ENCODINGS.get(file.encoding, file.encoding)}, fixes=fixes),)
-
-
 def _batches(
-    file: TextFile, dialect: Dialect, parser: BlockParser, skipped_lines: int, block_bytes: int, progress: Progress
+    file: SourceFile, dialect: Dialect, parser: BlockParser, skipped_lines: int, block_bytes: int, progress: Progress
 ) -> Iterator[RowBatch]:
     def parse(block: Block) -> tuple[Parsed, float, bool]:
         return parser.parse(block), block.done, block.is_last

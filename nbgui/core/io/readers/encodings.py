@@ -1,8 +1,9 @@
-"""Bytes in any encoding as UTF-8."""
+"""Chooses the encoding of a text, and turns its bytes into UTF-8."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import pyarrow as pa
 
@@ -11,26 +12,27 @@ from nbgui.core.messages import Refusal
 UTF8 = "utf-8"
 
 # Few candidates give right answers where many do not; the user picks any other encoding.
-_CANDIDATES = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "windows-1252"]
+GUESSED_ENCODINGS = ("gb18030", "cp950", "cp1252", "cp1251", "cp932", "cp949")
+_CANDIDATES = ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "windows-1252", "windows-1251", "cp932", "cp949"]
 _WIDEST_FORM = {
     "big5": "cp950",
-    "big5hkscs": "cp950",
     "gbk": "gb18030",
     "gb2312": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
     "utf-8-sig": UTF8,
     "ascii": UTF8,
 }
+_START_BYTES = 2**12
 _SAMPLE_BYTES = 2**16
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]+")
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
 
 class Undecodable(Exception):
-    def __init__(self, chunk: bytes, offset: int) -> None:
-        self.chunk = chunk
-        """Bytes around the first that cannot be read."""
+    def __init__(self, offset: int) -> None:
         self.offset = offset
-        """Of that byte in the source."""
+        """Of the first byte that cannot be read."""
 
 
 def known_encoding(name: str) -> str:
@@ -42,7 +44,7 @@ def known_encoding(name: str) -> str:
     return _WIDEST_FORM.get(found, found)
 
 
-def has_wide_characters(start: bytes) -> bool:
+def _has_wide_characters(start: bytes) -> bool:
     """Whether the bytes look like UTF-16, which in Latin script would pass for UTF-8 full of NULs."""
     has_wide_line_ends = 2 * max(start.count(b"\n\0"), start.count(b"\0\n")) > start.count(b"\n") > 1
     has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -50,20 +52,44 @@ def has_wide_characters(start: bytes) -> bool:
 
 
 def is_binary(start: bytes) -> bool:
+    """Whether these first bytes of a file have too many control characters to be text."""
     # A run counts once, since exports of fixed width pad their cells with NULs.
     return len(_CONTROL.findall(start)) * 20 > len(start.replace(b"\0", b"")) + 40 or start.count(0) > 0.9 * len(start)
 
 
-def detected_encoding(chunk: bytes) -> str | None:
-    """Guess the encoding of the bytes. None if they are not text."""
+def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
+    """Return the encoding of a text: the user's choice, or else a guess from its first block that is not ASCII."""
+    blocks = iter(blocks)
+    sample = next(blocks, b"")
+    is_wide = _has_wide_characters(sample[:_START_BYTES])
+    # "UTF-16" leaves the byte order to be found.
+    if chosen is not None and not (is_wide and known_encoding(chosen) == "utf-16"):
+        return known_encoding(chosen)
+    if not is_wide:
+        block = next((block for block in chain([sample], blocks) if not block.isascii()), b"")
+        if block.startswith(codecs.BOM_UTF8) or _is_mostly_utf8(block):
+            return UTF8
+        # The raw bytes would drown a file's few Chinese labels in digits.
+        lines = (line for line in block.splitlines() if not line.isascii())
+        sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(b"\n".join(lines)[: 8 * _SAMPLE_BYTES])))
     import chardet
 
-    sample = chunk[:_SAMPLE_BYTES]
-    if not has_wide_characters(sample):
-        # The raw bytes would drown a file's few Chinese labels in digits.
-        sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(chunk[: 8 * _SAMPLE_BYTES])))[:_SAMPLE_BYTES]
-    found = chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]
-    return known_encoding(found) if found else None
+    found = known_encoding(chardet.detect(sample[:_SAMPLE_BYTES], include_encodings=_CANDIDATES)["encoding"] or UTF8)
+    if found not in ("cp950", "big5hkscs"):
+        return found
+    # Neither form of Big5 holds the other: one has the euro sign, and one Hong Kong's characters.
+    return min(("cp950", "big5hkscs"), key=lambda form: sample.decode(form, "replace").count("\ufffd"))
+
+
+def _is_mostly_utf8(block: bytes) -> bool:
+    """A damaged character, or a few lines from another file, must not turn all the others into garbage."""
+    if _is_utf8(block):
+        return True
+    text = codecs.getincrementaldecoder(UTF8)("replace").decode(
+        block, final=block.endswith(b"\n") or len(block) < _SAMPLE_BYTES
+    )
+    bad = text.count("\ufffd")
+    return not bad or len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str, replace_bad_bytes: bool) -> Iterator[bytes]:
@@ -77,9 +103,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str, replace_bad_bytes: bool) -> 
             else:
                 yield decoder.decode(block, final=not block).encode()
         except UnicodeError as error:
-            chunk, start = pending + block, getattr(error, "start", 0)
-            line_start = chunk.rfind(b"\n", 0, max(start - _SAMPLE_BYTES, 0)) + 1
-            raise Undecodable(chunk[line_start:], offset - len(pending) + start) from None
+            raise Undecodable(offset - len(pending) + getattr(error, "start", 0)) from None
         offset += len(block)
 
 

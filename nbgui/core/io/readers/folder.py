@@ -1,94 +1,121 @@
-"""A folder of text files, with one subfolder for each class."""
+"""Documents in a folder or an archive: one subfolder for each class, or one file of lines for each class."""
 
 import codecs
-from pathlib import Path
+import re
+from collections.abc import Sequence
+from statistics import median
 
-import pyarrow as pa
-
-from nbgui.core.choices import ENCODINGS, ReadOptions
+from nbgui.core.choices import ReadOptions
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.declared import CLASS, DOCUMENTS, FILE, TEXT
 from nbgui.core.io.layout.header import Header
-from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource
+from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.blocks import too_long
-from nbgui.core.io.readers.encodings import UTF8, detected_encoding, known_encoding
+from nbgui.core.io.readers.encodings import UTF8, choose_encoding
+from nbgui.core.io.readers.members import Member
+from nbgui.core.io.readers.source_file import encoding_notices
+from nbgui.core.io.readers.typed import one_batch, plain_layout
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Progress
 
-_NOT_DOCUMENTS = {
-    *(".csv", ".tsv", ".xls", ".xlsx", ".ods", ".doc", ".docx", ".ppt", ".pptx", ".pdf", ".rtf", ".nbmodel"),
+TABLE_ENDINGS = {
+    *(".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".arff", ".parquet", ".jsonl", ".ndjson"),
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+}
+NOT_DATA_ENDINGS = {
+    *(".doc", ".docx", ".ppt", ".pptx", ".pdf", ".rtf", ".nbmodel", ".nbproject"),
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".mp3", ".mp4"),
     *(".zip", ".gz", ".rar", ".7z", ".exe", ".db", ".ini", ".lnk"),
 }
-_SAMPLE_FILES = 200
+_DESCRIPTION = re.compile(r"(?i).*(read ?me|licen[cs]e|说明|stop_?words|停用词).*|index(\..*)?|.*\.(names|info|md)")
+_PART = re.compile(
+    r"(?i)(.*[\W_])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev|data|sample|labels?|full|all)([\W_\d].*)?|.*(训练|测试|验证).*"
+)
+_MOST_CLASS_FILES = 100
+_MOST_NUMBERED_CLASSES = 10
+_SAMPLE_FILES, _SAMPLE_BYTES = 200, 2000
 
 
-def read_folder(folder: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
-    paths, skipped = _documents(folder, progress)
+def is_description(member: Member) -> bool:
+    return bool(_DESCRIPTION.fullmatch(member.path.name))
+
+
+def documents_among(members: Sequence[Member]) -> list[Member]:
+    return [member for member in members if member.path.suffix.lower() not in TABLE_ENDINGS | NOT_DATA_ENDINGS]
+
+
+def classes_of_files(members: Sequence[Member], expected: Expectation | None) -> dict[str, Member]:
+    """Name a class after each loose file, as in pos.txt and neg.txt. Empty if the names are not those of classes."""
+    files = [member for member in members if not is_description(member)]
+    if not 2 <= len(files) <= _MOST_CLASS_FILES or any(len(member.path.parts) > 1 for member in files):
+        return {}
+    by_stem = {member.path.stem: member for member in files}
+    named = by_stem if len(by_stem) > 1 else {member.path.suffix[1:]: member for member in files}
+    is_numbered = len({re.sub(r"\d+", "", name) for name in named}) == 1
+    if len(named) < len(files) or any(map(_PART.fullmatch, named)):
+        return {}
+    if expected is not None:
+        return named if set(named) <= set(expected.classes) else {}
+    return {} if is_numbered and (len(named) > _MOST_NUMBERED_CLASSES or re.search(r"\d{3}", min(named))) else named
+
+
+def read_documents(
+    name: str, members: Sequence[Member], options: ReadOptions, expected: Expectation | None, progress: Progress
+) -> RowSource:
+    documents = documents_among(members)
     # Beside the class folders, a loose file is a description of them.
-    classed = [path for path in paths if len(path.parts) > 1]
-    if classed or expected is None:
-        paths, skipped = classed, skipped + [path for path in paths if len(path.parts) == 1]
-    if not paths:
-        raise Refusal("folder_without_documents", folder=folder.name)
-    contents = [(folder / path).read_bytes() for path in progress.part(0.1, 0.8).each(paths)]
-    texts, encoding = _decode_files(contents, options, progress.part(0.8, 1))
-
-    notices = []
-    skipped += [path for path, text in zip(paths, texts, strict=True) if "\0" in text.rstrip("\0")]
-    if skipped:
-        notices.append(Notice("files_skipped", {"files": tuple(_shown(path) for path in skipped)}))
-    if options.encoding is None and encoding != UTF8:
-        notices.append(Notice("encoding_guessed", {"encoding": ENCODINGS.get(encoding, encoding)}))
-    kept = [(_shown(path), text) for path, text in zip(paths, texts, strict=True) if "\0" not in text.rstrip("\0")]
-    if damaged := tuple(name for name, text in kept if "\ufffd" in text):
-        notices.append(Notice("files_with_bad_bytes", {"files": damaged}, warning=True))
-    columns: dict[str, pa.Array] = {
-        FILE: strings_of(name for name, _ in kept),
-        TEXT: strings_of(text for _, text in kept),
-    }
+    classed = [member for member in documents if len(member.path.parts) > 1]
+    class_files = {} if classed else classes_of_files(documents, expected)
+    chosen = classed or list(class_files.values()) or (documents if expected is not None else [])
+    if sum(member.size for member in chosen) > limits.MAX_FOLDER_BYTES:
+        raise Refusal("folder_too_large", folder=name, megabytes=limits.MAX_FOLDER_BYTES >> 20)
+    if not class_files and any(member.size > limits.MAX_CELL_BYTES for member in chosen):
+        raise too_long()
+    contents = [member.read() for member in progress.part(0.1, 0.8).each(chosen)]
+    decoded, encoding = _decode_files(contents, options, progress.part(0.8, 1))
+    texts = {str(one.path): text for one, text in zip(chosen, decoded, strict=True) if "\0" not in text.rstrip("\0")}
+    columns = _lines_by_class(class_files, texts) if class_files else {FILE: list(texts), TEXT: list(texts.values())}
+    if not columns[TEXT]:
+        raise Refusal("folder_without_documents", folder=name)
     if classed:
-        columns[CLASS] = strings_of(name.partition("/")[0] for name, _ in kept)
-    batch = RowBatch(list(columns.values()), done=1, is_last=True)
-    layout = ReadOptions(encoding=encoding, class_file=options.class_file, keep_all_rows=True)
-    return RowSource(
-        layout, Header(0, 1, tuple(columns)), len(columns), lambda _: iter([batch]), tuple(notices), declared=DOCUMENTS
-    )
+        columns[CLASS] = [path.partition("/")[0] for path in texts]
+
+    notices = list(encoding_notices(encoding, options))
+    if class_files:
+        notices.append(Notice("lines_by_class_file", {"classes": tuple(class_files)}))
+    paths = sorted((member.path for member in members), key=lambda path: (len(path.parts) == 1, path))
+    if skipped := tuple(str(path) for path in paths if str(path) not in texts):
+        notices.append(Notice("files_skipped", {"files": skipped}))
+    if damaged := tuple(path for path, text in texts.items() if "\ufffd" in text):
+        notices.append(Notice("files_with_bad_bytes", {"files": damaged}, warning=True))
+    batches = one_batch([strings_of(cells) for cells in columns.values()])
+    header = Header(0, 1, tuple(columns))
+    return RowSource(plain_layout(encoding, options), header, len(columns), batches, tuple(notices), declared=DOCUMENTS)
 
 
-def _documents(folder: Path, progress: Progress) -> tuple[list[Path], list[Path]]:
-    """The files that may be text, and the others, relative to `folder`."""
-    paths: list[Path] = []
-    skipped: list[Path] = []
-    total = 0
-    for path in folder.rglob("*"):
-        progress.check()
-        relative = path.relative_to(folder)
-        if any(part.startswith((".", "__MACOSX", "~$")) for part in relative.parts) or not path.is_file():
-            continue
-        if path.suffix.lower() in _NOT_DOCUMENTS:
-            skipped.append(relative)
-            continue
-        size = path.stat().st_size
-        total += size
-        if size > limits.MAX_CELL_BYTES:
-            raise too_long()
-        if total > limits.MAX_FOLDER_BYTES:
-            raise Refusal("folder_too_large", folder=folder.name, megabytes=limits.MAX_FOLDER_BYTES >> 20)
-        paths.append(relative)
-    return sorted(paths, key=lambda path: (path.parts[:-1], len(path.name), path.name)), sorted(skipped)
+def _lines_by_class(class_files: dict[str, Member], texts: dict[str, str]) -> dict[str, list[str]]:
+    """Make each filled line a document. Files of a single line are documents themselves, and give nothing."""
+    lines = {
+        label: [line.strip() for line in re.split(r"[\r\n]+", texts.get(str(member.path), "")) if line.strip()]
+        for label, member in class_files.items()
+    }
+    if median(map(len, lines.values())) < 2:
+        return {TEXT: [], CLASS: []}
+    if any(len(line) > limits.MAX_CELL_BYTES for some in lines.values() for line in some):
+        raise too_long()
+    return {
+        TEXT: [line for some in lines.values() for line in some],
+        CLASS: [label for label, some in lines.items() for _ in some],
+    }
 
 
 def _decode_files(contents: list[bytes], options: ReadOptions, progress: Progress) -> tuple[list[str], str]:
-    """Files that are not Unicode are taken to share one encoding, since a short one alone says too little."""
+    """Decode the files. Those that are not Unicode share one encoding, since a short one alone says too little."""
     encodings = [_unicode_encoding(content) for content in progress.each(contents)]
-    others = [content[:500] for content, found in zip(contents, encodings, strict=True) if found is None]
-    shared = UTF8
-    if options.encoding is not None:
-        shared = known_encoding(options.encoding)
-    elif others:
-        shared = detected_encoding(b"\n".join(others[:_SAMPLE_FILES])) or UTF8
+    others = [content for content, found in zip(contents, encodings, strict=True) if found is None][:_SAMPLE_FILES]
+    lines = (line[:_SAMPLE_BYTES] for content in others for line in content.splitlines() if not line.isascii())
+    shared = choose_encoding([b"\n".join(lines)], options.encoding)
     texts = []
     for content, found in zip(contents, encodings, strict=True):
         progress.check()
@@ -100,7 +127,3 @@ def _unicode_encoding(content: bytes) -> str | None:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     return UTF8 if b"\0" in content or content.decode(UTF8, "ignore").encode() == content else None
-
-
-def _shown(path: Path) -> str:
-    return path.as_posix().encode(errors="replace").decode()

@@ -1,5 +1,6 @@
 """Guesses how the lines of a text file are cut into cells."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from nbgui.core.messages import Refusal
 
 # A comma is the likeliest to be there for another reason, so it loses a tie.
 _USUAL = ("\t", ";", "|", ",")
+_TAB_BY_SEPARATOR = re.compile(rb'\t"?[,;|]|[,;|]"?\t')
+_PADDING = re.compile(rb'(?m)(?:^|[,;|])"? *+\t[\t ]*+|\t[\t ]*+"?(?=[,;|\r\n]|\Z)')
 _SPELLED_OUT = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": SPACES, "spaces": SPACES}
 _SPELLED_OUT |= {"line": LINES, "lines": LINES, "\\n": LINES, "bar": "|", "pipe": "|"}
 
@@ -38,6 +41,8 @@ def known_separator(written: str) -> str:
 def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
     """Find the likeliest separator, which is LINES if the text seems to be one column."""
     fits = [fit_of(head, Dialect(separator, quotes)) for separator in _USUAL if separator.encode() in head]
+    if _tabs_are_padding(head):
+        fits = [fit for fit in fits if fit.separator != "\t"]
     best = max((fit for fit in fits if fit.present >= 0.5), key=lambda fit: fit.even, default=None)
     unusual = ["，"] if best is None else []
     if may_be_spaces and (best is None or best.separator == "\t"):
@@ -51,6 +56,11 @@ def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
         (fit for fit in fits if fit.width > 2 and fit.even > 0.2), key=lambda fit: fit.even, default=None
     )
     return best or Fit(LINES, 1, 1, 0)
+
+
+def _tabs_are_padding(head: bytes) -> bool:
+    """Whether every tab is at the edge of a cell, where exports put one to stop a spreadsheet from reformatting it."""
+    return b"\t" in head and bool(_TAB_BY_SEPARATOR.search(head)) and b"\t" not in _PADDING.sub(b"", head)
 
 
 def fit_of(head: bytes, dialect: Dialect) -> Fit:

@@ -1,6 +1,5 @@
 """Opens whatever the user points at, and says plainly why not if it cannot."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,28 +13,15 @@ from nbgui.core.data import limits
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.raw import RawBatch, RawTable, collect
 from nbgui.core.io.layout.row_source import Expectation, RowSource
+from nbgui.core.io.readers.bundles import read_bundle
 from nbgui.core.io.readers.delimited import read_delimited
 from nbgui.core.io.readers.embedded_csv import embedded_csv_text
-from nbgui.core.io.readers.encodings import UTF8, Undecodable, has_wide_characters, is_binary, known_encoding
-from nbgui.core.io.readers.folder import read_folder
-from nbgui.core.io.readers.textfile import TextFile
+from nbgui.core.io.readers.formats import read_file
+from nbgui.core.io.readers.members import folder_members
+from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.progress import Progress
-
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_STARTS = (
-    b"%PDF-",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"\x1f\x8b",
-    b"Rar!",
-    b"7z\xbc\xaf",
-    b"PAR1",
-    b"SQLite f",
-)
-_START_BYTES = 4096
 
 
 def read_raw(
@@ -45,24 +31,23 @@ def read_raw(
     expected: Expectation | None = None,
     on_first_rows: Callable[[RawTable], None] | None = None,
 ) -> RawTable:
+    """Read a source's cells as named columns. Raises `Refusal`. `expected` is what a model knows of the columns."""
+
     def collected(rows: RowSource) -> RawTable:
-        # A workbook's or a folder's cells are read by now.
-        subprogress = progress if rows.layout.separator else progress.part(1, 1)
+        # Most formats other than delimited text have been read whole by now.
+        subprogress = progress if rows.layout.separator or rows.streamed_bytes else progress.part(1, 1)
         rows = replace(rows, expected_widths=expected.widths if expected else ())
         return collect(rows, rows.layout if rows.layout.header_row is None else options, subprogress, on_first_rows)
 
     if source.path is None:
         content = (source.text or "").encode(errors="replace")
-        raw = collected(read_delimited(TextFile(content, "", len(content)), options, expected))
+        raw = collected(read_delimited(SourceFile(content, "", len(content)), options, expected))
         if not raw.row_count:
             raise Refusal("text_without_rows")
         return raw
     path = Path(source.path)
     with _refusing_what_fails(path):
-        if path.is_dir():
-            raw = collected(read_folder(path, options, expected, progress))
-        else:
-            raw = _read_file(path, options, expected, progress, collected)
+        raw = collected(_open_rows(path, options, expected, progress))
         if raw.stream is not None:
             raw = replace(raw, stream=partial(_stream_unchanged, path, version_of(path), raw.stream))
     if not raw.row_count:
@@ -82,43 +67,14 @@ def _read_embedded_csv(
     return replace(inner, layout=layout, sheets=raw.sheets, notices=(*notices, *inner.notices))
 
 
-def _read_file(
-    path: Path,
-    options: ReadOptions,
-    expected: Expectation | None,
-    progress: Progress,
-    collected: Callable[[RowSource], RawTable],
-) -> RawTable:
+def _open_rows(path: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
+    if path.is_dir():
+        members = folder_members(path, progress)
+        return read_bundle(path.name, members, read_file, options, expected, progress, is_archive=False)
     # A pipe can be read only once.
     content = path if path.is_file() else _read_pipe(path)
     size = len(content) if isinstance(content, bytes) else path.stat().st_size
-    file = TextFile(content, path.name, size, replace_bad_bytes=options.replace_bad_bytes)
-    start = file.start(_START_BYTES)
-    if start.startswith(_WORKBOOK_STARTS):
-        from nbgui.core.io.readers.workbook import read_workbook
-
-        return collected(read_workbook(path, options, expected, progress))
-    if start.startswith(_OTHER_STARTS) or (is_binary(start) and not has_wide_characters(start)):
-        raise Refusal("not_text", file=path.name)
-    if options.encoding is not None:
-        file = replace(file, encoding=known_encoding(options.encoding))
-    if (options.encoding is None or file.encoding == "utf-16") and has_wide_characters(start):
-        file = file.in_encoding_of(start)
-    try:
-        try:
-            return collected(read_delimited(file, options, expected))
-        except Undecodable as error:
-            if (
-                options.encoding is not None
-                or file.encoding != UTF8
-                or start.startswith(codecs.BOM_UTF8)
-                or _is_mostly_utf8(error.chunk)
-            ):
-                raise
-            file = file.in_encoding_of(error.chunk)
-            return collected(read_delimited(file, options, expected))
-    except Undecodable as error:
-        raise file.refusal(error, options) from None
+    return read_file(SourceFile(content, path.name, size), options, expected, progress)
 
 
 def _read_pipe(path: Path) -> bytes:
@@ -129,23 +85,13 @@ def _read_pipe(path: Path) -> bytes:
     return content
 
 
-def _is_mostly_utf8(chunk: bytes) -> bool:
-    """A damaged character, or a few lines from another file, must not turn all the others into garbage."""
-    text = chunk[: 2**18].decode(errors="replace")
-    bad = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
-
-
 def _stream_unchanged(
     path: Path, version: str, stream: Callable[[Progress], Iterator[RawBatch]], progress: Progress
 ) -> Iterator[RawBatch]:
     with _refusing_what_fails(path):
         if version_of(path) != version:
             raise Refusal("file_changed")
-        try:
-            yield from stream(progress)
-        except Undecodable:
-            raise Refusal("file_changed") from None
+        yield from stream(progress)
 
 
 @contextmanager

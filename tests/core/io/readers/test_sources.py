@@ -32,6 +32,10 @@ def workbook(path, **sheets):
     [
         *((CHINESE, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk")),
         ("內容,評價 / 物流很快，品質很好,好評 / 品質很差，準備退貨,差評", "big5"),
+        ("город,оценка / Москва,хорошо / Казань,плохо", "cp1251"),
+        ("天気,外出 / 晴れ,する / くもり,しない", "cp932"),
+        ("날씨,외출 / 맑음,한다 / 흐림,하지 않는다", "cp949"),
+        ("內容,評價 / 物流很快，品質很好嘅,好評 / 品質很差，準備退貨,差評", "big5hkscs"),
         ("ville,état / Besançon,très bon / Orléans,médiocre", "cp1252"),
         ("a,b / x,1 / y,2", "utf-16-le"),
     ],
@@ -60,6 +64,7 @@ def test_chosen_encoding(tmp_path):
     path = saved(tmp_path, "город,x / Москва,1", encoding="cp1251")
     assert rows(opened(path, encoding="windows-1251")) == [["Москва", "1"]]
     assert refusal(opened, path, encoding="utf-8").code == "bad_bytes"
+    assert rows(opened(saved(tmp_path, "a,b / 嘅,1", "hk.csv", "big5hkscs"), encoding="big5hkscs")) == [["嘅", "1"]]
     assert refusal(opened, path, encoding="klingon").code == "unknown_encoding"
 
 
@@ -71,7 +76,7 @@ def test_chosen_encoding(tmp_path):
         (b"colour,class\n", "no_rows"),
         (b"%PDF-1.7\n1 0 obj", "not_text"),
         (random.Random(0).randbytes(5000), "not_text"),
-        (b"<html><table><tr><td>1", "other_format"),
+        (b"<?xml version='1.0'?><feed>", "other_format"),
         (b"PK\x03\x04 and no more", "workbook_damaged"),
     ],
     ids=range(7),
@@ -93,7 +98,7 @@ def test_vanished_and_locked_files(tmp_path, monkeypatch):
 
 
 def test_limits(tmp_path, monkeypatch):
-    for name, value in (("MAX_COLUMNS", 3), ("MAX_CELL_BYTES", 1000), ("MAX_CLASSES", 2), ("MAX_WORKBOOK_BYTES", 100)):
+    for name, value in (("MAX_COLUMNS", 3), ("MAX_CELL_BYTES", 1000), ("MAX_CLASSES", 2), ("MAX_UNPACKED_BYTES", 100)):
         monkeypatch.setattr(limits, name, value)
     assert refusal(opened, "a,b,c,d / 1,2,3,4").code == "too_many_columns"
     assert refusal(opened, "a,b / 1," + "x" * 2000).code == "cell_too_long"

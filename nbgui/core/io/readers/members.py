@@ -1,0 +1,108 @@
+"""Lists the files of a folder or an archive, and unpacks within the limit."""
+
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from nbgui.core.data import limits
+from nbgui.core.io.readers.encodings import choose_encoding
+from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
+from nbgui.core.messages import Refusal
+from nbgui.core.runtime.progress import Progress
+
+_HAS_PASSWORD, _HAS_UTF8_NAME = 0x1, 0x800
+
+
+@dataclass(frozen=True)
+class Member:
+    path: PurePosixPath
+    """Within the folder or archive."""
+    size: int
+    read: Callable[[], bytes]
+
+    def as_file(self) -> SourceFile:
+        content = self.read()
+        return SourceFile(content, str(self.path), len(content))
+
+
+def folder_members(folder: Path, progress: Progress) -> list[Member]:
+    members = []
+    for path in folder.rglob("*"):
+        progress.check()
+        if path.is_file():
+            members.append(Member(_shown(path.relative_to(folder).as_posix()), path.stat().st_size, path.read_bytes))
+    return _visible(members)
+
+
+def zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    if any(entry.flag_bits & _HAS_PASSWORD for entry in entries):
+        raise Refusal("workbook_has_password", file=name)
+    # Windows writes the names in its own code page, and Python reads them as DOS's.
+    written = [entry.filename.encode("cp437") for entry in entries if not entry.flag_bits & _HAS_UTF8_NAME]
+    encoding = choose_encoding([b"\n".join(written)])
+
+    def path(entry: zipfile.ZipInfo) -> PurePosixPath:
+        is_known = entry.flag_bits & _HAS_UTF8_NAME
+        return _shown(entry.filename if is_known else entry.filename.encode("cp437").decode(encoding, "replace"))
+
+    return _archived([Member(path(entry), entry.file_size, partial(archive.read, entry)) for entry in entries], name)
+
+
+def tar_members(archive: tarfile.TarFile, name: str) -> list[Member]:
+    def read(entry: tarfile.TarInfo) -> bytes:
+        stream = archive.extractfile(entry)
+        return b"" if stream is None else stream.read()
+
+    entries = [entry for entry in archive.getmembers() if entry.isfile()]
+    return _archived([Member(_shown(entry.name), entry.size, partial(read, entry)) for entry in entries], name)
+
+
+def guarded(members: list[Member], archive: SourceFile, format_name: str) -> list[Member]:
+    """Make a member that cannot be unpacked refuse its archive as damaged."""
+
+    def read(member: Member) -> bytes:
+        with refusing_damage(archive, format_name):
+            return member.read()
+
+    return [replace(member, read=partial(read, member)) for member in members]
+
+
+def unpack(stream: IO[bytes], name: str, progress: Progress) -> bytes:
+    """Read a compressed stream whose unpacked size is not known beforehand."""
+    blocks, size = [], 0
+    while block := stream.read(limits.BLOCK_BYTES):
+        progress.check()
+        size += len(block)
+        _refuse_past_the_limit(size, name)
+        blocks.append(block)
+    return b"".join(blocks)
+
+
+def _archived(members: list[Member], name: str) -> list[Member]:
+    """Return the visible members, without the folder that all of them are in."""
+    _refuse_past_the_limit(sum(member.size for member in members), name)
+    members = _visible(members)
+    while len({member.path.parts[0] for member in members}) == 1 and all(len(one.path.parts) > 1 for one in members):
+        members = [replace(member, path=PurePosixPath(*member.path.parts[1:])) for member in members]
+    return members
+
+
+def _refuse_past_the_limit(size: int, name: str) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise Refusal("archive_too_large", file=name, megabytes=limits.MAX_UNPACKED_BYTES >> 20)
+
+
+def _visible(members: Iterable[Member]) -> list[Member]:
+    """Drop the files that systems leave behind, and sort the rest, with 2.txt before 10.txt."""
+    hidden = (".", "__MACOSX", "~$")
+    kept = (one for one in members if one.path.parts and not any(part.startswith(hidden) for part in one.path.parts))
+    return sorted(kept, key=lambda member: (member.path.parts[:-1], len(member.path.name), member.path.name))
+
+
+def _shown(path: str) -> PurePosixPath:
+    return PurePosixPath(path.encode(errors="replace").decode().lstrip("/"))
