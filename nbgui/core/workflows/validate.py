@@ -149,12 +149,20 @@ def validate_model(
     validation: Validation,
     progress: Progress,
     added_files: Sequence[str] = (),
+    *,
+    test_data: Dataset | None = None,
 ) -> Evaluation:
-    """Test a model on the validation's test file, or else on `dataset`. It learned from that and `added_files`."""
+    """Test a model on `test_data`, else on the validation's test file, else on `dataset`.
+
+    The model learned from `dataset` and `added_files`. `test_data` is already read as the model's columns.
+    """
     notices: list[Notice] = []
     is_training_data = True
     trained = dataset
-    if validation.method is Method.TEST_FILE or dataset is None:
+    if test_data is not None:
+        dataset, is_training_data = test_data, False
+        notices += dataset.notices
+    elif validation.method is Method.TEST_FILE or dataset is None:
         if validation.test_file is None:
             raise Refusal("no_test_file")
         source, options, opening = Source(validation.test_file), validation.test_reading, progress.part(0, 0.4)
