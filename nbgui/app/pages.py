@@ -14,8 +14,6 @@ from nbgui.controllers.evaluate.mistakes import MistakesController
 from nbgui.controllers.evaluate.page import EvaluateController
 from nbgui.controllers.evaluate.validation import ValidationController
 from nbgui.controllers.explore.page import ExploreController
-from nbgui.controllers.explore.scatter import ScatterController
-from nbgui.controllers.explore.words import WordsController
 from nbgui.controllers.model.page import ModelController
 from nbgui.controllers.model.settings import SettingsController
 from nbgui.controllers.services import Services
@@ -49,8 +47,6 @@ class Pages:
 
         self.explore = self._added(Page.EXPLORE, ExplorePage())
         ExploreController(self.explore, services)
-        ScatterController(self.explore, services)
-        WordsController(self.explore, services)
         yield self.explore
 
         self.model = self._added(Page.MODEL, ModelPage())

@@ -123,6 +123,8 @@ class Batch:
     dataset: Dataset
     classified: Classified
     model_id: str
+    split_by: str | None = None
+    """The column by which its summary is split."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +159,8 @@ class State:
     focused_row: int | None = None
     """A source position for the Data page to show."""
     row_filter: RowFilter = RowFilter()
+    split_by: str | None = None
+    """The column by which Explore compares rows: None for the one to predict, "" for no column."""
 
     settings: Settings = dataclasses.field(default_factory=Settings)
     model: Model | None = None

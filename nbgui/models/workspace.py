@@ -41,6 +41,9 @@ class Workspace(WatchedState):
     def filter_rows(self, row_filter: RowFilter) -> None:
         self._publish(replace(self.state, row_filter=row_filter))
 
+    def split_by(self, column: str | None) -> None:
+        self._publish(replace(self.state, split_by=column))
+
     def announce(self, message: str) -> None:
         """Say in the status bar what was just done."""
         self._publish(replace(self.state, message=message))

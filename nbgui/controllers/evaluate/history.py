@@ -7,7 +7,7 @@ from nbgui.core.choices import DataChoices
 from nbgui.models.state import Page, Run, State
 from nbgui.presentation.evaluate.run_tables import RunFacts, comparison_grid, runs_grid
 from nbgui.presentation.language import _
-from nbgui.views.pages.evaluate_tabs import HistoryTab
+from nbgui.views.pages.history_tab import HistoryTab
 
 _MOST_COMPARED = 8
 

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.explore.jobs import Part
+from nbgui.controllers.explore.scatter import ScatterController
+from nbgui.controllers.explore.words import WordsController
 from nbgui.controllers.services import Services
 from nbgui.models.state import Page, State
 from nbgui.presentation.explore.columns import balance_grid, column_profile, ranking_grid
@@ -26,6 +28,8 @@ class ExploreController(QObject):
         page.tabs.currentChanged.connect(self._load)
         watch = partial(services.workspace.watch, page=Page.EXPLORE)
         watch(lambda state: (state.data, state.model is None, state.settings.tokenizing), self._show_frame)
+        ScatterController(page, services)
+        WordsController(page, services)
 
     def _show_frame(self, state: State) -> None:
         if state.dataset is None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
+from nbgui.views.pages.history_tab import HistoryTab as HistoryTab
 from nbgui.views.pages.verdict_view import VerdictView
 from nbgui.views.theme import MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, column, panel, row, split
@@ -100,16 +101,6 @@ class CostsTab(QWidget):
         self.setLayout(
             row((costs, 1), (column(doubt, (self.outcome_card, 100), STRETCH, gap=WIDE_GAP), 1), gap=WIDE_GAP)
         )
-
-
-class HistoryTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.restore = Button(
-            _("Restore"), "undo", "link", tip=_("Go back to the selected run's data choices and settings.")
-        )
-        self.runs, self.comparison = GridView(self.restore, whole_rows=True), GridView()
-        self.setLayout(column(split("history", (Card(self.runs), 1), (Card(self.comparison), 1))))
 
 
 class WhyWindow(QDialog):

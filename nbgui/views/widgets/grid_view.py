@@ -12,7 +12,7 @@ from nbgui.views.table_models.grid_model import GridTableModel
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, OneLine, Text, column, row
 from nbgui.views.widgets.fields import Choice, SearchField
-from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SWATCH_WIDTH, CellPainter, Headings
+from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SPARKLINE_WIDTH, SWATCH_WIDTH, CellPainter, Headings
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
 _WIDEST, _NARROWEST_ELASTIC, _MOST_PADDING = 300, 72, 90
@@ -222,6 +222,8 @@ class GridView(QWidget):
         self._fit()
 
     def _width(self, field: Field, rows: list[int], heading: QFontMetrics) -> int:
+        if field.sparkline:
+            return SPARKLINE_WIDTH + 2 * self._cells.padding
         measure = self.table.fontMetrics().horizontalAdvance
         cells = max((measure(field.text(grid_row)[:80]) for grid_row in rows), default=0) + self._cells.padding
         cells = measure(">99.9% ") + BAR_WIDTH if field.bar else cells + SWATCH_WIDTH * bool(field.swatch)
