@@ -21,18 +21,20 @@ from nbgui.presentation.wording import sentence
 
 SHAPES = "colour,size,class / red,small,A / red,small,A / blue,small,A / blue,big,B / blue,big,B"
 MIXED_KINDS = {"colour": "category", "size": "category", "length": "number", "visits": "number", "note": "text"}
+_CHOOSING = (Variant.AUTO, Variant.BEST, Variant.ADDITIVE)
 PLAIN_SETTINGS = {
-    **{str(variant): Settings(variant) for variant in Variant if variant is not Variant.BEST},
-    "unsmoothed": Settings(smoothing=0),
+    **{str(variant): Settings(variant) for variant in Variant if variant not in _CHOOSING},
+    "unsmoothed": Settings(Variant.STANDARD, smoothing=0),
     "unsmoothed-bernoulli": Settings(Variant.BERNOULLI, smoothing=0),
     "unsmoothed-tan": Settings(Variant.TAN, smoothing=0, binning=Binning(False, 3)),
     "unsmoothed-aode": Settings(Variant.AODE, smoothing=0, binning=Binning(False, 3)),
-    "tfidf": Settings(words=Words.TFIDF, min_count=2),
-    "pairs": Settings(words=Words.PRESENCE, tokenizing=TokenizerOptions(ngrams=2), min_count=2),
+    "tfidf": Settings(Variant.STANDARD, words=Words.TFIDF, min_count=2),
+    "pairs": Settings(Variant.STANDARD, words=Words.PRESENCE, tokenizing=TokenizerOptions(ngrams=2), min_count=2),
 }
 _ALL_SETTINGS = PLAIN_SETTINGS | {
-    "weighted": Settings(learn_weights=True, calibrate=True),
-    "best": Settings(Variant.BEST, stage=Stage.TRIPLES),
+    "auto": Settings(),
+    "weighted": Settings(Variant.STANDARD, learn_weights=True, calibrate=True),
+    "best": Settings(Variant.ADDITIVE, stage=Stage.TRIPLES),
 }
 every_setting_and_weights = pytest.mark.parametrize("settings", _ALL_SETTINGS.values(), ids=_ALL_SETTINGS)
 every_setting = pytest.mark.parametrize("settings", PLAIN_SETTINGS.values(), ids=PLAIN_SETTINGS)
@@ -70,7 +72,8 @@ def dataset_for(classifier, table):
 
 
 def model_of(dataset, settings=None, **fields):
-    return train(dataset, settings or Settings(**fields), Progress()).classifier
+    """The standard textbook model, unless told otherwise."""
+    return train(dataset, settings or Settings(**{"variant": Variant.STANDARD} | fields), Progress()).classifier
 
 
 def cases_of(classifier, cells):

@@ -55,6 +55,8 @@ missing_system_packages() {
     version=$("$base" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
     "$base" -c 'import ensurepip' 2>/dev/null || echo "python$version-venv"
     [[ -n $(fc-list :lang=zh-cn 2>/dev/null) ]] || printf '%s\n' fontconfig fonts-wqy-microhei
+    # The tests have it recalculate an exported workbook.
+    [[ $purpose != test ]] || command -v soffice >/dev/null || echo libreoffice-calc
     if [[ $purpose == build ]]; then
         [[ -d /usr/share/doc/fonts-wqy-microhei ]] || echo fonts-wqy-microhei
         command -v objdump >/dev/null || echo binutils

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from nbgui import __version__
 from nbgui.core.choices import UnevenRows
-from nbgui.core.settings import Tokenizer, Variant, Words
+from nbgui.core.settings import Denominator, Tokenizer, Variance, Variant, Words
 
-COMMANDS = ("inspect", "train", "update", "show", "predict", "evaluate", "describe", "suggest", "self-test")
+COMMANDS = ("inspect", "train", "update", "show", "predict", "export", "evaluate", "describe", "suggest", "self-test")
 
 
 def parser() -> ArgumentParser:
@@ -30,16 +30,26 @@ def parser() -> ArgumentParser:
     update.add_argument("model", type=Path, metavar="MODEL")
     _add_data(update)
     update.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
+    update.add_argument("--again", action="store_true", help="add rows that the model has already counted")
 
     show = commands.add_parser("show", help="print a model's priors and likelihood tables")
     show.add_argument("model", type=Path, metavar="MODEL")
     show.add_argument("--rows", type=int, default=50, metavar="N", help="rows of each table (50; 0 for all)")
     show.add_argument("-o", "--output", type=Path, metavar="OUT", help="write every table to an .xlsx workbook instead")
+    show.add_argument("--json", action="store_true")
 
     predict = commands.add_parser("predict", help="classify a file")
     predict.add_argument("model", type=Path, metavar="MODEL")
     _add_data(predict)
     predict.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a .csv or .xlsx file")
+    predict.add_argument("--rank", metavar="CLASS", help="order the rows by this class's probability")
+    predict.add_argument("--top", type=int, metavar="N", help="keep the first N rows")
+    predict.add_argument("--reasons", type=int, default=0, metavar="K", help="give each row its K main reasons")
+    predict.add_argument("--summary-by", metavar="COLUMN", help="split the workbook's summary by this column")
+
+    export = commands.add_parser("export", help="write a workbook that scores rows by formulas")
+    export.add_argument("model", type=Path, metavar="MODEL")
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="an .xlsx file")
 
     evaluate = commands.add_parser("evaluate", help="measure how often a model is right")
     _add_data(evaluate)
@@ -87,27 +97,34 @@ def _add_columns(command: ArgumentParser) -> None:
     group.add_argument("--tags", action=BooleanOptionalAction, help="the class cells list tags (guessed unless given)")
     _add_list(group, "--column", "NAME=KIND", "category, number, text, date or ignore")
     _add_list(group, "--ranges", "NAME=N", "cut a number into N ranges")
+    _add_list(group, "--blank", "NAME=CODE", "a value that stands for a blank in one column")
     _add_list(group, "--missing", "MARKER", "a cell that stands for a blank")
 
 
 def _add_settings(command: ArgumentParser) -> None:
     _add_columns(command)
     group = command.add_argument_group("model")
-    group.add_argument("--variant", choices=_values(Variant), default=Variant.AUTO)
+    group.add_argument(
+        "--variant", choices=[str(one) for one in Variant if one is not Variant.ADDITIVE], default=Variant.AUTO
+    )
     _add_list(group, "--family", "NAME=FAMILY", "overrides the variant for one column")
     group.add_argument("--smoothing", type=float, default=1.0, metavar="λ")
     group.add_argument("--prior", default="smoothed", help="smoothed, frequency, uniform, or CLASS=P,CLASS=P")
     group.add_argument("--threshold", type=float, default=0.0, help="for Bernoulli, a number above this is present")
     group.add_argument("--bins", type=int, metavar="N", help="N equally full bins instead of supervised cuts")
+    group.add_argument("--variance", choices=_values(Variance), default=Variance.POPULATION, help="sample: by n − 1")
+    group.add_argument("--denominator", choices=_values(Denominator), default=Denominator.VOCABULARY, help="two: + 2λ")
     group.add_argument("--learn-weights", action="store_true", help="learn a weight for each column")
     group.add_argument("--calibrate", action="store_true", help="calibrate the probabilities")
     _add_list(group, "--cost", "TRUE:ANSWER=COST", "the cost of one kind of mistake")
+    group.add_argument("--cut-off", metavar="CLASS=P", help="answer CLASS whenever it is more probable than P")
     group.add_argument("--unsure-below", type=float, default=0.0, metavar="P")
     group = command.add_argument_group("text")
-    group.add_argument("--words", choices=_values(Words), default=Words.COUNT)
-    group.add_argument("--ngrams", type=int, default=1, metavar="N", help="2 adds word pairs")
+    group.add_argument("--words", choices=_values(Words), default=Words.AUTO)
+    group.add_argument("--ngrams", type=int, metavar="N", help="2 adds word pairs")
     group.add_argument("--tokenizer", choices=_values(Tokenizer), default=Tokenizer.AUTO)
     group.add_argument("--punctuation", action="store_true", help="count punctuation and emoji as words")
+    group.add_argument("--clean-text", action="store_true", help="read texts as auto does, without private details")
     group.add_argument("--min-count", type=int, default=1, metavar="N")
     group.add_argument("--stop-words", metavar="FILE", help="one a line, or the word bundled")
     group.add_argument("--user-words", metavar="FILE", help="in jieba's dictionary format")

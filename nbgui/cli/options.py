@@ -15,13 +15,16 @@ from nbgui.core.settings import (
     COLUMN_FAMILIES,
     MAX_BINS,
     Binning,
+    CutOff,
     Decision,
+    Denominator,
     Method,
     Prior,
     Settings,
     Tokenizer,
     TokenizerOptions,
     Validation,
+    Variance,
     Variant,
     Words,
 )
@@ -58,6 +61,10 @@ def data_choices(options: Namespace) -> DataChoices:
     ):
         for name, value in filter(itemgetter(0), values.items()):
             columns.setdefault(name, {})[field] = value
+    for entry in options.blank:
+        name, code = _pairs("--blank", [entry], str, "NAME=CODE").popitem()
+        fields = columns.setdefault(name, {})
+        fields["missing_codes"] = (*fields.get("missing_codes", ()), code)
     return DataChoices(
         reading=read_options(options),
         target=options.target,
@@ -82,16 +89,20 @@ def settings(options: Namespace) -> Settings:
         binning=Binning() if options.bins is None else Binning(supervised=False, count=options.bins),
         tokenizing=TokenizerOptions(
             tokenizer=Tokenizer(options.tokenizer),
-            ngrams=options.ngrams,
+            ngrams=1 if options.ngrams is None else options.ngrams,
             punctuation=options.punctuation,
             stop_words=bundled_stop_words() if options.stop_words == "bundled" else _word_list(options.stop_words),
             user_words=_word_list(options.user_words),
         ),
         words=Words(options.words),
+        chooses_ngrams=options.ngrams is None,
+        clean_text=options.clean_text,
+        variance=Variance(options.variance),
+        denominator=Denominator(options.denominator),
         min_count=options.min_count,
         learn_weights=options.learn_weights,
         calibrate=options.calibrate,
-        decision=Decision(_costs(options.cost), options.unsure_below),
+        decision=Decision(_costs(options.cost), options.unsure_below, _cut_off(options.cut_off)),
     )
 
 
@@ -140,6 +151,10 @@ def _formats(options: Namespace) -> dict[str, dict[str, Any]]:
 
 def _word_list(path: str | None) -> tuple[str, ...]:
     return () if path is None else read_word_list(path)
+
+
+def _cut_off(entry: str | None) -> CutOff | None:
+    return None if entry is None else CutOff(*_pairs("--cut-off", [entry], float, "CLASS=P").popitem())
 
 
 def _costs(entries: list[str]) -> dict[str, dict[str, float]]:

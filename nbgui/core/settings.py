@@ -47,6 +47,7 @@ class Variant(StrEnum):
     """How a model is planned: one family wherever it fits, or a rule that chooses among them."""
 
     AUTO = "auto"
+    STANDARD = "standard"
     CATEGORICAL = Family.CATEGORICAL
     GAUSSIAN = Family.GAUSSIAN
     MULTINOMIAL = Family.MULTINOMIAL
@@ -57,11 +58,17 @@ class Variant(StrEnum):
     TAN = Family.TAN
     AODE = Family.AODE
     BEST = "best"
+    """Not a model but a search, which ends in settings of another variant."""
+    ADDITIVE = "additive"
+    """Tables of points and their interactions, which only the search builds."""
 
     @property
     def family(self) -> Family | None:
         """The family that it is named after, if any."""
         return Family.__members__.get(self.name)
+
+
+_CHOOSING = (Variant.AUTO, Variant.BEST, Variant.ADDITIVE)
 
 
 class Prior(StrEnum):
@@ -72,9 +79,25 @@ class Prior(StrEnum):
 
 
 class Words(StrEnum):
+    AUTO = "auto"
+    """Counts, unless the Auto variant chooses."""
     COUNT = "count"
     PRESENCE = "presence"
     TFIDF = "tfidf"
+
+
+class Variance(StrEnum):
+    """What a Gaussian's summed squares are divided by: n, or n − 1."""
+
+    POPULATION = "population"
+    SAMPLE = "sample"
+
+
+class Denominator(StrEnum):
+    """How many times λ is added under a multinomial ratio: once for each word, or twice."""
+
+    VOCABULARY = "vocabulary"
+    TWO = "two"
 
 
 class Tokenizer(StrEnum):
@@ -107,6 +130,11 @@ class TokenizerOptions(Saved, frozen=True):
     """Shorter n-grams are left out."""
     ends: bool = field(name="ends", default=False)
     """The start and the end of a text count as words."""
+    emoji: bool = field(name="emoji", default=False)
+    simplify: bool = field(name="simplify", default=False)
+    """Traditional Chinese characters are read as simplified."""
+    placeholders: bool = field(name="placeholders", default=False)
+    """E-mail addresses, links and long runs of digits are replaced by a word for their kind."""
 
     def __post_init__(self) -> None:
         _require("ngrams", self.ngrams, 1, MAX_NGRAMS)
@@ -122,12 +150,23 @@ class Binning(Saved, frozen=True):
         _require("bins", self.count, 2, MAX_BINS)
 
 
+class CutOff(Saved, frozen=True):
+    """Answer a class whenever it is more probable than this, whatever the costs."""
+
+    name: str = field(name="class")
+    probability: float = field(name="probability")
+
+    def __post_init__(self) -> None:
+        _require("cut-off", self.probability, 0, 1)
+
+
 class Decision(Saved, frozen=True):
     """How probabilities become an answer."""
 
     costs: dict[str, dict[str, float]] = field(name="costs", default_factory=dict)
     """By true class, then answer. Unless given, a mistake costs 1 and a right answer 0."""
     unsure_below: float = field(name="unsure_below", default=0.0)
+    cut_off: CutOff | None = field(name="cut_off", default=None)
 
     def __post_init__(self) -> None:
         _require("unsure-below", self.unsure_below, 0, 1)
@@ -147,12 +186,18 @@ class Settings(Saved, frozen=True):
     """For Bernoulli, a number above this is present."""
     binning: Binning = field(name="binning", default=Binning())
     tokenizing: TokenizerOptions = field(name="splitting", default=TokenizerOptions())
-    words: Words = field(name="words", default=Words.COUNT)
+    words: Words = field(name="words", default=Words.AUTO)
+    chooses_ngrams: bool = field(name="chooses_ngrams", default=True)
+    """Auto may add word pairs to single words."""
+    clean_text: bool = field(name="clean_text", default=False)
+    """A textbook variant reads texts as Auto does. See `cleans_text`."""
+    variance: Variance = field(name="variance", default=Variance.POPULATION)
+    denominator: Denominator = field(name="denominator", default=Denominator.VOCABULARY)
     min_count: int = field(name="min_count", default=1)
     learn_weights: bool = field(name="learn_weights", default=False)
     calibrate: bool = field(name="calibrate", default=False)
     stage: Stage | None = field(name="stage", default=None)
-    """Read by `Variant.BEST` alone: the stage that the search chose. Without one, training searches."""
+    """How far a `Variant.ADDITIVE` model is grown."""
     decision: Decision = field(name="decision", default=Decision())
     tag: str | None = field(name="tag", default=None)
     """Where the class cells list tags: the one that this model answers yes or no to."""
@@ -166,12 +211,24 @@ class Settings(Saved, frozen=True):
 
     @property
     def searches(self) -> bool:
-        return self.variant is Variant.BEST and self.stage is None
+        return self.variant is Variant.BEST
 
     @property
     def is_tuned(self) -> bool:
-        """Weights are fitted on top of the counts, for one λ."""
-        return self.learn_weights or self.calibrate or self.variant is Variant.BEST
+        """Whether weights may be fitted on top of the counts. Auto fits none on a small table."""
+        return self.learn_weights or self.calibrate or self.variant in _CHOOSING
+
+    @property
+    def cleans_text(self) -> bool:
+        """Whether texts lose their private details, traditional Chinese reads as simplified, and emoji count."""
+        return self.clean_text or self.variant in _CHOOSING
+
+    @property
+    def effective_tokenizing(self) -> TokenizerOptions:
+        """The user's tokenizer options, with what cleaning adds."""
+        if not self.cleans_text:
+            return self.tokenizing
+        return replace(self.tokenizing, emoji=True, simplify=True, placeholders=True)
 
     def without_doubt(self) -> Self:
         """Return the settings without the level below which an answer is marked unsure."""
@@ -181,7 +238,7 @@ class Settings(Saved, frozen=True):
         """Take from `other` the settings that need no new pass over the data: λ, priors and costs."""
         return replace(
             self,
-            smoothing=self.smoothing if self.is_tuned else other.smoothing,
+            smoothing=self.smoothing if self.variant is Variant.ADDITIVE else other.smoothing,
             prior=other.prior,
             typed_priors=other.typed_priors,
             decision=other.decision,

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import COLUMN_FAMILIES, Method, Prior, Tokenizer, Variant, Words
+from nbgui.core.settings import COLUMN_FAMILIES, Prior, Tokenizer, Variant, Words
 from nbgui.presentation.language import N_, _
 
 APPLICATION = N_("Naive Bayes Studio")
 
 VARIANTS = {
     Variant.AUTO: N_("Auto"),
+    Variant.STANDARD: N_("Standard"),
     Variant.CATEGORICAL: N_("Categorical"),
     Variant.GAUSSIAN: N_("Gaussian"),
     Variant.MULTINOMIAL: N_("Multinomial"),
@@ -20,9 +21,12 @@ VARIANTS = {
     Variant.TAN: N_("Tree-augmented (TAN)"),
     Variant.AODE: N_("Averaged (AODE)"),
     Variant.BEST: N_("Best found by search"),
+    Variant.ADDITIVE: N_("Tables of points"),
 }
 VARIANT_USES = {
-    Variant.AUTO: N_("Treats each column by its kind. Start here."),
+    Variant.AUTO: N_("Chooses what suits each column. Start here."),
+    Variant.STANDARD: N_("The textbook model: each column by its kind."),
+    Variant.ADDITIVE: N_("Built by the search, with points fitted to the data."),
     Variant.CATEGORICAL: N_("For columns with a few possible values."),
     Variant.GAUSSIAN: N_("For measurements that follow a bell curve."),
     Variant.MULTINOMIAL: N_("For text or counts: how often each word occurs."),
@@ -42,6 +46,7 @@ PRIORS = {
     Prior.TYPED: N_("Typed by me"),
 }
 WORDS = {
+    Words.AUTO: N_("Automatic"),
     Words.COUNT: N_("Word counts"),
     Words.PRESENCE: N_("Present or not"),
     Words.TFIDF: N_("TF-IDF"),
@@ -58,15 +63,6 @@ KINDS = {
     Kind.TEXT: N_("Text"),
     Kind.DATE: N_("Date"),
     Kind.ID: N_("ID"),
-}
-METHODS = {
-    Method.FOLDS: N_("Cross-validation"),
-    Method.LEAVE_ONE_OUT: N_("Leave one out"),
-    Method.RANDOM: N_("Random hold-out"),
-    Method.FIRST_ROWS: N_("First rows in file order train, the rest test"),
-    Method.LATEST: N_("The latest rows test"),
-    Method.TEST_FILE: N_("A separate test file"),
-    Method.TRAINING: N_("Training data (optimistic)"),
 }
 
 

@@ -248,7 +248,7 @@ def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):
     assert 0 < len(shown_cells(page.leaderboard)) < tried and driver.state.model_is_current
 
 
-@pytest.mark.parametrize("variant", [variant for variant in Variant if variant is not Variant.BEST])
+@pytest.mark.parametrize("variant", [variant for variant in Variant if variant not in (Variant.BEST, Variant.ADDITIVE)])
 def test_every_variant_has_its_tables_charts_and_explanation(driver, variant):
     driver.open_sample("penguins.csv")
     driver.go(Page.MODEL)

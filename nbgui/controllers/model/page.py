@@ -10,7 +10,7 @@ from nbgui.core.explain.nomogram import has_nomogram, nomogram
 from nbgui.core.model.classifier import Classifier, TableRef
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Page, State
-from nbgui.presentation.evaluate.evaluation_tables import headline, headline_detail
+from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, sentences

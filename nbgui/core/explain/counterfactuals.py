@@ -62,11 +62,11 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
     for table_ref in classifier.table_refs:
         for column in dict.fromkeys(name for feature in table_ref.features for name in feature.columns):
             readers.setdefault(column, []).append(table_ref)
-    nothing = np.zeros(len(classifier.classes))
-    parts = np.hstack([classifier.score_terms(Cases(case), [term], nothing) for term in range(len(classifier.terms))])
+    blend = explanation.blend
+    parts = np.hstack([classifier.term_scores(Cases(case), term, blend) for term in range(len(classifier.terms))])
     vetoes = np.isneginf(parts)  # counted apart, as they cannot be subtracted
     parts[vetoes] = 0
-    total, veto_count = classifier.start + parts.sum(1), vetoes.sum(1)
+    total, veto_count = explanation.start + parts.sum(1), vetoes.sum(1)
     best: Counterfactual | None = None
     least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
     for column in progress.each(list(readers)):
@@ -78,7 +78,8 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
         for candidates in _candidates(explanation, column, readers[column], least[0]):
             if not (candidates.sizes <= least[0]).any():
                 continue
-            scores = classifier.score_terms(Cases(_varied(case, needed, column, candidates)), terms, others)
+            varied = Cases(_varied(case, needed, column, candidates))
+            scores = sum((classifier.term_scores(varied, term, blend) for term in terms), others[:, None])
             answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
             for row in np.flatnonzero(~np.isin(answers.chosen, [-1, explanation.contenders[0]]) & ~answers.tied):
                 if (rank := (float(candidates.sizes[row]), -float(answers.confidence[row]))) < least:

@@ -1,6 +1,7 @@
 """Why one case got its answer: the scorer's own terms, one by one."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.base import Evidence, Term, Use
+from nbgui.core.model.tuning import Blend
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
@@ -42,10 +44,16 @@ class TintedText:
 class Explanation:
     classifier: Classifier
     case: Table
+    blend: Blend | None
     steps: tuple[Step, ...]
     scores: Floats
-    """(classes,) the classifier's `start` plus every step."""
+    """(classes,) `start` plus every step."""
     answers: Answers
+
+    @cached_property
+    def start(self) -> Floats:
+        """(classes,) the case's scores before any evidence."""
+        return self.classifier.start_of(self.blend)[:, 0]
 
     @cached_property
     def contenders(self) -> tuple[int, int]:
@@ -64,19 +72,24 @@ def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanat
     """`case` has one row."""
     cases, terms = Cases(case), range(len(classifier.terms))
     load_features(classifier.terms, cases, progress.quiet())
-    steps = [
-        Step(
-            classifier.terms[term],
-            evidence,
-            classifier.weights_of(term),
-            classifier.weighted(term, evidence.log_factor),
-        )
-        for term in progress.each(terms)
-        for evidence in classifier.likelihood(term).evidence(cases)
-    ]
-    scores = classifier.score_terms(cases, terms, classifier.start)
+    blend = classifier.blend(cases)
+    steps = [step for term in progress.each(terms) for step in _steps(classifier, term, cases, blend)]
+    scores = classifier.scores(cases)
     answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
-    return Explanation(classifier, case, tuple(steps), scores[:, 0], answers)
+    return Explanation(classifier, case, blend, tuple(steps), scores[:, 0], answers)
+
+
+def _steps(classifier: Classifier, term: int, case: Cases, blend: Blend | None) -> Iterator[Step]:
+    ones = np.ones((len(classifier.classes), 1))
+    weights = classifier.blended(term, ones, ones, blend)[:, 0] if classifier.tuning else None
+    likelihood = classifier.likelihood(term)
+    for evidence in likelihood.evidence(case):
+        if evidence.use is Use.BLANK and (wild := evidence.features[0].distrusted(case)) is not None and wild[0]:
+            typed = column_of(case.table, evidence.features[0].columns[0]).texts[0].as_py()
+            evidence = replace(evidence, use=Use.WILD, values=(typed,))
+        logs = evidence.log_factor[:, None]
+        added = classifier.blended(term, logs, likelihood.score_alone(case, logs), blend)
+        yield Step(classifier.terms[term], evidence, weights, added[:, 0])
 
 
 def tinted_texts(explanation: Explanation) -> list[TintedText]:

@@ -5,6 +5,7 @@ array here and in the likelihoods.
 """
 
 import math
+from collections.abc import Iterable
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -60,6 +61,15 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
 
     def take_rows(self, sources: Ints, scale: float) -> Self:
         return type(self)(self.axes, take_rows(self.counts, sources) * scale)
+
+    def restricted_to(self, labels: pa.StringArray, axes: Iterable[int]) -> Self:
+        """Drop every other label from the given axes."""
+        kept_axes, counts = list(self.axes), self.counts
+        for axis in axes:
+            kept = positions_in(labels, self.axes[axis]) >= 0
+            if not kept.all():
+                kept_axes[axis], counts = self.axes[axis].filter(kept), counts.compress(kept, axis + 1)
+        return type(self)(tuple(kept_axes), counts)
 
     def is_sound(self, class_count: int) -> bool:
         """Whether a table read from a file has distinct labels, the right shape and no negative count."""
@@ -143,6 +153,10 @@ class SufficientStatistics(Saved, frozen=True, eq=False):
         """Give each of `classes` the counts at its index in `sources`, or zeros for -1."""
         terms = tuple(tuple(part.take_rows(sources, scale) for part in counts) for counts in self.terms)
         return type(self)(classes, take_rows(self.class_weights, sources) * scale, terms, self.rows)
+
+
+def crosstabs(counts: Counts) -> list[Crosstab]:
+    return [part for part in counts if isinstance(part, Crosstab)]
 
 
 def _merged(first: Counts, second: Counts) -> Counts:

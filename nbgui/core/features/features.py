@@ -3,6 +3,7 @@
 A feature is immutable, and holds whatever it learned from the training rows, such as bin edges.
 """
 
+import dataclasses
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -14,12 +15,13 @@ from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.choices import Kind
-from nbgui.core.data.cases import Cases, TrainingData
+from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.binning import bin_edges, bins_of
-from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
+from nbgui.core.features.limits import Limits
 from nbgui.core.features.text.bags import bag_of
 from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.messages import Refusal
@@ -27,6 +29,8 @@ from nbgui.core.runtime.arrays import Flags, Floats, index_type, take_rows
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Binning, TokenizerOptions
+
+MANY_TEXTS = 1000
 
 
 class Unit(StrEnum):
@@ -38,6 +42,7 @@ class Unit(StrEnum):
     MONTH = "month"
     WEEKDAY = "weekday"
     COLUMN = "column"
+    OPTION = "option"
     WORD = "word"
 
 
@@ -61,7 +66,7 @@ class Feature(Saved, frozen=True, eq=False):
     @property
     def is_bag(self) -> bool:
         """Whether one row holds many of its labels."""
-        return self.unit in (Unit.WORD, Unit.COLUMN)
+        return self.unit in (Unit.WORD, Unit.COLUMN, Unit.OPTION)
 
     @property
     def is_date(self) -> bool:
@@ -74,6 +79,22 @@ class Feature(Saved, frozen=True, eq=False):
     def label_count(self, cases: Cases) -> int:
         """How many labels its table would have, where that number depends on the data; otherwise 0."""
         return 0
+
+    def count_holders(self, examples: Examples) -> Counts:
+        """Count what `vocabulary` needs beyond a term's first crosstab. The term appends it to its own counts."""
+        return ()
+
+    def vocabulary(self, counts: Counts) -> Flags:
+        """Mark the labels of a term's first crosstab that the model keeps."""
+        return self.known(crosstabs(counts)[0].counts.sum(0).ravel())
+
+    def distrusted(self, cases: Cases) -> Flags | None:
+        """Mark the rows whose number is outside the feature's limits, if it has any."""
+        return None
+
+    def restricted_to(self, labels: pa.StringArray) -> Self:
+        """Return the feature without what it has learned about any other label."""
+        return self
 
     def refuse_unfit(self, cases: Cases) -> None:
         """Raise `Refusal` if these training rows hold a value that it cannot count."""
@@ -106,9 +127,16 @@ class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
     """A column read as numbers, with NaN for a blank."""
 
     unit: ClassVar[Unit] = Unit.NUMBER
+    limits: Limits | None = field(name="limits", default=None)
 
     def read(self, cases: Cases) -> Floats:
-        return column_of(cases.table, self.column).numbers[cases.rows]
+        numbers = column_of(cases.table, self.column).numbers[cases.rows]
+        return numbers if self.limits is None else self.limits.apply(numbers)
+
+    def distrusted(self, cases: Cases) -> Flags | None:
+        if self.limits is None:
+            return None
+        return np.asarray(np.isnan(self.read(cases)) & ~np.isnan(NumberOf(self.column).read(cases)))
 
 
 class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
@@ -144,6 +172,7 @@ class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
     unit: ClassVar[Unit] = Unit.BIN
     binning: Binning | None = field(name="binning")
     edges: tuple[float, ...] = field(name="edges", default=())
+    limits: Limits | None = field(name="limits", default=None)
 
     def __post_init__(self) -> None:
         if any(low >= high for low, high in pairwise(self.edges)):
@@ -153,15 +182,26 @@ class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
     def learns(self) -> str | None:  # type: ignore[override]
         return "bins" if self.binning else None
 
+    @property
+    def numbers(self) -> NumberOf:
+        return NumberOf(self.column, self.limits)
+
+    def distrusted(self, cases: Cases) -> Flags | None:
+        return self.numbers.distrusted(cases)
+
     def learned(self, training: TrainingData, progress: Progress) -> Self:
         if self.binning is None:
             return self
         sample = training.sample
-        return replace(self, edges=bin_edges(NumberOf(self.column).read(sample), sample, self.binning))
+        numbers, code_edges = self.numbers.read(sample), []
+        if self.limits is not None and self.limits.codes:
+            numbers = np.where(np.isin(numbers, self.limits.codes), np.nan, numbers)
+            code_edges = self.limits.code_edges
+        return replace(self, edges=tuple(sorted({*bin_edges(numbers, sample, self.binning), *code_edges})))
 
     def read(self, cases: Cases) -> Categories:
         if (cut := (self.column, self.edges)) not in cases.binned:
-            cases.binned[cut] = bins_of(NumberOf(self.column).read(cases), self.edges)
+            cases.binned[cut] = bins_of(self.numbers.read(cases), self.edges)
         return Categories(cases.binned[cut].astype(np.intp), _bin_labels(self.edges))
 
     def known(self, totals: Floats) -> Flags:
@@ -204,6 +244,18 @@ class CountsOf(Feature, frozen=True, tag="CountsOf"):
         return np.ones(len(totals), bool)
 
 
+class OptionsOf(ColumnFeature, frozen=True, tag="OptionsOf"):
+    """A column that lists ticked options, such as "Bus;Car", read as a bag of them."""
+
+    unit: ClassVar[Unit] = Unit.OPTION
+
+    def read(self, cases: Cases) -> Bag:
+        return column_of(cases.table, self.column).options[cases.rows]
+
+    def read_unweighted(self, cases: Cases) -> Bag:
+        return self.read(cases)
+
+
 class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
     """A text column read as a bag of words."""
 
@@ -212,6 +264,22 @@ class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
     tokenizing: TokenizerOptions = field(name="splitting")
     presence: bool = field(name="presence", default=False)
     min_count: int = field(name="min_count", default=1)
+    drops_singletons: bool = field(name="drops_singletons", default=False)
+    """From `MANY_TEXTS` up, a word that only one text holds is not kept: it is often a name."""
+
+    def count_holders(self, examples: Examples) -> Counts:
+        """Count the texts that hold each word, and all filled texts, whatever their weights."""
+        if not self.drops_singletons:
+            return ()
+        unweighted = dataclasses.replace(examples, weights=None)
+        bag = bag_of(column_of(examples.table, self.column), self.tokenizing)[examples.rows]
+        return Crosstab.of_bag(unweighted, bag.presence()), Crosstab.of(unweighted[np.flatnonzero(bag.filled)])
+
+    def vocabulary(self, counts: Counts) -> Flags:
+        tables, known = crosstabs(counts), super().vocabulary(counts)
+        if self.drops_singletons and tables[-1].counts.sum() >= MANY_TEXTS:
+            known &= tables[-2].counts.sum(0) > 1.5
+        return known
 
     def load(self, table: Table, progress: Progress) -> None:
         bag_of(column_of(table, self.column), self.tokenizing, progress)
@@ -275,13 +343,16 @@ class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
     def known(self, totals: Floats) -> Flags:
         return totals > 0
 
+    def restricted_to(self, labels: pa.StringArray) -> Self:
+        return self if self.idf is None else replace(self, idf=self.idf.restricted_to(labels, [0]))
+
     def _idf_of(self, words: pa.StringArray) -> Floats:
         assert self.idf is not None
         return take_rows(self.idf.counts[0], positions_in(self.idf.axes[0], words))
 
 
 DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
-BagFeature: TypeAlias = CountsOf | WordsOf | TfIdfOf
+BagFeature: TypeAlias = CountsOf | OptionsOf | WordsOf | TfIdfOf
 
 
 def column_of(table: Table, name: str) -> Column:

@@ -1,71 +1,86 @@
-"""Fits given settings, with the weights or calibration that they ask for."""
+"""Fits a classifier with given settings: chooses and learns its terms, fits their weights, and counts the rows."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.data.cases import TrainingData
-from nbgui.core.fitting.additive.forward_selection import ForwardSelection
-from nbgui.core.fitting.count import count_rows, learn_terms, with_met_classes
-from nbgui.core.fitting.held_out import HeldOut
+from nbgui.core.data.cases import Selection, TrainingData
+from nbgui.core.fitting import auto
+from nbgui.core.fitting.additive.forward_selection import ForwardSelection, fit_additive
+from nbgui.core.fitting.count import learn_terms
+from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
-from nbgui.core.fitting.sampling import sampled
-from nbgui.core.fitting.weights import Coefficients, LogLoss
+from nbgui.core.fitting.recipe import Recipe
+from nbgui.core.fitting.sampling import sampled, text_bytes_per_row
+from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS, fit_tuning
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, Variant
+from nbgui.core.settings import Settings, Variant
 
-# Draws weights towards 1, the textbook model, so that a few rows cannot move them far.
-_L2 = 3.0
+_WEIGHTING_CELLS, _BYTES_PER_CELL = 200_000, 10
+_WEIGHTING_ROWS = (2000, 20_000)
 
 
 def fit_classifier(training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
+    """Fit any variant but the search on these rows alone."""
+    learning = 0.8 if settings.variant is Variant.ADDITIVE else 0.4 * settings.is_tuned
+    recipe = fit_recipe(training, settings, progress.part(0, learning))
+    return recipe.counted(training, settings, progress.part(learning, 1))
+
+
+def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -> Recipe:
+    """Learn all that a model needs apart from its counts."""
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
-    if settings.variant is Variant.BEST and settings.stage is not None:
-        selection = ForwardSelection(sampled(training), settings, progress)
-        for stage, subprogress in progress.part(0, 0.7).shared([stage for stage in Stage if stage <= settings.stage]):
-            selection.grow(stage, subprogress)
-        return additive_classifier(selection, training, settings, progress.part(0.7, 1))
-    counted = 0.4 if settings.is_tuned else 1.0
-    learning = counted / 2 * any(term.learns for term in plan)
-    terms = learn_terms(plan, training, progress.part(0, learning))
-    classifier = _counted(terms, training, settings, progress.part(learning, counted))
-    return _weighed(classifier, sampled(training), progress.part(counted, 1)) if settings.is_tuned else classifier
+    if settings.variant is Variant.ADDITIVE:
+        return fit_additive(training, settings, progress)
+    chooses = settings.variant is Variant.AUTO and not auto.is_small(training)
+    if settings.variant is Variant.AUTO and not chooses:
+        plan = auto.with_limits(plan, training.sample, settings)
+    if not (chooses or settings.learn_weights or settings.calibrate):
+        return Recipe(tuple(learn_terms(plan, training, progress)))
+    out_of_fold = _out_of_fold(training, len(plan), progress)
+    if chooses:
+        terms = auto.choose_terms(plan, training, out_of_fold, settings, progress.part(0, 0.6))
+    else:
+        terms = learn_terms(plan, training, progress.part(0, 0.6))
+    return _weighted(terms, out_of_fold, settings, progress.part(0.6, 1))
 
 
 def additive_classifier(
-    selection: ForwardSelection, training: TrainingData, settings: Settings, progress: Progress
+    selection: "ForwardSelection", training: TrainingData, settings: Settings, progress: Progress
 ) -> Classifier:
-    classifier = _counted(selection.terms(progress.part(0, 0.3)), training, settings, progress.part(0.3, 1))
-    return _with_coefficients(classifier, selection.coefficients, selection.sample)
+    return selection.recipe(progress).counted(training, settings, progress)
 
 
-def _counted(terms: list[Term], training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
-    statistics = with_met_classes(count_rows(terms, training, progress), training.dataset)
-    return Classifier(training.dataset.schema, settings, tuple(terms), statistics)
+def refit_weights(classifier: Classifier, training: TrainingData, progress: Progress) -> Classifier:
+    """Fit the classifier's weights again for its present λ, keeping its terms and counts."""
+    out_of_fold = _out_of_fold(training, len(classifier.terms), progress)
+    recipe = _weighted(list(classifier.terms), out_of_fold, classifier.settings, progress)
+    return replace(classifier, tuning=recipe.tuning_for(classifier.statistics.classes))
 
 
-def _weighed(classifier: Classifier, sample: TrainingData, progress: Progress) -> Classifier:
-    """With a weight for each term or, to calibrate only, with one weight for them all."""
-    terms, settings = classifier.terms, classifier.settings
-    count = len(terms) if settings.learn_weights else 1
-    held_out = HeldOut(sample, settings.smoothing, count, progress)
-    load_features(terms, held_out.rows, progress.part(0, 0.2))
-    scores = np.zeros((count, len(held_out.rows.classes), len(held_out.rows)), np.float32)
-    for index, (term, subprogress) in enumerate(progress.part(0.2, 0.9).shared(terms)):
-        scores[index % count] += held_out.scores(term, subprogress)
-    first = Coefficients(np.ones(count), np.zeros(scores.shape[1]))
-    coefficients = LogLoss(held_out.rows, held_out.start(classifier.uses_prior)).fit(
-        scores, first, 1.0, np.full(count, _L2), progress
-    )
-    return _with_coefficients(
-        classifier, Coefficients(np.resize(coefficients.weights, len(terms)), coefficients.offsets), sample
-    )
+def weighting_limit(training: TrainingData) -> int:
+    """Return the number of rows that is enough to choose families and fit weights on."""
+    width = len(training.dataset.schema.predictors) + text_bytes_per_row(training) / _BYTES_PER_CELL
+    return int(np.clip(_WEIGHTING_CELLS / width, *_WEIGHTING_ROWS))
 
 
-def _with_coefficients(classifier: Classifier, coefficients: Coefficients, sample: TrainingData) -> Classifier:
-    return replace(
-        classifier, tuning=coefficients.tuning.for_classes(sample.sample.classes, classifier.statistics.classes)
-    )
+def weighting_rows(training: TrainingData) -> TrainingData:
+    examples = training.sample.at_most(weighting_limit(training))
+    return replace(training, selection=Selection(examples.table.positions[examples.rows], examples.weights))
+
+
+def _out_of_fold(training: TrainingData, terms: int, progress: Progress) -> OutOfFold:
+    sample = sampled(weighting_rows(training))
+    return OutOfFold(sample, terms if terms <= MOST_WEIGHTED_TERMS else 1, progress)
+
+
+def _weighted(terms: list[Term], out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Recipe:
+    load_features(terms, out_of_fold.rows, progress.part(0, 0.3))
+    shared = settings.calibrate and not settings.learn_weights
+    # Auto's bins are cut once, by a rule that is strict enough not to flatter them.
+    relearn = settings.variant is not Variant.AUTO
+    tuning = fit_tuning(terms, out_of_fold, settings.smoothing, progress.part(0.3, 1), shared=shared, relearn=relearn)
+    return Recipe(tuple(terms), tuning, out_of_fold.rows.classes)

@@ -3,7 +3,17 @@
 from nbgui.core.choices import Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading
-from nbgui.core.features.features import BinsOf, CategoryOf, CountsOf, DatePartOf, NumberOf, TfIdfOf, WordsOf
+from nbgui.core.features.features import (
+    BagFeature,
+    BinsOf,
+    CategoryOf,
+    CountsOf,
+    DatePartOf,
+    NumberOf,
+    OptionsOf,
+    TfIdfOf,
+    WordsOf,
+)
 from nbgui.core.messages import Refusal
 from nbgui.core.model.terms.aode import AODE
 from nbgui.core.model.terms.base import Term
@@ -19,7 +29,7 @@ from nbgui.core.settings import Family, Settings, Variant, Words
 _MOST_NUMBERS_AS_CATEGORIES = 20
 _TEXT_FAMILIES = (Family.MULTINOMIAL, Family.BERNOULLI, Family.COMPLEMENT)
 _NUMBER_FAMILIES = (Family.GAUSSIAN, Family.KERNEL, Family.BINNED, Family.CATEGORICAL, *_TEXT_FAMILIES)
-_COUNTING = {Family.MULTINOMIAL: Multinomial, Family.COMPLEMENT: Complement}
+_COUNTING = (Family.MULTINOMIAL, Family.COMPLEMENT)
 _LINKING = {Variant.TAN: TAN, Variant.AODE: AODE}
 
 
@@ -27,6 +37,8 @@ def families_for(column: ColumnReading) -> tuple[Family, ...]:
     """Return the families that a column can take, its textbook one first."""
     if column.kind is Kind.TEXT:
         return _TEXT_FAMILIES
+    if column.option_separator:
+        return (Family.BERNOULLI,)
     if column.kind is Kind.NUMBER:
         return _NUMBER_FAMILIES
     if column.kind is Kind.CATEGORY and column.is_numeric and not column.kind_is_chosen:
@@ -61,12 +73,12 @@ def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
     for column in columns:
         family = family_of(column, settings)
         if column.kind is Kind.TEXT:
-            terms.append(_text_term(column.name, family, settings))
+            terms.append(text_term(column.name, family, settings))
         elif family in _COUNTING:
             counted.setdefault(family, []).append(column.name)
         else:
             terms += _cell_terms(dataset.table[column.name], family, settings)
-    terms += [_COUNTING[family](CountsOf(tuple(names))) for family, names in counted.items()]
+    terms += [_counting_term(CountsOf(tuple(names)), family, settings) for family, names in counted.items()]
     if settings.variant not in _LINKING:
         return terms
     members = tuple(term.feature for term in terms if isinstance(term, Categorical))
@@ -90,19 +102,26 @@ def _refuse_misfits(columns: list[ColumnReading], settings: Settings) -> None:
         raise Refusal(f"variant_needs_{needs}", variant=settings.variant, columns=[c.name for c in columns])
 
 
-def _text_term(name: str, family: Family, settings: Settings) -> Term:
-    if family is Family.BERNOULLI:
-        return Bernoulli(WordsOf(name, settings.tokenizing, True, settings.min_count))
-    words = TfIdfOf if settings.words is Words.TFIDF else WordsOf
-    return _COUNTING[family](words(name, settings.tokenizing, settings.words is Words.PRESENCE, settings.min_count))
+def text_term(name: str, family: Family, settings: Settings) -> Term:
+    """Return the textbook term of a text column."""
+    kind = TfIdfOf if settings.words is Words.TFIDF and family is not Family.BERNOULLI else WordsOf
+    presence = settings.words is Words.PRESENCE or family is Family.BERNOULLI
+    words = kind(name, settings.effective_tokenizing, presence, settings.min_count, settings.cleans_text)
+    return Bernoulli(words) if family is Family.BERNOULLI else _counting_term(words, family, settings)
+
+
+def _counting_term(feature: BagFeature, family: Family, settings: Settings) -> Term:
+    return Complement(feature) if family is Family.COMPLEMENT else Multinomial(feature, settings.denominator)
 
 
 def _cell_terms(column: Column, family: Family, settings: Settings) -> list[Term]:
     name, kind = column.reading.name, column.reading.kind
+    if column.reading.option_separator:
+        return [Bernoulli(OptionsOf(name))]
     if kind is Kind.DATE:
         return [Categorical(DatePartOf(name, "month")), Categorical(DatePartOf(name, "weekday"))]
     if family is Family.GAUSSIAN:
-        return [Gaussian(NumberOf(name))]
+        return [Gaussian(NumberOf(name), settings.variance)]
     if family is Family.KERNEL:
         return [KernelDensity(NumberOf(name))]
     if family is Family.BERNOULLI:

@@ -20,10 +20,11 @@ from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count
 from nbgui.core.fitting.word_inference import InferredWeights, Seeds, infer_weights, keyword_seeds
 from nbgui.core.fitting.word_space import WordSpace, word_space
 from nbgui.core.messages import Notice
-from nbgui.core.model.classifier import Classifier, Tuning
+from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.model.terms.tables import log_sum
+from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
@@ -83,7 +84,7 @@ def can_use_unlabelled(dataset: Dataset, settings: Settings) -> bool:
 
 def text_features(dataset: Dataset, settings: Settings) -> list[ScaledWordsOf]:
     """How the text columns are read for inference. One whose family the user chose is left to that family."""
-    tokenizing = settings.tokenizing
+    tokenizing = settings.effective_tokenizing
     options = replace_fields(tokenizing, ngrams=max(tokenizing.ngrams, 2), punctuation=True, ends=True)
     return [
         ScaledWordsOf(column.name, options, presence=True, min_count=settings.min_count)
@@ -155,7 +156,7 @@ class _Learner:
         statistics = SufficientStatistics(examples.classes, examples.class_weights + has_no_row, tuple(counts), rows)
         # Rows chosen for what they teach say little about the class shares, so the offsets cancel their prior.
         offsets = weights[0] * inferred.offsets - np.log(statistics.class_weights + self.settings.smoothing)
-        tuning = Tuning(np.array(term_weights), offsets - offsets.mean())
+        tuning = Tuning(np.array(term_weights), offsets - offsets.mean(), self.settings.smoothing, None)
         return Classifier(self.dataset.schema, self.settings, tuple(terms), statistics, tuning)
 
     def _terms(self, examples: Examples, inferred: InferredWeights) -> tuple[list[Term], list[Counts]]:
@@ -211,7 +212,8 @@ def _scores(
 ) -> Sequence[Floats]:
     """What the inferred words, and the usual model's other terms, add to the (classes, cases) scores."""
     inferred = learner.infer(_with_classes(known, usual.statistics.classes), progress)
-    others = usual.score_terms(cases, learner.other_terms(usual), np.zeros(len(usual.classes)))
+    nothing = np.zeros((len(usual.classes), len(cases)))
+    others = sum((usual.term_scores(cases, term, None) for term in learner.other_terms(usual)), nothing)
     return inferred.scores(learner.space.read(cases)), others - others.mean(0)
 
 

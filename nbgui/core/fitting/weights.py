@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.model.classifier import Tuning
 from nbgui.core.model.decisions import posterior
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
@@ -25,10 +24,6 @@ class Coefficients:
     """(terms,)"""
     offsets: Floats
     """(classes,)"""
-
-    @property
-    def tuning(self) -> Tuning:
-        return Tuning(np.repeat(self.weights[:, None], len(self.offsets), axis=1), self.offsets)
 
 
 class LogLoss:

@@ -7,39 +7,25 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 from msgspec import field
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
-from nbgui.core.data.values import positions_in
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.features.features import Feature
 from nbgui.core.messages import Refusal
 from nbgui.core.model.decisions import Answers, posterior
+from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio, log_of
+from nbgui.core.model.tuning import Blend, Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.runtime.arrays import Floats, blocks, take_rows
+from nbgui.core.runtime.arrays import Floats, blocks
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Prior, Settings
-
-
-class Tuning(Saved, frozen=True, eq=False):
-    """Learned on top of the counts: each term is multiplied by its weight, and each class gains an offset."""
-
-    weights: Floats = field(name="weights")
-    """(terms, classes), none negative."""
-    offsets: Floats = field(name="offsets")
-    """(classes,)"""
-
-    def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
-        """From the order of `known` to that of `wanted`. A new class takes the mean of the others."""
-        sources, learned = positions_in(known, wanted), np.vstack([self.weights, self.offsets]).T
-        widened = (take_rows(learned, sources) + (sources < 0)[:, None] * learned.mean(0)).T
-        return type(self)(widened[:-1], widened[-1])
 
 
 class Weighting(Saved, frozen=True):
@@ -81,6 +67,10 @@ class Classifier:
     """For each term, the share of the uncertainty about the class that it removes alone."""
     record: ValidationSummary | None = None
     """How it did in validation, with exactly these settings."""
+    fingerprint: Fingerprint | None = None
+    """Recognises rows that it has counted."""
+    profile: TrainingProfile | None = None
+    """The coarse distribution of the training rows, to compare a new file with."""
 
     def __post_init__(self) -> None:
         check_smoothing(self.terms, self.settings)
@@ -136,6 +126,11 @@ class Classifier:
         """Otherwise a probability of 0 or 1 is only rounding."""
         return self.settings.smoothing == 0 or not self.priors.all()
 
+    @property
+    def has_stale_weights(self) -> bool:
+        """Whether λ has moved since the weights were fitted."""
+        return self.tuning is not None and self.tuning.smoothing != self.settings.smoothing
+
     def with_settings(self, settings: Settings) -> Self:
         """With the λ, priors and costs of `settings`. The counts are shared, so this is instant."""
         live = self.settings.with_live_part_of(settings)
@@ -170,34 +165,72 @@ class Classifier:
         return None if self.tuning is None else self.tuning.weights[term]
 
     def weighted(self, term: int, logs: Floats) -> Floats:
-        """A term's (classes, ...) log factors as they enter the score."""
+        """Multiply a term's (classes, ...) log factors by its weight."""
         if self.tuning is None:
             return logs
-        weights = self.tuning.weights[term].reshape(-1, *[1] * (logs.ndim - 1))
-        return np.asarray((logs if weights.all() else np.where(weights == 0, 0, logs)) * weights)
+        return scale_logs(logs, self.tuning.weights[term].reshape(-1, *[1] * (logs.ndim - 1)))
 
-    def score_terms(self, cases: Cases, terms: Iterable[int], start: Floats) -> Floats:
-        """(classes, rows): `start` plus what those terms add."""
-        scores = np.repeat(start[:, None], len(cases), axis=1)
-        for term in terms:
-            scores += self.weighted(term, self.likelihood(term).score(cases))
+    def blend(self, cases: Cases) -> Blend | None:
+        """Return how these rows' blanks change the weights, or None if the weights are fixed."""
+        if self.tuning is None or self.tuning.fallback is None:
+            return None
+        known = [self.likelihood(term).score(cases).any(0) for term in cases.progress.quiet().each(self._all_terms)]
+        return self.tuning.fallback.blend(np.array(known))
+
+    def blended(self, term: int, logs: Floats, alone: Floats, blend: Blend | None) -> Floats:
+        """Return what a term adds to rows, given its (classes, rows) log factors as fitted and alone."""
+        if blend is None or self.tuning is None or self.tuning.fallback is None:
+            return self.weighted(term, logs)
+        fitted = scale_logs(self.weighted(term, logs), blend.fitted[term])
+        return fitted + scale_logs(alone, blend.alone[term] * self.tuning.fallback.weights[term])
+
+    def start_of(self, blend: Blend | None) -> Floats:
+        """Return the (classes, rows) scores before any evidence, with one column for all rows if there is no blend."""
+        if blend is None or self.tuning is None or self.tuning.fallback is None:
+            return self.start[:, None]
+        offsets = self.tuning.offsets[:, None] * blend.offsets + self.tuning.fallback.offsets.T @ blend.alone
+        return np.asarray(log_of(self.priors)[:, None] + offsets)
+
+    def term_scores(self, cases: Cases, term: int, blend: Blend | None) -> Floats:
+        """Return what one term adds to each row, as (classes, rows)."""
+        likelihood = self.likelihood(term)
+        logs = likelihood.score(cases)
+        return self.blended(term, logs, logs if blend is None else likelihood.score_alone(cases, logs), blend)
+
+    def scores(self, cases: Cases) -> Floats:
+        """Return each class's log score in each row, as (classes, rows). This is the one scoring path."""
+        fallback = None if self.tuning is None else self.tuning.fallback
+        scores, known = np.repeat(self.start[:, None], len(cases), axis=1), []
+        for term in cases.progress.quiet().each(self._all_terms):
+            logs = self.likelihood(term).score(cases)
+            scores += self.weighted(term, logs)
+            if fallback is not None:
+                known.append(logs.any(0))
+        if fallback is None or not len(rows := np.flatnonzero(fallback.lacks_evidence(np.array(known)))):
+            return scores
+        partial, blend = cases[rows], fallback.blend(np.array(known)[:, rows])
+        terms = cases.progress.quiet().each(self._all_terms)
+        scores[:, rows] = sum((self.term_scores(partial, term, blend) for term in terms), self.start_of(blend))
         return scores
 
     def probabilities(self, cases: Cases, progress: Progress) -> Floats:
-        """(classes, rows)"""
+        """Return each class's probability in each row, as (classes, rows)."""
         load_features(self.terms, cases, progress.part(0, 0.5))
-        everything = range(len(self.terms))
+        cases = replace(cases, progress=progress)
         result = np.empty((len(self.classes), len(cases)))
 
         def fill(rows: slice) -> None:
-            scores = self.score_terms(cases[rows], progress.quiet().each(everything), self.start)
-            result[:, rows] = posterior(scores)
+            result[:, rows] = posterior(self.scores(cases[rows]))
 
         list(in_parallel(fill, progress.part(0.5, 1).each(blocks(len(cases), len(self.classes)))))
         return result
 
     def classify(self, cases: Cases, progress: Progress) -> Answers:
         return Answers.of(self.classes, self.probabilities(cases, progress), self.settings.decision)
+
+    @property
+    def _all_terms(self) -> range:
+        return range(len(self.terms))
 
     @cached_property
     def _likelihoods(self) -> dict[int, Likelihood]:
@@ -206,6 +239,11 @@ class Classifier:
     @cached_property
     def _latest_table(self) -> dict[tuple[int, int], LikelihoodTable]:
         return {}
+
+
+def scale_logs(logs: Floats, weights: Floats) -> Floats:
+    """Multiply log factors by weights. A weight of 0 silences even a factor that rules a class out."""
+    return np.asarray((logs if weights.all() else np.where(weights == 0, 0, logs)) * weights)
 
 
 def load_features(terms: Iterable[Term], cases: Cases, progress: Progress) -> None:
@@ -218,8 +256,6 @@ def load_features(terms: Iterable[Term], cases: Cases, progress: Progress) -> No
 def check_smoothing(terms: Iterable[Term], settings: Settings) -> None:
     if settings.smoothing == 0 and any(term.needs_smoothing for term in terms):
         raise Refusal("complement_needs_smoothing")
-    if settings.smoothing == 0 and settings.is_tuned:
-        raise Refusal("tuning_needs_smoothing")
 
 
 def check_typed_priors(classes: tuple[str, ...], settings: Settings) -> None:

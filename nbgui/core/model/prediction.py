@@ -16,6 +16,7 @@ from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 
 _ROWS_AT_A_TIME = 50_000
+_BLANK_ROW = Cases(Table({}, np.arange(1)))
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def classify_table(classifier: Classifier, table: Table, progress: Progress) -> 
     """Classify every row. Remarks cover ties, doubt, and values that are unseen or unreadable."""
     cases = Cases(table, progress=progress)
     answers = classifier.classify(cases, progress.part(0, 0.8))
-    by_prior = (answers.probabilities == posterior(classifier.start[:, None])).all(0)
+    by_prior = (answers.probabilities == posterior(classifier.start_of(classifier.blend(_BLANK_ROW)))).all(0)
     remarks = [
         Remark("no_answer", np.flatnonzero(answers.chosen < 0)),
         Remark("tie", np.flatnonzero(answers.tied)),
@@ -52,7 +53,11 @@ def classify_table(classifier: Classifier, table: Table, progress: Progress) -> 
         rows = slice(start, start + _ROWS_AT_A_TIME)
         for code, mention in _mentions(classifier, cases[rows], np.flatnonzero(answers.chosen[rows] < 0), subprogress):
             remarks.append(Remark(code, replace(mention, rows=mention.rows + start)))
-    features = (feature for term in classifier.terms for feature in term.features)
+    features = [feature for term in classifier.terms for feature in term.features]
+    for name, feature in {one.columns[0]: one for one in features if one.reads_numbers}.items():
+        if (wild := feature.distrusted(cases)) is not None and len(wild_rows := np.flatnonzero(wild)):
+            cells = table[name].texts.take(wild_rows).combine_chunks()
+            remarks.append(Remark("wild_value", Mention(name, wild_rows, cells)))
     as_numbers = {name for one in features if one.reads_numbers for name in one.columns}
     for name in filter(table.columns.__contains__, classifier.columns):
         column = table[name]
@@ -74,9 +79,7 @@ def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags 
     doubtful = np.flatnonzero(ruled_out.any(0))
     for start in cases.progress.quiet().each(range(0, len(doubtful), _ROWS_AT_A_TIME)):
         rows = doubtful[start : start + _ROWS_AT_A_TIME]
-        ruled_out[:, rows] = np.isneginf(
-            classifier.score_terms(cases[rows], range(len(classifier.terms)), classifier.start)
-        )
+        ruled_out[:, rows] = np.isneginf(classifier.scores(cases[rows]))
     return np.asarray(ruled_out)
 
 

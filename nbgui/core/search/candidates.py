@@ -14,7 +14,15 @@ _TEXT_SMOOTHING = 0.3
 
 def standard(given: Settings) -> Settings:
     """The textbook model, with what the user has said about columns and words."""
-    return replace(given, variant=Variant.AUTO, smoothing=1.0, stage=None, learn_weights=False, calibrate=False)
+    return replace(
+        given,
+        variant=Variant.STANDARD,
+        clean_text=True,
+        smoothing=1.0,
+        stage=None,
+        learn_weights=False,
+        calibrate=False,
+    )
 
 
 def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
@@ -51,7 +59,7 @@ def additive_settings(sample: TrainingData, given: Settings, stage: Stage) -> Se
     """λ is one row, whatever a row weighs; less with text, where most words are met only once."""
     rows = _TEXT_SMOOTHING if _has_text(sample) else 1.0
     smoothing = float(f"{rows * sample.sample.row_weights.mean():.2g}")
-    return replace(standard(given), variant=Variant.BEST, stage=stage, smoothing=smoothing)
+    return replace(standard(given), variant=Variant.ADDITIVE, stage=stage, smoothing=smoothing)
 
 
 def _has_text(sample: TrainingData) -> bool:

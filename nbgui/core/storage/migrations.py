@@ -7,7 +7,17 @@ Document: TypeAlias = dict[str, Any]
 """Decoded JSON, with its format's `version`."""
 Migration: TypeAlias = Callable[[Document], Document]
 
-MODEL_MIGRATIONS: Mapping[int, Migration] = {}
+
+def _model_1_to_2(model: Document) -> Document:
+    """Format 1's Auto is now Standard, and its search winners are the additive variant."""
+    settings = model["settings"]
+    settings["variant"] = {"auto": "standard", "best": "additive"}.get(settings["variant"], settings["variant"])
+    if model["tuning"] is not None:
+        model["tuning"] |= {"smoothing": settings["smoothing"], "fallback": None}
+    return model | {"fingerprint": None, "profile": None}
+
+
+MODEL_MIGRATIONS: Mapping[int, Migration] = {1: _model_1_to_2}
 """By the version that each one reads."""
 
 

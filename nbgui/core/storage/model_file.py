@@ -12,22 +12,24 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct, field
 
-from nbgui.core.data.cases import Examples
 from nbgui.core.data.dataset import Schema
-from nbgui.core.data.table import Table
 from nbgui.core.features.counts import Crosstab, SufficientStatistics
 from nbgui.core.messages import Refusal
-from nbgui.core.model.classifier import Classifier, Tuning, Weighting
+from nbgui.core.model.classifier import Classifier, Weighting
+from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.profile import TrainingProfile
+from nbgui.core.model.tuning import Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
+from nbgui.core.storage.privacy import blank_example, without_private_details
 from nbgui.core.storage.saved_terms import SavedTerm
 
 FORMAT = "nbgui-model"
-VERSION = 1
+VERSION = 2
 MAX_UNPACKED_BYTES = 4 << 30
 
 
@@ -49,6 +51,8 @@ class SavedModel(Saved, frozen=True):
     weighting: Weighting = field(name="weighting")
     usefulness: tuple[float, ...] = field(name="usefulness")
     record: ValidationSummary | None = field(name="record")
+    fingerprint: Fingerprint | None = field(name="fingerprint")
+    profile: TrainingProfile | None = field(name="profile")
 
 
 _PARTS = SavedModel.__struct_fields__[2:]
@@ -62,6 +66,7 @@ def save_model(classifier: Classifier, path: Path) -> None:
 
 def encode_model(classifier: Classifier) -> bytes:
     """Return the content of a model file."""
+    classifier = without_private_details(classifier)
     arrays, content = BytesIO(), BytesIO()
     saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
     manifest = msgspec.json.encode(saved, enc_hook=lambda array: _pack(array, arrays))
@@ -151,12 +156,9 @@ def _validate(classifier: Classifier, progress: Progress) -> None:
     )
     _check(len(terms) == len(statistics.terms) == len(classifier.usefulness) > 0 and classifier.schema.target in names)
     _check(classifier.weighting.scale > 0 and all(0 <= value <= 1 for value in classifier.usefulness))
-    if tuning is not None:
-        _check(tuning.weights.shape == (len(terms), classes) and tuning.offsets.shape == (classes,))
-        _check((tuning.weights >= 0).all())
+    _check(tuning is None or tuning.is_sound(len(terms), classes))
     _check({column for term in terms for column in term.columns} <= set(names))
-    blank = Table({}, np.arange(1))
-    example = Examples(blank, classes=statistics.classes, labels=np.zeros(1, np.intp))
+    example = blank_example(classifier)
     for term, counts in zip(progress.part(0, 0.5).each(terms), statistics.terms, strict=True):
         for part, expected in zip(counts, term.count(example), strict=True):
             _check(type(part) is type(expected) and part.is_sound(classes))

@@ -1,4 +1,4 @@
-"""The likelihood families, one a module."""
+"""The terms that a model file may hold."""
 
 from typing import TypeAlias
 
@@ -8,11 +8,11 @@ from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.complement import Complement
 from nbgui.core.model.terms.conditional import Conditional
 from nbgui.core.model.terms.gaussian import Gaussian
+from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.model.terms.joint import Joint
 from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
 
 _Textbook: TypeAlias = Categorical | Gaussian | KernelDensity | Multinomial | Complement | Bernoulli
-SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Joint | NgramComplement | NgramRidge
-"""The terms that a model file may hold. Their class and field names are part of its format."""
+SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Joint | NgramComplement | NgramRidge | InferredWords

@@ -7,17 +7,20 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.io.open_for_model import open_for_model, table_of_cells
+from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.corrected_export import open_to_add
 from nbgui.core.workflows.train import Trained
 from nbgui.core.workflows.update import add_rows
 
 
-def add_source(classifier: Classifier, source: Source, reading: ReadOptions, progress: Progress) -> Trained:
+def add_source(
+    classifier: Classifier, source: Source, reading: ReadOptions, progress: Progress, *, again: bool = False
+) -> Trained:
     opening = progress.part(0, 0.5)
-    dataset = open_for_model(source, classifier.schema, reading, opening, needed=classifier.columns, labelled=True)
-    trained = add_rows(classifier, dataset, progress.part(0.5, 1))
+    dataset = open_to_add(classifier, source, reading, opening)
+    trained = add_rows(classifier, dataset, progress.part(0.5, 1), again=again)
     return replace(trained, notices=(*trained.notices, *(notice.without_fixes() for notice in dataset.notices)))
 
 
@@ -33,5 +36,8 @@ def add_case(classifier: Classifier, cells: Mapping[str, str], label: str, progr
     )
     table = table_of_cells(replace_fields(schema, columns=tuple(columns)), row)
     return add_rows(
-        classifier, Dataset(Source(), DataChoices(), ReadOptions(), (), schema, table, False, 1, ()), progress
+        classifier,
+        Dataset(Source(), DataChoices(), ReadOptions(), (), schema, table, False, 1, ()),
+        progress,
+        again=True,
     )

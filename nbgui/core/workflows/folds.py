@@ -11,14 +11,17 @@ from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.features.features import ordinals
 from nbgui.core.fitting.count import count_examples, count_rows, learn_terms
+from nbgui.core.fitting.fit import fit_recipe, weighting_limit
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_FOLDS, Settings
+from nbgui.core.settings import MAX_FOLDS, Settings, Variant
 from nbgui.core.workflows.train import fit
 
 MOST_CELLS_KEPT = 20_000_000
+_LEAVE_ONE_OUT_RECIPES = 10
 CountFolds = Callable[[int, int], SufficientStatistics]
 
 
@@ -27,16 +30,13 @@ def fold_classifiers(
 ) -> Iterator[Classifier]:
     """Fit each fold's classifier, in order. Only what is learned before counting, such as bins, is redone in each."""
     if settings.is_tuned:
-        for fold, subprogress in progress.shared(range(split.fold_count)):
-            yield fit(outside(training, split, fold), settings, subprogress).classifier
+        yield from _tuned_classifiers(training, split, settings, progress, at_once=at_once)
         return
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
     fixed = [term for term in plan if not term.learns]
     learning = [term for term in plan if term.learns]
-    counter = _counted_at_once if at_once else _counted_on_demand
-    count = counter(fixed, training, split, progress.part(0, 0.4))
-    rests = _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
+    rests = _counts_outside_each(fixed, training, split, progress.part(0, 0.4), at_once=at_once)
     for (fold, subprogress), statistics in zip(
         progress.part(0.4, 1).shared(range(split.fold_count)), rests, strict=True
     ):
@@ -50,6 +50,47 @@ def fold_classifiers(
                 statistics.classes, statistics.class_weights, statistics.terms + recounted.terms, statistics.rows
             )
         yield Classifier(training.dataset.schema, settings, tuple(terms), statistics)
+
+
+def _tuned_classifiers(
+    training: TrainingData, split: Split, settings: Settings, progress: Progress, *, at_once: bool
+) -> Iterator[Classifier]:
+    """Fit each fold from its own training rows or, where that would be slow, let several folds share one recipe.
+
+    A shared recipe is learned from rows that none of its folds tests, and each fold still has its own counts.
+    """
+    recipes = _recipe_count(training, split, settings)
+    if recipes == split.fold_count:
+        for fold, subprogress in progress.shared(range(split.fold_count)):
+            yield fit(outside(training, split, fold), settings, subprogress).classifier
+        return
+
+    def sharing(first_fold: int) -> Iterator[Classifier]:
+        is_tested = (split.folds >= 0) & (split.folds % recipes == first_fold)
+        folds = np.where(is_tested, split.folds // recipes, ALWAYS_TRAINS)
+        part = replace(split, folds=folds, fold_count=len(range(first_fold, split.fold_count, recipes)))
+        recipe = fit_recipe(replace(training, selection=split.selection(~is_tested)), settings, progress.quiet())
+        for statistics in _counts_outside_each(list(recipe.terms), training, part, progress.quiet(), at_once=at_once):
+            yield recipe.with_counts(statistics, training.dataset.schema, settings)
+
+    sources = [sharing(first_fold) for first_fold in range(recipes)]
+    for fold in progress.each(range(split.fold_count)):
+        yield next(sources[fold % recipes])
+
+
+def _recipe_count(training: TrainingData, split: Split, settings: Settings) -> int:
+    if settings.searches or settings.variant is Variant.ADDITIVE or can_use_unlabelled(training.dataset, settings):
+        return split.fold_count
+    if len(split.positions) >= 2 * weighting_limit(training):  # half of the rows already fill the sample
+        return min(split.fold_count, 2)
+    return split.fold_count if split.fold_count <= MAX_FOLDS else _LEAVE_ONE_OUT_RECIPES
+
+
+def _counts_outside_each(
+    terms: list[Term], training: TrainingData, split: Split, progress: Progress, *, at_once: bool
+) -> Iterator[SufficientStatistics]:
+    count = (_counted_at_once if at_once else _counted_on_demand)(terms, training, split, progress)
+    return _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
 
 
 def fit_in_memory(training: TrainingData, split: Split, settings: Settings, progress: Progress) -> bool:

@@ -7,19 +7,23 @@ import numpy as np
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import positions_in
+from nbgui.core.evaluation.drift import profile_of
 from nbgui.core.fitting.count import training_data
-from nbgui.core.fitting.fit import fit_classifier
+from nbgui.core.fitting.fit import fit_classifier, refit_weights
 from nbgui.core.fitting.sampling import sample_limit
+from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_notices, learnable_classes
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import posterior
+from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.terms.tables import log_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.finding import find_best
 from nbgui.core.search.leaderboard import Leaderboard
-from nbgui.core.settings import Settings
+from nbgui.core.settings import Family, Settings, Variant
 
 _USEFULNESS_ROWS = 2000
 
@@ -40,25 +44,50 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     """
     training, weighting = training_data(dataset, progress.part(0, 0.05))
     if not dataset.is_sample:
-        refuse_few_classes(training.sample.classes.filter(training.sample.class_weights > 0).to_pylist(), dataset)
+        refuse_few_classes(_learnable_classes(training, settings, progress.quiet()), dataset)
     trained = fit(training, settings, progress.part(0.05, 0.95))
     classifier = trained.classifier
     refuse_few_classes(list(classifier.classes), dataset)
     usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
-    classifier = replace(classifier, weighting=weighting, usefulness=usefulness)
+    fingerprint = Fingerprint.of(training.sample, classifier.columns)
+    classifier = replace(classifier, weighting=weighting, usefulness=usefulness, fingerprint=fingerprint)
+    classifier = replace(classifier, profile=profile_of(classifier, training.sample))
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
-    if settings.is_tuned and (rows := min(sample_limit(training), len(training.sample))) < classifier.statistics.rows:
+    notices += idle_settings(classifier)
+    if settings.variant is Variant.AUTO:
+        notices += inference_notices(classifier, dataset)
+    is_searched = settings.variant in (Variant.BEST, Variant.ADDITIVE)
+    if is_searched and (rows := min(sample_limit(training), len(training.sample))) < classifier.statistics.rows:
         notices.append(Notice("tuned_on_sample", {"rows": rows}))
     return Trained(classifier, tuple(notices), trained.leaderboard)
 
 
 def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
     """Fit a classifier on these rows alone. Validation calls it on each fold's training rows."""
+    if settings.variant is Variant.AUTO:
+        return Trained(
+            fit_with_unlabelled(training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress)
+        )
     if not settings.searches:
         return Trained(fit_classifier(training, settings, progress))
     outcome = find_best(training, settings, progress.part(0, 0.8))
     classifier = fit_classifier(training, outcome.settings, progress.part(0.8, 1))
     return Trained(replace(classifier, record=outcome.record), outcome.notices, outcome.leaderboard)
+
+
+@abandonable
+def follow_smoothing(classifier: Classifier, dataset: Dataset, progress: Progress) -> Classifier:
+    """Fit the weights again after λ has moved. The result equals training afresh at that λ."""
+    training, _ = training_data(dataset, progress.part(0, 0.1))
+    if any(term.family is Family.INFERRED_WORDS for term in classifier.terms):  # λ also shapes what they infer
+        return train(dataset, classifier.settings, progress).classifier
+    return refit_weights(classifier, training, progress.part(0.1, 1))
+
+
+def _learnable_classes(training: TrainingData, settings: Settings, progress: Progress) -> list[str]:
+    if settings.variant is Variant.AUTO:
+        return learnable_classes(training, settings, progress)
+    return list(training.sample.classes.filter(training.sample.class_weights > 0).to_pylist())
 
 
 def refuse_few_classes(classes: list[str], dataset: Dataset) -> None:
@@ -72,6 +101,8 @@ def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
     """Refuse priors or costs that name a class which does not exist."""
     costs = settings.decision.costs
     named = {*settings.typed_priors, *costs, *(answer for answers in costs.values() for answer in answers)}
+    if settings.decision.cut_off is not None:
+        named.add(settings.decision.cut_off.name)
     if unknown := sorted(named - set(classes)):
         raise Refusal("unknown_classes", classes=unknown, known=classes)
 
@@ -87,7 +118,9 @@ def _usefulness(classifier: Classifier, sample: Examples, progress: Progress) ->
 
     guessing = error(start[:, None]) or 1.0
     terms = progress.each(range(len(classifier.terms)))
-    return tuple(max(0.0, 1 - error(classifier.score_terms(sample, [term], start)) / guessing) for term in terms)
+    return tuple(
+        max(0.0, 1 - error(start[:, None] + classifier.term_scores(sample, term, None)) / guessing) for term in terms
+    )
 
 
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:

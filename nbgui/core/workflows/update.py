@@ -1,7 +1,5 @@
 """Adding rows to a trained model, without its old data."""
 
-from dataclasses import replace
-
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import Kind
@@ -16,20 +14,26 @@ from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Prior
+from nbgui.core.settings import Prior, Variant
 from nbgui.core.workflows.train import Trained
 
 
 @abandonable
-def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Trained:
+def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress, *, again: bool = False) -> Trained:
     """Count more rows into a classifier.
 
     The result equals training on all the rows at once, except that bins, links and weights are kept; notices name them.
+    Rows that the model has counted before are refused, unless they are to count `again`.
     """
     _, added_weighting = training_data(dataset, progress.part(0, 0.05))
     weighting = classifier.weighting.merged(added_weighting)
     weighted = added_weighting.rows > 0
     training = TrainingData(dataset, weighting.scale)
+    fingerprint = classifier.fingerprint
+    if fingerprint is not None and len(training.sample):
+        if not again and fingerprint.has_counted(training.sample):
+            raise Refusal("rows_already_counted")
+        fingerprint = fingerprint.with_rows(training.sample)
     terms = [
         term.extended(training, subprogress) for term, subprogress in progress.part(0.05, 0.4).shared(classifier.terms)
     ]
@@ -49,17 +53,23 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress) -> Tr
         settings = replace_fields(settings, prior=Prior.SMOOTHED, typed_priors={})
         notices.append(Notice("typed_priors_dropped", warning=True))
     kept = {what for term in terms for what in term.learns} | ({"weights"} if classifier.tuning else set())
+    if settings.variant is Variant.AUTO and classifier.tuning:
+        kept.add("choices")
     notices += [Notice(f"kept_{what}") for what in sorted(kept)]
     tuning = classifier.tuning and classifier.tuning.for_classes(classifier.statistics.classes, statistics.classes)
     schema = _with_new_spellings(classifier.schema, dataset.included)
-    changes = {
-        "schema": schema,
-        "terms": tuple(terms),
-        "statistics": statistics,
-        "tuning": tuning,
-        "weighting": weighting,
-    }
-    return Trained(replace(classifier, settings=settings, record=None, **changes), tuple(notices))  # type: ignore[arg-type]
+    updated = Classifier(
+        schema,
+        settings,
+        tuple(terms),
+        statistics,
+        tuning,
+        weighting,
+        classifier.usefulness,
+        fingerprint=fingerprint,
+        profile=classifier.profile,
+    )
+    return Trained(updated, tuple(notices))
 
 
 def _with_new_spellings(schema: Schema, added: Table) -> Schema:

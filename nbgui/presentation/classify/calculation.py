@@ -25,6 +25,7 @@ _INDENT = "    "
 _SKIPPED = {
     Use.BLANK: N_("Blank, so skipped: {names}"),
     Use.UNSEEN: N_("Never seen in training, so no evidence: {names}"),
+    Use.WILD: N_("Far outside the values seen in training, so no evidence: {names}"),
     Use.CONSTANT: N_("The same in all training rows, so no evidence: {names}"),
 }
 
@@ -110,7 +111,7 @@ def _as_logs(
             _added(math.log(prior) if prior else -math.inf, f"P({name}) = {worked_ratio(classifier.prior, index)}")
         ]
         if classifier.tuning is not None:
-            lines.append(_added(classifier.tuning.offsets[index], _("learned offset")))
+            lines.append(_added(explanation.start[index] - math.log(prior) if prior else 0, _("learned offset")))
         for step in listed:
             first, *parts = _factor_lines(step, step.evidence, name, index)
             weight = (

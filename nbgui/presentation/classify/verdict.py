@@ -12,7 +12,7 @@ from nbgui.core.model.terms.base import Use
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import formats
 from nbgui.presentation.classify.calculation import calculation, skipped
-from nbgui.presentation.evaluate.evaluation_tables import reliability
+from nbgui.presentation.evaluate.headlines import reliability
 from nbgui.presentation.feature_names import evidence_name
 from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
 from nbgui.presentation.grid import Field, Grid, class_names
@@ -136,7 +136,7 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
     answer, rival = explanation.contenders
     classes = [formats.shortened(name, 24) for name in explanation.classifier.classes]
     ranked = sorted(_named_pulls(explanation, texts).items(), key=lambda entry: -abs(entry[1]))
-    start, strongest = explanation.pull(explanation.classifier.start), ranked[:_MOST_BARS]
+    start, strongest = explanation.pull(explanation.start), ranked[:_MOST_BARS]
     rows = [(_("Prior"), start), *sorted(strongest, key=lambda entry: -entry[1])]
     rest = sum(_pull(explanation, step) for step in explanation.steps) - sum(pull for _name, pull in strongest)
     if len(ranked) > _MOST_BARS or abs(rest) > 0.005:

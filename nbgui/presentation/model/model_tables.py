@@ -47,6 +47,10 @@ FORMULAS = {
         "What a word adds was learned from the training texts, more freely where its counts differ between classes; "
         "it is divided by √(distinct words of the text)"
     ),
+    Family.INFERRED_WORDS: N_(
+        "“Count” is the labelled texts with the word, “Inferred” the unlabelled ones, shared among the classes. "
+        "What a word adds comes from both, and from words like it; it is divided by √(distinct words of the text)"
+    ),
     Family.AODE: N_(
         "The score averages, over every column as the parent, P(parent | class) × each P(value | parent, class)"
     ),

@@ -8,9 +8,11 @@ from nbgui.core.settings import Family, Settings, Variant
 from nbgui.presentation import names
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import N_, _
-from nbgui.presentation.wording import data, engine, search, validation, window
+from nbgui.presentation.wording import data, engine, labelling, search, validation, window
 
-TEMPLATES = data.TEMPLATES | engine.TEMPLATES | search.TEMPLATES | validation.TEMPLATES | window.TEMPLATES
+TEMPLATES = (
+    data.TEMPLATES | engine.TEMPLATES | labelling.TEMPLATES | search.TEMPLATES | validation.TEMPLATES | window.TEMPLATES
+)
 _SYSTEM_REASONS: dict[int | None, str] = {
     errno.ENOSPC: N_("the disk is full"),
     errno.EACCES: N_("permission was denied"),

@@ -12,7 +12,6 @@ TEMPLATES = {
     "unknown_classes": N_("A prior or cost was given for {classes}, but the classes are {known}."),
     "priors_all_zero": N_("At least one typed prior must be above 0."),
     "complement_needs_smoothing": N_("Complement naive Bayes needs λ above 0."),
-    "tuning_needs_smoothing": N_("Learned weights and calibrated probabilities need λ above 0."),
     # Training
     "no_class_column": N_("No column looks like a class. Choose the column to predict."),
     "no_usable_column": N_("No column is left to learn from. Use at least one column beside the class."),
@@ -37,7 +36,19 @@ TEMPLATES = {
     "columns_without_counts": N_("Nothing was counted in {columns}, so no evidence comes from there."),
     "learned_from_sample": N_("Every row was counted, but bins and links were chosen from a sample of {rows} rows."),
     "trained_on_rows": N_("Rows trained on: {rows}."),
+    "idle_prior": N_("The choice of priors has no effect: complement naive Bayes uses no prior."),
+    "idle_threshold": N_("The threshold has no effect: no number column has the Bernoulli family."),
+    "idle_bins": N_("The number of bins has no effect: no column is cut into bins."),
+    "idle_variance": N_("Dividing the variance by n − 1 has no effect: no column has a normal curve."),
+    "idle_denominator": N_("The denominator of 2λ has no effect: no column has the multinomial family."),
+    "idle_text_options": N_("The text options have no effect: no text column is in use."),
+    "idle_words": N_("The way of counting words has no effect: Bernoulli only asks whether a word is present."),
     # Adding rows
+    "rows_already_counted": N_(
+        "The model has already counted these rows, or many of them. Adding them would count them twice."
+    ),
+    "use_again": N_("{cause} To add them all the same, give --again."),
+    "kept_choices": N_("Auto's choice for each column was kept, with the limits outside which a number is ignored."),
     "rows_added": N_("Rows added: {rows}. The model has now learned from {total}."),
     "added_without_weights": N_("The new rows have no “{column}” column, so each counts as one average row."),
     "classes_added": N_("New classes: {classes}."),

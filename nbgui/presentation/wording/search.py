@@ -37,15 +37,15 @@ _STAGES = {
 
 def recipe_name(settings: Settings) -> str:
     """Such as: Binned numbers · λ = 0.1 · learned weights."""
-    if settings.variant is Variant.BEST and settings.stage is not None:
+    if settings.variant is Variant.ADDITIVE and settings.stage is not None:
         return _(_STAGES[settings.stage])
-    tokenizing, plain = settings.tokenizing, settings.variant is Variant.AUTO
+    tokenizing, plain = settings.tokenizing, settings.variant is Variant.STANDARD
     details = {
         _("Standard naive Bayes") if plain else _(names.VARIANTS[settings.variant]): True,
         _("{count} equally full bins").format(count=settings.binning.count): not settings.binning.supervised,
         _(names.TOKENIZERS[tokenizing.tokenizer]): tokenizing.tokenizer is Tokenizer.CHARACTERS,
         _("runs of up to {count}").format(count=tokenizing.ngrams): tokenizing.ngrams > 1,
-        _(names.WORDS[settings.words]): settings.words is not Words.COUNT,
+        _(names.WORDS[settings.words]): settings.words in (Words.PRESENCE, Words.TFIDF),
         f"λ = {settings.smoothing:g}": settings.smoothing != 1,
         _("learned weights"): settings.learn_weights,
         _("calibrated"): settings.calibrate,

@@ -20,6 +20,7 @@ _SMOOTHINGS = np.array(
 )
 _BIN_COUNTS = (3, 4, 5, 8, 10, 20, 50)
 _MOST_PRIORS_SHOWN = 5
+_SEARCH_ONLY = (Variant.BEST, Variant.ADDITIVE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class SettingsPanel(QWidget):
 
     def show_settings(self, settings: Settings, about: Circumstances) -> None:
         self.settings, self._families, tokenizing = settings, about.families, settings.tokenizing
-        offered = [variant for variant in Variant if variant is not Variant.BEST or variant is settings.variant]
+        offered = [variant for variant in Variant if variant not in _SEARCH_ONLY or variant is settings.variant]
         self.variant.offer((variant, _(names.VARIANTS[variant])) for variant in offered)
         self.variant_use.setText(_(names.VARIANT_USES[settings.variant]))
         bins = dict.fromkeys([*(Binning(False, count) for count in _BIN_COUNTS), settings.binning])
@@ -172,7 +173,7 @@ class SettingsPanel(QWidget):
         self.changed.emit(replace(self.settings, **changes))
 
     def _choose_variant(self, variant: Variant) -> None:
-        if self.settings.variant is Variant.BEST and variant is not Variant.BEST:
+        if self.settings.variant is Variant.ADDITIVE and variant is not Variant.ADDITIVE:
             self._change(variant=variant, stage=None, smoothing=1.0, learn_weights=False, calibrate=False)
         else:
             self._change(variant=variant)
@@ -206,9 +207,9 @@ class SettingsPanel(QWidget):
         settings = self.settings
         no_data = "" if about.has_data else _("Changing this needs the training data.")
         searched = _("The search chose this. Pick another variant to set it yourself.") * (
-            settings.variant is Variant.BEST
+            settings.variant is Variant.ADDITIVE
         )
-        fixed_smoothing = searched or (no_data if settings.is_tuned else "")
+        fixed_smoothing = searched
         uses_threshold = settings.variant is Variant.BERNOULLI or Family.BERNOULLI in settings.families.values()
         for control, why_not in (
             (self.target, no_data),

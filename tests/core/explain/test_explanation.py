@@ -38,7 +38,7 @@ def test_the_steps_add_up_to_the_score_of_the_prediction(settings):
     model = model_of(DATASET, settings)
     for row, probabilities in enumerate(probabilities_of(model, NEW)):
         explanation = explained(model, rows_of(NEW, [row]))
-        assert_allclose(model.start + sum(step.added for step in explanation.steps), explanation.scores)
+        assert_allclose(explanation.start + sum(step.added for step in explanation.steps), explanation.scores)
         assert_allclose(explanation.answers.probabilities[:, 0], probabilities)
         for evidence in (step.evidence for step in explanation.steps):
             if evidence.ratio is not None:

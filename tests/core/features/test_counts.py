@@ -31,7 +31,7 @@ from tests.building import (
 )
 
 TABLE, NEW = mixed_table(90), mixed_table(30, seed=1)
-MERGING = ["auto", "multinomial", "bernoulli", "complement", "unsmoothed", "pairs"]
+MERGING = ["standard", "multinomial", "bernoulli", "complement", "unsmoothed", "pairs"]
 
 
 def assert_alike(first, second, cases=NEW):

@@ -71,3 +71,17 @@ def _jieba() -> Any:
     library = jieba.Tokenizer()
     library.FREQ, library.total, library.initialized = jieba.dt.FREQ.copy(), jieba.dt.total, True
     return library
+
+
+def to_simplified(text: str) -> str:
+    """Convert traditional Chinese characters to simplified ones."""
+    if text.isascii():
+        return text
+    return "\0".join(map(_simplifier().convert, text.split("\0")))  # OpenCC stops at a NUL
+
+
+@lru_cache(maxsize=1)
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")

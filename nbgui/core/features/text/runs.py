@@ -5,17 +5,20 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.features.text.placeholders import MARKS
 from nbgui.core.features.text.tokens import kept
 from nbgui.core.runtime.arrays import Flags
+from nbgui.core.settings import TokenizerOptions
 
 SOFT_HYPHEN = "\u00ad"
 # Apostrophes and points join the letters or digits around them; alone they are signs.
-_UNKNOWN, _SPACE, _SIGN, _APOSTROPHE, _POINT, _HAN, _LETTER, _DIGIT = range(8)
+_UNKNOWN, _SPACE, _SIGN, _APOSTROPHE, _POINT, _EMOJI, _PLACEHOLDER, _HAN, _LETTER, _DIGIT = range(10)
+_EMOJI_BLOCKS = (range(0x2600, 0x27C0), range(0x2B00, 0x2C00), range(0x1F000, 0x1FB00))
 _KINDS = np.zeros(0x110000, np.uint8)  # by code point, filled as characters are met
 _KINDS[0x4E00:0xA000] = _HAN  # thousands of them in any Chinese data
 
 
-def split_runs(texts: pa.StringArray, *, punctuation: bool, characters: bool, whole: Flags) -> pa.ListArray:
+def split_runs(texts: pa.StringArray, options: TokenizerOptions, *, characters: bool, whole: Flags) -> pa.ListArray:
     """The runs of each text, or its single `characters`. A text marked in `whole` stays in one piece."""
     offsets = np.frombuffer(texts.buffers()[1], np.int32)[texts.offset : texts.offset + len(texts) + 1]
     data = texts.buffers()[2][offsets[0] : offsets[-1]]
@@ -36,7 +39,8 @@ def split_runs(texts: pa.StringArray, *, punctuation: bool, characters: bool, wh
     cuts = np.flatnonzero(starts)
     byte_cuts = np.append(byte_starts[cuts[:-1]], len(data)).astype(np.int32)
     runs = pa.StringArray.from_buffers(len(cuts) - 1, pa.py_buffer(byte_cuts), data)
-    return kept(np.searchsorted(cuts, text_starts), runs, kinds[cuts[:-1]] >= (_SIGN if punctuation else _HAN))
+    lowest_kept = _SIGN if options.punctuation else _EMOJI if options.emoji else _PLACEHOLDER
+    return kept(np.searchsorted(cuts, text_starts), runs, kinds[cuts[:-1]] >= lowest_kept)
 
 
 def is_chinese(character: str) -> bool:
@@ -67,6 +71,10 @@ def _kind(character: str) -> int:
     category, name = unicodedata.category(first), unicodedata.name(first, "")
     if name.startswith(("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH")) or first == "〇":
         return _HAN
+    if first in MARKS:
+        return _PLACEHOLDER
+    if category == "So" and any(ord(first) in block for block in _EMOJI_BLOCKS):
+        return _EMOJI
     if category == "Nd":
         return _DIGIT
     if first == SOFT_HYPHEN:

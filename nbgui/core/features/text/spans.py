@@ -1,10 +1,13 @@
 """Finds a text's words in the text as it was typed."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
 import pyarrow as pa
 
+from nbgui.core.features.text.chinese import to_simplified
+from nbgui.core.features.text.placeholders import NAMES, mark_in_place
 from nbgui.core.features.text.tokenizer import normalised, split_words
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import TokenizerOptions
@@ -18,13 +21,20 @@ class Span:
 
 
 def word_spans(text: str, tokenizing: TokenizerOptions) -> list[Span]:
-    # Decomposed, a text is the sum of its characters, so each place in it leads back to one that was typed.
-    forms = {character: _decomposed(character) for character in set(text)}
-    plain = "".join(forms[character] for character in text)
-    origins = [index for index, character in enumerate(text) for _ in forms[character]]
+    """Tokenize one text, and return each word with its position among the characters typed."""
+    read = mark_in_place(text) if tokenizing.placeholders else text
+    if tokenizing.simplify and len(simplified := to_simplified(read)) == len(read):
+        read = simplified
+    # Decomposed, a text is the sum of its characters, so each index in it leads back to one that was typed.
+    forms = {character: _decomposed(character) for character in set(read)}
+    plain = "".join(forms[character] for character in read)
+    origins = [index for index, character in enumerate(read) for _ in forms[character]]
+    marks = {name: f"{mark}+" for mark, name in NAMES.items()} if tokenizing.placeholders else {}
     spans, at = [], 0
     for word in split_words(pa.chunked_array([[text]], pa.string()), tokenizing, Progress()).words(0):
         wanted = _decomposed(word)
+        if word in marks and (run := re.compile(marks[word]).search(plain, at)):
+            wanted = run[0]
         found = plain.find(wanted, at)
         if found >= 0:
             at = found + len(wanted)

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chinese
+from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chinese, to_simplified
+from nbgui.core.features.text.placeholders import mark_private_details, name_marks
 from nbgui.core.features.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.features.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
 from nbgui.core.runtime.progress import Progress
@@ -27,11 +28,15 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     if tokenizing.tokenizer is Tokenizer.JIEBA:
         load_jieba(progress)
     steps = _steps(tokenizing)
+    if tokenizing.placeholders:
+        (split, slice_bytes), *rest = steps
+        steps = [(_with_placeholders(split), slice_bytes), *rest]
     # Splitting at spaces first leaves few distinct pieces for the other steps. Chinese gains nothing by it.
     cuts_runs_first = tokenizing.tokenizer is not Tokenizer.SPACES and not tokenizing.user_words
     if not cuts_runs_first or _is_spaced(texts[:100]):
         steps = [(pc.ascii_split_whitespace, 1 << 20), *steps]
-    return _refine(texts, steps, progress)
+    tokens = _refine(texts, steps, progress)
+    return Tokens(tokens.parts, name_marks(tokens.labels)) if tokenizing.placeholders else tokens
 
 
 def _is_spaced(texts: pa.ChunkedArray) -> bool:
@@ -45,6 +50,14 @@ def normalised(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace(SOFT_HYPHEN, "")
 
 
+def _folded_and_simplified(text: str) -> str:
+    return to_simplified(normalised(text))
+
+
+def _with_placeholders(split: Split) -> Split:
+    return lambda texts: split(mark_private_details(texts))
+
+
 def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:
     (split, slice_bytes), *rest = steps
     tokens = Tokens.of(texts, split, progress.part(0, 1 / len(steps)), slice_bytes)
@@ -55,33 +68,35 @@ def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, in
 def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
     """Return the tokenizing steps, each with the number of bytes to give it at a time."""
     tokenizer = tokenizing.tokenizer
-    user_words = _user_words(tokenizing) if tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA) else ()
+    fold = _folded_and_simplified if tokenizing.simplify else normalised
+    user_words = _user_words(tokenizing, fold) if tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA) else ()
     # jieba would cut "cart" at the user's word "car", so it only gets the words that are all Chinese.
     chinese = tuple(entry for entry in user_words if all(map(is_chinese, entry[0])))
     others = sorted({word for word, _ in set(user_words) - set(chinese)}, key=len, reverse=True)
     whole = strings_of(others)
-    unwanted = strings_of(["", *(normalised(word).strip() for word in tokenizing.stop_words)])
+    unwanted = strings_of(["", *(fold(word).strip() for word in tokenizing.stop_words)])
 
     def runs(texts: pa.StringArray) -> pa.ListArray:
         marked = np.asarray(pc.is_in(texts, whole))
-        return split_runs(texts, punctuation=tokenizing.punctuation, characters=False, whole=marked)
+        return split_runs(texts, tokenizing, characters=False, whole=marked)
 
     def words(texts: pa.StringArray) -> pa.ListArray:
         # A run may fall apart in its normal form, as ½ does. Most are normal already.
         doubtful = pc.invert(pc.match_substring_regex(texts, _PLAIN_RUN))
         normal = split_where(texts, doubtful, lambda some: runs(_rewritten(some)))
-        return without(flattened(normal, split_chinese(normal.values, tokenizer, chinese, whole)), unwanted)
+        pieces = _rewritten(normal.values, to_simplified) if tokenizing.simplify else normal.values
+        return without(flattened(normal, split_chinese(pieces, tokenizer, chinese, whole)), unwanted)
 
     def characters(texts: pa.StringArray) -> pa.ListArray:
         none = np.zeros(len(texts), bool)
-        lists = split_runs(_rewritten(texts), punctuation=tokenizing.punctuation, characters=True, whole=none)
+        lists = split_runs(_rewritten(texts, fold), tokenizing, characters=True, whole=none)
         return without(lists, unwanted)
 
     def as_spaced(texts: pa.StringArray) -> pa.ListArray:
-        return without(pc.utf8_split_whitespace(_rewritten(texts)), unwanted)
+        return without(pc.utf8_split_whitespace(_rewritten(texts, fold)), unwanted)
 
     def around_user_words(texts: pa.StringArray) -> pa.ListArray:
-        return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", normalised(text))))
+        return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", fold(text))))
 
     if tokenizer is Tokenizer.SPACES:
         return [(as_spaced, _SMALL_SLICE)]
@@ -99,9 +114,9 @@ def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised
     return pc.split_pattern(strings_of([rewrite(as_lines(texts))]), "\n").values
 
 
-def _user_words(tokenizing: TokenizerOptions) -> UserWords:
+def _user_words(tokenizing: TokenizerOptions, fold: Callable[[str], str]) -> UserWords:
     entries = (_DICTIONARY_LINE.fullmatch(line.strip()) for line in tokenizing.user_words)
-    return tuple((word, int(entry[2] or 0) or None) for entry in entries if entry and (word := normalised(entry[1])))
+    return tuple((word, int(entry[2] or 0) or None) for entry in entries if entry and (word := fold(entry[1])))
 
 
 def _any_of(words: list[str]) -> re.Pattern[str]:

@@ -11,9 +11,12 @@ from nbgui.core.fitting.additive.text_terms import text_terms
 from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.held_out import HeldOut
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.recipe import Recipe
+from nbgui.core.fitting.sampling import sampled
 from nbgui.core.fitting.weights import Coefficients, LogLoss, Scores, curvature
 from nbgui.core.model.classifier import load_features
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Stage
@@ -58,6 +61,12 @@ class ForwardSelection:
             if self._add_tables(_TABLE_SIZES[stage], subprogress) < _ADDED_AT_A_TIME:
                 break
         return self.coefficients is not before
+
+    def recipe(self, progress: Progress) -> Recipe:
+        found = self.coefficients
+        weights = np.repeat(found.weights[:, None], len(found.offsets), axis=1)
+        tuning = Tuning(weights, found.offsets, self._settings.smoothing, None)
+        return Recipe(tuple(self.terms(progress)), tuning, self.sample.sample.classes)
 
     def terms(self, progress: Progress) -> list[Term]:
         """Ready to count, in the order of `coefficients`."""
@@ -121,3 +130,10 @@ class ForwardSelection:
         for index, member in enumerate(self._members):
             scores[index] = member.scores
         return scores
+
+
+def fit_additive(training: TrainingData, settings: Settings, progress: Progress) -> Recipe:
+    selection = ForwardSelection(sampled(training), settings, progress)
+    for stage, subprogress in progress.shared([stage for stage in Stage if stage <= (settings.stage or stage)]):
+        selection.grow(stage, subprogress)
+    return selection.recipe(progress.quiet())

@@ -18,8 +18,8 @@ _AFFORDABLE = {Stage.WORD_PAIRS: (400e6, 60e6), Stage.CHARACTERS: (20e6, 20e6)}
 
 def text_terms(column: str, stage: Stage, sample: TrainingData, settings: Settings, progress: Progress) -> list[Term]:
     features = [
-        ScaledWordsOf(column, tokenizing, min_count=settings.min_count)
-        for tokenizing in _tokenizings(column, stage, sample, settings.tokenizing, progress)
+        ScaledWordsOf(column, tokenizing, min_count=settings.min_count, drops_singletons=True)
+        for tokenizing in _tokenizings(column, stage, sample, settings.effective_tokenizing, progress)
     ]
     return [family(feature) for feature in features for family in (NgramComplement, NgramRidge)]
 
@@ -39,7 +39,7 @@ def _tokenizings(
         return []
     # From a little under the length of a word to a little over it: 1 to 3 in Chinese, 3 to 5 in English.
     longest = int(np.clip(_word_length(WordsOf(column, words), sample, progress) + 2, 3, MAX_NGRAMS))
-    characters = TokenizerOptions(Tokenizer.CHARACTERS, punctuation=True)
+    characters = replace(words, tokenizer=Tokenizer.CHARACTERS, user_words=())
     return [replace(characters, ngrams=size, shortest=size) for size in range(longest - 2, longest + 1)]
 
 

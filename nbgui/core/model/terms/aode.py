@@ -6,13 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from nbgui.core.data.cases import Cases, Examples
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature, Feature
 from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.categorical import CategoricalLikelihood
 from nbgui.core.model.terms.conditional import ConditionalLikelihood
 from nbgui.core.model.terms.linking import Linked
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.tables import FrequencyTable, log_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress

@@ -54,6 +54,10 @@ class Term(Saved, frozen=True, eq=False):
     def extended(self, training: TrainingData, progress: Progress) -> Self:
         return self._with_features({id(old): old.extended(training, progress) for old in self.features})
 
+    def restricted_to(self, labels: pa.StringArray) -> Self:
+        """Return the term without what it has learned about any other label."""
+        return self._with_features({id(old): old.restricted_to(labels) for old in self.features})
+
     def count(self, examples: Examples) -> Counts:
         """Return the sufficient statistics of these rows."""
         raise NotImplementedError
@@ -67,7 +71,7 @@ class Term(Saved, frozen=True, eq=False):
         first = counts[0]
         if isinstance(first, Moments):
             return not first.count.any()
-        return not self.features[0].known(first.counts.sum(0).ravel()).any()
+        return not self.features[0].vocabulary(counts).any()
 
     def _with_features(self, new: dict[int, Feature]) -> Self:
         fields = {name: id(getattr(self, name)) for name in self.__struct_fields__}
@@ -83,6 +87,8 @@ class Use(StrEnum):
     BLANK = "blank"
     UNSEEN = "unseen"
     CONSTANT = "constant"
+    WILD = "wild"
+    """A number far outside those of training."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +126,10 @@ class Likelihood(ABC):
     @abstractmethod
     def score(self, cases: Cases) -> Floats:
         """Return log P(x | c) as (classes, rows): 0 for no evidence, -inf where a class is ruled out."""
+
+    def score_alone(self, cases: Cases, scores: Floats) -> Floats:
+        """Return what the term would add if it were the only evidence. That is usually its own `scores`."""
+        return scores
 
     @abstractmethod
     def evidence(self, case: Cases) -> list[Evidence]:

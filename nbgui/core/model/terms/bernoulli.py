@@ -9,10 +9,9 @@ from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag, positions_in
-from nbgui.core.features.counts import Counts, Crosstab
-from nbgui.core.features.features import WordsOf
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
+from nbgui.core.features.features import OptionsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, take_rows
@@ -20,23 +19,24 @@ from nbgui.core.settings import Family
 
 
 class Bernoulli(Term, frozen=True, tag="Bernoulli"):
-    """For text. A number that is present above a threshold is a category of two bins, with the same formula."""
+    """For text and for ticked options. A number above a threshold is a category of two bins instead."""
 
     family: ClassVar[Family] = Family.BERNOULLI
-    feature: WordsOf = field(name="feature")
+    feature: WordsOf | OptionsOf = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         bag = self.feature.read(examples)
-        return Crosstab.of_bag(examples, bag), Crosstab.of(examples[np.flatnonzero(bag.filled)])
+        texts = Crosstab.of(examples[np.flatnonzero(bag.filled)])
+        return Crosstab.of_bag(examples, bag), texts, *self.feature.count_holders(examples)
 
     def likelihood(self, counts: Counts, smoothing: float) -> "BernoulliLikelihood":
-        words, texts = crosstabs(counts)
-        return BernoulliLikelihood(self.feature, words, texts.counts, smoothing)
+        return BernoulliLikelihood(self.feature, counts, smoothing)
 
 
 class BernoulliLikelihood(BagLikelihood):
-    def __init__(self, feature: WordsOf, crosstab: Crosstab, texts: Floats, smoothing: float) -> None:
-        super().__init__(feature, crosstab)
+    def __init__(self, feature: WordsOf | OptionsOf, counts: Counts, smoothing: float) -> None:
+        super().__init__(feature, counts)
+        texts = crosstabs(counts)[1].counts
         holders, totals = pooled_where_blank(self.counts, texts), pooled_where_blank(texts, texts)[:, None]
         self.ratio = Ratio(holders, totals, 2, smoothing)
         self.log_factors = log_of(self.ratio.value)

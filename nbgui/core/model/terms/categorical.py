@@ -6,10 +6,10 @@ import numpy as np
 from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
-from nbgui.core.model.terms.lookup import LookupLikelihood, crosstabs
+from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio, log_of, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.settings import Family
@@ -28,7 +28,7 @@ class Categorical(Term, frozen=True, tag="Categorical"):
 
 class CategoricalLikelihood(LookupLikelihood):
     def __init__(self, feature: DiscreteFeature, crosstab: Crosstab, smoothing: float) -> None:
-        super().__init__(feature, crosstab)
+        super().__init__(feature, crosstab, feature.known(crosstab.counts.sum(0)))
         self.feature = feature
         counts = pooled_where_blank(self.counts, self.counts.sum(1))
         self.ratio = Ratio(counts, counts.sum(1, keepdims=True), len(self.labels), smoothing)

@@ -7,11 +7,10 @@ from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import positions_in
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.categorical import CategoricalLikelihood
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.settings import Family

@@ -1,4 +1,4 @@
-"""A normal density with each class's mean and maximum-likelihood variance."""
+"""A normal density with each class's mean and variance."""
 
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from nbgui.core.messages import Refusal
 from nbgui.core.model.terms.base import Evidence, Likelihood, Term, Use
 from nbgui.core.model.terms.tables import DensityTable
 from nbgui.core.runtime.arrays import Floats, share
-from nbgui.core.settings import Family
+from nbgui.core.settings import Family, Variance
 
 _ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
 _FLOOR_SHARE = 0.1
@@ -21,23 +21,25 @@ _FLOOR_SHARE = 0.1
 class Gaussian(Term, frozen=True, tag="Gaussian"):
     family: ClassVar[Family] = Family.GAUSSIAN
     feature: NumberOf = field(name="feature")
+    variance: Variance = field(name="variance", default=Variance.POPULATION)
 
     def count(self, examples: Examples) -> Counts:
         return (moments_of(self.feature, examples),)
 
     def likelihood(self, counts: Counts, smoothing: float) -> "GaussianLikelihood":
         assert isinstance(counts[0], Moments)
-        return GaussianLikelihood(self.feature, counts[0])
+        return GaussianLikelihood(self.feature, counts[0], self.variance)
 
 
 class GaussianLikelihood(Likelihood):
-    def __init__(self, feature: NumberOf, moments: Moments) -> None:
+    def __init__(self, feature: NumberOf, moments: Moments, kind: Variance = Variance.POPULATION) -> None:
         self.feature, self.moments = feature, moments
         mean, variance = moments.pooled()
         filled = moments.count > 0
         self.is_constant = np.sqrt(variance) <= _ROUNDING * abs(mean)
         self.means = np.where(filled, moments.mean, mean)
-        self.observed = np.sqrt(np.where(filled, share(moments.squares, moments.count), variance))
+        divisors = np.where(moments.count > 1, moments.count - (kind is Variance.SAMPLE), moments.count)
+        self.observed = np.sqrt(np.where(filled, share(moments.squares, divisors), variance))
         varies = self.observed > _ROUNDING * np.abs(self.means)
         self.deviations = self.observed
         if not varies.all():

@@ -10,10 +10,9 @@ from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag, Categories, positions_in
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import ScaledWordsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Term
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio
 from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
@@ -97,7 +96,7 @@ class InferredLikelihood(BagLikelihood):
     def __init__(self, term: InferredWords, counted: Crosstab, rows: Ints, smoothing: float) -> None:
         """`rows` has each class's place among the term's classes, or -1 for one that was added since."""
         # Every word of the vocabulary is known, whether or not a labelled text holds it.
-        super().__init__(term.feature, Crosstab(counted.axes, counted.counts + term.feature.min_count))
+        super().__init__(term.feature, (Crosstab(counted.axes, counted.counts + term.feature.min_count),))
         self.counts = counted.counts
         self._inferred = take_rows(term.inferred.counts, rows)
         texts = LABELLED_WORTH * self.counts + self._inferred

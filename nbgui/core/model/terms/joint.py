@@ -13,10 +13,9 @@ from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Categories, positions_in
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature, Feature, Unit
 from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.settings import Family

@@ -5,11 +5,11 @@ import pyarrow as pa
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Bag, Categories, positions_in
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BagFeature, DiscreteFeature
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio
-from nbgui.core.runtime.arrays import Floats, Ints, take_rows
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, take_rows
 
 
 class LookupLikelihood(Likelihood):
@@ -18,10 +18,9 @@ class LookupLikelihood(Likelihood):
     ratio: Ratio
     log_factors: Floats
 
-    def __init__(self, feature: DiscreteFeature | BagFeature, crosstab: Crosstab) -> None:
+    def __init__(self, feature: DiscreteFeature | BagFeature, crosstab: Crosstab, known: Flags) -> None:
         self._source = feature
         counted = crosstab.axes[0]
-        known = feature.known(crosstab.counts.sum(0))
         self.labels = counted if known.all() else counted.filter(known)
         self.counts = crosstab.counts if known.all() else crosstab.counts[:, known]
         self._places = (counted, np.where(known, np.cumsum(known) - 1, -1))
@@ -57,7 +56,3 @@ class LookupLikelihood(Likelihood):
         values = self._source.read(cases)
         zero = np.isneginf(self.factors_of(values.labels)[:-1].min(1))
         return [Mention(", ".join(self._source.columns), *values.naming(zero))]
-
-
-def crosstabs(counts: Counts) -> list[Crosstab]:
-    return [part for part in counts if isinstance(part, Crosstab)]

@@ -7,32 +7,33 @@ from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import BagFeature
 from nbgui.core.model.terms.base import Evidence, Term, Use
-from nbgui.core.model.terms.lookup import LookupLikelihood, crosstabs
+from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio, log_of, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats
-from nbgui.core.settings import Family
+from nbgui.core.settings import Denominator, Family
 
 
 class Multinomial(Term, frozen=True, tag="Multinomial"):
     family: ClassVar[Family] = Family.MULTINOMIAL
     feature: BagFeature = field(name="feature")
+    denominator: Denominator = field(name="denominator", default=Denominator.VOCABULARY)
 
     def count(self, examples: Examples) -> Counts:
         self.feature.refuse_unfit(examples)
-        return (Crosstab.of_bag(examples, self.feature.read(examples)),)
+        return Crosstab.of_bag(examples, self.feature.read(examples)), *self.feature.count_holders(examples)
 
     def likelihood(self, counts: Counts, smoothing: float) -> "BagLikelihood":
-        return MultinomialLikelihood(self.feature, crosstabs(counts)[0], smoothing)
+        return MultinomialLikelihood(self.feature, counts, smoothing, self.denominator)
 
 
 class BagLikelihood(LookupLikelihood):
     """Each word adds its factor as many times as it occurs."""
 
-    def __init__(self, feature: BagFeature, crosstab: Crosstab) -> None:
-        super().__init__(feature, crosstab)
+    def __init__(self, feature: BagFeature, counts: Counts) -> None:
+        super().__init__(feature, crosstabs(counts)[0], feature.vocabulary(counts))
         self.feature = feature
 
     def score(self, cases: Cases) -> Floats:
@@ -62,8 +63,11 @@ class BagLikelihood(LookupLikelihood):
 
 
 class MultinomialLikelihood(BagLikelihood):
-    def __init__(self, feature: BagFeature, crosstab: Crosstab, smoothing: float) -> None:
-        super().__init__(feature, crosstab)
-        counts = pooled_where_blank(self.counts, self.counts.sum(1))
-        self.ratio = Ratio(counts, counts.sum(1, keepdims=True), len(self.labels), smoothing)
-        self.log_factors = log_of(self.ratio.value) if counts.any() else np.zeros_like(counts)
+    def __init__(
+        self, feature: BagFeature, counts: Counts, smoothing: float, denominator: Denominator = Denominator.VOCABULARY
+    ) -> None:
+        super().__init__(feature, counts)
+        words = pooled_where_blank(self.counts, self.counts.sum(1))
+        size = 2 if denominator is Denominator.TWO else len(self.labels)
+        self.ratio = Ratio(words, words.sum(1, keepdims=True), size, smoothing)
+        self.log_factors = log_of(self.ratio.value) if words.any() else np.zeros_like(words)

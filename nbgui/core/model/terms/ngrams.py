@@ -1,7 +1,7 @@
 """Two terms for the n-grams of one length: complement naive Bayes, and ridge regression."""
 
 from dataclasses import replace as changed
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -10,11 +10,10 @@ from msgspec.structs import replace
 
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.values import Bag, Categories, positions_in
-from nbgui.core.features.counts import Counts, Crosstab
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import ScaledWordsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Term
 from nbgui.core.model.terms.complement import Complement
-from nbgui.core.model.terms.lookup import crosstabs
 from nbgui.core.model.terms.multinomial import MultinomialLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, take_rows
@@ -31,12 +30,12 @@ class NgramComplement(Complement, frozen=True, tag="Phrases"):
 
     family: ClassVar[Family] = Family.NGRAM_COMPLEMENT
     uses_prior: ClassVar[bool] = True
-    needs_smoothing: ClassVar[bool] = False  # the weights already do
     feature: ScaledWordsOf = field(name="feature")
 
     def count(self, examples: Examples) -> Counts:
         unscaled = WordsOf(self.feature.column, self.feature.tokenizing, presence=True)
-        return (Crosstab.of_bag(examples, unscaled.read(examples)),)
+        words = Crosstab.of_bag(examples, unscaled.read(examples))
+        return words, *self.feature.count_holders(examples)
 
 
 class NgramRidge(Term, frozen=True, tag="LearnedWords"):
@@ -59,7 +58,7 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
     def learned(self, training: TrainingData, progress: Progress) -> list[Term]:
         examples = training.sample
         bag = self.feature.read(examples)
-        met = np.flatnonzero(self.feature.known(bag.presence().totals(examples.row_weights)))
+        met = np.flatnonzero(self.feature.vocabulary(NgramComplement(self.feature).count(examples)))
         bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
         weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress))
         return [replace(self, classes=examples.classes, weights=weights)]
@@ -68,12 +67,16 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
         """The second table keeps track of which class is which row of the weights, as classes are sorted or added."""
         assert self.classes is not None
         rows = Categories(positions_in(self.classes, examples.classes)[examples.labels], self.classes)
-        return *NgramComplement(self.feature).count(examples), Crosstab.of(examples, rows)
+        words, *holders = NgramComplement(self.feature).count(examples)
+        return words, Crosstab.of(examples, rows), *holders
+
+    def restricted_to(self, labels: pa.StringArray) -> Self:
+        return self if self.weights is None else replace(self, weights=self.weights.restricted_to(labels, [0]))
 
     def likelihood(self, counts: Counts, smoothing: float) -> "NgramRidgeLikelihood":
         assert self.weights is not None
-        words, rows = crosstabs(counts)
-        likelihood = NgramRidgeLikelihood(self.feature, words, smoothing)
+        rows = crosstabs(counts)[1]
+        likelihood = NgramRidgeLikelihood(self.feature, counts, smoothing)
         by_word = take_rows(self.weights.counts.T, positions_in(self.weights.axes[0], likelihood.labels))
         likelihood.log_factors = take_rows(by_word.T, np.where(rows.counts.any(1), rows.counts.argmax(1), -1))
         return likelihood

@@ -1,0 +1,46 @@
+"""Replaces e-mail addresses, links and long numbers in texts, so that a model never holds them."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.data.cells.strings import strings_of
+
+# Each kind is first replaced by a Unicode noncharacter, which every tokenizer keeps as one token.
+# The patterns are written for both Arrow's RE2 and Python's re.
+_PATTERNS = {
+    "\ufdd0": r"(?i:https?://|ftp://|www\.)[!-~]+",
+    "\ufdd1": r"[0-9A-Za-zÀ-ɏ._%+'-]{1,64}[@＠][0-9A-Za-zÀ-ɏ-]+(?:\.[0-9A-Za-zÀ-ɏ-]+)+",
+    "\ufdd2": r"[0-9０-９](?:[-.]?[0-9０-９]){6,}",
+}
+_HINT = r"[@＠]|://|(?i:www\.)|[0-9０-９](?:[-.]?[0-9０-９]){6}"
+MARKS = "".join(_PATTERNS)
+NAMES = dict(zip(MARKS, ("<link>", "<email>", "<number>"), strict=True))
+
+
+def mark_private_details(texts: pa.StringArray) -> pa.StringArray:
+    """Replace each private detail by its mark, with a space on either side."""
+    hinted = pc.match_substring_regex(texts, _HINT)
+    if not hinted.true_count:
+        return texts
+    marked = texts.filter(hinted)
+    for mark, pattern in _PATTERNS.items():
+        marked = pc.replace_substring_regex(marked, pattern, f" {mark} ")
+    return pc.replace_with_mask(texts, hinted, marked)
+
+
+def name_marks(labels: pa.StringArray) -> pa.StringArray:
+    """Give the marks among some tokens their readable names."""
+    indices = pc.index_in(labels, strings_of(list(NAMES)))
+    if indices.null_count == len(labels):
+        return labels
+    return pc.coalesce(strings_of(list(NAMES.values())).take(indices), labels)
+
+
+def mark_in_place(text: str) -> str:
+    """Overwrite every character of each private detail with its mark, so that positions in the text stay the same."""
+    for mark, pattern in _PATTERNS.items():
+        for found in reversed(list(re.finditer(pattern, text))):
+            text = text[: found.start()] + mark * len(found[0]) + text[found.end() :]
+    return text

@@ -1,0 +1,174 @@
+"""The Auto variant's choice of a term for each column. See docs/auto.md."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.table import ColumnReading
+from nbgui.core.features.counts import Moments
+from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf, ScaledWordsOf
+from nbgui.core.features.limits import Limits
+from nbgui.core.fitting.log_loss import row_losses
+from nbgui.core.fitting.out_of_fold import OutOfFold
+from nbgui.core.fitting.plan import text_term
+from nbgui.core.fitting.sampling import text_bytes_per_row
+from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS, calibrate
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.categorical import Categorical
+from nbgui.core.model.terms.gaussian import Gaussian
+from nbgui.core.model.terms.kernel import KernelDensity
+from nbgui.core.model.terms.ngrams import NgramComplement
+from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Binning, Denominator, Family, Settings, Words
+
+FEWEST_ROWS = 100
+"""On a smaller table Auto is the textbook model, with limits on its numbers."""
+
+_CHOOSING_SMOOTHING = 1.0  # whatever λ is, so that moving it changes no choice
+_MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
+_ROWS_PER_CODE = 4
+_KERNEL_ROWS_PER_CLASS = 2000  # with more, bins are fine enough
+_STANDARD_ERRORS = 1.0
+_MOST_BYTES_FOR_PAIRS, _MOST_BYTES_TIMES_CLASSES = 8e6, 60e6
+
+
+def is_small(training: TrainingData) -> bool:
+    """Whether the whole dataset is too small to choose from. A fold follows its dataset, so it tests the same model."""
+    dataset = training.dataset
+    if dataset.is_sample or len(training.sample) >= FEWEST_ROWS:
+        return False
+    return len(replace(training, selection=None).sample) < FEWEST_ROWS
+
+
+def with_limits(plan: Sequence[Term], examples: Examples, settings: Settings) -> list[Term]:
+    """Make the textbook terms of a small table ignore wild values."""
+
+    def limited(term: Term) -> Term:
+        if not isinstance(term, Gaussian) or term.feature.column in settings.families:
+            return term
+        limits = Limits.of(term.feature.read(examples), is_small=True)
+        return replace_fields(term, feature=NumberOf(term.feature.column, limits))
+
+    return list(map(limited, plan))
+
+
+def choose_terms(
+    plan: Sequence[Term], whole: TrainingData, out_of_fold: OutOfFold, settings: Settings, progress: Progress
+) -> list[Term]:
+    """Replace the textbook `plan`'s term for each number and text by the one that suits it, unless the user chose."""
+    readings = {column.name: column for column in whole.dataset.schema.predictors}
+    compares = len(plan) <= MOST_WEIGHTED_TERMS
+    chosen: list[Term] = []
+    for term, subprogress in progress.shared(plan):
+        column = readings[term.columns[0]]
+        if column.name in settings.families or column.kind not in (Kind.NUMBER, Kind.TEXT):
+            chosen += term.learned(whole, subprogress) if term.learns else [term]
+        elif column.kind is Kind.TEXT:
+            chosen.append(_choose_text(column.name, whole, out_of_fold, settings, subprogress))
+        elif compares:
+            chosen.append(_choose_number(column, out_of_fold, settings, subprogress))
+        else:
+            chosen.append(next(_number_candidates(column, out_of_fold.sample, settings)))
+    return chosen
+
+
+def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Term:
+    """Take the simplest candidate that no later one clearly beats, by the log loss of the column alone."""
+    start, rows = out_of_fold.start(), out_of_fold.rows
+
+    def losses(term: Term) -> Floats:
+        return row_losses(start + out_of_fold.scores(term, _CHOOSING_SMOOTHING, progress.quiet()), rows)
+
+    best, *others = _number_candidates(column, out_of_fold.sample, settings)
+    if not others:
+        return best
+    least = losses(best)
+    for term in others:
+        if _is_clearly_lower(found := losses(term), least, rows):
+            best, least = term, found
+    if isinstance(best, Categorical) and isinstance(bins := best.feature, BinsOf) and _may_suit_a_kernel(bins, rows):
+        (kernel,) = KernelDensity(bins.numbers).learned(out_of_fold.sample, progress)
+        if settings.binning.supervised and _is_clearly_lower(losses(kernel), least, rows):
+            return kernel
+    return best
+
+
+def _number_candidates(column: ColumnReading, sample: TrainingData, settings: Settings) -> Iterator[Term]:
+    """Yield the terms worth comparing for a number column, simplest first."""
+    examples = sample.sample
+    raw = NumberOf(column.name).read(examples)
+    feature = NumberOf(column.name, Limits.of(raw))
+    numbers = feature.read(examples)
+    values = np.unique(numbers[~np.isnan(numbers)])
+
+    def binned(binning: Binning) -> BinsOf:
+        return BinsOf(column.name, binning, limits=feature.limits).learned(sample, Progress())
+
+    if not settings.binning.supervised:
+        yield Categorical(binned(settings.binning))
+        return
+    has_codes = feature.limits is not None and bool(feature.limits.codes)
+    if len(values) >= _FEWEST_BELL_VALUES and not has_codes and _is_bell_shaped(numbers, examples):
+        yield Gaussian(feature, settings.variance)
+    if len((supervised := binned(Binning())).edges) > (len(feature.limits.codes) if feature.limits else 0):
+        yield Categorical(supervised)
+    bins = int(np.clip(round(len(examples) ** (1 / 3)), 4, 20))
+    yield Categorical(binned(Binning(supervised=False, count=bins)))
+    is_whole = not column.kind_is_chosen and not np.mod(values, 1).any()
+    if is_whole and bins < len(values) <= len(examples) / _ROWS_PER_CODE:
+        yield Categorical(CategoryOf(column.name))
+
+
+def _is_bell_shaped(numbers: Floats, examples: Examples) -> bool:
+    """Whether every class varies, with little skew and no far value, so that normal curves cannot mislead."""
+    moments = Moments.of(examples, numbers)
+    deviations = np.sqrt(share(moments.squares, moments.count))
+    filled = ~np.isnan(numbers)
+    labels = examples.labels[filled]
+    if not np.isfinite(deviations).all() or (deviations[labels] == 0).any():
+        return False
+    standard = (numbers[filled] - moments.mean[labels]) / deviations[labels]
+    return bool(abs(np.mean(standard**2 * standard)) < _MOST_SKEW and np.abs(standard).max() < _MOST_DEVIATIONS)
+
+
+def _may_suit_a_kernel(bins: BinsOf, rows: Examples) -> bool:
+    """A kernel pays where the classes are many and small, and the column has no code to keep apart."""
+    is_thin = len(rows.classes) > 2 and len(rows) < _KERNEL_ROWS_PER_CLASS * len(rows.classes)
+    return is_thin and bins.limits is not None and not bins.limits.codes
+
+
+def _choose_text(
+    name: str, whole: TrainingData, out_of_fold: OutOfFold, settings: Settings, progress: Progress
+) -> Term:
+    """Use complement naive Bayes on the words present, with word pairs if those predict better."""
+    is_users = settings.words in (Words.COUNT, Words.TFIDF) or settings.denominator is Denominator.TWO
+    if is_users or settings.smoothing == 0:
+        return text_term(name, Family.MULTINOMIAL, settings).learned(whole, progress)[0]
+    words = ScaledWordsOf(name, settings.effective_tokenizing, min_count=settings.min_count, drops_singletons=True)
+    if not settings.chooses_ngrams or words.tokenizing.ngrams > 1 or not _can_afford_pairs(whole):
+        return NgramComplement(words)
+    pairs = replace_fields(words, tokenizing=replace_fields(words.tokenizing, ngrams=2))
+    rows, candidates = out_of_fold.rows, [NgramComplement(words), NgramComplement(pairs)]
+    losses = []
+    for term, subprogress in progress.shared(candidates):
+        term.feature.load(rows.table, subprogress.part(0, 0.8))
+        scores = out_of_fold.scores(term, _CHOOSING_SMOOTHING, subprogress.quiet())
+        losses.append(calibrate(scores, rows, out_of_fold.start(), progress).row_losses @ rows.row_weights)
+    return candidates[int(np.argmin(losses))]
+
+
+def _can_afford_pairs(whole: TrainingData) -> bool:
+    size = text_bytes_per_row(whole) * whole.dataset.row_count
+    return size <= _MOST_BYTES_FOR_PAIRS and size * len(whole.sample.classes) <= _MOST_BYTES_TIMES_CLASSES
+
+
+def _is_clearly_lower(losses: Floats, than: Floats, rows: Examples) -> bool:
+    shares = rows.row_weights / rows.row_weights.sum()
+    gains = than - losses
+    gain = float(gains @ shares)
+    return gain > _STANDARD_ERRORS * float(np.linalg.norm((gains - gain) * shares))

@@ -1,0 +1,96 @@
+"""Learns a model's `Tuning` from its terms' out-of-fold scores."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
+from nbgui.core.fitting.out_of_fold import OutOfFold
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.tuning import Fallback, Tuning
+from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.progress import Progress
+
+MOST_WEIGHTED_TERMS = 200
+"""More terms than this share one weight."""
+
+_L2 = 3.0  # so that a few rows cannot move the weights far
+_LEAST_OVERLAP = 0.02
+_MOST_OVERLAP = 5.0
+
+
+def fit_tuning(
+    terms: Sequence[Term], out_of_fold: OutOfFold, smoothing: float, progress: Progress, *, shared: bool, relearn: bool
+) -> Tuning:
+    """Fit a weight for each term or, if `shared`, one for them all. The classes are those of the sample."""
+    rows, start = out_of_fold.rows, out_of_fold.start(with_prior=any(term.uses_prior for term in terms))
+    scoring = progress.part(0, 0.9).shared(terms)
+    if len(terms) > MOST_WEIGHTED_TERMS:
+        total = sum(out_of_fold.compute(term, smoothing, part, relearn=relearn) for term, part in scoring)
+        common = calibrate(np.asarray(total), rows, start, progress)
+        overlap = max(1 / max(common.weights[0], 1e-6) - 1, 1e-6) / (len(terms) - 1)
+        fallback = Fallback(np.array([[overlap]]), np.ones(len(terms)), np.zeros((len(terms), len(start))))
+        return _tuning(np.resize(common.weights, len(terms)), common.offsets, smoothing, fallback)
+    scores = np.stack([out_of_fold.scores(term, smoothing, part, relearn=relearn) for term, part in scoring])
+    fallback = fit_fallback(terms, scores, rows, start, progress)
+    blend = fallback.blend(np.asarray(scores.any(1)))
+    # Rows with blanks are fitted as they will be scored.
+    alone = np.einsum("tcn,tn->cn", scores, blend.alone * fallback.weights[:, None])
+    start = start + alone + fallback.offsets.T @ blend.alone
+    scores *= blend.fitted[:, None].astype(np.float32)
+    found = fit_weights(scores.sum(0)[None], rows, start, progress, anchors=1.0, l2=_L2, offset_shares=blend.offsets)
+    if not shared and len(terms) > 1:
+        found = fit_weights(scores, rows, start, progress, anchors=found.weights, l2=_L2, offset_shares=blend.offsets)
+    return _tuning(np.resize(found.weights, len(terms)), found.offsets, smoothing, fallback)
+
+
+def calibrate(scores: Scores, rows: Examples, start: Floats, progress: Progress) -> Coefficients:
+    """Fit one weight, and the offsets, to (classes, rows) scores."""
+    return fit_weights(scores[None], rows, start, progress, anchors=1.0, l2=_L2)
+
+
+def fit_fallback(terms: Sequence[Term], scores: Scores, rows: Examples, start: Floats, progress: Progress) -> Fallback:
+    """Learn how the terms overlap, and their weights alone, from their out-of-fold scores alone.
+
+    One column's table gives that column's own shares, so its weight alone is 1. A bag of words is many pieces of
+    evidence that repeat each other, so it is calibrated.
+    """
+    weights, offsets = np.ones(len(terms)), np.zeros((len(terms), len(start)))
+    groups: dict[tuple[str, ...], list[int]] = {}
+    for index, term in enumerate(terms):
+        groups.setdefault(term.columns, []).append(index)
+    for members in groups.values() if len(groups) > 1 else ():
+        filled = np.flatnonzero(scores[members].any((0, 1)))
+        if terms[members[0]].features[0].is_bag and len(filled):
+            own = scores[members][:, :, filled]
+            found = fit_weights(own, rows[filled], start, progress, anchors=1 / len(members), l2=_L2)
+            weights[members], offsets[members] = found.weights, found.offsets / len(members)
+    overlap = _overlap(scores * weights[:, None, None].astype(np.float32), rows)
+    for members in groups.values():
+        overlap[np.ix_(members, members)] = 0
+    return Fallback(overlap, weights, offsets)
+
+
+def _overlap(scores: Scores, rows: Examples) -> Floats:
+    """Regress each term's scores on each other term's, within the classes.
+
+    The slope is 1 for a copy and 0 for independent evidence, which is what naive Bayes assumes.
+    """
+    known = np.asarray(scores.any(1))
+    scores -= scores.mean(1, keepdims=True)
+    for label in np.unique(rows.labels):
+        own = np.flatnonzero(rows.labels == label)
+        means = share(scores[:, :, own].sum(2), known[:, own].sum(1, keepdims=True))
+        scores[:, :, own] -= (means[:, :, None] * known[:, None, own]).astype(np.float32)
+    flat = scores.reshape(len(scores), -1)
+    covariance = (flat @ flat.T).astype(float)
+    variances = np.diag(covariance)
+    slopes = np.clip(share(covariance, variances[:, None]), 0, _MOST_OVERLAP)
+    # A little overlap with every term that ever has evidence, so that a term which is alone always has its own weight.
+    strengths = np.sqrt(variances) + 1e-3 * known.any(1)
+    return np.asarray(slopes + _LEAST_OVERLAP * share(strengths, strengths.sum()))
+
+
+def _tuning(weights: Floats, offsets: Floats, smoothing: float, fallback: Fallback) -> Tuning:
+    return Tuning(np.repeat(weights[:, None], len(offsets), axis=1), offsets, smoothing, fallback)

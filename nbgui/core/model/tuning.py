@@ -1,0 +1,87 @@
+"""The weights that are learned on top of the counts, and how they change for a row with blanks.
+
+A term's weight is small when other columns repeat its evidence. In a row where those are blank, the term moves back
+towards what it would say alone.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from msgspec import field
+from msgspec.structs import replace
+
+from nbgui.core.data.values import positions_in
+from nbgui.core.runtime.arrays import Flags, Floats, share, take_rows
+from nbgui.core.saved import Saved
+
+
+@dataclass(frozen=True)
+class Blend:
+    """How some rows mix each term's fitted score with its score alone. Both are (terms, rows)."""
+
+    fitted: Floats
+    alone: Floats
+    offsets: Floats
+    """(rows,) the share of the fitted offsets that applies."""
+
+
+class Fallback(Saved, frozen=True, eq=False):
+    """What a model needs to answer a row in which some terms have no evidence."""
+
+    overlap: Floats = field(name="overlap")
+    """(terms, terms) how much of each term's evidence each other term repeats; (1, 1) if that is the same for all."""
+    weights: Floats = field(name="weights")
+    """(terms,) each term's weight when its column is the only one known."""
+    offsets: Floats = field(name="offsets")
+    """(terms, classes) and its offsets then."""
+
+    def lacks_evidence(self, known: Flags) -> Flags:
+        """Mark the rows of (terms, rows) `known` that need a blend."""
+        matters = self.overlap.any(0) if self.overlap.size > 1 else slice(None)
+        return np.asarray(~known[matters].all(0) | ~known.any(0))
+
+    def blend(self, known: Flags) -> Blend:
+        """Blend by the share of each term's overlap that is known. The evidence that is left counts once."""
+        if self.overlap.size > 1:
+            present, whole = self.overlap @ known, self.overlap.sum(1, keepdims=True)
+        else:
+            present, whole = self.overlap * (known.sum(0) - known), self.overlap * (len(known) - 1)
+        fitted = np.where(whole > 0, share(present, whole), 1.0) * known
+        alone = (1 - fitted) / (1 + present) * known
+        return Blend(fitted, alone, share(fitted.sum(0), known.sum(0)))
+
+
+class Tuning(Saved, frozen=True, eq=False):
+    """Each term is multiplied by its weight, and each class gains an offset."""
+
+    weights: Floats = field(name="weights")
+    """(terms, classes), none negative."""
+    offsets: Floats = field(name="offsets")
+    """(classes,)"""
+    smoothing: float = field(name="smoothing")
+    """The λ that they were fitted for."""
+    fallback: Fallback | None = field(name="fallback")
+    """Without one, the weights are the same for every row."""
+
+    def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
+        """Reorder the classes from `known` to `wanted`. A new class takes the mean of the others."""
+        sources = positions_in(known, wanted)
+
+        def reorder(values: Floats) -> Floats:
+            return np.asarray((take_rows(values.T, sources) + (sources < 0)[:, None] * values.mean(1)).T)
+
+        fallback = self.fallback and replace(self.fallback, offsets=reorder(self.fallback.offsets))
+        return replace(self, weights=reorder(self.weights), offsets=reorder(self.offsets[None])[0], fallback=fallback)
+
+    def is_sound(self, terms: int, classes: int) -> bool:
+        """Whether a tuning read from a file has the right shapes and no negative weight."""
+        fallback, shapes = self.fallback, (self.weights.shape, self.offsets.shape)
+        if shapes != ((terms, classes), (classes,)) or (self.weights < 0).any():
+            return False
+        return fallback is None or (
+            fallback.overlap.shape in ((terms, terms), (1, 1))
+            and (fallback.weights.shape, fallback.offsets.shape) == ((terms,), (terms, classes))
+            and bool((fallback.overlap >= 0).all() and (fallback.weights >= 0).all())
+        )

@@ -1,0 +1,90 @@
+"""Strips a model of what it does not need to answer, since its file is handed to others."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Schema
+from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.values import unite_labels
+from nbgui.core.features.counts import Counts, Crosstab, Moments, crosstabs
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.terms.base import Term
+
+
+def blank_example(classifier: Classifier) -> Examples:
+    """Return one labelled row with no cells. Counting it shows which of a term's axes do not depend on the data."""
+    return Examples(Table({}, np.arange(1)), classes=classifier.statistics.classes, labels=np.zeros(1, np.intp))
+
+
+def without_private_details(classifier: Classifier) -> Classifier:
+    """Drop every word and category that the model does not score, and all values of the columns it does not read.
+
+    No answer changes.
+    """
+    blank = blank_example(classifier)
+    terms, statistics = [], []
+    labels_by_column: dict[str, set[str]] = defaultdict(set)
+    for term, counts in zip(classifier.terms, classifier.statistics.terms, strict=True):
+        open_axes = _open_axes(term, blank)
+        if any(open_axes):
+            kept = _scored_labels(term, counts, open_axes)
+            term, counts = term.restricted_to(kept), tuple(_restricted(counts, open_axes, kept))
+            for column in () if term.features[0].is_text else term.columns:
+                labels_by_column[column].update(kept.to_pylist())
+        terms.append(term)
+        statistics.append(counts)
+    labels_by_column[classifier.schema.target or ""].update(classifier.classes)
+    return replace(
+        classifier,
+        schema=_stripped(classifier.schema, labels_by_column, set(classifier.columns)),
+        terms=tuple(terms),
+        statistics=replace_fields(classifier.statistics, terms=tuple(statistics)),
+    )
+
+
+def _open_axes(term: Term, blank: Examples) -> list[list[int]]:
+    """For each part of the term's counts, list the axes whose labels come from the data."""
+    if all(feature.reads_numbers or feature.is_date for feature in term.features):
+        return []
+    return [
+        [axis for axis, labels in enumerate(part.axes) if not len(labels)] if isinstance(part, Crosstab) else []
+        for part in term.count(blank)
+    ]
+
+
+def _scored_labels(term: Term, counts: Counts, open_axes: list[list[int]]) -> pa.StringArray:
+    if term.features[0].is_text:
+        return crosstabs(counts)[0].axes[0].filter(term.features[0].vocabulary(counts))
+    counted = (
+        part.axes[axis].filter(np.moveaxis(part.counts, axis + 1, -1).any(tuple(range(len(part.axes)))))
+        for part, axes in zip(counts, open_axes, strict=True)
+        if isinstance(part, Crosstab)
+        for axis in axes
+    )
+    return reduce(lambda first, second: unite_labels(first, second)[0], counted, strings_of([]))
+
+
+def _restricted(counts: Counts, open_axes: list[list[int]], kept: pa.StringArray) -> Iterator[Crosstab | Moments]:
+    for part, axes in zip(counts, open_axes, strict=True):
+        yield part.restricted_to(kept, axes) if isinstance(part, Crosstab) else part
+
+
+def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], read: set[str]) -> Schema:
+    def strip(column: ColumnReading) -> ColumnReading:
+        spellings = tuple(name for name in column.spellings if column.ticks or name in labels_by_column[column.name])
+        if column.name in read or column.name == schema.target:
+            return column if spellings == column.spellings else replace_fields(column, spellings=spellings)
+        return replace_fields(
+            column, spellings=(), magnitude=None, range_edges=(), ticks="", missing_markers=DEFAULT_MISSING_MARKERS
+        )
+
+    return replace_fields(schema, columns=tuple(map(strip, schema.columns)))
