@@ -112,6 +112,14 @@ def unit_rows(vectors: Dense) -> Dense:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
 
 
+def unit_texts(vectors: Sparse) -> Sparse:
+    """`unit_rows` for sparse vectors."""
+    lengths = np.sqrt(vectors.power(2).sum(1))
+    scaled = vectors.copy()
+    scaled.data /= np.repeat(lengths, np.diff(vectors.indptr))
+    return scaled
+
+
 def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Progress) -> WordSpace:
     from scipy.sparse import block_diag, diags_array
 
@@ -129,10 +137,8 @@ def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Pr
     holders = np.bincount((texts @ parts).indices, minlength=parts.shape[1])
     parts = parts @ diags_array(inverse_frequency(len(rows), holders).astype(np.float32))
     vectors = texts @ parts
-    lengths = np.sqrt(vectors.power(2).sum(1))
-    unit_vectors: Any = diags_array(1 / np.maximum(lengths, 1e-9)) @ vectors
-    axes = _leading_axes(unit_vectors, progress.part(0.6, 1))
-    length = _root_mean_square(lengths)
+    axes = _leading_axes(unit_texts(vectors), progress.part(0.6, 1))
+    length = _root_mean_square(np.sqrt(vectors.power(2).sum(1)))
     axes *= length / _root_mean_square(np.linalg.norm(vectors @ axes, axis=1))
     cells = tuple(table[feature.column].texts.take(rows) for feature in features)
     return WordSpace(features, vocabularies, pa.concat_arrays(words), parts / length, axes, rows, texts, cells)

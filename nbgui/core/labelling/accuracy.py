@@ -11,10 +11,8 @@ from nbgui.core.labelling.learning import Lesson, fit_model
 from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.checked_rows import CHECK_FOLDS, FEWEST_CHECKED
 
-FEWEST_CHECKED = 5
-"""On fewer rows no accuracy is given."""
-_FOLDS = 3
 _FIRST_POINT = 10
 _ROWS_PER_CHECK = 4
 _ENOUGH_CHECKED = 100
@@ -90,8 +88,8 @@ def measure_curve(lesson: Lesson, earlier: LearningCurve | None, progress: Progr
     points = []
     for size, subprogress in progress.shared(_sizes(len(order) - len(asked), len(order))):
         right = 0
-        for fold, part in subprogress.shared(range(_FOLDS)):
-            tested = checked[fold::_FOLDS]
+        for fold, part in subprogress.shared(range(CHECK_FOLDS)):
+            tested = checked[fold::CHECK_FOLDS]
             given = answer(np.setdiff1d(order[:size], tested), part)
             right += sum(_agree(given[row], truth[row], has_tags(dataset)) for row in tested.tolist())
         points.append(Point(size, right / len(checked)))

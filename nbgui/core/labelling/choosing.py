@@ -1,24 +1,30 @@
 """Chooses the rows to label next: varied ones first, then those that teach most."""
 
+from typing import Any
+
 import numpy as np
 
 from nbgui.core.fitting.word_space import Dense
+from nbgui.core.labelling.pool import Pool
 from nbgui.core.model.guesses import Guesses
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
 VARIED_ROWS = 60
 """Until so many rows are labelled, the model's doubts are not worth following."""
+_TYPICAL_ROWS = 20  # before any strange one is asked
 _MOST_COMPARED = 1500
 _MOST_DOUBTFUL = 1000
-_MOST_LIKELY = 30
-_TURNS = 10
-_EXPLORING_TURN, _RARE_TURNS = 4, (2, 7)
+_ONE_IN_DOUBT = 7
+_MOST_LIKELY = 10
+_KNOWN_AT_A_TIME = 64
+_TURNS = 5
+_RARE_TURN, _STRANGE_TURN = 2, 4
 _RARE_SHARE = 0.5  # of an even share of the labels
 
 
 def choose_rows(
-    vectors: Dense,
+    pool: Pool,
     is_labelled: Flags,
     is_open: Flags,
     guesses: Guesses | None,
@@ -26,37 +32,40 @@ def choose_rows(
     count: int,
     progress: Progress,
 ) -> Ints:
-    """Choose up to `count` of the open rows, the most useful first.
+    """Choose up to `count` of the pool's open rows, the most useful first.
 
-    Each is the row that best stands for many that no labelled row is like. At first those are all the rows; later, the
-    model's most doubtful ones. Some turns still look everywhere for a class that has not been met, and some look for
-    more of a class with few labels. `class_counts` has the labels of each of the classes of `guesses`.
+    Most turns take the row that best stands for many that no labelled row is like: at first among all rows, later among
+    the model's most doubtful. One turn in five takes the strangest row, which may be of a class not yet met, and
+    another looks for more of a class with few labels. `class_counts` has the labels of each class of `guesses`.
     """
     open_rows = np.random.default_rng(1).permutation(np.flatnonzero(is_open))
-    known = vectors[np.flatnonzero(is_labelled)[-_MOST_COMPARED:]]
-    everywhere = _Coverage(vectors, open_rows[:_MOST_COMPARED], known)
-    doubtful = rare = everywhere
+    known = np.flatnonzero(is_labelled)[-_MOST_COMPARED:]
+
+    def coverage(rows: Ints) -> _Coverage:
+        return _Coverage(pool.vectors, rows, pool.vectors[known])
+
+    varied = coverage(open_rows[:_MOST_COMPARED])
+    strange = _Strangeness(pool, open_rows, known)
+    doubtful = rare = None
     if guesses is not None:
         by_doubt = open_rows[np.argsort(guesses.margins[open_rows], kind="stable")]
-        doubtful = rare = _Coverage(vectors, by_doubt[:_MOST_DOUBTFUL], known)
+        doubtful = coverage(by_doubt[: min(count + len(by_doubt) // _ONE_IN_DOUBT, _MOST_DOUBTFUL)])
         rarest = int(class_counts.argmin())
         if class_counts[rarest] < _RARE_SHARE * class_counts.mean():
             by_likelihood = open_rows[np.argsort(-guesses.probabilities[rarest, open_rows], kind="stable")]
-            rare = _Coverage(vectors, by_likelihood[:_MOST_LIKELY], known)
+            rare = coverage(by_likelihood[:_MOST_LIKELY])
 
     chosen: list[int] = []
     labelled = int(is_labelled.sum())
     for turn in progress.quiet().each(range(labelled, labelled + min(count, len(open_rows)))):
-        is_exploring = turn < VARIED_ROWS or turn % _TURNS == _EXPLORING_TURN
-        source = (
-            rare if turn % _TURNS in _RARE_TURNS and rare is not doubtful else everywhere if is_exploring else doubtful
-        )
-        row = source.best() if source.has_rows else everywhere.best() if everywhere.has_rows else None
+        special = {_RARE_TURN: rare, _STRANGE_TURN: strange}.get(turn % _TURNS) if turn >= _TYPICAL_ROWS else None
+        usual = doubtful if turn >= VARIED_ROWS else varied
+        row = next((source.best() for source in (special, usual, varied) if source and source.has_rows), None)
         if row is None:
             break
         chosen.append(row)
-        for coverage in {everywhere, doubtful, rare}:
-            coverage.add(row)
+        for source in filter(None, (varied, strange, doubtful, rare)):
+            source.add(row)
     rest = open_rows[~np.isin(open_rows, chosen)]
     return np.append(np.array(chosen, np.intp), rest[: count - len(chosen)])
 
@@ -88,6 +97,37 @@ class _Coverage:
     def add(self, row: int) -> None:
         self._covered = np.maximum(self._covered, _likeness(self._vectors[[row]], self._own)[0])
         self._is_free &= self._rows != row
+
+
+class _Strangeness:
+    """Farthest-point sampling. Texts are compared word by word, as a rare topic has no latent dimension of its own."""
+
+    def __init__(self, pool: Pool, rows: Ints, known: Ints) -> None:
+        self._vectors: Any = pool.vectors if pool.texts is None else pool.texts
+        if pool.texts is not None and len(rows):  # a text of a few odd words is strange, but tells of no class
+            sizes = np.diff(pool.texts.indptr)[rows]
+            rows = rows[sizes >= max(np.median(sizes) / 2, 1)]
+        self._rows, self._own = rows, self._vectors[rows]
+        self._nearest = np.full(len(rows), -np.inf)
+        for start in range(0, len(known), _KNOWN_AT_A_TIME):
+            self._approach(known[start : start + _KNOWN_AT_A_TIME])
+
+    @property
+    def has_rows(self) -> bool:
+        return bool((self._nearest < np.inf).any())
+
+    def best(self) -> int:
+        """The row least like any labelled one."""
+        return int(self._rows[self._nearest.argmin()])
+
+    def add(self, row: int) -> None:
+        self._approach(np.array([row]))
+        self._nearest[self._rows == row] = np.inf
+
+    def _approach(self, rows: Ints) -> None:
+        vectors = self._vectors[rows]
+        dense = vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
+        self._nearest = np.maximum(self._nearest, (self._own @ dense.T).max(1))
 
 
 def _likeness(first: Dense, second: Dense) -> Dense:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from nbgui.core.data.cases import Cases, Selection, TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag, has_tags, notes_of, tags_of
-from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.labelling.choosing import choose_rows, random_rows
 from nbgui.core.labelling.pool import Pool
@@ -18,6 +17,7 @@ from nbgui.core.model.tag_model import TagModel
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
+from nbgui.core.workflows.train import fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,7 @@ class Lesson:
         """The pool's rows to label next."""
         counts = class_counts(self.dataset)
         known_counts = np.array([counts.get(name, 0) for name in self.guesses.classes] if self.guesses else [], float)
-        vectors = self.pool.vectors
-        return choose_rows(vectors, self.is_labelled, self.is_open, self.guesses, known_counts, count, progress)
+        return choose_rows(self.pool, self.is_labelled, self.is_open, self.guesses, known_counts, count, progress)
 
     def checking_rows(self, count: int) -> Ints:
         """The pool's rows to measure the accuracy on next."""
@@ -78,7 +77,7 @@ def fit_model(
     for tag, subprogress in progress.shared([None] if tags is None else tags):
         training, own_settings = TrainingData(for_tag(dataset, tag), selection=selection), replace(settings, tag=tag)
         if len(learnable_classes(training, own_settings, subprogress.quiet())) > 1:
-            classifiers.append(fit_classifier(training, own_settings, subprogress))
+            classifiers.append(fit(training, own_settings, subprogress).classifier)
     if not classifiers:
         return None
     return classifiers[0] if tags is None else TagModel(tuple(classifiers))

@@ -11,7 +11,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.fitting.semi_supervised import text_features
-from nbgui.core.fitting.word_space import MOST_TEXTS, Dense, WordSpace, word_space
+from nbgui.core.fitting.word_space import MOST_TEXTS, Dense, Sparse, WordSpace, unit_texts, word_space
 from nbgui.core.labelling.row_vectors import row_vectors
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Flags, Ints
@@ -36,6 +36,8 @@ class Pool:
     """None without a text column."""
     vectors: Dense
     """(rows, dimensions) of length 1, or 0 for a row with nothing to go by."""
+    texts: "Sparse | None"
+    """(rows, word parts) the texts alone, likewise."""
     is_whole: bool
 
     @classmethod
@@ -51,10 +53,11 @@ class Pool:
 
         features = text_features(dataset, settings)
         space = word_space(table, features, progress.part(0, 0.9)) if features else None
-        texts = space.latent(space.read(Cases(table))) if space else None
+        texts = unit_texts(space.read(Cases(table)) @ space.parts) if space else None
+        latent = np.asarray(texts @ space.axes) if space and texts is not None else None
         cells = [table[column.name] for column in dataset.schema.predictors if column.kind is not Kind.TEXT]
-        vectors = row_vectors(texts, cells, len(table))
-        return cls(dataset, settings, rows, table, space, vectors, len(others) <= MOST_TEXTS)
+        vectors = row_vectors(latent, cells, len(table))
+        return cls(dataset, settings, rows, table, space, vectors, texts, len(others) <= MOST_TEXTS)
 
     def serves(self, dataset: Dataset, settings: Settings) -> bool:
         """Whether `dataset` differs from the pool's source only by labels that the pool holds."""

@@ -5,6 +5,7 @@ from typing import Self
 
 from nbgui.core.model.classifier import Classifier
 
+MAX_TAGS = 200
 YES = 1
 """The place of "yes" among the classes of a tag's classifier."""
 

@@ -10,15 +10,13 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.model.tag_model import TagModel
+from nbgui.core.model.tag_model import MAX_TAGS, TagModel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Decision, Prior, Settings, Validation
 from nbgui.core.workflows.corrected_export import open_to_add
 from nbgui.core.workflows.train import Trained, train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
-
-MAX_TAGS = 200
 
 
 @dataclass(frozen=True)
@@ -58,10 +56,12 @@ def validate_tags(
     }
 
 
-def add_source_to_tags(model: TagModel, source: Source, reading: ReadOptions, progress: Progress) -> TrainedTags:
+def add_source_to_tags(
+    model: TagModel, source: Source, reading: ReadOptions, progress: Progress, *, again: bool = False
+) -> TrainedTags:
     dataset = open_to_add(model, source, reading, progress.part(0, 0.4))
     by_tag = {
-        tag: add_rows(model.classifier_of(tag), for_tag(dataset, tag), subprogress)
+        tag: add_rows(model.classifier_of(tag), for_tag(dataset, tag), subprogress, again=again)
         for tag, subprogress in progress.part(0.4, 1).shared(model.classes)
     }
     known = {tag.casefold() for tag in model.classes}

@@ -14,6 +14,13 @@ TEMPLATES = {
     "kept_inferred_words": N_(
         "The list of words and what was inferred from unlabelled texts were kept; the new rows add to the counts."
     ),
+    "tested_on_checked_rows": N_(
+        "Most labelled rows were chosen for what they teach, so only the {rows} drawn at random test the model."
+    ),
+    "tested_on_chosen_rows": N_(
+        "These rows were chosen for what they teach, so their accuracy says little about the others. "
+        "Label some more, and the random rows among them will give a fair figure."
+    ),
     "unfit_class_name": N_("“{name}” cannot name a class: it would be read as a blank, or is too long."),
     "tag_name_is_list": N_("“{name}” would be read as several tags. Leave out commas, semicolons and bars."),
     "class_is_in_streamed_file": N_(
