@@ -126,6 +126,14 @@ class Cells:
         return taken(self.strings, rows).cast(pa.string())
 
 
+def spread_rows(count: int, most: int) -> Ints:
+    """Up to `most` rows from all over a table, at uneven steps so that no pattern in the rows can hide."""
+    if count <= most:
+        return np.arange(count)
+    steps = np.arange(most)
+    return np.asarray(steps * count // most + steps * steps * 0.6180339887 % 1 * (count // most), np.int64)
+
+
 def taken(strings: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
     """Take rows from chunked strings without first copying all the chunks into one, as Arrow's `take` does."""
     if strings.num_chunks <= 1 or not len(rows):

@@ -8,14 +8,15 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.data.cells.store import spread_rows
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.repeats import comparable, repeated_rows
 from nbgui.core.data.table import Column, Table
 from nbgui.core.io.checks.leaks import leak_notices
+from nbgui.core.io.checks.screening import columns_to_check
 from nbgui.core.io.checks.suspect_values import suspect_notices
 from nbgui.core.io.checks.value_notices import condense_notices
-from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
@@ -36,15 +37,17 @@ def health_notices(
         return []
     predictors = [table[column.name] for column in schema.predictors]
     rows = spread_rows(len(table), _SAMPLE_ROWS)
-    samples = {column: comparable(column, rows) for column in progress.part(0, 0.4).each(predictors)}
+    target = None if schema.target is None else table[schema.target]
+    classes = None if target is None else target.categories.codes[rows]
+    checked = columns_to_check(predictors, rows, classes, progress.part(0, 0.2))
+    samples = {column: comparable(column, rows) for column in progress.part(0.2, 0.4).each(checked)}
     notices = list(_emptiness_notices(samples, len(table), choices))
-    notices += condense_notices(suspect_notices(predictors, table.positions, choices))
+    notices += condense_notices(suspect_notices(checked, table.positions, choices))
     if len(table) >= _LEAST_ROWS:
         notices += _twin_notices(samples, choices, progress.part(0.4, 0.6))
-    if schema.target is not None:
-        target = table[schema.target]
+    if target is not None and classes is not None:
         if len(table) >= _LEAST_ROWS:
-            classes, labels = target.categories.codes[rows], target.categories.labels.to_pylist()
+            labels = target.categories.labels.to_pylist()
             notices += leak_notices(samples, classes, labels, choices, progress.part(0.6, 0.8))
         if not is_sample:
             notices += _class_size_notices(target, table.positions, choices)

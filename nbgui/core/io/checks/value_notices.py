@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, DataChoices, Kind
+from nbgui.core.data.cells.number_block import NumberCells
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.table import Column
@@ -28,9 +29,11 @@ def value_notices(
     columns: Iterable[InferredColumn], choices: DataChoices, positions: Ints, *, is_sample: bool = False
 ) -> list[Notice]:
     """Say how the used columns were read. Counts in a sample are left out, since the whole file's will differ."""
-    used = [inferred for inferred in columns if inferred.column.reading.used]
-    plain = [inferred.column for inferred in used]
-    notices = [*_format_notices(used, choices), *_marker_notices(plain, choices), *_form_notices(plain, choices)]
+    columns = [inferred for inferred in columns if inferred.column.reading.used]
+    used = [inferred for inferred in columns if not inferred.is_plain]
+    notices = list(_format_notices(used, choices))
+    notices += _marker_notices([inferred.column for inferred in columns], choices)
+    notices += _form_notices([inferred.column for inferred in used], choices)
     notices += [notice for inferred in used for notice in _column_notices(inferred, choices, positions)]
     return condense_notices(map(_without_count, notices) if is_sample else notices)
 
@@ -114,6 +117,18 @@ def _marker_notices(columns: list[Column], choices: DataChoices) -> Iterator[Not
     for are_categories in (False, True):
         names, count, values = [], 0, dict[str, None]()
         for column in columns:
+            cells = column.store
+            if (
+                isinstance(cells, NumberCells)
+                and column.reading.is_numeric
+                and column.reading.missing_markers is DEFAULT_MISSING_MARKERS
+            ):
+                if cells.summary.marked and not are_categories:
+                    names.append(column.reading.name)
+                    count += cells.summary.marked
+                    if len(names) <= _MOST_EXAMPLES:
+                        values |= dict.fromkeys(examples_of(column, column.blank & ~cells.blank))
+                continue
             has_words = column.reading.kind is Kind.CATEGORY and not column.reading.is_numeric
             if column.reading.kind is Kind.TEXT or has_words != are_categories:
                 continue

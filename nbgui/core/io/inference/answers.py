@@ -6,10 +6,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from nbgui.core.data.cells.options import split_options
-from nbgui.core.data.cells.store import Cells, Distinct
+from nbgui.core.data.cells.store import Cells, Distinct, spread_rows
 from nbgui.core.data.cells.strings import is_among, matches
 from nbgui.core.data.cells.ticks import CHECK_MARKS, CROSSES, NO_WORDS, YES_WORDS
-from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.layout import names
 

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, Kind
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind
+from nbgui.core.data.cells.number_block import NumberCells
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.spellings import Spellings, choose_spellings
 from nbgui.core.data.cells.store import Cells
@@ -15,12 +16,14 @@ from nbgui.core.data.cells.strings import strings_of, tidied
 from nbgui.core.data.table import Column, ColumnReading, marks_missing
 from nbgui.core.io.inference.answers import guess_option_separator, guess_ticks, tick_labels
 from nbgui.core.io.inference.formats import DateClues, magnitude_of, number_clues, proven_mark
-from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, words_among_numbers
+from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, plain_kind, words_among_numbers
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Floats
 
 _NEARLY_EMPTY = 0.95
+_NO_CHOICE = ColumnChoice()
+_PLAIN_GUESSES = {kind: Guess(kind, is_numeric=True) for kind in (Kind.NUMBER, Kind.CATEGORY)}
 
 
 class Conventions(Struct, frozen=True):
@@ -41,6 +44,8 @@ class InferredColumn:
     """A cell whose decimal mark had to be guessed."""
     doubtful_date: str | None = None
     spellings: Spellings | None = None
+    is_plain: bool = False
+    """It holds only plain numbers, blanks and markers, so there is nothing to say about its values."""
 
 
 def conventions_of(evidences: Iterable[KindEvidence], raw: RawTable, markers: tuple[str, ...]) -> Conventions:
@@ -60,6 +65,13 @@ def infer_column(
     `role` is the kind that the class or the weight column must have. `heading` is None without a header.
     """
     cells = evidence.cells
+    is_left_to_guess = role is None and choice == _NO_CHOICE
+    if (
+        is_left_to_guess
+        and isinstance(cells, NumberCells)
+        and (plain := _plain_column(evidence, cells, heading, conventions))
+    ):
+        return plain
     wanted = Kind.CATEGORY if choice.ranges else role or choice.kind
     style, doubtful_number = NumberFormat(), None
     markers = conventions.markers
@@ -114,6 +126,30 @@ def infer_column(
     if reading.used and (is_numeric or choice.ranges):
         reading = replace(reading, magnitude=magnitude_of(cells.numbers(style)))
     return InferredColumn(Column(reading, cells, heading), guess, doubtful_number, doubtful_date, spellings)
+
+
+def _plain_column(
+    evidence: KindEvidence, cells: NumberCells, heading: str | None, conventions: Conventions
+) -> InferredColumn | None:
+    """Infer a column of a wide table from its summary alone, if that gives the same as reading its cells would."""
+    summary = cells.summary
+    is_point = conventions.decimal_mark == "." or (conventions.decimal_mark is None and not conventions.has_semicolons)
+    kind = plain_kind(evidence, summary) if is_point or summary.proves_point or summary.is_canonical else None
+    is_unnamed = heading is not None and not heading.strip()
+    if kind is None or is_unnamed or conventions.markers is not DEFAULT_MISSING_MARKERS:
+        return None
+    spellings: tuple[str, ...] = ()
+    if kind is Kind.CATEGORY:
+        spellings = tuple(str(int(value)) for value in np.unique(cells.values)[: summary.distinct].tolist())
+    reading = ColumnReading(
+        evidence.name,
+        kind,
+        kind_is_chosen=kind is evidence.declared,
+        is_numeric=True,
+        magnitude=summary.magnitude,
+        spellings=spellings,
+    )
+    return InferredColumn(Column(reading, cells, heading), _PLAIN_GUESSES[kind], is_plain=True)
 
 
 def _with_spellings(reading: ColumnReading, cells: Cells, choice: ColumnChoice) -> tuple[ColumnReading, Spellings]:

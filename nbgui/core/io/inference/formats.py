@@ -9,10 +9,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow.compute as pc
 
+from nbgui.core.data.cells.number_block import MAGNITUDE_ROWS, NumberCells
 from nbgui.core.data.cells.numbers import CURRENCY
-from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.store import Cells, spread_rows
 from nbgui.core.data.cells.strings import flag_cells, flags_of, matches, strings_of
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Floats
 
 _PROBE = 20
 _PROVES_POINT = re.compile(r"\.(?!\d{3} *$)|^\W*0\.")
@@ -69,10 +70,13 @@ class DateClues:
         return self.doubtful is not None and re.match(r"\d+\.", self.doubtful) is not None
 
 
+_PROVEN_POINT, _NO_CLUES = NumberClues(".", None, ""), NumberClues(None, None, "")
 _clues: WeakKeyDictionary[Cells, NumberClues] = WeakKeyDictionary()
 
 
 def number_clues(cells: Cells) -> NumberClues:
+    if isinstance(cells, NumberCells) and (cells.summary.proves_point or cells.summary.is_canonical):
+        return _PROVEN_POINT if cells.summary.proves_point else _NO_CLUES
     if cells not in _clues:
         _clues[cells] = NumberClues.of(cells)
     return _clues[cells]
@@ -89,17 +93,9 @@ def proven_mark(columns: Iterable[NumberClues]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def spread_rows(count: int, most: int) -> Ints:
-    """Up to `most` rows from all over a table, at uneven steps so that no pattern in the rows can hide."""
-    if count <= most:
-        return np.arange(count)
-    steps = np.arange(most)
-    return np.asarray(steps * count // most + steps * steps * 0.6180339887 % 1 * (count // most), np.int64)
-
-
 def magnitude_of(numbers: Floats) -> float | None:
     """Return the mean power of ten of the non-zero numbers."""
-    sizes = np.abs(numbers[spread_rows(len(numbers), 1000)])
+    sizes = np.abs(numbers[spread_rows(len(numbers), MAGNITUDE_ROWS)])
     sizes = sizes[sizes > 0]
     return round(float(np.log10(sizes).mean()), 1) if len(sizes) else None
 

@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.choices import Kind
+from nbgui.core.data.cells.number_block import Summary
 from nbgui.core.data.cells.numbers import NumberFormat, means_no_number
 from nbgui.core.data.cells.spellings import CODE
-from nbgui.core.data.cells.store import Cells, Distinct
+from nbgui.core.data.cells.store import Cells, Distinct, spread_rows
 from nbgui.core.data.cells.strings import HAN, flag_cells, is_among, matches
 from nbgui.core.data.cells.times import TimeUnit
-from nbgui.core.io.inference.formats import spread_rows
 from nbgui.core.io.layout import names
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.caching import locked_cached_property
@@ -41,12 +41,16 @@ class KindEvidence:
 
     def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False, declared: Kind | None = None) -> None:
         self.name, self.cells, self.declared = name, cells, declared
-        self.is_named_as_id = is_unnamed_first or names.names_an_id(name)
+        self._is_unnamed_first = is_unnamed_first
         self._original: KindEvidence | None = None
+
+    @property
+    def is_named_as_id(self) -> bool:
+        return self._is_unnamed_first or names.names_an_id(self.name)
 
     def with_cells(self, cells: Cells) -> "KindEvidence":
         """Return the evidence of the same column after its cells were edited."""
-        edited = KindEvidence(self.name, cells, self.is_named_as_id, self.declared)
+        edited = KindEvidence(self.name, cells, self._is_unnamed_first, self.declared)
         edited._original = self.before_edits
         return edited
 
@@ -64,8 +68,12 @@ class KindEvidence:
             cells = Cells(self.cells.at(filled[spread_rows(len(filled), _SAMPLE_ROWS)]))
         return Cells(pc.utf8_slice_codeunits(cells.strings.filter(~cells.blank), 0, _JUDGED_CHARACTERS)).distinct
 
-    @locked_cached_property
+    @property
     def may_be_numbers(self) -> bool:
+        return self.cells.is_parsed or self._starts_like_numbers
+
+    @locked_cached_property
+    def _starts_like_numbers(self) -> bool:
         try:
             self.cells.strings[:20].cast(pa.string()).cast(pa.float64())
         except pa.ArrowInvalid:
@@ -120,6 +128,24 @@ def _guess_from_cells(evidence: KindEvidence, style: NumberFormat, markers: tupl
         return guess
     kind = _guess_from_words(evidence, markers)
     return Guess(kind, is_mixed=guess is not None and kind is not Kind.DATE)
+
+
+def plain_kind(evidence: KindEvidence, summary: Summary) -> Kind | None:
+    """Return the kind that `guess_kind` would give, where a column's summary leaves no doubt of it."""
+    if evidence.declared not in (None, Kind.NUMBER) or (summary.low >= 10_000 and names.names_a_date(evidence.name)):
+        return None
+    if not summary.is_whole:
+        return Kind.NUMBER
+    if not summary.is_canonical or evidence.is_named_as_id or names.names_a_code(evidence.name):
+        return None
+    if evidence.declared is not None:
+        return Kind.NUMBER
+    if summary.distinct > _MOST_NUMBERED_CATEGORIES:
+        may_number_rows = summary.distinct == summary.filled and summary.high - summary.low + 1 <= 1.2 * summary.filled
+        return None if may_number_rows else Kind.NUMBER
+    # A 1 or a blank is a tick.
+    is_complete = summary.filled == len(evidence.cells)
+    return Kind.CATEGORY if summary.filled >= 10 * summary.distinct and (is_complete or summary.distinct > 1) else None
 
 
 def words_among_numbers(cells: Cells, style: NumberFormat, markers: tuple[str, ...]) -> Flags:

@@ -8,12 +8,14 @@ import numpy as np
 
 from nbgui.core.choices import Kind
 from nbgui.core.data import limits
+from nbgui.core.data.cells.number_block import has_fractions
 from nbgui.core.data.table import Column
 from nbgui.core.io.layout import names
 
 _FEW_CLASSES = 30
 _MOST_CLASSES_AT_AN_END = 100
 _MOST_RIVALS = 3
+_MOST_CANDIDATES = 200
 _PLACEHOLDERS = ("/", "\\", "-", "--", "—", ".")
 
 
@@ -27,8 +29,9 @@ class TargetGuess:
 def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
     """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or remark."""
     used = [column for column in columns if column.reading.used and not column.reading.option_separator]
+    named = [column for column in used if column.reading.kind is not Kind.NUMBER or not has_fractions(column.store)]
     for is_named in (names.names_the_class, names.names_a_likely_class):
-        for column in reversed(used):
+        for column in reversed(named):
             is_axis = column.reading.name.lower() == "y" and column.reading.kind is Kind.NUMBER
             if not is_axis and is_named(column.reading.name) and _is_few_valued(column, limits.MAX_CLASSES, row_count):
                 return TargetGuess(column.reading.name)
@@ -42,12 +45,11 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
 
 
 def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
+    categories = [column for column in columns if column.reading.kind is Kind.CATEGORY]
     candidates = [
         column
-        for column in columns
-        if column.reading.kind is Kind.CATEGORY
-        and _is_few_valued(column, _MOST_CLASSES_AT_AN_END, row_count)
-        and _may_be_the_class(column, row_count)
+        for column in categories[:1] + categories[1:][-_MOST_CANDIDATES:]
+        if _is_few_valued(column, _MOST_CLASSES_AT_AN_END, row_count) and _may_be_the_class(column, row_count)
     ]
     # A column of ticks is the class only where nothing else can be.
     candidates = [column for column in candidates if not column.reading.ticks] or candidates

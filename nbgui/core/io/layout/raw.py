@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from nbgui.core.choices import ReadOptions
 from nbgui.core.data import limits
+from nbgui.core.data.cells.number_block import cells_of_columns
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import flag_cells, is_blank
 from nbgui.core.io.layout.declared import Declared
@@ -135,7 +136,7 @@ def _table(
 
 
 def _join_batches(parts: Sequence[list[pa.Array]], kept: list[int]) -> tuple[Cells, ...]:
-    return tuple(Cells(pa.chunked_array([part[index] for part in parts])) for index in kept)
+    return tuple(cells_of_columns([[part[index] for part in parts] for index in kept]))
 
 
 def _stream_batches(

@@ -10,6 +10,7 @@ from pyarrow import csv
 
 from nbgui.core.choices import SPACES
 from nbgui.core.data import limits
+from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.row_source import Flaws
 from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
 from nbgui.core.messages import Refusal
@@ -93,6 +94,8 @@ class BlockParser:
         has_quotes = dialect.quotes and b'"' in block.text
         if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
             return None
+        if len(self._types) >= WIDE_COLUMNS and (columns := self._wide_columns(block.text, has_quotes)):
+            return columns
         try:
             table = csv.read_csv(
                 pa.BufferReader(block.text),
@@ -103,6 +106,34 @@ class BlockParser:
         except pa.ArrowInvalid:
             return None
         return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+
+    def _wide_columns(self, text: bytes, has_quotes: bool) -> list[pa.Array] | None:
+        """Read all cells as one column and cut that up, since Arrow spends time and memory on each column.
+
+        None unless every line is one whole row.
+        """
+        width, separator = len(self._types), self._dialect.separator.encode()
+        lines = list(filter(None, text.splitlines()))
+        if not lines or any(line.count(separator) != width - 1 for line in lines):
+            return None
+        one_a_line = b"\n".join([*lines, b""]).replace(separator, b"\n")
+        row_count = len(lines)
+        del lines
+        cells = csv.read_csv(
+            pa.BufferReader(one_a_line),
+            csv.ReadOptions(use_threads=False, block_size=len(one_a_line) + 1, column_names=["0"]),
+            csv.ParseOptions(
+                delimiter=self._dialect.separator,
+                newlines_in_values=True,
+                quote_char='"' if has_quotes else False,
+                ignore_empty_lines=False,
+            ),
+            csv.ConvertOptions(column_types={"0": pa.string()}, check_utf8=False),
+        )["0"].chunk(0)
+        if len(cells) != row_count * width:  # a quoted cell held a separator or a line break
+            return None
+        by_column = cells.take(np.arange(len(cells), dtype=np.int32).reshape(row_count, width).T.ravel())
+        return [by_column.slice(start, row_count) for start in range(0, len(cells), row_count)]
 
     def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
         width, used = len(self._types), records.used_widths()

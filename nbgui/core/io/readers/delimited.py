@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from nbgui.core.choices import LINES, ReadOptions
 from nbgui.core.data import limits
+from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.header import HEAD_ROWS, Header, Row, row_holding
 from nbgui.core.io.layout.names import matched
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for
@@ -51,7 +52,8 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
     header, width, least_cells = _shape(header, body)
     skipped_lines = int(records.lines[first]) if first < len(records) else count_lines(head) + 1
     is_large = file.size > limits.BLOCK_BYTES
-    types = [FEW_VALUED if is_large and _is_few_valued(body, index) else pa.string() for index in range(width)]
+    encodes = is_large and width < WIDE_COLUMNS
+    types = [FEW_VALUED if encodes and _is_few_valued(body, index) else pa.string() for index in range(width)]
     parser = BlockParser(dialect, types, least_cells)
     # Each block costs something for each column, so a wide table needs longer blocks.
     block_bytes = max(limits.BLOCK_BYTES, min(8 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
