@@ -64,8 +64,9 @@ def choose_rows(
         if row is None:
             break
         chosen.append(row)
-        for source in filter(None, (varied, strange, doubtful, rare)):
-            source.add(row)
+        for source in (varied, strange, doubtful, rare):
+            if source is not None:
+                source.add(row)
     rest = open_rows[~np.isin(open_rows, chosen)]
     return np.append(np.array(chosen, np.intp), rest[: count - len(chosen)])
 
