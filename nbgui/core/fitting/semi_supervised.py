@@ -17,7 +17,7 @@ from nbgui.core.data.values import positions_in
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
 from nbgui.core.features.features import ScaledWordsOf
 from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count
-from nbgui.core.fitting.word_inference import InferredWeights, Seeds, infer_weights, keyword_seeds
+from nbgui.core.fitting.word_inference import InferredWeights, Keyword, Labelled, infer_weights
 from nbgui.core.fitting.word_space import WordSpace, word_space
 from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
@@ -52,7 +52,7 @@ def fit_with_unlabelled(training: TrainingData, settings: Settings, fit_usual: F
     space = word_space(examples.table, text_features(training.dataset, settings), progress.part(0, 0.4))
     learner = _Learner(training.dataset, settings, space)
     classes = learner.classes(examples)
-    if len(classes) < 2 or not len(space.words) or not learner.unlabelled.shape[0]:
+    if len(classes) < 2 or not len(space.words) or not len(learner.unlabelled_rows):
         return fit_usual(training, progress.part(0.4, 1))
     if len(classes) > np.count_nonzero(examples.class_weights):  # only keywords know of some class
         return learner.classifier(examples, None, np.array([_FIRST_WEIGHT, 0]), progress.part(0.4, 1))
@@ -113,7 +113,7 @@ class _Learner:
         assert dataset.schema.target is not None
         self.dataset, self.settings, self.space = dataset, settings, space
         is_unlabelled = dataset.included[dataset.schema.target].blank[space.rows]
-        self.unlabelled = space.texts[np.flatnonzero(is_unlabelled)]
+        self.unlabelled_rows = np.flatnonzero(is_unlabelled)
         self._keyword_groups = _keyword_groups(dataset, space)
 
     def classes(self, examples: Examples) -> pa.StringArray:
@@ -126,10 +126,10 @@ class _Learner:
         """`examples` have just the classes that `classes` gives."""
         names = examples.classes.to_pylist()
         weights = examples.row_weights / (examples.row_weights.mean() if len(examples) else 1)
-        seeds = Seeds(self.space.read(examples), examples.labels, weights)
-        groups = [(names.index(name), holders) for name, holders in self._keyword_groups]
-        seeds = seeds.joined(keyword_seeds(self.space, groups))
-        return infer_weights(self.space, seeds, self.unlabelled, len(names), self.settings.smoothing, progress)
+        labelled = Labelled(self.space.read(examples), examples.labels, weights)
+        keywords = [Keyword(names.index(name), holders) for name, holders in self._keyword_groups]
+        smoothing = self.settings.smoothing
+        return infer_weights(self.space, labelled, keywords, self.unlabelled_rows, len(names), smoothing, progress)
 
     def other_terms(self, usual: Classifier) -> list[int]:
         """The usual model's terms for the columns that are not inferred."""

@@ -6,7 +6,6 @@ Bayes (Nigam et al. 2000) then improves the guesses, while the class shares are 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -18,27 +17,30 @@ from nbgui.core.runtime.progress import Progress
 
 _RIDGE = 0.5
 _ROUNDS = 5
-_RIDGE_SHARE = 0.25  # of each round's scores, so that the guesses cannot drift far from the labels
+_RIDGE_SHARE = 0.3  # of each round's scores, so that the guesses cannot drift far from the labels
 _SHARPNESS = 3.0  # the standard deviation of the log odds from which a round takes its guesses
 _BALANCING_STEPS = 15
 _SMALLEST_SHARE = 0.005
-_EVEN_SEEDS = 3  # for each class: the strength of the pull towards even shares
+_PRIOR_LABELS = 3  # for each class: what the prior of the class shares is worth
+_KEYWORD_PURITY = 0.7  # how far a keyword lifts the share of its class
+_KEYWORD_WORTH = 3.0  # in labelled texts
+_KEYWORD_LOG_ODDS = 4.0  # added to the guess about a text that holds one
 
 
 @dataclass(frozen=True)
-class Seeds:
-    """The texts whose class is given. A keyword stands among them as the mean of the texts that hold it."""
-
+class Labelled:
     texts: Sparse
-    """(seeds, words)"""
+    """(texts, words)"""
     labels: Ints
     weights: Floats
+    """With a mean of 1."""
 
-    def joined(self, other: Self) -> Self:
-        from scipy.sparse import vstack
 
-        texts = vstack([self.texts, other.texts], format="csr")
-        return type(self)(texts, np.append(self.labels, other.labels), np.append(self.weights, other.weights))
+@dataclass(frozen=True)
+class Keyword:
+    label: int
+    holders: Flags
+    """Which of the word space's rows hold it. Some do."""
 
 
 @dataclass(frozen=True)
@@ -57,32 +59,30 @@ class InferredWeights:
         return np.asarray((texts @ self.weights.T).T + self.offsets[:, None])
 
 
-def keyword_seeds(space: WordSpace, groups: Sequence[tuple[int, Flags]]) -> Seeds:
-    """One seed for each class and group of the space's rows: how those texts differ from the rest, at full length."""
-    from scipy.sparse import csr_array
-
-    everything: Dense = space.texts.mean(0)
-    seeds = np.zeros((len(groups), len(space.words)), np.float32)
-    for seed, (_, members) in zip(seeds, groups, strict=True):
-        difference = space.texts[np.flatnonzero(members)].mean(0) - everything
-        seed[:] = np.maximum(everything + difference / max(float(np.linalg.norm(difference @ space.parts)), 1e-6), 0)
-    return Seeds(csr_array(seeds), np.array([label for label, _ in groups], np.intp), np.ones(len(groups)))
-
-
 def infer_weights(
-    space: WordSpace, seeds: Seeds, unlabelled: Sparse, class_count: int, smoothing: float, progress: Progress
+    space: WordSpace,
+    labelled: Labelled,
+    keywords: Sequence[Keyword],
+    unlabelled_rows: Ints,
+    class_count: int,
+    smoothing: float,
+    progress: Progress,
 ) -> InferredWeights:
-    """Learn from `seeds` and the (texts, words) of `unlabelled`. Every class needs a seed."""
-    members = (seeds.labels[:, None] == np.arange(class_count)).astype(np.float32)
-    ridge, intercepts = _ridge_regression(space, seeds, members)
+    """Learn from labelled texts, keywords and some of the space's rows. Every class needs a text or a keyword."""
+    unlabelled = space.texts[unlabelled_rows]
+    members = (labelled.labels[:, None] == np.arange(class_count)).astype(np.float32)
+    holding = np.zeros((len(unlabelled_rows), class_count), np.float32)
+    for keyword in keywords:
+        holding[keyword.holders[unlabelled_rows], keyword.label] = 1
+    ridge, intercepts = _ridge_regression(space, labelled, members, keywords)
     ridge_scores = unlabelled @ ridge
-    shares = _class_shares(ridge_scores.mean(0) + intercepts, len(members))
+    shares = _class_shares(ridge_scores.mean(0) + intercepts, members.sum(0), holding.mean(0))
     ridge, ridge_scores = _standardised(ridge, ridge_scores)
 
-    given = seeds.texts.T @ (members * seeds.weights[:, None].astype(np.float32)) * LABELLED_WORTH
+    given = labelled.texts.T @ (members * labelled.weights[:, None].astype(np.float32)) * LABELLED_WORTH
     weights, scores = ridge, ridge_scores
     for _ in progress.quiet().each(range(_ROUNDS)):
-        guesses = _balanced(scores * _SHARPNESS, shares)[0]
+        guesses = _balanced(scores * _SHARPNESS + holding * _KEYWORD_LOG_ODDS, shares)[0]
         part_counts = space.parts.T @ (given + unlabelled.T @ guesses)
         bayes = np.asarray(space.parts @ complement_logs(part_counts.T, smoothing * SMOOTHING_SCALE).T)
         bayes, bayes_scores = _standardised(bayes, unlabelled @ bayes)
@@ -95,23 +95,39 @@ def infer_weights(
     return InferredWeights((weights.T * _SHARPNESS).astype(float), offsets, counts.T.astype(float))
 
 
-def _ridge_regression(space: WordSpace, seeds: Seeds, members: Dense) -> tuple[Dense, Dense]:
-    """(words, classes) weights and (classes,) intercepts, solved in the dual, as there are few seeds."""
+def _ridge_regression(
+    space: WordSpace, labelled: Labelled, members: Dense, keywords: Sequence[Keyword]
+) -> tuple[Dense, Dense]:
+    """(words, classes) weights and (classes,) intercepts, solved in the dual, as there are few labels.
+
+    Each keyword adds one equation: the mean score of the texts that hold it is above that of all texts, in its class.
+    """
     from scipy.linalg import solve
+    from scipy.sparse import csr_array, vstack
 
-    vectors = seeds.texts @ space.parts
+    contrasts = np.zeros((len(keywords), len(space.words)), np.float32)
+    lifts = np.zeros((len(keywords), members.shape[1]), np.float32)
+    for contrast, lift, keyword in zip(contrasts, lifts, keywords, strict=True):
+        contrast[:] = space.texts.T @ (keyword.holders / keyword.holders.sum() - 1 / len(space.rows))
+        lift[:] = _KEYWORD_PURITY * (1 - keyword.holders.mean()) / (1 - len(lift))
+        lift[keyword.label] *= 1 - len(lift)
+
+    vectors = vstack([labelled.texts, csr_array(contrasts)], format="csr") @ space.parts
     latent = vectors @ space.axes
-    kernel = (vectors @ vectors.T).toarray().astype(float) + latent @ latent.T + 1
-    kernel[np.diag_indices_from(kernel)] += _RIDGE / seeds.weights
-    pulls = solve(kernel, members, assume_a="pos").astype(np.float32)
+    texts = slice(len(members))
+    kernel = (vectors @ vectors.T).toarray().astype(float) + latent @ latent.T
+    kernel[texts, texts] += 1  # the intercept, which cancels in a keyword's equation
+    kernel[np.diag_indices_from(kernel)] += _RIDGE / np.append(labelled.weights, np.full(len(keywords), _KEYWORD_WORTH))
+    pulls = solve(kernel, np.vstack([members, lifts]), assume_a="pos").astype(np.float32)
     by_part = vectors.T @ pulls + space.axes @ (latent.T @ pulls)
-    return space.parts @ by_part, pulls.sum(0)
+    return space.parts @ by_part, pulls[texts].sum(0)
 
 
-def _class_shares(estimates: Dense, seed_count: int) -> Dense:
-    """Shrink estimated shares towards even ones, the more so the fewer seeds they come from."""
-    trust = seed_count / (seed_count + _EVEN_SEEDS * len(estimates))
-    shares = np.maximum(estimates, _SMALLEST_SHARE) ** trust
+def _class_shares(estimates: Dense, label_counts: Dense, keyword_shares: Dense) -> Dense:
+    """Shrink the shares that the labels suggest towards those of the keywords, or towards even ones."""
+    prior = np.where(keyword_shares > 0, keyword_shares, 1 / len(estimates))
+    trust = (label_counts > 0) * label_counts.sum() / (label_counts.sum() + _PRIOR_LABELS * len(estimates))
+    shares = np.maximum(estimates, _SMALLEST_SHARE) ** trust * (prior / prior.sum()) ** (1 - trust)
     return np.asarray(shares / shares.sum())
 
 
