@@ -11,7 +11,7 @@ from nbgui.core.runtime.arrays import Ints
 
 def split_options(tidy: pa.Array, separator: str) -> tuple[Ints, Categories]:
     """Split tidied values into options. Returns the index of each option's value, and the options."""
-    lists = pc.split_pattern(tidy, separator)
+    lists = pc.split_pattern(tidy, separator or "\n")  # a column that a file lacks has no separator
     parts = pc.utf8_trim_whitespace(lists.flatten())
     options = categories_of(np.arange(len(parts)), parts)
     is_filled = np.flatnonzero(options.codes >= 0)

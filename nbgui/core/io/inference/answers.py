@@ -38,7 +38,7 @@ def guess_ticks(evidence: KindEvidence, markers: tuple[str, ...], is_class: bool
     if is_class or len(marks) > 1 or marks[0] in NO_WORDS:
         return ()
     # Survey tools write the option itself where it was ticked. A constant with a few gaps is no such column.
-    is_option = re.search(r"[^\W\d]", marks[0]) and (
+    is_option = re.search(r"[^\W\d]{2}|[^\W\x00-\x7f]", marks[0]) and (
         unticked >= _LEAST_UNTICKED_SHARE or marks[0] in evidence.name.lower()
     )
     return marks if marks[0] in YES_WORDS or (is_option and distinct.counts[is_mark].sum() > 1) else ()

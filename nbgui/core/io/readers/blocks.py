@@ -72,6 +72,7 @@ class BlockParser:
     def __init__(self, dialect: Dialect, types: list[pa.DataType], least_cells: int) -> None:
         """A row may lack the cells past `least_cells`, which have no heading."""
         self._dialect, self._types, self._least_cells = dialect, types, least_cells
+        self.is_wide = len(types) >= WIDE_COLUMNS
         self._names = [str(index) for index in range(len(types))]
         self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
 
@@ -94,7 +95,7 @@ class BlockParser:
         has_quotes = dialect.quotes and b'"' in block.text
         if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
             return None
-        if len(self._types) >= WIDE_COLUMNS and (columns := self._wide_columns(block.text, has_quotes)):
+        if self.is_wide and (columns := self._wide_columns(block.text, has_quotes)):
             return columns
         try:
             table = csv.read_csv(
@@ -133,7 +134,9 @@ class BlockParser:
         if len(cells) != row_count * width:  # a quoted cell held a separator or a line break
             return None
         by_column = cells.take(np.arange(len(cells), dtype=np.int32).reshape(row_count, width).T.ravel())
-        return [by_column.slice(start, row_count) for start in range(0, len(cells), row_count)]
+        del cells, one_a_line
+        pa.default_memory_pool().release_unused()  # or Arrow keeps these copies from NumPy, which parses next
+        return [by_column.slice(start, row_count) for start in range(0, len(by_column), row_count)]
 
     def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
         width, used = len(self._types), records.used_widths()

@@ -56,7 +56,7 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
     types = [FEW_VALUED if encodes and _is_few_valued(body, index) else pa.string() for index in range(width)]
     parser = BlockParser(dialect, types, least_cells)
     # Each block costs something for each column, so a wide table needs longer blocks.
-    block_bytes = max(limits.BLOCK_BYTES, min(8 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
+    block_bytes = max(limits.BLOCK_BYTES, min(4 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
     layout = replace(
         options,
         encoding=file.encoding if file.name else None,
@@ -184,7 +184,9 @@ def _batches(
 
     lines_before = skipped_lines
     blocks = whole_records(_after_lines(file.pieces(block_bytes), skipped_lines), dialect)
-    for parsed, done, is_last in map(parse, blocks) if file.size <= block_bytes else in_parallel(parse, blocks):
+    # A wide table's long blocks take several times their size to parse, so only one is parsed at a time.
+    spread = in_parallel if file.size > block_bytes and not parser.is_wide else map
+    for parsed, done, is_last in spread(parse, blocks):
         progress.check()
         yield RowBatch(
             parsed.columns, done, is_last, parsed.flaws and parsed.flaws.moved(lines_before), parsed.spans_lines
