@@ -19,6 +19,7 @@ _COMMON_LICENCES = Path("/usr/share/common-licenses")
 # These packages ship no licence text; theirs is in licences/.
 _SUPPLIED = {
     "jieba": ["jieba.txt", "MIT.txt"],
+    "liac-arff": ["liac-arff.txt", "MIT.txt"],
     "rjieba": ["rjieba.txt", "MIT.txt"],
     "pyside6-essentials": ["Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt"],
     "shiboken6": ["Qt.txt"],

@@ -5,7 +5,7 @@ import re
 from PyInstaller.utils.hooks import collect_delvewheel_libs_directory, collect_submodules
 
 # On Linux, libarrow_*.so look like modules.
-_UNUSED = re.compile(r"test|libarrow|flight|parquet|substrait|orc|cuda")
+_UNUSED = re.compile(r"test|libarrow|flight|encryption|substrait|orc|cuda")
 
 # Compiled modules import the others unseen.
 hiddenimports = collect_submodules("pyarrow", filter=lambda name: not _UNUSED.search(name))

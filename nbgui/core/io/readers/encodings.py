@@ -26,6 +26,10 @@ _WIDEST_FORM = {
 _START_BYTES = 2**12
 _SAMPLE_BYTES = 2**16
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]+")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+_ACCENT_IN_A_WORD = re.compile(
+    rb"(?<=[A-Za-z]{2})[\x80-\xff](?![\x80-\xff]|[@-~][\x80-\xff])|(?<![\x80-\xff])[\x80-\xff](?=[A-Za-z][a-z])"
+)
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
 
@@ -72,6 +76,9 @@ def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
         # The raw bytes would drown a file's few Chinese labels in digits.
         lines = (line for line in block.splitlines() if not line.isascii())
         sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(b"\n".join(lines)[: 8 * _SAMPLE_BYTES])))
+        # On a few accented words, such as "café", the library would as soon say Cyrillic or Big5.
+        if 2 * len(_ACCENT_IN_A_WORD.findall(sample)) > len(_NOT_ASCII.findall(sample)):
+            return "cp1252"
     import chardet
 
     found = known_encoding(chardet.detect(sample[:_SAMPLE_BYTES], include_encodings=_CANDIDATES)["encoding"] or UTF8)

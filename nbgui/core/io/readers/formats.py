@@ -31,7 +31,7 @@ from nbgui.core.runtime.progress import Progress
 Test = Callable[[bytes], object]
 
 _START_BYTES = 2**12
-_TEXT_START_BYTES = 2**16
+_TEXT_START_BYTES = 2**15
 _MOST_WRAPPINGS = 3
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype", "xl/workbook.xml", "content.xml"}
 
@@ -47,15 +47,8 @@ def read_file(
     if read is not None:
         return read(file, options, expected, progress)
     file = file.with_encoding(options, progress)
-    text_start = next(replace(file, replace_bad_bytes=True).pieces(_TEXT_START_BYTES))[0]
-    if is_binary(text_start[: 2**15]):
-        raise Refusal("not_text", file=file.name)
-    # Choosing a separator says that the file is delimited, whatever it looks like.
-    read = _first_match(_TEXT_FORMATS, text_start) if options.separator is None else None
-    if read is None and options.separator is None and file.suffix in (".json", ".jsonl", ".ndjson"):
-        read = read_json if text_start.lstrip().startswith((b"[", b"{")) else None
     try:
-        source = read(file, options, expected, progress) if read else read_delimited(file, options, expected)
+        source = _read_text(file, options, expected, progress)
     except Undecodable as error:
         raise file.refusal(error, options) from None
 
@@ -66,6 +59,18 @@ def read_file(
             raise file.refusal(error, options) from None
 
     return replace(source, batches=batches)
+
+
+def _read_text(file: SourceFile, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
+    start = next(replace(file, replace_bad_bytes=True).pieces(_TEXT_START_BYTES))[0]
+    if is_binary(start):
+        raise Refusal("not_text", file=file.name)
+    # Choosing a separator says that the file is delimited, whatever it looks like.
+    if options.separator is not None:
+        return read_delimited(file, options, expected)
+    is_json = file.suffix in (".json", ".jsonl", ".ndjson") and start.lstrip().startswith((b"[", b"{"))
+    read: Reader | None = read_json if is_json else _first_match(_TEXT_FORMATS, start)
+    return read(file, options, expected, progress) if read else read_delimited(file, options, expected)
 
 
 def _first_match(table: tuple[tuple[Test, Any], ...], start: bytes) -> Any:
