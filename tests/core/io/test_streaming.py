@@ -86,3 +86,13 @@ def test_first_rows_come_early_and_cancel_stops(tmp_path, lines, small_memory):
     with pytest.raises(Cancelled):
         open_dataset(source_of(saved(tmp_path, "\n".join(lines))), DataChoices(), progress)
     assert names(shown[0]) == lines[0].split(",") and 0 < len(shown[0].table) < shown[0].row_count
+
+
+def test_only_the_whole_file_gives_counts(tmp_path, lines, small_memory):
+    small_memory()
+    lines[1::40] = ["oops,?,,a"] * (COUNT // 40)
+    sample = opened(saved(tmp_path, "\n".join(lines)))
+    notices = [*sample.notices, *streamed(sample)[2][-1].notices]
+    assert {"not_numbers_in_sample", "markers_blanked_in_sample"} <= {notice.code for notice in notices}
+    counts = {notice.code: notice.parameters["count"] for notice in notices if "count" in notice.parameters}
+    assert counts == {"sample_shown": COUNT, "not_numbers": COUNT // 40}
