@@ -70,6 +70,8 @@ class Labels:
     colour: Colour = "muted"
     room: float = 0.0
     """If given, a width along the x axis: the labels are drawn only while all of them fit in it."""
+    is_backed: bool = False
+    """Each hides the lines behind it."""
 
 
 Mark: TypeAlias = Line | Points | Boxes | Labels

@@ -1,10 +1,11 @@
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from nbgui.core.settings import Method, Validation
 from nbgui.models.state import Page
+from nbgui.presentation.explore.columns import Bars
 from nbgui.presentation.figures import Points
 from nbgui.self_test.driver import shown_cells
 
@@ -35,6 +36,24 @@ def revise(driver, **changes):
     driver.settle()
 
 
+def click_mark(driver, chart, x, y):
+    QTest.mouseClick(chart.canvas.viewport(), Qt.MouseButton.LeftButton, pos=chart.canvas.pixel_at(x, y))
+    driver.settle()
+
+
+def click_cell(driver, view, row, field=0):
+    at = view.table.visualRect(view.model.index(row, field)).center()
+    QTest.mouseClick(view.table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    driver.settle()
+
+
+def picked(driver):
+    """The numbers of the rows in the panel under the tabs."""
+    rows = driver.pages.explore.rows
+    assert rows.isVisible()
+    return [int(cells[0].replace(",", "")) for cells in shown_cells(rows, 1000)]
+
+
 def drawn(tab):
     """The source positions of the points, by colour; those of mistakes under "text"."""
     marks = [mark for mark in tab.chart.figure.marks if isinstance(mark, Points) and mark.keys is not None]
@@ -48,8 +67,16 @@ def test_balance_ranking_and_profile_need_no_model(driver):
     ranked = [row[0] for row in shown_cells(tab.ranking)]
     assert set(ranked[:2]) == {"outlook", "humidity"}
     driver.select(tab.ranking, ranked.index("outlook"))
+    assert shown_cells(tab.counts)[1:] == [
+        ["rainy", "5", "40.0%", "11.8%", "76.9%", "60.0%"],
+        ["sunny", "5", "60.0%", "23.1%", "88.2%", "40.0%"],
+        ["All rows", "14", "35.7%", "16.3%", "61.2%", "64.3%"],
+    ]
+    driver.choose(tab.rated, "yes")
+    assert shown_cells(tab.counts)[0][:3] == ["overcast", "4", "100%"]
+    driver.choose(tab.measure, Bars.ROWS)
     assert shown_cells(tab.counts) == [["overcast", "4", "0", "4"], ["rainy", "5", "2", "3"], ["sunny", "5", "3", "2"]]
-    driver.choose(tab.measure, True)
+    driver.choose(tab.measure, Bars.SHARES)
     assert tab.chart.figure.marks[0].right.tolist() == pytest.approx([0, 0.4, 0.6])
 
 
@@ -90,10 +117,7 @@ def test_a_point_leads_to_its_row_by_mouse_and_by_keyboard(driver, write):
     revise(driver, excluded_rows=frozenset({0}))
     tab = explore(driver, "scatter")
     driver.choose(tab.plane, False)
-    canvas = tab.chart.canvas
-    at = canvas.mapFromScene(canvas.getItem(1, 0).getViewBox().mapViewToScene(QPointF(4.5, 3.5)))
-    QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
-    driver.settle()
+    click_mark(driver, tab.chart, 4.5, 3.5)
     assert driver.state.page is Page.DATA and driver.pages.data.rows.current_row == 3
     explore(driver, "scatter")
     driver.select(tab.points, 1)
@@ -107,7 +131,8 @@ def test_words_follow_the_splitting(driver, write):
     telling = explore(driver, "telling")
     assert shown_cells(telling.overview)[0][1].startswith("good · food")
     driver.select(telling.overview, 1)
-    assert ["bad", "100%", "0%", "100%"] in shown_cells(telling.words)
+    click_cell(driver, telling.words, shown_cells(telling.words).index(["bad", "100%", "0%", "100%"]))
+    assert picked(driver) == [2, 4, 6, 8, 10, 12]
     tab = explore(driver, "words")
     driver.enter(tab.search, "good bad")
     assert [row[3:] for row in shown_cells(tab.table)[:2]] == [["2", "·"], ["·", "1"]]
@@ -128,6 +153,8 @@ def test_a_large_table_says_it_is_sampled_and_a_cancelled_job_can_go_on(driver, 
     driver.studio.workspace.show_page(Page.EXPLORE)
     driver.studio.runner.cancel_all()
     driver.click(page.resume)
+    assert len(page.overview.table.grid) == 4 and "200 classes" in page.overview.lines[0].text.text()
+    explore(driver)
     assert len(page.columns.balance.grid) == 200 and "sample of 50,000" in page.columns.ranking.note.text()
     assert not page.stopped.isVisible()
     tab = explore(driver, "scatter")
@@ -136,17 +163,30 @@ def test_a_large_table_says_it_is_sampled_and_a_cancelled_job_can_go_on(driver, 
     assert set(drawn(tab)) == {199, "faint"}
 
 
-def test_odd_tables_show_every_tab_and_column(driver, write):
+def test_odd_tables_show_every_tab_and_column(driver, write, tmp_path):
     page = driver.pages.explore
     for name, text in ODD_TABLES.items():
         driver.command("open", write(text, f"{name}.csv"))
         for excluded in (frozenset(), frozenset(range(60))):
             revise(driver, excluded_rows=excluded)
+            overview = explore(driver, "overview")
+            assert overview.lines, name
+            for summary in overview.summary.values:
+                driver.choose(overview.summary, summary)
+            assert explore(driver, "segments").empty.isVisible(), name
+            if page.tabs.isTabVisible(page.tabs.indexOf(page.relationships)):
+                pairs = explore(driver, "relationships")
+                assert pairs.first.values, name
+                for column in pairs.first.values:
+                    driver.choose(pairs.first, column)
+            driver.command("report", tmp_path / "report.html")
             tab = explore(driver)
             assert len(tab.ranking.grid), name
             for row in range(len(tab.ranking.grid)):
                 driver.select(tab.ranking, row)
                 assert tab.name.text() == tab.ranking.grid.fields[0].text(row)
+                for bars in Bars if tab.measure.isVisible() else ():
+                    driver.choose(tab.measure, bars)
             scatter = explore(driver, "scatter")
             driver.choose(scatter.plane, False)
             assert scatter.across.values, name

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from nbgui.core.settings import Method, Validation, Variant
 from nbgui.models.state import Lane
-from nbgui.presentation.evaluate.evaluation_tables import headline
+from nbgui.presentation.evaluate.headlines import headline
 from tests.building import csv_file, mixed_table
 
 
@@ -44,11 +44,13 @@ def test_users_text_stays_text(driver, report, write):
 
 def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, report):
     driver.open_sample("tennis.csv")
+    driver.studio.workspace.change_settings(replace(driver.state.settings, variant=Variant.STANDARD))
     driver.command("train")
     driver.studio.workspace.change_validation(Validation(Method.TRAINING))
     driver.studio.runner.cancel(Lane.VALIDATION)
     assert not driver.state.evaluation_is_current
-    assert "Right 93% of the time on its own training rows" in report() and driver.state.evaluation_is_current
+    html = report()
+    assert "93%" in html and "its own training rows" in html and driver.state.evaluation_is_current
     driver.studio.services.data.revise(replace(driver.state.dataset.choices, excluded_rows=frozenset({0})))
     driver.settle()
     html = report()
@@ -97,3 +99,18 @@ def test_cancel_and_a_wrong_ending_leave_the_old_file(driver, tmp_path):
     driver.command("report", tmp_path / "old.txt")
     assert ".pdf" in driver.problem
     assert [path.read_text() for path in tmp_path.glob("old.*")] == ["old", "old"]
+
+
+def test_data_without_a_model_has_a_report_of_its_own(driver, report):
+    driver.open_sample("penguins.csv")
+    html = report()
+    for part in (
+        "Exploring “penguins.csv”",
+        "3 classes",
+        "5,076 (504.1)",
+        "Segments",
+        "The strongest pairs",
+        "blank together",
+    ):
+        assert part in html
+    assert "Likelihoods" not in html and html.count("data:image/png") == 5

@@ -11,11 +11,8 @@ from nbgui.core.choices import DataChoices, Kind, ReadOptions, Source
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.counterfactuals import smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
-from nbgui.core.explore.classes import explored_rows
-from nbgui.core.explore.profiles import distribution, words_in
-from nbgui.core.explore.ranking import rank_columns
 from nbgui.core.explore.scatter import component_scatter
-from nbgui.core.explore.words import telling_words
+from nbgui.core.explore.scope import Scope, whole_scope
 from nbgui.core.io.export import Sheet, export
 from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model
@@ -23,11 +20,20 @@ from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, TokenizerOptions, Validation, Variant
+from nbgui.core.settings import Settings, Validation, Variant
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
+from nbgui.presentation.explore.by_class import by_class_exhibit
+from nbgui.presentation.explore.columns import Bars, column_profile, ranking_grid
+from nbgui.presentation.explore.exhibits import Pick, in_class, rows_grid
+from nbgui.presentation.explore.findings import findings
+from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
+from nbgui.presentation.explore.relationships import relationships
+from nbgui.presentation.explore.segments import segments_exhibit
+from nbgui.presentation.explore.two_columns import Cells, pair_view
+from nbgui.presentation.explore.words import telling_tables
 from nbgui.presentation.predictions import export_predictions
 from nbgui.presentation.report.content import Findings, report_blocks
 from nbgui.presentation.report.layout import as_html
@@ -36,7 +42,6 @@ from tools.benchmarking.stopwatch import Timing, timed
 
 _CLASSIFIED_SHARE = 10  # each variant classifies one row in that many
 _VARIANTS = {variant: Settings(variant) for variant in Variant if variant not in (Variant.AUTO, Variant.BEST)}
-_VARIANTS["weighted, with pairs"] = Settings(Variant.BEST, stage=Stage.PAIRS)
 
 
 def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]:
@@ -60,8 +65,9 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     for name, settings in _VARIANTS.items():
         measure(f"Variant: {name}", partial(_train_and_classify, dataset, settings))
     measure("Search", partial(train, dataset, Settings(Variant.BEST)))
-    measure("Explore", partial(_explore, dataset))
-    measure("Principal components", partial(component_scatter, dataset, TokenizerOptions()))
+    for name, view in _explore_views(dataset).items():
+        measure(f"Explore: {name}", partial(view, whole_scope(dataset)))
+    measure("Principal components", partial(component_scatter, whole_scope(dataset)))
     measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
     measure("Explanation", partial(_explain, classifier, dataset))
     model = data.with_suffix(".nbmodel")
@@ -92,17 +98,32 @@ def _train_and_classify(dataset: Dataset, settings: Settings, progress: Progress
     classify_table(classifier, dataset.table.take(slice(dataset.row_count // _CLASSIFIED_SHARE)), progress)
 
 
-def _explore(dataset: Dataset, progress: Progress) -> None:
-    """Every column ranked, and the first one charted."""
-    rows, first = explored_rows(dataset), dataset.schema.columns[0]
-    rank_columns(rows, dataset.schema, TokenizerOptions(), progress)
-    distribution(rows, first.name, TokenizerOptions(), "month", progress)
-    if first.kind is Kind.TEXT:
-        telling_words(rows, words_in(rows, first.name, TokenizerOptions(), progress), progress)
+def _explore_views(dataset: Dataset) -> dict[str, Callable[[Scope, Progress], object]]:
+    """List the views of the Explore page that apply to a dataset, as its controllers call them."""
+    scope = whole_scope(dataset)
+    first, numbers, categories = dataset.schema.columns[0].name, *map(scope.columns_of, (Kind.NUMBER, Kind.CATEGORY))
+    views = {
+        "findings": findings,
+        "overview": overview_grid,
+        "summary by class": by_class_exhibit,
+        "blanks": blanks_exhibit,
+        "ranking": ranking_grid,
+        "rates": lambda scope, progress: column_profile(scope, first, Bars.RATES, "time", None, progress),
+        "segments": segments_exhibit,
+        "rows of a bar": lambda scope, progress: rows_grid(scope, Pick(in_class(scope, 0)), progress),
+    }
+    if not numbers:
+        return views | {"telling words": lambda scope, progress: telling_tables(scope, first, progress)}
+    pairs = {"cross-tab": categories[:2], "box plots": [numbers[0], TARGET], "scatter": numbers[:2]}
+    return views | {"heat map": relationships} | {name: partial(_pair, *columns) for name, columns in pairs.items()}
+
+
+def _pair(first: str, second: str, scope: Scope, progress: Progress) -> None:
+    pair_view(scope, first, second, Cells.COUNTS, progress)
 
 
 def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, progress: Progress) -> None:
-    findings = Findings(
+    content = Findings(
         source="",
         classifier=classifier,
         is_current=True,
@@ -115,7 +136,7 @@ def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, pr
         evaluation=evaluation,
         evaluation_notices=(),
     )
-    as_html("", report_blocks(findings, progress), lambda _figure: b"", in_browser=True)
+    as_html("", report_blocks(content, progress), lambda _figure: b"", in_browser=True)
 
 
 def _explain(classifier: Classifier, dataset: Dataset, progress: Progress) -> None:

@@ -1,64 +1,68 @@
-"""The controller of the Explore page's frame, class balance, ranking and column profile."""
-
-from functools import partial
+"""The controller of the Explore page's frame. It starts those of the tabs, and leads from one tab to another."""
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.jobs import Part
+from nbgui.controllers.explore.columns import ColumnsController
+from nbgui.controllers.explore.jobs import scope_inputs
+from nbgui.controllers.explore.overview import OverviewController, SegmentsController
+from nbgui.controllers.explore.relationships import RelationshipsController
 from nbgui.controllers.explore.scatter import ScatterController
+from nbgui.controllers.explore.session import Session
 from nbgui.controllers.explore.words import WordsController
 from nbgui.controllers.services import Services
-from nbgui.models.state import Page, State
-from nbgui.presentation.explore.columns import balance_grid, column_profile, ranking_grid
-from nbgui.presentation.grid import NO_GRID, Grid
+from nbgui.models.state import Page, RowFilter, State
+from nbgui.presentation.explore.findings import Finding, Topic
+from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns
+from nbgui.presentation.language import _
 from nbgui.views.pages.explore import ExplorePage
 
 
 class ExploreController(QObject):
     def __init__(self, page: ExplorePage, services: Services) -> None:
         super().__init__(page)
-        self._page, self._tab, self._workspace = page, page.columns, services.workspace
-        self._column: tuple[int, str] | None = None
-        """The one that the user is reading, and in which opening."""
-        self._balance = Part(page, services, self._tab.show_balance)
-        self._ranking = Part(page, services, self._show_ranking)
-        self._profile = Part(page, services, self._tab.show_profile)
-        for signal in (self._tab.ranking.cell_chosen, self._tab.measure.chosen, self._tab.date_part.chosen):
-            signal.connect(self._load_profile)
-        page.tabs.currentChanged.connect(self._load)
-        watch = partial(services.workspace.watch, page=Page.EXPLORE)
-        watch(lambda state: (state.data, state.model is None, state.settings.tokenizing), self._show_frame)
-        ScatterController(page, services)
-        WordsController(page, services)
+        self._page, workspace = page, services.workspace
+        self._session = session = Session(page, services)
+        self._columns = ColumnsController(session)
+        self._overview = OverviewController(session, self._columns.open)
+        self._relationships = RelationshipsController(session)
+        SegmentsController(session)
+        ScatterController(session)
+        WordsController(session)
+        page.overview.finding_chosen.connect(self._open)
+        page.split_by.chosen.connect(self._split)
+        page.clear_filter.clicked.connect(lambda: workspace.filter_rows(RowFilter()))
+        workspace.watch(lambda state: (*scope_inputs(state), state.model is None), self._show_frame, Page.EXPLORE)
 
     def _show_frame(self, state: State) -> None:
-        if state.dataset is None:
-            self._page.ask_for_data(has_model=state.model is not None)
-        else:
-            self._page.show_content()
-            self._load()
-
-    def _load(self) -> None:
-        state = self._workspace.state
-        if (dataset := state.dataset) is not None and self._tab is self._page.tabs.currentWidget():
-            self._balance.ask((), lambda _progress: balance_grid(dataset))
-            self._ranking.ask((), partial(ranking_grid, dataset, state.settings.tokenizing))
-
-    def _show_ranking(self, grid: Grid | None) -> None:
-        """Keeps the column that was being read."""
-        ranking, (opening, name) = self._tab.ranking, self._column or (None, "")
-        ranking.show_grid(NO_GRID if grid is None else grid)
-        if grid:
-            place = grid.fields[0].arrow().index(name).as_py() if opening == self._workspace.state.opening else 0
-            ranking.select(max(place, 0))
-            self._load_profile()
-
-    def _load_profile(self) -> None:
-        state, tab = self._workspace.state, self._tab
-        if state.dataset is None or (row := tab.ranking.current_row) is None:
+        page = self._page
+        if (scope := self._session.scope) is None:
+            page.ask_for_data(has_model=state.model is not None)
+            page.tabs.setCurrentWidget(page.overview)
             return
-        name, part, as_shares = tab.ranking.grid.fields[0].text(row), tab.date_part.value, tab.measure.value
-        self._column = (state.opening, name)
-        as_shares = as_shares and state.dataset.schema.target is not None
-        work = partial(column_profile, state.dataset, name, state.settings.tokenizing, part, as_shares)
-        self._profile.ask((name, part, as_shares), work)
+        page.split_by.offer([("", _("No class")), *((name, name) for name in splitting_columns(scope.dataset))])
+        page.split_by.show_value(scope.target or "")
+        page.filter_text.setText(filter_sentence(state.row_filter.search, state.row_filter.column))
+        page.filtering.setVisible(bool(state.row_filter.search))
+        page.show_content()
+        self._session.refresh()
+
+    def _split(self, name: str) -> None:
+        """Choosing the column to predict follows that choice from then on."""
+        workspace = self._session.workspace
+        schema = workspace.state.schema
+        workspace.split_by(None if schema is not None and name == (schema.target or "") else name)
+
+    def _open(self, finding: Finding) -> None:
+        page = self._page
+        match finding.topic:
+            case Topic.BLANKS:
+                self._overview.open_blanks()
+            case Topic.PAIR:
+                self._relationships.open(*finding.columns)
+            case Topic.SEGMENTS:
+                page.tabs.setCurrentWidget(page.segments)
+            case Topic.WORDS:
+                page.telling.column.show_value(finding.columns[0])
+                page.tabs.setCurrentWidget(page.telling)
+            case _:
+                self._columns.open(*finding.columns)

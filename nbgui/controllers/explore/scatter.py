@@ -4,21 +4,18 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.jobs import Part
-from nbgui.controllers.services import Services
-from nbgui.core.data.dataset import Dataset
-from nbgui.core.explore.classes import has_classes
+from nbgui.controllers.explore.session import Session
 from nbgui.core.explore.scatter import Scatter, answers_for, column_scatter, component_scatter, plottable_columns
+from nbgui.core.explore.scope import Scope, has_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method, TokenizerOptions
+from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import Page, State
 from nbgui.presentation.explore.scatter import points_grid, scatter_figure, scatter_note, with_halo
 from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
-from nbgui.views.pages.explore import ExplorePage
 
 Source = Evaluation | Classifier | None
 Plotted = tuple[Scatter | None, Source, Ints | None]
@@ -26,35 +23,35 @@ Plotted = tuple[Scatter | None, Source, Ints | None]
 
 
 class ScatterController(QObject):
-    def __init__(self, page: ExplorePage, services: Services) -> None:
-        super().__init__(page)
-        self._page, self._tab, self._workspace = page, (tab := page.scatter), services.workspace
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._workspace = session, session.workspace
+        self._tab = tab = session.page.scatter
         self._plotted: Plotted | None = None
-        self._points = Part(page, services, self._show)
-        for signal in (page.tabs.currentChanged, tab.plane.chosen, tab.across.chosen, tab.up.chosen):
+        self._points = session.part(self._show)
+        for signal in (tab.plane.chosen, tab.across.chosen, tab.up.chosen):
             signal.connect(self._load)
         for signal in (tab.colouring.chosen, tab.only.chosen, tab.mistakes.clicked, tab.points.cell_chosen):
             signal.connect(self._draw)
         tab.chart.point_chosen.connect(self._go_to)
         tab.points.table.activated.connect(self._go_to_selected)
         tab.to_row.clicked.connect(self._go_to_selected)
-        services.workspace.watch(
-            lambda state: (state.data, state.settings.tokenizing, _source(state)),
-            lambda _state: self._load(),
-            Page.EXPLORE,
-        )
+        session.on_showing(tab, self._load)
+        session.workspace.watch(lambda state: (_source(state),), lambda _state: self._load(), Page.EXPLORE)
 
     def _load(self) -> None:
         state, tab = self._workspace.state, self._tab
-        if state.dataset is None or tab is not self._page.tabs.currentWidget():
+        if (scope := self._session.scope_of(tab)) is None:
             return
         source = _source(state)
-        untrained = _("Train a model first.") if state.model is None else _("The model is out of date. Train it again.")
-        tab.show_controls(plottable_columns(state.dataset), untrained if source is None else "")
+        why_not = _("Train a model first.") if state.model is None else _("The model is out of date. Train it again.")
+        if source is not None and scope.target != scope.dataset.schema.target:
+            source, why_not = None, _("Split by the column to predict to see the model's answers.")
+        tab.show_controls(plottable_columns(scope.dataset), why_not if source is None else "")
         columns = None if tab.plane.value or tab.across.value is None else (tab.across.value, tab.up.value)
         if self._plotted is not None and self._plotted[1] is not source:
             self._show((self._plotted[0], None, None))
-        self._points.ask((columns, source), partial(_plot, state.dataset, columns, state.settings.tokenizing, source))
+        self._points.ask((columns, source), partial(_plot, scope, columns, source))
 
     def _show(self, plotted: Plotted | None) -> None:
         self._plotted, tab = plotted, self._tab
@@ -86,17 +83,15 @@ class ScatterController(QObject):
 
 
 def _source(state: State) -> Source:
-    """The validation if it tested these rows, or else the model; neither if it is out of date."""
+    """Choose whose answers to show: a current validation of these rows, or else a current model."""
     if state.evaluation_is_current and state.validation.method is not Method.TEST_FILE:
         return state.evaluation
     return state.classifier if state.model_is_current else None
 
 
-def _plot(
-    dataset: Dataset, columns: tuple[str, str] | None, tokenizing: TokenizerOptions, source: Source, progress: Progress
-) -> Plotted:
+def _plot(scope: Scope, columns: tuple[str, str] | None, source: Source, progress: Progress) -> Plotted:
     if columns is None:
-        scatter = component_scatter(dataset, tokenizing, progress.part(0, 0.8))
+        scatter = component_scatter(scope, progress.part(0, 0.8))
     else:
-        scatter = column_scatter(dataset, *columns, tokenizing, progress.part(0, 0.8))
+        scatter = column_scatter(scope, *columns, progress.part(0, 0.8))
     return scatter, source, answers_for(scatter, source, progress.part(0.8, 1)) if scatter and source else None

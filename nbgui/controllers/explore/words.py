@@ -5,26 +5,25 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.jobs import Part
-from nbgui.controllers.services import Services
+from nbgui.controllers.explore.session import Session
 from nbgui.core.choices import Kind
-from nbgui.models.state import Page, State
+from nbgui.core.explore.scope import Scope
 from nbgui.presentation.explore.words import Telling, WordTable, row_words, telling_tables, word_table
 from nbgui.presentation.grid import NO_GRID
-from nbgui.views.pages.explore import ExplorePage
 
 
 class WordsController(QObject):
-    def __init__(self, page: ExplorePage, services: Services) -> None:
-        super().__init__(page)
-        self._page, self._workspace, words = page, services.workspace, page.words
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._page = session, session.page
+        page, words = session.page, session.page.words
         self._told: Telling | None = None
         self._table: WordTable | None = None
         self._word_page = 0
-        self._telling = Part(page, services, self._show_telling)
-        self._counts = Part(page, services, self._show_table)
-        self._row = Part(page, services, words.show_row)
-        page.tabs.currentChanged.connect(self._load)
+        self._class_words = session.linked(page.telling.words)
+        self._telling = session.part(self._show_telling)
+        self._counts = session.part(self._show_table)
+        self._row = session.part(words.show_row)
         page.telling.column.chosen.connect(self._load)
         page.telling.overview.cell_chosen.connect(self._show_class)
         words.column.chosen.connect(self._start_paging)
@@ -35,16 +34,17 @@ class WordsController(QObject):
         words.table.table.activated.connect(self._go_to_row)
         words.to_row.clicked.connect(self._go_to_row)
         words.row.entered.connect(self._select_row)
-        services.workspace.watch(lambda state: (state.data, state.settings.tokenizing), self._offer, Page.EXPLORE)
+        session.on_new_scope(self._offer)
+        session.on_showing(page.telling, self._load)
+        session.on_showing(words, self._load)
 
-    def _offer(self, state: State) -> None:
-        page, schema = self._page, state.dataset.schema if state.dataset else None
-        names = [column.name for column in schema.columns if column.kind is Kind.TEXT] if schema else []
+    def _offer(self, scope: Scope) -> None:
+        page, names = self._page, scope.columns_of(Kind.TEXT)
         for tab in (page.telling, page.words):
             tab.offer_columns(names)
-        page.tabs.offer(page.telling, bool(names and schema and schema.target))
+        self._word_page = 0
+        page.tabs.offer(page.telling, bool(names and scope.target))
         page.tabs.offer(page.words, bool(names))
-        self._start_paging()
 
     def _start_paging(self) -> None:
         self._word_page = 0
@@ -55,15 +55,12 @@ class WordsController(QObject):
         self._load()
 
     def _load(self) -> None:
-        page, state = self._page, self._workspace.state
-        dataset, tokenizing, tab = state.dataset, state.settings.tokenizing, page.tabs.currentWidget()
-        if dataset is None:
-            return
-        if tab is page.telling and (name := page.telling.column.value) in dataset.table.columns:
-            self._telling.ask(name, partial(telling_tables, dataset, name, tokenizing))
-        elif tab is page.words and (name := page.words.column.value) in dataset.table.columns:
-            asked = (page.words.search.text(), self._word_page)
-            self._counts.ask((name, asked), partial(word_table, dataset, name, tokenizing, *asked))
+        telling, words = self._page.telling, self._page.words
+        if (scope := self._session.scope_of(telling)) and (name := telling.column.value) in scope.dataset.table.columns:
+            self._telling.ask(name, partial(telling_tables, scope, name))
+        if (scope := self._session.scope_of(words)) and (name := words.column.value) in scope.dataset.table.columns:
+            asked = (words.search.text(), self._word_page)
+            self._counts.ask((name, asked), partial(word_table, scope, name, *asked))
 
     def _show_telling(self, telling: Telling | None) -> None:
         self._told = telling
@@ -72,7 +69,7 @@ class WordsController(QObject):
 
     def _show_class(self) -> None:
         tab, telling = self._page.telling, self._told
-        tab.words.show_grid(telling.by_class[tab.overview.current_row or 0] if telling else NO_GRID)
+        self._class_words.show(telling.by_class[tab.overview.current_row or 0] if telling else None)
 
     def _show_table(self, table: WordTable | None) -> None:
         self._table, tab = table, self._page.words
@@ -91,12 +88,12 @@ class WordsController(QObject):
             self._load_row()
 
     def _load_row(self) -> None:
-        tab, state = self._page.words, self._workspace.state
-        if self._table is not None and state.dataset is not None and (row := tab.table.current_row) is not None:
-            name = tab.column.value
-            tab.row.show_value(int(self._table.positions[row]) + 1)
-            self._row.ask((name, row), partial(row_words, state.dataset, name, state.settings.tokenizing, row))
+        tab, scope = self._page.words, self._session.scope
+        if self._table is not None and scope is not None and (row := tab.table.current_row) is not None:
+            name, position = tab.column.value, int(self._table.positions[row])
+            tab.row.show_value(position + 1)
+            self._row.ask((name, position), partial(row_words, scope, name, position))
 
     def _go_to_row(self) -> None:
         if self._table is not None and (row := self._page.words.table.current_row) is not None:
-            self._workspace.focus_row(int(self._table.positions[row]))
+            self._session.workspace.focus_row(int(self._table.positions[row]))

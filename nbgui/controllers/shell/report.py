@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QFont, QGuiApplication
 
+from nbgui.controllers.explore.jobs import scope_in
 from nbgui.controllers.operations.testing import evaluation_notices, run_test
 from nbgui.controllers.services import Services
 from nbgui.core.messages import Notice, Refusal
@@ -15,9 +16,16 @@ from nbgui.core.runtime.files import write_bytes
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import State
+from nbgui.presentation.explore.scopes import filter_sentence
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.language import _
-from nbgui.presentation.report.content import Findings, report_blocks, report_title
+from nbgui.presentation.report.content import (
+    Findings,
+    data_report_blocks,
+    data_report_title,
+    report_blocks,
+    report_title,
+)
 from nbgui.presentation.report.layout import Block, Charts, as_html
 from nbgui.views.charts.chart_view import picture
 from nbgui.views.dialogs import HTML, PDF
@@ -45,7 +53,8 @@ class ReportController(QObject):
     def save(self) -> None:
         exports = self._services.exports
         path = exports.ask_path(_("Save a report"), _("report"), [PDF, HTML])
-        if (state := self._services.workspace.state).model is not None:
+        state = self._services.workspace.state
+        if state.model is not None or state.dataset is not None:
             exports.write(path, partial(_write, state, QGuiApplication.font()), shown_early=partial(self._serve, state))
 
     def _serve(self, asked_in: State, request: _Drawing | Evaluation) -> None:
@@ -65,8 +74,7 @@ def _draw(drawing: _Drawing) -> None:
 
 
 def _write(state: State, font: QFont, path: Path, progress: Progress) -> None:
-    findings = _findings(state, progress.part(0, 0.4))
-    title, blocks = report_title(findings.classifier), report_blocks(findings, progress.part(0.4, 0.6))
+    title, blocks = _content(state, progress.part(0, 0.6))
     pictures = _pictures(blocks, progress.part(0.6, 0.8))
     html = partial(as_html, title, png_of=lambda figure: pictures[id(figure)])
     if path.suffix.lower() == ".pdf":
@@ -75,6 +83,16 @@ def _write(state: State, font: QFont, path: Path, progress: Progress) -> None:
         content = html(blocks, in_browser=True).encode()
     progress.check()
     write_bytes(path, content, _ENDINGS)
+
+
+def _content(state: State, progress: Progress) -> tuple[str, list[Block]]:
+    """Return the title and the blocks of the model's report or, before any training, of the data's."""
+    if state.model is None and (scope := scope_in(state)) is not None:
+        source = Path(state.data_path or "").name
+        filtering = filter_sentence(state.row_filter.search, state.row_filter.column)
+        return data_report_title(source), data_report_blocks(source, scope, filtering, state.notices, progress)
+    findings = _findings(state, progress.part(0, 0.7))
+    return report_title(findings.classifier), report_blocks(findings, progress.part(0.7, 1))
 
 
 def _findings(state: State, progress: Progress) -> Findings:

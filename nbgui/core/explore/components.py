@@ -9,12 +9,12 @@ import numpy as np
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag, Categories
-from nbgui.core.explore.profiles import commonest, words_in
+from nbgui.core.explore.grouping import commonest
+from nbgui.core.explore.scope import Scope
 from nbgui.core.features.features import CategoryOf, DatePartOf, NumberOf
 from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 Block: TypeAlias = Any
 """Some columns of the design matrix, as a dense or sparse array with one row an example."""
@@ -33,7 +33,7 @@ class Components:
 
 
 def principal_components(
-    examples: Examples, names: Sequence[str], tokenizing: TokenizerOptions, progress: Progress
+    scope: Scope, examples: Examples, names: Sequence[str], progress: Progress
 ) -> Components | None:
     """Project the rows on their first two principal components; None if the rows do not differ.
 
@@ -51,7 +51,7 @@ def principal_components(
             case Kind.DATE:
                 categories += [DatePartOf(name, "month").read(examples), DatePartOf(name, "weekday").read(examples)]
             case Kind.TEXT:
-                blocks.append(_tf_idf(words_in(examples, name, tokenizing, subprogress)))
+                blocks.append(_tf_idf(scope.words(examples, name, subprogress)))
     blocks += [np.stack(numbers).T] if numbers else []
     blocks += [_indicators(categories)] if categories else []
     return _first_two(blocks, progress) if blocks else None

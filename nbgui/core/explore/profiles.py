@@ -1,100 +1,87 @@
-"""How one column's values are spread over the classes."""
+"""How one column's values are spread over the classes: counts, and each class's share with its interval."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+import math
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
-from nbgui.core.data.values import Bag, Categories
-from nbgui.core.explore.histograms import histogram_edges
+from nbgui.core.explore.conditions import Between, Condition
+from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
+from nbgui.core.explore.grouping import commonest as commonest
+from nbgui.core.explore.histograms import histogram_edges, usual_span
+from nbgui.core.explore.scope import Scope
+from nbgui.core.explore.weights import are_repeats
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.features.features import CategoryOf, DatePartOf, NumberOf, WordsOf, ordinals
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.model.validation_summary import wilson_interval
+from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
-
-DatePart: TypeAlias = Literal["month", "weekday"]
 
 MOST_VALUES = 1000
-_TAIL = 0.005  # of the rows, at each end
-_FARTHEST = 2  # times the width of the rest
 
 
 @dataclass(frozen=True)
-class Histogram:
-    edges: Floats
+class Distribution:
+    """The rows of each class in each group of a column."""
+
+    conditions: list[Condition]
     counts: Floats
-    """(classes, bars)"""
-    beyond: int
-    """Rows left out, as they lie so far from the rest that those would all be in one bar."""
-    landmarks: Floats
-    """Least, median and greatest."""
+    """(classes, groups)"""
+    observations: Floats
+    """(groups,) the effective sample size of each."""
+    edges: Floats | None = None
+    """Of the groups, if they are the bars of a histogram."""
+    beyond: int = 0
+    """Far-off rows that a histogram leaves out."""
+
+    @property
+    def rates(self) -> Floats:
+        """(classes, groups) each class's share of a group; NaN for an empty group."""
+        totals = self.counts.sum(0)
+        return np.where(totals > 0, share(self.counts, totals), np.nan)
+
+    def intervals(self, index: int) -> Floats:
+        """Return Wilson's 95% interval of one class's rates, as (2, groups)."""
+        groups = zip(self.rates[index].tolist(), self.observations.tolist(), strict=True)
+        return np.array([wilson_interval(rate, rows) if rows else (np.nan, np.nan) for rate, rows in groups]).T
 
 
-@dataclass(frozen=True)
-class Bars:
-    feature: CategoryOf | DatePartOf
-    labels: pa.StringArray
-    counts: Floats
-    """(classes, labels)"""
+def distribution(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
+    """Count a column by class, a number or a text's length as a histogram. None for an ID or a blank column."""
+    rows, kind = scope.labelled, scope.kind(name)
+    if kind in (Kind.NUMBER, Kind.TEXT):
+        return _histogram(rows, name, scope.numbers(rows, name, progress))
+    return None if kind is Kind.ID else _counted(rows, group_rows(scope, rows, name, MOST_VALUES, progress, part))
 
 
-def distribution(
-    examples: Examples, name: str, tokenizing: TokenizerOptions, part: DatePart, progress: Progress
-) -> Histogram | Bars | None:
-    """Count a column's values by class; a text counts by its length in words. None for an ID or a blank column."""
-    match examples.table[name].reading.kind:
-        case Kind.NUMBER:
-            return _histogram(examples, NumberOf(name).read(examples))
-        case Kind.TEXT:
-            return _histogram(examples, word_counts(words_in(examples, name, tokenizing, progress)))
-        case Kind.DATE:
-            month_or_day = DatePartOf(name, part)
-            return _bars(examples, month_or_day, month_or_day.read(examples))
-        case Kind.CATEGORY:
-            return _bars(examples, CategoryOf(name), commonest(CategoryOf(name).read(examples), MOST_VALUES))
-    return None
-
-
-def words_in(examples: Examples, name: str, tokenizing: TokenizerOptions, progress: Progress) -> Bag:
-    feature = WordsOf(name, tokenizing)
-    feature.load(examples.table, progress)
-    return feature.read(examples)
-
-
-def word_counts(bag: Bag) -> Floats:
-    """Count the words of each text; NaN for a blank."""
-    return np.where(bag.filled, bag.matrix.sum(1), np.nan)
-
-
-def commonest(column: Categories, most: int) -> Categories:
-    """Keep the `most` commonest labels, in their order, and turn every other value into a blank."""
-    rows = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
-    kept = np.sort(np.argsort(-rows, kind="stable")[: min(most, np.count_nonzero(rows))])
-    places = np.full(len(rows) + 1, -1)
-    places[kept] = np.arange(len(kept))
-    return Categories(places[column.codes], column.labels.take(kept))
-
-
-def _bars(examples: Examples, feature: CategoryOf | DatePartOf, column: Categories) -> Bars | None:
-    counts = Crosstab.of(examples, column).counts
-    return Bars(feature, column.labels, counts) if counts.any() else None
-
-
-def _histogram(examples: Examples, numbers: Floats) -> Histogram | None:
-    filled = ~np.isnan(numbers)
-    if not filled.any():
+def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
+    """Count a column by class in groups large enough to compare: a number in equally full ranges, and blanks too."""
+    if scope.kind(name) is Kind.ID:
         return None
-    values, weights = numbers[filled], None if examples.weights is None else examples.weights[filled]
-    low, high = np.quantile(values, [_TAIL, 1 - _TAIL], method="nearest")
-    reach = _FARTHEST * (high - low) or np.inf
-    within = (numbers >= low - reach) & (numbers <= high + reach)
-    edges = histogram_edges(numbers[within])
-    codes = np.where(within, np.searchsorted(edges[1:-1], numbers, "right"), -1)
-    counts = Crosstab.of(examples, Categories(codes, ordinals(len(edges) - 1))).counts
-    method: Literal["linear", "inverted_cdf"] = "linear" if weights is None else "inverted_cdf"
-    median = np.quantile(values, 0.5, method=method, weights=weights)
-    return Histogram(edges, counts, len(values) - int(within.sum()), np.array([values.min(), median, values.max()]))
+    grouping = group_rows(scope, scope.labelled, name, MOST_VALUES, progress, part)
+    return _counted(scope.labelled, grouping.with_blanks(name)) if grouping.conditions else None
+
+
+def _counted(rows: Examples, grouping: Grouping) -> Distribution | None:
+    counts = Crosstab.of(rows, grouping.categories).counts
+    observations = counts.sum(0)
+    if rows.weights is not None and not are_repeats(rows.weights):
+        squares = np.bincount(grouping.codes + 1, rows.weights**2, len(observations) + 1)[1:]
+        observations = share(observations**2, squares.astype(float))
+    return Distribution(grouping.conditions, counts, observations) if counts.any() else None
+
+
+def _histogram(rows: Examples, name: str, numbers: Floats) -> Distribution | None:
+    filled = numbers[~np.isnan(numbers)]
+    if not len(filled):
+        return None
+    low, high = usual_span(filled)
+    within = (numbers >= low) & (numbers <= high)
+    edges, is_whole = histogram_edges(numbers[within]), are_whole(numbers[within])
+    # Bars of whole numbers have their edges at the halves, and the last bar of any other holds its upper edge.
+    bounds = (edges + 0.5).tolist() if is_whole else [*edges[:-1].tolist(), math.nextafter(edges[-1], math.inf)]
+    bars: list[Condition] = [Between(name, start, end, is_whole) for start, end in pairwise(bounds)]
+    counted = _counted(rows, Grouping(bars, np.where(within, np.searchsorted(edges[1:-1], numbers, "right"), -1)))
+    return counted and replace(counted, edges=edges, beyond=len(filled) - int(within.sum()))

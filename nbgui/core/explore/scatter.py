@@ -10,14 +10,13 @@ from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import positions_in
-from nbgui.core.explore.classes import explored_rows
 from nbgui.core.explore.components import principal_components
-from nbgui.core.explore.profiles import commonest, word_counts, words_in
-from nbgui.core.features.features import CategoryOf, NumberOf
+from nbgui.core.explore.grouping import commonest
+from nbgui.core.explore.scope import Scope
+from nbgui.core.features.features import CategoryOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 from nbgui.core.workflows.validate import Evaluation
 
 MOST_POINTS = 2000
@@ -66,23 +65,20 @@ def plottable_columns(dataset: Dataset) -> list[str]:
     return [column.name for column in columns]
 
 
-def column_scatter(dataset: Dataset, x: str, y: str, tokenizing: TokenizerOptions, progress: Progress) -> Scatter:
-    rows = explored_rows(dataset)
-    points = rows.at_most(MOST_POINTS)
-    across, up = (_coordinate(points, name, tokenizing, subprogress) for name, subprogress in progress.shared([x, y]))
-    return Scatter(points, across, up, _source_rows(dataset, rows))
+def column_scatter(scope: Scope, x: str, y: str, progress: Progress) -> Scatter:
+    points = scope.labelled.at_most(MOST_POINTS)
+    across, up = (_coordinate(scope, points, name, subprogress) for name, subprogress in progress.shared([x, y]))
+    return Scatter(points, across, up, _source_rows(scope))
 
 
-def component_scatter(
-    dataset: Dataset, tokenizing: TokenizerOptions, progress: Progress, most: int = MOST_POINTS
-) -> Scatter | None:
+def component_scatter(scope: Scope, progress: Progress, most: int = MOST_POINTS) -> Scatter | None:
     """Plot the rows on the principal components of the predictors."""
-    rows, names = explored_rows(dataset), [column.name for column in dataset.schema.predictors]
-    points = rows.at_most(int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_POINTS, most)))
-    if (found := principal_components(points, names, tokenizing, progress)) is None:
+    names = [column.name for column in scope.dataset.schema.predictors if column.name != scope.target]
+    points = scope.labelled.at_most(int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_POINTS, most)))
+    if (found := principal_components(scope, points, names, progress)) is None:
         return None
     x, y = (Coordinate(found.scores[index], explained=float(found.explained[index])) for index in range(2))
-    return Scatter(points, x, y, _source_rows(dataset, rows))
+    return Scatter(points, x, y, _source_rows(scope))
 
 
 def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Progress) -> Ints:
@@ -96,23 +92,16 @@ def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Pro
     return np.where(tested, classes[answers.chosen], NOT_TESTED)
 
 
-def _source_rows(dataset: Dataset, held: Examples) -> int:
-    return dataset.row_count if dataset.is_sample else len(held)
+def _source_rows(scope: Scope) -> int:
+    is_whole_file = scope.dataset.is_sample and scope.find_positions is None
+    return scope.dataset.row_count if is_whole_file else len(scope.labelled)
 
 
-def _coordinate(points: Examples, name: str, tokenizing: TokenizerOptions, progress: Progress) -> Coordinate:
-    column = points.table[name]
-    match kind := column.reading.kind:
-        case Kind.CATEGORY:
-            common = commonest(CategoryOf(name).read(points), _MOST_VALUES)
-            return Coordinate(np.where(common.codes < 0, np.nan, common.codes), name, kind, common.labels, step=1)
-        case Kind.DATE:
-            dates = column.dates[points.rows]
-            values = np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
-        case Kind.TEXT:
-            values = word_counts(words_in(points, name, tokenizing, progress))
-        case _:
-            values = NumberOf(name).read(points)
+def _coordinate(scope: Scope, points: Examples, name: str, progress: Progress) -> Coordinate:
+    if (kind := scope.kind(name)) is Kind.CATEGORY:
+        common = commonest(CategoryOf(name).read(points), _MOST_VALUES)
+        return Coordinate(np.where(common.codes < 0, np.nan, common.codes), name, kind, common.labels, step=1)
+    values = scope.numbers(points, name, progress)
     filled = values[~np.isnan(values)]
     distinct = np.unique(filled)
     is_crowded = 1 < len(distinct) <= min(_MOST_SPREAD_NUMBERS, len(filled) // 2)

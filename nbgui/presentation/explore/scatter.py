@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.choices import Kind
-from nbgui.core.explore.classes import has_classes
 from nbgui.core.explore.scatter import NO_ANSWER, NOT_TESTED, Coordinate, Scatter
+from nbgui.core.explore.scope import has_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.presentation import formats
-from nbgui.presentation.evaluate.evaluation_tables import method_name
-from nbgui.presentation.explore.columns import coloured_classes, measure_name
+from nbgui.presentation.evaluate.methods import method_name
+from nbgui.presentation.explore.conditions import day_name, measure_name
+from nbgui.presentation.explore.group_charts import coloured_classes
 from nbgui.presentation.figures import Axis, Colour, Figure, Mark, Points
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, ngettext, sentences
@@ -38,7 +39,7 @@ def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure
     places, legend = coloured_classes(points)
     if look.only is not None and (place := points.classes.index(look.only).as_py()) >= 0:
         places, legend = np.array([place]), [(look.only, place), (_("other classes"), "faint")]
-    if (classes < 0).any() and legend[-1][1] != "faint":
+    if (classes < 0).any() and legend and legend[-1][1] != "faint":
         legend = [*legend, (_("no answer"), "faint")]
     size = 9 if len(points) <= _FEW_POINTS else 7
     drawn = ~np.isnan(x + y)
@@ -132,4 +133,4 @@ def _date_ticks(days: Floats) -> list[tuple[float, str]]:
     if np.isnan(days).all():
         return []
     ticks = np.unique(np.linspace(np.nanmin(days), np.nanmax(days), 2 * _DATE_TICKS + 1)[1::2].round())
-    return [(day, str(np.datetime64(int(day), "D"))) for day in ticks.tolist()]
+    return [(day, day_name(day)) for day in ticks.tolist()]

@@ -5,18 +5,17 @@ from functools import partial
 
 import pyarrow as pa
 
-from nbgui.core.data.dataset import Dataset
-from nbgui.core.explore.classes import explored_rows
-from nbgui.core.explore.profiles import words_in
+from nbgui.core.explore.conditions import HasWord
+from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.words import TellingWords, telling_words, word_page
-from nbgui.core.features.text.bags import bag_of
 from nbgui.core.features.text.tokenizer import split_words
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 from nbgui.presentation import formats
 from nbgui.presentation.data.data_tables import class_swatch
-from nbgui.presentation.explore.columns import bar_lengths, coverage, sample_note
+from nbgui.presentation.explore.columns import bar_lengths
+from nbgui.presentation.explore.exhibits import Exhibit, Pick
+from nbgui.presentation.explore.scopes import coverage, sample_note
 from nbgui.presentation.grid import Field, Grid, class_names, texts
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.predictions import row_numbers
@@ -27,7 +26,7 @@ _WORDS_IN_A_LINE, _MOST_WORDS_SHOWN, _LONGEST_TEXT_SHOWN = 16, 500, 3000
 @dataclass(frozen=True)
 class Telling:
     overview: Grid
-    by_class: list[Grid]
+    by_class: list[Exhibit]
 
 
 @dataclass(frozen=True)
@@ -45,26 +44,25 @@ class RowWords:
     words: str
 
 
-def telling_tables(dataset: Dataset, name: str, tokenizing: TokenizerOptions, progress: Progress) -> Telling | None:
+def telling_tables(scope: Scope, name: str, progress: Progress) -> Telling | None:
     """Tabulate the telling words of each class; None without two classes."""
-    examples = explored_rows(dataset)
-    if len(classes := examples.classes.to_pylist()) < 2:
+    if not scope.compares_classes:
         return None
-    found = telling_words(examples, words_in(examples, name, tokenizing, progress.part(0, 0.8)), progress.part(0.8, 1))
+    examples, classes = scope.labelled, scope.labelled.classes.to_pylist()
+    found = telling_words(examples, scope.words(examples, name, progress.part(0, 0.8)), progress.part(0.8, 1))
     lines = [" · ".join(telling.words[:_WORDS_IN_A_LINE].to_pylist()) for telling in found]
     overview = Grid(
         _("The most telling words of each class"),
         [class_names(_("Class"), classes), texts(_("Words"), lines)],
-        note=coverage(dataset, examples),
+        note=coverage(scope, by_class=True),
     )
-    return Telling(overview, list(map(_telling_grid, range(len(classes)), classes, found)))
+    return Telling(overview, list(map(partial(_telling_exhibit, name), range(len(classes)), classes, found)))
 
 
-def word_table(
-    dataset: Dataset, name: str, tokenizing: TokenizerOptions, search: str, page: int, progress: Progress
-) -> WordTable:
-    table, target = dataset.included, dataset.schema.target
-    shown = word_page(bag_of(table[name], tokenizing, progress), search, page)
+def word_table(scope: Scope, name: str, search: str, page: int, progress: Progress) -> WordTable:
+    dataset, rows, target = scope.dataset, scope.everyone, scope.dataset.schema.target
+    table = rows.table if isinstance(rows.rows, slice) else rows.table.take(rows.rows)
+    shown = word_page(scope.words(rows, name, progress), search, page)
     fields = [row_numbers(table.positions)]
     if target is not None:
         classes = table[target].categories
@@ -80,10 +78,11 @@ def word_table(
     return WordTable(grid, table.positions, shown.start > 0, end < shown.found)
 
 
-def row_words(dataset: Dataset, name: str, tokenizing: TokenizerOptions, row: int, progress: Progress) -> RowWords:
-    """Split the text of one of the included rows into words."""
-    cell = dataset.included[name].cells[row : row + 1].cast(pa.string())
-    tokens, text = split_words(cell, tokenizing, progress), cell[0].as_py()
+def row_words(scope: Scope, name: str, position: int, progress: Progress) -> RowWords:
+    """Split the text of the row at a source position into words."""
+    table = scope.dataset.table
+    cell = table[name].cells.slice(int(table.positions.searchsorted(position)), 1).cast(pa.string())
+    tokens, text = split_words(cell, scope.tokenizing, progress), cell[0].as_py()
     words = tokens.labels.take(pa.chunked_array(tokens.parts)[0].values)
     summary = ngettext("{count:,} word, {distinct:,} distinct", "{count:,} words, {distinct:,} distinct", len(words))
     return RowWords(
@@ -93,16 +92,17 @@ def row_words(dataset: Dataset, name: str, tokenizing: TokenizerOptions, row: in
     )
 
 
-def _telling_grid(index: int, name: str, telling: TellingWords) -> Grid:
+def _telling_exhibit(column: str, index: int, name: str, telling: TellingWords) -> Exhibit:
     about = _("How much of the uncertainty about being in this class the word removes (mutual information).")
     bars = bar_lengths(telling.strength, index)
     fields = [
         Field(_("Word"), telling.words),
         Field(_("In its texts"), telling.inside, formats.percent),
         Field(_("In other texts"), telling.outside, formats.percent, muted=True),
-        Field(_("Tells"), telling.strength, formats.percent, tint=bars, bar=True, about=about),
+        Field(_("Tells alone"), telling.strength, formats.percent, tint=bars, bar=True, about=about),
     ]
-    return Grid(_("Words that point to “{name}”").format(name=name), fields)
+    grid = Grid(_("Words that point to “{name}”").format(name=name), fields)
+    return Exhibit(grid, lambda row, _field: Pick((HasWord(column, telling.words[row].as_py()),), by_class=True))
 
 
 def _count_tint(counts: Ints, row: int) -> tuple[None, float] | None:

@@ -1,8 +1,9 @@
 """What a report says: the verdict first, then the evidence for it, the model, the data and the settings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from nbgui import __version__
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.results import Results
 from nbgui.core.explore.scatter import answers_for, component_scatter
+from nbgui.core.explore.scope import Scope, whole_scope
 from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier, TableRef
 from nbgui.core.model.terms.tables import FrequencyTable
@@ -22,6 +24,8 @@ from nbgui.presentation import formats, names
 from nbgui.presentation.data.data_tables import columns_grid, data_summary
 from nbgui.presentation.evaluate import evaluation_tables
 from nbgui.presentation.evaluate.evaluation_figures import curve_figures
+from nbgui.presentation.evaluate.headlines import headline, headline_detail
+from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.evaluate.run_tables import settings_in_words
 from nbgui.presentation.explore.scatter import Look, scatter_figure, scatter_note
 from nbgui.presentation.grid import Field, Grid, figures, texts
@@ -29,6 +33,7 @@ from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.model import model_tables
 from nbgui.presentation.model.model_figures import likelihood_figure, telling_labels
 from nbgui.presentation.model.search_tables import leaderboard_grid
+from nbgui.presentation.report import exploration
 from nbgui.presentation.report.layout import Block, Box, Charts, Paragraph, Tiles, table_blocks
 from nbgui.presentation.wording import sentence
 
@@ -70,7 +75,39 @@ def report_blocks(findings: Findings, progress: Progress) -> list[Block]:
         _("The data"): _data(findings, progress.part(0.6, 1)),
         _("Settings and formulas"): _settings(findings),
     }
-    blocks = [_opening(findings)]
+    return _under_headings(_opening(findings), sections)
+
+
+def data_report_title(source: str) -> str:
+    return _("Exploring “{file}”").format(file=formats.shortened(source, 60)) if source else _("Exploring the data")
+
+
+def data_report_blocks(
+    source: str, scope: Scope, filtering: str, notices: Sequence[Notice], progress: Progress
+) -> list[Block]:
+    """Write a report on data that has no model. `filtering` says which rows the scope holds, if not all."""
+    opening: Block = [
+        _origin(source),
+        Paragraph(data_report_title(source), "h1"),
+        Paragraph(" · ".join(filter(None, (data_summary(scope.dataset), filtering)))),
+        *exploration.findings_block(scope, progress.part(0, 0.4)),
+    ]
+    sections: dict[str, Iterable[Block]] = {
+        _("The data"): chain(exploration.overview_blocks(scope, progress.part(0.4, 0.55)), _notices(notices)),
+        _("Each column"): exploration.column_blocks(scope, progress.part(0.55, 0.8)),
+        _("Segments"): exploration.segment_blocks(scope, progress.quiet()),
+        _("Relationships"): exploration.relationship_blocks(scope, progress.part(0.8, 1)),
+    }
+    return _under_headings(opening, sections)
+
+
+def _origin(source: str) -> Paragraph:
+    parts = (source, date.today().isoformat(), f"{_(names.APPLICATION)} {__version__}")
+    return Paragraph(" · ".join(filter(None, parts)), "eyebrow")
+
+
+def _under_headings(opening: Block, sections: Mapping[str, Iterable[Block]]) -> list[Block]:
+    blocks = [opening]
     for heading, section in sections.items():
         blocks += _led_by(Paragraph(heading, "h2"), section)
     return blocks
@@ -83,9 +120,8 @@ def _led_by(lead: Paragraph, blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _opening(findings: Findings) -> Block:
     classifier, record = findings.classifier, findings.record
-    origin = (findings.source, date.today().isoformat(), f"{_(names.APPLICATION)} {__version__}")
     block: Block = [
-        Paragraph(" · ".join(filter(None, origin)), "eyebrow"),
+        _origin(findings.source),
         Paragraph(report_title(classifier), "h1"),
         Paragraph(model_tables.model_summary(classifier)),
     ]
@@ -97,7 +133,7 @@ def _opening(findings: Findings) -> Block:
         block.append(Box(outdated, "warning"))
     if record is None:
         return [*block, Box(_("Nothing is known yet about how often it is right."), "verdict", _("Not tested"))]
-    return [*block, Box(evaluation_tables.headline_detail(record), "verdict", evaluation_tables.headline(record))]
+    return [*block, Box(headline_detail(record), "verdict", headline(record))]
 
 
 def _notices(notices: Sequence[Notice]) -> Iterator[Block]:
@@ -111,7 +147,7 @@ def _notices(notices: Sequence[Notice]) -> Iterator[Block]:
 def _evaluation(findings: Findings, progress: Progress) -> Iterator[Block]:
     evaluation, record = findings.evaluation, findings.record
     if evaluation is not None:
-        method = _("Tested by: {method}").format(method=evaluation_tables.method_name(evaluation.validation))
+        method = _("Tested by: {method}").format(method=method_name(evaluation.validation))
         yield [Paragraph(method), Tiles(evaluation_tables.summary_figures(evaluation.metrics))]
     elif record is not None:
         yield [Paragraph(_("These figures are those that the model keeps from its last test."))]
@@ -215,8 +251,8 @@ def _data(findings: Findings, progress: Progress) -> Iterator[Block]:
 
 
 def _components(findings: Findings, dataset: Dataset, progress: Progress) -> Iterator[Block]:
-    evaluation, tokenizing = findings.evaluation, findings.classifier.settings.tokenizing
-    if (scatter := component_scatter(dataset, tokenizing, progress, _MOST_POINTS)) is not None:
+    evaluation, tokenizing = findings.evaluation, findings.classifier.settings.effective_tokenizing
+    if (scatter := component_scatter(whole_scope(dataset, tokenizing), progress, _MOST_POINTS)) is not None:
         source = evaluation if evaluation and evaluation.validation.method is not Method.TEST_FILE else None
         figure = scatter_figure(scatter, answers_for(scatter, source, progress) if source else None, Look())
         yield [Charts([figure], 340), Paragraph(scatter_note(scatter, source, Look()), "note")]

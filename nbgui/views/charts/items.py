@@ -29,6 +29,7 @@ class LabelsItem(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, labels: Labels, font: QFont, colours: Theme) -> None:
         super().__init__()
         self._labels, self._font, self._colour = labels, font, theme.colour(labels.colour, theme=colours)
+        self._backing = theme.colour("surface", 0.9 if labels.is_backed else 0, colours)
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())
@@ -57,7 +58,10 @@ class LabelsItem(pg.GraphicsObject):  # type: ignore[misc]
                 across, down = _OFFSETS[side]
                 box.moveCenter(point + QPointF(across * (box.width() + _GAP) / 2, down * (box.height() + _GAP) / 2))
                 box.moveLeft(min(max(box.left(), frame.left()), frame.right() - box.width()))
+                if labels.is_backed:
+                    box.moveTop(max(box.top(), frame.top()))
                 if not any(map(box.adjusted(0, 2, 0, -2).intersects, taken[-40:])):
+                    painter.fillRect(box, self._backing)
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
                     taken.append(QRectF(box))
                     break

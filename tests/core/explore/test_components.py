@@ -5,15 +5,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from nbgui.core.explore.scatter import component_scatter
+from nbgui.core.explore.scope import whole_scope
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 from tests.building import dataset_of
 
 
 def components_of(columns, **kinds):
     rows = len(next(iter(columns.values())))
     dataset = dataset_of(columns | {"class": ["AB"[row % 2] for row in range(rows)]}, **kinds)
-    return component_scatter(dataset, TokenizerOptions(), Progress())
+    return component_scatter(whole_scope(dataset), Progress())
 
 
 def assert_like_scikit_learn(scatter, matrix):

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
-from nbgui.core.explore.classes import explored_rows
-from nbgui.core.explore.ranking import rank_columns
+from nbgui.core.explore.ranking import rank_all_columns
+from nbgui.core.explore.scope import whole_scope
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 from tests.building import dataset_of
 
 ROWS = 1500
@@ -13,7 +12,7 @@ ROWS = 1500
 
 def scores_of(table, **options):
     dataset = dataset_of(table, **options)
-    ranking = rank_columns(explored_rows(dataset), dataset.schema, TokenizerOptions(), Progress())
+    ranking = rank_all_columns(whole_scope(dataset), Progress())
     assert sorted(ranking.scores, reverse=True) == list(ranking.scores)
     return dict(zip(ranking.names, ranking.scores, strict=True))
 

@@ -1,0 +1,145 @@
+"""Sorts rows into a few groups by one column: its values, ranges of a number, or periods of a date."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import Categories
+from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, OnDatePart, OtherThan
+from nbgui.core.explore.scope import Scope
+from nbgui.core.features.features import CategoryOf, DatePartOf, ordinals
+from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.progress import Progress
+
+DatePart: TypeAlias = Literal["time", "month", "weekday"]
+
+_MOST_RANGES, _MOST_SINGLE_NUMBERS, _MOST_PERIODS = 10, 12, 48
+_ROWS_FOR_CUTS = 50_000
+
+
+@dataclass(frozen=True)
+class Grouping:
+    conditions: list[Condition]
+    """One for each group."""
+    codes: Ints
+    """(rows,) indices into `conditions`; -1 for a blank."""
+
+    @property
+    def categories(self) -> Categories:
+        return Categories(self.codes, ordinals(len(self.conditions)))
+
+    def with_blanks(self, column: str) -> "Grouping":
+        """Add a last group of the blank rows, if there are any."""
+        if not (blank := self.codes < 0).any():
+            return self
+        return Grouping([*self.conditions, Blank(column)], np.where(blank, len(self.conditions), self.codes))
+
+
+def group_rows(
+    scope: Scope, rows: Examples, name: str, most: int, progress: Progress, part: DatePart = "time"
+) -> Grouping:
+    """Group rows by a column. Of a category's values, those after the `most` commonest make one group."""
+    kind = scope.kind(name)
+    if kind is Kind.CATEGORY:
+        return _by_value(name, CategoryOf(name).read(rows), most)
+    if kind is Kind.DATE and part != "time":
+        values = DatePartOf(name, part).read(rows)
+        return Grouping([OnDatePart(name, part, index) for index in range(len(values.labels))], values.codes)
+    numbers = scope.numbers(rows, name, progress)
+    if np.isnan(numbers).all():
+        return Grouping([], np.full(len(rows), -1))
+    if kind is Kind.DATE:
+        return _by_period(name, numbers, min(most, _MOST_PERIODS))
+    return _by_range(name, numbers)
+
+
+def commonest(column: Categories, most: int) -> Categories:
+    """Keep the `most` commonest labels, in their order, and turn every other value into a blank."""
+    rows = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
+    kept = np.sort(np.argsort(-rows, kind="stable")[: min(most, np.count_nonzero(rows))])
+    if len(kept) == len(rows):
+        return column
+    indices = np.full(len(rows) + 1, -1)
+    indices[kept] = np.arange(len(kept))
+    return Categories(indices[column.codes], column.labels.take(kept))
+
+
+def are_whole(numbers: Floats) -> bool:
+    """Tell whether every filled number is an integer, and small enough to count in ones."""
+    return not ((np.floor(numbers) < numbers) | (np.abs(numbers) >= 1e12)).any()
+
+
+def round_cuts(numbers: Floats, count: int, slack: float = 0.35) -> list[float]:
+    """Choose round numbers that cut the filled values into about `count` equally full ranges.
+
+    A cut may move by `slack` of a range to reach a rounder number, and belongs to the range above it. A value that
+    fills a range by itself gets a cut on each side.
+    """
+    values = np.sort(numbers[~np.isnan(numbers)])
+    cuts = set[float]()
+    for step in range(1, count if len(values) else 0):
+        low, high = (values[int((step + side) / count * len(values))] for side in (-slack, slack))
+        if low < high:
+            cuts.add(_roundest(low, high))
+        elif (above := np.searchsorted(values, low, "right")) < len(values):
+            cuts |= {float(low), _roundest(low, values[above])}
+        else:
+            cuts.add(float(low))
+    first_above = {int(np.searchsorted(values, cut)): cut for cut in sorted(cuts)}
+    return [cut for row, cut in first_above.items() if row]
+
+
+def _roundest(low: float, high: float) -> float:
+    """Find a number with few digits that is above `low` and at most `high`; a whole one if both are."""
+    if low < 0 <= high:
+        return 0.0
+    middle, magnitude = low / 2 + high / 2, math.floor(math.log10(max(abs(low), abs(high))))
+    for unit in (10.0 ** (magnitude - digits) for digits in range(15)):
+        for step in (unit, unit / 2):
+            if low < (rounded := float(f"{math.floor(middle / step + 0.5) * step:.15g}")) <= high:
+                return rounded
+    return float(high)
+
+
+def _by_value(name: str, values: Categories, most: int) -> Grouping:
+    common = commonest(values, most)
+    labels = common.labels.to_pylist()
+    conditions: list[Condition] = [Equals(name, label) for label in labels]
+    if not (rare := (common.codes < 0) & (values.codes >= 0)).any():
+        return Grouping(conditions, common.codes)
+    return Grouping([*conditions, OtherThan(name, tuple(labels))], np.where(rare, len(labels), common.codes))
+
+
+def _by_range(name: str, numbers: Floats) -> Grouping:
+    filled, is_whole = numbers[~np.isnan(numbers)], are_whole(numbers)
+    sample = filled if len(filled) <= _ROWS_FOR_CUTS else np.random.default_rng(0).choice(filled, _ROWS_FOR_CUTS)
+    if len(values := np.unique(sample)) <= _MOST_SINGLE_NUMBERS and np.isin(filled, values).all():
+        ends = values + 1 if is_whole else np.nextafter(values, np.inf)
+        spans = list(zip(values.tolist(), ends.tolist(), strict=True))
+    else:
+        cuts = round_cuts(sample, int(np.clip(np.sqrt(len(filled)) / 3, 2, _MOST_RANGES)))
+        first, last = (float(filled.min()), float(filled.max()) + 1) if is_whole else (-math.inf, math.inf)
+        spans = list(pairwise([first, *cuts, last]))
+    return _in_ranges(numbers, [Between(name, low, high, is_whole) for low, high in spans])
+
+
+def _by_period(name: str, days: Floats, most: int) -> Grouping:
+    from nbgui.core.explore import frames
+
+    edges, names = frames.calendar_periods(int(np.nanmin(days)), int(np.nanmax(days)), most)
+    periods = zip(pairwise(edges.tolist()), names, strict=True)
+    return _in_ranges(days, [Between(name, low, high, True, period) for (low, high), period in periods])
+
+
+def _in_ranges(numbers: Floats, ranges: list[Between]) -> Grouping:
+    """Group numbers by ascending ranges that cover them, leaving out the empty ranges."""
+    codes = np.searchsorted([one.low for one in ranges], numbers, "right") - 1
+    codes[np.isnan(numbers)] = -1
+    met = np.bincount(codes + 1, minlength=len(ranges) + 1)[1:] > 0
+    indices = np.append(np.cumsum(met) - 1, -1)
+    return Grouping([ranges[index] for index in np.flatnonzero(met)], indices[codes])

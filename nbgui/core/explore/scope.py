@@ -1,0 +1,109 @@
+"""What is being explored: which rows of a dataset, with which weights, split by which column."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Cases, Examples
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.values import Bag
+from nbgui.core.explore.classes import class_places
+from nbgui.core.features.features import NumberOf, WordsOf
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.caching import locked_cached_property
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import TokenizerOptions
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """Making one costs nothing: its rows are found when first asked for, on any thread."""
+
+    dataset: Dataset
+    target: str | None
+    """The column whose values are the classes, if any. It need not be the one that a model predicts."""
+    tokenizing: TokenizerOptions = field(default_factory=TokenizerOptions)
+    find_positions: Callable[[], Ints] | None = None
+    """Gives the source positions of the rows that a filter lets through."""
+    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    _locks: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @locked_cached_property
+    def everyone(self) -> Examples:
+        """The included rows that pass the filter and have a weight, in one class named ""."""
+        table, weight = self.dataset.included, self.dataset.schema.weight
+        weights = None if weight is None else table[weight].numbers
+        rows = Examples(table, classes=strings_of([""]), labels=np.zeros(len(table), np.intp), weights=weights)
+        kept = np.ones(len(table), bool) if weights is None else weights > 0
+        if self.find_positions is not None:
+            kept &= np.isin(table.positions, self.find_positions(), kind="table")
+        return _only(rows, kept)
+
+    @locked_cached_property
+    def labelled(self) -> Examples:
+        """Those of `everyone` that have a class; if none has, all of them."""
+        rows = self.everyone
+        if self.target is None:
+            return rows
+        column, indices = rows.table[self.target].categories, class_places(self.dataset, self.target)
+        labels = np.append(indices, -1)[column.codes[rows.rows]]
+        if not (labels >= 0).any():
+            return rows
+        return _only(replace(rows, classes=column.labels.filter(indices >= 0), labels=labels), labels >= 0)
+
+    @property
+    def compares_classes(self) -> bool:
+        """Whether the rows are of at least two classes."""
+        return bool(np.count_nonzero(self.labelled.class_weights) >= 2)
+
+    def kind(self, name: str) -> Kind:
+        return self.dataset.table[name].reading.kind
+
+    def columns_of(self, *kinds: Kind) -> list[str]:
+        """List the columns of these kinds, without the row weight."""
+        schema = self.dataset.schema
+        return [column.name for column in schema.columns if column.kind in kinds and column.name != schema.weight]
+
+    def numbers(self, rows: Cases, name: str, progress: Progress | None = None) -> Floats:
+        """Read a column as numbers, NaN for a blank: a date as days from 1970, and a text as its length in words."""
+        match self.kind(name):
+            case Kind.DATE:
+                dates = rows.table[name].dates[rows.rows]
+                return np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
+            case Kind.TEXT:
+                bag = self.words(rows, name, progress)
+                return np.where(bag.filled, bag.matrix.sum(1), np.nan)
+        return NumberOf(name).read(rows)
+
+    def words(self, rows: Cases, name: str, progress: Progress | None = None) -> Bag:
+        feature = WordsOf(name, self.tokenizing)
+        feature.load(rows.table, progress or Progress())
+        return feature.read(rows)
+
+    def remembered(self, work: Callable[["Scope", Progress], Result], progress: Progress) -> Result:
+        """Run `work` once for this scope, however many views need its result."""
+        with self._locks.setdefault(work, Lock()):
+            if work not in self._results:
+                self._results[work] = work(self, progress)
+        result: Result = self._results[work]
+        return result
+
+
+def whole_scope(dataset: Dataset, tokenizing: TokenizerOptions | None = None) -> Scope:
+    """Return the scope of every included row, split by the column to predict."""
+    return Scope(dataset, dataset.schema.target, tokenizing or TokenizerOptions())
+
+
+def has_classes(examples: Examples) -> bool:
+    return bool(examples.classes[0].as_py())
+
+
+def _only(rows: Examples, kept: Flags) -> Examples:
+    return rows if kept.all() else rows[np.flatnonzero(kept)]

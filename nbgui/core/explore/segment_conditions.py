@@ -1,0 +1,65 @@
+"""The conditions from which segments are built, each with the rows that meet it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Examples
+from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasWord, OnDatePart
+from nbgui.core.explore.grouping import are_whole, commonest, round_cuts
+from nbgui.core.explore.scope import Scope
+from nbgui.core.explore.summaries import is_numeric_category
+from nbgui.core.explore.words import telling_words
+from nbgui.core.features.features import CategoryOf, DatePartOf
+from nbgui.core.runtime.arrays import Flags
+from nbgui.core.runtime.progress import Progress
+
+_MOST_VALUES, _RANGES, _MOST_WORDS, _FEWEST_WORDS_A_CLASS = 40, 24, 80, 3
+
+
+def candidate_conditions(
+    scope: Scope, rows: Examples, name: str, progress: Progress
+) -> Iterator[tuple[Condition, Flags]]:
+    """Yield a column's common values, both sides of its round cuts, its telling words, and its blanks."""
+    kind = scope.kind(name)
+    yield Blank(name), Blank(name).holds(scope, rows)
+    if kind is Kind.CATEGORY:
+        values = commonest(CategoryOf(name).read(rows), _MOST_VALUES)
+        for index, label in enumerate(values.labels.to_pylist()):
+            yield Equals(name, label), values.codes == index
+    if kind in (Kind.NUMBER, Kind.DATE) or is_numeric_category(scope, name):
+        numbers = scope.numbers(rows, name)
+        is_whole = are_whole(scope.numbers(scope.labelled, name))
+        for cut in round_cuts(numbers, _RANGES, slack=0.5):
+            yield Between(name, high=cut, is_whole=is_whole), numbers < cut
+            yield Between(name, low=cut, is_whole=is_whole), numbers >= cut
+    if kind is Kind.DATE:
+        for part in (DatePartOf(name, "month"), DatePartOf(name, "weekday")):
+            values = part.read(rows)
+            for index in range(len(values.labels)):
+                yield OnDatePart(name, part.part, index), values.codes == index
+    if kind is Kind.TEXT:
+        yield from _telling_words(scope, rows, name, progress)
+
+
+def joined_ranges(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """Write two bounds on one column as one range."""
+    joined: dict[object, Condition] = {}
+    for condition in conditions:
+        key = condition.column if isinstance(condition, Between) else condition
+        if isinstance(condition, Between) and isinstance(earlier := joined.get(key), Between):
+            condition = replace(condition, low=max(condition.low, earlier.low), high=min(condition.high, earlier.high))
+        joined[key] = condition
+    return tuple(joined.values())
+
+
+def _telling_words(scope: Scope, rows: Examples, name: str, progress: Progress) -> Iterator[tuple[Condition, Flags]]:
+    bag = scope.words(rows, name, progress)
+    each = max(_MOST_WORDS // len(rows.classes), _FEWEST_WORDS_A_CLASS)
+    by_class = telling_words(rows, bag, progress.quiet())
+    words = list(dict.fromkeys(word for telling in by_class for word in telling.words[:each].to_pylist()))
+    holders = bag.matrix[:, np.array([bag.labels.index(word).as_py() for word in words], np.intp)].T.tocsr()
+    for index, word in enumerate(words):
+        yield HasWord(name, word), holders[[index]].toarray()[0] > 0

@@ -1,0 +1,75 @@
+"""Applies the Data page's filter to what is explored, and says which rows that leaves."""
+
+from functools import partial
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.explore.scope import Scope
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import TokenizerOptions
+from nbgui.presentation.data.data_tables import data_grid
+from nbgui.presentation.formats import shortened
+from nbgui.presentation.grid import Query
+from nbgui.presentation.language import _, ngettext, sentences
+
+_MOST_CLASSES = 30
+
+
+def filtered_scope(
+    dataset: Dataset, tokenizing: TokenizerOptions, split_by: str | None, search: str, column: str | None
+) -> Scope:
+    """Make the scope of the rows that a search finds. `split_by` is "" for no classes, or None for the usual ones."""
+    target = dataset.schema.target
+    if split_by == "" or split_by in splitting_columns(dataset):
+        target = split_by or None
+    return Scope(dataset, target, tokenizing, partial(_matching, dataset, search, column) if search else None)
+
+
+def splitting_columns(dataset: Dataset) -> list[str]:
+    """List the columns whose values can serve as classes, the one to predict first."""
+    schema = dataset.schema
+    few_valued = [
+        column.name
+        for column in schema.predictors
+        if column.kind is Kind.CATEGORY and (column.range_edges or 2 <= len(column.spellings) <= _MOST_CLASSES)
+    ]
+    return [*filter(None, [schema.target]), *few_valued]
+
+
+def filter_sentence(search: str, column: str | None) -> str:
+    if not search:
+        return ""
+    if column is None:
+        return _("Filtered to the rows that match “{search}”.").format(search=shortened(search))
+    text = _("Filtered to the rows whose “{column}” matches “{search}”.")
+    return text.format(search=shortened(search), column=shortened(column))
+
+
+def sample_note(dataset: Dataset) -> str:
+    """Say that only a sample is shown, if the file is too large to hold."""
+    sample = _("This page shows a sample of {shown:,} of the file's {rows:,} rows.")
+    return sample.format(shown=len(dataset.table), rows=dataset.row_count) if dataset.is_sample else ""
+
+
+def coverage(scope: Scope, *, by_class: bool = False) -> str:
+    """Say which rows are left out and how the others count, unless all simply count once."""
+    dataset = scope.dataset
+    said = [sample_note(dataset)]
+    if count := len(dataset.table) - len(dataset.included):
+        text = ngettext("{count:,} excluded row is left out.", "{count:,} excluded rows are left out.", count)
+        said.append(text.format(count=count))
+    if by_class and (count := len(scope.everyone) - len(scope.labelled)):
+        text = ngettext(
+            "{count:,} row without a class is left out.", "{count:,} rows without a class are left out.", count
+        )
+        said.append(text.format(count=count))
+    if scope.everyone.weights is not None:
+        said.append(_("Rows count by their weight in “{column}”.").format(column=dataset.schema.weight))
+    return sentences(*said)
+
+
+def _matching(dataset: Dataset, search: str, column: str | None) -> Ints:
+    grid = data_grid(dataset)
+    fields = {field.heading: index for index, field in enumerate(grid.fields)}
+    return dataset.table.positions[grid.arranged(Query(search, fields.get(column or "")), Progress())]
