@@ -46,6 +46,7 @@ def freeze() -> None:
 def strip_symbols() -> None:
     """Only where it pays: stripping can corrupt the patched libraries that NumPy and SciPy carry."""
     patterns = ["libpython*", "**/lib-dynload/*.so", "pyarrow/*.so*", "pyreadstat/*.so", "lxml/*.so"]
+    patterns += ["pandas/_libs/**/*.so", "opencc/**/*.so"]
     libraries = {path.resolve() for pattern in patterns for path in (BUNDLE / "_internal").glob(pattern)}
     subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
 

@@ -19,9 +19,13 @@ _GRAPHICS_LIBRARIES = ["libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatc
 # pyarrow.fs imports these when it finds them.
 _ARROW_CLOUD_STORAGE = ["pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "pyarrow._s3fs"]
 
+# The hook for lxml collects all of it.
+_UNUSED_XML = ["lxml.objectify", "lxml.html", "lxml.isoschematron", "lxml.sax", "lxml.builder"]
+
 _UNUSED_DATA = re.compile(
     r"""
       babel/locale-data/(?!(root|en|en_US|zh|zh_Hans|zh_Hans_CN)\.dat)
+    | lxml/isoschematron/
     | jieba/(analyse|lac_small|posseg)/
     | PySide6/(Qt/)?translations/(?!qtbase_zh_CN\.qm)
     """,
@@ -53,7 +57,7 @@ def excluded_modules() -> list[str]:
     # Ruff refuses imports of these, so the application cannot come to need one unnoticed.
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     banned = project["tool"]["ruff"]["lint"]["flake8-tidy-imports"]["banned-api"]
-    return [*strangers, *banned, *_ARROW_CLOUD_STORAGE]
+    return [*strangers, *banned, *_ARROW_CLOUD_STORAGE, *_UNUSED_XML]
 
 
 def application_modules() -> list[str]:

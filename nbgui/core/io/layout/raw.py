@@ -45,6 +45,8 @@ class RawTable:
     declared: Declared
     stream: Callable[[Progress], Iterator[RawBatch]] | None = None
     """Reads every row again, if `columns` are a sample."""
+    empty_rows: int = 0
+    """Records between data rows that have separators and no values. They are not among the rows."""
 
 
 def collect(

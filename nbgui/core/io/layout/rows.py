@@ -57,6 +57,9 @@ class RowFilter:
         self._changed_header: int | None = None
         self._second_table: _SecondTable | None = None
         self._cut_off = 0
+        self.empty_rows = 0
+        """How many records between data rows have their separators but no value."""
+        self._empty_since_data = 0
         self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Examples() for _ in range(5))
 
     def filter(self, batch: RowBatch) -> list[pa.Array]:
@@ -82,6 +85,8 @@ class RowFilter:
             beyond = np.flatnonzero(~dropped)[max(self._options.last_row - self._rows, 0) :]
             dropped[beyond] = True
             self._cut_off += len(beyond)
+        if len(columns) > 1:
+            self._count_empty(blank if batch.flaws is None else blank & ~batch.flaws.ends_oddly, dropped)
         if dropped.any():
             columns = [column.filter(~dropped) for column in columns]
         if batch.spans_lines and len(columns) > 1 and self._runaway_row is None:
@@ -120,6 +125,15 @@ class RowFilter:
         if self._runaway_row is not None:
             fix = reading_fix("ignore_quotes", options, quotes=False)
             yield Notice("rows_inside_cell", {"row": self._runaway_row + 1}, True, (fix,))
+
+    def _count_empty(self, is_empty: Flags, dropped: Flags) -> None:
+        if dropped.all():
+            self._empty_since_data += int(is_empty.sum()) if self._rows else 0
+            return
+        first = 0 if self._rows else int(dropped.argmin())
+        end = len(dropped) - int(dropped[::-1].argmin())
+        self.empty_rows += self._empty_since_data + int(is_empty[first:end].sum())
+        self._empty_since_data = int(is_empty[end:].sum())
 
     def _uneven_fixes(self) -> tuple[Fix, Fix]:
         return (

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.core.io.opening import codes, for_model, names, opened, rows, saved
+from nbgui.core.choices import ReadOptions
+from nbgui.core.io.readers.sources import read_raw
+from nbgui.core.runtime.progress import Progress
+from tests.core.io.opening import codes, for_model, names, opened, rows, saved, source_of
 
 HEADER = "date,shop,amount,kind"
 ROWS = [[f"2025-02-{day:02}", "pqr"[day % 3], f"{day}.5", "ab"[day % 2]] for day in range(1, 13)]
@@ -73,3 +76,9 @@ def test_sparse_last_row_is_classified(last):
     training = opened(" / ".join(["shop,amount,n,kind", *(f"{row[1]},{row[2]},1,{row[3]}" for row in ROWS)]))
     new = for_model(training, f"shop,amount,n,kind / q,1.5,1, / r,2.5,1, / {last}")
     assert new.row_count == 3 and rows(new)[-1][0] == last.split(" / ")[-1].rstrip(",")
+
+
+@pytest.mark.parametrize("gap", ["", " / "])
+def test_empty_records_between_rows_are_counted(gap):
+    text = f"a,b / , / 1,2 / , / {gap}, / 3,4 / ,"
+    assert read_raw(source_of(text), ReadOptions(), Progress()).empty_rows == 2
