@@ -1,7 +1,7 @@
 """A source as named columns of cells, before anything is decided about their values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -80,15 +80,9 @@ def collect(
         positions.append(rows + count)
         count += size
         progress.report(batch.done)
-    return _table(
-        source,
-        parts,
-        np.concatenate(positions),
-        count,
-        _kept_columns(source, empty),
-        list(row_filter.notices()),
-        options,
-    )
+    kept, notices = _kept_columns(source, empty), list(row_filter.notices())
+    table = _table(source, parts, np.concatenate(positions), count, kept, notices, options)
+    return replace(table, empty_rows=row_filter.empty_rows)
 
 
 def _kept_columns(source: RowSource, empty: set[int]) -> list[int]:
