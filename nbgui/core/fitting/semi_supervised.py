@@ -39,6 +39,7 @@ _FEWEST_TESTED = 12
 _FIRST_WEIGHT = 0.5  # what calibration usually comes to, for when too few rows can test it
 _LEAST_WEIGHT = 0.05
 _L2 = 3.0
+_STANDARD_ERRORS = 1.5
 
 
 def fit_with_unlabelled(training: TrainingData, settings: Settings, fit_usual: Fit, progress: Progress) -> Classifier:
@@ -232,10 +233,10 @@ def _calibrate(scores: Floats, start: Floats, rows: Examples) -> Floats:
 
 
 def _is_clearly_worse(answers: Ints, usual_answers: Ints, truth: Ints) -> bool:
-    """Whether the answers lose to the usual ones by more than one standard error of a sign test."""
+    """Whether the answers lose to the usual ones by more than chance would, in a sign test."""
     lost = np.count_nonzero((answers != truth) & (usual_answers == truth))
     won = np.count_nonzero((answers == truth) & (usual_answers != truth))
-    return bool(lost - won > np.sqrt(lost + won))
+    return bool(lost - won > _STANDARD_ERRORS * np.sqrt(lost + won))
 
 
 def _with_classes(examples: Examples, classes: pa.StringArray) -> Examples:

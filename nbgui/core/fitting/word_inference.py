@@ -16,7 +16,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
 _RIDGE = 0.5
-_ROUNDS = 5
+_ROUNDS = 8
 _RIDGE_SHARE = 0.3  # of each round's scores, so that the guesses cannot drift far from the labels
 _SHARPNESS = 3.0  # the standard deviation of the log odds from which a round takes its guesses
 _BALANCING_STEPS = 15

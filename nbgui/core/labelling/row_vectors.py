@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.table import Column
-from nbgui.core.explore.profiles import commonest
+from nbgui.core.explore.grouping import commonest
 from nbgui.core.fitting.word_space import Dense, unit_rows
 from nbgui.core.runtime.arrays import Floats
 
