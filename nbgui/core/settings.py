@@ -135,6 +135,8 @@ class TokenizerOptions(Saved, frozen=True):
     """Traditional Chinese characters are read as simplified."""
     placeholders: bool = field(name="placeholders", default=False)
     """E-mail addresses, links and long runs of digits are replaced by a word for their kind."""
+    revision: int = field(name="revision", default=2)
+    """Revision 1, of release 1.0, keeps a run of Thai or kana whole, and cuts a user word at its last space."""
 
     def __post_init__(self) -> None:
         _require("ngrams", self.ngrams, 1, MAX_NGRAMS)

@@ -1,6 +1,6 @@
 """Upgrades a saved document from an earlier format version, one version at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 Document: TypeAlias = dict[str, Any]
@@ -8,10 +8,24 @@ Document: TypeAlias = dict[str, Any]
 Migration: TypeAlias = Callable[[Document], Document]
 
 
+def _structures(node: object) -> Iterator[Document]:
+    """Yield the settings, and each term and feature. Dictionaries that are keyed by users' names are not entered."""
+    if isinstance(node, list):
+        for item in node:
+            yield from _structures(item)
+    elif isinstance(node, dict):
+        yield node
+        for key in ("settings", "terms", "feature", "parent", "members"):
+            yield from _structures(node.get(key))
+
+
 def _model_1_to_2(model: Document) -> Document:
     """Format 1's Auto is now Standard, and its search winners are the additive variant."""
     settings = model["settings"]
     settings["variant"] = {"auto": "standard", "best": "additive"}.get(settings["variant"], settings["variant"])
+    for structure in _structures(model):
+        if "splitting" in structure:
+            structure["splitting"]["revision"] = 1
     if model["tuning"] is not None:
         model["tuning"] |= {"smoothing": settings["smoothing"], "fallback": None}
     return model | {"fingerprint": None, "profile": None}

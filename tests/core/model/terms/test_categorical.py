@@ -12,7 +12,7 @@ from sklearn.naive_bayes import CategoricalNB
 from nbgui.core.settings import Prior, Settings
 from tests.building import SHAPES, dataset_of, model_of, probabilities_of, quickly, refused
 
-cells = st.sampled_from(["k", "q", "r", ""])
+cells = st.sampled_from(["p", "q", "r", ""])
 tables = st.lists(st.tuples(cells, cells, st.sampled_from("ABC"), st.integers(1, 3)), min_size=3, max_size=12)
 
 
@@ -42,7 +42,7 @@ def test_posteriors_are_the_exact_fractions(rows, smoothing, prior):
     assume(len({row[2] for row in rows}) > 1 and any(row[0] for row in rows))
     table = dict(zip(["x", "y", "class", "n"], zip(*rows, strict=True), strict=True))
     model = model_of(dataset_of(table, weight="n", x="category", y="category"), smoothing=float(smoothing), prior=prior)
-    cases = [(x, y) for x in ("k", "q", "new", "") for y in ("k", "r", "")]
+    cases = [(x, y) for x in ("p", "q", "new", "") for y in ("p", "r", "")]
     found = probabilities_of(model, dict(zip("xy", zip(*cases, strict=True), strict=True)))
     assert_allclose(found, [exact_posterior(rows, case, smoothing, prior) for case in cases], rtol=1e-12)
 
