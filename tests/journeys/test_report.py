@@ -44,13 +44,11 @@ def test_users_text_stays_text(driver, report, write):
 
 def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, report):
     driver.open_sample("tennis.csv")
-    driver.studio.workspace.change_settings(replace(driver.state.settings, variant=Variant.STANDARD))
     driver.command("train")
     driver.studio.workspace.change_validation(Validation(Method.TRAINING))
     driver.studio.runner.cancel(Lane.VALIDATION)
     assert not driver.state.evaluation_is_current
-    html = report()
-    assert "93%" in html and "its own training rows" in html and driver.state.evaluation_is_current
+    assert "Right 92.9% of the time on its own training rows" in report() and driver.state.evaluation_is_current
     driver.studio.services.data.revise(replace(driver.state.dataset.choices, excluded_rows=frozenset({0})))
     driver.settle()
     html = report()

@@ -15,7 +15,8 @@ from nbgui.core.runtime.progress import Progress
 
 MOST_COLUMNS_PAIRED = 100
 """In a wider table only the pairs that a screening suggests are measured."""
-_MOST_WORK, _FEWEST_ROWS = 250_000_000, 1000  # pairs × rows
+_MOST_WORK, _QUICK_WORK = 250_000_000, 10_000_000  # pairs × rows
+_FEWEST_ROWS = 1000
 _SCREENED_CELLS, _SCREENED_PAIRS, _PROBES, _COLUMNS_AT_A_TIME = 3_000_000, 1000, 3, 200
 _FEWEST_ROWS_A_VALUE, _FEW_VALUES = 5, 20
 
@@ -51,9 +52,8 @@ def pair_columns(
     names = pairable_columns(scope) if names is None else names
     rows = scope.everyone
     is_wide = len(names) > MOST_COLUMNS_PAIRED
-    count = len(names) + _SCREENED_PAIRS if is_wide else len(names) * (len(names) - 1) // 2
     if most_work is not None:
-        rows = rows.at_most(max(most_work // max(count, 1), _FEWEST_ROWS))
+        rows = rows.at_most(max(most_work // _pair_count(names), _FEWEST_ROWS))
     reading = progress.part(0, 0.2)
     variables = each_column(lambda name: variable_of(scope, rows, name, reading), names, len(rows), reading)
     indices = _screen(variables, progress.part(0.2, 0.5)) if is_wide else list(combinations(range(len(names)), 2))
@@ -62,6 +62,18 @@ def pair_columns(
     found.sort(key=lambda one: -one.strength)
     crowded = [variable.name for variable in variables if _is_crowded(variable)]
     return Pairs(found, names, crowded, len(rows) if len(rows) < len(scope.everyone) else None)
+
+
+def quick_pairs(scope: Scope, progress: Progress) -> Pairs:
+    """Measure the pairs on a small sample, unless the table is small enough to do it once for every view."""
+    if len(scope.everyone) <= max(_QUICK_WORK // _pair_count(pairable_columns(scope)), _FEWEST_ROWS):
+        return scope.remembered(pair_columns, progress)
+    return pair_columns(scope, progress, most_work=_QUICK_WORK)
+
+
+def _pair_count(names: list[str]) -> int:
+    count = len(names)
+    return count + _SCREENED_PAIRS if count > MOST_COLUMNS_PAIRED else max(count * (count - 1) // 2, 1)
 
 
 def _is_crowded(variable: Variable) -> bool:

@@ -10,7 +10,6 @@ from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.conditions import Between, Condition
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
-from nbgui.core.explore.grouping import commonest as commonest
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import are_repeats

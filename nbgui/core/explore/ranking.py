@@ -12,11 +12,12 @@ from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.evaluation.splits import stratified_folds
+from nbgui.core.explore.grouping import DatePart, group_rows
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import sample_rows
 from nbgui.core.features.binning import bin_edges, entropy
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.features.features import BinsOf, CategoryOf, DatePartOf, NumberOf, WordsOf
+from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf, WordsOf
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.runtime.arrays import Floats, Ints
@@ -69,7 +70,8 @@ def _groupings(scope: Scope, sample: Examples, name: str, progress: Progress) ->
         case Kind.CATEGORY:
             return [_by_value(CategoryOf(name).read(sample).codes)]
         case Kind.DATE:
-            return [DatePartOf(name, "month").read(sample).codes, DatePartOf(name, "weekday").read(sample).codes]
+            parts: list[DatePart] = ["time", "month", "weekday"]
+            return [group_rows(scope, sample, name, _MOST_BINS, progress, part).codes for part in parts]
         case Kind.TEXT:
             bag = scope.words(sample, name, progress)
             fingerprints = np.asarray(bag.matrix @ np.random.default_rng(0).integers(2**32, size=len(bag.labels)))

@@ -17,16 +17,16 @@ from nbgui.core.explore.conditions import Condition, meeting
 from nbgui.core.explore.ranking import rank_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segment_conditions import candidate_conditions, joined_ranges
-from nbgui.core.explore.segment_search import Bits, SegmentSearch, bits_of, quality, repeats
+from nbgui.core.explore.segment_search import BROAD, SHARP, Bits, SegmentSearch, bits_of, quality, repeats
 from nbgui.core.explore.weights import kish_weights, sample_rows
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES = 80_000, 40, 30
-_MOST_TRIES, _MOST_TRIES_A_CLASS, _MOST_FAILURES = 16, 6, 2
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES = 60_000, 40, 30
+_MOST_TRIES, _MOST_TRIES_A_CLASS = 16, 6
 _FEWEST_ROWS, _LEAST_SHARE = 8, 0.002  # of the half that proposes
-_FALSE_ALARMS = 0.005  # the chance of any segment in noise
-_LEAST_ODDS_RATIO = 1.5
+_FALSE_ALARMS = 0.002  # for each kind of proposal, shared among the classes
+_LEAST_ODDS_RATIO = 1.5  # against the other rows
 _LEAST_Z_OF_A_CONDITION = 2.0
 _MOST_CHANCE_TWINS = 0.05
 
@@ -52,7 +52,7 @@ class Segment:
 
     @property
     def strength(self) -> float:
-        return float(quality(np.array(self.share * self.rows), np.array(self.rows), self.overall))
+        return float(quality(np.array(self.share * self.rows), np.array(self.rows), self.overall, SHARP))
 
 
 def find_segments(scope: Scope, progress: Progress) -> list[Segment]:
@@ -91,21 +91,19 @@ class _Finder:
     class_count: int
 
     def segments_of(self, index: int, progress: Progress) -> Iterator[Segment]:
-        """Yield one class's segments, until too many proposals are not confirmed."""
+        """Yield one class's segments: sharp ones while those are confirmed, and then broad ones likewise."""
         in_class, unclaimed = self.confirming.labels == index, np.ones(len(self.confirming), bool)
-        proposed, failures = list[Bits](), 0
+        proposed, size_powers = list[Bits](), [SHARP, BROAD]
         for _try in progress.each(range(int(np.clip(_MOST_TRIES // self.class_count, 2, _MOST_TRIES_A_CLASS)))):
-            conditions = self.search.best(self.proposing.labels == index, proposed)
-            if not conditions or failures == _MOST_FAILURES:
-                return
-            if self._is_confirmed(self._meeting(conditions) & unclaimed, in_class):
-                conditions = self._prune(conditions, in_class, proposed)
-                met = self._meeting(conditions)
+            conditions = self.search.best(self.proposing.labels == index, proposed, size_powers[0])
+            conditions = self._prune(conditions, in_class, proposed)
+            met = self._meeting(conditions)
+            if conditions and self._is_confirmed(met & unclaimed, in_class):
                 unclaimed &= ~met
+                proposed.append(self._proposing_bits(conditions))
                 yield from filter(None, [self._measure(conditions, index, self._rate(met, in_class)[0])])
-            else:
-                failures += 1
-            proposed.append(self._proposing_bits(conditions))
+            elif not (size_powers := size_powers[1:]):
+                return
 
     def _proposing_bits(self, conditions: tuple[Condition, ...]) -> Bits:
         return bits_of(meeting(self.scope, self.proposing, conditions))
@@ -116,7 +114,9 @@ class _Finder:
     def _rate(self, met: Flags, in_class: Flags) -> tuple[float, float]:
         """Return the class's share of some confirming rows, and their effective number."""
         weights = kish_weights(self.confirming.row_weights[met])
-        return (float(weights @ in_class[met] / weights.sum()), float(weights.sum())) if len(weights) else (0.0, 0.0)
+        return (
+            (float(weights[in_class[met]].sum() / weights.sum()), float(weights.sum())) if len(weights) else (0.0, 0.0)
+        )
 
     def _is_confirmed(self, met: Flags, in_class: Flags) -> bool:
         """Test, by the binomial tail, whether the class is commoner in these confirming rows than in all."""
@@ -126,9 +126,7 @@ class _Finder:
         overall = self._rate(np.ones(len(met), bool), in_class)[0]
         if rate <= overall:
             return False
-        return bool(
-            betainc(rate * rows, rows - rate * rows + 1, overall) < _FALSE_ALARMS / _MOST_FAILURES / self.class_count
-        )
+        return bool(betainc(rate * rows, rows - rate * rows + 1, overall) < _FALSE_ALARMS / self.class_count)
 
     def _prune(self, conditions: tuple[Condition, ...], in_class: Flags, earlier: list[Bits]) -> tuple[Condition, ...]:
         """Drop, one by one, the conditions that make no clear difference among the confirming rows.
@@ -145,8 +143,10 @@ class _Finder:
         def loss(rest: tuple[Condition, ...]) -> float:
             """Return the two-proportion z of the segment against the rows that only `rest` lets in."""
             other_rate, others = self._rate(self._meeting(rest) & ~met, in_class)
+            if not rows or not others:
+                return 0
             pooled = (rate * rows + other_rate * others) / (rows + others)
-            variance = pooled * (1 - pooled) * (1 / rows + 1 / others) if others else 0
+            variance = pooled * (1 - pooled) * (1 / rows + 1 / others)
             return (rate - other_rate) / math.sqrt(variance) if variance > 0 else 0
 
         shorter = min(rests, key=loss)
@@ -157,7 +157,8 @@ class _Finder:
         rows, conditions = self.scope.labelled, joined_ranges(conditions)
         counts = rows[np.flatnonzero(meeting(self.scope, rows, conditions))].class_weights
         rate, overall = (float(totals[index] / totals.sum()) for totals in (counts, rows.class_weights))
-        if rate * (1 - overall) < _LEAST_ODDS_RATIO * overall * (1 - rate):
+        others = rows.class_weights - counts
+        if rate * (others.sum() - others[index]) < _LEAST_ODDS_RATIO * others[index] * (1 - rate):
             return None
         name = rows.classes[index].as_py()
         return Segment(conditions, index, name, float(counts.sum()), rate, overall, confirmed_share)

@@ -14,7 +14,7 @@ def are_repeats(weights: Floats | None) -> bool:
 
 def kish_weights(weights: Floats) -> Floats:
     """Scale weights so that they add up to the effective sample size, (Σw)² / Σw²."""
-    return np.asarray(weights * (weights.sum() / (weights @ weights))) if len(weights) else weights
+    return np.asarray(weights * (weights.sum() / np.square(weights).sum())) if len(weights) else weights
 
 
 def evidence_weights(weights: Floats | None) -> Floats | None:

@@ -24,6 +24,7 @@ from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _, sentences
 
 _MOST_VALUES, _MOST_COLUMNS, _MOST_CELLS = 8, 300, 6000  # cells: columns × classes
+_MOST_IN_OTHERS = 0.75  # of the rows; past it the commonest values say nothing
 _LEADING_FIELDS = 3  # before those of the classes
 
 
@@ -94,6 +95,8 @@ class _Table:
         grouping = group_rows(self.scope, self.scope.labelled, name, _MOST_VALUES, self.progress)
         counts = self._with_total(Crosstab.of(self.scope.labelled, grouping.categories).counts)
         shares = share(counts, counts.sum(1, keepdims=True))
+        if len(grouping.conditions) > _MOST_VALUES and shares[0, -1] > _MOST_IN_OTHERS:
+            return [_Line(_("(many values)"), list(map(formats.count, counts.sum(1))), Blank(name, is_blank=False))]
         return [
             _Line(group_name(self.scope, one), list(map(_count_text, counts[:, index], shares[:, index])), one)
             for index, one in enumerate(grouping.conditions)

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.choices import Kind
 from nbgui.core.explore.associations import Measure
-from nbgui.core.explore.pairs import pair_columns
+from nbgui.core.explore.pairs import quick_pairs
 from nbgui.core.explore.profiles import class_rates
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope, has_classes
@@ -25,7 +25,6 @@ from nbgui.presentation.language import _
 
 _LEAST_SCORE, _LEAST_STRENGTH, _LEAST_BLANK_SHARE = 0.01, 0.3, 0.02
 _FALSE_ALARMS = 0.01
-_QUICK_WORK = 20_000_000  # pairs × rows
 _NESTED = 0.999  # one category then follows from the other, as a province does from a city, which is no news
 _WORDS_NAMED = 6
 
@@ -111,7 +110,7 @@ def _segment(scope: Scope, progress: Progress) -> Finding | None:
 
 def _pairs(scope: Scope, most: int, progress: Progress) -> list[Finding]:
     """Choose strong pairs on a quick sample, no column twice, and measure those on every row."""
-    pairs, taken, found = pair_columns(scope, progress, most_work=_QUICK_WORK), {scope.target}, list[Finding]()
+    pairs, taken, found = quick_pairs(scope, progress), {scope.target}, list[Finding]()
     chances = len(pairs.columns) ** 2 / 2
     for pair in pairs.meaningful:
         if len(found) == most or pair.strength < _LEAST_STRENGTH:

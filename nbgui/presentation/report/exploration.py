@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from nbgui.presentation.language import _
 from nbgui.presentation.report.layout import Block, Box, Charts, Paragraph, table_blocks
 
 _MOST_COLUMNS, _MOST_LINES, _MOST_CLASSES, _MOST_CHARTS, _MOST_LISTED = 64, 128, 3, 4, 8
+_MOST_VALUES = 60  # of a category that is charted
 _CHART_HEIGHT, _AXIS_HEIGHT, _MAP_ROW_HEIGHT, _MAP_FRAME = 210, 70, 20, 150
 
 
@@ -52,7 +54,9 @@ def column_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
     names = scope.columns_of(Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT)
     if scope.compares_classes:
         names = scope.remembered(rank_all_columns, progress.part(0, 0.3)).names
-    for name in progress.part(0.3, 0.5).each(names[:_MOST_CHARTS]):
+    table = scope.dataset.included
+    suited = (name for name in names if scope.kind(name) is not Kind.CATEGORY or table[name].distinct <= _MOST_VALUES)
+    for name in progress.part(0.3, 0.5).each(list(islice(suited, _MOST_CHARTS))):
         if scope.kind(name) is Kind.TEXT and (telling := telling_tables(scope, name, progress.quiet())):
             yield from table_blocks(telling.overview, _MOST_LISTED)
         elif figure := _column_figure(scope, name, progress.quiet()):

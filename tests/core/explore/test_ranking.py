@@ -58,3 +58,9 @@ def test_whole_weights_are_repeats():
     weighted = scores_of("x,n,class / a,30,A / a,10,B / b,5,A / b,35,B", weight="n")
     repeated = scores_of({"x": list("a" * 40 + "b" * 40), "class": list("A" * 30 + "B" * 10 + "A" * 5 + "B" * 35)})
     assert weighted == pytest.approx(repeated) and weighted["x"] > 0.25
+
+
+def test_a_date_tells_by_its_trend_too():
+    days = np.arange(1460)
+    table = {"day": (np.datetime64("2020-01-01") + days).astype(str), "class": np.where(days < 731, "old", "new")}
+    assert scores_of(table, day="date")["day"] > 0.9
