@@ -84,7 +84,7 @@ def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], read: set[s
         if column.name in read or column.name == schema.target:
             return column if spellings == column.spellings else replace_fields(column, spellings=spellings)
         return replace_fields(
-            column, spellings=(), magnitude=None, range_edges=(), ticks="", missing_markers=DEFAULT_MISSING_MARKERS
+            column, spellings=(), magnitude=None, range_edges=(), ticks=(), missing_markers=DEFAULT_MISSING_MARKERS
         )
 
     return replace_fields(schema, columns=tuple(map(strip, schema.columns)))

@@ -49,7 +49,7 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     classifier = trained.classifier
     refuse_few_classes(list(classifier.classes), dataset)
     usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
-    fingerprint = Fingerprint.of(training.sample, classifier.columns)
+    fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
     classifier = replace(classifier, weighting=weighting, usefulness=usefulness, fingerprint=fingerprint)
     classifier = replace(classifier, profile=profile_of(classifier, training.sample))
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
