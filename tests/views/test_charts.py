@@ -55,3 +55,14 @@ def test_a_click_on_a_box_reports_its_key(shown, qtbot):
     with qtbot.waitSignal(chart.point_chosen) as chosen:
         QTest.mouseClick(chart.canvas.viewport(), Qt.MouseButton.LeftButton, pos=chart.canvas.pixel_at(2.5, 1))
     assert chosen.args == [8]
+
+
+def test_a_chart_copies_as_a_picture(shown, application):
+    shown(Figure("", Axis("x"), Axis("y"), dots(3))).copy_action.trigger()
+    assert application.clipboard().image().width() >= 720
+    application.clipboard().clear()
+
+
+def test_a_span_may_hold_numpy_numbers(application):
+    span = tuple(np.array([-2.0, 2]))
+    assert "−1" in picture(Figure("", Axis("x", span=span), Axis("y", span=span), dots(2)), 400, 300, svg=True).decode()

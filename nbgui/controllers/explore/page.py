@@ -38,6 +38,7 @@ class ExploreController(QObject):
         if (scope := self._session.scope) is None:
             page.ask_for_data(has_model=state.model is not None)
             page.tabs.setCurrentWidget(page.overview)
+            page.overview.summary.setCurrentIndex(0)
             return
         page.split_by.offer([("", _("No class")), *((name, name) for name in splitting_columns(scope.dataset))])
         page.split_by.show_value(scope.target or "")

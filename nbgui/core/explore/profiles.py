@@ -1,6 +1,5 @@
 """How one column's values are spread over the classes: counts, and each class's share with its interval."""
 
-import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -79,8 +78,7 @@ def _histogram(rows: Examples, name: str, numbers: Floats) -> Distribution | Non
     low, high = usual_span(filled)
     within = (numbers >= low) & (numbers <= high)
     edges, is_whole = histogram_edges(numbers[within]), are_whole(numbers[within])
-    # Bars of whole numbers have their edges at the halves, and the last bar of any other holds its upper edge.
-    bounds = (edges + 0.5).tolist() if is_whole else [*edges[:-1].tolist(), math.nextafter(edges[-1], math.inf)]
+    bounds = (edges + 0.5 if is_whole else edges).tolist()
     bars: list[Condition] = [Between(name, start, end, is_whole) for start, end in pairwise(bounds)]
     counted = _counted(rows, Grouping(bars, np.where(within, np.searchsorted(edges[1:-1], numbers, "right"), -1)))
     return counted and replace(counted, edges=edges, beyond=len(filled) - int(within.sum()))

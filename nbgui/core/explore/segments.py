@@ -65,7 +65,7 @@ def find_segments(scope: Scope, progress: Progress) -> list[Segment]:
     sample = _merge_duplicates(scope, sample_rows(scope.labelled, _MOST_ROWS)[0], names[:_MOST_COLUMNS])
     if len(sample) < 4 * _FEWEST_ROWS:
         return []
-    folds = stratified_folds(sample.labels, 2)
+    folds = stratified_folds(sample.labels, 2, _related_rows(scope, sample))
     proposing, confirming = _resample(sample[np.flatnonzero(folds == 0)]), sample[np.flatnonzero(folds == 1)]
     if len(names) > _MOST_COLUMNS:
         names = rank_columns(scope, proposing, names, progress.part(0, 0.3)).names[:_MOST_COLUMNS]
@@ -179,6 +179,14 @@ def _merge_duplicates(scope: Scope, rows: Examples, names: list[str]) -> Example
     if len(firsts) == len(rows) or (twins > _MOST_CHANCE_TWINS and not has_text):
         return rows
     return replace(rows[firsts], weights=np.bincount(copies, rows.row_weights).astype(float))
+
+
+def _related_rows(scope: Scope, rows: Examples) -> Ints | None:
+    """Number the groups of rows that must fall in one half, if the user has named a column of them."""
+    if (name := scope.dataset.schema.group) is None:
+        return None
+    codes = np.where(rows.table[name].blank[rows.rows], -1 - np.arange(len(rows)), _value_codes(scope, rows, name))
+    return np.unique(codes, return_inverse=True)[1]
 
 
 def _value_codes(scope: Scope, rows: Examples, name: str) -> Ints:

@@ -61,14 +61,9 @@ def _condition_text(scope: Scope, condition: Condition) -> str:
 
 def _range_name(between: Between, is_date: bool) -> str:
     low, high = between.low, between.high
-    digits = 12
-    if not between.is_whole and not between.is_one_value and math.isfinite(high - low):
-        digits = min(4 + max(int(math.log10(max(abs(low), abs(high)) / (high - low))), 0), 15)
 
     def written(value: float) -> str:
-        return (
-            day_name(value) if is_date else formats.fixed(value, 0) if value % 1 == 0 else formats.number(value, digits)
-        )
+        return day_name(value) if is_date else formats.fixed(value, 0) if value % 1 == 0 else formats.number(value, 15)
 
     if math.isinf(low):
         return _("(filled)") if math.isinf(high) else f"< {written(high)}"

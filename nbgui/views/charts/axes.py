@@ -56,7 +56,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._axis.is_percent:
             return [f"{value * 100:.6g}%" for value in values]
-        return [f"{round(value / spacing) * spacing + 0.0:,.10g}".replace("-", "−", value < 0) for value in values]
+        return [f"{round(value / spacing) * spacing + 0.0:,.10g}".replace("-", "−", int(value < 0)) for value in values]
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         super().paint(painter, *options)

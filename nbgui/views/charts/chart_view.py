@@ -1,7 +1,7 @@
 """A chart with its title, and saving."""
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from nbgui.presentation.figures import Figure
@@ -11,6 +11,8 @@ from nbgui.views.charts.canvas import Canvas
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, OneLine, Text, column, panel, row, scrolled
 from nbgui.views.widgets.notices import OrEmpty
+
+_COPIED_WIDTH, _COPIED_HEIGHT = 720, 400  # at least
 
 
 class ChartView(QWidget):
@@ -22,7 +24,9 @@ class ChartView(QWidget):
         self.figure: Figure | None = None
         self.title, self.excuse = OneLine(role="heading"), Text(role="muted", wrap=True)
         self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.save = Button(icon="image", role="quiet", tip=_("Save this chart as PNG or SVG"))
+        self.save = Button(
+            icon="image", role="quiet", tip=_("Save this chart as PNG or SVG. Right-click the chart to copy it.")
+        )
         self.save.clicked.connect(lambda: self.save_requested.emit(self))
         self._holder = column()
         self._canvas: Canvas | None = None
@@ -33,6 +37,12 @@ class ChartView(QWidget):
         area.verticalScrollBar().valueChanged.connect(self._show_band)
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setAccessibleName(_("Chart"))
+        self.copy_action = QAction(_("Copy the chart"), self)
+        self.copy_action.setShortcut(QKeySequence.StandardKey.Copy)
+        self.copy_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.copy_action.triggered.connect(self._copy)
+        area.addAction(self.copy_action)
+        area.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._body = OrEmpty(area, self.excuse)
         self.setLayout(column(row((self.title, 1), *tools, self.save), (self._body, 1), gap=SMALL_GAP))
 
@@ -41,6 +51,7 @@ class ChartView(QWidget):
         """The drawing surface. It is made when first needed, so that a page of hidden charts opens quickly."""
         if self._canvas is None:
             self._canvas = Canvas()
+            self._canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the menu is the area's
             self._canvas.point_chosen.connect(self.point_chosen)
             self._holder.addWidget(self._canvas)
         return self._canvas
@@ -59,6 +70,11 @@ class ChartView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QTimer.singleShot(0, self, self._show_band)
+
+    def _copy(self) -> None:
+        if self.figure is not None:
+            png = picture(self.figure, max(self.width(), _COPIED_WIDTH), max(self.height(), _COPIED_HEIGHT))
+            QGuiApplication.clipboard().setImage(QImage.fromData(png))
 
     def _draw(self) -> None:
         if self.figure is not None and self.isVisible() and self.canvas.figure is not self.figure:

@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from nbgui.core.explore.conditions import Blank, meeting
 from nbgui.core.explore.grouping import round_cuts
+from nbgui.core.explore.histograms import histogram_edges
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.explore.words import telling_words, word_page
 from nbgui.core.runtime.progress import Progress
-from tests.building import dataset_of
+from tests.building import dataset_of, quickly
 
 
 def spread_of(table, name, part="month", **options):
@@ -100,3 +103,16 @@ def test_each_groups_condition_finds_just_the_rows_that_it_counts(count, name):
 def test_cuts_are_round_and_set_a_pile_apart():
     assert round_cuts(np.linspace(0.37, 99.2, 1000), 4) == [30, 50, 70]
     assert round_cuts(np.append(np.zeros(900), np.arange(114.0, 214)), 4) == [100]
+
+
+@quickly
+@given(st.lists(st.floats(-1e100, 1e100).filter(lambda value: abs(value) > 1e-100), min_size=1, max_size=30))
+@example([1e15, 1e15 + 0.125])
+@example([0.3])
+def test_a_histograms_edges_rise_and_hold_every_number(numbers):
+    edges = histogram_edges(np.array(numbers))
+    assert 2 <= len(edges) < 15 and (np.diff(edges) > 0).all() and edges[0] <= min(numbers) <= max(numbers) < edges[-1]
+
+
+def test_a_histograms_edges_are_round():
+    assert histogram_edges(np.array([0.3, 0.47, 0.9])).tolist() == [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
