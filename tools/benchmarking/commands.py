@@ -20,17 +20,25 @@ def run(folder: Path) -> None:
     english = generated(Documents(200_000), folder / "english.csv")
     model = folder / "model.nbmodel"
 
-    def train(data: Path) -> list[object]:
-        return ["train", data, "--target", TARGET, "-o", model]
+    def jobs_of(variant: str) -> list[tuple[str, float, list[object], list[object]]]:
+        """List each job's name, the speed-up aimed at, our arguments and the peer's."""
+        options = ["--target", TARGET, "--variant", variant]
+        train = ["train", *options, "-o", model]
+        return [
+            ("Train, 500 rows", 2, [*train, small], ["train", small]),
+            ("Train, 1M rows × 20 columns", 1.5, [*train, tall], ["train", tall]),
+            (
+                "Classify and export those rows",
+                3,
+                ["predict", model, tall, "-o", folder / "out.csv"],
+                ["predict", tall],
+            ),
+            ("10-fold validation of them", 5, ["evaluate", tall, *options], ["evaluate", tall]),
+            ("Train, 100,000 Chinese texts", 10, [*train, chinese], ["train_chinese", chinese]),
+            ("Train, 200,000 English texts", 3, [*train, english], ["train_english", english]),
+        ]
 
-    jobs = [  # the name, the speed-up aimed at, our arguments, the peer's
-        ("Train, 500 rows", 2, train(small), ["train", small]),
-        ("Train, 1M rows × 20 columns", 1.5, train(tall), ["train", tall]),
-        ("Classify and export those rows", 3, ["predict", model, tall, "-o", folder / "out.csv"], ["predict", tall]),
-        ("10-fold validation of them", 5, ["evaluate", tall, "--target", TARGET], ["evaluate", tall]),
-        ("Train, 100,000 Chinese texts", 10, train(chinese), ["train_chinese", chinese]),
-        ("Train, 200,000 English texts", 3, train(english), ["train_english", english]),
-    ]
+    jobs = [(f"{name} ({variant})", *rest) for variant in ("auto", "standard") for name, *rest in jobs_of(variant)]
     print_table(
         ("Job", "Time", "Peer's time", "Speed-up", "Target", "Memory", "Peer's memory"),
         (

@@ -34,8 +34,9 @@ def describe(numbers: Floats, weights: Floats | None) -> list[float]:
 
 def cross_tabulate(first: Ints, second: Ints, weights: Floats, shape: tuple[int, int]) -> Floats:
     """Total the weights of each pair of codes. A code of -1 is left out."""
-    keys = [pd.Categorical.from_codes(codes, range(size)) for codes, size in zip((first, second), shape, strict=True)]
-    totals = pd.Series(weights, copy=False).groupby(keys, observed=False).sum()
+    down, across = map(pd.Categorical.from_codes, (first, second), map(range, shape))
+    frame = pd.DataFrame({"down": down, "across": across, "weight": weights}, copy=False)
+    totals = frame.groupby(["down", "across"], observed=False)["weight"].sum()
     return np.asarray(totals.to_numpy(), float).reshape(shape)
 
 

@@ -80,3 +80,8 @@ def test_a_wide_table_gives_its_strongest_pairs_of_every_kind():
     found = pair_columns(scope_of(table.assign(**{"class": list("AB" * 200)})), Progress())
     assert found.is_screened and len(found.associations) < 1500
     assert {pair.columns for pair in found.associations[:3]} == {("x7", "x90"), ("c3", "c50"), ("x20", "c100")}
+
+
+def test_two_rows_make_a_cross_table():
+    scope = whole_scope(dataset_of("x,class / a,A / b,B", x="category"))
+    assert cross_table(scope, "x", "class", Progress()).counts.tolist() == [[1, 0], [0, 1]]
