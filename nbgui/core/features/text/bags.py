@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.table import Column
 from nbgui.core.data.values import Bag
-from nbgui.core.features.text.tokenizer import split_words
+from nbgui.core.features.text.tokenizer import has_phrases, split_words
 from nbgui.core.features.text.tokens import Tokens
 from nbgui.core.runtime.arrays import Floats, Ints, index_type
 from nbgui.core.runtime.parallel import in_parallel
@@ -68,7 +68,14 @@ def count_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     wordless = np.flatnonzero(~filled)
     if len(wordless):
         filled[wordless] = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(texts.take(wordless)), ""))
-    return Bag(matrix, pa.concat_arrays([tokens.labels for tokens in grams]), filled)
+    labels = pa.concat_arrays([tokens.labels for tokens in grams])
+    if tokenizing.ngrams > 1 and has_phrases(tokenizing):
+        # The user's word "ice cream" has the same label as the pair of "ice" and "cream".
+        merged = labels.dictionary_encode()
+        labels, columns = merged.dictionary, np.asarray(merged.indices)[matrix.indices]
+        matrix = csr_array((matrix.data, columns, matrix.indptr), shape=(len(texts), len(labels)))
+        matrix.sum_duplicates()
+    return Bag(matrix, labels, filled)
 
 
 def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:

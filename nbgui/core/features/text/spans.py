@@ -9,6 +9,7 @@ import pyarrow as pa
 from nbgui.core.features.text.chinese import to_simplified
 from nbgui.core.features.text.placeholders import NAMES, mark_in_place
 from nbgui.core.features.text.tokenizer import normalised, split_words
+from nbgui.core.features.text.unspaced import may_overlap
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import TokenizerOptions
 
@@ -30,15 +31,22 @@ def word_spans(text: str, tokenizing: TokenizerOptions) -> list[Span]:
     plain = "".join(forms[character] for character in read)
     origins = [index for index, character in enumerate(read) for _ in forms[character]]
     marks = {name: f"{mark}+" for mark, name in NAMES.items()} if tokenizing.placeholders else {}
-    spans, at = [], 0
+    spans: list[Span] = []
+    at = 0
     for word in split_words(pa.chunked_array([[text]], pa.string()), tokenizing, Progress()).words(0):
         wanted = _decomposed(word)
         if word in marks and (run := re.compile(marks[word]).search(plain, at)):
             wanted = run[0]
+        elif " " in word and (phrase := re.compile(r"\s+".join(map(re.escape, wanted.split()))).search(plain, at)):
+            wanted = phrase[0]
         found = plain.find(wanted, at)
         if found >= 0:
-            at = found + len(wanted)
-            spans.append(Span(word, origins[found], origins[at - 1] + 1))
+            at = found + (1 if tokenizing.revision > 1 and may_overlap(word) else len(wanted))
+            start = origins[found]
+            # Of overlapping pairs, each keeps the characters before the next.
+            if spans and spans[-1].start < start < spans[-1].end and may_overlap(spans[-1].word):
+                spans[-1] = Span(spans[-1].word, spans[-1].start, start)
+            spans.append(Span(word, start, origins[found + len(wanted) - 1] + 1))
     return spans
 
 

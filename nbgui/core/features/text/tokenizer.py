@@ -14,11 +14,16 @@ from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chines
 from nbgui.core.features.text.placeholders import mark_private_details, name_marks
 from nbgui.core.features.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.features.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
+from nbgui.core.features.text.unspaced import split_unspaced
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Tokenizer, TokenizerOptions
 
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
-_SPACED_LETTER = r"[^\W\u2e80-\u9fff]"
+_TAGS = "n[rstzw]|nr[ft]g?|v[nd]|a[dn]|eng"
+_TAGGED_LINE = re.compile(rf"(.+?)(?: ([0-9]{{1,9}}) [a-z]{{1,4}}| (?:{_TAGS}|n))?")
+_SPACED_LETTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]"
+_SPACED_LETTER_1 = r"[^\W\u2e80-\u9fff]"
+_JOINER = "\x1f"
 _PLAIN_RUN = r"^([a-z0-9]+|[\x{4e00}-\x{9fff}]+)$"
 _SMALL_SLICE = 1 << 16  # for steps that hold the GIL
 
@@ -33,10 +38,17 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
         steps = [(_with_placeholders(split), slice_bytes), *rest]
     # Splitting at spaces first leaves few distinct pieces for the other steps. Chinese gains nothing by it.
     cuts_runs_first = tokenizing.tokenizer is not Tokenizer.SPACES and not tokenizing.user_words
-    if not cuts_runs_first or _is_spaced(texts[:100]):
+    if (not cuts_runs_first or _is_spaced(texts[:100])) and not has_phrases(tokenizing):
         steps = [(pc.ascii_split_whitespace, 1 << 20), *steps]
     tokens = _refine(texts, steps, progress)
     return Tokens(tokens.parts, name_marks(tokens.labels)) if tokenizing.placeholders else tokens
+
+
+@lru_cache(maxsize=8)
+def has_phrases(tokenizing: TokenizerOptions) -> bool:
+    """Whether a user word has a space, so that texts must not be split at spaces before it is found."""
+    uses_words = tokenizing.revision > 1 and tokenizing.tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA)
+    return uses_words and any(" " in word for word, _ in _user_words(tokenizing, normalised))
 
 
 def _is_spaced(texts: pa.ChunkedArray) -> bool:
@@ -85,7 +97,10 @@ def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
         doubtful = pc.invert(pc.match_substring_regex(texts, _PLAIN_RUN))
         normal = split_where(texts, doubtful, lambda some: runs(_rewritten(some)))
         pieces = _rewritten(normal.values, to_simplified) if tokenizing.simplify else normal.values
-        return without(flattened(normal, split_chinese(pieces, tokenizer, chinese, whole)), unwanted)
+        lists = flattened(normal, split_chinese(pieces, tokenizer, chinese, whole))
+        if tokenizing.revision > 1:
+            lists = flattened(lists, split_unspaced(lists.values, whole))
+        return without(lists, unwanted)
 
     def characters(texts: pa.StringArray) -> pa.ListArray:
         none = np.zeros(len(texts), bool)
@@ -98,12 +113,21 @@ def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
     def around_user_words(texts: pa.StringArray) -> pa.ListArray:
         return pc.ascii_split_whitespace(_rewritten(texts, lambda text: pattern.sub(r" \g<0> ", fold(text))))
 
+    def around_phrases(texts: pa.StringArray) -> pa.ListArray:
+        def joined(found: re.Match[str]) -> str:
+            return f" {_JOINER.join(found[0].split())} "
+
+        lines = pc.replace_substring(texts, "\n", " ")
+        lists = pc.ascii_split_whitespace(_rewritten(lines, lambda text: pattern.sub(joined, fold(text))))
+        return pa.ListArray.from_arrays(lists.offsets, pc.replace_substring(lists.values, _JOINER, " "))
+
     if tokenizer is Tokenizer.SPACES:
         return [(as_spaced, _SMALL_SLICE)]
     if tokenizer is Tokenizer.CHARACTERS:
         return [(runs, 1 << 20), (characters, _SMALL_SLICE)]
-    pattern = _any_of(others)
-    first = (around_user_words, _SMALL_SLICE) if others else (runs, 1 << 20)
+    pattern = _any_of(others, _SPACED_LETTER if tokenizing.revision > 1 else _SPACED_LETTER_1)
+    around = around_phrases if has_phrases(tokenizing) else around_user_words
+    first = (around, _SMALL_SLICE) if others else (runs, 1 << 20)
     return [first, (words, _SMALL_SLICE // 8 if tokenizer is Tokenizer.JIEBA else _SMALL_SLICE * 4)]
 
 
@@ -115,19 +139,36 @@ def _rewritten(texts: pa.StringArray, rewrite: Callable[[str], str] = normalised
 
 
 def _user_words(tokenizing: TokenizerOptions, fold: Callable[[str], str]) -> UserWords:
-    entries = (_DICTIONARY_LINE.fullmatch(line.strip()) for line in tokenizing.user_words)
-    return tuple((word, int(entry[2] or 0) or None) for entry in entries if entry and (word := fold(entry[1])))
+    """Parse the lines of the user's dictionary into words, each with its frequency if it has one."""
+    words = (entry for line in tokenizing.user_words for entry in _entries(line.strip(), tokenizing.revision))
+    return tuple((folded, int(frequency or 0) or None) for word, frequency in words if (folded := fold(word)))
 
 
-def _any_of(words: list[str]) -> re.Pattern[str]:
+def _entries(line: str, revision: int) -> list[tuple[str, str | None]]:
+    """A Chinese word may be followed by a frequency and any tag. After another word, the rest is mostly more of it."""
+    entry = _DICTIONARY_LINE.fullmatch(line)
+    if entry is None:
+        return []
+    if revision == 1 or is_chinese(entry[1][-1]):
+        return [(entry[1], entry[2])]
+    line = " ".join(line.split())
+    tagged = _TAGGED_LINE.fullmatch(line)
+    if tagged is not None and tagged[1] != line:
+        return [(tagged[1], tagged[2])]
+    # The 15 of "iPhone 15" could also be a frequency, so both are words.
+    return [(line, None), (entry[1], entry[2])] if line[-1].isdigit() and entry[2] else [(line, None)]
+
+
+def _any_of(words: list[str], letter: str) -> re.Pattern[str]:
     """Compile a pattern for any of the words, grouped by first character so that a long list stays quick."""
     groups: dict[str, list[str]] = {}
     for word in words:
-        groups.setdefault(re.escape(word[0]), []).append(_whole_word(word))
+        groups.setdefault(re.escape(word[0]), []).append(_whole_word(word, letter))
     return re.compile("|".join(f"(?={first})(?:{'|'.join(group)})" for first, group in groups.items()))
 
 
-def _whole_word(word: str) -> str:
-    before = f"(?<!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[0]) else ""
-    after = f"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, word[-1]) else ""
-    return before + re.escape(word) + after
+def _whole_word(word: str, letter: str) -> str:
+    """Return a pattern for the word where no `letter`, of a script that has spaces, continues it."""
+    before = f"(?<!{letter})" if re.match(letter, word[0]) else ""
+    after = f"(?!{letter})" if re.match(letter, word[-1]) else ""
+    return before + r"[^\S\n]+".join(map(re.escape, word.split(" "))) + after

@@ -103,3 +103,48 @@ def test_a_long_document_is_the_sum_of_its_clauses(joint):
     )
     totals = [dict(zip(bag.labels.to_pylist(), bag.matrix.sum(0), strict=True)) for bag in (together, apart)]
     assert totals[0] == totals[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "in_revision_1"),
+    [
+        ("อร่อยดี ok", "อร่ ร่อ อย ยดี ok", "อร่อยดี ok"),
+        (
+            "このラーメンはとてもおいしい",
+            "この ラーメン はと とて ても もお おい いし しい",
+            "このラーメンはとてもおいしい",
+        ),
+        ("ｶﾒﾗがgood", "カメラ が good", "カメラがgood"),
+    ],
+)
+def test_scripts_without_spaces_are_cut_into_pairs(text, expected, in_revision_1):
+    assert words(text) == expected
+    assert words(text, revision=1) == in_revision_1
+    spans = word_spans(text, TokenizerOptions())
+    assert [span.word for span in spans] == expected.split()
+    assert "".join(text[span.start : span.end] for span in spans) == text.replace(" ", "")
+
+
+def test_user_word_is_found_within_thai():
+    assert words("ขนมอร่อยดี", user_words=("อร่อย",)) == "ขน นม อร่อย ดี"
+
+
+@pytest.mark.parametrize("placeholders", [False, True])
+def test_user_words_may_hold_spaces(placeholders):
+    lines = ("ice cream", "iPhone 15", "plan b", "C++ 3 nz", "云计算 5 n", "Node.js nz")
+    options = TokenizerOptions(user_words=lines, placeholders=placeholders)
+    text = "Ice  cream, ice\ncream, nice creamy ice; iphone 15 plan B 云计算c++ node.js"
+    found = split_words(chunked([text, "ice", "cream"]), options, Progress())
+    expected = ["ice cream", "ice cream", "nice", "creamy", "ice", "iphone 15", "plan b", "云计算", "c++", "node.js"]
+    assert [found.words(row) for row in range(3)] == [expected, ["ice"], ["cream"]]
+    assert [span.word for span in word_spans(text, options)] == expected
+    assert words("ice cream", user_words=lines, revision=1).split() == ["ice", "cream"]
+
+
+def test_phrase_and_the_same_pair_of_words_are_one_label():
+    bag = count_words(
+        chunked(["ice cream", "ice, cream"]), TokenizerOptions(ngrams=2, user_words=("ice cream",)), Progress()
+    )
+    labels = bag.labels.to_pylist()
+    assert sorted(labels) == ["cream", "ice", "ice cream"]
+    assert bag.matrix.toarray()[:, labels.index("ice cream")].tolist() == [1, 1]
