@@ -1,4 +1,4 @@
-"""A tour of the real window: every sample and page, both tokenizers, a workbook, the search, the report, saving."""
+"""A tour of the real window: every sample and page, both tokenizers, file formats, the search, the report, saving."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,6 +9,7 @@ from nbgui.core.settings import Tokenizer
 from nbgui.models.state import Page
 from nbgui.presentation.samples import SAMPLES
 from nbgui.self_test.driver import Driver, shown_cells
+from nbgui.self_test.specimens import CLASSES, class_cells, specimens
 
 Look = Callable[[str], None]
 
@@ -30,6 +31,7 @@ def tour(driver: Driver, scratch: Path, look: Look) -> Iterator[str]:
         "tokenizers": _tokenizers,
         "search": _search,
         "files": _files,
+        "formats": _formats,
         "looks": _looks,
     }
     for name, stage in stages.items():
@@ -118,6 +120,14 @@ def _files(driver: Driver, scratch: Path, look: Look) -> None:
         answers.append(results.read_bytes())
     look("many-rows")
     _expect(driver.state.dataset is None and answers[0] == answers[1], "the same answers from the saved model")
+
+
+def _formats(driver: Driver, scratch: Path, _look: Look) -> None:
+    for name, content in specimens().items():
+        (path := scratch / name).write_bytes(content)
+        driver.command("open", path)
+        dataset = driver.state.dataset
+        _expect(dataset and dataset.source.path == str(path) and class_cells(dataset) == CLASSES, f"the rows of {name}")
 
 
 def _looks(driver: Driver, _scratch: Path, look: Look) -> None:

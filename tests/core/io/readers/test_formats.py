@@ -4,8 +4,10 @@ import gzip
 import io
 import json
 import lzma
+import os
 import tarfile
 import zipfile
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +17,9 @@ import pytest
 
 from nbgui.core.choices import Kind
 from nbgui.core.data import limits
+from nbgui.core.io.readers.isolation import in_own_process
 from nbgui.core.runtime.progress import Progress
+from nbgui.self_test.specimens import CLASSES, class_cells, specimens
 from tests.core.io.opening import cleaned, fixed, for_model, names, notice, opened, refusal, rows, saved
 
 FRAME = pd.DataFrame({"size": [1.125, 2.5, None, 4.0], "code": ["007", "012", "007", "100"], "label": list("abab")})
@@ -263,3 +267,19 @@ def test_unpacking_stops_at_the_limit_and_at_damage(tmp_path, monkeypatch, compr
     assert refusal(opened, zipped(tmp_path / "a.zip", {"a.csv": CSV})).code == "archive_too_large"
     path.write_bytes(path.read_bytes()[:30])
     assert refusal(opened, path).code == "file_damaged"
+
+
+@pytest.mark.parametrize("name", specimens())
+def test_specimens_of_the_self_test(tmp_path, name):
+    (tmp_path / name).write_bytes(specimens()[name])
+    assert class_cells(opened(tmp_path / name)) == CLASSES
+
+
+def test_crash_of_a_reader_does_not_end_the_program():
+    with pytest.raises(ChildProcessError):
+        in_own_process(partial(os._exit, 1), Progress())
+
+
+def test_spss_portable_file(tmp_path):
+    pyreadstat.write_por(FRAME, tmp_path / "a.por")
+    assert rows(opened(tmp_path / "a.por")) == ROWS

@@ -36,6 +36,7 @@ def workbook(path, **sheets):
         ("天気,外出 / 晴れ,する / くもり,しない", "cp932"),
         ("날씨,외출 / 맑음,한다 / 흐림,하지 않는다", "cp949"),
         ("內容,評價 / 物流很快，品質很好嘅,好評 / 品質很差，準備退貨,差評", "big5hkscs"),
+        ("shop,n / café,1 / O’Neil,2", "cp1252"),
         ("ville,état / Besançon,très bon / Orléans,médiocre", "cp1252"),
         ("a,b / x,1 / y,2", "utf-16-le"),
     ],
