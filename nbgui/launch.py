@@ -10,6 +10,10 @@ from nbgui.cli.arguments import COMMANDS, parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if getattr(sys, "frozen", False):  # the executable also runs as the process that reads SPSS, Stata and SAS files
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _prepare_streams()
     if not words or (len(words) == 1 and words[0] not in COMMANDS and _names_a_file(words[0])):
@@ -17,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return run_window(Path(words[0]) if words else None)
     options = parser().parse_args(words)
+    options.flags = {word.partition("=")[0] for word in words if word.startswith("--")}
     if options.command == "self-test":
         from nbgui.self_test import run_self_test
 

@@ -42,7 +42,9 @@ class Pages:
         services, commands = self._services, self._window.commands
 
         self.data = self._added(Page.DATA, DataPage())
-        commands.export_data.triggered.connect(DataController(self.data, services).export)
+        data = DataController(self.data, services)
+        commands.export_data.triggered.connect(data.export)
+        self._files.paste_into_table = data.editing.paste
         yield self.data
 
         self.explore = self._added(Page.EXPLORE, ExplorePage())

@@ -16,10 +16,9 @@ from nbgui.controllers.services import Services
 from nbgui.controllers.shell.errors import ErrorReporter
 from nbgui.controllers.shell.files import FilesController
 from nbgui.controllers.shell.frame import ShellController
-from nbgui.controllers.shell.recovery import RecoveryController
+from nbgui.controllers.shell.project import ProjectController
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
-from nbgui.models.recovery import Recovery
 from nbgui.models.state import Lane, Page
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import LANGUAGES, _, current_language, system_language, use_language
@@ -38,6 +37,10 @@ _LIBRARIES = (
     "nbgui.presentation.classify.verdict",
     "nbgui.core.workflows.additions",
     "nbgui.core.storage.model_file",
+    "nbgui.core.project.opening",
+    "nbgui.core.project.saving",
+    "nbgui.core.project.taught",
+    "nbgui.models.records",
     "scipy.optimize",
     "rjieba",
 )
@@ -52,7 +55,7 @@ class Studio(QObject):
         super().__init__()
         self._application, self._make_dialogs, self._translator = application, make_dialogs, QTranslator(self)
         self.workspace, self.runner, self.preferences = Workspace(), JobRunner(), Preferences(folder)
-        self.errors, self._recovery = ErrorReporter(folder / "errors.log"), Recovery(folder / "recovery")
+        self.errors = ErrorReporter(folder / "errors.log")
         self.pages: Pages | None = None
         self.is_closed = False
         self.is_ready = False
@@ -66,6 +69,7 @@ class Studio(QObject):
         self._build_window()
         application.processEvents()  # the window is drawn before any large library is loaded
         self.runner.start_first(_load_libraries, lambda _loaded: self._load_charts())
+        self._project.offer_unfinished_work()
 
     def report_error(self, error: BaseException) -> None:
         self.errors.report(error, self.services.dialogs)
@@ -74,9 +78,9 @@ class Studio(QObject):
         """Cancels, waits, and closes without a question."""
         self.is_ready, self.is_closed = False, True
         self.runner.close()
+        self.services.storing.end_session()
         self._retire_window()
         self.preferences.flush()
-        self._recovery.close()
         self._application.styleHints().colorSchemeChanged.disconnect(self._follow_preferences)
 
     def _build_window(self) -> None:
@@ -92,7 +96,7 @@ class Studio(QObject):
         window.add_page(Page.WELCOME, self.welcome)
         self.files = FilesController(window, self.welcome, self.services)
         ShellController(window, self.services)
-        RecoveryController(window, self._recovery, self.services)
+        self._project = ProjectController(window, self.welcome, self.services)
         window.close_requested.connect(self._ask_to_quit)
         window.commands.help.triggered.connect(self._show_help)
         window.commands.about.triggered.connect(self._show_about)
@@ -112,6 +116,7 @@ class Studio(QObject):
         from nbgui.app.pages import Pages
 
         gc.freeze()  # what the libraries hold is there for good, and would only slow every collection
+        self._project.start()
         self.pages = Pages(self.window, self.files, self.services)
         self._build_next(self.pages.build())
 
@@ -181,7 +186,7 @@ class Studio(QObject):
     def _quit_unless_work_is_lost(self) -> None:
         question, consequence = _("Quit while a file is being written?"), _("That file will not be saved.")
         if not self.services.exports.is_running or self.services.dialogs.confirm(question, consequence):
-            self.services.model.before_losing(self.shut_down)
+            self.services.opening.before_closing(self.shut_down)
 
     def _show_help(self) -> None:
         from nbgui.views.help_window import HelpWindow

@@ -1,25 +1,93 @@
-"""Opens the files that a command names, and guards the one that it writes."""
+"""The one place that opens a command's DATA and MODEL, and writes the model that `-o` names. Each may be a project."""
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbgui.cli import options as given
-from nbgui.core.choices import MODEL_ENDING, Source
+from nbgui.cli.overriding import overridden
+from nbgui.core.choices import MODEL_ENDING, PROJECT_ENDING, Source
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.fitting.plan import check_families
-from nbgui.core.io.open import open_dataset
+from nbgui.core.io.checks.roles import with_guessed_class_named
+from nbgui.core.io.open import SourceDataset, open_dataset
+from nbgui.core.io.open_for_model import open_for_model, read_for_model
 from nbgui.core.messages import Refusal
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.file_versions import version_of
+from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
-from nbgui.core.storage.model_file import load_model
+from nbgui.core.settings import Settings, Validation
+from nbgui.core.storage.model_file import load_model, save_model
+
+if TYPE_CHECKING:
+    from nbgui.core.project.standalone import SavedProject
+    from nbgui.core.workflows.train import Trained
+
+
+def open_data(options: Namespace, progress: Progress) -> SourceDataset:
+    """Open DATA. A project brings its choices and edits, and any option that is given overrides them."""
+    choices, project = given.data_choices(options), _project(options.data)
+    if project is None:
+        return open_dataset(Source(options.data), choices, progress)
+    return project.dataset(progress, overridden(project.document.choices, choices, options.flags))
 
 
 def open_with_settings(options: Namespace, progress: Progress) -> tuple[Dataset, Settings]:
-    settings = given.settings(options)
-    dataset = open_dataset(Source(options.data), given.data_choices(options), progress)
+    """Open DATA to train on, with the settings of the options or, where they say nothing, of the project."""
+    settings, project = given.settings(options), _project(options.data)
+    if project is not None:
+        settings = overridden(project.document.settings, settings, options.flags)
+    dataset = with_guessed_class_named(open_data(options, progress))
     check_families(dataset.schema, settings)
     return dataset, settings
+
+
+def validation_for(options: Namespace) -> Validation:
+    """Return the validation that the options ask for or, if they ask for none, the project's."""
+    validation, project = given.validation(options), _project(options.data)
+    is_asked = validation != Validation() or not {"--folds", "--seed"}.isdisjoint(options.flags)
+    return validation if project is None or is_asked else project.validation()
+
+
+def open_model(options: Namespace, progress: Progress) -> Classifier:
+    project = _project(options.model)
+    return load_model(options.model, progress) if project is None else project.classifier(progress)
+
+
+def open_rows_for(classifier: Classifier, options: Namespace, progress: Progress, *, labelled: bool = False) -> Dataset:
+    """Open DATA with the model's own readings of its columns."""
+    schema, needed, project = classifier.schema, classifier.columns, _project(options.data)
+    if project is None:
+        reading = given.read_options(options)
+        return open_for_model(Source(options.data), schema, reading, progress, needed=needed, labelled=labelled)
+    dataset = project.dataset(progress.part(0, 0.7))
+    return read_for_model(dataset, schema, progress.part(0.7, 1), needed=needed, labelled=labelled)
+
+
+def open_rows_to_add(classifier: Classifier, options: Namespace, progress: Progress) -> Dataset:
+    """Open DATA as labelled rows for a model to count."""
+    from nbgui.core.workflows.corrected_export import open_to_add
+
+    if _is_project(options.data):
+        return open_rows_for(classifier, options, progress, labelled=True)
+    return open_to_add(classifier, Source(options.data), given.read_options(options), progress)
+
+
+def check_model_output(options: Namespace, inputs: Sequence[str | None]) -> None:
+    """Refuse an `-o` that would destroy DATA, one of the other `inputs`, or someone's work."""
+    output: Path = options.output
+    origin = options.model if "model" in options else options.data
+    refuse_overwriting(output, [*inputs, None if origin == options.data and _is_project(origin) else options.data])
+    if not _is_project(output):
+        refuse_replacing_other_files(output)
+    elif os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
+        from nbgui.core.project.standalone import refuse_losing_edits
+
+        refuse_losing_edits(output, origin)
 
 
 def refuse_replacing_other_files(output: Path) -> None:
@@ -28,4 +96,40 @@ def refuse_replacing_other_files(output: Path) -> None:
         try:
             load_model(output)
         except Refusal:
-            raise Refusal("wrong_ending", file=output.name, endings=(MODEL_ENDING,)) from None
+            raise Refusal("wrong_ending", file=output.name, endings=(MODEL_ENDING, PROJECT_ENDING)) from None
+
+
+def write_trained(trained: "Trained", dataset: Dataset, options: Namespace, progress: Progress) -> None:
+    """Write a newly trained model, or a project with it and its data."""
+    if not _is_project(options.output):
+        save_model(trained.classifier, options.output)
+        return
+    from nbgui.core.project.standalone import save_trained
+
+    assert isinstance(dataset, SourceDataset)
+    save_trained(trained, dataset, _project(options.data), options.output, progress)
+
+
+def write_updated(trained: "Trained", options: Namespace) -> None:
+    """Write a model with added rows, or the project that it came from with that model."""
+    if not _is_project(options.output):
+        save_model(trained.classifier, options.output)
+        return
+    from nbgui.core.project.standalone import save_updated
+
+    save_updated(trained, _project(options.model), str(Path(options.data).absolute()), options.output)
+
+
+def _is_project(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == PROJECT_ENDING
+
+
+def _project(path: str | Path) -> "SavedProject | None":
+    return _load_once(Path(path), version_of(path)) if _is_project(path) else None
+
+
+@cache
+def _load_once(path: Path, _version: str) -> "SavedProject":
+    from nbgui.core.project.standalone import SavedProject
+
+    return SavedProject.load(path)

@@ -4,16 +4,19 @@ The values are immutable and encode as JSON, so undo, crash recovery and per-fil
 Imports nothing heavy: the window needs these before its first paint.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Self
 
 from msgspec import field
 from msgspec.structs import replace
 
+from nbgui.core.edits import AddedColumn, UnplacedEdit
+from nbgui.core.label_notes import LabelNotes
 from nbgui.core.saved import Saved
 
 MODEL_ENDING = ".nbmodel"
+PROJECT_ENDING = ".nbproject"
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -33,6 +36,7 @@ ENCODINGS = {
 }
 """The encodings on offer: Python's name for each, and the name that users know."""
 
+MAX_ADDED_ROWS = 1_000_000
 NO_GROUP = ""
 SPACES = " "
 LINES = "\n"
@@ -67,6 +71,10 @@ class Source(Saved, frozen=True):
     text: str | None = field(name="text", default=None)
 
 
+NEW_TABLE = Source()
+"""The source of a table that holds only what the user types into it."""
+
+
 class ReadOptions(Saved, frozen=True):
     """How the source is cut into cells."""
 
@@ -91,6 +99,8 @@ class ReadOptions(Saved, frozen=True):
     decimal_mark: str | None = field(name="decimal_mark", default=None)
     """For every column that has no choice of its own, as in a file to classify."""
     day_first: bool | None = field(name="day_first", default=None)
+    transposed: bool | None = field(name="transposed", default=None)
+    """The source's rows are the table's columns."""
 
 
 class ColumnChoice(Saved, frozen=True):
@@ -109,6 +119,12 @@ class ColumnChoice(Saved, frozen=True):
     """A column of ticks and blanks is yes or no. If not, its blanks are unknown."""
     splits_options: bool = field(name="splits_options", default=True)
     """Cells like "Bus;Car" are lists of options. If not, each is one value."""
+    cut_points: tuple[float, ...] = field(name="cut_points", default=())
+    """Where the `ranges` meet, rising. Without these, the ranges are about equally full."""
+    renamed_values: tuple[tuple[str, str], ...] = field(name="renamed_values", default=())
+    """Pairs of a category's value and the name that it is shown by. Values with one name are merged."""
+    order: tuple[str, ...] = field(name="order", default=())
+    """Of a category's values, by the names that they are shown by."""
 
 
 class DataChoices(Saved, frozen=True):
@@ -119,17 +135,53 @@ class DataChoices(Saved, frozen=True):
     missing_markers: tuple[str, ...] | None = field(name="missing_markers", default=None)
     excluded_rows: frozenset[int] = field(name="excluded_rows", default=frozenset())
     """Positions among the data rows, from 0."""
-    corrected_labels: dict[int, str] = field(name="corrected_labels", default_factory=dict)
-    """The class that the user gave a row, by its position."""
+    edited_cells: dict[str, dict[int, str]] = field(name="edited_cells", default_factory=dict)
+    """What the user typed, by column and then by position. Labels are the edited cells of a class column."""
     group: str | None = field(name="group", default=None)
     """The column that says which rows belong together, such as a patient's visits; or `NO_GROUP`."""
+    added_rows: int = field(name="added_rows", default=0)
+    """How many rows follow the source's. Their cells are among the `edited_cells`."""
+    added_columns: tuple[AddedColumn, ...] = field(name="added_columns", default=())
+    renamed_columns: dict[str, str] = field(name="renamed_columns", default_factory=dict)
+    """New names, by the source's. Every other choice uses the new names."""
+    label_notes: dict[str, LabelNotes] = field(name="label_notes", default_factory=dict)
+    """By class column."""
+    unplaced: tuple[UnplacedEdit, ...] = field(name="unplaced", default=())
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.added_rows <= MAX_ADDED_ROWS:
+            raise ValueError("added rows are out of range")
+
+    @property
+    def corrected_labels(self) -> Mapping[int, str]:
+        """The classes that the user gave to rows of the chosen class column, by position."""
+        return self.edited_cells.get(self.target or "", {})
+
+    @property
+    def edited_cell_count(self) -> int:
+        return sum(map(len, self.edited_cells.values()))
+
+    @property
+    def touched_rows(self) -> frozenset[int]:
+        """The positions that any edit or note refers to."""
+        return self.excluded_rows.union(*self.edited_cells.values(), *(one.rows for one in self.label_notes.values()))
 
     @property
     def has_row_edits(self) -> bool:
-        return bool(self.excluded_rows or self.corrected_labels)
+        return bool(self.excluded_rows or self.edited_cells or self.added_rows)
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether the user has put anything of their own into the table."""
+        return bool(self.has_row_edits or self.added_columns or self.label_notes or self.unplaced)
+
+    def column_names(self, source_names: Iterable[str]) -> list[str]:
+        """Name every column of the table, given the source's."""
+        renamed = [self.renamed_columns.get(name, name) for name in source_names]
+        return [*renamed, *(column.name for column in self.added_columns)]
 
     def without_row_edits(self) -> Self:
-        return replace(self, excluded_rows=frozenset(), corrected_labels={})
+        return replace(self, excluded_rows=frozenset(), edited_cells={}, added_rows=0, unplaced=())
 
     def with_columns(self, names: Iterable[str], **changes: object) -> Self:
         changed = {name: replace(self.columns.get(name, ColumnChoice()), **changes) for name in names}

@@ -1,47 +1,35 @@
-"""What is kept between starts: the layout, recent files, and the choices made about each file."""
+"""What is kept between starts, apart from the user's work: the layout, the language and the recent files."""
 
-import os
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import field
 from PySide6.QtCore import QSettings
 
-from nbgui.core.choices import DataChoices
-from nbgui.core.saved import Saved
-from nbgui.models.stored import as_text, from_text
+from nbgui.core.runtime.json_text import from_json, to_json
 
 Value = TypeVar("Value")
 
 _MOST_RECENT = 8
-_MOST_REMEMBERED = 200
-
-
-class Remembered(Saved, frozen=True):
-    choices: DataChoices = field(name="choices")
-    version: str = field(name="version")
-    """Of the file that they were made on."""
-
-    def choices_for(self, version: str) -> DataChoices:
-        """Edits go by row position, so they do not carry over to a file that has changed."""
-        return self.choices if version == self.version else self.choices.without_row_edits()
+_RELEASE_1_GROUP = "choices/"
 
 
 class Preferences:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._store = QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
+        self._settings = QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
 
     def get(self, name: str, kind: Any, default: Value) -> Value:
-        value: Value | None = from_text(str(self._store.value(name, "")), kind)
-        return default if value is None else value
+        try:
+            value: Value = from_json(str(self._settings.value(name, "")), kind)
+        except ValueError:
+            return default
+        return value
 
     def set(self, name: str, value: object) -> None:
-        self._store.setValue(name, as_text(value))
+        self._settings.setValue(name, to_json(value))
 
     def flush(self) -> None:
-        self._store.sync()
+        self._settings.sync()
 
     @property
     def recent(self) -> list[str]:
@@ -52,18 +40,9 @@ class Preferences:
 
     def forget_files(self) -> None:
         for name in ("recent", "remembered", "choices"):
-            self._store.remove(name)
+            self._settings.remove(name)
 
-    def remembered(self, path: str) -> Remembered | None:
-        return self.get(_key(path), Remembered, None)
-
-    def remember(self, path: str, remembered: Remembered) -> None:
-        keys = list(dict.fromkeys([_key(path), *self.get("remembered", list[str], [])]))
-        for key in keys[_MOST_REMEMBERED:]:
-            self._store.remove(key)
-        self.set("remembered", keys[:_MOST_REMEMBERED])
-        self.set(_key(path), remembered)
-
-
-def _key(path: str) -> str:
-    return "choices/" + sha256(os.fsencode(path)).hexdigest()[:24]
+    def release_1_choices(self) -> dict[str, str]:
+        """Return what release 1.0 remembered about each file, as JSON texts by the hash of the file's path."""
+        keys = [key for key in self._settings.allKeys() if key.startswith(_RELEASE_1_GROUP)]
+        return {key.removeprefix(_RELEASE_1_GROUP): str(self._settings.value(key)) for key in keys}

@@ -15,13 +15,16 @@ from msgspec.structs import replace
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
 from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.settings import Decision, Method, Settings, Validation
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset, Schema
-    from nbgui.core.evaluation.metrics import Metrics
+    from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.prediction import Classified
+    from nbgui.core.project.document import Run, SourceRecord
+    from nbgui.core.project.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
 
@@ -63,6 +66,10 @@ class RowFilter:
     """None searches every column."""
 
 
+def new_model_id() -> str:
+    return uuid4().hex
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     classifier: Classifier
@@ -74,6 +81,10 @@ class Model:
     """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
     was_searched: bool = False
     """A search on this data chose its settings, or those of a model before it."""
+    trained_on: TrainedOn | None = None
+    """The saved description of `data`, which outlasts the opening."""
+    is_guest: bool = False
+    """It was opened from a file beside the data, to be tested on it."""
     added_files: tuple[str, ...] = ()
     is_extended: bool = False
     """Rows were added that the open data does not hold, so training again would lose them."""
@@ -82,8 +93,8 @@ class Model:
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""
-    id: str = dataclasses.field(default_factory=lambda: uuid4().hex)
-    """New for each training, opening or addition of rows. Live settings and a new accuracy leave it as it is."""
+    id: str = dataclasses.field(default_factory=new_model_id)
+    """New whenever the counts or weights are. Live settings and a new accuracy leave it as it is."""
 
     @property
     def is_saved(self) -> bool:
@@ -108,15 +119,6 @@ class Test:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    number: int
-    test: Test
-    settings: Settings
-    target: str
-    metrics: Metrics
-
-
-@dataclass(frozen=True, eq=False)
 class Batch:
     """A file or typed rows to classify."""
 
@@ -136,8 +138,10 @@ class Problem:
     """For a source that did not open: opens it with other choices."""
     choices: DataChoices = dataclasses.field(default_factory=DataChoices)
     source: Source | None = None
-    loses_model: bool = False
+    replaces_work: bool = False
     """Trying again would replace the open work."""
+    remedy: tuple[str, Callable[[], object]] | None = None
+    """The label and the action of a button of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,14 +152,23 @@ class State:
     message: str = ""
     """What was last done, for the status bar."""
 
-    dataset: Dataset | None = None
+    session: Session | None = None
+    """Where the open work is stored."""
+    offer: Notice | None = None
+    """About the work as a whole. It stays until it is answered."""
+    store_failure: Notice | None = None
+
+    source: SourceRecord | None = None
+    dataset: SourceDataset | None = None
     opening: int = 0
-    preview: Dataset | None = None
+    preview: SourceDataset | None = None
     """The first rows of a source that is still being read."""
     undo: tuple[DataChoices, ...] = ()
     redo: tuple[DataChoices, ...] = ()
     data_notices: tuple[Notice, ...] = ()
-    """About the opening, beside the dataset's own."""
+    """What the latest check of the data found. A check follows each edit, and takes longer than showing it."""
+    checked_choices: DataChoices | None = None
+    """Those that the check was made with."""
     focused_row: int | None = None
     """A source position for the Data page to show."""
     row_filter: RowFilter = RowFilter()
@@ -205,7 +218,11 @@ class State:
     @property
     def model_is_current(self) -> bool:
         model = self.model
-        return model is not None and model.data == self.data and model.classifier.settings == self.settings
+        return (
+            model is not None
+            and (model.is_guest or model.data == self.data)
+            and model.classifier.settings == self.settings
+        )
 
     @property
     def own_settings(self) -> Settings:
@@ -220,6 +237,15 @@ class State:
         return self.model is not None and not self.model.is_saved
 
     @property
+    def needs_refit(self) -> bool:
+        """Whether the model's weights were learned for another λ, and its data is at hand to learn them again."""
+        model = self.model
+        has_its_data = (
+            model is not None and self.dataset is not None and model.data == self.data and not model.is_extended
+        )
+        return model is not None and has_its_data and model.classifier.has_stale_weights
+
+    @property
     def can_train(self) -> bool:
         return self.dataset is not None and not self.busy & {Lane.DATA, Lane.TRAINING}
 
@@ -229,6 +255,8 @@ class State:
         if self.model is None or not self.model_is_current:
             return None
         settings, method = replace(self.settings, decision=Decision()), self.validation.method
+        if self.model.is_guest:  # without a test file, it is tested on the open data
+            return Test(self.data, settings, replace(self.validation, method=Method.TEST_FILE), self.model.id)
         if method is Method.TEST_FILE and self.validation.test_file is None:
             return None
         if method is Method.TEST_FILE or (method is Method.TRAINING and self.dataset is not None):
@@ -242,5 +270,4 @@ class State:
     @property
     def notices(self) -> tuple[Notice, ...]:
         """About the data, those that ask for a decision first."""
-        notices = (*self.data_notices, *(self.dataset.notices if self.dataset else ()))
-        return tuple(sorted(notices, key=lambda notice: not notice.warning))
+        return tuple(sorted(self.data_notices, key=lambda notice: not notice.warning))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,18 +11,21 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
+from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import Batch, DataVersion, Lane, Model, Page, Problem, RowFilter, Run, State, Test
+from nbgui.models.state import Batch, DataVersion, Lane, Model, Page, Problem, RowFilter, State, Test, new_model_id
 from nbgui.models.watching import WatchedState
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset
+    from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
+    from nbgui.core.project.document import Run, SourceRecord
+    from nbgui.core.project.opening import Opened
+    from nbgui.core.project.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.train import Trained
     from nbgui.core.workflows.validate import Evaluation
-
-_MOST_RUNS = 50
 
 
 class Workspace(WatchedState):
@@ -75,36 +78,68 @@ class Workspace(WatchedState):
 
     # Opening and closing
 
-    def show_preview(self, first_rows: Dataset) -> None:
+    def show_preview(self, first_rows: SourceDataset) -> None:
         self._publish(replace(self.state, preview=first_rows))
 
-    def open_data(self, dataset: Dataset, settings: Settings, notices: tuple[Notice, ...] = ()) -> None:
-        empty = self._start_over(Page.DATA)
-        self._publish(replace(empty, dataset=dataset, settings=settings, data_notices=notices))
+    def open(self, opened: Opened, page: Page, model_path: Path | None = None) -> None:
+        """Replace the open work. `model_path` is the file that its model has just been read from."""
+        from nbgui.models.records import model_of
 
-    def open_model(self, classifier: Classifier, path: Path | None) -> None:
-        settings = classifier.settings
-        model = Model(classifier, None, path=path, saved_settings=settings if path else None)
-        empty = self._start_over(Page.MODEL)
-        self._publish(replace(empty, model=model, settings=settings, validation=Validation(Method.TEST_FILE)))
-
-    def restore(
-        self, model: Model | None, settings: Settings, validation: Validation, case: dict[str, str], page: Page
-    ) -> None:
-        """Put back the work of a window that did not close."""
-        self._publish(replace(self.state, model=model, settings=settings, validation=validation, case=case, page=page))
+        project, dataset = opened.project, opened.dataset
+        state = replace(
+            self._start_over(Page.MODEL if dataset is None and page is Page.DATA else page),
+            session=opened.session,
+            offer=opened.notice,
+            problem=Problem(opened.problem) if opened.problem else None,
+            source=project.source,
+            dataset=dataset,
+            data_notices=dataset.notices if dataset else (),
+            checked_choices=dataset.choices if dataset else None,
+            settings=project.settings,
+            validation=project.validation,
+            runs=project.runs,
+            case=project.case,
+        )
+        if project.model is not None and opened.classifier is not None:
+            model = model_of(project.model, opened.classifier, state.data)
+            saved_settings = model.classifier.settings if model_path else None
+            state = replace(state, model=replace(model, path=model_path, saved_settings=saved_settings))
+        self._publish(state)
 
     def close_all(self) -> None:
         self._start_over(Page.WELCOME)
 
-    def revise_data(self, dataset: Dataset, undo: tuple[DataChoices, ...], redo: tuple[DataChoices, ...]) -> None:
-        state, settings = self.state, self.state.settings
-        if state.dataset is not None and _classes_of(state.dataset) != _classes_of(dataset):
-            # Priors and costs were typed for the old classes.
-            prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
-            settings = replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
-        revised = replace(state, dataset=dataset, undo=undo, redo=redo, settings=settings)
-        self._publish(replace(revised, preview=None, problem=None, data_notices=()))
+    def make_offer(self, offer: Notice | None) -> None:
+        self._publish(replace(self.state, offer=offer))
+
+    def accept_storing(self, session: Session, failure: Notice | None) -> None:
+        """Record whether the latest write to the automatic store failed."""
+        state = self.state
+        if session is state.session and (failure is None) != (state.store_failure is None):
+            self._publish(replace(state, store_failure=failure))
+
+    # Editing
+
+    def revise_data(
+        self,
+        dataset: SourceDataset,
+        undo: tuple[DataChoices, ...],
+        redo: tuple[DataChoices, ...],
+        source: SourceRecord | None = None,
+    ) -> None:
+        """Accept the data under new choices. `source` is given if it was read again."""
+        state = self.state
+        settings = state.settings if state.dataset is None else _settings_for(dataset, state.dataset, state.settings)
+        offer = state.offer if state.offer is not None and state.offer.warning else None
+        state = replace(state, dataset=dataset, source=source or state.source, undo=undo, redo=redo, settings=settings)
+        self._publish(replace(state, preview=None, problem=None, offer=offer))
+        model = state.model
+        if model is not None and model.before is not None and model.data != model.before.data == state.data:
+            self.undo_addition()  # the row of a taught case was taken back
+
+    def accept_checks(self, dataset: SourceDataset, notices: tuple[Notice, ...]) -> None:
+        if dataset is self.state.dataset:
+            self._publish(replace(self.state, data_notices=notices, checked_choices=dataset.choices))
 
     # The model
 
@@ -132,8 +167,13 @@ class Workspace(WatchedState):
             _with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
         )
 
-    def accept_addition(self, trained: Trained, model_id: str, file: str | None) -> None:
-        """Replace the model `model_id` with one that has counted more rows."""
+    def accept_addition(
+        self, trained: Trained, model_id: str, file: str | None, taught: tuple[DataVersion, DataVersion] | None = None
+    ) -> None:
+        """Replace the model `model_id` with one that has counted more rows.
+
+        `taught` is the data before and after, if the new row was added to the open data too.
+        """
         old = self.state.model
         if old is None or old.id != model_id:
             return
@@ -141,11 +181,18 @@ class Workspace(WatchedState):
             trained.classifier,
             old.data,
             trained.notices,
+            trained_on=old.trained_on,
+            is_guest=old.is_guest,
             added_files=(*old.added_files, file) if file else old.added_files,
-            is_extended=True,
+            is_extended=old.is_extended or taught is None,
             path=old.path,
             before=replace(old, before=None),
         )
+        if taught is not None and old.data == taught[0]:
+            data = taught[1]
+            model = replace(
+                model, data=data, trained_on=TrainedOn.of(data.version, data.choices), was_searched=old.was_searched
+            )
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
         self._publish(replace(self.state, model=model, settings=settings, problem=None))
 
@@ -156,6 +203,22 @@ class Workspace(WatchedState):
         saved = model.before.saved_settings if model.saved_settings is None else None
         before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
+
+    def accept_refit(self, model_id: str, refitted: Classifier) -> None:
+        """Take the weights that were learned again for a new λ, unless the model or λ has moved on."""
+        model, settings = self.state.model, self.state.settings
+        if model is None or model.id != model_id or model.classifier.settings.smoothing != refitted.settings.smoothing:
+            return
+        model, _problem = _with_live_settings(replace(model, classifier=refitted, id=new_model_id()), settings)
+        self._publish(_with_summary(replace(self.state, model=model)))
+
+    def accept_guest(self, classifier: Classifier, path: Path) -> None:
+        """Make a saved model the current one, to be tested on the open data."""
+        settings, validation = classifier.settings, Validation(Method.TEST_FILE)
+        model = Model(classifier, None, is_guest=True, path=path, saved_settings=settings)
+        self._publish(
+            replace(self.state, page=Page.EVALUATE, model=model, settings=settings, validation=validation, problem=None)
+        )
 
     def accept_saving(self, saved: Model, path: Path) -> None:
         model = self.state.model
@@ -174,22 +237,40 @@ class Workspace(WatchedState):
 
     def accept_evaluation(self, evaluation: Evaluation, test: Test) -> None:
         """Keep a validation's result and add it to the history, unless it is already out of date."""
+        from nbgui.models.records import with_run
+
         state = self.state
         if test != state.test or state.model is None:
             return
-        runs = state.runs
         # New costs make no new run, but a test file that was chosen again may hold other rows.
         is_new = state.evaluation is None or evaluation.fitted_folds is not state.evaluation.fitted_folds
-        if is_new and not any(run.test == test and run.metrics == evaluation.metrics for run in runs):
-            target = state.model.classifier.schema.target or ""
-            run = Run(runs[0].number + 1 if runs else 1, test, state.settings, target, evaluation.metrics)
-            runs = (run, *runs)[:_MOST_RUNS]
-        self._publish(_with_summary(replace(state, evaluation=evaluation, evaluated=test, runs=runs)))
+        state = _with_summary(replace(state, evaluation=evaluation, evaluated=test))
+        if is_new and state.model is not None:
+            state = replace(state, runs=with_run(state.runs, state.model, test, evaluation.metrics))
+        self._publish(state)
 
     def apply_evaluation(self) -> None:
         """Give the model its accuracy again, when the settings have come back to those that were evaluated."""
         if (state := _with_summary(self.state)) is not self.state:
             self._publish(state)
+
+    # The history
+
+    def restore_run(self, run: Run, classifier: Classifier) -> None:
+        """Make a run's model the current one, with its settings and its validation."""
+        from nbgui.models.records import model_of
+
+        model = model_of(run.model, classifier, self.state.data)
+        self._publish(
+            replace(self.state, model=model, settings=classifier.settings, validation=run.validation, problem=None)
+        )
+
+    def name_run(self, run_id: str, name: str) -> None:
+        runs = tuple(replace_fields(run, name=name) if run.id == run_id else run for run in self.state.runs)
+        self._publish(replace(self.state, runs=runs))
+
+    def delete_runs(self, run_ids: Collection[str]) -> None:
+        self._publish(replace(self.state, runs=tuple(run for run in self.state.runs if run.id not in run_ids)))
 
     # Classifying
 
@@ -205,10 +286,26 @@ class Workspace(WatchedState):
         return self.state
 
 
-def _classes_of(dataset: Dataset) -> object:
-    """Return what decides the names of the classes."""
-    target = dataset.schema.target
-    return target and (target, dataset.table[target].reading.range_edges)
+def _settings_for(new: Dataset, old: Dataset, settings: Settings) -> Settings:
+    """Follow renamed columns, and drop the priors and costs that were typed for other classes."""
+    old_names, new_names = list(old.table.columns), list(new.table.columns)
+    renamed = dict(zip(old_names, new_names, strict=True)) if len(old_names) == len(new_names) else {}
+    if settings.families and old_names != new_names:
+        families = {renamed.get(name, name): family for name, family in settings.families.items()}
+        settings = replace_fields(settings, families=families)
+    old_target = old.schema.target and renamed.get(old.schema.target, old.schema.target)
+    if (old_target, _class_naming(old)) == (new.schema.target, _class_naming(new)):
+        return settings
+    prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
+    return replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
+
+
+def _class_naming(dataset: Dataset) -> object:
+    """Return what decides the names of the classes, apart from the cells."""
+    if dataset.schema.target is None:
+        return None
+    reading = dataset.table[dataset.schema.target].reading
+    return reading.range_edges, reading.renamed_values
 
 
 def _settings_after_training(current: Settings, asked_with: Settings, trained: Trained) -> Settings:
@@ -221,7 +318,8 @@ def _settings_after_training(current: Settings, asked_with: Settings, trained: T
 
 def _validation_after_training(state: State, trained: Trained, data: DataVersion) -> Validation:
     """After a search, test on the rows that it set aside, since all the others helped to choose the settings."""
-    validation, old = state.validation, state.model
+    old = state.model
+    validation = Validation() if old is not None and old.is_guest else state.validation
     if trained.leaderboard is not None and trained.classifier.record is not None:
         has_test_file = validation.method is Method.TEST_FILE and validation.test_file is not None
         return validation if has_test_file else replace_fields(validation, method=Method.SET_ASIDE)
@@ -233,16 +331,28 @@ def _validation_after_training(state: State, trained: Trained, data: DataVersion
 
 def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
     old, classifier = state.model, trained.classifier
-    # A file with added rows holds what training cannot give again, so Save must not replace it unasked.
-    path = None if old is not None and old.is_extended else state.model_path
-    model = Model(classifier, data, trained.notices, path=path)
+    # Save must not replace unasked a file with added rows, someone else's model, or a model of another column.
+    is_successor = (
+        old is not None
+        and not (old.is_extended or old.is_guest)
+        and old.classifier.schema.target == classifier.schema.target
+    )
+    path = state.model_path if is_successor else None
+    model = Model(classifier, data, trained.notices, trained_on=TrainedOn.of(data.version, data.choices), path=path)
     if trained.leaderboard is not None:
         was_searched = classifier.record is not None
         return replace(
             model, leaderboard=trained.leaderboard, searched_from=state.own_settings, was_searched=was_searched
         )
     if old is not None and old.data == data and not old.is_extended:
-        return replace(model, was_searched=old.was_searched)
+        model = replace(model, was_searched=old.was_searched)
+        tried = (
+            [entry.settings.with_live_part_of(classifier.settings) for entry in old.leaderboard.entries]
+            if old.leaderboard
+            else []
+        )
+        if classifier.settings in tried:
+            return replace(model, leaderboard=old.leaderboard, searched_from=old.searched_from)
     return model
 
 

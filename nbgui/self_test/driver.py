@@ -1,17 +1,20 @@
 """Works the real window as a user would. The self-test, the tests, the benchmark and the screenshots all use it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabWidget, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemDelegate, QApplication, QLineEdit, QTabWidget, QWidget
 
 from nbgui.app.studio import Studio
 from nbgui.core.choices import ReadOptions
+from nbgui.core.edits import AddedColumn, Operation
 from nbgui.models.state import Page, State
 from nbgui.views.dialogs import Dialogs, FileType
+from nbgui.views.edit_forms import NamedValue
 from nbgui.views.widgets.fields import Choice
 
 if TYPE_CHECKING:
@@ -43,6 +46,24 @@ class ScriptedDialogs(Dialogs):
     def save_first(self) -> bool | None:
         self._driver.times_asked_to_save += 1
         return self._driver.saves_when_asked
+
+    def save_project_first(self) -> bool | None:
+        return self.save_first()
+
+    def typed_line(self, title: str, advice: str, text: str = "") -> str | None:
+        return self._next(str)
+
+    def ticked(
+        self, title: str, advice: str, options: Mapping[str, str], chosen: frozenset[str]
+    ) -> frozenset[str] | None:
+        is_answered = bool(self._driver.answers) and isinstance(self._driver.answers[0], frozenset)
+        return self._next(frozenset) if is_answered else chosen
+
+    def value_names(self, column_name: str, values: Sequence[NamedValue]) -> dict[str, str] | None:
+        return self._next(dict)
+
+    def derived_column(self, operands: Mapping[Operation, Sequence[str]]) -> AddedColumn | None:
+        return self._next(AddedColumn)
 
     def confirm(self, question: str, consequence: str) -> bool:
         return bool(self._next(bool))
@@ -107,9 +128,11 @@ class Driver:
 
     def command(self, name: str, *answers: object) -> None:
         """A menu command, with the answers to its dialogs."""
+        self.trigger(getattr(self.studio.window.commands, name), *answers)
+
+    def trigger(self, action: QAction, *answers: object) -> None:
         self.answers = list(answers)
-        action = getattr(self.studio.window.commands, name)
-        assert action.isEnabled(), f"{name} is disabled"
+        assert action.isEnabled(), f"{action.text()} is disabled"
         action.trigger()
         self.settle()
 
@@ -139,6 +162,16 @@ class Driver:
 
     def select(self, view: "GridView", row: int, field: int = 0) -> None:
         _usable(view).select(row, field)
+        self.settle()
+
+    def type_in_cell(self, view: "GridView", row: int, field: int, text: str) -> None:
+        _usable(view).select(row, field)
+        view.table.edit(view.table.currentIndex())
+        editor = view.table.indexWidget(view.table.currentIndex())
+        assert isinstance(editor, QLineEdit), "the cell cannot be edited"
+        editor.setText(text)
+        view.table.commitData(editor)
+        view.table.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
         self.settle()
 
     def open_sample(self, file: str) -> None:

@@ -1,18 +1,21 @@
 """The few dialogs: choosing files, typing a list, and whatever would lose work."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
 from nbgui.core.choices import ReadOptions
+from nbgui.core.edits import AddedColumn, Operation
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
+from nbgui.views.edit_forms import DerivationForm, NamedValue, ValuesForm
 from nbgui.views.theme import MARGIN
 from nbgui.views.widgets.basics import Button, Part, Text, column
+from nbgui.views.widgets.fields import check_box
 from nbgui.views.widgets.reading_form import ReadingForm
 
 FileType = tuple[str, str]
@@ -22,7 +25,8 @@ _DATA_ENDINGS = (
     "csv tsv txt data dat tab xlsx xlsm xls ods sav zsav por dta sas7bdat xpt parquet json jsonl ndjson arff "
     "html htm zip gz"
 )
-ANY_INPUT = (N_("Tables and models"), f"{_DATA_ENDINGS} nbmodel")
+ANY_INPUT = (N_("Tables, projects and models"), f"{_DATA_ENDINGS} nbproject nbmodel")
+PROJECT = (N_("Projects"), "nbproject")
 TABLES = (N_("Tables"), _DATA_ENDINGS)
 MODEL = (N_("Models"), "nbmodel")
 CSV = (N_("CSV table"), "csv")
@@ -68,7 +72,14 @@ class Dialogs:
 
     def save_first(self) -> bool | None:
         """Whether to save the model before it is lost."""
-        box = self._message(_("Save the model first?"), _("It has not been saved, and will be lost otherwise."))
+        return self._ask_to_save(_("Save the model first?"), _("It has changed since it was last saved."))
+
+    def save_project_first(self) -> bool | None:
+        consequence = _("Your latest changes could not be stored on this computer, and will be lost otherwise.")
+        return self._ask_to_save(_("Save the work as a project first?"), consequence)
+
+    def _ask_to_save(self, question: str, consequence: str) -> bool | None:
+        box = self._message(question, consequence)
         box.setStandardButtons(_Choice.Save | _Choice.Discard | _Choice.Cancel)
         box.setDefaultButton(_Choice.Save)
         return {_Choice.Save: True, _Choice.Discard: False}.get(_Choice(_run(box)))
@@ -86,6 +97,39 @@ class Dialogs:
         dialog = self._form(title, Text(advice, "muted", wrap=True), (editor, 1))
         dialog.resize(520, 440)
         return editor.toPlainText() if _run(dialog) else None
+
+    def typed_line(self, title: str, advice: str, text: str = "") -> str | None:
+        editor = QLineEdit(text)
+        editor.setAccessibleName(title)
+        editor.selectAll()
+        dialog = self._form(title, Text(advice, "muted", wrap=True), editor)
+        dialog.setMinimumWidth(400)
+        return editor.text() if _run(dialog) else None
+
+    def ticked(
+        self, title: str, advice: str, options: Mapping[str, str], chosen: frozenset[str]
+    ) -> frozenset[str] | None:
+        """Ask which of the `options`, which are labels by key, are wanted."""
+        boxes = {key: check_box(label) for key, label in options.items()}
+        for key, box in boxes.items():
+            box.setChecked(key in chosen)
+        if not _run(self._form(title, Text(advice, "muted", wrap=True), *boxes.values())):
+            return None
+        return frozenset(key for key, box in boxes.items() if box.isChecked())
+
+    def value_names(self, column_name: str, values: Sequence[NamedValue]) -> dict[str, str] | None:
+        """Ask for the name of each of a category's values, and for their order."""
+        form = ValuesForm(values)
+        dialog = self._form(_("Values of “{column}”").format(column=column_name), (form, 1))
+        dialog.resize(520, 440)
+        return form.names() if _run(dialog) else None
+
+    def derived_column(self, operands: Mapping[Operation, Sequence[str]]) -> AddedColumn | None:
+        """Ask how to calculate a new column, given the columns that each operation can take."""
+        form = DerivationForm(operands)
+        dialog = self._form(_("Add a calculated column"), form)
+        dialog.setMinimumWidth(420)
+        return form.column() if _run(dialog) else None
 
     def reading(self, options: ReadOptions, found: ReadOptions, sheets: Sequence[str]) -> ReadOptions | None:
         form = ReadingForm()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QProgressBar, QWidget
 
@@ -21,22 +21,29 @@ class MainWindow(QMainWindow):
     page_chosen = Signal(object)
     dropped = Signal(object)
     close_requested = Signal()
+    activated = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.may_close = False
         self.problem: Banner | None = None
         self.offer: Banner | None = None
+        self.store_failure: Banner | None = None
         self.commands, self.sidebar = Commands(self), Sidebar()
         self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
         self.report, self.save = Button(_("Report"), "report"), Button(_("Save model"), "save")
         self.train = Button(_("Train"), "play", "primary")
         self.header = panel(row(self.title, (self.summary, 1), self.report, self.save, self.train, gap=WIDE_GAP))
-        self._problems, self._offers = column(), column()
+        self._problems, self._offers, self._failures = column(), column(), column()
         # Plain holders rather than a stack, whose size would be that of its largest page.
         self._holders = {page: panel(column()) for page in Page}
         body = column(
-            self.header, self._offers, self._problems, *((holder, 1) for holder in self._holders.values()), gap=GAP + 2
+            self.header,
+            self._failures,
+            self._offers,
+            self._problems,
+            *((holder, 1) for holder in self._holders.values()),
+            gap=GAP + 2,
         )
         body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, WIDE_GAP)
         self.setCentralWidget(panel(row(self.sidebar, (body, 1), gap=0)))
@@ -53,6 +60,7 @@ class MainWindow(QMainWindow):
         for button, action in (
             (self.train, commands.train),
             (self.save, commands.save),
+            (self.save_project, commands.save_project),
             (self.report, commands.report),
             (self.cancel, commands.cancel),
             (self.sidebar.help, commands.help),
@@ -75,9 +83,17 @@ class MainWindow(QMainWindow):
     def show_problem(self, text: str, actions: Actions = ()) -> None:
         self.problem = _show_banner(self._problems, text, actions)
 
-    def show_offer(self, text: str, actions: Actions = ()) -> None:
-        """Unlike a problem, it stays until it is answered."""
-        self.offer = _show_banner(self._offers, text, actions)
+    def show_offer(self, text: str, actions: Actions = (), *, warning: bool = False) -> None:
+        """Show a banner that, unlike a problem, stays until it is answered."""
+        self.offer = _show_banner(self._offers, text, actions, warning=warning)
+
+    def show_store_failure(self, text: str, actions: Actions) -> None:
+        self.store_failure = _show_banner(self._failures, text, actions)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.activated.emit()
 
     def show_job(self, label: str, fraction: float) -> None:
         """No label, no job."""
@@ -108,7 +124,9 @@ class MainWindow(QMainWindow):
         self.progress.setTextVisible(False)
         self.progress.setFixedWidth(160)
         self.progress.setAccessibleName(_("Progress"))
-        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel)
+        tip = _("Your work is stored on this computer as you go. A project is one file with all of it, data included.")
+        self.save_project = Button(_("Save project"), role="link", tip=tip)
+        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel, self.save_project)
         line.setContentsMargins(GAP, 0, GAP, 0)
         status = panel(line)
         status.setFixedHeight(self.cancel.sizeHint().height())
@@ -116,9 +134,9 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(status, 1)
 
 
-def _show_banner(place: QLayout, text: str, actions: Actions) -> Banner | None:
+def _show_banner(place: QLayout, text: str, actions: Actions, *, warning: bool = True) -> Banner | None:
     clear(place)
     if not text:
         return None
-    place.addWidget(banner := Banner(text, actions, warning=True))
+    place.addWidget(banner := Banner(text, actions, warning=warning))
     return banner

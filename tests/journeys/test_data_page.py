@@ -80,33 +80,8 @@ def test_a_reading_choice_shows_at_once_and_is_remembered(start_window, write):
     driver = start_window()
     driver.command("open", path)
     assert driver.state.dataset.row_count == 31
-    banner = next(banner for banner in driver.pages.data.notices.banners if "last time" in banner.text.text())
-    driver.click(banner.buttons[0])
+    driver.click(driver.studio.window.offer.buttons[0])
     assert driver.state.dataset.row_count == 30
-
-
-def test_row_edits_are_not_applied_to_a_file_that_has_changed(driver, write):
-    driver.command("open", path := write(PEOPLE))
-    driver.select(driver.pages.data.rows, 0)
-    driver.click(driver.pages.data.exclude)
-    driver.command("open", path)
-    assert driver.state.dataset.choices.excluded_rows == {0}
-    driver.command("open", write(PEOPLE + " / 31,20,York,no"))
-    assert not driver.state.dataset.choices.excluded_rows
-    driver.click(driver.pages.data.notices.banners[0].buttons[0])
-    assert driver.state.dataset.choices.excluded_rows == {0}
-
-
-def test_neither_a_stray_paste_nor_closing_loses_edits_unasked(driver):
-    driver.open_sample("tennis.csv")
-    driver.select(driver.pages.data.rows, 0)
-    driver.click(driver.pages.data.exclude)
-    QGuiApplication.clipboard().setText("a\tb\n1\t2")
-    for command in ("paste", "close"):
-        driver.command(command, False)
-        assert driver.state.dataset.choices.excluded_rows == {0}
-    driver.command("close", True)
-    assert driver.state.dataset is None
 
 
 def test_a_bad_file_leaves_the_open_work_and_offers_its_fix(driver, write, tmp_path):

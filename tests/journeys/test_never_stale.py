@@ -30,8 +30,7 @@ def test_edits_belong_to_the_file_as_it_was_read(driver, write):
     driver.click(driver.pages.data.exclude)
     for _opening in range(2):
         driver.command("open", path)
-        assert not driver.state.dataset.choices.excluded_rows
-        assert driver.pages.data.notices.banners[0].buttons[0].text() == "Apply them anyway"
+        assert driver.state.dataset.choices.excluded_rows == {4}
 
 
 def test_a_model_is_not_current_for_a_file_that_was_read_again(driver, write):
@@ -40,7 +39,8 @@ def test_a_model_is_not_current_for_a_file_that_was_read_again(driver, write):
     write(rows(30))
     driver.pages.data.reading.choices["quotes"].chosen.emit(False)
     driver.settle()
-    driver.command("undo")
+    assert "Refresh the data first" in driver.problem and driver.state.model_is_current
+    driver.command("refresh")
     assert driver.state.dataset.row_count == 30 and not driver.state.model_is_current
 
 
@@ -86,7 +86,7 @@ def test_a_test_file_that_was_learned_from_is_optimistic_and_a_bad_one_has_fixes
     driver.click(driver.studio.window.problem.buttons[0])
     assert driver.state.evaluation.results.record.rows == 23
 
-    driver.click(page.method.test_file, test := write(rows(20), "test.csv"))
+    driver.click(page.method.test_file, test := write(rows(20).replace(".5,", ".25,"), "test.csv"))
     assert "had not seen" in page.headline.sentence.text()
     driver.command("add_data", test)
     driver.go(Page.EVALUATE)

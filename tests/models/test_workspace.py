@@ -6,13 +6,20 @@ import pytest
 from msgspec.structs import replace
 
 from nbgui.core.messages import Notice
+from nbgui.core.project.document import Project
+from nbgui.core.project.opening import Opened
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Method, Settings, Validation, Variant
+from nbgui.core.settings import Decision, Method, Validation, Variant
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.models.state import Lane, Page
 from nbgui.models.workspace import Workspace
 from tests.building import SHAPES, dataset_of
+
+
+def open_in(workspace, table):
+    dataset = dataset_of(table)
+    workspace.open(Opened(None, Project(choices=dataset.choices), dataset, None), Page.DATA)
 
 
 def trained_in(workspace):
@@ -28,7 +35,7 @@ def evaluation_of(state):
 @pytest.fixture
 def workspace():
     workspace = Workspace()
-    workspace.open_data(dataset_of(SHAPES), Settings())
+    open_in(workspace, SHAPES)
     trained_in(workspace)
     return workspace
 
@@ -62,7 +69,7 @@ def test_live_settings_keep_the_model_and_others_outdate_it(workspace):
 
 def test_training_on_data_that_has_been_closed_is_dropped(workspace):
     old = workspace.state
-    workspace.open_data(dataset_of(SHAPES), Settings())
+    open_in(workspace, SHAPES)
     workspace.accept_training(train(old.dataset, old.settings, Progress()), old.data, old.settings)
     assert workspace.state.model is None
 

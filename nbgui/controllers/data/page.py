@@ -1,24 +1,27 @@
 """The Data page's controller."""
 
+import dataclasses
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.data.editing import EditingController
 from nbgui.controllers.services import Services
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, NO_GROUP, ColumnChoice, Kind, ReadOptions
-from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.fixes import with_reading
+from nbgui.core.data.cells.numbers import LARGEST
 from nbgui.core.data.table import ColumnReading
+from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Page, RowFilter, State
-from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, export_cleaned
+from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, edit_summary, export_cleaned
+from nbgui.presentation.formats import read_number
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, ngettext
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
-from nbgui.views.pages.data import DataPage, Role
+from nbgui.views.pages.data import AT_TYPED_POINTS, DataPage, Role
 from nbgui.views.widgets.basics import allow
 
 MOST_EDITED_ROWS = 100_000
@@ -28,9 +31,10 @@ class DataController(QObject):
     def __init__(self, page: DataPage, services: Services) -> None:
         super().__init__(page)
         self._page, self._services = page, services
-        self._shown: Dataset | None = None
+        self._shown: SourceDataset | None = None
+        self.editing = EditingController(page, services, lambda: self._shown)
         data, workspace = services.data, services.workspace
-        page.notices.fix_chosen.connect(data.revise)
+        page.notices.fix_chosen.connect(data.apply_fix)
         page.undo.clicked.connect(data.undo)
         page.redo.clicked.connect(data.redo)
         page.exclude.clicked.connect(lambda: self._exclude(True))
@@ -38,9 +42,9 @@ class DataController(QObject):
         page.relabel.chosen.connect(self._relabel)
         page.export.clicked.connect(self.export)
         page.target.chosen.connect(data.predict)
-        page.kind.chosen.connect(lambda kind: self._change_columns(kind=kind, used=kind is not Kind.ID, ranges=None))
+        page.kind.chosen.connect(self._change_kind)
         page.role.chosen.connect(self._change_role)
-        page.ranges.chosen.connect(lambda count: self._change_columns(ranges=count, kind=None))
+        page.ranges.chosen.connect(self._cut)
         page.decimal_mark.chosen.connect(lambda mark: self._change_columns(decimal_mark=mark))
         page.day_first.chosen.connect(lambda first: self._change_columns(day_first=first))
         page.reads_ticks.chosen.connect(lambda reads: self._change_columns(reads_ticks=reads))
@@ -54,8 +58,11 @@ class DataController(QObject):
         page.rows.scope.chosen.connect(self._filter)
         page.columns.selection_changed.connect(self._show_selected_columns)
         workspace.watch(
-            lambda state: (state.dataset, state.preview, state.opening, state.model is None), self._load, Page.DATA
+            lambda state: (state.dataset, state.preview, state.opening, state.model is None, Lane.DATA in state.busy),
+            self._load,
+            Page.DATA,
         )
+        workspace.watch(lambda state: (state.data_notices, state.preview), self._show_notices, Page.DATA)
         workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
         workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
         workspace.watch(lambda state: (state.row_filter,), self._show_filter, Page.DATA)
@@ -65,9 +72,11 @@ class DataController(QObject):
             path = self._services.exports.ask_path(_("Export the cleaned data"), _("cleaned"), [CSV, EXCEL])
             self._services.exports.write(path, lambda path, progress: export_cleaned(dataset, path, progress))
 
+    def _show_notices(self, state: State) -> None:
+        self._page.notices.show_notices(() if state.preview else state.notices)
+
     def _load(self, state: State) -> None:
         dataset, lane = state.preview or state.dataset, "data page"
-        self._page.notices.show_notices(() if state.preview else state.notices)
         if dataset is None:
             self._shown = None
             self._services.runner.cancel(lane)
@@ -76,19 +85,29 @@ class DataController(QObject):
                 view.show_grid(NO_GRID)
             return
 
+        if Lane.DATA in state.busy and not state.preview and self._shown is not None:
+            self._services.runner.cancel(lane)  # its result would hide an edit that is already on screen
+            return
+
         def work(_progress: Progress) -> tuple[Grid, Grid, list[str]]:
             return data_grid(dataset), columns_grid(dataset), class_names_of(dataset)
 
         self._services.runner.start(lane, work, lambda parts: self._show(dataset, *parts))
 
-    def _show(self, dataset: Dataset, rows: Grid, columns: Grid, classes: list[str]) -> None:
-        page, before, self._shown = self._page, self._shown, dataset
+    def _show(self, dataset: SourceDataset, rows: Grid, columns: Grid, classes: list[str]) -> None:
+        page, before, state = self._page, self._shown, self._services.workspace.state
+        self._shown = dataset
+        readings = dataset.schema.columns if dataset is state.dataset else ()
+        page.rows.model.editable = frozenset(field for field, one in enumerate(readings, 1) if one.derivation is None)
         same_rows = before is not None and (before.source, before.layout) == (dataset.source, dataset.layout)
         if not same_rows:
             page.rows.search.clear()
         page.show_content()
         page.rows.show_grid(rows, same_rows=same_rows)
         page.columns.show_grid(columns, same_rows=same_rows)
+        if page.wants_last_column:
+            page.wants_last_column = False
+            page.rows.select(page.rows.current_row or 0, len(rows.fields) - 1)
         page.relabel.offer_names(classes)
         page.relabel.show_value(None)
         self._show_choices(self._services.workspace.state)
@@ -114,9 +133,7 @@ class DataController(QObject):
         page.class_file.setText(
             _("Stop using the class file") if has_class_file else _("Take classes from another file…")
         )
-        edits = _("{excluded:,} excluded, {corrected:,} corrected")
-        counts = {"excluded": len(choices.excluded_rows), "corrected": len(choices.corrected_labels)}
-        page.edits.setText(edits.format(**counts) if any(counts.values()) else "")
+        page.edits.setText(edit_summary(choices))
         self._show_selected_columns()
 
     def _show_focused_row(self, state: State) -> None:
@@ -146,7 +163,7 @@ class DataController(QObject):
 
     def _selected_positions(self) -> list[int]:
         dataset, rows = self._services.workspace.state.dataset, self._page.rows.selection()[0]
-        if dataset is None or self._shown is None or self._shown.layout != dataset.layout:
+        if dataset is None or self._shown is None or self._shown.raw is not dataset.raw:
             return []
         if len(rows) > MOST_EDITED_ROWS:
             self._services.workspace.report(Notice("too_many_to_edit", {"limit": MOST_EDITED_ROWS}))
@@ -154,14 +171,19 @@ class DataController(QObject):
         return list(self._shown.table.positions[rows].tolist())
 
     def _exclude(self, excluded: bool) -> None:
-        choices, rows = self._services.data.choices, self._selected_positions()
-        changed = choices.excluded_rows.union(rows) if excluded else choices.excluded_rows.difference(rows)
-        self._services.data.revise(replace(choices, excluded_rows=changed))
+        """Strike the rows at once. The kinds are guessed again, from the rows in use, on the worker."""
+        view, data = self._page.rows, self._services.data
+        if data.is_reading or not (positions := self._selected_positions()):
+            return
+        rows = view.selection()[0].tolist()
+        struck = view.grid.struck.union(rows) if excluded else view.grid.struck.difference(rows)
+        view.model.show(dataclasses.replace(view.grid, struck=struck), view.model.rows)
+        data.exclude(positions, excluded=excluded)
 
     def _relabel(self, label: str) -> None:
         self._page.relabel.show_value(None)
         if positions := self._selected_positions():
-            self._services.data.correct(dict.fromkeys(positions, label))
+            self._services.data.label(dict.fromkeys(positions, label))
 
     def _selected_columns(self) -> list[ColumnReading]:
         rows = self._page.columns.selection()[0].tolist()
@@ -190,7 +212,7 @@ class DataController(QObject):
         for choice, values, shown in (
             (page.kind, [column.kind for column in columns], True),
             (page.role, [] if why_not else roles, True),
-            (page.ranges, [one.ranges for one in chosen], numeric),
+            (page.ranges, [AT_TYPED_POINTS if one.cut_points else one.ranges for one in chosen], numeric),
             (page.reads_ticks, [one.reads_ticks for one in chosen], ticked),
             (page.splits_options, [one.splits_options for one in chosen], listed),
             (page.decimal_mark, [column.number_format.decimal_mark for column in columns], numeric),
@@ -206,6 +228,25 @@ class DataController(QObject):
 
     def _change_columns(self, **changes: object) -> None:
         self._services.data.revise_columns([column.name for column in self._selected_columns()], **changes)
+
+    def _change_kind(self, kind: Kind) -> None:
+        self._change_columns(kind=kind, used=kind is not Kind.ID, ranges=None, cut_points=())
+
+    def _cut(self, count: int | str | None) -> None:
+        columns, data = self._selected_columns(), self._services.data
+        names = [column.name for column in columns]
+        if not isinstance(count, str):
+            data.cut_columns(names, count)
+            return
+        present = ", ".join(f"{edge:.12g}" for column in columns[:1] for edge in column.range_edges)
+        advice = _("Where each new range begins, with commas between, such as 18, 40, 65.")
+        typed = _listed_cells(self._services.dialogs.typed_line(_("Cut into ranges"), advice, present) or "")
+        points = {text: read_number(text) for text in typed}
+        if wrong := [text for text, point in points.items() if point is None or not abs(point) <= LARGEST]:
+            self._services.workspace.report(Notice("cut_points_unreadable", {"value": wrong[0]}))
+        elif points:
+            data.cut_columns(names, None, [point for point in points.values() if point is not None])
+        self._show_selected_columns()
 
     def _change_role(self, role: Role) -> None:
         data, names = self._services.data, [column.name for column in self._selected_columns()]
@@ -225,7 +266,7 @@ class DataController(QObject):
             data.revise(choices.with_columns(names, used=role is Role.USED))
 
     def _change_reading(self, reading: ReadOptions) -> None:
-        self._services.data.revise(with_reading(self._services.data.choices, reading))
+        self._services.data.revise(replace(self._services.data.choices, reading=reading))
 
     def _change_markers(self) -> None:
         if self._page.markers.isModified():

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DataChoices
-from nbgui.models.state import Page, Run, State
-from nbgui.presentation.evaluate.run_tables import RunFacts, comparison_grid, runs_grid
+from nbgui.core.project.document import Run
+from nbgui.models.state import Page, State
+from nbgui.presentation.evaluate.run_tables import comparison_grid, runs_grid
 from nbgui.presentation.language import _
 from nbgui.views.pages.history_tab import HistoryTab
 
@@ -19,12 +19,14 @@ class HistoryController(QObject):
         self._runs: tuple[Run, ...] = ()
         tab.runs.selection_changed.connect(self._compare)
         tab.restore.clicked.connect(self._restore)
+        tab.rename.clicked.connect(self._rename)
+        tab.delete.clicked.connect(self._delete)
         services.workspace.watch(lambda state: (state.runs,), self._show, Page.EVALUATE)
 
     def _show(self, state: State) -> None:
         self._runs = state.runs
         self._tab.runs.table.clearSelection()
-        self._tab.runs.show_grid(runs_grid([_facts(run) for run in state.runs]))
+        self._tab.runs.show_grid(runs_grid(state.runs))
         self._compare()
 
     def _selected(self) -> list[Run]:
@@ -33,29 +35,24 @@ class HistoryController(QObject):
     def _compare(self) -> None:
         """Without a selection, the latest two."""
         selected = self._selected()
-        self._tab.restore.allow("" if len(selected) == 1 else _("Select one run first."))
-        self._tab.comparison.show_grid(
-            comparison_grid([_facts(run) for run in selected[:_MOST_COMPARED] or self._runs[:2]])
-        )
+        not_one = "" if len(selected) == 1 else _("Select one run first.")
+        self._tab.restore.allow(not_one)
+        self._tab.rename.allow(not_one)
+        self._tab.delete.allow("" if selected else not_one)
+        self._tab.comparison.show_grid(comparison_grid(selected[:_MOST_COMPARED] or self._runs[:2]))
 
     def _restore(self) -> None:
-        """Training is repeatable, so the run's choices and settings give its model again."""
+        if len(selected := self._selected()) == 1:
+            self._services.model.restore(selected[0])
+
+    def _rename(self) -> None:
         if len(selected := self._selected()) != 1:
             return
-        run, services = selected[0], self._services
+        name = self._services.dialogs.typed_line(_("Name the run"), _("A name to know it by"), selected[0].name)
+        if name is not None:
+            self._services.workspace.name_run(selected[0].id, " ".join(name.encode(errors="replace").decode().split()))
 
-        def with_its_data() -> None:
-            services.workspace.change_validation(run.test.validation)
-            services.workspace.change_settings(run.settings)
-            if not services.workspace.state.model_is_current:
-                services.model.train()
-
-        if run.test.data is None:
-            with_its_data()
-        else:
-            services.data.revise(run.test.data.choices, then=with_its_data)
-
-
-def _facts(run: Run) -> RunFacts:
-    choices = run.test.data.choices if run.test.data else DataChoices()
-    return RunFacts(run.number, run.target, choices, run.settings, run.test.validation, run.metrics)
+    def _delete(self) -> None:
+        run_ids = {run.id for run in self._selected()}
+        if run_ids and self._services.dialogs.confirm(_("Delete the selected runs?"), _("Their models go with them.")):
+            self._services.workspace.delete_runs(run_ids)

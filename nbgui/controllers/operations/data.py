@@ -1,174 +1,138 @@
-"""Opening data, and changing the choices about it."""
+"""The edits of the open data, by name. Each is one undo step."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Source
-from nbgui.core.messages import Fix, Notice, Refusal
-from nbgui.core.runtime.file_versions import version_of
-from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
-from nbgui.models.preferences import Preferences, Remembered
-from nbgui.models.state import Lane, Page, Problem
-from nbgui.models.workspace import Workspace
-from nbgui.presentation.language import _
-from nbgui.workers.runner import JobRunner
-
-if TYPE_CHECKING:
-    from nbgui.core.data.dataset import Dataset
-
-History = tuple[DataChoices, ...]
+from nbgui.controllers.operations.revisions import Revisions, Then
+from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.edits import Derivation
+from nbgui.core.label_notes import LabelNotes
+from nbgui.core.project import editing
 
 
-def _nothing() -> None:
-    pass
-
-
-@dataclass
-class DataOperations:
-    workspace: Workspace
-    runner: JobRunner
-    preferences: Preferences
-    _asked: tuple[DataChoices, History, History] | None = field(default=None, init=False)
-    """The choices, undo and redo lists of a revision that is still running, so that quick edits build on each other."""
-
-    @property
-    def choices(self) -> DataChoices:
-        return self._latest()[0]
-
-    @property
-    def is_opening(self) -> bool:
-        return self.runner.is_running(Lane.DATA) and self._asked is None
-
-    def open(
-        self,
-        source: Source,
-        choices: DataChoices | None = None,
-        *,
-        settings: Settings | None = None,
-        remember: bool = True,
-        remembered: Remembered | None = None,
-        then: Callable[[], None] = _nothing,
-    ) -> None:
-        """Without `choices`, with those last made about the file. The open work stays until this has succeeded."""
-        path = source.path if remember else None
-        remembered = remembered or (self.preferences.remembered(path) if path and choices is None else None)
-        page = self.workspace.state.page
-
-        def work(progress: Progress) -> Dataset:
-            earlier = remembered.choices_for(version_of(source.path)) if remembered else DataChoices()
-            if earlier != DataChoices():
-                try:
-                    return _opened(source, earlier, None, progress)
-                except Refusal:  # the file has changed since
-                    pass
-            return _opened(source, choices or DataChoices(), None, progress)
-
-        def done(dataset: Dataset) -> None:
-            for lane in (Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
-                self.runner.cancel(lane)
-            if path:
-                self.preferences.add_recent(path)
-                # What was held back stays on offer until the user makes another choice.
-                if remembered is None or remembered.choices == dataset.choices:
-                    self.preferences.remember(path, Remembered(dataset.choices, dataset.version))
-            self.workspace.open_data(dataset, settings or Settings(), _memory_notices(remembered, dataset.choices))
-            then()
-
-        def refused(notice: Notice) -> None:
-            retry = partial(self.open, source, settings=settings, remember=remember, then=then)
-            self.workspace.show_page(page)
-            self.workspace.show_problem(Problem(notice, retry, choices or DataChoices(), source, loses_model=True))
-
-        self._asked = None
-        self.runner.cancel(Lane.TRAINING)
-        self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
-
-    def revise(self, choices: DataChoices, then: Callable[[], None] = _nothing) -> None:
-        (latest, undo, _redo), schema = self._latest(), self.workspace.state.schema
-        is_edit = (choices.columns or choices.corrected_labels) and choices.reading == latest.reading
-        if is_edit and choices != latest and choices.target is None and schema is not None:
-            choices = replace(choices, target=schema.target)  # or the edit could move the guess to another column
-        if choices == latest and not self.runner.is_running(Lane.DATA):
-            then()
-        else:
-            self._revise(choices, (*undo, latest), (), then)
-
+class DataOperations(Revisions):
     def revise_columns(self, names: Collection[str], **changes: object) -> None:
-        """Corrected labels belong to the classes as they were cut, so they go with them."""
-        choices = self.choices.with_columns(names, **changes)
-        schema = self.workspace.state.schema
-        is_recut = schema is not None and schema.target in names and "ranges" in changes
-        self.revise(replace(choices, corrected_labels={}) if is_recut else choices)
+        self.edit(lambda choices: choices.with_columns(names, **changes))
 
     def predict(self, target: str) -> None:
-        """Corrected labels belong to the old class column, so they go with it."""
-        choices, dataset = self.choices, self.workspace.state.dataset
-        if dataset is not None and target != (choices.target or dataset.schema.target):
-            weight = None if choices.weight == target else choices.weight
-            self.revise(replace(choices, target=target, weight=weight, corrected_labels={}))
+        """Choose the class column. The labels given to the old one stay with it."""
+        self.edit(lambda choices: _with_target(choices, target))
 
-    def correct(self, labels: dict[int, str], then: Callable[[], None] = _nothing) -> None:
-        """`labels` go by source position."""
-        self.revise(replace(self.choices, corrected_labels=self.choices.corrected_labels | labels), then)
+    def exclude(self, positions: Collection[int], *, excluded: bool = True) -> None:
+        choices = self.choices
+        rows = choices.excluded_rows.union(positions) if excluded else choices.excluded_rows.difference(positions)
+        self.revise(replace(choices, excluded_rows=rows))
 
-    def undo(self) -> None:
-        latest, undo, redo = self._latest()
-        if undo:
-            self._revise(undo[-1], undo[:-1], (*redo, latest), _nothing)
+    def edit_cells(self, cells: editing.CellEdits, *, added_rows: int = 0) -> bool:
+        """Set cells by column and source position, some of them perhaps in that many new rows."""
+        return self.edit(lambda choices: editing.edit_cells(editing.add_blank_rows(choices, added_rows), cells))
 
-    def redo(self) -> None:
-        latest, undo, redo = self._latest()
-        if redo:
-            self._revise(redo[-1], (*undo, latest), redo[:-1], _nothing)
+    def label(self, labels: Mapping[int, str], notes: LabelNotes | None = None, then: Then = None) -> None:
+        """Give rows their class, by source position; "" makes it blank. `notes` replace those of the class column."""
 
-    def _latest(self) -> tuple[DataChoices, History, History]:
-        state = self.workspace.state
-        if self._asked is not None and self.runner.is_running(Lane.DATA):
-            return self._asked
-        return state.dataset.choices if state.dataset else DataChoices(), state.undo, state.redo
+        def change(choices: DataChoices) -> DataChoices:
+            dataset, target = self.workspace.state.dataset, choices.target
+            if dataset is None or target is None:
+                return choices
+            if labels and target in dataset.table.columns and (edges := dataset.table[target].reading.range_edges):
+                # A label names its range, so the ranges must no longer move with the rows.
+                choices = choices.with_columns([target], cut_points=edges)
+            if notes is not None:
+                choices = replace(choices, label_notes=choices.label_notes | {target: notes})
+            return editing.edit_cells(choices, {target: labels})
 
-    def _revise(self, choices: DataChoices, undo: History, redo: History, then: Callable[[], None]) -> None:
-        old = self.workspace.state.dataset
-        if old is None or self.is_opening:
-            return
+        self.edit(change, then)
 
-        def done(dataset: Dataset) -> None:
-            self.workspace.revise_data(dataset, undo, redo)
-            if (path := dataset.source.path) and self.preferences.remembered(path):
-                self.preferences.remember(path, Remembered(choices, dataset.version))
-            then()
+    def correct(self, labels: Mapping[int, str], then: Then = None) -> None:
+        self.label(labels, then=then)
 
-        def refused(notice: Notice) -> None:
-            self.workspace.show_problem(Problem(notice, self.revise, choices))
+    def add_rows(self, cells: Mapping[str, Sequence[str]], then: Then = None) -> None:
+        """Append rows, given as the cells of each column. Columns that the table lacks are passed over."""
 
-        self._asked = (choices, undo, redo)
-        work = partial(_opened, old.source, choices, old)
-        self.runner.start(Lane.DATA, work, done, label=_("Reading…"), refused=refused, shown_early=self._preview)
+        def change(choices: DataChoices) -> DataChoices:
+            names = choices.column_names(self._source_names)
+            return editing.add_rows(choices, self._source_rows, {name: cells[name] for name in names if name in cells})
 
-    def _preview(self, first_rows: Dataset) -> None:
-        self.workspace.show_preview(first_rows)
-        if self._asked is None:
-            self.workspace.show_page(Page.DATA)
+        self.edit(change, then)
+
+    def add_column(self, name: str, derivation: Derivation | None = None, then: Then = None) -> None:
+        self.edit(lambda choices: editing.add_column(choices, self._source_names, name, derivation), then)
+
+    def add_class_column(self, name: str, then: Then = None) -> None:
+        """Add an empty column, and make it the one to predict."""
+
+        def change(choices: DataChoices) -> DataChoices:
+            choices = editing.add_column(choices, self._source_names, name)
+            return _with_target(choices, choices.added_columns[-1].name)
+
+        self.edit(change, then)
+
+    def remove_column(self, name: str) -> None:
+        self.edit(lambda choices: editing.remove_columns(choices, [name]))
+
+    def rename_column(self, old: str, new: str) -> None:
+        def change(choices: DataChoices) -> DataChoices:
+            dataset = self.workspace.state.dataset
+            if dataset is None or old == new.strip() or old not in dataset.table.columns:
+                return choices
+            # These guesses go partly by the name, and a new name must not change how the column is used.
+            kind, chosen = dataset.table[old].reading.kind, choices.columns.get(old, ColumnChoice())
+            if chosen.kind is None and kind in (Kind.ID, Kind.TEXT, Kind.DATE):
+                choices = choices.with_columns([old], kind=kind)
+            if dataset.schema.group == old:
+                choices = replace(choices, group=old)
+            return editing.rename_column(choices, self._source_names, old, new)
+
+        self.edit(change)
+
+    def name_values(self, column: str, names: Mapping[str, str]) -> None:
+        """Rename, merge and order a category's values: `names` has each value's new name, in the new order."""
+
+        def change(choices: DataChoices) -> DataChoices:
+            dataset = self.workspace.state.dataset
+            if dataset is not None and (edges := dataset.table[column].reading.range_edges):
+                choices = choices.with_columns([column], cut_points=edges)
+            return editing.name_values(choices, column, names)
+
+        self.edit(change)
+
+    def cut_columns(self, names: Collection[str], count: int | None, points: Sequence[float] = ()) -> None:
+        """Cut numbers into `count` equally full ranges, or at `points`; with neither, leave them uncut."""
+
+        def change(choices: DataChoices) -> DataChoices:
+            dataset = self.workspace.state.dataset
+            assert dataset is not None
+            for name in names:
+                column = dataset.table[name]
+                old_names = column.categories.labels.to_pylist() if column.reading.range_edges else ()
+                choices = editing.cut_column(choices, name, old_names, count, points)
+            return choices
+
+        self.edit(change)
+
+    def place_by_position(self) -> None:
+        self.edit(lambda choices: editing.place_by_position(choices, self._source_names, self._source_rows))
+
+    def discard_unplaced(self) -> None:
+        self.revise(replace(self.choices, unplaced=()))
+
+    def transpose(self) -> None:
+        reading = self.choices.reading
+        self.revise(DataChoices(replace(reading, transposed=not reading.transposed, header_row=None, last_row=None)))
+
+    @property
+    def _source_names(self) -> tuple[str, ...]:
+        dataset = self.workspace.state.dataset
+        return () if dataset is None else dataset.raw.names
+
+    @property
+    def _source_rows(self) -> int:
+        dataset = self.workspace.state.dataset
+        return 0 if dataset is None else dataset.raw.row_count
 
 
-def _memory_notices(remembered: Remembered | None, applied: DataChoices) -> tuple[Notice, ...]:
-    if remembered is None or remembered.choices == DataChoices():
-        return ()
-    if remembered.choices == applied:
-        return (Notice("choices_remembered", fixes=(Fix("forget_choices", DataChoices()),)),)
-    if remembered.choices.without_row_edits() == applied:
-        return (Notice("row_edits_held_back", warning=True, fixes=(Fix("apply_row_edits", remembered.choices),)),)
-    return (Notice("choices_do_not_fit", warning=True),)
-
-
-def _opened(source: Source, choices: DataChoices, reuse: Dataset | None, progress: Progress) -> Dataset:
-    from nbgui.core.io.open import open_dataset
-
-    return open_dataset(source, choices, progress, reuse)
+def _with_target(choices: DataChoices, target: str) -> DataChoices:
+    weight = None if choices.weight == target else choices.weight
+    group = None if choices.group == target else choices.group
+    return replace(choices, target=target, weight=weight, group=group)

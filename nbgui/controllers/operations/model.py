@@ -1,4 +1,4 @@
-"""Training, extending, opening and saving the model, and asking before an unsaved one is lost."""
+"""Trains, extends, restores and saves the model."""
 
 from __future__ import annotations
 
@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from nbgui.controllers.operations.data import DataOperations
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.messages import Notice
+from nbgui.core.project.editing import with_choices_of_run
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Variant
 from nbgui.models.preferences import Preferences
-from nbgui.models.state import Lane, Page, Problem
+from nbgui.models.state import DataVersion, Lane, Page, Problem
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import sentence
@@ -25,6 +27,8 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.model.classifier import Classifier
+    from nbgui.core.project.document import Run
+    from nbgui.core.search.leaderboard import Entry
     from nbgui.core.workflows.train import Trained
 
 
@@ -34,6 +38,7 @@ class ModelOperations:
     runner: JobRunner
     preferences: Preferences
     dialogs: Dialogs
+    data: DataOperations
 
     def train(self) -> None:
         """From the pages about the data, it goes on to the result."""
@@ -43,38 +48,122 @@ class ModelOperations:
     def find_best(self) -> None:
         self._train(replace(self.workspace.state.own_settings, variant=Variant.BEST, stage=None), Page.MODEL)
 
-    def add_data(self, source: Source, choices: DataChoices | None = None) -> None:
+    def use_entry(self, entry: Entry) -> None:
+        """Train one of the leaderboard's candidates, with the user's own priors and costs."""
+        settings = replace(
+            entry.settings.with_live_part_of(self.workspace.state.settings), smoothing=entry.settings.smoothing
+        )
+        self.workspace.change_settings(settings)
+        self._train(settings, Page.MODEL)
+
+    def refit(self, then: Callable[[], object] | None = None) -> None:
+        """Learn the model's weights again for its present λ, in the background."""
+        state = self.workspace.state
+        model, dataset = state.model, state.dataset
+        if model is None or dataset is None or not state.needs_refit:
+            self.runner.cancel("refitting")
+            return
+
+        def work(progress: Progress) -> Classifier:
+            from nbgui.core.workflows.train import follow_smoothing
+
+            return follow_smoothing(model.classifier, dataset, progress)
+
+        def done(refitted: Classifier) -> None:
+            self.workspace.accept_refit(model.id, refitted)
+            if then is not None:
+                then()
+
+        self.runner.start("refitting", work, done)
+
+    def add_data(self, source: Source, choices: DataChoices | None = None, *, again: bool = False) -> None:
+        """Add a file's rows to the model. Rows that it has counted before are added only `again`, after asking."""
         reading = (choices or DataChoices()).reading
 
         def work(classifier: Classifier, progress: Progress) -> Trained:
             from nbgui.core.workflows.additions import add_source
 
-            return add_source(classifier, source, reading, progress)
+            return add_source(classifier, source, reading, progress, again=again)
 
-        problem = partial(Problem, retry=partial(self.add_data, source), choices=DataChoices(reading), source=source)
-        self._extend(work, lambda notice: self.workspace.show_problem(problem(notice)), source.path)
+        def refused(notice: Notice) -> None:
+            if notice.code == "rows_already_counted":
+                add_again = partial(self.add_data, source, choices, again=True)
+                self.workspace.show_problem(Problem(notice, remedy=(_("Add them again"), add_again)))
+            else:
+                self.workspace.show_problem(
+                    Problem(notice, partial(self.add_data, source), DataChoices(reading), source)
+                )
+
+        self._extend(work, refused, source.path)
 
     def teach(self, cells: dict[str, str], label: str) -> None:
-        def work(classifier: Classifier, progress: Progress) -> Trained:
-            from nbgui.core.workflows.additions import add_case
+        """Add a case to the model and, so that training again keeps it, as a row to the model's own data."""
 
+        from nbgui.core.project.taught import row_for_case
+        from nbgui.core.workflows.additions import add_case
+
+        def work(classifier: Classifier, progress: Progress) -> Trained:
             return add_case(classifier, cells, label, progress)
 
-        self._extend(work, self.workspace.report, None)
+        state = self.workspace.state
+        model, before = state.model, state.data
+        is_own = model is not None and not model.is_guest
+        row = (
+            row_for_case(state.dataset, model.classifier, cells, label) if state.dataset and model and is_own else None
+        )
+        if row is None or before is None:
+            self._extend(work, self.workspace.report, None)
+        elif not state.busy & {Lane.DATA, Lane.TRAINING}:
+            self.data.add_rows(row, then=partial(self._extend, work, self.workspace.report, None, before))
 
-    def open(self, path: Path) -> None:
+    def unteach(self) -> None:
+        """Take back the rows that were last added, from the data too if they were its latest change."""
+        state = self.workspace.state
+        before = state.model.before if state.model else None
+        if before is not None and before.data is not None and state.undo[-1:] == (before.data.choices,):
+            self.data.undo()
+        else:
+            self.workspace.undo_addition()
+
+    def open_beside(self, path: Path) -> None:
+        """Open a saved model to test it on the open data."""
+
+        def start() -> None:
+            done = partial(self.workspace.accept_guest, path=path)
+            self.runner.start(Lane.TRAINING, partial(_read_model, path), done, label=_("Opening the model…"))
+
+        self._unless_added_rows_are_lost(start)
+
+    def restore(self, run: Run) -> None:
+        """Go back to a run's model, settings and column choices, without training. Edits to rows stay."""
+        session, dataset, trained_on = self.workspace.state.session, self.workspace.state.dataset, run.model.trained_on
+        if session is None:
+            return
+
+        def load(progress: Progress) -> Classifier:
+            from nbgui.core.project.opening import load_classifier
+
+            return load_classifier(session, run.model, progress)
+
         def done(classifier: Classifier) -> None:
-            for lane in (Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
-                self.runner.cancel(lane)
-            self.preferences.add_recent(str(path))
-            self.workspace.open_model(classifier, path)
+            restore = partial(self.workspace.restore_run, run, classifier)
+            if dataset is None or trained_on is None:
+                restore()
+            else:
+                self.data.revise(
+                    with_choices_of_run(self.data.choices, trained_on.choices, dataset.raw.names),
+                    restore,
+                    as_given=True,
+                )
 
-        self.runner.cancel(Lane.TRAINING)
-        self.runner.start(Lane.DATA, partial(read_model, path), done, label=_("Opening the model…"))
+        self._unless_added_rows_are_lost(partial(self.runner.start, Lane.TRAINING, load, done, label=_("Restoring…")))
 
-    def save(self, *, ask_name: bool = False, then: Callable[[], None] | None = None) -> None:
+    def save(self, *, ask_name: bool = False, then: Callable[[], object] | None = None) -> None:
         state = self.workspace.state
         if (model := state.model) is None:
+            return
+        if state.needs_refit:
+            self.refit(then=partial(self.save, ask_name=ask_name, then=then))
             return
         path, source = model.path, state.data_path
         if path is None or ask_name:
@@ -98,22 +187,8 @@ class ModelOperations:
 
         self.runner.start(Lane.SAVING, work, done, label=_("Saving…"))
 
-    def before_losing(self, action: Callable[[], None]) -> None:
-        """Closes or replaces the open work, unless the user would rather keep what is not saved."""
-        dataset = self.workspace.state.dataset
-        if (
-            dataset is not None
-            and dataset.choices.has_row_edits
-            and not self.preferences.remembered(dataset.source.path or "")
-        ):
-            consequence = _(
-                "They are only remembered for your own files. “Export cleaned” on the Data page keeps them."
-            )
-            if not self.dialogs.confirm(_("Lose the excluded and corrected rows?"), consequence):
-                return
-        self._before_losing_model(action)
-
-    def _before_losing_model(self, action: Callable[[], None]) -> None:
+    def before_losing(self, action: Callable[[], object]) -> None:
+        """Offer to save the model, if it has changed, before `action` replaces it."""
         answer = self.dialogs.save_first() if self.workspace.state.has_unsaved_model else False
         if answer:
             self.save(then=action)
@@ -142,22 +217,31 @@ class ModelOperations:
             )
             self.workspace.begin_training(page, is_search=settings.searches)
 
+        self._unless_added_rows_are_lost(start)
+
+    def _unless_added_rows_are_lost(self, action: Callable[[], object]) -> None:
+        """Ask first if the model has counted rows that the data lacks. Any other model can be trained again."""
         model = self.workspace.state.model
-        # Training and the search are repeatable, so any other model can be had again.
         if model is not None and model.is_extended:
-            self._before_losing_model(start)
+            self.before_losing(action)
         else:
-            start()
+            action()
 
     def _extend(
-        self, work: Callable[[Classifier, Progress], Trained], refused: Callable[[Notice], None], file: str | None
+        self,
+        work: Callable[[Classifier, Progress], Trained],
+        refused: Callable[[Notice], None],
+        file: str | None,
+        data_before: DataVersion | None = None,
     ) -> None:
-        state = self.workspace.state
-        if (model := state.model) is None or state.busy & {Lane.DATA, Lane.TRAINING}:
+        """Add rows to the model. `data_before` is given if they have just been added to the open data too."""
+        model, data = self.workspace.state.model, self.workspace.state.data
+        if model is None or self.runner.is_running(Lane.DATA) or self.runner.is_running(Lane.TRAINING):
             return
+        taught = (data_before, data) if data_before and data else None
 
         def done(trained: Trained) -> None:
-            self.workspace.accept_addition(trained, model.id, file)
+            self.workspace.accept_addition(trained, model.id, file, taught)
             added = next(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
             self.workspace.announce(added)
             if file:
@@ -168,7 +252,7 @@ class ModelOperations:
         )
 
 
-def read_model(path: Path, progress: Progress) -> Classifier:
+def _read_model(path: Path, progress: Progress) -> Classifier:
     from nbgui.core.storage.model_file import load_model
 
     return load_model(path, progress)

@@ -1,5 +1,6 @@
 """Every way of opening and saving: menus, the Welcome page, drops and pastes."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import MODEL_ENDING, Source
+from nbgui.core.choices import MODEL_ENDING, PROJECT_ENDING, Source
 from nbgui.core.messages import Notice
-from nbgui.models.state import Lane, Page
+from nbgui.models.state import Page
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES, Sample
 from nbgui.views.dialogs import ANY_INPUT, MODEL, TABLES
@@ -25,6 +26,8 @@ class FilesController(QObject):
     def __init__(self, window: MainWindow, welcome: WelcomePage, services: Services) -> None:
         super().__init__(window)
         self._services, self._welcome, self._commands = services, welcome, window.commands
+        self.paste_into_table: Callable[[str], bool] = lambda _text: False
+        """Set by the Data page. It returns whether the open table took the text."""
         commands, dialogs = window.commands, services.dialogs
         commands.open.triggered.connect(lambda: self.open(dialogs.file_to_open(_("Open"), ANY_INPUT)))
         commands.open_folder.triggered.connect(lambda: self.open(dialogs.folder_to_open(_("Open a folder of texts"))))
@@ -33,13 +36,16 @@ class FilesController(QObject):
         commands.save.triggered.connect(lambda: services.model.save())
         commands.save_as.triggered.connect(lambda: services.model.save(ask_name=True))
         commands.add_data.triggered.connect(self._add_data)
-        commands.close.triggered.connect(lambda: services.model.before_losing(self._close))
+        commands.close.triggered.connect(lambda: services.opening.before_closing(services.opening.close))
+        commands.new_table.triggered.connect(lambda: services.opening.before_closing(services.opening.new_table))
+        commands.test_model.triggered.connect(self._test_model)
         commands.recent.aboutToShow.connect(self._list_recent)
         for sample in SAMPLES:
             commands.samples.addAction(_(sample.title), partial(self._open_sample, sample))
         welcome.open.clicked.connect(commands.open.trigger)
         welcome.open_folder.clicked.connect(commands.open_folder.trigger)
         welcome.paste.clicked.connect(commands.paste.trigger)
+        welcome.new_table.clicked.connect(commands.new_table.trigger)
         welcome.sample_chosen.connect(self._open_sample)
         welcome.recent_chosen.connect(self.open)
         # Later, or a question about the unsaved model would hold up the program that the file was dragged from.
@@ -47,55 +53,61 @@ class FilesController(QObject):
         services.workspace.watch(lambda state: (state.opening, state.message), self._show_recent, Page.WELCOME)
 
     def open(self, path: Path | None) -> None:
-        if path is not None and path.suffix.lower() == MODEL_ENDING:
-            self._open_model(path)
-        elif path is not None:
-            self._open_data(Source(str(path.absolute())))
+        """Open a model, a project or data, as the file's ending says."""
+        if path is None:
+            return
+        opening, path = self._services.opening, path.absolute()
+        by_ending = {MODEL_ENDING: opening.open_model, PROJECT_ENDING: opening.open_project}
+        if open_file := by_ending.get(path.suffix.lower()):
+            opening.before_closing(partial(open_file, path))
+        else:
+            self._open_data(Source(str(path)))
 
     def _open_data(self, source: Source) -> None:
-        self._services.model.before_losing(partial(self._services.data.open, source))
+        self._services.opening.before_closing(partial(self._services.opening.open_data, source))
 
     def _open_model(self, path: Path | None) -> None:
         if path is not None:
-            self._services.model.before_losing(partial(self._services.model.open, path.absolute()))
+            self._services.opening.before_closing(partial(self._services.opening.open_model, path.absolute()))
 
     def _open_sample(self, sample: Sample) -> None:
-        data = self._services.data
-        self._services.model.before_losing(partial(data.open, sample.source, settings=sample.settings, remember=False))
+        opening = self._services.opening
+        opening.before_closing(partial(opening.open_data, sample.source, settings=sample.settings, is_sample=True))
+
+    def _test_model(self) -> None:
+        if path := self._services.dialogs.file_to_open(_("The model to test on this data"), MODEL):
+            self._services.model.open_beside(path.absolute())
 
     def _add_data(self) -> None:
         if path := self._services.dialogs.file_to_open(_("Add data to this model"), TABLES):
             self._services.model.add_data(Source(str(path)))
 
     def _drop(self, path: Path) -> None:
-        if path.suffix.lower() == MODEL_ENDING:
-            self._open_model(path)
+        if path.suffix.lower() in (MODEL_ENDING, PROJECT_ENDING) or not self._is_classifying:
+            self.open(path)
         else:
-            self._bring(Source(str(path)))
+            self.brought_to_classify.emit(Source(str(path)))
 
     def _paste(self) -> None:
-        if (text := QGuiApplication.clipboard().text()).strip():
-            self._bring(Source(text=text))
-        else:
+        state, text = self._services.workspace.state, QGuiApplication.clipboard().text()
+        if not text.strip():
             self._services.workspace.report(Notice("clipboard_empty"))
+        elif self._is_classifying:
+            self.brought_to_classify.emit(Source(text=text))
+        elif not (state.page is Page.DATA and state.dataset is not None and self.paste_into_table(text)):
+            self._open_pasted(text)
 
-    def _bring(self, source: Source) -> None:
+    def _open_pasted(self, text: str) -> None:
         state = self._services.workspace.state
-        if state.page is Page.CLASSIFY and state.model is not None:
-            self.brought_to_classify.emit(source)
-            return
-        # Ctrl+V is easily pressed in a table, expecting it to fill cells.
-        question, consequence = (
-            _("Open the pasted cells instead of the open data?"),
-            _("The open table will be closed."),
-        )
-        if source.text is None or state.dataset is None or self._services.dialogs.confirm(question, consequence):
-            self._open_data(source)
+        question = _("Open the pasted cells instead of the open data?")
+        consequence = _("The open table will be closed. Your work on it is kept.")
+        if state.dataset is None or state.page is Page.WELCOME or self._services.dialogs.confirm(question, consequence):
+            self._open_data(Source(text=text))
 
-    def _close(self) -> None:
-        for lane in (Lane.DATA, Lane.TRAINING, Lane.VALIDATION, Lane.BATCH):
-            self._services.runner.cancel(lane)
-        self._services.workspace.close_all()
+    @property
+    def _is_classifying(self) -> bool:
+        state = self._services.workspace.state
+        return state.page is Page.CLASSIFY and state.model is not None
 
     def _show_recent(self, _state: object = None) -> None:
         self._welcome.show_recent(self._services.preferences.recent)
@@ -106,8 +118,4 @@ class FilesController(QObject):
         for path in self._services.preferences.recent:
             menu.addAction(literal(path), partial(self.open, Path(path)))
         menu.addSeparator()
-        menu.addAction(_("Forget all files"), self._forget)
-
-    def _forget(self) -> None:
-        self._services.preferences.forget_files()
-        self._show_recent()
+        menu.addAction(self._commands.forget)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DataChoices, ReadOptions
+from nbgui.core.choices import NEW_TABLE, DataChoices, ReadOptions
 from nbgui.models.state import Lane, Page, Problem, State
 from nbgui.presentation import names
 from nbgui.presentation.language import _, ngettext, sentences
@@ -35,8 +36,19 @@ class ShellController(QObject):
         workspace.watch(lambda state: (state.page,), lambda state: window.show_page(state.page))
         workspace.watch(lambda state: (state.problem,), self._show_problem)
         workspace.watch(lambda state: (state.message,), lambda state: window.message.setText(state.message))
-        workspace.watch(lambda state: (state.dataset, state.preview, state.model), self._show_header)
+        workspace.watch(
+            lambda state: (
+                state.dataset,
+                state.preview,
+                state.model,
+                state.data_notices,
+                state.store_failure,
+                state.message,
+            ),
+            self._show_header,
+        )
         workspace.watch(lambda state: (state.dataset, state.model, state.busy), self._enable)
+        workspace.watch(lambda state: (*state.parameters, state.needs_refit), lambda _state: services.model.refit())
         self._show_job()
 
     def _train(self) -> None:
@@ -66,10 +78,15 @@ class ShellController(QObject):
         if dataset is not None:
             from nbgui.presentation.data.data_tables import data_summary
 
-            title, summary = (
-                names.source_name(dataset.source),
-                _("reading…") if state.preview else data_summary(dataset),
+            file = state.session.info.project_file if state.session and not state.preview else None
+            title = (
+                Path(file.path).name
+                if file
+                else _("New table")
+                if dataset.source == NEW_TABLE
+                else names.source_name(dataset.source)
             )
+            summary = _("reading…") if state.preview else data_summary(dataset)
         elif model is not None:
             from nbgui.presentation.model.model_tables import model_summary
 
@@ -77,7 +94,9 @@ class ShellController(QObject):
         window.title.setText(title)
         window.summary.setText(summary)
         window.setWindowTitle(" – ".join(filter(None, (title.replace("[*]", "[*][*]"), _(names.APPLICATION)))) + "[*]")
-        window.setWindowModified(state.has_unsaved_model)
+        window.setWindowModified(state.store_failure is not None or (dataset is None and state.has_unsaved_model))
+        has_work = state.dataset is not None and (model is not None or state.dataset.choices.has_edits)
+        window.save_project.setVisible(has_work)
         count = len(state.notices)
         window.notices.setText(ngettext("{count} notice", "{count} notices", count).format(count=count))
         window.notices.setVisible(count > 0)
@@ -92,11 +111,15 @@ class ShellController(QObject):
         window.save.allow(no_model)
         window.report.allow("" if state.dataset or has_model else _("Open data first."))
         for enabled, actions in (
-            (state.can_train, (commands.train, commands.find_best)),
+            (state.can_train, (commands.train, commands.find_best, commands.test_model)),
             (has_model, (commands.save, commands.save_as, commands.export_tables)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
-            (state.dataset is not None, (commands.export_data,)),
-            (state.dataset is not None or has_model, (commands.close, commands.report)),
+            (state.dataset is not None, (commands.export_data, commands.replace_data)),
+            (state.data_path is not None, (commands.refresh,)),
+            (
+                state.dataset is not None or has_model,
+                (commands.close, commands.report, commands.save_project, commands.save_project_as),
+            ),
             (bool(state.undo), (commands.undo,)),
             (bool(state.redo), (commands.redo,)),
             (bool(state.busy), (commands.cancel,)),
@@ -112,6 +135,8 @@ class ShellController(QObject):
         if problem.retry is not None:
             actions += [(sentence(fix), partial(self._retry, problem, fix.choices)) for fix in problem.notice.fixes]
             actions.append((_("Reading options…"), partial(self._ask_reading, problem)))
+        if problem.remedy is not None:
+            actions.append(problem.remedy)
         actions.append((_("Dismiss"), self._services.workspace.dismiss_problem))
         text, name = sentence(problem.notice), names.source_name(problem.source) if problem.source else ""
         # The header above the banner names the open file, which is another one.
@@ -125,7 +150,7 @@ class ShellController(QObject):
 
     def _retry(self, problem: Problem, choices: DataChoices) -> None:
         assert problem.retry is not None
-        if problem.loses_model:
-            self._services.model.before_losing(partial(problem.retry, choices))
+        if problem.replaces_work:
+            self._services.opening.before_closing(partial(problem.retry, choices))
         else:
             problem.retry(choices)

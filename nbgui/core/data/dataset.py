@@ -1,7 +1,7 @@
 """An opened source: its table, what was guessed about it, and what the user should know."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from msgspec import field
 
 from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.data.cells.spellings import natural_order
+from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import ColumnReading, Table, range_labels
 from nbgui.core.data.values import positions_in
 from nbgui.core.messages import Notice
@@ -32,6 +33,14 @@ class Schema(Saved, frozen=True):
         roles = (self.target, self.weight, self.group)
         return [column for column in self.columns if column.used and column.name not in roles]
 
+    def inputs_of(self, names: Iterable[str]) -> tuple[str, ...]:
+        """List the columns that a case must give: these, with each derived one replaced by its operands."""
+        needed = set(names)
+        for column in reversed(self.columns):
+            if column.derivation is not None and column.name in needed:
+                needed = (needed - {column.name}).union(column.derivation.operands)
+        return tuple(column.name for column in self.columns if column.name in needed)
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -49,10 +58,10 @@ class Dataset:
     notices: tuple[Notice, ...]
     stream: Callable[[Progress], Iterator[tuple[Table, Progress]]] | None = dataclasses.field(default=None, repr=False)
     """Reads every row again, if `is_sample`."""
+    empty_rows: int = 0
+    """Records between data rows that have separators and no values. They are not in `table`."""
     version: str = ""
-    """Of the source, when it was read."""
-    inference_cache: object = dataclasses.field(default=None, repr=False, compare=False)
-    """What the reader keeps so that a changed choice needs no second reading."""
+    """Identifies the content of the source, if the dataset belongs to a project."""
 
     @locked_cached_property
     def included(self) -> Table:
@@ -79,6 +88,10 @@ class Dataset:
 
 
 def in_class_order(classes: pa.StringArray, dataset: Dataset) -> pa.StringArray:
-    """Ranges from low to high; anything else in natural order."""
-    edges = next((column.range_edges for column in dataset.schema.columns if column.name == dataset.schema.target), ())
-    return classes.take(np.argsort(positions_in(range_labels(edges), classes)) if edges else natural_order(classes))
+    """Sort classes as the class column says: in its own order, ranges from low to high, or else naturally."""
+    reading = next((column for column in dataset.schema.columns if column.name == dataset.schema.target), None)
+    if reading is not None and reading.range_edges:
+        classes = classes.take(np.argsort(positions_in(range_labels(reading.range_edges), classes)))
+    else:
+        classes = classes.take(natural_order(classes))
+    return strings_of(reading.in_order(classes.to_pylist())) if reading is not None and reading.order else classes

@@ -1,5 +1,6 @@
 """A table of cells as typed, and how each column's cells are read as values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -19,6 +20,7 @@ from nbgui.core.data.cells.strings import Strings, first_among, is_among, string
 from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
 from nbgui.core.data.tag_lists import tag_categories
 from nbgui.core.data.values import Bag, Categories
+from nbgui.core.edits import Derivation
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.caching import locked_cached_property
@@ -53,6 +55,14 @@ class ColumnReading(Saved, frozen=True):
     """What stands between the ticked options in a category's cells. See `Column.options`."""
     tag: str | None = field(name="tag", default=None)
     """For class cells that list tags: read each as whether it has this one."""
+    renamed_values: tuple[tuple[str, str], ...] = field(name="renamed_values", default=())
+    """Pairs of a label, as it is read, and the label that takes its place."""
+    order: tuple[str, ...] = field(name="order", default=())
+    """The labels that come first, in this order: the user's, or that of a rating scale."""
+    source_name: str | None = field(name="source_name", default=None)
+    """What the training file called the column, if the user renamed it."""
+    derivation: Derivation | None = field(name="derivation", default=None)
+    """How its cells are computed from other columns, if they are."""
 
     def __post_init__(self) -> None:
         # A model file may be damaged.
@@ -65,6 +75,22 @@ class ColumnReading(Saved, frozen=True):
             raise ValueError("labels must be filled and distinct")
         if self.ticks and len(self.spellings) != 2:
             raise ValueError("ticks need a label for no and one for yes")
+        if not all(name for _, name in self.renamed_values):
+            raise ValueError("a value needs a name")
+
+    @property
+    def labels(self) -> list[str]:
+        """The known values of a category, renamed and in order."""
+        return self.in_order(self.rename(self.spellings))
+
+    def rename(self, labels: Iterable[str]) -> list[str]:
+        names = dict(self.renamed_values)
+        return [names.get(label, label) for label in labels]
+
+    def in_order(self, labels: Iterable[str]) -> list[str]:
+        """Sort the distinct labels by `order`. Those that it lacks follow, as they came."""
+        ranks = {label: rank for rank, label in enumerate(self.order)}
+        return sorted(dict.fromkeys(labels), key=lambda label: ranks.get(label, len(ranks)))
 
 
 class Column:
@@ -89,7 +115,7 @@ class Column:
     def numbers(self) -> Floats:
         """Finite, or NaN for a blank. Not to be written to."""
         if self.reading.ticks:
-            codes = self.categories.codes
+            codes = self._tick_categories().codes
             return np.where((codes == NO) | (codes == YES), codes, np.nan)
         numbers = self.store.numbers(self.reading.number_format)
         if self.reading.missing_markers != DEFAULT_MISSING_MARKERS:
@@ -99,9 +125,13 @@ class Column:
 
     @locked_cached_property
     def categories(self) -> Categories:
-        """Spellings joined; labels in natural order (2 before 10). Works for every kind."""
+        """Spellings joined, values renamed, and labels in order (2 before 10). Works for every kind."""
         if self.reading.tag is not None:
-            return tag_categories(self._spelled_categories(), self.reading.tag)
+            return tag_categories(self._arrange(self._spelled_categories()), self.reading.tag)
+        return self._arrange(self.categories_as_read())
+
+    def categories_as_read(self) -> Categories:
+        """Read the categories without the user's names and order."""
         if self.reading.range_edges:
             return self._range_categories()
         if self.reading.ticks:
@@ -173,6 +203,8 @@ class Column:
     def cleaned(self) -> pa.ChunkedArray:
         """The values as strings: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
         match self.reading.kind:
+            case Kind.NUMBER if self.reading.number_format.time_unit:
+                return pc.if_else(pa.chunked_array([self.blank]), "", pc.utf8_trim_whitespace(self.texts))
             case Kind.NUMBER:
                 return pa.chunked_array([spelled(self.numbers)])
             case Kind.DATE:
@@ -188,12 +220,20 @@ class Column:
     def read_as(self, reading: ColumnReading) -> "Column":
         return self if reading == self.reading else Column(reading, self.store, self.heading)
 
+    def _arrange(self, categories: Categories) -> Categories:
+        if not (self.reading.renamed_values or self.reading.order):
+            return categories
+        names = self.reading.rename(categories.labels.to_pylist())
+        labels = strings_of(self.reading.in_order(names))
+        return Categories(np.append(first_among(strings_of(names), labels), -1)[categories.codes], labels)
+
     def _range_categories(self) -> Categories:
         labels, plain = range_labels(self.reading.range_edges), self.store.plain
         codes = np.where(np.isnan(self.numbers), -1, np.searchsorted(self.reading.range_edges, self.numbers, "right"))
         # A corrected label, or a cell of the cleaned table, names its range.
-        named = first_among(plain.others.tidy, tidied(labels))[plain.others.codes]
-        codes[plain.other_rows[named >= 0]] = named[named >= 0]
+        names = strings_of([*labels.to_pylist(), *self.reading.rename(labels.to_pylist())])
+        named = first_among(plain.others.tidy, tidied(names))[plain.others.codes]
+        codes[plain.other_rows[named >= 0]] = named[named >= 0] % len(labels)
         return Categories(codes, labels)
 
     def _tick_categories(self) -> Categories:

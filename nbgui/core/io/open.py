@@ -1,177 +1,158 @@
-"""Opens a source as data to train on."""
+"""Opens a source as data to train on, in four stages: read, edit, infer, check. A change redoes only what it must."""
 
+import csv
+import io
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from dataclasses import replace as replace_field
 from functools import partial
 
+import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind, Source
-from nbgui.core.data.cells.strings import strings_of, tidied
+from nbgui.core.choices import NEW_TABLE, DataChoices, ReadOptions, Source
+from nbgui.core.data import limits
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import rebase_fixes
-from nbgui.core.data.table import Column, Table
+from nbgui.core.data.table import Table
 from nbgui.core.io.checks.health import health_notices
-from nbgui.core.io.checks.roles import class_notices, refuse_plainly_too_many_classes, role_notices, unused_notices
+from nbgui.core.io.checks.roles import class_notices, role_notices, unused_notices
 from nbgui.core.io.checks.value_notices import value_notices
-from nbgui.core.io.inference.columns import InferredColumn, conventions_of, infer_column
-from nbgui.core.io.inference.formats import number_clues
-from nbgui.core.io.inference.group import guess_group
-from nbgui.core.io.inference.kinds import KindEvidence
-from nbgui.core.io.inference.target import TargetGuess, guess_target
+from nbgui.core.io.edited import edit_table
+from nbgui.core.io.inferred import Inference
 from nbgui.core.io.layout import names
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
-from nbgui.core.io.streaming import read_values, streamed, with_labels
+from nbgui.core.io.streaming import streamed
 from nbgui.core.messages import Fix, Notice, Refusal
-from nbgui.core.runtime.file_versions import version_of
-from nbgui.core.runtime.parallel import abandonable, each_column
+from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceDataset(Dataset):
+    """A dataset that keeps its stages, so that it can be edited without reading the source again."""
+
+    inference: Inference = field(repr=False, compare=False)
+
+    @property
+    def raw(self) -> RawTable:
+        return self.inference.edited.raw
 
 
 @abandonable
 def open_dataset(
-    source: Source, choices: DataChoices, progress: Progress, reuse: Dataset | None = None, *, health: bool = True
-) -> Dataset:
-    """Read a source, infer its columns and roles, and check its health. Raises `Refusal`.
+    source: Source, choices: DataChoices, progress: Progress, reuse: SourceDataset | None = None, *, health: bool = True
+) -> SourceDataset:
+    """Run every stage. Raises `Refusal`.
 
     With `reuse`, a dataset of the same source and reading options, only what the changed choices need is redone.
     """
-    is_same = reuse is not None and (reuse.source, reuse.choices.reading) == (source, choices.reading)
-    if reuse is not None and is_same and isinstance(reuse.inference_cache, InferenceCache):
-        cache = InferenceCache(reuse.inference_cache.raw, choices, progress, reuse.inference_cache)
-        return replace_field(_dataset(source, cache, progress, health), version=reuse.version)
-    version = version_of(source.path)
-    if reuse is not None and version != reuse.version and choices.has_row_edits:
-        raise Refusal("file_changed")
+    if reuse is not None and (reuse.source, reuse.choices.reading) == (source, choices.reading):
+        dataset = revise_dataset(reuse, choices, progress.part(0, 0.8))
+    else:
+        raw = read_source(source, choices, progress.part(0, 0.6))
+        dataset = build_dataset(source, raw, choices, progress.part(0.6, 0.9))
+    return replace_field(dataset, notices=check_dataset(dataset, progress.part(0.9, 1), health=health))
+
+
+def read_source(source: Source, choices: DataChoices, progress: Progress) -> RawTable:
+    """Read the source's cells. Its first rows are sent early, as a dataset, through `progress.on_partial`."""
+    reading = choices.reading
 
     def show(first_rows: RawTable) -> None:
-        quiet = progress.quiet()
-        shown = _dataset(source, InferenceCache(first_rows, DataChoices(choices.reading), quiet), quiet, health=False)
-        progress.on_partial(replace_field(shown, notices=(), inference_cache=None))
+        progress.on_partial(build_dataset(source, first_rows, DataChoices(reading), progress.quiet()))
 
+    if source == NEW_TABLE:
+        return RawTable((), (), (), np.arange(0), 0, ReadOptions(header_row=1), (), (), Declared())
     is_watched = progress.on_partial is not Progress().on_partial
     try:
-        raw = read_raw(source, choices.reading, progress.part(0, 0.6), on_first_rows=show if is_watched else None)
-        if choices.reading.class_file is not None:
-            raw = with_class_file(raw, choices.reading, progress.part(0.6, 0.6))
+        if reading.transposed:
+            raw = _read_transposed(source, reading, progress)
+        else:
+            raw = read_raw(source, reading, progress, on_first_rows=show if is_watched else None)
+        return raw if reading.class_file is None else with_class_file(raw, reading, progress.part(1, 1))
     except Refusal as refusal:
         refusal.notice = rebase_fixes(refusal.notice, choices)
         raise
-    progress = progress.part(0.6, 1)
-    return replace_field(_dataset(source, InferenceCache(raw, choices, progress), progress, health), version=version)
 
 
-class InferenceCache:
-    """The inferred columns of a raw table under one set of choices. Unchanged ones are reused from `earlier`."""
-
-    def __init__(
-        self, raw: RawTable, choices: DataChoices, progress: Progress, earlier: "InferenceCache | None" = None
-    ) -> None:
-        self.raw, self.choices = raw, _resolve_names(choices, raw.names)
-        self._evidence: dict[str, KindEvidence] = (
-            earlier._evidence if earlier else _measure_columns(raw, progress.part(0, 0.3))
-        )
-        self._conventions = conventions_of(self._evidence.values(), raw, _markers(choices))
-        self._headings = dict(zip(raw.names, raw.headings, strict=True)) if raw.layout.header_row != 0 else {}
-        self._by_choice: dict[tuple[object, ...], InferredColumn] = {}
-        self.columns: dict[str, InferredColumn] = {}
-        self.group = self.choices.group or None
-        declared = raw.names[-1] if choices.reading.class_file else raw.declared.target
-        self.target = self.choices.target or (None if declared in (self.choices.weight, self.group) else declared)
-        self.target_guess: TargetGuess | None = None
-        self._infer_all(earlier or self, progress.part(0.3, 0.8))
-
-    def _infer_all(self, earlier: "InferenceCache", progress: Progress) -> None:
-        weight, rows = self.choices.weight, len(self.raw.positions)
-        if self.target is not None:
-            refuse_plainly_too_many_classes(self._evidence[self.target], self.choices)
-        roles = {weight: Kind.NUMBER, self.target: Kind.CATEGORY}
-        found = each_column(lambda name: self._infer(name, roles.get(name), earlier), self.raw.names, rows, progress)
-        self.columns = dict(zip(self.raw.names, found, strict=True))
-        if self.choices.group is None:
-            chosen = {name for name, one in self.choices.columns.items() if one.used or one.kind not in (None, Kind.ID)}
-            chosen -= {name for name, one in self.choices.columns.items() if one.used is False}
-            free = (one.column for name, one in self.columns.items() if name not in roles and name not in chosen)
-            self.group = guess_group(free)
-            if self.group is not None:
-                self.columns[self.group] = self._infer(self.group, None, earlier)
-        if self.target is None:
-            free = (one.column for name, one in self.columns.items() if name not in (weight, self.group))
-            self.target_guess = guess_target(list(free), rows)
-            if self.target_guess is not None:
-                self.target = self.target_guess.name
-                self.columns[self.target] = self._infer(self.target, Kind.CATEGORY, earlier)
-
-    def _infer(self, name: str, role: Kind | None, earlier: "InferenceCache") -> InferredColumn:
-        evidence, choice = self._evidence[name], self.choices.columns.get(name, ColumnChoice())
-        if name == self.group or (choice.used is None and name in self.raw.declared.unused):
-            choice = replace(choice, used=False)
-        reading = self.choices.reading
-        day_first = reading.day_first if choice.day_first is None else choice.day_first
-        choice = replace(choice, decimal_mark=choice.decimal_mark or reading.decimal_mark, day_first=day_first)
-        labels = self.choices.corrected_labels if role is Kind.CATEGORY else {}
-        key = (name, choice, self._conventions, role, tuple(labels.items()))
-        inferred = earlier._by_choice.get(key)
-        if inferred is None:
-            if labels:
-                evidence = evidence.with_cells(with_labels(evidence.cells, self.raw.positions, labels))
-            inferred = infer_column(evidence, self._headings.get(name), choice, self._conventions, role)
-            # A new role or choice often comes to the same reading.
-            old = earlier.columns.get(name)
-            if old is not None and _are_alike(old.column, inferred.column):
-                inferred = replace_field(inferred, column=old.column)
-            read_values(inferred.column)
-        self._by_choice[key] = inferred
-        return inferred
-
-
-def _dataset(source: Source, cache: InferenceCache, progress: Progress, health: bool) -> Dataset:
-    raw, choices = cache.raw, cache.choices
-    inferred, target = cache.columns, cache.target
-    table = Table({name: one.column for name, one in inferred.items()}, raw.positions)
-    schema = Schema(tuple(column.reading for column in table.columns.values()), target, choices.weight, cache.group)
-    notices = [rebase_fixes(notice, choices) for notice in raw.notices]
-    if raw.stream is not None:
-        notices.append(Notice("sample_shown", {"count": raw.row_count, "shown": len(table)}))
-    notices += unused_notices(schema, choices, raw.declared.unused)
-    notices += role_notices(schema, choices, cache.target_guess)
-    notices += value_notices(inferred.values(), choices, raw.positions, is_sample=raw.stream is not None)
-    if target is not None:
-        notices += class_notices(inferred[target], choices)
-    dataset = Dataset(
+def build_dataset(
+    source: Source,
+    raw: RawTable,
+    choices: DataChoices,
+    progress: Progress,
+    version: str = "",
+    earlier: Inference | None = None,
+) -> SourceDataset:
+    """Apply the edits and infer the columns and roles. The result has no notices: see `check_dataset`."""
+    choices = _resolve_names(choices, choices.column_names(raw.names))
+    edited = edit_table(raw, choices, progress.part(0, 0.3), earlier.edited if earlier else None)
+    inference = Inference(edited, progress.part(0.3, 1), earlier)
+    table = Table({name: one.column for name, one in inference.columns.items()}, edited.positions)
+    readings = tuple(column.reading for column in table.columns.values())
+    if inference.target is not None:
+        list(class_notices(inference.columns[inference.target], choices))  # refuses too many classes
+    return SourceDataset(
         source,
         choices,
         raw.layout,
         raw.sheets,
-        schema,
+        Schema(readings, inference.target, choices.weight, inference.group),
         table,
         is_sample=raw.stream is not None,
-        row_count=raw.row_count,
+        row_count=raw.row_count + choices.added_rows,
         notices=(),
-        stream=raw.stream and partial(streamed, raw.stream, table, target, choices.corrected_labels),
-        inference_cache=cache,
+        stream=None if raw.stream is None else partial(streamed, edited.stream, table),
+        empty_rows=raw.empty_rows,
+        version=version,
+        inference=inference,
     )
+
+
+def revise_dataset(dataset: SourceDataset, choices: DataChoices, progress: Progress) -> SourceDataset:
+    """Rebuild a dataset under other choices with the same reading options, reusing every unchanged column."""
+    return build_dataset(dataset.source, dataset.raw, choices, progress, dataset.version, dataset.inference)
+
+
+def check_dataset(dataset: SourceDataset, progress: Progress, *, health: bool = True) -> tuple[Notice, ...]:
+    """Find what the user should know about the reading and about the rows in use."""
+    raw, choices, schema, inference = dataset.raw, dataset.choices, dataset.schema, dataset.inference
+    in_use = {name: inference.in_use(name) for name in inference.columns}
+    rows, positions = inference.rows_in_use, dataset.table.positions
+    notices = [rebase_fixes(notice, choices) for notice in raw.notices]
+    if choices.unplaced:
+        notices.append(Notice("edits_unplaced", {"count": len(choices.unplaced)}, warning=True))
+    if dataset.is_sample:
+        notices.append(Notice("sample_shown", {"count": dataset.row_count, "shown": len(positions)}))
+    # A column that the user has just added is empty for a good reason.
+    added = {column.name for column in choices.added_columns}
+    read = replace(schema, columns=tuple(column for column in schema.columns if column.name not in added))
+    notices += unused_notices(read, choices, raw.declared.unused)
+    notices += role_notices(schema, choices, inference.target_guess)
+    judged = positions if rows is None else positions[rows]
+    notices += value_notices(in_use.values(), choices, judged, is_sample=dataset.is_sample)
+    if schema.target is not None:
+        notices += class_notices(in_use[schema.target], choices)
     if health:
-        notices += health_notices(dataset.included, schema, choices, dataset.is_sample, progress.part(0.8, 1))
-    return replace_field(dataset, notices=tuple(notices))
+        notices += health_notices(dataset.included, schema, choices, dataset.is_sample, progress)
+    return tuple(notices)
 
 
-def _measure_columns(raw: RawTable, progress: Progress) -> dict[str, KindEvidence]:
-    def measured(index: int) -> KindEvidence:
-        is_unnamed_first = index == 0 and bool(raw.layout.header_row) and not raw.headings[0].strip()
-        name = raw.names[index]
-        evidence = KindEvidence(name, raw.columns[index], is_unnamed_first, raw.declared.kinds.get(name))
-        if evidence.may_be_numbers:
-            number_clues(evidence.cells)
-        return evidence
-
-    return dict(zip(raw.names, each_column(measured, range(len(raw.names)), len(raw.positions), progress), strict=True))
-
-
-def _are_alike(first: Column, second: Column) -> bool:
-    return first.store is second.store and first.reading == second.reading
+def _read_transposed(source: Source, reading: ReadOptions, progress: Progress) -> RawTable:
+    """Read a table whose cases run across and whose headings run down."""
+    as_typed = read_raw(
+        source, replace(reading, header_row=0, keep_all_rows=True, last_row=None), progress.part(0, 0.5)
+    )
+    if as_typed.row_count > limits.MAX_COLUMNS:
+        raise Refusal("too_many_columns", count=as_typed.row_count, limit=limits.MAX_COLUMNS)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(cells.strings.to_pylist() for cells in as_typed.columns)
+    options = replace(reading, separator="\t", quotes=True, encoding=None, sheet=None)
+    raw = read_raw(Source(text=text.getvalue()), options, progress.part(0.5, 1))
+    return replace_field(raw, layout=replace(as_typed.layout, header_row=raw.layout.header_row), sheets=as_typed.sheets)
 
 
 def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
@@ -194,9 +175,3 @@ def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
         raise Refusal("group_has_another_role", column=group)
     columns = {true(name): choice for name, choice in choices.columns.items()}
     return replace(choices, target=target, weight=weight, group=group, columns=columns)
-
-
-def _markers(choices: DataChoices) -> tuple[str, ...]:
-    if choices.missing_markers is None:
-        return DEFAULT_MISSING_MARKERS
-    return tuple(tidied(strings_of(choices.missing_markers)).to_pylist())

@@ -1,6 +1,7 @@
 """Opens a source to classify, to test on or to add to a model: its columns are read as the model's were."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace as replace_field
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from nbgui.core.choices import LINES, DataChoices, Kind, ReadOptions, Source
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.derived import with_derived_columns
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.io.adapting import adapt_reading, adapt_to_typed_cells
@@ -20,6 +22,7 @@ from nbgui.core.io.layout.declared import CLASS, TEXT
 from nbgui.core.io.layout.header import Row
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.layout.row_source import Expectation
+from nbgui.core.io.open import SourceDataset
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import read_values, streamed
@@ -46,34 +49,82 @@ def open_for_model(
     The table keeps the source's columns and order, under the model's names where they match. `needed` are the model's
     predictors. A column that the model does not know is an unused ID.
     """
-    readings = {column.name: column for column in schema.columns}
-    wants_documents = len(needed) == 1 and readings[needed[0]].kind is Kind.TEXT
-    widths = (len(readings), len(readings) - 1)
-    expected = Expectation(list(readings), widths, len(needed) == 1, wants_documents, partial(_is_case, schema))
+    expected = _expectation(schema, needed)
     raw = read_raw(source, reading, progress.part(0, 0.7), expected)
     pairs, notices = _pair_columns(raw, schema, reading, needed, expected)
     if reading.class_file is not None and schema.target is not None:
         raw = with_class_file(raw, reading, progress.part(0.7, 0.7))
         pairs[schema.target] = raw.names[-1]
-    if labelled and schema.target not in pairs:
-        raise Refusal("class_column_missing", column=schema.target, columns=raw.names)
-    if missing := tuple(name for name in needed if name not in pairs):
-        notices.append(Notice("columns_missing", {"columns": missing}, warning=True))
+    raw = replace_field(raw, notices=(*raw.notices, *notices))
+    return _as_the_models(source, raw, DataChoices(reading), schema, pairs, needed, labelled, progress.part(0.7, 1))
 
-    wanted = {*needed, *((schema.target, schema.weight) if labelled else ())}
-    table, found = _read_columns(raw, reading, readings, pairs, wanted, progress.part(0.7, 1))
-    roles = (name if name in pairs else None for name in (schema.target, schema.weight, schema.group))
+
+def read_for_model(
+    dataset: SourceDataset, schema: Schema, progress: Progress, *, needed: Sequence[str], labelled: bool = True
+) -> Dataset:
+    """Read opened data, with its edits, as rows for a model that was trained elsewhere."""
+    edited, choices = dataset.inference.edited, dataset.choices
+    raw = replace_field(
+        dataset.raw,
+        names=tuple(edited.columns),
+        headings=tuple(edited.columns),
+        columns=tuple(evidence.cells for evidence in edited.columns.values()),
+        positions=edited.positions,
+        row_count=dataset.row_count,
+        notices=(),
+        stream=edited.stream if dataset.is_sample else None,
+    )
+    pairs, notices = _pair_columns(raw, schema, choices.reading, needed, _expectation(schema, needed))
+    raw = replace_field(raw, notices=tuple(notices))
+    kept = DataChoices(choices.reading, excluded_rows=choices.excluded_rows)
+    return _as_the_models(dataset.source, raw, kept, schema, pairs, needed, labelled, progress)
+
+
+def _expectation(schema: Schema, needed: Sequence[str]) -> Expectation:
+    given, inputs = _given_columns(schema), schema.inputs_of(needed)
+    known = [name for column in given for name in (column.name, column.source_name) if name]
+    wants_documents = [column.kind for column in given if column.name in inputs] == [Kind.TEXT]
+    classes = next(((*column.spellings, *column.labels) for column in given if column.name == schema.target), ())
+    widths = (len(given), len(given) - 1)
+    return Expectation(known, widths, len(inputs) == 1, wants_documents, partial(_is_case, schema), classes=classes)
+
+
+def _as_the_models(
+    source: Source,
+    raw: RawTable,
+    choices: DataChoices,
+    schema: Schema,
+    pairs: Mapping[str, str],
+    needed: Sequence[str],
+    labelled: bool,
+    progress: Progress,
+) -> Dataset:
+    """Read the paired columns as the model's were read, and derive what the model derived."""
+    wanted = {*needed, *(name for name in (schema.target, schema.weight) if name and labelled)}
+    # A file that the product exported may hold a derived column itself.
+    readings = {
+        column.name: replace(column, derivation=None) if column.derivation else column for column in schema.columns
+    }
+    table, found = _read_columns(raw, choices.reading, readings, pairs, {*wanted, *schema.inputs_of(wanted)}, progress)
+    computed = [column for column in schema.columns if column.derivation and column.name not in pairs]
+    table = replace_field(table, columns=with_derived_columns(table.columns, computed))
+    if labelled and schema.target not in table.columns:
+        raise Refusal("class_column_missing", column=schema.target, columns=raw.names)
+    absent = schema.inputs_of(name for name in needed if name not in table.columns)
+    if missing := tuple(name for name in absent if name not in pairs):
+        found.insert(0, Notice("columns_missing", {"columns": missing}, warning=True))
+    roles = (name if name in table.columns else None for name in (schema.target, schema.weight, schema.group))
     return Dataset(
         source,
-        DataChoices(reading),
+        choices,
         raw.layout,
         raw.sheets,
         Schema(tuple(column.reading for column in table.columns.values()), *roles),
         table,
         is_sample=raw.stream is not None,
         row_count=raw.row_count,
-        notices=(*raw.notices, *notices, *found),
-        stream=raw.stream and partial(streamed, raw.stream, table, None, {}),
+        notices=(*raw.notices, *found),
+        stream=raw.stream and partial(streamed, raw.stream, table),
     )
 
 
@@ -84,7 +135,7 @@ def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
         if reading.name in cells:
             typed = Cells(strings_of(cell.encode(errors="replace").decode() for cell in cells[reading.name]))
             columns[reading.name] = Column(adapt_to_typed_cells(reading, typed), typed)
-    return Table(columns, np.arange(len(next(iter(cells.values()), ()))))
+    return Table(with_derived_columns(columns, schema.columns), np.arange(len(next(iter(cells.values()), ()))))
 
 
 def _read_columns(
@@ -127,13 +178,14 @@ def _pair_columns(
     raw: RawTable, schema: Schema, options: ReadOptions, needed: Sequence[str], expected: Expectation
 ) -> tuple[dict[str, str], list[Notice]]:
     """Map the model's column names to the source's, by name or else by position."""
-    has_header = raw.layout.header_row != 0
+    has_header, derived_too = raw.layout.header_row != 0, needed
+    needed = schema.inputs_of(needed)
     if raw.declared.is_documents and expected.wants_documents:
         roles = {needed[0]: TEXT, schema.target: CLASS}
         return {name: own for name, own in roles.items() if name is not None and own in raw.names}, []
     if has_header:
-        pairs = names.matched(expected.names, raw.names)
-        if any(name in pairs for name in needed):
+        pairs = _pair_by_name(schema, raw.names)
+        if any(name in pairs for name in (*needed, *derived_too)):
             return pairs, []
     if len(raw.names) == 1 and expected.wants_documents and (not has_header or options.header_row):
         first = raw.columns[0].strings[0].as_py()
@@ -159,13 +211,32 @@ def _pair_columns(
         fixes=tuple(fixes),
         needed=tuple(needed),
         count=len(raw.names),
-        expected=len(schema.columns),
+        expected=len(_given_columns(schema)),
     )
+
+
+def _pair_by_name(schema: Schema, present: Sequence[str]) -> dict[str, str]:
+    """Match a renamed column by either of its names, trying first the kind of name that matches more columns."""
+    own = {column.name: column.name for column in schema.columns}
+    original = {column.source_name or column.name: column.name for column in schema.columns}
+    if own == original:
+        return names.matched(own, present)
+    pairs: dict[str, str] = {}
+    for known in sorted((original, own), key=lambda known: -len(names.matched(known, present))):
+        wanted = [name for name in known if known[name] not in pairs]
+        found = names.matched(wanted, [name for name in present if name not in pairs.values()])
+        pairs |= {known[name]: heading for name, heading in found.items()}
+    return pairs
+
+
+def _given_columns(schema: Schema) -> list[ColumnReading]:
+    return [column for column in schema.columns if column.derivation is None]
 
 
 def _orders(schema: Schema, width: int) -> Iterator[Sequence[ColumnReading]]:
     """Yield the column orders that a headerless source of this width can have: with the class, or without."""
-    for order in (schema.columns, [reading for reading in schema.columns if reading.name != schema.target]):
+    given = _given_columns(schema)
+    for order in (given, [reading for reading in given if reading.name != schema.target]):
         if len(order) == width:
             yield order
 
@@ -185,7 +256,7 @@ def _fit(order: Sequence[ColumnReading], row: Row) -> bool | None:
             reading = adapt_reading(reading, cells)[0]
             column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, cells)
             if column.reading.kind is Kind.CATEGORY and not reading.range_edges and not column.missing:
-                verdicts.append(column.cleaned[0].as_py() in reading.spellings)
+                verdicts.append(column.cleaned[0].as_py() in reading.labels)
             elif column.unreadable[0] or not column.missing:
                 verdicts.append(not column.unreadable[0])
     return 2 * sum(verdicts) >= len(verdicts) if verdicts else None

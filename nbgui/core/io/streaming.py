@@ -1,31 +1,18 @@
 """Reads every row of a file that is too large to hold, as the sample's columns were read."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from nbgui.core.choices import Kind
-from nbgui.core.data.cells.store import Cells
-from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.derived import with_derived_columns
 from nbgui.core.data.table import Column, Table
 from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
 from nbgui.core.io.layout.raw import RawBatch
 from nbgui.core.messages import Notice
-from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-
-
-def with_labels(cells: Cells, positions: Ints, labels: Mapping[int, str]) -> Cells:
-    """Apply corrected labels, by source position, to the cells of the class column."""
-    corrected = np.isin(positions, list(labels)) if labels else np.zeros(0, np.bool_)
-    if not corrected.any():
-        return cells
-    typed = strings_of(labels[position] for position in positions[corrected].tolist())
-    return Cells(pc.replace_with_mask(cells.strings.cast(pa.string()).combine_chunks(), corrected, typed))
 
 
 def read_values(column: Column) -> Column:
@@ -38,19 +25,17 @@ def read_values(column: Column) -> Column:
 def streamed(
     stream: Callable[[Progress], Iterator[RawBatch]],
     sample: Table,
-    target: str | None,
-    labels: Mapping[int, str],
     progress: Progress,
 ) -> Iterator[tuple[Table, Progress]]:
     """Yield each batch as a table with the sample's column readings. The last carries the notices of all."""
     unreadable: dict[str, Notice] = {}
+    given = [column for column in sample.columns.values() if column.reading.derivation is None]
     done = 0.0
     for batch in stream(progress):
-        columns = (
-            Column(like.reading, with_labels(cells, batch.positions, labels) if name == target else cells, like.heading)
-            for (name, like), cells in zip(sample.columns.items(), batch.columns, strict=True)
-        )
-        table = Table(dict(zip(sample.columns, in_parallel(read_values, columns), strict=True)), batch.positions)
+        columns = (Column(like.reading, cells, like.heading) for like, cells in zip(given, batch.columns, strict=True))
+        read = {column.reading.name: column for column in in_parallel(read_values, columns)}
+        read = with_derived_columns(read, (like.reading for like in sample.columns.values()))
+        table = Table({name: read[name] for name in sample.columns}, batch.positions)
         for name, column in table.columns.items():
             if column.reading.used and column.unreadable.any():
                 found = unreadable_notice(column, int(batch.positions[column.unreadable.argmax()]))

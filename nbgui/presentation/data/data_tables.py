@@ -1,6 +1,6 @@
 """A dataset and its columns as tables."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import ENCODINGS, Kind
+from nbgui.core.choices import ENCODINGS, DataChoices, Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.limits import MAX_CLASSES
-from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explore.classes import class_places
 from nbgui.core.io.export import Sheet, export
 from nbgui.core.runtime.arrays import Ints
@@ -43,6 +43,8 @@ def role_name(column: ColumnReading, schema: Schema) -> str:
 
 
 def kind_name(column: ColumnReading) -> str:
+    if column.derivation is not None and column.kind is Kind.NUMBER:
+        return _("Calculated")
     if column.ticks:
         return _("Yes or no")
     return _("Options") if column.option_separator else _(names.KINDS[column.kind])
@@ -62,20 +64,42 @@ def columns_grid(dataset: Dataset) -> Grid:
 
 
 def data_grid(dataset: Dataset) -> Grid:
-    """The cells as typed. Excluded rows are struck through, and corrected labels shaded."""
+    """The cells as typed. Excluded rows are struck through, and edited cells shaded."""
     table, choices, schema = dataset.table, dataset.choices, dataset.schema
-    corrected = _rows_at(table, choices.corrected_labels)
     fields = [row_numbers(table.positions)]
     for field, column in zip(cell_fields(table), table.columns.values(), strict=True):
         reading = column.reading
         is_target, is_plain = reading.name == schema.target, reading.name not in (schema.target, schema.weight)
         caption = kind_name(reading) if is_plain and reading.used else role_name(reading, schema)
         field = replace(field, heading=reading.name, caption=caption, muted=is_plain and not reading.used)
+        if reading.renamed_values:
+            field = replace(field, values=_named_cells(column))
+        if edited := choices.edited_cells.get(reading.name):
+            field = replace(field, tint=partial(_edit_tint, table.positions, edited))
         if is_target:
-            swatch = class_swatch(dataset, table)
-            field = replace(field, swatch=swatch, tint=lambda row: (None, 0.5) if row in corrected else None)
+            field = replace(field, swatch=class_swatch(dataset, table))
         fields.append(field)
     return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows))
+
+
+def edit_summary(choices: DataChoices) -> str:
+    counts = {
+        _("{count:,} excluded"): len(choices.excluded_rows),
+        _("{count:,} edited"): choices.edited_cell_count,
+        _("{count:,} added"): choices.added_rows,
+    }
+    return _(", ").join(text.format(count=count) for text, count in counts.items() if count)
+
+
+def _named_cells(column: Column) -> pa.ChunkedArray:
+    """Show each value by the user's name for it, and a blank as nothing."""
+    categories = column.categories
+    labels = pa.concat_arrays([pa.array([""]), categories.labels])
+    return pa.chunked_array([pa.DictionaryArray.from_arrays((categories.codes + 1).astype(np.int32), labels)])
+
+
+def _edit_tint(positions: Ints, edited: Container[int], row: int) -> tuple[None, float] | None:
+    return (None, 0.5) if int(positions[row]) in edited else None
 
 
 def class_names_of(dataset: Dataset) -> list[str]:
@@ -95,7 +119,9 @@ def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
 
 
 def _rows_at(table: Table, positions: Iterable[int]) -> frozenset[int]:
-    return frozenset(np.flatnonzero(np.isin(table.positions, np.fromiter(positions, np.int64))).tolist())
+    wanted = np.fromiter(positions, np.int64)
+    rows = np.minimum(np.searchsorted(table.positions, wanted), len(table) - 1)
+    return frozenset(rows[table.positions[rows] == wanted].tolist())
 
 
 def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:

@@ -1,11 +1,10 @@
 """A history of runs as tables, and settings in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from nbgui.core.choices import DataChoices
-from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.settings import Settings, Validation
+from nbgui.core.project.document import Run
+from nbgui.core.settings import Settings
 from nbgui.presentation import formats, names
 from nbgui.presentation.evaluate.evaluation_tables import summary_figures
 from nbgui.presentation.evaluate.methods import method_name
@@ -13,23 +12,15 @@ from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _
 
 
-@dataclass(frozen=True)
-class RunFacts:
-    number: int
-    target: str
-    choices: DataChoices
-    settings: Settings
-    validation: Validation
-    metrics: Metrics
-
-
-def runs_grid(runs: Sequence[RunFacts]) -> Grid:
+def runs_grid(runs: Sequence[Run]) -> Grid:
     return Grid(
         _("Runs, newest first"),
         [
             figures("#", [run.number for run in runs], formats.count),
-            texts(_("Variant"), [_(names.VARIANTS[run.settings.variant]) for run in runs]),
-            figures("λ", [run.settings.smoothing for run in runs], formats.number),
+            *([texts(_("Name"), [run.name for run in runs])] if any(run.name for run in runs) else []),
+            *([texts(_("Predict"), [run.target for run in runs])] if len({run.target for run in runs}) > 1 else []),
+            texts(_("Variant"), [_(names.VARIANTS[run.model.settings.variant]) for run in runs]),
+            figures("λ", [run.model.settings.smoothing for run in runs], formats.number),
             figures(_("Accuracy"), [run.metrics.accuracy for run in runs], formats.percent),
             figures(_("Log loss"), [run.metrics.log_loss for run in runs], formats.fixed),
             texts(_("Test by"), [method_name(run.validation) for run in runs]),
@@ -38,7 +29,7 @@ def runs_grid(runs: Sequence[RunFacts]) -> Grid:
     )
 
 
-def comparison_grid(runs: Sequence[RunFacts]) -> Grid:
+def comparison_grid(runs: Sequence[Run]) -> Grid:
     """One column a run. Settings that differ between them are shaded, and come first."""
     if not runs:
         return Grid("", [])
@@ -52,7 +43,7 @@ def comparison_grid(runs: Sequence[RunFacts]) -> Grid:
 
     columns = [
         Field(
-            _("Run {number}").format(number=run.number),
+            run.name or _("Run {number}").format(number=run.number),
             texts("", [(score | facts)[name] for name in rows]).values,
             tint=shade,
         )
@@ -89,15 +80,17 @@ def settings_in_words(settings: Settings, *, has_text: bool = True) -> dict[str,
     return general | text if has_text else general
 
 
-def _described(run: RunFacts) -> dict[str, str]:
-    choices = run.choices
+def _described(run: Run) -> dict[str, str]:
+    data = run.model.trained_on
+    choices = data.choices if data else DataChoices()
     return {
         _("Predict"): run.target,
         _("Test by"): method_name(run.validation),
         _("Seed"): str(run.validation.seed),
-        **settings_in_words(run.settings),
+        **settings_in_words(run.model.settings),
         _("Columns changed"): _(", ").join(choices.columns) or "–",
         _("Row weight"): choices.weight or "–",
-        _("Rows excluded"): f"{len(choices.excluded_rows):,}",
-        _("Labels corrected"): f"{len(choices.corrected_labels):,}",
+        _("Rows excluded"): f"{data.excluded_rows if data else 0:,}",
+        _("Cells edited"): f"{data.edited_cells if data else 0:,}",
+        _("Rows added"): f"{data.added_rows if data else 0:,}",
     }

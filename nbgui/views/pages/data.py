@@ -10,12 +10,14 @@ from nbgui.presentation import names
 from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.language import N_, _
 from nbgui.views.pages.base import WorkPage
-from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, scrolled, split
+from nbgui.views.pages.data_editing import EditMenu, UnplacedTab
+from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, scrolled, split
 from nbgui.views.widgets.fields import Choice, Form
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.notices import NoticeList
 from nbgui.views.widgets.reading_form import ReadingForm
 
+AT_TYPED_POINTS = "typed"
 _RANGE_COUNTS = (2, 3, 4, 5, 10)
 
 
@@ -33,14 +35,28 @@ class DataPage(WorkPage):
     def __init__(self) -> None:
         super().__init__("data")
         self.notices = NoticeList()
+        self.wants_last_column = False
         rows = self._rows_card()
-        side = Card(Tabs((_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab())))
+        self.unplaced = UnplacedTab()
+        self.tabs = Tabs(
+            (_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()), (_("Set aside"), self.unplaced)
+        )
+        side = Card(self.tabs)
         self.set_content(column(self.notices, (split("data", (rows, 2), (side, 1)), 1)))
+
+    def show_last_column(self) -> None:
+        """Scroll to a column that is about to be added."""
+        self.wants_last_column = True
 
     def _rows_card(self) -> Card:
         self.undo = Button(icon="undo", role="quiet", tip=_("Undo the last change to the data"))
         self.redo = Button(icon="redo", role="quiet", tip=_("Redo it"))
+        self.edit_menu, self.edit = EditMenu(self), Button(_("Edit table"), tip=_("Your file is never changed."))
+        self.edit.setMenu(self.edit_menu)
         self.rows = GridView(self.undo, self.redo, search=True, whole_rows=True)
+        self.rows.allow_typing()
+        self.rows.menu.addSeparator()
+        self.rows.menu.addActions(self.edit_menu.actions())
         self.rows.scope.show()
         advice = _(
             "Finds text anywhere. With a column chosen, >5 or <=5 compares, =yes matches exactly, and = finds blanks."
@@ -50,13 +66,15 @@ class DataPage(WorkPage):
         self.include = Button(_("Include"), tip=_("Take excluded rows back in."))
         self.relabel = Choice(_("Correct the class"), characters=13)
         self.relabel.setPlaceholderText(_("Correct the class"))
-        self.edits, self.export = Text(role="small"), Button(_("Export cleaned…"), role="link")
+        self.edits, self.export = OneLine(role="small"), Button(_("Export cleaned…"), role="link")
         shortcut = QAction(self)
         shortcut.setShortcut(QKeySequence.StandardKey.Delete)
         shortcut.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         shortcut.triggered.connect(self.exclude.click)
         self.rows.table.addAction(shortcut)
-        return Card((self.rows, 1), row(self.exclude, self.include, self.relabel, self.edits, STRETCH, self.export))
+        return Card(
+            (self.rows, 1), row(self.exclude, self.include, self.relabel, self.edit, (self.edits, 1), self.export)
+        )
 
     def _columns_tab(self) -> QWidget:
         self.target = Choice(_("Predict"))
@@ -64,7 +82,8 @@ class DataPage(WorkPage):
         self.columns = GridView(titled=False, whole_rows=True)
         self.kind, self.role = Choice(_("Kind"), names.KINDS), Choice(_("Role"), _ROLES)
         self.ranges, self.decimal_mark = Choice(_("Ranges")), Choice(_("Decimals"))
-        self.ranges.offer([(None, _("Not cut")), *((n, _("{count} ranges").format(count=n)) for n in _RANGE_COUNTS)])
+        counts = [(count, _("{count} ranges").format(count=count)) for count in _RANGE_COUNTS]
+        self.ranges.offer([(None, _("Not cut")), *counts, (AT_TYPED_POINTS, _("At numbers that I type…"))])
         self.decimal_mark.offer([(".", "1,234.5"), (",", "1.234,5")])
         self.day_first = Choice(_("Dates"), {True: N_("Day first"), False: N_("Month first")})
         self.role.setToolTip(as_tooltip(_("Rows of one group, such as a patient's visits, are tested together.")))
@@ -76,7 +95,12 @@ class DataPage(WorkPage):
         fields_of_few = (self.reads_ticks, self.splits_options, self.missing_codes)
         self.column_form = Form(*((field.accessibleName(), field) for field in (*fields, *fields_of_few)))
         self.selected = Text(role="small", wrap=True)
-        return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), self.selected, self.column_form))
+        self.rename, self.values = (
+            Button(_("Rename…"), role="link"),
+            Button(_("Values…"), role="link", tip=_("Rename, merge or order its values…")),
+        )
+        selected = row((self.selected, 1), self.rename, self.values)
+        return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), selected, self.column_form))
 
     def _reading_tab(self) -> QWidget:
         self.reading = ReadingForm()

@@ -10,8 +10,8 @@ from nbgui.views.widgets.grid_view import GridView
 class HistoryTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.restore = Button(
-            _("Restore"), "undo", "link", tip=_("Go back to the selected run's data choices and settings.")
-        )
-        self.runs, self.comparison = GridView(self.restore, whole_rows=True), GridView()
+        tip = _("Go back to the selected run's model and settings. Your edits to the rows stay.")
+        self.restore = Button(_("Restore"), "undo", "link", tip=tip)
+        self.rename, self.delete = Button(_("Name…"), role="link"), Button(_("Delete…"), role="link")
+        self.runs, self.comparison = GridView(self.restore, self.rename, self.delete, whole_rows=True), GridView()
         self.setLayout(column(split("history", (Card(self.runs), 1), (Card(self.comparison), 1))))

@@ -17,27 +17,31 @@ from nbgui.views.widgets.basics import STRETCH, Button, Card, Icon, OneLine, Tex
 
 _TILES_ACROSS = 4
 _MOST_RECENT_SHOWN = 6
+_MOST_UNFILED_SHOWN = 2
 
 
 class WelcomePage(QWidget):
     sample_chosen = Signal(object)
     recent_chosen = Signal(object)
+    work_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.open = Button(_("Open a file…"), "open", "primary")
         self.paste = Button(_("Paste from a spreadsheet"), "paste")
         self.open_folder = Button(_("Open a folder…"), "folder", tip=_("One subfolder of text files for each class"))
+        self.new_table = Button(_("or type a new table"), role="link")
         self.tiles = [_Tile(sample) for sample in SAMPLES]
         self.recent: list[Button] = []
-        self._recent = column(gap=0)
+        self.unfiled: list[Button] = []
+        self._recent, self._unfiled = column(gap=0), column(gap=0)
         samples = QGridLayout()
         samples.setSpacing(WIDE_GAP)
         for place, tile in enumerate(self.tiles):
             samples.addWidget(tile, *divmod(place, _TILES_ACROSS))
             samples.setColumnStretch(place % _TILES_ACROSS, 1)
             tile.clicked.connect(lambda _checked=False, tile=tile: self.sample_chosen.emit(tile.sample))
-        recent = Card(Text(_("Recent"), "heading"), self._recent, STRETCH)
+        recent = Card(Text(_("Recent"), "heading"), self._recent, self._unfiled, STRETCH)
         top = row((self._drop_zone(), 7), (recent, 3), gap=WIDE_GAP)
         heading = Text(_("Or try a sample"), "heading")
         content = panel(column(_greeting(), top, column(heading, samples), gap=MARGIN + GAP))
@@ -60,16 +64,30 @@ class WelcomePage(QWidget):
         if not paths:
             self._recent.addWidget(Text(_("Files and models that you open will be listed here."), "muted", wrap=True))
 
+    def show_unfiled_work(self, works: Sequence[tuple[str, str]]) -> None:
+        """List pasted and typed tables, which have no file to be opened from, by title and ID."""
+        clear(self._unfiled)
+        self.unfiled = []
+        for title, work_id in works[:_MOST_UNFILED_SHOWN]:
+            self.unfiled.append(button := Button(title, "paste", "link"))
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(lambda _checked=False, work_id=work_id: self.work_chosen.emit(work_id))
+            self._unfiled.addWidget(button)
+
     def _drop_zone(self) -> QFrame:
         title = Text(_("Drop a file here"), "title")
-        kinds = Text(_("A CSV, Excel or text file with a column to predict, or a saved model"), "muted", wrap=True)
+        kinds = Text(_("A CSV, Excel or text file, a project or a saved model"), "muted", wrap=True)
         for text in (title, kinds):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         zone = QFrame()
         zone.setObjectName("dropZone")
         picture = row(STRETCH, Icon("upload", "accent_text", 36), STRETCH)
         buttons = row(STRETCH, self.open, self.paste, self.open_folder, STRETCH, margin=GAP)
-        zone.setLayout(column(STRETCH, picture, title, kinds, buttons, STRETCH, margin=MARGIN))
+        zone.setLayout(
+            column(
+                STRETCH, picture, title, kinds, buttons, row(STRETCH, self.new_table, STRETCH), STRETCH, margin=MARGIN
+            )
+        )
         return zone
 
 

@@ -1,9 +1,9 @@
 """The one table widget: it sorts, searches, copies and exports, at any size."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QMenu, QTableView, QWidget
 
 from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation.grid import Field, Grid, Query
@@ -24,6 +24,9 @@ class _Table(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every cell
+
+    def updateEditorData(self) -> None:
+        """Leave what is being typed alone when the result of an earlier edit arrives."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -133,6 +136,18 @@ class GridView(QWidget):
             fields.update(range(part.left(), part.right() + 1))
         return self.model.rows[rows], sorted(fields)
 
+    def allow_typing(self) -> None:
+        """Let typing begin an edit of the current cell, in the fields that the model marks as editable."""
+        self._sort_action.setShortcut(QKeySequence("Alt+S"))
+        self.table.setEditTriggers(self.table.editTriggers() | QAbstractItemView.EditTrigger.AnyKeyPressed)
+        self.table.itemDelegate().closeEditor.connect(self._move_down_after_enter)
+
+    def edit_current_cell(self) -> None:
+        index = self.table.currentIndex()
+        if index.isValid() and self.model.flags(index) & Qt.ItemFlag.ItemIsEditable:
+            self.table.setFocus()
+            self.table.edit(index, QAbstractItemView.EditTrigger.AllEditTriggers, QEvent(QEvent.Type.None_))
+
     def set_compact(self, compact: bool) -> None:
         """Small and tight, so that a large matrix can be seen whole."""
         font = QFont(self.font())
@@ -177,7 +192,7 @@ class GridView(QWidget):
     def _menu(self) -> QMenu:
         menu = QMenu(self)
         self.copy_action, self.export_action = QAction(_("Copy"), self), QAction(_("Export as CSV or Excel…"), self)
-        sort = QAction(_("Sort by the current column"), self)
+        self._sort_action = sort = QAction(_("Sort by the current column"), self)
         self.copy_action.triggered.connect(lambda: self.copy_requested.emit(self))
         self.export_action.triggered.connect(lambda: self.export_requested.emit(self))
         sort.triggered.connect(lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
@@ -190,6 +205,12 @@ class GridView(QWidget):
             self.table.addAction(action)
         menu.addActions([self.copy_action, self.export_action, sort])
         return menu
+
+    def _move_down_after_enter(self, _editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        current = self.table.currentIndex()
+        below = current.siblingAtRow(current.row() + 1)
+        if hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.table.setCurrentIndex(below)
 
     def _show_menu(self, at: QPoint) -> None:
         self.menu.popup(self.table.viewport().mapToGlobal(at))

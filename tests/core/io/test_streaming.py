@@ -45,7 +45,7 @@ def test_streaming_gives_the_same_rows_as_one_pass(tmp_path, lines, small_memory
     lines[4000] = "oops,RED,,a"
     lines.insert(3000, lines[0])
     path = saved(tmp_path, "\r\n".join([*lines, "Total,3,,"]))
-    choices = DataChoices(excluded_rows=frozenset({5, 5000}), corrected_labels={4500: "c"})
+    choices = DataChoices(excluded_rows=frozenset({5, 5000}), edited_cells={"class": {4500: "c"}})
     whole = opened(path, choices)
     small_memory()
     sample = opened(path, choices)

@@ -57,7 +57,7 @@ def test_measurement_as_class_can_be_cut_into_ranges():
     categories = cut.table["x"].categories
     assert len(categories.labels) == 2 and abs(categories.codes.sum() - 30) <= 2
     other = categories.labels[1 - int(categories.codes[0])].as_py()
-    corrected = opened(table(lambda row, x: "p"), msgspec.structs.replace(cut.choices, corrected_labels={0: other}))
+    corrected = opened(table(lambda row, x: "p"), msgspec.structs.replace(cut.choices, edited_cells={"x": {0: other}}))
     assert cleaned(corrected)[0] == other
 
 
@@ -66,7 +66,7 @@ def test_changed_choices_reuse_the_file_and_its_columns(tmp_path):
     first = opened(path)
     path.unlink()
     choices = DataChoices(
-        columns={"extra": ColumnChoice(Kind.NUMBER)}, excluded_rows=frozenset({1}), corrected_labels={0: "c"}
+        columns={"extra": ColumnChoice(Kind.NUMBER)}, excluded_rows=frozenset({1}), edited_cells={"class": {0: "c"}}
     )
     second = open_dataset(first.source, choices, Progress(), first)
     assert second.table["x"] is first.table["x"]

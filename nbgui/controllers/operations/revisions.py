@@ -1,0 +1,193 @@
+"""The one gateway through which the choices about the open data change, so that every change can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from nbgui.core.choices import DataChoices
+from nbgui.core.messages import Notice, Refusal
+from nbgui.core.project.editing import rebase_fix
+from nbgui.core.runtime.progress import Progress
+from nbgui.models.state import Lane, Problem
+from nbgui.models.workspace import Workspace
+from nbgui.presentation.language import _
+from nbgui.workers.runner import JobRunner
+
+if TYPE_CHECKING:
+    from nbgui.core.io.open import SourceDataset
+    from nbgui.core.project.sources import Loaded
+
+History = tuple[DataChoices, ...]
+Then = Callable[[], object] | None
+
+_MOST_UNDO_STEPS = 200
+
+
+@dataclass(frozen=True)
+class _Revision:
+    choices: DataChoices
+    undo: History
+    redo: History
+    waiting: tuple[Callable[[], object], ...] = ()
+    """What is to be done once it has been applied."""
+
+
+@dataclass
+class Revisions:
+    workspace: Workspace
+    runner: JobRunner
+    _running: _Revision | None = field(default=None, init=False)
+    _reads_again: bool = field(default=False, init=False)
+
+    @property
+    def choices(self) -> DataChoices:
+        """The latest that were asked for, so that quick edits build on each other."""
+        return self._latest().choices
+
+    @property
+    def is_revising(self) -> bool:
+        return self._running is not None and self.runner.is_running(Lane.DATA)
+
+    @property
+    def is_reading(self) -> bool:
+        """A source is being read, so the rows on screen may not be those that an edit would reach."""
+        return self.runner.is_running(Lane.DATA) and (self._running is None or self._reads_again)
+
+    def abandon(self) -> None:
+        """Forget the running revision, because another job is taking its lane."""
+        self._running = None
+
+    def after_revising(self, action: Callable[[], object]) -> None:
+        """Do something once the edits that were asked for have been applied."""
+        latest = self._latest()
+        if self.is_revising and not self._reads_again:
+            self._running = _Revision(latest.choices, latest.undo, latest.redo, (*latest.waiting, action))
+        else:
+            action()
+
+    def revise(self, choices: DataChoices, then: Then = None, *, as_given: bool = False) -> None:
+        """Apply new choices as one undo step. With new reading options, the other choices are carried over.
+
+        A change to a column also fixes a guessed class column, unless the choices are to be taken `as_given`.
+        """
+        latest = self._latest()
+        if choices.reading != latest.choices.reading:
+            choices = _read_as(latest.choices, choices)
+        elif self.is_reading:
+            return
+        elif choices.columns != latest.choices.columns and not as_given:
+            choices = self.with_class_fixed(choices)
+        if choices != latest.choices:
+            undo = (*latest.undo, latest.choices)[-_MOST_UNDO_STEPS:]
+            self._start(_Revision(choices, undo, (), (*latest.waiting, *([then] if then else []))), carry=True)
+        elif then is not None:
+            self.after_revising(then)
+
+    def edit(self, change: Callable[[DataChoices], DataChoices], then: Then = None) -> bool:
+        """Apply a change to the latest choices, or say why it cannot be made. Return whether it was accepted."""
+        if self.workspace.state.dataset is None or self.is_reading:
+            return False
+        before = self.with_class_fixed(self.choices)
+        try:
+            changed = change(before)
+        except Refusal as refusal:
+            self.workspace.report(refusal.notice)
+            return False
+        self.revise(self.choices if changed == before else changed, then)
+        return True
+
+    def apply_fix(self, fixed: DataChoices) -> None:
+        """Apply a notice's button. The notice may be older than the latest edits, which stay."""
+        checked = self.workspace.state.checked_choices
+        self.revise(fixed if checked is None else rebase_fix(fixed, checked, self.choices))
+
+    def with_class_fixed(self, choices: DataChoices) -> DataChoices:
+        """Make a guessed class column the chosen one, or an edit could move the guess elsewhere."""
+        dataset = self.workspace.state.dataset
+        if dataset is None or choices.target is not None or dataset.choices.target is not None:
+            return choices
+        return replace(choices, target=dataset.schema.target)
+
+    def undo(self) -> None:
+        latest = self._latest()
+        if latest.undo and not self.is_reading:
+            self._start(_Revision(latest.undo[-1], latest.undo[:-1], (*latest.redo, latest.choices)), carry=False)
+
+    def redo(self) -> None:
+        latest = self._latest()
+        if latest.redo and not self.is_reading:
+            self._start(_Revision(latest.redo[-1], (*latest.undo, latest.choices), latest.redo[:-1]), carry=False)
+
+    def _latest(self) -> _Revision:
+        state = self.workspace.state
+        if self._running is not None and self.is_revising:
+            return self._running
+        return _Revision(state.dataset.choices if state.dataset else DataChoices(), state.undo, state.redo)
+
+    def _start(self, revision: _Revision, *, carry: bool) -> None:
+        state = self.workspace.state
+        old, session, choices = state.dataset, state.session, revision.choices
+        if old is None or (self.runner.is_running(Lane.DATA) and self._running is None):
+            return
+
+        def refused(notice: Notice) -> None:
+            self.workspace.show_problem(Problem(notice, self.revise, choices))
+
+        self._running, self._reads_again = revision, choices.reading != old.choices.reading
+        if not self._reads_again:
+            self.runner.start(
+                Lane.DATA, partial(_revised, old, choices), self._accept, label=_("Updating…"), refused=refused
+            )
+            return
+
+        def read(progress: Progress) -> Loaded:
+            from nbgui.core.project.sources import read_again
+
+            assert session is not None
+            return read_again(session.current(), choices, progress, carry=carry)
+
+        preview = self.workspace.show_preview
+        self.runner.start(
+            Lane.DATA, read, self._accept_reading, label=_("Reading…"), refused=refused, shown_early=preview
+        )
+
+    def _accept(self, dataset: SourceDataset) -> None:
+        revision, self._running = self._running, None
+        assert revision is not None
+        self.workspace.revise_data(dataset, revision.undo, revision.redo)
+        self.runner.start("checking", partial(_notices_of, dataset), partial(self.workspace.accept_checks, dataset))
+        for action in revision.waiting:
+            action()
+
+    def _accept_reading(self, loaded: Loaded) -> None:
+        revision, self._running = self._running, None
+        assert revision is not None
+        self.workspace.revise_data(loaded.dataset, revision.undo, revision.redo, loaded.project.source)
+        self.workspace.accept_checks(loaded.dataset, loaded.dataset.notices)
+        for action in revision.waiting:
+            action()
+
+
+def _read_as(latest: DataChoices, asked: DataChoices) -> DataChoices:
+    """Take the reading options that were asked for. A new class file becomes the class."""
+    has_new_classes = asked.reading.class_file not in (None, latest.reading.class_file)
+    return replace(latest, reading=asked.reading, target=None if has_new_classes else latest.target)
+
+
+def _revised(dataset: SourceDataset, choices: DataChoices, progress: Progress) -> SourceDataset:
+    from nbgui.core.io.open import revise_dataset
+
+    return revise_dataset(dataset, choices, progress)
+
+
+def _notices_of(dataset: SourceDataset, progress: Progress) -> tuple[Notice, ...]:
+    from nbgui.core.io.open import check_dataset
+
+    progress.cancel.wait(0.05)  # the edit is drawn first, and a quick next one replaces this job
+    progress.check()
+    return check_dataset(dataset, progress)

@@ -1,0 +1,180 @@
+"""Stores the work as it changes, and makes the offers about it: to resume, to start afresh and to refresh."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QFileSystemWatcher, QObject
+
+from nbgui.controllers.services import Services
+from nbgui.core.choices import Source
+from nbgui.core.messages import Notice
+from nbgui.models.state import Page, State
+from nbgui.presentation.language import _
+from nbgui.presentation.wording import sentence
+from nbgui.presentation.work_names import work_name, work_title
+from nbgui.views.dialogs import TABLES
+from nbgui.views.pages.welcome import WelcomePage
+from nbgui.views.widgets.basics import literal
+from nbgui.views.widgets.notices import Actions
+from nbgui.views.window import MainWindow
+
+if TYPE_CHECKING:
+    from nbgui.core.project.store import WorkInfo
+
+
+class ProjectController(QObject):
+    def __init__(self, window: MainWindow, welcome: WelcomePage, services: Services) -> None:
+        super().__init__(window)
+        self._window, self._welcome, self._services = window, welcome, services
+        self._source_watcher = QFileSystemWatcher(self)
+        commands, storing, watch = window.commands, services.storing, services.workspace.watch
+        commands.save_project.triggered.connect(lambda: storing.save_project())
+        commands.save_project_as.triggered.connect(lambda: storing.save_project(ask_name=True))
+        commands.refresh.triggered.connect(lambda: services.opening.refresh())
+        commands.replace_data.triggered.connect(self._replace_data)
+        commands.forget.triggered.connect(self._forget)
+        welcome.work_chosen.connect(self._resume)
+        self._source_watcher.fileChanged.connect(self._check_source)
+        self._source_watcher.directoryChanged.connect(self._check_source)
+        window.activated.connect(self._check_source)
+        watch(
+            lambda state: (
+                state.session,
+                state.dataset,
+                state.settings,
+                state.validation,
+                state.model,
+                state.runs,
+                state.case,
+            ),
+            lambda _state: storing.store(),
+        )
+        watch(lambda state: (state.offer,), self._show_offer)
+        watch(lambda state: (state.store_failure,), self._show_store_failure)
+
+    def start(self) -> None:
+        """Begin what needs the engine. Jobs wait for it, so call this once its loading has been started."""
+        watch = self._services.workspace.watch
+        watch(lambda state: (state.session,), self._check_source)
+        watch(lambda state: (state.session, state.page is Page.WELCOME), self._list_work)
+
+    def offer_unfinished_work(self) -> None:
+        """Offer the latest work of a window that did not close properly."""
+        workspace = self._services.workspace
+
+        def offer(info: WorkInfo | None) -> None:
+            if info is not None and workspace.state.session is None:
+                workspace.make_offer(
+                    Notice("work_unfinished", {"file": work_name(info), "work": info.id, "page": info.page}, True)
+                )
+
+        store = self._services.opening.automatic_store
+        self._services.runner.start("unfinished work", lambda _progress: store().unfinished(), offer)
+
+    def _show_offer(self, state: State) -> None:
+        offer = state.offer
+        if offer is None:
+            self._window.show_offer("")
+        else:
+            self._window.show_offer(sentence(offer), self._answers(offer), warning=offer.warning)
+
+    def _answers(self, offer: Notice) -> Actions:
+        opening, workspace = self._services.opening, self._services.workspace
+        work_id, dismiss = str(offer.parameters.get("work")), partial(workspace.make_offer, None)
+        answer: tuple[str, Callable[[], object]]
+        match offer.code:
+            case "work_unfinished":
+                page = next((page for page in Page if page == offer.parameters["page"] != Page.WELCOME), Page.DATA)
+                return [
+                    (_("Restore"), partial(self._resume, work_id, page)),
+                    (_("Not now"), partial(self._decline, work_id)),
+                ]
+            case "work_resumed" | "work_refreshed" if workspace.state.data_path is not None:
+                answer = (_("Start afresh"), partial(opening.before_closing, self._start_afresh))
+            case "project_resumed":
+                answer = (_("Open it as it was saved"), partial(opening.before_closing, self._open_as_saved))
+            case "source_has_changed":
+                answer = (_("Refresh"), opening.refresh)
+            case "similar_work":
+                bring = partial(opening.open_work, work_id, Source(workspace.state.data_path))
+                answer = (_("Bring them over"), partial(opening.before_closing, bring))
+            case _:
+                return [(_("Dismiss"), dismiss)]
+        return [answer, (_("Dismiss"), dismiss)]
+
+    def _show_store_failure(self, state: State) -> None:
+        storing = self._services.storing
+        actions: Actions = [
+            (_("Save project…"), partial(storing.save_project, ask_name=True)),
+            (_("Try again"), storing.store),
+        ]
+        self._window.show_store_failure(sentence(state.store_failure) if state.store_failure else "", actions)
+
+    def _resume(self, work_id: str, page: Page = Page.DATA) -> None:
+        opening = self._services.opening
+        opening.before_closing(partial(opening.open_work, work_id, None, page))
+
+    def _decline(self, work_id: str) -> None:
+        self._services.workspace.make_offer(None)
+        self._services.opening.automatic_store().mark_closed(work_id)
+
+    def _start_afresh(self) -> None:
+        self._services.opening.open_data(Source(self._services.workspace.state.data_path), resume=False)
+
+    def _open_as_saved(self) -> None:
+        session = self._services.workspace.state.session
+        if session is not None and session.info.project_file is not None:
+            self._services.opening.open_project(Path(session.info.project_file.path), resume=False)
+
+    def _replace_data(self) -> None:
+        if path := self._services.dialogs.file_to_open(_("The newer version of the data"), TABLES):
+            self._services.opening.refresh(Source(str(path.absolute())))
+
+    def _check_source(self, _cause: object = None) -> None:
+        """Offer to refresh if the source's content is no longer what was read."""
+        workspace, watcher = self._services.workspace, self._source_watcher
+        session, path = workspace.state.session, workspace.state.data_path
+        # A program that saves by replacing the file ends the watch on it, so it is renewed each time.
+        if watched := [*watcher.files(), *watcher.directories()]:
+            watcher.removePaths(watched)
+        if session is None or path is None:
+            return
+        if Path(path).exists():
+            watcher.addPath(path)
+
+        def offer(has_changed: bool) -> None:
+            if has_changed and workspace.state.session is session:
+                workspace.make_offer(Notice("source_has_changed", {"file": Path(path).name}, warning=True))
+
+        self._services.runner.start("checking the source", session.source_has_changed, offer)
+
+    def _list_work(self, _state: object = None) -> None:
+        store = self._services.opening.automatic_store
+        self._services.runner.start("listing work", lambda _progress: store().listing(), self._show_work)
+
+    def _show_work(self, listing: list[WorkInfo]) -> None:
+        session, menu = self._services.workspace.state.session, self._window.commands.earlier_work
+        others = [info for info in listing if session is None or info.id != session.info.id]
+        menu.clear()
+        menu.setEnabled(bool(others))
+        for info in others:
+            menu.addAction(literal(work_title(info)), partial(self._resume, info.id))
+        without_file = [info for info in others if info.path is None and info.project_file is None]
+        self._welcome.show_unfiled_work([(work_title(info), info.id) for info in without_file])
+
+    def _forget(self) -> None:
+        question = _("Forget all files and the work on them?")
+        consequence = _(
+            "The edits, labels, models and history that were stored automatically are deleted for good. "
+            "Your own files, saved projects and whatever is open stay as they are."
+        )
+        if not self._services.dialogs.confirm(question, consequence):
+            return
+        self._services.preferences.forget_files()
+        self._welcome.show_recent([])
+        store = self._services.opening.automatic_store
+        self._services.runner.start("forgetting", lambda _progress: store().forget_all(), self._list_work)

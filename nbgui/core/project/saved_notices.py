@@ -1,0 +1,43 @@
+"""A model's notices in a form that can be saved. Their parameters are of several types, so each is tagged."""
+
+from typing import Any
+
+import msgspec
+from msgspec import field
+
+from nbgui.core.messages import Notice
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.saved import Saved
+from nbgui.core.settings import Family, Settings, Variant
+
+_TYPES: dict[str, type] = {"settings": Settings, "summary": ValidationSummary, "variant": Variant, "family": Family}
+
+
+class SavedNotice(Saved, frozen=True):
+    code: str = field(name="code")
+    parameters: dict[str, tuple[str, Any]] = field(name="parameters")
+    """By name: the tag of the value's type, and the value as JSON."""
+    warning: bool = field(name="warning")
+
+    def __post_init__(self) -> None:
+        self.notice()  # raises if a parameter is not of its type
+
+    @classmethod
+    def of(cls, notice: Notice) -> "SavedNotice":
+        return cls(notice.code, {name: _tagged(value) for name, value in notice.parameters.items()}, notice.warning)
+
+    def notice(self) -> Notice:
+        return Notice(self.code, {name: _value(*tagged) for name, tagged in self.parameters.items()}, self.warning)
+
+
+def _tagged(value: object) -> tuple[str, Any]:
+    if isinstance(value, Notice):
+        return "notice", msgspec.to_builtins(SavedNotice.of(value))
+    tag = next((tag for tag, kind in _TYPES.items() if isinstance(value, kind)), "plain")
+    return tag, msgspec.to_builtins(value, enc_hook=lambda number: number.item())  # NumPy's numbers
+
+
+def _value(tag: str, value: Any) -> object:
+    if tag == "notice":
+        return msgspec.convert(value, SavedNotice).notice()
+    return msgspec.convert(value, _TYPES[tag]) if tag in _TYPES else value

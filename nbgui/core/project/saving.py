@@ -1,0 +1,26 @@
+"""Saves the open work as a project file."""
+
+from pathlib import Path
+
+from nbgui.core.choices import Source
+from nbgui.core.messages import Refusal
+from nbgui.core.project.fingerprints import fingerprint_of
+from nbgui.core.project.project_file import ProjectContent, save_project
+from nbgui.core.project.session import Session
+from nbgui.core.project.store import ProjectFile
+from nbgui.core.runtime.progress import Progress
+
+
+def save_session(session: Session, path: Path, progress: Progress, *, may_replace_changes: bool) -> None:
+    """Write the project with its models and cells.
+
+    Without `may_replace_changes`, refuse if someone else has saved to the file since this window read or wrote it.
+    """
+    known = session.info.project_file
+    if not may_replace_changes and known and fingerprint_of(Source(str(path)), progress) not in ("", known.fingerprint):
+        raise Refusal("project_changed", file=path.name)
+    project, dataset = session.snapshot()
+    models = {model_id: session.model_content(model_id) for model_id in progress.each(sorted(project.model_ids))}
+    stored = {model_id: content for model_id, content in models.items() if content is not None}
+    fingerprint = save_project(ProjectContent(project, dataset.raw if dataset else None, stored), path)
+    session.note_saving(project, ProjectFile(str(path), fingerprint))

@@ -1,0 +1,39 @@
+"""Edits as tables: those just made, before the data has caught up, and those that are set aside."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.data.cells.patching import patch_cells
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.edits import UnplacedEdit
+from nbgui.presentation import formats
+from nbgui.presentation.grid import Grid, figures, texts
+from nbgui.presentation.language import _
+
+
+def with_cell(grid: Grid, row: int, field: int, text: str) -> Grid:
+    """Return the data grid with one cell changed."""
+    fields = list(grid.fields)
+    cells = patch_cells(Cells(fields[field].values), np.arange(grid.size), {row: text})
+    fields[field] = replace(fields[field], values=cells.strings)
+    return replace(grid, fields=fields)
+
+
+def unplaced_grid(edits: Sequence[UnplacedEdit]) -> Grid:
+    def change(edit: UnplacedEdit) -> str:
+        cells = [f"{name} = {cell}" for name, cell in edit.cells.items()]
+        return _(", ").join([*cells, *([_("Excluded")] if edit.is_excluded else [])])
+
+    def beginning(edit: UnplacedEdit) -> str:
+        return "" if edit.key is None else _(", ").join(filter(None, (edit.key.id, edit.key.hint)))
+
+    return Grid(
+        _("Set aside"),
+        [
+            figures(_("Old row"), [edit.position + 1 for edit in edits], formats.count),
+            texts(_("Change"), list(map(change, edits))),
+            texts(_("The row began"), list(map(beginning, edits))),
+        ],
+    )
