@@ -77,7 +77,7 @@ def test_a_test_file_with_other_labels_is_mapped(driver, page, write):
 def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_path):
     fitted_folds = driver.state.evaluation.fitted_folds
     driver.show_tab(page.tabs, page.costs)
-    page.costs.threshold.setValue(1)
+    page.costs.matrix.numbers.setData(page.costs.matrix.numbers.index(1, 0), "99")
     page.costs.unsure.setValue(95)
     driver.settle()
     assert driver.state.evaluation.fitted_folds is fitted_folds and len(driver.state.runs) == 1

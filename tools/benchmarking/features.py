@@ -18,6 +18,7 @@ from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Validation, Variant
@@ -25,6 +26,7 @@ from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
+from nbgui.presentation.classify.results_file import export_results
 from nbgui.presentation.explore.by_class import by_class_exhibit
 from nbgui.presentation.explore.columns import Bars, column_profile, ranking_grid
 from nbgui.presentation.explore.exhibits import Pick, in_class, rows_grid
@@ -34,7 +36,6 @@ from nbgui.presentation.explore.relationships import relationships
 from nbgui.presentation.explore.segments import segments_exhibit
 from nbgui.presentation.explore.two_columns import Cells, pair_view
 from nbgui.presentation.explore.words import telling_tables
-from nbgui.presentation.predictions import export_predictions
 from nbgui.presentation.report.content import Findings, report_blocks
 from nbgui.presentation.report.layout import as_html
 from tools.benchmarking.inputs import TARGET
@@ -75,7 +76,8 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Load", partial(load_model, model))
     again = measure("Read for a model", partial(_opened_for, classifier, data))
     measure("Update", partial(add_rows, classifier, again))
-    measure("Classify and export", partial(export_predictions, classifier, again, data.with_name("out.csv")))
+    for name, listing in (("Classify and export", Listing()), ("Classify and export, 3 reasons", Listing(reasons=3))):
+        measure(name, partial(export_results, classifier, again, listing, None, data.with_name("out.csv")))
     return timings
 
 

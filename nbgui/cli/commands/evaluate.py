@@ -7,6 +7,7 @@ import msgspec
 from nbgui.cli import options as given
 from nbgui.cli.inputs import open_with_settings
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
+from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
@@ -20,7 +21,8 @@ def run(options: Namespace, progress: Progress) -> None:
     dataset, settings = open_with_settings(options, progress.part(0, 0.4))
     evaluation = validate(dataset, settings, validation, progress.part(0.4, 1))
     check_named_classes(settings, evaluation.results.answers.classes)
-    print_notices([*dataset.notices, *evaluation.fitted_folds.notices])
+    idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress.quiet()))
+    print_notices([*dataset.notices, *evaluation.fitted_folds.notices, *idle])
     if options.json:
         print_json(_figures(evaluation))
         return

@@ -1,27 +1,38 @@
 """The controller of classifying many rows."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.classify.summary import SummaryController, current_batch
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
+from nbgui.core.explain.reasons import has_reasons
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Batch, Lane, Page, Problem, State
 from nbgui.presentation import names
+from nbgui.presentation.classify.results_file import export_results
+from nbgui.presentation.classify.results_grid import predictions_grid, row_name
 from nbgui.presentation.data.data_tables import data_summary
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
-from nbgui.presentation.predictions import export_predictions, predictions_grid
+from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
 from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.widgets.basics import allow
+
+_USUAL_TOP = 500
+_USUAL_REASONS = 3
 
 
 class BatchController(QObject):
@@ -29,13 +40,19 @@ class BatchController(QObject):
         super().__init__(page)
         self._page, self._tab, self._services = page, page.batch, services
         self._shown: Batch | None = None
+        self._listing = Listing()
+        SummaryController(page, services)
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
         tab.type.clicked.connect(self._type)
         tab.reading.clicked.connect(self._ask_reading)
         tab.export.clicked.connect(self._export)
         tab.notices.fix_chosen.connect(self._read_again)
+        tab.rank.chosen.connect(self._rank)
+        tab.top.entered.connect(lambda top: self._list(replace(self._listing, top=top)))
+        tab.reasons.chosen.connect(lambda count: self._list(replace(self._listing, reasons=count)))
         tab.results.cell_chosen.connect(self._explain)
+        tab.results.model.modelReset.connect(self._explain)
         # The table's own export would have translated headings and only the rows that are held.
         tab.results.export_requested.disconnect()
         tab.results.export_requested.connect(self._export)
@@ -54,7 +71,9 @@ class BatchController(QObject):
             return Batch(dataset, classify_table(classifier, dataset.table, progress.part(0.7, 1)), model.id)
 
         def done(batch: Batch) -> None:
-            workspace.accept_batch(batch)
+            before = workspace.state.batch
+            split_by = before.split_by if before and before.split_by in batch.dataset.table.columns else None
+            workspace.accept_batch(replace(batch, split_by=split_by))
             self._follow_model(workspace.state)
 
         def refused(notice: Notice) -> None:
@@ -69,7 +88,7 @@ class BatchController(QObject):
         if (
             state.batch is None
             or state.classifier is None
-            or _is_current(state)
+            or current_batch(state)
             or self._services.runner.is_running(Lane.BATCH)
         ):
             return
@@ -78,7 +97,7 @@ class BatchController(QObject):
         self.classify(dataset.source, dataset.choices, dataset if same_reading else None)
 
     def _show(self, state: State) -> None:
-        tab, batch, runner = self._tab, state.batch if _is_current(state) else None, self._services.runner
+        tab, batch, runner = self._tab, current_batch(state), self._services.runner
         tab.export.allow("" if batch else _("Open, paste or type some rows first."))
         tab.reading.setVisible(batch is not None)
         tab.summary.setText(
@@ -89,15 +108,38 @@ class BatchController(QObject):
             runner.cancel("results")
             tab.body.show_content(False)
             tab.results.show_grid(NO_GRID)
-        elif batch is not self._shown:
-            runner.start(
-                "results", lambda _progress: predictions_grid(batch.classified), partial(self._show_results, batch)
-            )
+        elif self._shown is None or batch.classified is not self._shown.classified:
+            is_kept = self._listing.rank in (None, *batch.classified.answers.classes)
+            self._list(self._listing if is_kept else Listing())
+
+    def _rank(self, name: str | None) -> None:
+        """Ranking starts a call list, which is short and gives reasons."""
+        listing = self._listing
+        if name is None:
+            listing = replace(listing, top=None)
+        elif listing.rank is None:
+            listing = replace(listing, top=_USUAL_TOP, reasons=listing.reasons or _USUAL_REASONS)
+        self._list(replace(listing, rank=name))
+
+    def _list(self, listing: Listing) -> None:
+        tab, batch = self._tab, current_batch(self._services.workspace.state)
+        if batch is None:
+            return
+        can_explain = has_reasons(batch.classified.classifier)
+        allow(tab.reasons, "" if can_explain else sentence(Notice("no_reasons")))
+        listing = self._listing = listing if can_explain else replace(listing, reasons=0)
+        tab.rank.offer([(None, _("File order")), *((name, name) for name in batch.classified.answers.classes)])
+        tab.rank.show_value(listing.rank)
+        tab.top_box.setVisible(listing.top is not None)
+        tab.top.show_value(listing.top or _USUAL_TOP)
+        tab.reasons.show_value(listing.reasons)
+        work = partial(predictions_grid, batch.classified, listing)
+        label = _("Finding the reasons…") if listing.reasons else ""
+        self._services.runner.start("results", work, partial(self._show_results, batch), label=label)
 
     def _show_results(self, batch: Batch, grid: Grid) -> None:
         tab, self._shown = self._tab, batch
         tab.body.show_content(True)
-        tab.notices.show_notices(batch.dataset.notices)
         tab.results.show_grid(grid)
         if len(tab.results.model.rows):
             tab.results.select(int(tab.results.model.rows[0]))
@@ -106,9 +148,12 @@ class BatchController(QObject):
     def _explain(self) -> None:
         row, classifier = self._tab.results.current_row, self._services.workspace.state.classifier
         if self._shown is None or row is None or classifier is None:
+            self._tab.explained.setText("")
             explain_into(self._tab.verdict, self._services.runner, None)
             return
         classified = self._shown.classified
+        self._tab.explained.setText(row_name(classified.table, row))
+        self._tab.verdict.show_verdict(None)
 
         def find(_progress: Progress) -> tuple[Classifier, Table]:
             return classified.classifier, classified.table.take(slice(row, row + 1))
@@ -147,12 +192,14 @@ class BatchController(QObject):
             self.classify(self._shown.dataset.source, choices)
 
     def _export(self) -> None:
-        if (batch := self._shown) is not None:
-            exports = self._services.exports
-            path = exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL], batch.dataset.source.path)
-            exports.write(path, partial(export_predictions, batch.classified.classifier, batch.dataset))
+        state, exports, listing = self._services.workspace.state, self._services.exports, self._listing
+        batch, classifier = current_batch(state), state.classifier
+        if batch is None or classifier is None:
+            return
 
+        def work(path: Path, progress: Progress) -> list[Notice]:
+            return export_results(classifier, batch.dataset, listing, batch.split_by, path, progress)[1]
 
-def _is_current(state: State) -> bool:
-    batch = state.batch
-    return batch is not None and (batch.model_id, batch.classified.classifier.settings) == state.parameters
+        exports.write(
+            exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL], batch.dataset.source.path), work
+        )

@@ -5,14 +5,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.model.decisions import cost_matrix, costs_for_threshold, costs_of, threshold_of
+from nbgui.core.model.decisions import cost_matrix, costs_of, cut_off_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.models.state import Page, State
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.evaluation_tables import confusion_grid
+from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.grid import NO_GRID
-from nbgui.presentation.language import _
-from nbgui.views.pages.evaluate_tabs import CostsTab
+from nbgui.presentation.language import _, sentences
+from nbgui.views.pages.evaluate_costs import CostsTab
 
 _MOST_CLASSES_SHOWN = 8
 
@@ -22,7 +23,6 @@ class CostsController(QObject):
         super().__init__(tab)
         self._tab, self._workspace = tab, services.workspace
         tab.matrix.numbers.edited.connect(lambda: self._set_costs(tab.matrix.numbers.numbers))
-        tab.threshold.moved.connect(lambda percent: self._set_costs(costs_for_threshold(percent / 100)))
         tab.reset.clicked.connect(lambda: self._decide(costs={}))
         tab.unsure.moved.connect(lambda percent: self._decide(unsure_below=percent / 100))
         self._workspace.watch(lambda state: state.parameters, self._show_decision, Page.EVALUATE)
@@ -36,14 +36,10 @@ class CostsController(QObject):
         tab.matrix.numbers.show(classes, classes, costs)
         tab.matrix.fit_rows(_MOST_CLASSES_SHOWN)
         tab.reset.allow("" if decision.costs else _("They are equal already."))
-        tab.two_classes.setVisible(len(classes) == 2)
-        if len(classes) == 2:
-            threshold = threshold_of(costs)
-            tab.threshold.show_value(round(threshold * 100))
-            rule = _("Answer “{name}” when its probability is above {threshold}")
-            tab.threshold_text.setText(
-                rule.format(name=formats.shortened(classes[1]), threshold=formats.percent(threshold, 0))
-            )
+        cut_off = cut_off_of(classes, decision, state.classifier.statistics.class_weights)
+        said = "" if cut_off is None else cut_off_sentence(cut_off.name, cut_off.probability)
+        overrules = _("It was set on the Cut-off tab, and overrules these costs.") if decision.cut_off else ""
+        tab.cut_off.say(sentences(said, overrules))
         tab.unsure.show_value(round(decision.unsure_below * 100))
         level = _("Unsure below {level} confidence").format(level=formats.percent(decision.unsure_below, 0))
         tab.unsure_text.setText(level if decision.unsure_below else _("Off: every row gets an answer"))

@@ -6,12 +6,13 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.evaluate.cut_off import CutOffController
 from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.services import Services
 from nbgui.core.choices import ReadOptions
 from nbgui.core.evaluation.time_order import ordering_columns
 from nbgui.core.messages import Notice
-from nbgui.core.settings import Method, Validation
+from nbgui.core.settings import Method, Validation, Variant
 from nbgui.core.workflows.validate import accuracy_by_smoothing
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.evaluate import evaluation_tables as tables
@@ -32,6 +33,7 @@ class EvaluateController(QObject):
         self._page, self._services, self._validate_now = page, services, validate_now
         self._accuracies: dict[float, float] = {}
         self._swept: object = None
+        CutOffController(page, services)
         page.method.changed.connect(self._change_method)
         page.method.test_file.clicked.connect(self._choose_test_file)
         page.method.test_reading.clicked.connect(self._ask_reading)
@@ -123,6 +125,7 @@ class EvaluateController(QObject):
     def _show_results(self, state: State) -> None:
         page, evaluation = self._page, state.evaluation
         page.per_class.show_grid(tables.per_class_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
+        page.intervals.show_grid(tables.intervals_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
         page.reliability.show_grid(tables.reliability_grid(evaluation.record) if evaluation else NO_GRID)
         classes_before = page.curve_class.count()
         page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
@@ -147,7 +150,7 @@ class EvaluateController(QObject):
         ):
             self._swept = evaluation
             self._show_sweep({})
-            if evaluation.fitted_folds.settings.is_tuned:
+            if evaluation.fitted_folds.settings.variant is Variant.ADDITIVE:
                 runner.cancel("sweep")
                 self._show_sweep({}, _("Learned weights belong to one λ, so there is no such curve for this model."))
             else:
@@ -165,6 +168,10 @@ class EvaluateController(QObject):
         current = self._services.workspace.state.settings.smoothing
         page.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None, excuse)
         page.best_smoothing.setVisible(bool(accuracies))
+        classifier = self._services.workspace.state.classifier
+        has_weights = bool(accuracies) and classifier is not None and classifier.tuning is not None
+        held = _("The learned weights are held as they are here. They are fitted again for the λ that you choose.")
+        page.smoothing_note.setText(held if has_weights else "")
         if accuracies:
             page.best_smoothing.setText(_("Use the best: λ = {smoothing:g}").format(smoothing=self._best_smoothing()))
 

@@ -63,7 +63,7 @@ class ValidationController(QObject):
         elif _is_wanted(state):
             before = state.evaluated
             self.run(_PAUSE_SECONDS if before and before.settings.smoothing != state.settings.smoothing else 0.0)
-        elif state.settings.variant is not Variant.BEST:
+        elif state.settings.variant is not Variant.ADDITIVE:
             self._runner.cancel(Lane.VALIDATION)
 
     def _decide(self, state: State) -> None:
@@ -78,6 +78,8 @@ class ValidationController(QObject):
 
 
 def _is_wanted(state: State) -> bool:
-    """A searched model has its headline already, and is slow to validate, so that waits until it is asked for."""
-    is_quick = state.settings.variant is not Variant.BEST
+    """A searched model is slow to fit again, so that waits until the details are asked for, or its accuracy is lost."""
+    is_quick = state.settings.variant is not Variant.ADDITIVE or state.validation.method is Method.TEST_FILE
+    if state.classifier is not None and state.validation.method is Method.SET_ASIDE:
+        is_quick = is_quick or state.classifier.record is None
     return Lane.TRAINING not in state.busy and (is_quick or state.page is Page.EVALUATE)

@@ -1,6 +1,6 @@
 """Rows to score, and rows to learn from."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -31,7 +31,7 @@ class Cases:
         return len(range(len(self.table))[self.rows] if isinstance(self.rows, slice) else self.rows)
 
     @locked_cached_property
-    def binned(self) -> dict[tuple[str, tuple[float, ...]], Ints]:
+    def binned(self) -> dict[Hashable, Ints]:
         """A cache of these rows' bins by column and edges, since many tables of a weighted model share them."""
         return {}
 

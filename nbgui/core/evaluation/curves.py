@@ -10,6 +10,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, blocks, share
 _MOST_POINTS = 400
 _CALIBRATION_BINS = 10
 _DECILES = np.arange(1, 11) / 10
+_PERCENTILES = np.arange(1, 101) / 100
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,21 @@ def ranking_of(results: Results, index: int) -> Ranking | None:
         concordant += (negatives.below(scores) + negatives.below(scores, or_equal=True)) @ positives.weights[rows] / 2
     auc = float(concordant / (positives.total * negatives.total))
     return Ranking(auc, tuple(_gains(positives, negatives, _DECILES).tolist()))
+
+
+def gains_curve(results: Results, index: int) -> Curve | None:
+    """The share of a class that is in the top 1%, 2% … 100% of the rows, or None where the AUC is undefined."""
+    sides = _scores_by_truth(results, index)
+    return None if sides is None else Curve(_PERCENTILES, _gains(*sides, _PERCENTILES))
+
+
+def probability_at_top(results: Results, index: int, top: float) -> float:
+    """The cut-off that flags about the `top` share of the rows for one class, rounded to the fewest digits that do."""
+    scores = results.answers.probabilities[index]
+    edge = float(np.quantile(scores, 1 - top, weights=results.weights, method="inverted_cdf"))
+    flagged = np.count_nonzero(scores > edge)
+    rounded = (round(edge, digits) for digits in range(3, 17))
+    return next((one for one in rounded if abs(np.count_nonzero(scores > one) - flagged) <= len(scores) / 200), edge)
 
 
 def class_curves(results: Results, index: int) -> ClassCurves | None:

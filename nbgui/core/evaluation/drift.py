@@ -113,7 +113,7 @@ def _bags_with_known_words(classifier: Classifier, cases: Cases) -> Iterator[tup
             continue
         done.add(feature.column)
         bag = feature.read_unweighted(cases)
-        is_known = np.append(feature.known(counts[0].counts.sum(0)), False)
+        is_known = np.append(feature.vocabulary(counts), False)
         yield bag, is_known[positions_in(counts[0].axes[0], bag.labels)]
 
 

@@ -4,8 +4,10 @@ import numpy as np
 from msgspec import field
 
 from nbgui.core.evaluation.curves import Ranking, ranking_of
+from nbgui.core.evaluation.intervals import auc_interval
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import cost_matrix
+from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
@@ -14,6 +16,8 @@ from nbgui.core.saved import Saved
 SMALLEST_PROBABILITY = 1e-15
 _MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities
 
+Interval = tuple[float, float]
+
 
 class ClassMetrics(Saved, frozen=True):
     precision: float | None = field(name="precision")
@@ -21,6 +25,12 @@ class ClassMetrics(Saved, frozen=True):
     f1: float | None = field(name="f1")
     auc: float | None = field(name="auc")
     support: float = field(name="support")
+    specificity: float | None = field(name="specificity")
+    """Recall is the sensitivity."""
+    sensitivity_interval: Interval | None = field(name="sensitivity_interval", default=None)
+    specificity_interval: Interval | None = field(name="specificity_interval", default=None)
+    auc_interval: Interval | None = field(name="auc_interval", default=None)
+    """All three are at 95%. An average has none."""
 
 
 class Metrics(Saved, frozen=True):
@@ -56,7 +66,7 @@ def measure(results: Results, before: Metrics | None = None, progress: Progress 
         areas = [metrics.auc for metrics in before.per_class.values()]
         gains = list(before.gains.values())
     per_class = [
-        ClassMetrics(_ratio(hit, said), _ratio(hit, rows), _ratio(2 * hit, said + rows), area, float(rows))
+        _class_metrics(hit, said, rows, area, results)
         for hit, said, rows, area in zip(hits, answered, support, areas, strict=True)
     ]
     macro = _average(per_class, [1.0] * len(per_class))
@@ -77,6 +87,26 @@ def measure(results: Results, before: Metrics | None = None, progress: Progress 
         sure_share=float(sure / total),
         sure_accuracy=_ratio(sure_and_right, sure),
         gains=dict(zip(results.classes, gains, strict=True)),
+    )
+
+
+def _class_metrics(hits: float, answered: float, support: float, auc: float | None, results: Results) -> ClassMetrics:
+    record = results.record
+    others = max(record.rows - support, 0.0)
+    recall = _ratio(hits, support)
+    false_positive_rate = _ratio(answered - hits, others)
+    specificity = None if false_positive_rate is None else float(np.clip(1 - false_positive_rate, 0, 1))
+    positives, negatives = (float(rows * record.sample_size / record.rows) for rows in (support, others))
+    return ClassMetrics(
+        precision=_ratio(hits, answered),
+        recall=recall,
+        f1=_ratio(2 * hits, answered + support),
+        auc=auc,
+        support=float(support),
+        specificity=specificity,
+        sensitivity_interval=None if recall is None else wilson_interval(recall, positives),
+        specificity_interval=None if specificity is None else wilson_interval(specificity, negatives),
+        auc_interval=None if auc is None else auc_interval(auc, positives, negatives),
     )
 
 
@@ -104,4 +134,4 @@ def _average(per_class: list[ClassMetrics], weights: list[float]) -> ClassMetric
         return _ratio(sum(value * weight for value, weight in defined), sum(weight for _, weight in defined))
 
     support = sum(metrics.support for metrics in per_class)
-    return ClassMetrics(mean("precision"), mean("recall"), mean("f1"), mean("auc"), support)
+    return ClassMetrics(mean("precision"), mean("recall"), mean("f1"), mean("auc"), support, mean("specificity"))

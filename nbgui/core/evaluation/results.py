@@ -7,10 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from nbgui.core.model.decisions import Answers, cost_matrix, threshold_of
+from nbgui.core.model.decisions import Answers, cut_off_of
 from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks
 from nbgui.core.settings import Decision
+
+_MOST_CLASSES_KEPT = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,7 @@ class Results:
         total = self.confusion.sum()
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
         classes, decision = self.answers.classes, self.answers.decision
-        has_cut_off = len(classes) == 2 and bool(decision.costs)
+        cut_off = cut_off_of(classes, decision, support)
         return ValidationSummary(
             rows=float(total),
             accuracy=min(float(np.trace(self.confusion) / total), 1.0),
@@ -80,8 +82,9 @@ class Results:
             seen_rows=0.0 if self.seen is None else self.total(self.seen),
             unseen_accuracy=self._unseen_accuracy(),
             drifts_with=self.drifts_with,
-            uses_costs=bool(decision.costs),
-            cut_off=(classes[1], threshold_of(cost_matrix(classes, decision))) if has_cut_off else None,
+            uses_costs=bool(decision.costs or decision.cut_off),
+            cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
+            confusion=self._named_confusion(),
         )
 
     def total(self, rows: Flags) -> float:
@@ -101,6 +104,16 @@ class Results:
         """The mistakes, those whose given class the model finds least probable first."""
         wrong = np.flatnonzero(~self.right & (self.answers.chosen >= 0))
         return wrong[np.argsort(self.truth_probability[wrong], kind="stable")]
+
+    def _named_confusion(self) -> dict[str, dict[str, float]]:
+        classes = self.answers.classes
+        if len(classes) > _MOST_CLASSES_KEPT:
+            return {}
+        return {
+            truth: {answer: count for answer, count in zip(classes, counts, strict=False) if count}
+            for truth, counts in zip(classes, self.confusion.tolist(), strict=False)
+            if any(counts)
+        }
 
     def _unseen_accuracy(self) -> float | None:
         if self.seen is None or self.seen.all() or not self.seen.any():

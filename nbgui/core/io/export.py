@@ -3,10 +3,11 @@
 import codecs
 import math
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
@@ -40,12 +41,18 @@ class Sheet:
     """At least one; all with the same headings."""
     numeric: frozenset[str] = frozenset()
     """Columns of text in which Excel should get the plain numbers as numbers."""
+    percents: frozenset[str] = frozenset()
+    """Columns of shares, which Excel shows as percentages."""
+    charted: str | None = None
+    """A column that Excel also draws as bars, named by the columns of text at the left."""
+    notes: Sequence[str] = ()
+    """Sentences that Excel shows under the table."""
 
 
-def export(path: Path, sheet: Sheet) -> None:
-    """Write a sheet as CSV or Excel, according to the ending of the name."""
+def export(path: Path, sheet: Sheet, more: Iterable[Sheet] = ()) -> None:
+    """Write a sheet as CSV or Excel, according to the ending of the name. Excel also gets `more`, after it."""
     if path.suffix.lower() == ".xlsx":
-        export_workbook(path, [sheet], low_memory=True)
+        export_workbook(path, chain([sheet], more), low_memory=True)
         return
     if path.suffix.lower() != ".csv":
         raise Refusal("wrong_ending", file=path.name, endings=(".csv", ".xlsx"))
@@ -59,6 +66,14 @@ def export_workbook(path: Path, sheets: Iterable[Sheet], *, low_memory: bool = F
 
     With `low_memory` the rows go straight to disk. That keeps a file open for each sheet, so it suits a few long ones.
     """
+    with new_workbook(path, low_memory=low_memory) as (workbook, packed):
+        for sheet in sheets:
+            _write_sheet(workbook, replace(sheet, batches=packed.watching(sheet.batches)))
+
+
+@contextmanager
+def new_workbook(path: Path, *, low_memory: bool = False) -> Iterator[tuple[Any, "_Interruptible"]]:
+    """Open an XlsxWriter workbook and its stream. The file is replaced only once the workbook is complete."""
     import xlsxwriter
 
     if path.suffix.lower() != ".xlsx":
@@ -67,8 +82,7 @@ def export_workbook(path: Path, sheets: Iterable[Sheet], *, low_memory: bool = F
         packed = _Interruptible(stream)
         workbook = xlsxwriter.Workbook(packed, {"constant_memory": low_memory, "tmpdir": scratch, "use_zip64": True})
         try:
-            for sheet in sheets:
-                _write_sheet(workbook, replace(sheet, batches=packed.watching(sheet.batches)))
+            yield workbook, packed
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -154,30 +168,61 @@ def _write_sheet(workbook: Any, sheet: Sheet) -> None:
         if len(headings) > EXCEL_COLUMNS:
             raise Refusal("too_wide_for_excel", columns=len(headings), limit=EXCEL_COLUMNS)
         numeric = [heading in sheet.numeric for heading in headings]
-        worksheet = worksheet or _new_worksheet(workbook, sheet.name, headings)
+        worksheet = worksheet or _new_worksheet(workbook, sheet, headings)
         for row in zip(*(column.to_pylist() for column in progress.each(table.columns)), strict=True):
             progress.check()
             line = written % (EXCEL_ROWS - 1) + 1
             if line == 1 and written:
-                worksheet = _new_worksheet(workbook, sheet.name, headings)
+                worksheet = _new_worksheet(workbook, sheet, headings)
             written += 1
             for index, cell in enumerate(row):
                 if not _write_cell(worksheet, line, index, cell, numeric[index]):
                     raise Refusal("too_long_for_excel", row=written, column=headings[index], limit=EXCEL_CELL_LENGTH)
+    for line, note in enumerate(sheet.notes, written + 2):
+        write_text(worksheet, line, 0, note)
+    if sheet.charted is not None and written:
+        _add_chart(workbook, worksheet, table, sheet.charted, written)
 
 
-def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
+def _add_chart(workbook: Any, worksheet: Any, table: pa.Table, heading: str, rows: int) -> None:
+    """Draw one column of a worksheet as bars, beside its table."""
+    last_label = next(index for index, kind in enumerate(table.schema.types) if pa.types.is_floating(kind)) - 1
+    charted = len(table.column_names) - 1 - table.column_names[::-1].index(heading)
+    chart = workbook.add_chart({"type": "bar"})
+    chart.add_series(
+        {
+            "categories": [worksheet.name, 1, 0, rows, last_label],
+            "values": [worksheet.name, 1, charted, rows, charted],
+            "gap": 50,
+        }
+    )
+    chart.set_title({"none": True})
+    chart.set_legend({"none": True})
+    chart.set_x_axis({"name": heading, "num_format": "0%", "min": 0})
+    chart.set_y_axis({"reverse": True})
+    chart.set_size({"width": 560, "height": 160 + 20 * rows})
+    worksheet.insert_chart(1, table.num_columns + 1, chart)
+
+
+def add_worksheet(workbook: Any, name: str) -> Any:
+    """Add a worksheet under the nearest name that Excel allows and that is still free."""
     plain = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", name).strip()
     # Excel counts a name's length in UTF-16 units, of which an emoji takes two.
     stem = plain.encode("utf-16-le")[: 2 * _LONGEST_SHEET_STEM].decode("utf-16-le", "ignore").strip() or "Sheet"
     taken = {worksheet.name.lower() for worksheet in workbook.worksheets()} | {"history"}
     names = (stem if number == 1 else f"{stem} ({number})" for number in range(1, len(taken) + 2))
-    worksheet = workbook.add_worksheet(next(name for name in names if name.lower() not in taken))
+    return workbook.add_worksheet(next(name for name in names if name.lower() not in taken))
+
+
+def _new_worksheet(workbook: Any, sheet: Sheet, headings: list[str]) -> Any:
+    worksheet = add_worksheet(workbook, sheet.name)
     worksheet.freeze_panes(1, 0)
     worksheet.set_column(0, len(headings) - 1, 16)
     bold = workbook.add_format({"bold": True})
     for index, heading in enumerate(headings):
-        if not _write_text(worksheet, 0, index, heading, bold):
+        if heading in sheet.percents:
+            worksheet.set_column(index, index, 16, workbook.add_format({"num_format": "0.0%"}))
+        if not write_text(worksheet, 0, index, heading, bold):
             raise Refusal("too_long_for_excel", row=0, column=heading[:40], limit=EXCEL_CELL_LENGTH)
     return worksheet
 
@@ -185,7 +230,7 @@ def _new_worksheet(workbook: Any, name: str, headings: list[str]) -> Any:
 def _write_cell(worksheet: Any, line: int, index: int, cell: str | float | None, numeric: bool) -> bool:
     """Write one cell, and return False if it is too long for Excel."""
     if isinstance(cell, str) and not (numeric and _is_exact_number(cell)):
-        return not cell or _write_text(worksheet, line, index, cell)
+        return not cell or write_text(worksheet, line, index, cell)
     if cell is not None and math.isfinite(number := float(cell)):
         worksheet.write_number(line, index, number)
     elif cell is not None:
@@ -197,7 +242,8 @@ def _is_exact_number(cell: str) -> bool:
     return bool(_EXACT_NUMBER.fullmatch(cell)) and len(cell.replace(".", "").strip("-0")) <= _DIGITS_OF_A_FLOAT
 
 
-def _write_text(worksheet: Any, line: int, index: int, text: str, *style: Any) -> bool:
+def write_text(worksheet: Any, line: int, index: int, text: str, *style: Any) -> bool:
+    """Write text as text, and return False if it is too long for Excel."""
     if len(text) > EXCEL_CELL_LENGTH // 2 and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LENGTH:
         return False
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup

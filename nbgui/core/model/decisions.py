@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks, share
-from nbgui.core.settings import Decision
+from nbgui.core.settings import CutOff, Decision
 
 _TIE = 1e-12
 
@@ -34,10 +34,10 @@ class Answers:
     @classmethod
     def of(cls, classes: tuple[str, ...], probabilities: Floats, decision: Decision) -> Self:
         chosen, tied = np.empty(probabilities.shape[1], np.int32), np.empty(probabilities.shape[1], bool)
-        costs = _costs(classes, decision)
+        rule = _Rule.of(classes, decision)
         precedence = np.arange(len(classes), 0, -1, dtype=np.int16)[:, None]
         for rows in blocks(len(chosen), len(classes)):
-            best, answered = _best_classes(probabilities[:, rows], costs), probabilities[:, rows].any(0)
+            best, answered = rule.best_classes(probabilities[:, rows]), probabilities[:, rows].any(0)
             first = len(classes) - (best * precedence).max(0)  # quicker than argmax down the slow axis
             chosen[rows], tied[rows] = np.where(answered, first, -1), (best.sum(0, dtype=np.int16) > 1) & answered
         return cls(classes, probabilities, decision, chosen, tied)
@@ -56,7 +56,7 @@ class Answers:
 
     def best_classes(self, row: int) -> list[int]:
         """Return a row's answer, or every class that ties for it."""
-        best = _best_classes(self.probabilities[:, [row]], _costs(self.classes, self.decision))
+        best = _Rule.of(self.classes, self.decision).best_classes(self.probabilities[:, [row]])
         return np.flatnonzero(best).tolist() if self.chosen[row] >= 0 else []
 
 
@@ -78,24 +78,46 @@ def costs_of(classes: tuple[str, ...], matrix: Floats) -> dict[str, dict[str, fl
     return costs
 
 
-def threshold_of(costs: Floats) -> float:
-    """For two classes, return the probability of the second above which it is the answer."""
-    false_alarm, miss = max(costs[0, 1] - costs[0, 0], 0), max(costs[1, 0] - costs[1, 1], 0)
-    return float(false_alarm / (false_alarm + miss)) if false_alarm + miss else 0.5
+def cut_off_of(classes: tuple[str, ...], decision: Decision, sizes: Floats) -> CutOff | None:
+    """The cut-off that was set or, for the smaller of two classes, the one that follows from the costs."""
+    if decision.cut_off is not None and decision.cut_off.name in classes:
+        return decision.cut_off
+    if len(classes) != 2 or not decision.costs:
+        return None
+    costs = cost_matrix(classes, decision)
+    flagged = int(sizes[1] <= sizes[0])
+    other = 1 - flagged
+    false_alarm = max(costs[other, flagged] - costs[other, other], 0)
+    miss = max(costs[flagged, other] - costs[flagged, flagged], 0)
+    return CutOff(classes[flagged], float(false_alarm / (false_alarm + miss)) if false_alarm + miss else 0.5)
 
 
-def costs_for_threshold(threshold: float) -> Floats:
-    """Return the two-class cost matrix that gives this threshold. The cheaper mistake costs 1."""
-    cheaper = min(threshold, 1 - threshold)
-    return np.array([[0, threshold / cheaper], [(1 - threshold) / cheaper, 0]])
+@dataclass(frozen=True)
+class _Rule:
+    """A decision, for the classes of one model."""
 
+    costs: Floats | None
+    flagged: int | None
+    """The class of the cut-off."""
+    cut_off: float
 
-def _costs(classes: tuple[str, ...], decision: Decision) -> Floats | None:
-    return cost_matrix(classes, decision) if decision.costs else None
+    @classmethod
+    def of(cls, classes: tuple[str, ...], decision: Decision) -> Self:
+        costs = cost_matrix(classes, decision) if decision.costs else None
+        if decision.cut_off is None or decision.cut_off.name not in classes or len(classes) < 2:
+            return cls(costs, None, 0.0)
+        return cls(costs, classes.index(decision.cut_off.name), decision.cut_off.probability)
 
-
-def _best_classes(probabilities: Floats, costs: Floats | None) -> Flags:
-    if costs is None:
-        return np.asarray(probabilities >= probabilities.max(0) * (1 - _TIE))
-    expected = costs.T @ probabilities
-    return np.asarray(expected <= expected.min(0) * (1 + _TIE))
+    def best_classes(self, probabilities: Floats) -> Flags:
+        """Mark each row's answer, or all that tie for it. Only its cut-off decides about the flagged class."""
+        rivals = probabilities if self.costs is None else -(self.costs.T @ probabilities)
+        if self.flagged is not None:
+            rivals = rivals.copy()
+            rivals[self.flagged] = -np.inf
+        top = rivals.max(0)
+        best: Flags = rivals >= top - np.abs(top) * _TIE
+        if self.flagged is not None:
+            is_flagged = probabilities[self.flagged] > self.cut_off
+            best &= ~is_flagged
+            best[self.flagged] = is_flagged
+        return best

@@ -39,12 +39,16 @@ class ValidationSummary(Saved, frozen=True):
     uses_costs: bool = field(name="uses_costs", default=False)
     """The answers were those of least cost, which need not be the most probable."""
     cut_off: tuple[str, float] | None = field(name="cut_off", default=None)
-    """With costs and two classes: the second class, and the probability above which it was the answer."""
+    """A class and the probability above which it was the answer, if that was chosen or follows from the costs."""
+    confusion: dict[str, dict[str, float]] = field(name="confusion", default_factory=dict)
+    """Tested rows by true class and then answer, without the zeros. Empty if the classes are very many."""
 
     def __post_init__(self) -> None:
         shares = (self.accuracy, self.baseline, self.unseen_accuracy or 0, self.cut_off[1] if self.cut_off else 0)
         if not (0 < self.rows < 1e100 and 0 < self.sample_size < 1e100 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("not a share of some rows")
+        if not all(0 <= count < 1e100 for answers in self.confusion.values() for count in answers.values()):
+            raise ValueError("not counts of rows")
 
     @property
     def sample_size(self) -> float:

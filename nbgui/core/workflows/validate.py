@@ -22,6 +22,7 @@ from nbgui.core.evaluation.time_order import drifting_column, ordering_column
 from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import sampled
+from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
@@ -31,7 +32,8 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, take_rows
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation
+from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation, Variant
+from nbgui.core.workflows.checked_rows import on_checked_rows
 from nbgui.core.workflows.folds import fit_in_memory, fold_classifiers, outside
 from nbgui.core.workflows.train import fit, refuse_few_classes, train
 
@@ -126,6 +128,8 @@ def validate(dataset: Dataset, settings: Settings, validation: Validation, progr
     rows = labelled_rows(training, progress.part(0.02, 0.1), by=by)
     refuse_few_classes(rows.classes.to_pylist(), dataset)
     split = split_rows(rows, validation)
+    if validation.method is Method.FOLDS:
+        split = on_checked_rows(split, dataset)
     _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
     middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
@@ -195,7 +199,7 @@ def validate_model(
 
 @abandonable
 def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[float, float]:
-    """The accuracy of the same test at each λ in `SMOOTHINGS`, without counting again."""
+    """The accuracy of the same test at each λ in `SMOOTHINGS`, without counting again or refitting any weights."""
     fitted_folds, results = evaluation.fitted_folds, evaluation.results
     smoothings = sorted({*SMOOTHINGS, fitted_folds.settings.smoothing} - {0.0})
     classes, right = results.answers.classes, np.zeros(len(smoothings))
@@ -234,9 +238,10 @@ def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> Non
     """Refuse a leave-one-out that would take quadratic time, because each fold must read every row."""
     if split.fold_count <= MAX_FOLDS:
         return
-    if settings.is_tuned:
+    if settings.searches or settings.variant is Variant.ADDITIVE or can_use_unlabelled(dataset, settings):
         raise Refusal("too_many_to_tune", limit=MAX_FOLDS)
-    learns = any(term.learns for term in plan_terms(dataset, settings))
+    # Folds of a tuned model share what is learned before counting.
+    learns = not settings.is_tuned and any(term.learns for term in plan_terms(dataset, settings))
     if dataset.is_sample or (learns and split.fold_count > MAX_RELEARNED_FOLDS):
         limit = MAX_FOLDS if dataset.is_sample else MAX_RELEARNED_FOLDS
         raise Refusal("too_many_to_leave_out", rows=len(split.positions), limit=limit)

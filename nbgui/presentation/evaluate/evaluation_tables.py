@@ -1,5 +1,6 @@
 """A validation's results as sentences and tables."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.presentation import formats
+from nbgui.presentation.evaluate.cut_off import span
 from nbgui.presentation.evaluate.headlines import headline as headline
 from nbgui.presentation.evaluate.headlines import headline_detail as headline_detail
 from nbgui.presentation.evaluate.headlines import reliability as reliability
@@ -51,25 +53,50 @@ def per_class_grid(metrics: Metrics) -> Grid:
     rows = [*metrics.per_class.values(), metrics.macro, metrics.weighted]
     labels = strings_of([*metrics.per_class, _("Average"), _("Average, by rows")])
     classes = len(metrics.per_class)
+
+    def named(plain: str, term: str, values: list[float | None], about: str) -> Field:
+        """Plain words first, and the statistical term under them."""
+        name = _("{plain} ({term})").format(plain=plain, term=term)
+        return replace(figures(plain, values, formats.percent, about), caption=term, name=name)
+
     return Grid(
         _("Figures for each class"),
         [
             Field(_("Class"), labels, swatch=lambda row: row if row < classes else None),
-            figures(
-                _("Answers right (precision)"),
+            named(
+                _("Answers right"),
+                _("precision"),
                 [row.precision for row in rows],
-                formats.percent,
                 _("How often this answer is right when it is given."),
             ),
-            figures(
-                _("Rows found (recall)"),
+            named(
+                _("Rows found"),
+                _("recall, sensitivity"),
                 [row.recall for row in rows],
-                formats.percent,
                 _("The share of the class's rows that get this answer."),
             ),
-            figures(_("Both (F1)"), [row.f1 for row in rows], formats.percent, _("High only if both are high.")),
+            named(
+                _("Others cleared"),
+                _("specificity"),
+                [row.specificity for row in rows],
+                _("The share of the other classes' rows that do not get this answer."),
+            ),
+            figures("F1", [row.f1 for row in rows], formats.percent, _("High only if precision and recall both are.")),
             figures(_("AUC"), [row.auc for row in rows], formats.fixed),
             figures(_("Rows (support)"), [row.support for row in rows], formats.count),
+        ],
+    )
+
+
+def intervals_grid(metrics: Metrics) -> Grid:
+    rows = list(metrics.per_class.values())
+    return Grid(
+        _("Where the true figures likely lie (95% intervals)"),
+        [
+            class_names(_("Class"), list(metrics.per_class)),
+            texts(_("Sensitivity"), [span(row.sensitivity_interval) for row in rows]),
+            texts(_("Specificity"), [span(row.specificity_interval) for row in rows]),
+            texts(_("AUC"), [span(row.auc_interval, is_share=False) for row in rows]),
         ],
     )
 

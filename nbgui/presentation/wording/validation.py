@@ -1,4 +1,4 @@
-"""Sentences about validation."""
+"""Sentences about validation and about classified files."""
 
 from nbgui.presentation.language import N_
 
@@ -44,6 +44,21 @@ TEMPLATES = {
     "weights_are_repeats": N_(
         "The whole numbers in “{column}” count as repeats, so copies of one row both train and test. "
         "If they are survey weights or amounts, these figures are too good."
+    ),
+    "columns_shifted": N_(
+        "This file differs from the training rows in {columns}, so the answers may be less accurate than in the test."
+    ),
+    "rows_with_unseen_values": N_(
+        "{count} of the {rows} rows have a value that training never saw, in {columns}. Such a value gives no evidence."
+    ),
+    "rows_with_unknown_words": N_(
+        "In {count} of the {rows} rows, most of the words are unknown to the model, so their answers rest on little."
+    ),
+    "no_column_to_split_by": N_("There is no column “{column}” to split the summary by. The columns are {columns}."),
+    "top_needs_rank": N_("To keep the top rows, choose the class to rank them by."),
+    "rank_needs_top": N_("This file is too large to rank whole. Say how many of the top rows to keep."),
+    "no_reasons": N_(
+        "This variant averages several models, so no column has an effect of its own to give as a reason."
     ),
     "no_test_file": N_("Choose the test file first."),
     "unknown_test_labels": N_(

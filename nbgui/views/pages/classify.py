@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QWidget
 from nbgui.presentation.language import _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.case_form import CaseForm
+from nbgui.views.pages.classify_file import BatchTab, DifferencesTab, SummaryTab
 from nbgui.views.pages.verdict_view import VerdictView
-from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, split
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, NumberField
-from nbgui.views.widgets.grid_view import GridView
-from nbgui.views.widgets.notices import Banner, EmptyState, NoticeList, OrEmpty
+from nbgui.views.widgets.notices import Banner
 
 
 class ClassifyPage(WorkPage):
@@ -21,8 +21,23 @@ class ClassifyPage(WorkPage):
             warning=True,
         )
         self.case, self.batch = CaseTab(), BatchTab()
-        self.tabs = Tabs((_("One case"), self.case), (_("Many rows"), self.batch))
+        self.summary = SummaryTab()
+        self.differences = DifferencesTab()
+        self.tabs = Tabs(
+            (_("One case"), self.case),
+            (_("Many rows"), self.batch),
+            (_("Summary"), self.summary),
+            (_("Differences from training"), self.differences),
+        )
+        self.offer_file_tabs(has_summary=False, has_differences=False)
         self.set_content(column(self.outdated, (self.tabs, 1), gap=4))
+
+    def offer_file_tabs(self, *, has_summary: bool, has_differences: bool) -> None:
+        """Show the tabs about a classified file only while they have something to say."""
+        for tab, is_offered in ((self.summary, has_summary), (self.differences, has_differences)):
+            if not is_offered and self.tabs.currentWidget() is tab:
+                self.tabs.setCurrentWidget(self.batch)
+            self.tabs.offer(tab, is_offered)
 
 
 class CaseTab(QWidget):
@@ -44,21 +59,3 @@ class CaseTab(QWidget):
             row((self.label, 1), self.teach, self.unteach),
         )
         self.setLayout(column(split("case", (inputs, 2), (Card(self.verdict), 3))))
-
-
-class BatchTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.open, self.paste = Button(_("Open a file…"), "open"), Button(_("Paste rows"), "paste")
-        self.type, self.reading = Button(_("Type lines…"), "text"), Button(_("Reading options…"), role="link")
-        self.export = Button(_("Export results…"), "export", "primary")
-        self.summary, self.notices = OneLine(role="muted"), NoticeList(most_height=72)
-        self.results = GridView(search=True, whole_rows=True)
-        self.verdict = VerdictView(_("Select a row to see why it got its answer."))
-        advice = _("Open a file, drop one here, paste rows or type lines. Columns are matched by name, in any order.")
-        empty = Card(EmptyState("table", _("Classify many rows at once"), advice))
-        filled = split("batch", (Card(self.results), 4), (Card(self.verdict), 3))
-        self.body = OrEmpty(panel(column(self.notices, (filled, 1))), empty)
-        self.setLayout(
-            column(row(self.open, self.paste, self.type, (self.summary, 1), self.reading, self.export), (self.body, 1))
-        )

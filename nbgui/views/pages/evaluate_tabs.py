@@ -5,13 +5,11 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
-from nbgui.views.pages.history_tab import HistoryTab as HistoryTab
 from nbgui.views.pages.verdict_view import VerdictView
-from nbgui.views.theme import MARGIN, WIDE_GAP
-from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, column, panel, row, split
-from nbgui.views.widgets.fields import Choice, Slider
+from nbgui.views.theme import MARGIN
+from nbgui.views.widgets.basics import Button, Card, Text, column, row, split
+from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.grid_view import GridView
-from nbgui.views.widgets.number_table import NumberTable
 
 _MOST_CLASSES_ABOVE = 4
 _MOST_CLASSES_ROOMY = 10
@@ -66,41 +64,6 @@ class SuspectsTab(QWidget):
         self.relabel.setPlaceholderText(_("Or set the class and retrain"))
         advice = Text(_("Your file is never changed, and the Data page can undo a correction."), "small", wrap=True)
         self.setLayout(column(Card((self.rows, 1), row(self.accept, self.relabel, (advice, 1)))))
-
-
-class CostsTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.matrix, self.reset = NumberTable(_("Costs of mistakes")), Button(_("Make all mistakes equal"), role="link")
-        self.threshold, self.threshold_text = Slider(_("Threshold"), 100), Text(wrap=True)
-        self.threshold.setRange(1, 99)
-        self.two_classes = panel(column(self.threshold_text, self.threshold, gap=2))
-        self.unsure, self.unsure_text = Slider(_("Unsure below this confidence"), 99), Text(wrap=True)
-        self.cost_effect, self.unsure_effect = Text(role="heading", wrap=True), Text(role="heading", wrap=True)
-        costs = Card(
-            row(Text(_("Costs of mistakes"), "heading"), STRETCH, self.reset),
-            Text(
-                _("Rows are true classes and columns are answers. The answer of least expected cost is given."),
-                "muted",
-                wrap=True,
-            ),
-            self.matrix,
-            self.two_classes,
-            self.cost_effect,
-            STRETCH,
-        )
-        doubt = Card(
-            Text(_("Say “unsure” when in doubt"), "heading"),
-            Text(_("Such rows can then go to a person. Both settings are saved with the model."), "muted", wrap=True),
-            self.unsure_text,
-            self.unsure,
-            self.unsure_effect,
-        )
-        self.outcome = GridView()
-        self.outcome_card = Card(self.outcome)
-        self.setLayout(
-            row((costs, 1), (column(doubt, (self.outcome_card, 100), STRETCH, gap=WIDE_GAP), 1), gap=WIDE_GAP)
-        )
 
 
 class WhyWindow(QDialog):

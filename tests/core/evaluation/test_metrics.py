@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 from sklearn import metrics as oracle
 from sklearn.calibration import calibration_curve
 
 from nbgui.core.evaluation.curves import class_curves
+from nbgui.core.evaluation.intervals import auc_interval
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import Answers
@@ -94,3 +95,19 @@ def test_gains_interpolate_the_cumulative_counts_of_tied_scores(weights):
             np.append(0, np.bincount(ranks, part).cumsum()) for part in (counted, counted * (index == TRUTH))
         )
         assert_allclose(found[name], np.interp(np.arange(1, 11) / 10, rows / rows[-1], caught / caught[-1]))
+
+
+def test_sensitivity_and_specificity_have_wilson_intervals():
+    found = measure(results_of(PROBABILITIES, TRUTH)).per_class["B"]
+    is_b, says_b = TRUTH == 1, PROBABILITIES.argmax(1) == 1
+    assert found.specificity == pytest.approx(oracle.recall_score(~is_b, ~says_b))
+    for interval, right in ((found.sensitivity_interval, says_b[is_b]), (found.specificity_interval, ~says_b[~is_b])):
+        assert_allclose(interval, binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson"), 1e-6)
+
+
+def test_the_interval_of_the_auc_covers_the_true_one():
+    generator, truth = np.random.default_rng(1), np.arange(120) < 40
+    true_auc = norm.cdf(1.2 / np.sqrt(2))
+    areas = [oracle.roc_auc_score(truth, generator.normal(1.2 * truth)) for _ in range(300)]
+    covered = [low < true_auc < high for low, high in (auc_interval(area, 40, 80) for area in areas)]
+    assert 0.92 < np.mean(covered) < 0.99 and 0.8 < auc_interval(1.0, 20, 20)[0] < 1

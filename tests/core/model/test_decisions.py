@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nbgui.core.model import prediction
-from nbgui.core.model.decisions import Answers, posterior
+from nbgui.core.model.decisions import Answers, cut_off_of, posterior
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Variant, Words
+from nbgui.core.settings import CutOff, Decision, Variant, Words
 from nbgui.presentation.predictions import notes
 from tests.building import SHAPES, cases_of, dataset_of, model_of
 
@@ -72,3 +72,22 @@ def test_notes_name_the_absent_word_that_rules_out_a_class():
     model = model_of(dataset_of(table, text="text"), variant=Variant.BERNOULLI, smoothing=0)
     (note,) = notes_on(model, {"text": "you"})
     assert "hello" in note and "bye" in note
+
+
+def test_a_cut_off_alone_decides_about_its_class():
+    probabilities = np.array([[0.5, 0.3, 0.2], [0.2, 0.5, 0.3], [0.3, 0.45, 0.25], [0.05, 0.15, 0.8]]).T
+    costs = {"A": {"B": 9.0}, "C": {"A": 50.0, "B": 50.0}}
+
+    def chosen(probability, costs):
+        return Answers.of(
+            tuple("ABC"), probabilities, Decision(costs, cut_off=CutOff("C", probability))
+        ).chosen.tolist()
+
+    assert chosen(0.25, {}) == [0, 2, 1, 2]
+    assert chosen(0.9, {}) == [0, 1, 1, 1]
+    assert chosen(0.25, costs) == [0, 2, 0, 2]
+
+
+@pytest.mark.parametrize(("sizes", "expected"), [([9, 1], CutOff("B", 0.2)), ([1, 9], CutOff("A", 0.8))])
+def test_costs_imply_a_cut_off_for_the_smaller_of_two_classes(sizes, expected):
+    assert cut_off_of(("A", "B"), Decision({"B": {"A": 4.0}}), np.array(sizes)) == expected

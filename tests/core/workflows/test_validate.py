@@ -35,7 +35,7 @@ LEAVING_ONE_OUT = Validation(Method.LEAVE_ONE_OUT)
 
 
 def evaluated(dataset, method=None, settings=None):
-    return validate(dataset, settings or Settings(), method or Validation(), Progress())
+    return validate(dataset, settings or Settings(Variant.STANDARD), method or Validation(), Progress())
 
 
 def codes(evaluation):
@@ -68,7 +68,7 @@ def test_leaving_one_out_equals_retraining(settings):
     assert_equals_retraining(evaluated(mixed_dataset(table), LEAVING_ONE_OUT, settings), table, 2)
 
 
-@pytest.mark.parametrize("name", ["auto", "bernoulli", "tfidf"])
+@pytest.mark.parametrize("name", ["standard", "bernoulli", "tfidf"])
 def test_folds_too_large_to_keep_give_the_same_answers(name, monkeypatch):
     kept = evaluated(DATASET, Validation(folds=5), PLAIN_SETTINGS[name])
     monkeypatch.setattr(folds, "MOST_CELLS_KEPT", 10)
@@ -107,7 +107,7 @@ def test_figures_do_not_depend_on_the_size_of_blocks(weight, monkeypatch):
 
 @pytest.mark.parametrize("prior", [Prior.TYPED, Prior.UNIFORM, Prior.FREQUENCY])
 def test_a_class_that_a_fold_lacks_takes_no_prior(prior):
-    settings = Settings(prior=prior, typed_priors={"A": 1, "AA": 5, "B": 2, "C": 3})
+    settings = Settings(Variant.STANDARD, prior=prior, typed_priors={"A": 1, "AA": 5, "B": 2, "C": 3})
     evaluation = evaluated(DATASET, Validation(folds=3), settings)
     assert_equals_retraining(evaluation, TABLE)
     assert "small_classes" in codes(evaluation)
@@ -188,12 +188,16 @@ def test_the_training_rows_are_marked_as_seen():
 def test_other_smoothings_and_costs_need_no_new_validation():
     evaluation, decision = evaluated(DATASET, method := Validation(folds=3)), Decision({"B": {"A": 500, "C": 500}})
     ladder = accuracy_by_smoothing(evaluation, Progress())
-    assert ladder[100] == evaluated(DATASET, method, Settings(smoothing=100)).metrics.accuracy != ladder[1]
-    costly = evaluated(DATASET, method, Settings(decision=decision)).metrics
+    assert (
+        ladder[100]
+        == evaluated(DATASET, method, Settings(Variant.STANDARD, smoothing=100)).metrics.accuracy
+        != ladder[1]
+    )
+    costly = evaluated(DATASET, method, Settings(Variant.STANDARD, decision=decision)).metrics
     assert evaluation.decided(decision).metrics == costly != evaluation.metrics
 
 
-@pytest.mark.parametrize("name", ["auto", "tfidf", "aode"])
+@pytest.mark.parametrize("name", ["standard", "tfidf", "aode"])
 def test_progress_rises_and_cancel_is_heard(name):
     fractions, settings = [], PLAIN_SETTINGS[name]
     validate(mixed_dataset(TABLE), settings, Validation(folds=3), Progress(fractions.append))

@@ -1,0 +1,164 @@
+"""What a classified file holds: its answers by class and part, its accuracy, and how it differs from training."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.core.data.cases import Cases
+from nbgui.core.data.cells.spellings import natural_order
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.values import Categories, positions_in
+from nbgui.core.evaluation.breakdown import Breakdown
+from nbgui.core.evaluation.drift import Shift, exceeds_chance, mostly_unknown_words
+from nbgui.core.evaluation.prevalence import Corrector, Prevalence
+from nbgui.core.features.counts import Crosstab
+from nbgui.core.messages import Notice
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.prediction import Classified
+from nbgui.core.model.terms.base import Mention
+from nbgui.core.runtime.arrays import Floats
+
+_MOST_PARTS = 60
+
+
+@dataclass(frozen=True)
+class FileCounts:
+    """Counts over some classified rows. Those of a streamed file's batches merge."""
+
+    answers: Crosstab
+    """(classes + 1, parts): the last class is no answer. The part "" holds blanks, or all rows without a breakdown."""
+    unsure: int
+    labelled: int
+    right: int
+    unseen_values: int
+    unseen_columns: tuple[str, ...]
+    unknown_words: int
+
+    @classmethod
+    def of(cls, classified: Classified, breakdown: Breakdown | None) -> Self:
+        classifier, table, answers = classified.classifier, classified.table, classified.answers
+        size = len(answers.classes)
+        parts = breakdown.parts_of(table) if breakdown else Categories(np.full(len(table), -1), strings_of([]))
+        width = len(parts.labels) + 1
+        cells = np.where(answers.chosen < 0, size, answers.chosen).astype(np.intp) * width + parts.codes + 1
+        counts = np.bincount(cells, minlength=(size + 1) * width).reshape(size + 1, width).astype(float)
+        unseen = [
+            remark.about
+            for remark in classified.remarks
+            if remark.code == "unseen_value" and isinstance(remark.about, Mention)
+        ]
+        has_unseen = np.zeros(len(table), bool)
+        for mention in unseen:
+            has_unseen[mention.rows] = True
+        labelled, right = _agreement(classified)
+        return cls(
+            answers=Crosstab((strings_of(["", *parts.labels.to_pylist()]),), counts),
+            unsure=int(answers.unsure.sum()),
+            labelled=labelled,
+            right=right,
+            unseen_values=int(has_unseen.sum()),
+            unseen_columns=tuple(dict.fromkeys(mention.column for mention in unseen)),
+            unknown_words=int(mostly_unknown_words(classifier, Cases(table)).sum()),
+        )
+
+    def merged(self, other: Self) -> Self:
+        return replace(
+            self,
+            answers=self.answers.merged(other.answers),
+            unsure=self.unsure + other.unsure,
+            labelled=self.labelled + other.labelled,
+            right=self.right + other.right,
+            unseen_values=self.unseen_values + other.unseen_values,
+            unseen_columns=tuple(dict.fromkeys([*self.unseen_columns, *other.unseen_columns])),
+            unknown_words=self.unknown_words + other.unknown_words,
+        )
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str | None
+    """"" for blanks, and None for all the small parts together."""
+    answered: Floats
+    """(classes + 1,) rows by answer; the last is no answer."""
+    corrected: Prevalence | None
+
+
+@dataclass(frozen=True, eq=False)
+class FileSummary:
+    classifier: Classifier
+    counts: FileCounts
+    breakdown: Breakdown | None
+    shifts: tuple[Shift, ...]
+
+    @property
+    def rows(self) -> int:
+        return int(self.counts.answers.counts.sum())
+
+    @cached_property
+    def whole(self) -> Part:
+        return self._part("", self.counts.answers.counts.sum(1), is_correctable=True)
+
+    @property
+    def splits_by_predictor(self) -> bool:
+        """Then each part has error rates of its own, which the test did not measure."""
+        return self.breakdown is not None and self.breakdown.reading.name in self.classifier.columns
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """In natural order, with blanks last. Past the largest, categories are counted together."""
+        if self.breakdown is None:
+            return []
+        labels, counts = self.counts.answers.axes[0][1:], self.counts.answers.counts[:, 1:]
+        sizes = counts.sum(0)
+        is_kept = sizes > 0
+        if not self.breakdown.is_by_month:
+            is_kept[np.argsort(-sizes, kind="stable")[_MOST_PARTS:]] = False
+        kept = np.flatnonzero(is_kept)
+        if not self.breakdown.reading.range_edges:
+            kept = kept[natural_order(labels.take(kept))]
+        parts: list[tuple[str | None, Floats]] = [(labels[index].as_py(), counts[:, index]) for index in kept]
+        parts += [(None, counts[:, ~is_kept].sum(1)), ("", self.counts.answers.counts[:, 0])]
+        is_correctable = not self.splits_by_predictor
+        return [self._part(label, rows, is_correctable=is_correctable) for label, rows in parts if rows.any()]
+
+    @property
+    def notices(self) -> list[Notice]:
+        """How the file differs from the training rows. None for a file that is like them."""
+        counts, profile = self.counts, self.classifier.profile
+        notices = []
+        if self.shifts:
+            columns = [shift.training.name for shift in self.shifts]
+            notices.append(Notice("columns_shifted", {"columns": columns}, warning=True))
+        if exceeds_chance(counts.unseen_values, self.rows, profile.unseen_share if profile else 0, profile):
+            parameters = {"count": counts.unseen_values, "rows": self.rows, "columns": counts.unseen_columns}
+            notices.append(Notice("rows_with_unseen_values", parameters, warning=True))
+        # Some short texts always have unknown words, so without a profile it takes many.
+        expected = profile.unknown_words_share if profile else 0
+        if exceeds_chance(counts.unknown_words, self.rows, expected, profile) and (
+            profile or counts.unknown_words > self.rows / 4
+        ):
+            parameters = {"count": counts.unknown_words, "rows": self.rows}
+            notices.append(Notice("rows_with_unknown_words", parameters, warning=True))
+        return notices
+
+    @cached_property
+    def corrector(self) -> Corrector | None:
+        return Corrector.of(self.classifier.record, self.classifier.classes)
+
+    def _part(self, label: str | None, answered: Floats, *, is_correctable: bool) -> Part:
+        corrector = self.corrector if is_correctable else None
+        return Part(label, answered, corrector.correct(answered[:-1]) if corrector else None)
+
+
+def _agreement(classified: Classified) -> tuple[int, int]:
+    """How many rows have a true class, and how many of those got it. Both are 0 if no class is the model's."""
+    target = classified.classifier.schema.target
+    if target is None or target not in classified.table.columns:
+        return 0, 0
+    given = classified.table[target].categories
+    truth = np.append(positions_in(classified.classifier.statistics.classes, given.labels), -1)[given.codes]
+    if not (truth >= 0).any():
+        return 0, 0
+    return int((given.codes >= 0).sum()), int(((truth == classified.answers.chosen) & (truth >= 0)).sum())

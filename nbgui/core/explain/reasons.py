@@ -1,0 +1,131 @@
+"""Finds each row's main reasons: the columns and words that speak most for a class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.data.cases import Cases
+from nbgui.core.features.features import Feature
+from nbgui.core.messages import Refusal
+from nbgui.core.model.classifier import Classifier, load_features
+from nbgui.core.model.terms.multinomial import BagLikelihood
+from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
+from nbgui.core.runtime.parallel import in_parallel
+from nbgui.core.runtime.progress import Progress
+
+_STRONGEST = 1e6  # stands for a value that rules a class out
+_WEAKEST = 1e-3  # in log odds
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a reason can be about: the values of some columns, or one of the labels of a bag."""
+
+    columns: tuple[str, ...]
+    bag: Feature | None = None
+    labels: pa.StringArray | None = None
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """Arrays are (reasons, rows), the strongest reason first."""
+
+    subjects: tuple[Subject, ...]
+    chosen: Ints
+    """Indices in `subjects`; -1 where nothing more speaks for the class."""
+    labels: Ints
+    """For a bag, the index in its labels."""
+
+
+def has_reasons(classifier: Classifier) -> bool:
+    return all(term.is_additive for term in classifier.terms)
+
+
+def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int, progress: Progress) -> Reasons:
+    """Find the `count` strongest reasons for each row's entry in `classes`, where -1 asks for none.
+
+    A reason's strength is what it adds to that class's score, less its mean for the other classes.
+    """
+    if not has_reasons(classifier):
+        raise Refusal("no_reasons")
+    load_features(classifier.terms, cases, progress.part(0, 0.1))
+    terms_of: dict[tuple[str, ...], list[int]] = {}
+    bags: dict[int, BagLikelihood] = {}
+    for index, term in enumerate(classifier.terms):
+        if isinstance(likelihood := classifier.likelihood(index), BagLikelihood):
+            bags[index] = likelihood
+        else:
+            terms_of.setdefault(term.columns[:1] if term.is_conditional else term.columns, []).append(index)
+    subjects = [Subject(columns) for columns in terms_of]
+    subjects += [Subject(bag.feature.columns, bag.feature, bag.feature.read(cases[:0]).labels) for bag in bags.values()]
+    # A column is one candidate, and a bag is as many as there are reasons.
+    owners = np.append(np.arange(len(terms_of)), np.arange(len(terms_of), len(subjects)).repeat(count))
+    contrasts = _contrasts(classifier.statistics.class_weights)
+    pulls = {index: _label_pulls(classifier, index, bag, cases, contrasts) for index, bag in bags.items()}
+    chosen = np.full((count, len(cases)), -1, np.int32)
+    labels = np.zeros((count, len(cases)), np.int32)
+
+    def fill(rows: slice) -> None:
+        some = replace(cases[rows], progress=progress)
+        candidates = [
+            (strengths, np.zeros(len(some), np.intp))
+            for strengths in _column_strengths(classifier, list(terms_of.values()), some, contrasts[:, classes[rows]])
+        ]
+        for index, bag in bags.items():
+            candidates += _strongest_labels(bag, pulls[index], some, classes[rows], count)
+        strengths, found = (np.column_stack(part) for part in zip(*candidates, strict=True))
+        each = np.arange(len(some))
+        for place in range(count):
+            best = strengths.argmax(1)
+            chosen[place, rows] = np.where((strengths[each, best] > _WEAKEST) & (classes[rows] >= 0), owners[best], -1)
+            labels[place, rows] = found[each, best]
+            strengths[each, best] = 0
+
+    list(in_parallel(fill, progress.part(0.1, 1).each(blocks(len(cases), len(classifier.classes)))))
+    return Reasons(tuple(subjects), chosen, labels)
+
+
+def _contrasts(sizes: Floats) -> Floats:
+    """(classes, favoured class): 1 for that class, and minus their share among the others for the rest."""
+    others = sizes[:, None] * (1 - np.eye(len(sizes)))
+    return np.eye(len(sizes)) - share(others, others.sum(0))
+
+
+def _column_strengths(
+    classifier: Classifier, groups: list[list[int]], cases: Cases, contrasts: Floats
+) -> Iterator[Floats]:
+    blend = classifier.blend(cases) if groups else None
+    score = partial(classifier.term_scores, cases, blend=blend)
+    for first, *others in groups:
+        scores = sum(map(score, others), score(first))
+        yield np.einsum("cr,cr->r", np.maximum(scores, -_STRONGEST), contrasts)
+
+
+def _label_pulls(classifier: Classifier, term: int, bag: BagLikelihood, cases: Cases, contrasts: Floats) -> Floats:
+    """(labels, favoured class) the strength of one occurrence of each label in the rows' bag."""
+    factors = classifier.weighted(term, bag.factors_of(bag.feature.read(cases[:0]).labels)[:-1].T)
+    return np.asarray(np.maximum(factors, -_STRONGEST).T @ contrasts)
+
+
+def _strongest_labels(
+    bag: BagLikelihood, pulls: Floats, cases: Cases, classes: Ints, count: int
+) -> Iterator[tuple[Floats, Ints]]:
+    """Yield each row's strongest label with its strength, then its second strongest, and so on."""
+    matrix = bag.feature.read(cases).matrix
+    owners = np.repeat(np.arange(len(cases)), np.diff(matrix.indptr))
+    strengths = matrix.data * pulls[matrix.indices, classes[owners]]
+    is_for = strengths > 0
+    owners, strengths, labels = owners[is_for], strengths[is_for], matrix.indices[is_for]
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    for _ in range(count):
+        best = np.zeros(len(cases))
+        cells = np.zeros(len(cases), np.intp)
+        if len(starts):
+            best[owners[starts]] = np.maximum.reduceat(strengths, starts)
+            tops = np.flatnonzero(strengths == best[owners])[::-1]
+            cells[owners[tops]] = tops
+            strengths[cells[owners[starts]]] = 0
+        yield best, labels[cells] if len(starts) else cells

@@ -1,0 +1,58 @@
+"""Classifying every row of a source, and summarising the answers on the way."""
+
+from collections.abc import Iterator
+from functools import cached_property, reduce
+
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.evaluation.breakdown import Breakdown
+from nbgui.core.evaluation.drift import find_shifts
+from nbgui.core.evaluation.file_summary import FileCounts, FileSummary
+from nbgui.core.messages import Notice
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.prediction import Classified, classify_table
+from nbgui.core.runtime.progress import Progress
+
+_ROWS_AT_A_TIME = 250_000
+
+
+class Classification:
+    """One pass over a source, in bounded memory. The summary is whole once `pieces` has been read to its end."""
+
+    def __init__(self, classifier: Classifier, dataset: Dataset, split_by: str | None) -> None:
+        self._classifier = classifier
+        self._dataset = dataset
+        self._breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
+        self._counts: list[FileCounts] = []
+        self.notices: list[Notice] = []
+        """What streaming the source found."""
+
+    def pieces(self, progress: Progress, effort: float) -> Iterator[tuple[Classified, Progress]]:
+        """Classify the rows piece by piece. That takes the share `effort` of each piece's progress."""
+        for table, subprogress in self._dataset.batches(progress):
+            self.notices.extend(table.notices)
+            for start, part in subprogress.shared(range(0, max(len(table), 1), _ROWS_AT_A_TIME)):
+                rows = table if len(table) <= _ROWS_AT_A_TIME else table.take(slice(start, start + _ROWS_AT_A_TIME))
+                classified = classify_table(self._classifier, rows, part.part(0, effort))
+                self.count(classified)
+                yield classified, part.part(effort, 1)
+
+    def count(self, classified: Classified) -> None:
+        self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified, self._breakdown)])]
+
+    @cached_property
+    def summary(self) -> FileSummary:
+        shifts = find_shifts(self._classifier.profile, self._dataset.table)
+        return FileSummary(self._classifier, self._counts[0], self._breakdown, tuple(shifts))
+
+
+def summarise(
+    classifier: Classifier, dataset: Dataset, held: Classified, split_by: str | None, progress: Progress
+) -> FileSummary:
+    """Summarise a whole source. `held` has the answers for its rows in memory; a streamed one is read again."""
+    classification = Classification(classifier, dataset, split_by)
+    if dataset.is_sample:
+        for _ in classification.pieces(progress, 1.0):
+            progress.check()
+    else:
+        classification.count(held)
+    return classification.summary

@@ -1,0 +1,198 @@
+"""The summary of a classified file as sentences, tables and charts."""
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.evaluation.file_summary import FileSummary, Part
+from nbgui.core.model.decisions import cut_off_of
+from nbgui.core.model.validation_summary import wilson_interval
+from nbgui.core.runtime.arrays import Floats, share
+from nbgui.presentation import formats
+from nbgui.presentation.evaluate.headlines import cut_off_sentence
+from nbgui.presentation.figures import (
+    MOST_LEGEND_ENTRIES,
+    Axis,
+    Boxes,
+    Figure,
+    Labels,
+    Line,
+    Mark,
+    Points,
+    labelled_bars,
+    row_axis,
+)
+from nbgui.presentation.grid import Field, Grid
+from nbgui.presentation.language import _, ngettext
+
+_MOST_CLASSES_NAMED = 6
+
+
+def counts_line(summary: FileSummary) -> str:
+    """Such as: No: 1,620 · Yes: 423."""
+    classes, answered = summary.classifier.classes, summary.whole.answered
+    commonest = np.argsort(-answered[:-1], kind="stable")[:_MOST_CLASSES_NAMED].tolist()
+    entries = [(formats.shortened(classes[index], 20), answered[index]) for index in commonest]
+    entries += [(_("no answer"), answered[-1]), (_("unsure"), summary.counts.unsure)]
+    return " · ".join(f"{name}: {count:,.0f}" for name, count in entries if count)
+
+
+def findings(summary: FileSummary) -> list[str]:
+    """The main share and its correction, the cut-off, and the accuracy if the file has true classes."""
+    return [text for text in (_main_share(summary), cut_off_note(summary), accuracy_on_file(summary)) if text]
+
+
+def cut_off_note(summary: FileSummary) -> str:
+    classifier = summary.classifier
+    cut_off = cut_off_of(classifier.classes, classifier.settings.decision, classifier.statistics.class_weights)
+    return "" if cut_off is None else cut_off_sentence(cut_off.name, cut_off.probability)
+
+
+def accuracy_on_file(summary: FileSummary) -> str:
+    counts = summary.counts
+    if not counts.labelled:
+        return ""
+    accuracy = counts.right / counts.labelled
+    low, high = map(formats.percent, wilson_interval(accuracy, counts.labelled))
+    return ngettext(
+        "{accuracy} of the answers agree with this file's own “{column}” (likely {low} to {high}, from {rows:,} row).",
+        "{accuracy} of the answers agree with this file's own “{column}” (likely {low} to {high}, from {rows:,} rows).",
+        counts.labelled,
+    ).format(
+        accuracy=formats.percent(accuracy),
+        column=formats.shortened(summary.classifier.schema.target or ""),
+        low=low,
+        high=high,
+        rows=counts.labelled,
+    )
+
+
+def summary_grid(summary: FileSummary, *, split: bool) -> Grid:
+    """One row for each class or, if `split`, for each part and class."""
+    parts = summary.parts if split else [summary.whole]
+    classes = summary.classifier.classes
+    answers = [*classes, _("no answer")][: len(classes) + bool(summary.whole.answered[-1])]
+    answered = np.array([part.answered[: len(answers)] for part in parts]).reshape(len(parts), len(answers))
+    codes = np.tile(np.arange(len(answers)), len(parts))
+    fields = [
+        Field(
+            _("Answer"),
+            pa.DictionaryArray.from_arrays(codes, strings_of(answers)),
+            sort_key=lambda: codes,
+            swatch=lambda row: int(codes[row]) if codes[row] < len(classes) else None,
+        ),
+        Field(_("Rows"), answered.ravel(), formats.count),
+        Field(_("Share"), share(answered, answered.sum(1, keepdims=True)).ravel(), formats.percent),
+    ]
+    if any(part.corrected for part in parts):
+        estimate, low, high = np.hstack([_corrected(part, len(answers)) for part in parts])
+        about = _("The share after allowing for the mistakes that the model made in its test.")
+        fields += [
+            Field(_("Corrected"), estimate, _percent_or_blank, about=about),
+            Field(_("Likely from"), low, _percent_or_blank),
+            Field(_("up to"), high, _percent_or_blank),
+        ]
+    if not split:
+        return Grid(_("Answers by class"), fields, note=_correction_note(summary, split=False))
+    owners = np.repeat(np.arange(len(parts)), len(answers))
+    labels = strings_of([_part_name(part) for part in parts]).take(owners)
+    fields.insert(0, Field(_split_name(summary), labels, sort_key=lambda: owners))
+    return Grid(_split_title(summary), fields, note=_correction_note(summary, split=True))
+
+
+def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
+    classes = summary.classifier.classes
+    if split:
+        shares = np.array([share(part.answered[:-1], part.answered.sum()) for part in summary.parts]).T
+        labels = [_part_name(part) for part in summary.parts]
+        measure = Axis(_("Share of the answers"), is_percent=True)
+        return labelled_bars(_split_title(summary), _split_name(summary), labels, measure, shares, classes)
+    whole = summary.whole
+    shown = np.sort(np.argsort(-whole.answered[:-1], kind="stable")[:MOST_LEGEND_ENTRIES])
+    shares = share(whole.answered[shown], whole.answered.sum())
+    rows = np.arange(len(shown), dtype=float)
+    marks: list[Mark] = [
+        Boxes(np.zeros(1), shares[[row]], rows[[row]] - 0.3, rows[[row]] + 0.3, index, 0.75)
+        for row, index in enumerate(shown.tolist())
+    ]
+    ends = shares
+    said = [formats.percent(value) for value in shares.tolist()]
+    if whole.corrected is not None:
+        low, high = whole.corrected.low[shown], whole.corrected.high[shown]
+        marks.append(Line(np.column_stack([low, high]).ravel(), rows.repeat(2), "text", in_pairs=True))
+        marks.append(Points(whole.corrected.shares[shown], rows, "text", "o"))
+        ends = np.maximum(shares, high)
+        corrected = map(formats.percent, whole.corrected.shares[shown].tolist())
+        said = [f"{before} → {after}" for before, after in zip(said, corrected, strict=True)]
+    marks.append(Labels(ends, rows, [" " + text for text in said]))
+    title = _("Share of the answers (bar), and corrected share (dot)") if whole.corrected else _("Share of the answers")
+    measure = Axis(title, span=(0, 1.4 * float(ends.max() or 1)), is_percent=True)
+    names = row_axis(_("Answer"), [classes[index] for index in shown], least_rows=3)
+    return Figure(_("Answers by class"), measure, names, marks, least_height=20 * len(shown))
+
+
+def _main_share(summary: FileSummary) -> str:
+    """About the class of the cut-off, else the rarer of two classes, else the commonest answer."""
+    classifier, whole = summary.classifier, summary.whole
+    if not summary.rows:
+        return ""
+    cut_off = classifier.settings.decision.cut_off
+    if cut_off is not None and cut_off.name in classifier.classes:
+        index = classifier.classes.index(cut_off.name)
+    elif len(classifier.classes) == 2:
+        index = int(classifier.statistics.class_weights.argmin())
+    else:
+        index = int(whole.answered[:-1].argmax())
+    answered = float(whole.answered[index] / summary.rows)
+    words = {
+        "name": formats.shortened(classifier.classes[index]),
+        "count": formats.count(whole.answered[index]),
+        "rows": formats.count(summary.rows),
+        "share": formats.percent(answered),
+    }
+    if whole.corrected is None:
+        return _("The answer is “{name}” for {count} of {rows} rows ({share}).").format(**words)
+    estimate, low, high = (formats.percent(value) for value in _corrected(whole, 0)[:, index].tolist())
+    return _(
+        "The answer is “{name}” for {count} of {rows} rows ({share}). Allowing for the model's mistakes, "
+        "the true share is about {estimate}, likely between {low} and {high}."
+    ).format(estimate=estimate, low=low, high=high, **words)
+
+
+def _corrected(part: Part, answers: int) -> Floats:
+    """(estimate, low and high; answers), with NaN where there is none."""
+    if part.corrected is None:
+        return np.full((3, answers), np.nan)
+    figures = np.array([part.corrected.shares, part.corrected.low, part.corrected.high])
+    return np.pad(figures, ((0, 0), (0, max(answers - figures.shape[1], 0))), constant_values=np.nan)
+
+
+def _correction_note(summary: FileSummary, *, split: bool) -> str:
+    if summary.corrector is None:
+        return _("No share is corrected for the model's mistakes, as that needs a test on rows it had not seen.")
+    if split and summary.splits_by_predictor:
+        return _("These shares are not corrected: the model reads this column, so its mistakes differ between parts.")
+    if not any(part.corrected for part in (summary.parts if split else [summary.whole])):
+        return _("The rows are too few, or the model's mistakes too many, to correct these shares.")
+    if summary.shifts:
+        return _("This file differs from the training rows, so the correction, which rests on the test, may be off.")
+    return _("The correction assumes that the model makes the same mistakes here as in its test.")
+
+
+def _split_name(summary: FileSummary) -> str:
+    assert summary.breakdown is not None
+    return _("Month") if summary.breakdown.is_by_month else summary.breakdown.reading.name
+
+
+def _split_title(summary: FileSummary) -> str:
+    assert summary.breakdown is not None
+    title = _("Answers by month of {column}") if summary.breakdown.is_by_month else _("Answers by {column}")
+    return title.format(column=formats.shortened(summary.breakdown.reading.name))
+
+
+def _part_name(part: Part) -> str:
+    return _("(all others)") if part.label is None else part.label or _("(blank)")
+
+
+def _percent_or_blank(value: float) -> str:
+    return "" if np.isnan(value) else formats.percent(value)

@@ -1,0 +1,104 @@
+"""Each classified row's main reasons, in words."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Cases
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.explain.reasons import Subject, main_reasons
+from nbgui.core.features.features import Unit, column_of
+from nbgui.core.model.listing import Listing
+from nbgui.core.model.prediction import Classified
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.language import N_, _
+
+_LOW_SHARE, _HIGH_SHARE = 0.3, 0.7
+_BAGS = {
+    Unit.WORD: N_("{column} has “{value}”"),
+    Unit.OPTION: N_("{column} includes {value}"),
+    Unit.COLUMN: N_("the amount of {value}"),
+}
+
+
+def reason_columns(
+    classified: Classified, rows: Ints | None, listing: Listing, progress: Progress
+) -> list[pa.StringArray]:
+    """A column of sentences for each reason asked for, with an entry for each of `rows`, or for every row."""
+    if not listing.reasons:
+        return []
+    answers = classified.answers
+    cases = Cases(classified.table) if rows is None else Cases(classified.table, rows)
+    if listing.rank is None:
+        classes = answers.chosen[cases.rows]
+    else:
+        classes = np.full(len(cases), answers.classes.index(listing.rank), np.int32)
+    reasons = main_reasons(classified.classifier, cases, classes, listing.reasons, progress.part(0, 0.6))
+    table_rows = np.arange(len(classified.table))[cases.rows]
+    sentences = [strings_of([""])]
+    places = np.zeros(reasons.chosen.shape, np.intp)
+    for index, subject in enumerate(progress.part(0.6, 1).each(reasons.subjects)):
+        is_about = reasons.chosen == index
+        if subject.bag is not None and subject.labels is not None:
+            labels = subject.labels.take(reasons.labels[is_about])
+            said = _filled(_(_BAGS[subject.bag.unit]), subject.columns[0], labels)
+            own = np.zeros(places.shape, np.intp)
+            own[is_about] = np.arange(len(said))
+        else:
+            has_it = is_about.any(0)
+            said = _values_in_words(classified, subject, table_rows[has_it])
+            own = np.broadcast_to(np.cumsum(has_it) - 1, places.shape)
+        np.copyto(places, own + sum(map(len, sentences)), where=is_about)
+        sentences.append(said)
+    everything = pa.concat_arrays(sentences)
+    return [everything.take(column) for column in places]
+
+
+def _values_in_words(classified: Classified, subject: Subject, rows: Ints) -> pa.StringArray:
+    clauses = [_value_in_words(classified, name, rows) for name in subject.columns]
+    return clauses[0] if len(clauses) == 1 else pc.binary_join_element_wise(*clauses, _(" and "))
+
+
+def _value_in_words(classified: Classified, name: str, rows: Ints) -> pa.StringArray:
+    """Such as: Contract is Monthly; tenure is low (2)."""
+    column = column_of(classified.table, name)
+    plain, blank = _("{column} is {value}"), _("{column} is blank").format(column=name)
+    if column.reading.kind is Kind.CATEGORY:
+        values = column.categories[rows]
+        labels = pa.concat_arrays([strings_of([blank]), _filled(plain, name, values.labels)])
+        return labels.take(values.codes + 1)
+    cells = pc.utf8_trim_whitespace(column.store.at(rows).combine_chunks())
+    low, high = _usual_range(classified, name)
+    levels = np.zeros(len(rows), np.int8)
+    if column.reading.kind is Kind.NUMBER:
+        levels += (column.numbers[rows] <= low) + 2 * (column.numbers[rows] > high)
+    templates = (plain, _("{column} is low ({value})"), _("{column} is high ({value})"))
+    before, after = (
+        strings_of(ends).take(levels) for ends in zip(*(_ends(one, name) for one in templates), strict=True)
+    )
+    return pc.if_else(column.blank[rows], blank, pc.binary_join_element_wise(before, cells, after, ""))
+
+
+def _usual_range(classified: Classified, name: str) -> tuple[float, float]:
+    """About the 30th and 70th percentiles of a number in training, or no bounds if they are not known."""
+    profile = classified.classifier.profile
+    column = next((one for one in profile.columns if one.name == name and one.is_number), None) if profile else None
+    if column is None:
+        return -np.inf, np.inf
+    edges = np.array(column.edges)
+    below = np.cumsum(column.shares[: len(edges)]) / sum(column.shares[:-1])
+    low = edges[below <= _LOW_SHARE + 0.05].max(initial=-np.inf)
+    high = edges[below >= _HIGH_SHARE - 0.05].min(initial=np.inf)
+    return float(low), float(high)
+
+
+def _filled(template: str, column: str, values: pa.StringArray) -> pa.StringArray:
+    before, after = _ends(template, column)
+    return pc.binary_join_element_wise(before, values, after, "")
+
+
+def _ends(template: str, column: str) -> list[str]:
+    """What stands before and after the value."""
+    return [part.format(column=column) for part in template.split("{value}")]

@@ -1,0 +1,109 @@
+"""From a trained model to a cut-off, a call list and a summary, in the real window."""
+
+import csv
+
+import pytest
+
+from nbgui.core.settings import CutOff, Method
+from nbgui.models.state import Page
+from nbgui.self_test.driver import shown_cells
+from tests.building import csv_file
+from tests.presentation.classify.test_results_file import customers
+
+
+@pytest.fixture
+def trained(driver, tmp_path):
+    driver.command("open", csv_file(tmp_path / "known.csv", customers(600, 0)))
+    driver.command("train")
+    return driver
+
+
+def classified(driver, path, table):
+    driver.go(Page.CLASSIFY)
+    page = driver.pages.classify
+    driver.show_tab(page.tabs, page.batch)
+    driver.click(page.batch.open, csv_file(path, table))
+    return page
+
+
+def test_the_cut_off_moves_the_figures_and_is_stated_on_each_page(trained, tmp_path):
+    trained.go(Page.EVALUATE)
+    page = trained.pages.evaluate
+    tab = page.cut_off
+    trained.show_tab(page.tabs, tab)
+    assert tab.flagged_class.value == "leaves" and "top 10%" in tab.sentence.text()
+    tab.gains.point_chosen.emit(50)
+    trained.settle()
+    assert float(tab.tiles[0][1].text().rstrip("%")) == pytest.approx(50, abs=2)
+    tab.slider.setValue(200)
+    trained.settle()
+    decision = trained.state.classifier.settings.decision
+    assert (decision.cut_off, decision.costs) == (CutOff("leaves", 0.2), {})
+    assert "over 20% probable" in page.headline.detail.text()
+    assert "over 20% probable" in classified(trained, tmp_path / "new.csv", customers(50, 1)).batch.counts.text()
+
+
+def test_a_searched_model_has_one_accuracy_on_the_same_rows_at_any_cut_off(trained):
+    trained.command("find_best")
+    searched = trained.state.classifier.record
+    trained.go(Page.EVALUATE)
+    page = trained.pages.evaluate
+    assert page.method.method.value is Method.SET_ASIDE and trained.state.evaluation.record == searched
+    positions = trained.state.evaluation.positions
+    trained.show_tab(page.tabs, page.cut_off)
+    page.cut_off.slider.setValue(100)
+    trained.settle()
+    assert (trained.state.evaluation.positions == positions).all() and trained.state.classifier.record != searched
+    trained.go(Page.MODEL)
+    assert trained.pages.model.headline.sentence.text() == page.headline.sentence.text()
+
+
+def test_the_call_list_on_screen_is_the_one_exported(trained, tmp_path):
+    tab = classified(trained, tmp_path / "new.csv", customers(200, 1)).batch
+    trained.choose(tab.rank, "leaves")
+    trained.enter(tab.top, "20")
+    trained.click(tab.export, tmp_path / "list.csv")
+    exported = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
+    assert [row[3:6] for row in shown_cells(tab.results)] == [[row[f"reason {n}"] for n in "123"] for row in exported]
+    assert len(exported) == 20
+
+
+def test_the_explanation_follows_the_selected_row_through_sorting_and_searching(trained, tmp_path):
+    tab = classified(trained, tmp_path / "new.csv", customers(60, 1)).batch
+    results = tab.results
+    trained.select(results, 7)
+    results.headings.sectionClicked.emit(2)
+    trained.settle()
+    assert results.current_row == 7 and tab.explained.text() == "Row 8"
+    trained.enter(results.search, "stays" if shown_cells(results)[0][1] == "leaves" else "leaves")
+    row = results.current_row
+    assert tab.explained.text() == f"Row {row + 1}"
+    assert tab.verdict.answer.text().startswith(results.grid.fields[1].text(row))
+    trained.enter(results.search, "no such cell")
+    assert tab.explained.text() == "" and tab.verdict.verdict is None
+
+
+def test_the_answer_stays_in_view_beside_wide_data(trained, tmp_path):
+    extras = {f"extra column {number}": ["some words"] * 60 for number in range(20)}
+    results = classified(trained, tmp_path / "new.csv", customers(60, 1) | extras).batch.results
+    results.table.horizontalScrollBar().setValue(900)
+    results.table.verticalScrollBar().setValue(30)
+    trained.settle()
+    pinned = results.pinned
+    assert pinned.isVisible() and pinned.columnAt(pinned.viewport().width() - 2) == 2
+    assert pinned.rowAt(1) == results.table.rowAt(1) == 30
+
+
+def test_differences_appear_only_for_a_file_that_differs(trained, tmp_path):
+    table = customers(300, 1)
+    page = classified(trained, tmp_path / "same.csv", table)
+    assert not page.batch.notices.banners and not page.tabs.isTabVisible(page.tabs.indexOf(page.differences))
+    trained.show_tab(page.tabs, page.summary)
+    trained.choose(page.summary.split_by, "town")
+    assert [row[0] for row in shown_cells(page.summary.table)][::2] == ["Ayr", "Bath", "Cork"]
+    assert "the true share is about" in page.summary.findings.text()
+    classified(trained, tmp_path / "dear.csv", table | {"price": [price + 20 for price in table["price"]]})
+    trained.show_tab(page.tabs, page.differences)
+    assert (
+        "price" in page.batch.notices.banners[0].text.text() and shown_cells(page.differences.columns)[0][0] == "price"
+    )

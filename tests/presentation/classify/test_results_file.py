@@ -1,0 +1,171 @@
+"""A classified file's ranking, reasons, summary and differences from training."""
+
+import csv
+
+import numpy as np
+import pytest
+from python_calamine import CalamineWorkbook
+
+from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.data import limits
+from nbgui.core.data.cases import Cases
+from nbgui.core.evaluation.prevalence import Corrector
+from nbgui.core.explain.reasons import main_reasons
+from nbgui.core.io.open_for_model import open_for_model
+from nbgui.core.model.listing import Listing
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Settings, Validation, Variant
+from nbgui.core.workflows.validate import validate
+from nbgui.presentation.classify.results_file import export_results
+from nbgui.presentation.classify.shifts import shifts_grid
+from tests.building import cases_of, csv_file, dataset_of, mixed_dataset, mixed_table, model_of, refused, rows_of
+
+
+def customers(rows, seed, churn=0.3):
+    random = np.random.default_rng(seed)
+    leaves = random.random(rows) < churn
+    return {
+        "plan": np.where(random.random(rows) < np.where(leaves, 0.8, 0.3), "monthly", "yearly").tolist(),
+        "price": random.normal(50 + 15 * leaves, 10).round(1).tolist(),
+        "town": random.choice(["Ayr", "Bath", "Cork"], rows).tolist(),
+        "class": np.where(leaves, "leaves", "stays").tolist(),
+    }
+
+
+@pytest.fixture(scope="module")
+def model():
+    dataset, settings = dataset_of(customers(3000, 0)), Settings(Variant.STANDARD)
+    return model_of(dataset, settings).with_summary(validate(dataset, settings, Validation(), Progress()).record)
+
+
+@pytest.fixture
+def classify(tmp_path):
+    def run(model, table, listing=None, by=None, name="out.csv"):
+        source = Source(str(csv_file(tmp_path / "new.csv", table)))
+        dataset = open_for_model(source, model.schema, ReadOptions(), Progress(), needed=model.columns)
+        summary, _ = export_results(model, dataset, listing or Listing(), by, tmp_path / name, Progress())
+        if name.endswith(".xlsx"):
+            return summary, CalamineWorkbook.from_path(tmp_path / name)
+        return summary, list(csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines()))
+
+    return run
+
+
+def test_a_call_list_is_the_top_of_the_whole_file_streamed_or_not(model, classify, monkeypatch):
+    table, listing = customers(2000, 1), Listing("leaves", 50, 2)
+    everything = classify(model, table)[1]
+    summary, listed = classify(model, table, listing)
+    expected = sorted(everything, key=lambda row: -float(row["P(leaves)"]))[:50]
+    assert [row["price"] for row in listed] == [row["price"] for row in expected] and summary.rows == 2000
+    assert (listed[0]["reason 1"], listed[0]["reason 2"]) == (
+        f"price is high ({listed[0]['price']})",
+        "plan is monthly",
+    )
+    for limit in ("LARGEST_HELD_BYTES", "SAMPLE_BYTES", "BLOCK_BYTES", "BATCH_BYTES"):
+        monkeypatch.setattr(limits, limit, 8000)
+    streamed, again = classify(model, table, listing)
+    assert again == listed and (streamed.whole.answered == summary.whole.answered).all()
+    with refused("rank_needs_top"):
+        classify(model, table, Listing("leaves"))
+
+
+def test_rows_that_round_to_certainty_are_still_ranked(classify):
+    model = model_of(dataset_of("x,class / 0,A / 2,A / 4,B / 6,B", x="number"))
+    listed = classify(model, {"x": [40, 50, 45]}, Listing("B"))[1]
+    assert [(row["x"], row["P(B)"]) for row in listed] == [("50", "1"), ("45", "1"), ("40", "1")]
+
+
+@pytest.mark.parametrize(
+    ("listing", "code"),
+    [
+        (Listing("gone"), "unknown_classes"),
+        (Listing(top=5), "top_needs_rank"),
+        (Listing(reasons=99), "setting_out_of_range"),
+    ],
+)
+def test_a_listing_that_makes_no_sense_is_refused(model, classify, listing, code):
+    with refused(code):
+        classify(model, customers(5, 1), listing)
+
+
+def test_reasons_are_the_largest_log_likelihood_ratios():
+    table = {"a": list("xxxxyyyy"), "b": list("pppqpqqq"), "c": list("uvuvuvuv"), "class": list("AAAABBBB")}
+    model = model_of(dataset_of(table))
+    cases = Cases(cases_of(model, {"a": ["x", "y", "y", ""], "b": ["p", "p", "q", ""], "c": ["u"] * 4}))
+    reasons = main_reasons(model, cases, np.zeros(4, int), 2, Progress())
+    named = [[reasons.subjects[index].columns[0] for index in row if index >= 0] for row in reasons.chosen.T]
+    assert named == [["a", "b"], ["b"], [], []]
+
+
+def test_a_text_s_reasons_are_its_telling_words(classify):
+    model = model_of(
+        dataset_of("text,class / win cash win,spam / win a prize,spam / a lunch,ham / lunch now,ham", text="text")
+    )
+    rows = classify(model, {"text": ["prize now win zebra", "lunch"], "n": [1, 2]}, Listing(reasons=3))[1]
+    assert [[row[f"reason {n}"] for n in (1, 2, 3)] for row in rows] == [
+        ["text has “win”", "text has “prize”", ""],
+        ["text has “lunch”", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("variant", [one for one in Variant if one not in (Variant.AODE, Variant.ADDITIVE)])
+def test_every_additive_model_gives_reasons(variant, classify):
+    model = model_of(mixed_dataset(mixed_table(150)), Settings(variant))
+    rows = classify(model, mixed_table(40, seed=1), Listing(reasons=2))[1]
+    assert np.mean([bool(row["reason 1"]) for row in rows]) > 0.9
+
+
+def test_the_corrected_share_finds_a_new_prevalence(model, classify):
+    table = customers(4000, 2, churn=0.6)
+    whole = classify(model, table)[0].whole
+    truth = table["class"].count("leaves") / 4000
+    assert whole.answered[0] / 4000 < whole.corrected.low[0] < truth < whole.corrected.high[0]
+
+
+def test_the_correction_is_rogan_and_gladen_s_and_needs_a_model_that_beats_chance():
+    corrected = Corrector(np.array([[800.0, 200], [100, 900]])).correct(np.array([450.0, 550]))
+    assert corrected.shares[0] == pytest.approx((0.45 + 0.9 - 1) / (0.8 + 0.9 - 1))
+    assert Corrector(np.array([[51.0, 49], [49, 51]])).correct(np.array([450.0, 550])) is None
+
+
+def test_the_summary_splits_by_month_of_a_column_that_the_model_lacks(model, classify):
+    table = customers(300, 3) | {"called": ["25/01/2024"] * 200 + ["03/02/2024"] * 90 + [""] * 10}
+    summary, workbook = classify(model, table, by="called", name="out.xlsx")
+    assert [(part.label, part.answered.sum()) for part in summary.parts] == [
+        ("2024-01", 200),
+        ("2024-02", 90),
+        ("", 10),
+    ]
+    assert workbook.sheet_names[:2] == ["predictions", "Summary"] and len(workbook.sheet_names) == 3
+    assert workbook.get_sheet_by_name("Summary").to_python()[1][:2] == ["leaves", summary.whole.answered[0]]
+
+
+def test_parts_of_a_predictor_are_not_corrected(model, classify):
+    parts = classify(model, customers(500, 3), by="price")[0].parts
+    assert len(parts) == 5 and sum(part.answered.sum() for part in parts) == 500
+    assert all(part.corrected is None for part in parts)
+
+
+@pytest.mark.parametrize("rows", [30, 100, 3000])
+def test_a_file_like_the_training_rows_gets_no_notice(model, classify, rows):
+    assert not [notice for seed in range(1, 9) for notice in classify(model, customers(rows, seed))[0].notices]
+
+
+def test_shifted_columns_and_unseen_values_are_named(model, classify):
+    table = customers(1000, 4)
+    table["price"] = [round(price * 1.4, 1) for price in table["price"]]
+    table["plan"][::4] = ["flex"] * 250
+    summary, rows = classify(model, table)
+    assert [line[:2] for line in shifts_grid(summary.shifts).lines()] == [["price", "Median"], ["plan", "flex"]]
+    assert summary.counts.unseen_values == 250 and len(summary.notices) == 2
+    assert summary.counts.right == sum(row["predicted"] == row["class"] for row in rows)
+
+
+def test_texts_in_other_words_are_counted(classify):
+    table = {name: mixed_table(400)[name] for name in ("note", "class")}
+    model = model_of(dataset_of(rows_of(table, range(300)), note="text"))
+    later = rows_of(table, range(300, 400))
+    assert not classify(model, later)[0].notices
+    later["note"][:40] = ["muy good pero lento"] * 40
+    (notice,) = classify(model, later)[0].notices
+    assert (notice.code, notice.parameters["count"]) == ("rows_with_unknown_words", 40)
