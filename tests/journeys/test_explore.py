@@ -83,7 +83,7 @@ def test_balance_ranking_and_profile_need_no_model(driver):
 def test_exclusions_and_corrections_count_and_colours_follow_the_model(driver, write):
     driver.command("open", write("x,y,label / 1.5,2.5,a / 2.5,1.5,b / 3.5,7.5,b / 4.5,3.5,c / 5.5,9.5,c"))
     explore(driver)
-    revise(driver, excluded_rows=frozenset({0}), corrected_labels={2: "c"})
+    revise(driver, excluded_rows=frozenset({0}), target="label", edited_cells={"label": {2: "c"}})
     tab = explore(driver)
     assert [row[:2] for row in shown_cells(tab.balance)] == [["b", "1"], ["c", "3"]]
     assert "1 excluded row" in tab.balance.note.text()

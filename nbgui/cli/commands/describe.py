@@ -4,14 +4,13 @@ import math
 from argparse import Namespace
 from dataclasses import asdict
 
-from nbgui.cli import options as given
+from nbgui.cli.inputs import open_data
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
-from nbgui.core.choices import Kind, Source
+from nbgui.core.choices import Kind
 from nbgui.core.explore.pairs import Pairs, pair_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import Segment, find_segments
 from nbgui.core.explore.summaries import ColumnSummary, summarise_columns
-from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
 from nbgui.presentation.explore.conditions import conditions_text, day_name
@@ -24,7 +23,7 @@ _PAIRS_PRINTED = 20
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    dataset = open_dataset(Source(options.data), given.data_choices(options), progress.part(0, 0.3))
+    dataset = open_data(options, progress.part(0, 0.3))
     # A class that was only guessed splits nothing, since the data need not have one.
     is_chosen = dataset.choices.target or dataset.choices.reading.class_file
     scope = Scope(dataset, dataset.schema.target if is_chosen else None, Settings().effective_tokenizing)

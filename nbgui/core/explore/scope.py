@@ -63,6 +63,11 @@ class Scope:
         """Whether the rows are of at least two classes."""
         return bool(np.count_nonzero(self.labelled.class_weights) >= 2)
 
+    @property
+    def empty_rows(self) -> int:
+        """How many wholly empty records the reader dropped. They pass no filter and have no weight."""
+        return self.dataset.empty_rows if self.find_positions is None and self.dataset.schema.weight is None else 0
+
     def kind(self, name: str) -> Kind:
         return self.dataset.table[name].reading.kind
 

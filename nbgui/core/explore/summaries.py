@@ -1,6 +1,6 @@
 """Descriptive statistics of each column, and which columns are blank together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,9 +59,10 @@ class BlankPatterns:
 
 
 def summarise_columns(scope: Scope, progress: Progress) -> list[ColumnSummary]:
-    """Summarise every column, over the rows with and without a class."""
+    """Summarise every column, over the rows with and without a class. An empty record is a blank in each."""
     names, quiet = list(scope.dataset.table.columns), progress.quiet()
-    return each_column(lambda name: summarise_column(scope, name, quiet), names, len(scope.everyone), progress)
+    summaries = each_column(lambda name: summarise_column(scope, name, quiet), names, len(scope.everyone), progress)
+    return [replace(summary, missing=summary.missing + scope.empty_rows) for summary in summaries]
 
 
 def summarise_column(scope: Scope, name: str, progress: Progress) -> ColumnSummary:

@@ -14,7 +14,7 @@ from nbgui.presentation.explore.exhibits import Exhibit, Pick
 from nbgui.presentation.explore.scopes import coverage
 from nbgui.presentation.explore.statistics import amount, whole_percent
 from nbgui.presentation.grid import Field, Grid, figures, texts
-from nbgui.presentation.language import N_, _, sentences
+from nbgui.presentation.language import N_, _, ngettext, sentences
 
 STATISTICS = {
     "mean": N_("Mean"),
@@ -48,7 +48,13 @@ def overview_grid(scope: Scope, progress: Progress) -> Grid:
     numbers = [one.numbers if _is_quantity(one) else None for one in summaries]
     if any(numbers):
         fields += [statistic_field(key, [getattr(one, key, None) for one in numbers]) for key in STATISTICS]
-    return Grid(_("Every column"), fields, note=coverage(scope))
+    empty = ngettext(
+        "{count:,} wholly empty row of the file counts as blank here, and is left out everywhere else.",
+        "{count:,} wholly empty rows of the file count as blank here, and are left out everywhere else.",
+        scope.empty_rows,
+    )
+    note = sentences(empty.format(count=scope.empty_rows) if scope.empty_rows else "", coverage(scope))
+    return Grid(_("Every column"), fields, note=note)
 
 
 def statistic_field(key: str, values: list[float | None]) -> Field:

@@ -51,3 +51,8 @@ def test_columns_that_are_blank_together():
     found = blank_patterns(whole_scope(dataset_of(TABLE, weight="n", x="number")), Progress())
     expected = {("x",): 4, ("x", "colour"): 3, ("class",): 2, (): 1, ("colour",): 1}
     assert dict(zip(map(tuple, found.patterns), found.rows, strict=True)) == expected
+
+
+def test_an_empty_record_is_a_blank_of_every_column():
+    found = summaries(whole_scope(dataset_of("x,class / 1.5,A / , / ,B / 2.5,B")))
+    assert (found["x"].missing, found["class"].missing) == (2, 1)
