@@ -14,6 +14,9 @@ from nbgui.controllers.evaluate.mistakes import MistakesController
 from nbgui.controllers.evaluate.page import EvaluateController
 from nbgui.controllers.evaluate.validation import ValidationController
 from nbgui.controllers.explore.page import ExploreController
+from nbgui.controllers.label.offer import OfferController
+from nbgui.controllers.label.page import LabelController
+from nbgui.controllers.label.review import ReviewController
 from nbgui.controllers.model.page import ModelController
 from nbgui.controllers.model.settings import SettingsController
 from nbgui.controllers.services import Services
@@ -27,6 +30,7 @@ from nbgui.views.pages.data import DataPage
 from nbgui.views.pages.evaluate import EvaluatePage
 from nbgui.views.pages.evaluate_tabs import WhyWindow
 from nbgui.views.pages.explore import ExplorePage
+from nbgui.views.pages.label import LabelPage
 from nbgui.views.pages.model import ModelPage
 from nbgui.views.window import MainWindow
 
@@ -46,6 +50,10 @@ class Pages:
         commands.export_data.triggered.connect(data.export)
         self._files.paste_into_table = data.editing.paste
         yield self.data
+
+        self.label = self._added(Page.LABEL, LabelPage())
+        OfferController(self.data.label_offer, services, LabelController(self.label, services).start)
+        yield self.label
 
         self.explore = self._added(Page.EXPLORE, ExplorePage())
         ExploreController(self.explore, services)
@@ -70,6 +78,7 @@ class Pages:
         self.classify = self._added(Page.CLASSIFY, ClassifyPage())
         self.classify.batch.paste.clicked.connect(commands.paste.trigger)
         CaseController(self.classify, services)
+        self.review = ReviewController(self.classify.batch.review, services)
         self._files.brought_to_classify.connect(BatchController(self.classify, services).classify)
         yield self.classify
 

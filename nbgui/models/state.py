@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.prediction import Classified
+    from nbgui.core.model.tag_model import TagModel
     from nbgui.core.project.document import Run, SourceRecord
     from nbgui.core.project.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 class Page(StrEnum):
     WELCOME = "welcome"
     DATA = "data"
+    LABEL = "label"
     EXPLORE = "explore"
     MODEL = "model"
     EVALUATE = "evaluate"
@@ -93,8 +95,15 @@ class Model:
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""
+    tags: TagModel | None = None
+    """For class cells that list tags: the classifiers of them all. `classifier` is then that of the picked one."""
     id: str = dataclasses.field(default_factory=new_model_id)
     """New whenever the counts or weights are. Live settings and a new accuracy leave it as it is."""
+
+    @property
+    def whole(self) -> Classifier | TagModel:
+        """What a model file holds."""
+        return self.classifier if self.tags is None else self.tags.with_classifier(self.classifier)
 
     @property
     def is_saved(self) -> bool:

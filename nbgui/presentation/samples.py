@@ -15,12 +15,14 @@ class Sample:
     title: str
     about: str
     settings: Settings = field(default_factory=Settings)
+    is_unlabelled: bool = False
 
     @property
     def source(self) -> Source:
         return Source(str(RESOURCES / "samples" / self.file))
 
 
+_UNLABELLED = N_("No labels yet: sort it yourself. Model-written")
 SAMPLES = (
     Sample("two_features.csv", "table", N_("Textbook table"), N_("Li Hang's 15 rows, small enough to check by hand")),
     Sample("tennis.csv", "category", N_("Tennis"), N_("14 days of weather: play or not?")),
@@ -35,4 +37,6 @@ SAMPLES = (
     Sample("posts_en.csv", "text", N_("English posts"), N_("Six word lists: abusive or normal?")),
     Sample("reviews_zh.csv", "text", N_("Chinese reviews"), N_("Good or bad? Model-written and model-labelled")),
     Sample("messages_en.csv", "text", N_("English messages"), N_("Spam or not? Model-written and model-labelled")),
+    Sample("feedback_zh.csv", "label", N_("Chinese feedback"), _UNLABELLED, is_unlabelled=True),
+    Sample("feedback_en.csv", "label", N_("English feedback"), _UNLABELLED, is_unlabelled=True),
 )

@@ -11,6 +11,7 @@ from nbgui.views.widgets.basics import STRETCH, Button, column
 PAGE_NAMES = {
     Page.WELCOME: N_("Welcome"),
     Page.DATA: N_("Data"),
+    Page.LABEL: N_("Label"),
     Page.EXPLORE: N_("Explore"),
     Page.MODEL: N_("Model"),
     Page.EVALUATE: N_("Evaluate"),

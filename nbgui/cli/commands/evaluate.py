@@ -4,8 +4,7 @@ from argparse import Namespace
 
 import msgspec
 
-from nbgui.cli import options as given
-from nbgui.cli.inputs import open_with_settings
+from nbgui.cli.inputs import open_with_settings, validation_for
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
@@ -17,7 +16,7 @@ from nbgui.presentation.evaluate.methods import method_name
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    validation = given.validation(options)
+    validation = validation_for(options)
     dataset, settings = open_with_settings(options, progress.part(0, 0.4))
     evaluation = validate(dataset, settings, validation, progress.part(0.4, 1))
     check_named_classes(settings, evaluation.results.answers.classes)

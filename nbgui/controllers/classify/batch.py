@@ -168,7 +168,8 @@ class BatchController(QObject):
         state = self._services.workspace.state
         if state.classifier is None:
             return
-        columns, typed = state.classifier.columns, state.batch and state.batch.dataset.source.text
+        columns = state.classifier.schema.inputs_of(state.classifier.columns)
+        typed = state.batch and state.batch.dataset.source.text
         advice = (
             _("One case a line.")
             if len(columns) == 1

@@ -43,7 +43,8 @@ class ModelOperations:
     def train(self) -> None:
         """From the pages about the data, it goes on to the result."""
         state = self.workspace.state
-        self._train(state.settings, Page.MODEL if state.page in (Page.WELCOME, Page.DATA, Page.EXPLORE) else state.page)
+        is_about_data = state.page in (Page.WELCOME, Page.DATA, Page.LABEL, Page.EXPLORE)
+        self._train(state.settings, Page.MODEL if is_about_data else state.page)
 
     def find_best(self) -> None:
         self._train(replace(self.workspace.state.own_settings, variant=Variant.BEST, stage=None), Page.MODEL)

@@ -72,7 +72,10 @@ class FilesController(QObject):
 
     def _open_sample(self, sample: Sample) -> None:
         opening = self._services.opening
-        opening.before_closing(partial(opening.open_data, sample.source, settings=sample.settings, is_sample=True))
+        page = Page.LABEL if sample.is_unlabelled else Page.DATA
+        opening.before_closing(
+            partial(opening.open_data, sample.source, settings=sample.settings, is_sample=True, page=page)
+        )
 
     def _test_model(self) -> None:
         if path := self._services.dialogs.file_to_open(_("The model to test on this data"), MODEL):

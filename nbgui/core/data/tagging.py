@@ -13,8 +13,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 def notes_of(dataset: Dataset) -> LabelNotes:
-    notes: dict[str, LabelNotes] = getattr(dataset.choices, "label_notes", {})
-    return notes.get(dataset.schema.target or "", LabelNotes())
+    return dataset.choices.label_notes.get(dataset.schema.target or "", LabelNotes())
 
 
 def keywords_of(dataset: Dataset) -> dict[str, tuple[str, ...]]:

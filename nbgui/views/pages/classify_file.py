@@ -34,6 +34,7 @@ class BatchTab(QWidget):
         self.reasons.offer([(0, _("None")), *((count, str(count)) for count in range(1, _REASONS_OFFERED + 1))])
         listing = row(labelled(self.rank), self.top_box, labelled(self.reasons), STRETCH, gap=MARGIN)
         self.counts = Text(role="small", wrap=True)
+        self.review = Button(_("Review the doubtful answers…"), "label", "link")
         self.results = PinnedGridView(_PINNED_FIELDS)
 
         self.explained = OneLine(role="muted")
@@ -41,7 +42,8 @@ class BatchTab(QWidget):
         advice = _("Open a file, drop one here, paste rows or type lines. Columns are matched by name, in any order.")
         empty = Card(EmptyState("table", _("Classify many rows at once"), advice))
         explanation = Card((column(self.explained, (self.verdict, 1), gap=0), 1))
-        filled = split("batch", (Card(listing, (self.results, 1), self.counts), 5), (explanation, 3))
+        footer = row((self.counts, 1), self.review)
+        filled = split("batch", (Card(listing, (self.results, 1), footer), 5), (explanation, 3))
         self.body = OrEmpty(panel(column(self.notices, (filled, 1))), empty)
         top = row(self.open, self.paste, self.type, (self.summary, 1), self.reading, self.export)
         self.setLayout(column(top, (self.body, 1)))

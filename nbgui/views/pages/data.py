@@ -11,6 +11,7 @@ from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.language import N_, _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.data_editing import EditMenu, UnplacedTab
+from nbgui.views.pages.label_offer import LabelOffer
 from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, scrolled, split
 from nbgui.views.widgets.fields import Choice, Form
 from nbgui.views.widgets.grid_view import GridView
@@ -34,6 +35,7 @@ _ROLES = {Role.USED: N_("Used"), Role.LEFT_OUT: N_("Left out"), Role.WEIGHT: N_(
 class DataPage(WorkPage):
     def __init__(self) -> None:
         super().__init__("data")
+        self.label_offer = LabelOffer()
         self.notices = NoticeList()
         self.wants_last_column = False
         rows = self._rows_card()
@@ -42,7 +44,7 @@ class DataPage(WorkPage):
             (_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()), (_("Set aside"), self.unplaced)
         )
         side = Card(self.tabs)
-        self.set_content(column(self.notices, (split("data", (rows, 2), (side, 1)), 1)))
+        self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 2), (side, 1)), 1)))
 
     def show_last_column(self) -> None:
         """Scroll to a column that is about to be added."""

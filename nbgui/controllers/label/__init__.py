@@ -1,0 +1,1 @@
+"""The controllers of the Label page, and of reviewing doubtful answers."""

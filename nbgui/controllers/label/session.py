@@ -1,0 +1,194 @@
+"""What the Label page's controllers share: the latest labels, and the learning that follows them in the background."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from nbgui.controllers.services import Services
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tagging import has_tags
+from nbgui.core.label_notes import LabelNotes
+from nbgui.core.labelling.accuracy import LearningCurve, measure_curve
+from nbgui.core.labelling.learning import Lesson, class_counts, learn
+from nbgui.core.labelling.pool import Pool
+from nbgui.core.labelling.words import Topic, find_topics, suggest_words
+from nbgui.core.messages import Notice
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Settings
+from nbgui.models.state import Page, State
+from nbgui.presentation.label.cards import RowCard, plain_card, suggesting_card
+from nbgui.presentation.language import _
+
+_ROWS_AHEAD = 16
+_LEARNING, _MEASURING, _GROUPING = "label learning", "label measuring", "label grouping"
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A lesson, with all that the page needs to go on without waiting."""
+
+    lesson: Lesson
+    teaching: list[RowCard]
+    checking: list[RowCard]
+    current: RowCard | None
+    """The row that was on show, as this lesson sees it."""
+    words: dict[str, tuple[str, ...]]
+
+
+class LabelSession(QObject):
+    restarted = Signal()
+    """Other rows, or another class column, are being labelled."""
+    edited = Signal()
+    learned = Signal()
+    measured = Signal()
+    grouped = Signal()
+    refused = Signal(object)
+
+    def __init__(self, parent: QObject, services: Services) -> None:
+        super().__init__(parent)
+        self._services = services
+        self.dataset: Dataset | None = None
+        """None unless there is data with a class column."""
+        self.counts: dict[str, int] = {}
+        self.has_tags = False
+        self.prepared: Prepared | None = None
+        self.curve: LearningCurve | None = None
+        self.topics: list[Topic] = []
+        self.shown_position: int | None = None
+        self._opening = -1
+        self._learned_from: tuple[Dataset, Settings] | None = None
+        self._measured: Lesson | None = None
+
+    def follow(self) -> None:
+        """Start following the workspace, once the signals are connected."""
+        self._services.workspace.watch(
+            lambda state: (state.dataset, state.settings.tokenizing, state.settings.min_count), self._update, Page.LABEL
+        )
+
+    @property
+    def notes(self) -> LabelNotes:
+        """The latest, even while the dataset is catching up."""
+        target = self.dataset.schema.target if self.dataset else None
+        return self._services.data.choices.label_notes.get(target or "", LabelNotes())
+
+    @property
+    def given(self) -> Mapping[int, str]:
+        """The latest labels that the user gave, by position."""
+        return self._services.data.choices.corrected_labels
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.counts)
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.name for column in self.dataset.schema.predictors] if self.dataset else []
+
+    @property
+    def pool(self) -> Pool | None:
+        return None if self.prepared is None else self.prepared.lesson.pool
+
+    def ordered_notes(self) -> LabelNotes:
+        """The notes to build an edit on. They list every class, so that no key moves when rows are labelled."""
+        notes = self.notes
+        return replace(notes, classes=tuple(dict.fromkeys((*notes.classes, *self._unlisted_classes()))))
+
+    def store(self, notes: LabelNotes, labels: Mapping[int, str] | None = None) -> None:
+        """Make one undoable edit."""
+        self._services.data.label(labels or {}, notes)
+
+    def _unlisted_classes(self) -> list[str]:
+        if self.dataset is None:
+            return []
+        listed = self.dataset.choices.label_notes.get(self.dataset.schema.target or "", LabelNotes()).classes
+        return [name for name in self.counts if name not in listed]
+
+    def _update(self, state: State) -> None:
+        old = self.dataset
+        new = self.dataset = state.dataset if state.dataset and state.dataset.schema.target else None
+        self.counts = class_counts(new) if new else {}
+        self.has_tags = new is not None and has_tags(new)
+        if old is None or new is None or self._opening != state.opening or not _has_same_rows(old, new):
+            self._opening = state.opening
+            self._restart()
+        self.edited.emit()
+        self._learn()
+
+    def _restart(self) -> None:
+        for lane in (_LEARNING, _MEASURING, _GROUPING):
+            self._services.runner.cancel(lane)
+        self.prepared = self.curve = self._learned_from = self._measured = self.shown_position = None
+        self.topics = []
+        self.restarted.emit()
+
+    def _learn(self) -> None:
+        """A running job is left to finish, or quick labelling would never let one end. The next follows it."""
+        runner, dataset, settings = self._services.runner, self.dataset, self._services.workspace.state.settings
+        is_known = (
+            self._learned_from is not None and self._learned_from[0] is dataset and self._learned_from[1] == settings
+        )
+        if dataset is None or is_known or runner.is_running(_LEARNING):
+            return
+        pool, position, columns = self.pool, self.shown_position, self.columns
+
+        def work(progress: Progress) -> Prepared:
+            return _prepare(learn(dataset, settings, progress, pool), position, columns, progress.quiet())
+
+        def done(prepared: Prepared) -> None:
+            self.prepared, self._learned_from = prepared, (dataset, settings)
+            if prepared.lesson.pool is not pool:
+                runner.start(_GROUPING, lambda progress: find_topics(prepared.lesson.pool, progress), self._take_topics)
+            self.learned.emit()
+            self._learn()
+            self._measure()
+
+        def refused(notice: Notice) -> None:
+            self._learned_from = dataset, settings
+            self.refused.emit(notice)
+            self._learn()
+
+        runner.start(_LEARNING, work, done, label="" if pool else _("Studying the rows…"), refused=refused)
+
+    def _measure(self) -> None:
+        runner, earlier = self._services.runner, self.curve
+        if self.prepared is None or self.prepared.lesson is self._measured or runner.is_running(_MEASURING):
+            return
+        lesson = self._measured = self.prepared.lesson
+
+        def done(curve: LearningCurve) -> None:
+            self.curve = curve
+            self.measured.emit()
+            self._measure()
+
+        runner.start(_MEASURING, lambda progress: measure_curve(lesson, earlier, progress), done)
+
+    def _take_topics(self, topics: list[Topic]) -> None:
+        self.topics = topics
+        self.grouped.emit()
+
+
+def _has_same_rows(old: Dataset, new: Dataset) -> bool:
+    """Whether cards made from `old` still show the rows of `new`."""
+    names = [column.name for column in new.schema.predictors]
+    return (
+        old.schema.target == new.schema.target
+        and old.choices.excluded_rows == new.choices.excluded_rows
+        and names == [column.name for column in old.schema.predictors]
+        and all(old.table[name] is new.table[name] for name in names)
+    )
+
+
+def _prepare(lesson: Lesson, position: int | None, columns: list[str], progress: Progress) -> Prepared:
+    table, model = lesson.pool.table, lesson.model
+
+    def card(row: int) -> RowCard:
+        return (
+            plain_card(table, row, columns) if model is None else suggesting_card(table, row, columns, model, progress)
+        )
+
+    teaching = [card(row) for row in lesson.teaching_rows(_ROWS_AHEAD, progress).tolist()]
+    checking = [plain_card(table, row, columns, is_check=True) for row in lesson.checking_rows(_ROWS_AHEAD).tolist()]
+    current = [card(row) for row in lesson.pool.find([] if position is None else [position]).tolist()]
+    return Prepared(lesson, teaching, checking, next(iter(current), None), suggest_words(lesson, progress))

@@ -1,0 +1,1 @@
+"""What the Label page shows, as plain data."""

@@ -1,0 +1,73 @@
+"""How far a labelling has come, in a line and a chart."""
+
+import numpy as np
+
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.labelling.accuracy import LearningCurve
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.presentation import formats
+from nbgui.presentation.figures import Axis, Figure, Line, Points
+from nbgui.presentation.language import _, sentences
+
+
+def status(labelled: int, rows: int, curve: LearningCurve | None, *, has_tags: bool) -> str:
+    counted = _("{labelled:,} of {rows:,} labelled").format(labelled=labelled, rows=rows)
+    if curve is None or not curve.points:
+        return counted
+    measured = (
+        _("every tag right in about {share} of {rows:,} checked rows")
+        if has_tags
+        else _("about {share} right on {rows:,} checked rows")
+    )
+    return f"{counted} · {measured.format(share=formats.percent(curve.points[-1].accuracy, 0), rows=curve.checked)}"
+
+
+def advice(curve: LearningCurve | None) -> str:
+    """Say how sure the accuracy is, and whether more labels are paying."""
+    if curve is None or not curve.points:
+        return ""
+    low, high = (formats.percent(end, 0) for end in _interval(curve.points[-1].accuracy, curve.checked))
+    sureness = _("The true figure is likely between {low} and {high}.").format(low=low, high=high)
+    halfway = curve.halfway
+    if halfway is None or not curve.has_levelled_off:
+        return sureness
+    levelled = _("More labelling has stopped paying: it did as well with {labels:,} labels.")
+    return sentences(sureness, levelled.format(labels=halfway.labels))
+
+
+def filled_summary(dataset: Dataset, curve: LearningCurve | None) -> str:
+    assert dataset.schema.target is not None
+    unlabelled = dataset.included[dataset.schema.target].missing
+    counted = _("You labelled {labelled:,} rows, and the model answered {answered:,}.").format(
+        labelled=len(dataset.included) - unlabelled, answered=unlabelled
+    )
+    whole = _("The export has every row of the file.") * dataset.is_sample
+    if curve is None or not curve.points:
+        return sentences(counted, whole, _("Too few random rows were checked to say how often it is right."))
+    accuracy = curve.points[-1].accuracy
+    low, high = (formats.percent(end, 0) for end in _interval(accuracy, curve.checked))
+    measured = _("On {rows:,} checked rows it was right {share} of the time ({low} to {high}).")
+    share = formats.percent(accuracy, 0)
+    return sentences(counted, whole, measured.format(rows=curve.checked, share=share, low=low, high=high))
+
+
+def curve_figure(curve: LearningCurve) -> Figure:
+    """The accuracy against the labels, with a 95% interval at each point."""
+    labels = np.array([point.labels for point in curve.points], float)
+    accuracies = np.array([point.accuracy for point in curve.points])
+    intervals = np.array([_interval(point.accuracy, curve.checked) for point in curve.points])
+    marks = [
+        Line(np.repeat(labels, 2), intervals.ravel(), "faint", in_pairs=True),
+        Line(labels, accuracies, "accent"),
+        Points(labels, accuracies, "accent", symbol="o"),
+    ]
+    return Figure(
+        _("Accuracy as labels are added"),
+        Axis(_("Labels"), span=(0, labels[-1] * 1.06)),
+        Axis(_("Accuracy"), span=(max(intervals.min() - 0.05, 0), 1.02), is_percent=True),
+        marks,  # type: ignore[arg-type]
+    )
+
+
+def _interval(accuracy: float, rows: int) -> tuple[float, float]:
+    return ValidationSummary(rows, accuracy, "", 0.0, True, ()).interval
