@@ -4,3 +4,5 @@ import os
 
 # Read when Arrow loads. With huge pages, each thread's few live buffers pin tens of megabytes.
 os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
+# Read when NumPy loads. The engine runs its own threads, and those of OpenBLAS would spin beside them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

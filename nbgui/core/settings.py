@@ -34,6 +34,7 @@ class Family(StrEnum):
     BINNED = "binned"
     TAN = "tan"
     AODE = "aode"
+    POINTS = "points"
     JOINT = "joint"
     NGRAM_COMPLEMENT = "ngram-complement"
     NGRAM_RIDGE = "ngram-ridge"
@@ -108,13 +109,22 @@ class Tokenizer(StrEnum):
 
 
 class Stage(IntEnum):
-    """How far the search's weighted model is grown. Each stage includes those before it."""
+    """How far the additive model is grown. Each stage includes those before it."""
 
     COLUMNS = 1
     WORD_PAIRS = 2
     CHARACTERS = 3
     PAIRS = 4
     TRIPLES = 5
+
+
+class Flexibility(StrEnum):
+    """How freely the additive model's points may follow the data."""
+
+    CAUTIOUS = "cautious"
+    FREE = "free"
+    DETAILED = "detailed"
+    """Interactions have many narrow bins, each held close to zero."""
 
 
 class TokenizerOptions(Saved, frozen=True):
@@ -200,12 +210,16 @@ class Settings(Saved, frozen=True):
     calibrate: bool = field(name="calibrate", default=False)
     stage: Stage | None = field(name="stage", default=None)
     """How far a `Variant.ADDITIVE` model is grown."""
+    flexibility: Flexibility = field(name="flexibility", default=Flexibility.CAUTIOUS)
+    sharpness: float = field(name="sharpness", default=1.0)
+    """What the additive model's points are multiplied by, so that its probabilities hold on new rows."""
     decision: Decision = field(name="decision", default=Decision())
     tag: str | None = field(name="tag", default=None)
     """Where the class cells list tags: the one that this model answers yes or no to."""
 
     def __post_init__(self) -> None:
         _require("smoothing", self.smoothing, 0, MAX_SMOOTHING)
+        _require("sharpness", self.sharpness, 0.01, 100)
         _require("min-count", self.min_count, 1, 10**9)
         _require("threshold", self.threshold, -1e300, 1e300)
         for prior in self.typed_priors.values():
@@ -231,6 +245,12 @@ class Settings(Saved, frozen=True):
         if not self.cleans_text:
             return self.tokenizing
         return replace(self.tokenizing, emoji=True, simplify=True, placeholders=True)
+
+    def without_search(self) -> Self:
+        """Return the settings without those that a search chooses."""
+        return replace(
+            self, smoothing=1.0, stage=None, flexibility=Flexibility.CAUTIOUS, sharpness=1.0, clean_text=False
+        )
 
     def without_doubt(self) -> Self:
         """Return the settings without the level below which an answer is marked unsure."""

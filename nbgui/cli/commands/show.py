@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 
+from nbgui.cli.inputs import open_model
 from nbgui.cli.output import print_grid, print_json, print_line
+from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.model_file import load_model
 from nbgui.presentation.model import model_tables
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    classifier = load_model(options.model)
+    classifier = open_model(options, progress)
     if options.output:
         refuse_overwriting(options.output, [options.model])
         model_tables.export_tables(classifier, options.output, progress)
@@ -30,7 +31,6 @@ def _description(classifier: Classifier) -> dict[str, object]:
         "classes": classifier.classes,
         "accuracy": None if classifier.record is None else classifier.record.accuracy,
         "tables": [
-            {"columns": term.columns, "importance": useful}
-            for term, useful in zip(classifier.terms, classifier.usefulness, strict=True)
+            {"columns": table.columns, "importance": table.importance} for table in scorecard(classifier).tables
         ],
     }

@@ -50,6 +50,8 @@ class Feature(Saved, frozen=True, eq=False):
     """A way of reading one or more columns as categories, numbers or a bag of words."""
 
     unit: ClassVar[Unit] = Unit.VALUE
+    is_scaled: ClassVar[bool] = False
+    """Each word counts 1 / √(distinct words in the text)."""
     learns: ClassVar[str | None] = None
     """What it learns before counting can start, if anything. Such a feature is recounted in each fold."""
     is_slow: ClassVar[bool] = False
@@ -202,7 +204,7 @@ class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
     def read(self, cases: Cases) -> Categories:
         if (cut := (self.column, self.edges)) not in cases.binned:
             cases.binned[cut] = bins_of(self.numbers.read(cases), self.edges)
-        return Categories(cases.binned[cut].astype(np.intp), _bin_labels(self.edges))
+        return Categories(cases.binned[cut].astype(np.intp), bin_labels(self.edges))
 
     def known(self, totals: Floats) -> Flags:
         return np.full(len(totals), totals.any())
@@ -302,6 +304,8 @@ class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
 class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
     """A bag of words normalised by length: each distinct word counts 1 / √(distinct words in the text)."""
 
+    is_scaled: ClassVar[bool] = True
+
     def read(self, cases: Cases) -> Bag:
         bag = super().read(cases)
         lengths = np.diff(bag.matrix.indptr)
@@ -371,7 +375,7 @@ def ordinals(count: int) -> pa.StringArray:
 
 
 @lru_cache(maxsize=4096)
-def _bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
+def bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
     if not edges:
         return strings_of(["−∞ – ∞"])
     ends = [repr(edge).removesuffix(".0") for edge in edges]

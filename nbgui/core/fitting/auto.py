@@ -77,6 +77,23 @@ def choose_terms(
     return chosen
 
 
+def holds_codes(column: ColumnReading, out_of_fold: OutOfFold) -> bool:
+    """Whether a column's numbers predict clearly better as categories, as those of shops or postcodes do."""
+    numbers = NumberOf(column.name).read(out_of_fold.rows)
+    if not _may_be_codes(column, np.unique(numbers[~np.isnan(numbers)]), len(numbers)):
+        return False
+    return isinstance(_choose_number(column, out_of_fold, Settings(), Progress()).features[0], CategoryOf)
+
+
+def _may_be_codes(column: ColumnReading, values: Floats, rows: int) -> bool:
+    is_whole = not column.kind_is_chosen and not np.mod(values, 1).any()
+    return is_whole and _bin_count(rows) < len(values) <= rows / _ROWS_PER_CODE
+
+
+def _bin_count(rows: int) -> int:
+    return int(np.clip(round(rows ** (1 / 3)), 4, 20))
+
+
 def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Term:
     """Take the simplest candidate that no later one clearly beats, by the log loss of the column alone."""
     start, rows = out_of_fold.start(), out_of_fold.rows
@@ -117,10 +134,8 @@ def _number_candidates(column: ColumnReading, sample: TrainingData, settings: Se
         yield Gaussian(feature, settings.variance)
     if len((supervised := binned(Binning())).edges) > (len(feature.limits.codes) if feature.limits else 0):
         yield Categorical(supervised)
-    bins = int(np.clip(round(len(examples) ** (1 / 3)), 4, 20))
-    yield Categorical(binned(Binning(supervised=False, count=bins)))
-    is_whole = not column.kind_is_chosen and not np.mod(values, 1).any()
-    if is_whole and bins < len(values) <= len(examples) / _ROWS_PER_CODE:
+    yield Categorical(binned(Binning(supervised=False, count=_bin_count(len(examples)))))
+    if _may_be_codes(column, values, len(examples)):
         yield Categorical(CategoryOf(column.name))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.fitting import auto
-from nbgui.core.fitting.additive.forward_selection import ForwardSelection, fit_additive
+from nbgui.core.fitting.additive.fitter import fit_additive
 from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
@@ -46,12 +46,6 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
     else:
         terms = learn_terms(plan, training, progress.part(0, 0.6))
     return _weighted(terms, out_of_fold, settings, progress.part(0.6, 1))
-
-
-def additive_classifier(
-    selection: "ForwardSelection", training: TrainingData, settings: Settings, progress: Progress
-) -> Classifier:
-    return selection.recipe(progress).counted(training, settings, progress)
 
 
 def refit_weights(classifier: Classifier, training: TrainingData, progress: Progress) -> Classifier:

@@ -41,7 +41,7 @@ def fit_weights(
     progress: Progress,
     *,
     anchors: Floats | float,
-    l2: float,
+    l2: Floats | float,
     offset_shares: Floats | float = 1.0,
 ) -> Coefficients:
     """Minimise the log loss of `start` + weights · `scores` + offsets × `offset_shares`.
@@ -52,7 +52,7 @@ def fit_weights(
     terms, classes, _ = scores.shape
     importance = (rows.row_weights / rows.row_weights.mean()).astype(np.float32)
     centre = np.append(np.broadcast_to(anchors, terms), np.zeros(classes))
-    penalties = np.append(np.full(terms, l2), np.full(classes, _OFFSET_L2))
+    penalties = np.append(np.broadcast_to(l2, terms), np.full(classes, _OFFSET_L2))
     shares = np.asarray(offset_shares, np.float32)
 
     def evaluate(point: Floats) -> tuple[float, Floats, Scores]:

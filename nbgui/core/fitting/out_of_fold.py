@@ -3,15 +3,14 @@
 import numpy as np
 
 from nbgui.core.data.cases import TrainingData
+from nbgui.core.evaluation.splits import group_count
 from nbgui.core.fitting.log_loss import Scores
-from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count
+from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.tables import log_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
-_FOLDS = 4
-_MOST_SCORES = 10_000_000
 _FEWEST_ROWS = 500
 _LOWEST_SCORE = -1000  # so that one row cannot decide a weight
 _LEAST_SMOOTHING = 1e-3  # at λ = 0 a held-out row's loss can be infinite
@@ -20,17 +19,20 @@ _LEAST_SMOOTHING = 1e-3  # at λ = 0 a held-out row's loss can be infinite
 class OutOfFold:
     """Cross-validates single terms on a sample, keeping related rows in one fold."""
 
-    def __init__(self, sample: TrainingData, terms: int, progress: Progress) -> None:
+    def __init__(
+        self, sample: TrainingData, terms: int, progress: Progress, *, folds: int = 4, most_scores: int = 10_000_000
+    ) -> None:
         """Every row is counted, but only as many are scored as leave room for the scores of `terms` terms."""
         self.sample = sample
         counted, related = sample.sample, distinct_rows(sample, progress)
-        folds = folds_of(sample, related, _FOLDS) if group_count(related) > 1 else [(sample, np.arange(len(counted)))]
-        room = max(_MOST_SCORES // (terms * len(counted.classes)), _FEWEST_ROWS)
+        parts = folds_of(sample, related, folds) if group_count(related) > 1 else [(sample, np.arange(len(counted)))]
+        room = max(most_scores // (terms * len(counted.classes)), _FEWEST_ROWS)
         is_scored = np.random.default_rng(0).permutation(len(counted)) < room
-        tested = [own[is_scored[own]] for _, own in folds]
+        tested = [own[is_scored[own]] for _, own in parts]
         self.rows = counted[np.concatenate(tested)]
         """The scored rows, fold by fold."""
-        self._folds = [(rest, counted[own]) for (rest, _), own in zip(folds, tested, strict=True)]
+        self.groups = None if related.groups is None else related.groups[np.concatenate(tested)]
+        self._folds = [(rest, counted[own]) for (rest, _), own in zip(parts, tested, strict=True)]
         self._scores: dict[tuple[Term, float], Scores] = {}
 
     def start(self, *, with_prior: bool = True) -> Floats:

@@ -36,8 +36,7 @@ def fit_tuning(
     fallback = fit_fallback(terms, scores, rows, start, progress)
     blend = fallback.blend(np.asarray(scores.any(1)))
     # Rows with blanks are fitted as they will be scored.
-    alone = np.einsum("tcn,tn->cn", scores, blend.alone * fallback.weights[:, None])
-    start = start + alone + fallback.offsets.T @ blend.alone
+    start = start + fallback.scores_alone(scores, blend)
     scores *= blend.fitted[:, None].astype(np.float32)
     found = fit_weights(scores.sum(0)[None], rows, start, progress, anchors=1.0, l2=_L2, offset_shares=blend.offsets)
     if not shared and len(terms) > 1:

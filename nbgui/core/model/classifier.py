@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 from msgspec import field
+from msgspec.structs import replace as replace_fields
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
@@ -16,16 +17,19 @@ from nbgui.core.features.features import Feature
 from nbgui.core.messages import Refusal
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.importance import importance_of
+from nbgui.core.model.merging import merge_joint_tables
 from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio, log_of
 from nbgui.core.model.tuning import Blend, Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.arrays import Floats, blocks
+from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
-from nbgui.core.settings import Prior, Settings
+from nbgui.core.settings import Family, Prior, Settings
 
 
 class Weighting(Saved, frozen=True):
@@ -51,6 +55,7 @@ class TableRef:
     term: int
     part: int
     features: tuple[Feature, ...]
+    importance: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +68,6 @@ class Classifier:
     statistics: SufficientStatistics
     tuning: Tuning | None = None
     weighting: Weighting = dataclasses.field(default_factory=Weighting)
-    usefulness: tuple[float, ...] = ()
-    """For each term, the share of the uncertainty about the class that it removes alone."""
     record: ValidationSummary | None = None
     """How it did in validation, with exactly these settings."""
     fingerprint: Fingerprint | None = None
@@ -87,15 +90,15 @@ class Classifier:
         read = {column for term in self.terms for column in term.columns}
         return tuple(column.name for column in self.schema.columns if column.name in read)
 
-    @cached_property
+    @locked_cached_property
     def table_refs(self) -> tuple[TableRef, ...]:
-        """All its likelihood tables, those of the most useful terms first."""
-        ranked = np.argsort(np.negative(self.usefulness or [0] * len(self.terms)), kind="stable").tolist()
-        return tuple(
-            TableRef(term, part, features)
-            for term in ranked
+        """All its likelihood tables, the most important first."""
+        refs = [
+            TableRef(term, part, features, self._importance(term, part, features))
+            for term in self._all_terms
             for part, features in enumerate(self.terms[term].table_refs)
-        )
+        ]
+        return tuple(sorted(refs, key=lambda ref: -ref.importance))
 
     @cached_property
     def uses_prior(self) -> bool:
@@ -126,6 +129,25 @@ class Classifier:
         """Otherwise a probability of 0 or 1 is only rounding."""
         return self.settings.smoothing == 0 or not self.priors.all()
 
+    @locked_cached_property
+    def readable(self) -> Self:
+        """An equivalent classifier with one table for each set of columns. Only a 1.0 search winner differs."""
+        joint = [term for term in self._all_terms if self.terms[term].family is Family.JOINT]
+        if not joint or self.tuning is None:
+            return self
+        others = [term for term in self._all_terms if term not in joint]
+        parts = [(self.terms[term], self.statistics.terms[term], self.tuning.weights[term]) for term in joint]
+        tables, counts = zip(*merge_joint_tables(parts, self.statistics.classes, self.settings.smoothing), strict=True)
+        weights = np.vstack([self.tuning.weights[others], np.ones((len(tables), len(self.classes)))])
+        return replace(
+            self,
+            terms=(*(self.terms[term] for term in others), *tables),
+            statistics=replace_fields(
+                self.statistics, terms=(*(self.statistics.terms[term] for term in others), *counts)
+            ),
+            tuning=replace_fields(self.tuning, weights=weights),
+        )
+
     @property
     def has_stale_weights(self) -> bool:
         """Whether λ has moved since the weights were fitted."""
@@ -139,6 +161,8 @@ class Classifier:
         # Marking answers as unsure changes none of them, so the record still holds.
         answers_alike = live.without_doubt() == self.settings.without_doubt()
         changed = replace(self, settings=live, record=self.record if answers_alike else None)
+        if "table_refs" in vars(self):  # the tables keep their order while λ moves
+            vars(changed)["table_refs"] = self.table_refs
         if live.smoothing == self.settings.smoothing:
             changed._likelihoods.update(self._likelihoods)
         return changed
@@ -227,6 +251,12 @@ class Classifier:
 
     def classify(self, cases: Cases, progress: Progress) -> Answers:
         return Answers.of(self.classes, self.probabilities(cases, progress), self.settings.decision)
+
+    def _importance(self, term: int, part: int, features: tuple[Feature, ...]) -> float:
+        if len(features) > 1 and not self.terms[term].is_additive:  # AODE has a table for every pair
+            return 0.0
+        table = self.likelihood(term).table(part)
+        return importance_of(table, features[0], self.weights_of(term), self.statistics.class_weights)
 
     @property
     def _all_terms(self) -> range:

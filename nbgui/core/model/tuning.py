@@ -42,6 +42,11 @@ class Fallback(Saved, frozen=True, eq=False):
         matters = self.overlap.any(0) if self.overlap.size > 1 else slice(None)
         return np.asarray(~known[matters].all(0) | ~known.any(0))
 
+    def scores_alone(self, scores: "np.typing.NDArray[np.floating]", blend: Blend) -> Floats:
+        """Sum the part of the blend that comes from the terms' (terms, classes, rows) scores alone."""
+        shares = (blend.alone * self.weights[:, None]).astype(scores.dtype)
+        return np.asarray(np.einsum("tcn,tn->cn", scores, shares) + self.offsets.T @ blend.alone)
+
     def blend(self, known: Flags) -> Blend:
         """Blend by the share of each term's overlap that is known. The evidence that is left counts once."""
         if self.overlap.size > 1:

@@ -1,54 +1,60 @@
 """Finds the best settings on most of the training rows, and tests them on the rest."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from operator import call
+from itertools import chain
+from operator import call, methodcaller
+from typing import Any, TypeVar
 
+from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.evaluation.splits import group_count, split_rows
-from nbgui.core.fitting.additive.forward_selection import ForwardSelection
-from nbgui.core.fitting.fit import additive_classifier, fit_classifier
+from nbgui.core.fitting.additive.fitter import AdditiveFitter, AdditiveModel
+from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row
-from nbgui.core.messages import Notice, Refusal
-from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.messages import Notice
+from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.search.candidates import additive_settings, plain_candidates, standard, with_priors_and_costs
-from nbgui.core.search.leaderboard import Entry, Leaderboard
-from nbgui.core.settings import Method, Settings, Stage, Validation
+from nbgui.core.search.candidates import additive_settings, naive_candidates, standard, with_priors_and_costs
+from nbgui.core.search.comparison import Candidate, leaderboard_of
+from nbgui.core.search.leaderboard import Leaderboard
+from nbgui.core.settings import Flexibility, Method, Settings, Stage, Validation
 
 FEWEST_ROWS = 25
 _FOLDS = 5
 _ENOUGH_TESTED_ROWS = 2000
 _MOST_WORK = 1_200_000  # rows × columns × classes, over all the folds; two bytes of text count as a column
-_USUAL_CANDIDATES = 12
+_WORK_WORTH_THREADS = 100_000
+_RECURRING_SHARES = (0.03, 0.4)  # more than that is a table pasted twice
+_TEXT_STAGES = (Stage.COLUMNS, Stage.WORD_PAIRS, Stage.CHARACTERS)
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 Fold = tuple[TrainingData, Examples]
 """The rows that a candidate learns from, and those that test it."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    settings: Settings
-    """Fitting these runs no search."""
+    classifier: Classifier
+    """The winner, fitted on all the rows. Its record is from those that were set aside before the search began."""
     leaderboard: Leaderboard
-    record: ValidationSummary | None
-    """From rows that were set aside before the search began. None if the rows were too few to compare models."""
     notices: tuple[Notice, ...]
 
 
 def find_best(training: TrainingData, given: Settings, progress: Progress) -> Outcome:
-    """Choose settings by cross-validation, then test the winner on rows that were set aside."""
+    """Choose settings by cross-validation, test the winner on rows that were set aside, and fit it on all the rows."""
     plan_terms(training.dataset, given)  # refuses data without a usable column
     sample = sampled(training)
     rows = distinct_rows(sample, progress)
     # A few large groups, such as hospitals, are enough to compare models on.
     fewest_groups = FEWEST_ROWS if rows.group_column is None else _FOLDS
     if len(rows.labels) < FEWEST_ROWS or group_count(rows) < fewest_groups or len(rows.classes) < 2:
-        return Outcome(standard(given), Leaderboard(), None, (Notice("too_few_to_search", {"rows": FEWEST_ROWS}),))
+        notice = Notice("too_few_to_search", {"rows": FEWEST_ROWS})
+        return Outcome(fit_classifier(training, standard(given), progress), Leaderboard(), (notice,))
     split = split_rows(rows, Validation(Method.SET_ASIDE))
     searched, set_aside = split.train_and_test(sample, 0)
     search = _Search(searched, with_priors_and_costs(given, Settings()), progress)
@@ -56,15 +62,16 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
 
     board, holdout = search.board, [(searched, sample.sample[set_aside])]
     finalists = [
-        with_priors_and_costs(entry.settings, given) for entry in dict.fromkeys([board.winner, board.entries[0]])
+        with_priors_and_costs(entry.settings, given)
+        for entry in (board.winner, board.entries[0])[: 1 + bool(board.winner_index)]
     ]
-    winner, *others = in_parallel(lambda settings: _tested(settings, holdout, progress), finalists)
+    jobs: list[Callable[[], Any]] = [
+        partial(fit_classifier, training, finalists[0], progress.part(0.7, 1)),
+        *(partial(_tested, settings, holdout, progress) for settings in finalists),
+    ]
+    classifier, winner, *others = search.map(call, jobs)
     record = replace(winner.results, effective_rows=split.effective_rows).record
-    figures: dict[str, object] = {
-        "rows": len(set_aside),
-        "accuracy": record,
-        "tried": len(board.entries),
-    }
+    figures: dict[str, object] = {"rows": len(set_aside), "accuracy": record, "tried": len(board.entries)}
     if others:
         figures |= {"recipe": winner.settings, "standard": others[0].results.record}
         gained = winner.accuracy > others[0].accuracy
@@ -73,65 +80,97 @@ def find_best(training: TrainingData, given: Settings, progress: Progress) -> Ou
         notices = [Notice("search_kept_standard", figures)]
     if stopped:
         notices.append(Notice("search_stopped"))
-    return Outcome(winner.settings, board, record, tuple(notices))
+    return Outcome(classifier.with_summary(record), board, tuple(notices))
 
 
 class _Search:
     def __init__(self, sample: TrainingData, given: Settings, progress: Progress) -> None:
         self._sample = sample
         self._given = given
+        self._candidates: list[Candidate] = []
         self.board = Leaderboard()
         examples = sample.sample
         width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
-        work = len(examples) * width * len(examples.classes)
+        work = len(examples) * width * len(examples.classes) * (1 if len(examples.classes) == 2 else 2)
         # Large data needs only one of the folds to tell the candidates apart.
         count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))
-        folds = folds_of(sample, distinct_rows(sample, progress), _FOLDS)[:count]
+        rows = distinct_rows(sample, progress)
+        folds = folds_of(sample, rows, _FOLDS)[:count]
+        repeated_share = 1 - group_count(rows) / len(examples)
+        self._rows_recur = rows.group_column is None and _RECURRING_SHARES[0] < repeated_share < _RECURRING_SHARES[1]
+        # On short arrays, threads would only queue for the interpreter.
+        self._uses_threads = len(examples) * (len(examples.classes) + text_bytes_per_row(sample)) > _WORK_WORTH_THREADS
         self._folds = [(rest, examples[own]) for rest, own in folds]
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        return in_parallel(work, items) if self._uses_threads else map(work, items)
 
     def run(self, progress: Progress) -> bool:
         """Fill the leaderboard. Returns whether the user stopped the search early."""
-        for entries in (self._plain(progress.part(0, 0.3)), self._additive(progress.part(0.3, 1))):
-            for entry in entries:
-                self.board = Leaderboard((*self.board.entries, entry))
-                progress.on_partial(self.board)
-                if progress.finish_early.is_set():
-                    return True
+        for candidate in chain(self._naive(progress.part(0, 0.15)), self._additive(progress.part(0.15, 1))):
+            self._candidates.append(candidate)
+            self.board = leaderboard_of(self._candidates, rows_recur=self._rows_recur)
+            progress.on_partial(self.board)
+            if progress.finish_early.is_set():
+                return True
         return False
 
-    def _plain(self, progress: Progress) -> Iterator[Entry]:
-        def leader() -> Settings:
-            """The most accurate so far. Log loss would punish overconfidence, which calibration mends later."""
-            return max(self.board.entries, key=lambda entry: entry.accuracy).settings
+    def _naive(self, progress: Progress) -> Iterator[Candidate]:
+        for settings in progress.each(naive_candidates(self._given)):
+            yield _tested(settings, self._folds, progress)
 
-        yield _tested(standard(self._given), self._folds, progress)
-        for index, settings in enumerate(plain_candidates(self._sample, self._given, leader)):
-            progress.report(min(index / _USUAL_CANDIDATES, 1))
-            if all(settings != entry.settings for entry in self.board.entries):
-                with suppress(Refusal):  # the variant does not fit these columns
-                    yield _tested(settings, self._folds, progress)
+    def _additive(self, progress: Progress) -> Iterator[Candidate]:
+        """Each stage builds on the last, so every fold grows its models and tests them on the way."""
+        quiet, first = progress.quiet(), additive_settings(self._sample, self._given, Stage.COLUMNS)
+        fitters = list(self.map(lambda fold: AdditiveFitter(fold[0], first, quiet), self._folds))
+        has_tables = any(fitter.has_tables for fitter in fitters)
+        texts_end = 0.4 if has_tables else 1.0
+        stages = [stage for stage in _TEXT_STAGES if stage is Stage.COLUMNS or fitters[0].text_terms(stage, quiet)]
+        weighted: list[AdditiveModel] = []
+        for stage in progress.part(0, texts_end).each(stages):
+            weighted = list(self.map(methodcaller("weighted", stage, quiet), fitters))
+            if not has_tables or stage is not stages[-1]:
+                yield self._grown(fitters, weighted, stage, Flexibility.CAUTIOUS, quiet)[1]
+        if not has_tables:
+            return
+        kinds = list(Flexibility)[: None if self._may_use_detail() else -1]
+        branches = dict.fromkeys(kinds, weighted)
+        for stage in progress.part(texts_end, 1).each([stages[-1], Stage.PAIRS, Stage.TRIPLES]):
+            jobs = [partial(self._grown, fitters, models, stage, kind, quiet) for kind, models in branches.items()]
+            grown = dict(zip(branches, self.map(call, jobs), strict=True))
+            for kind, (models, candidate) in grown.items():
+                is_new = any(new is not old for new, old in zip(models, branches[kind], strict=True))
+                if is_new and (kind is not Flexibility.DETAILED or stage >= Stage.PAIRS):
+                    yield candidate
+            if stage is Stage.PAIRS:
+                kinds = [min(grown, key=lambda kind: grown[kind][1].log_loss)]
+            branches = {kind: grown[kind][0] for kind in kinds}
 
-    def _additive(self, progress: Progress) -> Iterator[Entry]:
-        """Each stage builds on the last, so a fold grows one model and is tested on the way."""
-        quiet = progress.quiet()
-        selections = [
-            ForwardSelection(rest, additive_settings(self._sample, self._given, Stage.COLUMNS), quiet)
-            for rest, _ in self._folds
-        ]
-        for stage, subprogress in progress.shared(list(Stage)):
-            # The first fold moves the progress bar for them all.
-            steps = [
-                partial(selection.grow, stage, quiet if fold else subprogress)
-                for fold, selection in enumerate(selections)
-            ]
-            if any(list(in_parallel(call, steps))):
-                settings = additive_settings(self._sample, self._given, stage)
-                folds = (
-                    (additive_classifier(selection, rest, settings, quiet), tested)
-                    for selection, (rest, tested) in zip(selections, self._folds, strict=True)
-                )
-                yield Entry.of(folds, progress)
+    def _may_use_detail(self) -> bool:
+        """Narrow bins need measurements, and the many interactions that only several classes are given."""
+        numbers = [column for column in self._sample.dataset.schema.predictors if column.kind is Kind.NUMBER]
+        return len(numbers) > 1 and len(self._sample.sample.classes) > 2
+
+    def _grown(
+        self,
+        fitters: list[AdditiveFitter],
+        models: list[AdditiveModel],
+        stage: Stage,
+        flexibility: Flexibility,
+        progress: Progress,
+    ) -> tuple[list[AdditiveModel], Candidate]:
+        """Take each fold's model through one stage, and test the results."""
+        settings = additive_settings(self._sample, self._given, stage, flexibility)
+
+        def grow(fold: int) -> tuple[AdditiveModel, Classifier]:
+            model = fitters[fold].grown(models[fold], stage, flexibility, progress)
+            return model, fitters[fold].recipe(model, 1.0, progress).counted(self._folds[fold][0], settings, progress)
+
+        grown, classifiers = zip(*self.map(grow, range(len(fitters))), strict=True)
+        tested = (rows for _, rows in self._folds)
+        return list(grown), Candidate.of(zip(classifiers, tested, strict=True), progress).calibrated()
 
 
-def _tested(settings: Settings, folds: list[Fold], progress: Progress) -> Entry:
-    return Entry.of(((fit_classifier(rest, settings, progress.quiet()), tested) for rest, tested in folds), progress)
+def _tested(settings: Settings, folds: list[Fold], progress: Progress) -> Candidate:
+    fitted = ((fit_classifier(rest, settings, progress.quiet()), tested) for rest, tested in folds)
+    return Candidate.of(fitted, progress)

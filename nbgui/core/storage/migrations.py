@@ -28,6 +28,7 @@ def _model_1_to_2(model: Document) -> Document:
             structure["splitting"]["revision"] = 1
     if model["tuning"] is not None:
         model["tuning"] |= {"smoothing": settings["smoothing"], "fallback": None}
+    del model["usefulness"]
     return model | {"fingerprint": None, "profile": None}
 
 

@@ -49,7 +49,6 @@ class SavedModel(Saved, frozen=True):
     statistics: SufficientStatistics = field(name="tally")
     tuning: Tuning | None = field(name="tuning")
     weighting: Weighting = field(name="weighting")
-    usefulness: tuple[float, ...] = field(name="usefulness")
     record: ValidationSummary | None = field(name="record")
     fingerprint: Fingerprint | None = field(name="fingerprint")
     profile: TrainingProfile | None = field(name="profile")
@@ -154,8 +153,8 @@ def _validate(classifier: Classifier, progress: Progress) -> None:
     _check(
         statistics.class_weights.shape == (classes,) and (statistics.class_weights > 0).all() and statistics.rows > 0
     )
-    _check(len(terms) == len(statistics.terms) == len(classifier.usefulness) > 0 and classifier.schema.target in names)
-    _check(classifier.weighting.scale > 0 and all(0 <= value <= 1 for value in classifier.usefulness))
+    _check(len(terms) == len(statistics.terms) > 0 and classifier.schema.target in names)
+    _check(classifier.weighting.scale > 0)
     _check(tuning is None or tuning.is_sound(len(terms), classes))
     _check({column for term in terms for column in term.columns} <= set(names))
     example = blank_example(classifier)

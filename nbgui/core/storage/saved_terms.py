@@ -13,6 +13,7 @@ from nbgui.core.model.terms.joint import Joint
 from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
+from nbgui.core.model.terms.points import Points
 
 _Textbook: TypeAlias = Categorical | Gaussian | KernelDensity | Multinomial | Complement | Bernoulli
-SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Joint | NgramComplement | NgramRidge | InferredWords
+SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Points | Joint | NgramComplement | NgramRidge | InferredWords

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.drift import profile_of
 from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.fit import fit_classifier, refit_weights
@@ -14,18 +11,13 @@ from nbgui.core.fitting.sampling import sample_limit
 from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_notices, learnable_classes
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.decisions import posterior
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
-from nbgui.core.model.terms.tables import log_of
-from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.finding import find_best
 from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.settings import Family, Settings, Variant
-
-_USEFULNESS_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -48,9 +40,8 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     trained = fit(training, settings, progress.part(0.05, 0.95))
     classifier = trained.classifier
     refuse_few_classes(list(classifier.classes), dataset)
-    usefulness = _usefulness(classifier, training.sample.at_most(_USEFULNESS_ROWS), progress.part(0.95, 1))
     fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
-    classifier = replace(classifier, weighting=weighting, usefulness=usefulness, fingerprint=fingerprint)
+    classifier = replace(classifier, weighting=weighting, fingerprint=fingerprint)
     classifier = replace(classifier, profile=profile_of(classifier, training.sample))
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
     notices += idle_settings(classifier)
@@ -70,9 +61,8 @@ def fit(training: TrainingData, settings: Settings, progress: Progress) -> Train
         )
     if not settings.searches:
         return Trained(fit_classifier(training, settings, progress))
-    outcome = find_best(training, settings, progress.part(0, 0.8))
-    classifier = fit_classifier(training, outcome.settings, progress.part(0.8, 1))
-    return Trained(replace(classifier, record=outcome.record), outcome.notices, outcome.leaderboard)
+    outcome = find_best(training, settings, progress)
+    return Trained(outcome.classifier, outcome.notices, outcome.leaderboard)
 
 
 @abandonable
@@ -105,22 +95,6 @@ def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
         named.add(settings.decision.cut_off.name)
     if unknown := sorted(named - set(classes)):
         raise Refusal("unknown_classes", classes=unknown, known=classes)
-
-
-def _usefulness(classifier: Classifier, sample: Examples, progress: Progress) -> tuple[float, ...]:
-    """Each term's Brier skill: unlike log loss, it is comparable between an overconfident text and a category."""
-    truth = positions_in(classifier.statistics.classes, sample.classes)[sample.labels]
-    actual = np.arange(len(classifier.classes))[:, None] == truth
-    start = log_of(classifier.statistics.class_weights)
-
-    def error(scores: Floats) -> float:
-        return float(((posterior(scores) - actual) ** 2).sum(0) @ sample.row_weights)
-
-    guessing = error(start[:, None]) or 1.0
-    terms = progress.each(range(len(classifier.terms)))
-    return tuple(
-        max(0.0, 1 - error(start[:, None] + classifier.term_scores(sample, term, None)) / guessing) for term in terms
-    )
 
 
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:

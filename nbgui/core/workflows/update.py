@@ -65,7 +65,6 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress, *, ag
         statistics,
         tuning,
         weighting,
-        classifier.usefulness,
         fingerprint=fingerprint,
         profile=classifier.profile,
     )

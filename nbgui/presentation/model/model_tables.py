@@ -35,6 +35,7 @@ FORMULAS = {
     Family.BERNOULLI: N_("P(present | class) = (texts with the word + λ) / (texts of the class + 2λ)"),
     Family.COMPLEMENT: N_("P(word | other classes) = (their count + λ) / (all their words + vocabulary · λ)"),
     Family.TAN: N_("P(value | parent, class) = (count + λ) / (rows of the class with that parent + values · λ)"),
+    Family.POINTS: N_("The points were fitted to the training rows, together with those of the other tables"),
     Family.JOINT: N_(
         "P(cell | class) = (count + λ) / (total + cells · λ), once each row has been spread a little over "
         "neighbouring bins and every class scaled to the same total"
@@ -122,7 +123,7 @@ def likelihood_grid(classifier: Classifier, table_ref: TableRef) -> Grid:
 
 def usefulness_grid(classifier: Classifier) -> Grid:
     """One row for each of the classifier's subjects."""
-    scores = np.array([classifier.usefulness[table_ref.term] for table_ref in classifier.table_refs])
+    scores = np.array([table_ref.importance for table_ref in classifier.table_refs])
     titles = pa.array([subject_name(classifier, table_ref) for table_ref in classifier.table_refs])
     about = _("How much of the uncertainty about the class this column removes on its own, on the training rows.")
     bars = partial(_bar, share(scores, scores.max()))

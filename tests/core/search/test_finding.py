@@ -120,7 +120,7 @@ def test_the_rows_set_aside_play_no_part_in_the_search():
 
 def test_a_tie_goes_to_the_simplest_model():
     trained = train(dataset_of({"x": [*range(30), *range(1000, 1030)], "class": "A" * 30 + "B" * 30}), BEST, Progress())
-    assert trained.classifier.settings == Settings() and "search_kept_standard" in codes(trained)
+    assert trained.classifier.settings.variant is Variant.STANDARD and "search_kept_standard" in codes(trained)
 
 
 def test_stopping_early_keeps_the_best_so_far(crossed):
@@ -144,7 +144,7 @@ def test_progress_only_rises(crossed):
 
 def test_too_few_rows_give_the_standard_model_and_claim_no_accuracy():
     trained = train(dataset_of(SHAPES), BEST, Progress())
-    assert trained.classifier.settings == Settings() and trained.classifier.record is None
+    assert trained.classifier.settings.variant is Variant.STANDARD and trained.classifier.record is None
     assert codes(trained) == ["too_few_to_search"]
 
 

@@ -51,7 +51,7 @@ def places_in(node):
 def test_a_saved_model_answers_exactly_as_before(settings, path):
     save_model(model := model_of(DATASET, settings), path)
     loaded = load_model(path)
-    assert (loaded.settings, loaded.schema, loaded.usefulness) == (settings, model.schema, model.usefulness)
+    assert (loaded.settings, loaded.columns) == (settings, model.columns)
     assert_array_equal(probabilities_of(loaded, NEW), probabilities_of(model, NEW))
 
 

@@ -1,1 +1,1 @@
-"""Builds the additive model of Find best model by forward selection."""
+"""Fits the model of Find best model: a table of points for each column, and a few interactions."""

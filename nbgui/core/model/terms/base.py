@@ -30,6 +30,11 @@ class Term(Saved, frozen=True, eq=False):
     """Its tables add up to its score, so it can stand in a nomogram."""
 
     @property
+    def scores_by_ratio(self) -> bool:
+        """Whether its score is the log of its likelihoods, rather than points that were fitted."""
+        return self.family not in (Family.POINTS, Family.NGRAM_RIDGE, Family.INFERRED_WORDS)
+
+    @property
     def features(self) -> tuple[Feature, ...]:
         return tuple(value for name in self.__struct_fields__ if isinstance(value := getattr(self, name), Feature))
 

@@ -1,11 +1,10 @@
-"""P(cell | c) for the values of one to three columns taken together.
+"""P(cell | c) for one to three columns together, as release 1.0's search made them. Only its files hold these.
 
 Most cells of such a table are thin, so two things happen to the counts before λ is added. Each row also counts a
 little in the neighbouring bins. And every class is scaled to the same total, so that an empty cell favours none.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from nbgui.core.data.values import Categories, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature, Feature, Unit
 from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
+from nbgui.core.model.terms.points import bell_curves
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.settings import Family
@@ -49,7 +49,7 @@ class Joint(Term, frozen=True, tag="Joint"):
         """The (classes, cells) ratios of (classes, *axes) counts, and what one row of each class has become."""
         for axis, member in enumerate(self.members, 1):
             if self.spread and member.unit is Unit.BIN:
-                counts = (counts.swapaxes(axis, -1) @ _bell(counts.shape[axis], self.spread)).swapaxes(axis, -1)
+                counts = (counts.swapaxes(axis, -1) @ bell_curves(counts.shape[axis], self.spread)).swapaxes(axis, -1)
         counts = counts.reshape(len(counts), -1)
         total = counts.sum()
         counts = pooled_where_blank(counts, counts.sum(1))
@@ -109,10 +109,3 @@ def cells_of(columns: Sequence[Categories]) -> Ints:
     for column in columns:
         cells = np.where((cells < 0) | (column.codes < 0), -1, cells * len(column.labels) + column.codes)
     return cells
-
-
-@lru_cache(maxsize=256)
-def _bell(size: int, spread: float) -> Floats:
-    """(bins, bins) how much a row in one bin counts in another: 1 in its own."""
-    places = np.linspace(0, 1, size, endpoint=False)
-    return np.exp(-0.5 * np.minimum(((places[:, None] - places) / spread) ** 2, 100))

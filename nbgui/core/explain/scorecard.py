@@ -1,0 +1,138 @@
+"""A model as a person reads it: a start for each class, and one table of points for each set of columns.
+
+A case's score is the start plus the points of its values. The Model page, the nomogram, the explanations and the report
+all read the model in this form.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from nbgui.core.data.values import positions_in
+from nbgui.core.features.features import Feature, WordsOf
+from nbgui.core.model.classifier import Classifier, TableRef
+from nbgui.core.model.importance import centre_points, log_odds_of, rows_by_value
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.tables import FrequencyTable, LikelihoodTable
+from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.settings import Tokenizer
+
+_RARE_SHARE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One way in which a table reads its columns. A date has two, and a text one for each kind of n-gram."""
+
+    terms: tuple[Term, ...]
+    features: tuple[Feature, ...]
+    table: LikelihoodTable
+    """The counts and likelihoods."""
+    points: Floats
+    """(classes, values) what each value adds, weights included. Each value's points average zero."""
+    weight: float | None
+    """The learned weight, if the points are just that times the log likelihoods."""
+    points_if_absent: Floats | None = None
+    """(classes,) for Bernoulli: what a row with none of the words adds. `points` replace a word's part of it."""
+
+    @property
+    def rows(self) -> Floats:
+        """(values,) how many training rows have each value."""
+        return rows_by_value(self.table)
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    columns: tuple[str, ...]
+    refs: tuple[TableRef, ...]
+    importance: float
+    """Its share of all that the tables move the scores by."""
+    is_interaction: bool
+
+    @property
+    def is_text(self) -> bool:
+        return self.refs[0].features[0].is_text
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    classifier: Classifier
+    tables: tuple[ScoreTable, ...]
+    """Single columns and then interactions, each by importance."""
+
+    @property
+    def is_additive(self) -> bool:
+        """Whether the tables add up to the score. Those of AODE are averaged instead."""
+        return all(term.is_additive for term in self.classifier.terms)
+
+    @property
+    def focus(self) -> int:
+        """Of two classes, the one that points are given for: a clearly rarer one, or else the second."""
+        rows = self.classifier.statistics.class_weights
+        return int(rows[0] >= _RARE_SHARE * rows.sum())
+
+    def parts(self, table: ScoreTable) -> list[Part]:
+        """Work out a table's points. Terms that read a text in the same way become one part."""
+        by_reading: dict[Hashable, list[Part]] = defaultdict(list)
+        for ref in sorted(table.refs, key=_reading_order):
+            feature = ref.features[0]
+            reading = (feature.tokenizing, type(feature)) if isinstance(feature, WordsOf) else (ref.term, ref.part)
+            by_reading[reading].append(self._part(ref))
+        return list(map(_added, by_reading.values()))
+
+    def _part(self, ref: TableRef) -> Part:
+        classifier, table = self.classifier, self.classifier.table(ref)
+        term, weights = classifier.terms[ref.term], classifier.weights_of(ref.term)
+        points = centre_points(classifier.weighted(ref.term, log_odds_of(table)))
+        weight = float(weights.mean()) if weights is not None and term.scores_by_ratio else None
+        if not isinstance(table, FrequencyTable) or table.log_absent is None:
+            return Part((term,), ref.features, table, points, weight)
+        return Part(
+            (term,), ref.features, table, points, weight, classifier.weighted(ref.term, table.log_absent.sum(1))
+        )
+
+
+def scorecard(classifier: Classifier) -> Scorecard:
+    """Group a model's likelihood tables by their columns."""
+    classifier = classifier.readable
+    groups: dict[Hashable, list[TableRef]] = defaultdict(list)
+    for ref in classifier.table_refs:
+        # A column given another is not the other given the first.
+        groups[_columns(ref) if classifier.terms[ref.term].is_conditional else frozenset(_columns(ref))].append(ref)
+    total = sum(ref.importance for ref in classifier.table_refs) or 1.0
+    tables = [
+        ScoreTable(
+            _columns(refs[0]),
+            tuple(refs),
+            sum(ref.importance for ref in refs) / total,
+            len(_columns(refs[0])) > 1
+            and len(refs[0].features) > 1
+            and not classifier.terms[refs[0].term].is_conditional,
+        )
+        for refs in groups.values()
+    ]
+    return Scorecard(classifier, tuple(sorted(tables, key=lambda table: (table.is_interaction, -table.importance))))
+
+
+def _columns(ref: TableRef) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(column for feature in ref.features for column in feature.columns))
+
+
+def _reading_order(ref: TableRef) -> tuple[int, ...]:
+    """Words come before phrases, and those before runs of characters."""
+    feature = ref.features[0]
+    if not isinstance(feature, WordsOf):
+        return len(ref.features), ref.term
+    return feature.tokenizing.tokenizer is Tokenizer.CHARACTERS, feature.tokenizing.shortest, ref.term
+
+
+def _added(parts: list[Part]) -> Part:
+    """Add up terms over the same words. They counted the same texts, so the first has every word."""
+    first, *others = parts
+    points = first.points
+    for other in others:
+        assert isinstance(first.table, FrequencyTable)
+        assert isinstance(other.table, FrequencyTable)
+        points = points + take_rows(other.points.T, positions_in(other.table.labels[0], first.table.labels[0])).T
+    terms = tuple(term for part in parts for term in part.terms)
+    return replace(first, terms=terms, points=points, weight=None if others else first.weight)

@@ -1,0 +1,68 @@
+"""Ranks a text table's words by how much they tell, and finds rows that hold one."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.explain.scorecard import Part
+from nbgui.core.features.features import WordsOf
+from nbgui.core.features.text.word_lists import bundled_stop_words
+from nbgui.core.model.terms.inferred import InferredTable
+from nbgui.core.model.terms.tables import FrequencyTable
+from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.progress import Progress
+
+_CANDIDATES = 3000
+_FEW_TEXTS = 3.0
+# Words of letters only: no sign, bare number, placeholder or mark for the end of a text.
+_WORDS = r"^[\pL\p{So}][\pL\pM\pN\p{So}']*( [\pL\p{So}][\pL\pM\pN\p{So}']*)*$"
+_PLAIN_SHARE = 0.01
+
+
+def telling_scores(part: Part) -> Floats:
+    """Score each word by how unevenly the classes use it, and by how common it is.
+
+    It goes by the counts, so the order stays while λ moves. Signs, numbers and stop words score very little.
+    """
+    table = part.table
+    assert isinstance(table, FrequencyTable)
+    counts = (table.counts + table.inferred if isinstance(table, InferredTable) else table.counts).astype(np.float32)
+    totals, shares = counts.sum(0), share(counts.sum(1), counts.sum()).astype(np.float32)[:, None]
+    expected = shares * totals
+    prior = _FEW_TEXTS * shares + 1e-9
+    logs = np.log((counts + prior) / (expected + prior))
+    scores = ((logs.max(0) - (logs * shares).sum(0)) + logs.std(0)) * np.log1p(totals) ** 2
+    best = (
+        np.argpartition(-scores, min(_CANDIDATES, len(scores)) - 1)[:_CANDIDATES] if len(scores) else np.zeros(0, int)
+    )
+    words = table.labels[0].take(best)
+    is_plain = pc.or_(pc.invert(pc.match_substring_regex(words, _WORDS)), pc.is_in(words, _stop_words()))
+    scores[best[np.asarray(is_plain, bool)]] *= _PLAIN_SHARE
+    return np.asarray(scores, float)
+
+
+def telling_by_class(part: Part, each: int) -> list[Ints]:
+    """For each class, return the most telling of the words whose points favour it."""
+    best = np.argsort(-telling_scores(part), kind="stable")[:_CANDIDATES]
+    favoured = part.points[:, best].argmax(0)
+    return [best[favoured == index][:each] for index in range(len(part.points))]
+
+
+def rows_with(part: Part, word: int, examples: Examples, progress: Progress) -> Ints:
+    """Return the examples that hold one of the part's words."""
+    feature, table = part.features[0], part.table
+    assert isinstance(feature, WordsOf)
+    assert isinstance(table, FrequencyTable)
+    feature.load(examples.table, progress)
+    bag = feature.read_unweighted(examples)
+    cells = np.flatnonzero(bag.matrix.indices == bag.labels.index(table.labels[0][word]).as_py())
+    return np.searchsorted(bag.matrix.indptr, cells, "right") - 1
+
+
+@cache
+def _stop_words() -> pa.StringArray:
+    return strings_of(bundled_stop_words())

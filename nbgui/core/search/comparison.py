@@ -1,0 +1,120 @@
+"""Compares candidates on the same held-out rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.data.values import positions_in
+from nbgui.core.evaluation.metrics import SMALLEST_PROBABILITY
+from nbgui.core.evaluation.results import Results
+from nbgui.core.features.counts import crosstabs
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.decisions import Answers, posterior
+from nbgui.core.model.terms.tables import log_of
+from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.leaderboard import Entry, Leaderboard
+from nbgui.core.settings import Flexibility, Settings
+
+# A gain in log loss counts only if it is past this many standard errors, and past this much.
+_STANDARD_ERRORS = 0.5
+_SMALLEST_GAIN = 0.001
+_LARGEST_TIE = 0.03  # of the loss; a few wild answers can make even a large gap look uncertain
+_SHARPNESSES = np.round(np.geomspace(0.4, 2.5, 21), 2)
+_SHARPNESS_L2 = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Some settings, with their answers on the held-out rows of every fold."""
+
+    settings: Settings
+    results: Results
+    tables: int
+    table_rows: int
+
+    @classmethod
+    def of(cls, folds: Iterable[tuple[Classifier, Examples]], progress: Progress) -> Self:
+        """Let each classifier answer its own test rows, and pool the answers."""
+        probabilities, truth, weights = [], [], []
+        for classifier, tested in folds:
+            sources = positions_in(classifier.statistics.classes, tested.classes)
+            probabilities.append(take_rows(classifier.probabilities(tested, progress.quiet()), sources))
+            truth.append(tested.labels)
+            weights.append(tested.row_weights)
+        classes, settings = tuple(tested.classes.to_pylist()), classifier.settings
+        answers = Answers.of(classes, np.hstack(probabilities), settings.decision)
+        results = Results(answers, classes, np.concatenate(truth), np.concatenate(weights))
+        return cls(settings, results, *_size(classifier))
+
+    @property
+    def accuracy(self) -> float:
+        return self.results.record.accuracy
+
+    @cached_property
+    def log_loss(self) -> float:
+        return float(self._shares @ self._losses)
+
+    @cached_property
+    def entry(self) -> Entry:
+        return Entry(self.settings, self.accuracy, self.log_loss, self.tables, self.table_rows)
+
+    def calibrated(self) -> Self:
+        """Return the candidate with the sharpness, or temperature, that suits these rows."""
+        answers, truth = self.results.answers, self.results.truth
+        prior = np.log(np.bincount(truth, self._shares, len(answers.classes)) + 1 / len(truth))[:, None]
+        evidence = log_of(answers.probabilities) - prior
+
+        def loss(sharpness: float) -> float:
+            given = posterior(prior + sharpness * evidence)[truth, np.arange(len(truth))]
+            losses = -np.log(np.maximum(given, SMALLEST_PROBABILITY))
+            return float(losses @ self._shares * len(truth) + _SHARPNESS_L2 * np.log(sharpness) ** 2 / 2)
+
+        best = min(_SHARPNESSES.tolist(), key=loss)
+        sharpened = Answers.of(answers.classes, posterior(prior + best * evidence), answers.decision)
+        settings = replace_fields(self.settings, sharpness=best)
+        return replace(self, settings=settings, results=replace(self.results, answers=sharpened))
+
+    def ties_with(self, better: Self) -> bool:
+        """Whether its extra log loss on the same rows could be luck."""
+        gaps, gap = self._losses - better._losses, self.log_loss - better.log_loss
+        standard_error = np.linalg.norm((gaps - gap) * self._shares)
+        allowance = min(_STANDARD_ERRORS * standard_error, _LARGEST_TIE * better.log_loss)
+        return bool(gap <= max(allowance, _SMALLEST_GAIN))
+
+    @cached_property
+    def _losses(self) -> Floats:
+        return -np.log(np.maximum(self.results.truth_probability, SMALLEST_PROBABILITY))
+
+    @cached_property
+    def _shares(self) -> Floats:
+        assert self.results.weights is not None
+        return np.asarray(self.results.weights / self.results.weights.sum())
+
+
+def leaderboard_of(candidates: Sequence[Candidate], *, rows_recur: bool = False) -> Leaderboard:
+    """The winner is the earliest that ties with the lowest log loss, which is a surer measure than accuracy.
+
+    Validation tests only rows unlike any that were learned. Where whole rows recur in the data, they will recur among
+    new cases too, and narrow bins recognise them. So a detailed model then wins a tie.
+    """
+    lowest = min(candidates, key=lambda candidate: candidate.log_loss)
+    tied = [index for index, candidate in enumerate(candidates) if candidate.ties_with(lowest)]
+    detailed = [index for index in tied if candidates[index].settings.flexibility is Flexibility.DETAILED]
+    winner = detailed[-1] if rows_recur and detailed else tied[0]
+    return Leaderboard(tuple(candidate.entry for candidate in candidates), winner)
+
+
+def _size(classifier: Classifier) -> tuple[int, int]:
+    """Count the tables, one for each set of columns, and their rows. A curve counts as one row for each class."""
+    rows = {}
+    for term, counts in zip(classifier.terms, classifier.statistics.terms, strict=True):
+        is_table = counts[0] in crosstabs(counts)[:1]
+        size = np.count_nonzero(term.features[0].vocabulary(counts)) if is_table else len(classifier.classes)
+        rows[tuple(map(id, term.features))] = int(size)
+    return len({frozenset(term.columns) for term in classifier.terms}), sum(rows.values())
