@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, QWidget
 
 from nbgui.core.choices import ReadOptions
+from nbgui.core.edits import AddedColumn, Derivation, Operation
 from nbgui.models.state import Page
 from nbgui.presentation import formats
 from nbgui.presentation.samples import SAMPLES
@@ -24,6 +25,7 @@ COMMANDS = (
     *("train",) * 8,
     *("open", "cancel", "undo") * 3,
     *("redo", "close", "save", "save_as", "paste", "add_data", "find_best", "export_tables", "export_data", "report"),
+    *("new_table", "refresh", "save_project", "test_model"),
 )
 AWKWARD = {
     "mixed.csv": "id,day,note,size,w,label / "
@@ -55,11 +57,33 @@ class Player:
             )
         elif chance < 0.16:
             self._command(self.random.choice(COMMANDS))
-        elif chance < 0.3:
+        elif chance < 0.28 and driver.state.dataset is not None:
+            self._edit()
+        elif chance < 0.38:
             window.sidebar.places[self.random.choice(list(Page))].click()
         else:
             controls = [one for one in window.findChildren(QWidget) if self._is_workable(one)]
             self._work(self.random.choice(controls))
+
+    def _edit(self):
+        driver, page, pick = self.driver, self.driver.pages.data, self.random.randrange
+        driver.studio.window.sidebar.places[Page.DATA].click()
+        model, typed = page.rows.model, self.random.choice(TYPED)
+        if not model.rowCount():
+            return
+        page.rows.table.setCurrentIndex(index := model.index(pick(model.rowCount()), pick(model.columnCount())))
+        names = list(driver.state.dataset.table.columns)
+        derivation = Derivation(self.random.choice([Operation.SUM, Operation.RATIO]), tuple(self.random.choices(names, k=2)))
+        actions = {
+            page.edit_menu.derive_column: AddedColumn(typed, derivation),
+            page.edit_menu.name_values: {"A": typed, "yes": "no", "1": "one"},
+        }
+        action = self.random.choice([None] * 6 + page.edit_menu.actions()[1:])
+        if action is not None:
+            driver.answers = [actions.get(action, typed)]
+            action.trigger()
+        elif index.column() in model.editable:
+            model.setData(index, typed)
 
     def _command(self, name):
         endings = {
@@ -68,12 +92,13 @@ class Player:
             "export_tables": ".xlsx",
             "export_data": ".csv",
             "report": ".html",
+            "save_project": ".nbproject",
         }
         if name in endings:
             self.driver.answers = [self.folder / f"out{endings[name]}"]
-        elif name in ("open", "add_data"):
+        elif name in ("open", "add_data", "test_model"):
             self.driver.answers = [
-                self.random.choice([*self.files, self.folder / "out.nbmodel"]),
+                self.random.choice([*self.files, self.folder / "out.nbmodel", self.folder / "out.nbproject"]),
                 self.folder / "out.nbmodel",
             ]
         self.driver.answers[:0] = [True] * (name in ("paste", "close"))
@@ -141,24 +166,42 @@ def assert_nothing_is_stale(driver):
     if state.page is Page.CLASSIFY and state.model is not None:
         assert pages.classify.case.verdict.verdict.bars.fields[0].arrow().to_pylist() == list(state.classifier.classes)
         assert pages.classify.outdated.isHidden() == state.model_is_current
-    if state.model_is_current and state.dataset is not None:
+    if state.model_is_current and state.dataset is not None and not state.model.is_guest:
         assert state.classifier.schema.target == state.dataset.schema.target
 
 
+def kill_and_resume(driver, start_window):
+    """Stops the window with no chance to write anything more, and checks that the next one has all of its work."""
+    before = driver.state
+    before.session.close()
+    driver.close()
+    assert not driver.errors
+    driver = start_window()
+    driver.click(driver.studio.window.offer.buttons[0])
+    after = driver.state
+    assert after.dataset.choices == before.dataset.choices and after.dataset.schema == before.dataset.schema
+    assert after.runs[len(after.runs) - len(before.runs) :] == before.runs and after.settings == before.settings
+    assert after.model_is_current >= before.model_is_current and (after.model is None) == (before.model is None)
+    return driver
+
+
 @pytest.mark.parametrize("seed", [int(os.environ.get("NBGUI_SEED", "0"))])
-def test_random_actions(driver, write, tmp_path, qtbot, seed):
+def test_random_actions(driver, start_window, write, tmp_path, qtbot, seed):
     files = [*(write(text, name) for name, text in AWKWARD.items()), tmp_path / "mixed.csv", tmp_path / "mixed.csv"]
     for sample in SAMPLES:
         files.append(write(Path(sample.source.path).read_text("utf-8").strip(), sample.file))
-    player, trained = Player(driver, files, tmp_path, seed), 0
+    player, trained, kills = Player(driver, files, tmp_path, seed), 0, 0
     for _action in range(ACTIONS):
         player.act()
         if player.random.random() < 0.6:
             driver.settle()
             assert_nothing_is_stale(driver)
             trained += driver.state.model is not None
+            if driver.state.dataset and driver.state.dataset.choices.has_edits and player.random.random() < 0.04:
+                player.driver = driver = kill_and_resume(driver, start_window)
+                kills += 1
         else:
             driver.paint()
     driver.close()
-    assert trained > ACTIONS / 20 and not driver.errors
+    assert trained > ACTIONS / 20 and kills and not driver.errors
     qtbot.waitUntil(lambda: threading.active_count() == 1)

@@ -54,7 +54,7 @@ def edit_table(raw: RawTable, choices: DataChoices, progress: Progress, earlier:
             if was == (source_names.get(name), edits):
                 return earlier.columns[name]
         if original is None:
-            original = KindEvidence(name, blank_cells(len(raw.positions)))
+            original = KindEvidence(name, blank_cells(len(positions)))
         elif original.name != name:
             original = KindEvidence(name, original.cells, declared=original.declared)
         cells = patch_cells(original.cells, positions, edits)

@@ -32,6 +32,7 @@ class TableRecord(Saved, frozen=True):
 
     headings: tuple[str, ...] = field(name="headings")
     layout: ReadOptions = field(name="layout")
+    empty_rows: int = field(name="empty_rows")
     kinds: dict[str, Kind] = field(name="kinds")
     unused: frozenset[str] = field(name="unused")
     target: str | None = field(name="target")
@@ -43,7 +44,7 @@ class TableRecord(Saved, frozen=True):
         said = raw.declared
         return cls(
             raw.headings,
-            raw.layout,
+            raw.layout, raw.empty_rows,
             dict(said.kinds),
             said.unused,
             said.target,
@@ -121,7 +122,7 @@ def _read(database: ProjectDatabase) -> ProjectContent:
             raise ValueError("the cells do not fit the document")
         if record.target not in (None, *names) or (rows and not names):
             raise ValueError("a column is missing")
-        raw = RawTable(names, record.headings, columns, np.arange(rows), rows, record.layout, (), (), record.declared)
+        raw = RawTable(names, record.headings, columns, np.arange(rows), rows, record.layout, (), (), record.declared, empty_rows=record.empty_rows)
     return ProjectContent(project, raw, read_models(database, project))
 
 

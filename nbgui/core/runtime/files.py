@@ -3,12 +3,15 @@
 import os
 import secrets
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from nbgui.core.messages import Refusal
+
+_DESCRIPTORS = Path("/proc/self/fd")
 
 
 @contextmanager
@@ -22,9 +25,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             raise Refusal("not_a_file", file=str(path))
         if mode is not None and not mode & stat.S_IWUSR:
             raise Refusal("read_only", file=path.name)
-        with partial.open("xb") as stream:
-            if mode is not None:
-                partial.chmod(stat.S_IMODE(mode))
+        with _creating(partial, None if mode is None else stat.S_IMODE(mode)) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -34,6 +35,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def _creating(path: Path, permissions: int | None) -> Iterator[BinaryIO]:
+    """Write a new file. Where the system can, it gets its name only when complete, so a kill leaves nothing behind."""
+    unnamed = _open_unnamed(path.parent)
+    with path.open("xb") if unnamed is None else os.fdopen(unnamed, "wb") as stream:
+        if permissions is not None:
+            os.chmod(path if unnamed is None else unnamed, permissions)  # noqa: PTH101 (it may be a descriptor)
+        yield stream
+        if unnamed is not None:
+            # Naming a folder descriptor makes Python follow the link; the absolute path ignores it.
+            os.link(f"{_DESCRIPTORS}/{unnamed}", path, src_dir_fd=unnamed)
+
+
+def _open_unnamed(folder: Path) -> int | None:
+    if sys.platform == "linux" and _DESCRIPTORS.is_dir():
+        with suppress(OSError):  # not every file system has them
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
 
 
 def is_same_file(first: str | Path, second: str | Path | None) -> bool:

@@ -1,0 +1,141 @@
+"""Editing the table on the Data page."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from nbgui.core.choices import Kind
+from nbgui.core.edits import AddedColumn, Derivation, Operation
+from nbgui.models.state import Page
+from nbgui.self_test.driver import shown_cells
+from nbgui.views.edit_forms import DerivationForm, NamedValue, ValuesForm
+from nbgui.views.pages.data import AT_TYPED_POINTS
+
+SHOP = "price,cost,town,label / " + " / ".join(
+    f"{10 + n}.5,{3 + n % 13}.25,{['York', 'Hull', 'Bath'][n % 3]},{int(n > 14)}" for n in range(30)
+)
+
+
+@pytest.fixture
+def page(driver, write):
+    driver.command("open", write(SHOP))
+    return driver.pages.data
+
+
+def paste(driver, text):
+    QGuiApplication.clipboard().setText(text)
+    driver.command("paste")
+
+
+def test_a_typed_cell_shows_at_once_is_undone_and_never_reaches_the_file(driver, page, tmp_path, qtbot):
+    driver.select(page.rows, 1, 3)
+    qtbot.keyClicks(page.rows.table, "s")
+    editor = page.rows.table.indexWidget(page.rows.table.currentIndex())
+    qtbot.keyClicks(editor, "tow")
+    page.rows.table.commitData(editor)
+    assert shown_cells(page.rows)[1][3] == "stow" and not driver.state.dataset.choices.edited_cells
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    driver.settle()
+    assert driver.state.dataset.table["town"].cleaned[1].as_py() == "stow" and page.rows.current_row == 2
+    assert "stow" not in (tmp_path / "data.csv").read_text()
+    driver.command("undo")
+    assert shown_cells(page.rows)[1][3] == "Hull"
+
+
+def test_a_paste_fills_cells_down_the_rows_on_screen_and_adds_rows_beyond(driver, page):
+    driver.enter(page.rows.search, "Bath")
+    driver.select(page.rows, 26, 3)
+    paste(driver, "Ayr\t1\nEly\t0\nWem\t1\n")
+    assert driver.state.dataset.choices.edited_cells["town"] == {26: "Ayr", 29: "Ely", 30: "Wem"}
+    driver.command("undo")
+    assert driver.state.dataset.row_count == 30 and not driver.state.dataset.choices.edited_cells
+
+
+def test_pasted_rows_with_headings_are_added_by_name(driver, page):
+    paste(driver, "Label\ttown\tprice\n1\tAyr\t99")
+    assert shown_cells(page.rows)[-1] == ["31", "99", "", "Ayr", "1"]
+
+
+def test_a_paste_that_is_too_wide_changes_nothing(driver, page):
+    driver.select(page.rows, 0, 4)
+    paste(driver, "1\t2")
+    assert "room for 1" in driver.problem and not driver.state.undo
+
+
+def test_a_new_table_can_be_typed_in_and_trained_on(driver):
+    driver.click(driver.studio.welcome.new_table)
+    page = driver.pages.data
+    driver.select(page.rows, 0, 1)
+    driver.trigger(page.edit_menu.rename_column, "colour")
+    for row, cells in enumerate([("red", "A"), ("red", "A"), ("blue", "B")]):
+        driver.type_in_cell(page.rows, row, 1, cells[0])
+        driver.type_in_cell(page.rows, row, 3, cells[1])
+    driver.command("train")
+    assert (driver.state.classifier.columns, driver.state.classifier.classes) == (("colour",), ("A", "B"))
+
+
+def test_a_table_pasted_sideways_can_be_turned(driver):
+    paste(driver, "X1\t1\t1\t2\t3\nX2\tS\tM\tM\tL\nY\t-1\t-1\t1\t1")
+    driver.trigger(driver.pages.data.edit_menu.transpose)
+    assert list(driver.state.dataset.table.columns) == ["X1", "X2", "Y"]
+    assert shown_cells(driver.pages.data.rows)[3] == ["4", "3", "L", "1"]
+
+
+def test_every_step_is_in_the_saved_model_and_applies_to_a_plain_file(driver, page, write, tmp_path):
+    driver.select(page.columns, 3)
+    driver.click(page.values, {"0": "差评", "1": "好评"})
+    driver.select(page.columns, 2)
+    driver.click(page.values, {"York": "north", "Hull": "north", "Bath": "south"})
+    driver.click(page.rename, "region")
+    driver.trigger(page.edit_menu.derive_column, AddedColumn("margin", Derivation(Operation.DIFFERENCE, ("price", "cost"))))
+    driver.select(page.columns, 0)
+    driver.answers = ["20，30"]
+    driver.choose(page.ranges, AT_TYPED_POINTS)
+    assert shown_cells(page.rows)[0] == ["1", "10.5", "3.25", "north", "差评", "7.25"]
+    driver.command("train")
+    driver.command("save", model := tmp_path / "m.nbmodel")
+
+    driver.command("open", model)
+    driver.go(Page.CLASSIFY)
+    batch = driver.pages.classify.batch
+    driver.show_tab(driver.pages.classify.tabs, batch)
+    driver.click(batch.open, write("town,cost,price / Hull,4,39 / Bath,9,11", "new.csv"))
+    table = driver.state.batch.dataset.table
+    cleaned = {name: table[name].cleaned.to_pylist() for name in ("region", "price", "margin")}
+    assert cleaned == {"region": ["north", "south"], "price": ["≥ 30", "< 20"], "margin": ["35", "2"]}
+    answers = driver.state.batch.classified.answers
+    assert answers.classes == ("差评", "好评") and answers.chosen.tolist() == [1, 0]
+
+
+def test_a_name_that_is_taken_is_refused(driver, page):
+    driver.trigger(page.edit_menu.add_column, "Town")
+    assert "already a column" in driver.problem and not driver.state.undo
+
+
+def test_excluding_junk_rows_mends_a_column(driver, write):
+    driver.command("open", write("size,label / 1.5,A / ask Bo,A / 2.5,B / see note,B / tbc,A / 3.5,B / 4.5,A"))
+    assert driver.state.dataset.table["size"].reading.kind is not Kind.NUMBER
+    for row in (1, 3, 4):
+        driver.select(driver.pages.data.rows, row)
+        driver.click(driver.pages.data.exclude)
+    assert driver.state.dataset.table["size"].reading.kind is Kind.NUMBER
+    assert not [notice for notice in driver.state.notices if notice.code == "not_numbers"]
+
+
+def test_a_button_of_an_older_notice_keeps_the_edits_made_since(driver, write):
+    driver.command("open", write(SHOP.replace("Hull", "hull", 1)))
+    (fix,) = next(notice for notice in driver.state.notices if notice.code == "spellings_joined").fixes
+    data = driver.studio.services.data
+    data.label({3: "1"})
+    data.apply_fix(fix.choices)
+    driver.settle()
+    assert data.choices.corrected_labels == {3: "1"} and driver.state.dataset.table["town"].distinct == 4
+
+
+def test_the_forms_give_what_is_on_screen(application):
+    values = ValuesForm([NamedValue("0", "0", 5), NamedValue("1", "good", 7)])
+    values.table.item(0, 2).setText("bad")
+    values.down.click()
+    assert list(values.names().items()) == [("1", "good"), ("0", "bad")]
+    derivation = DerivationForm({Operation.RATIO: ["a", "b"]})
+    assert derivation.column() == AddedColumn("a ÷ b", Derivation(Operation.RATIO, ("a", "b")))
