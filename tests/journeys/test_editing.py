@@ -87,7 +87,9 @@ def test_every_step_is_in_the_saved_model_and_applies_to_a_plain_file(driver, pa
     driver.select(page.columns, 2)
     driver.click(page.values, {"York": "north", "Hull": "north", "Bath": "south"})
     driver.click(page.rename, "region")
-    driver.trigger(page.edit_menu.derive_column, AddedColumn("margin", Derivation(Operation.DIFFERENCE, ("price", "cost"))))
+    driver.trigger(
+        page.edit_menu.derive_column, AddedColumn("margin", Derivation(Operation.DIFFERENCE, ("price", "cost")))
+    )
     driver.select(page.columns, 0)
     driver.answers = ["20，30"]
     driver.choose(page.ranges, AT_TYPED_POINTS)

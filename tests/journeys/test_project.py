@@ -12,7 +12,6 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.core.choices import Kind, Source
-from nbgui.core.project.database import ProjectDatabase
 from nbgui.core.settings import Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.core.workflows import train as training

@@ -73,7 +73,9 @@ class Player:
             return
         page.rows.table.setCurrentIndex(index := model.index(pick(model.rowCount()), pick(model.columnCount())))
         names = list(driver.state.dataset.table.columns)
-        derivation = Derivation(self.random.choice([Operation.SUM, Operation.RATIO]), tuple(self.random.choices(names, k=2)))
+        derivation = Derivation(
+            self.random.choice([Operation.SUM, Operation.RATIO]), tuple(self.random.choices(names, k=2))
+        )
         actions = {
             page.edit_menu.derive_column: AddedColumn(typed, derivation),
             page.edit_menu.name_values: {"A": typed, "yes": "no", "1": "one"},
@@ -179,6 +181,7 @@ def kill_and_resume(driver, start_window):
     driver = start_window()
     driver.click(driver.studio.window.offer.buttons[0])
     after = driver.state
+    assert after.dataset is not None, driver.problem
     assert after.dataset.choices == before.dataset.choices and after.dataset.schema == before.dataset.schema
     assert after.runs[len(after.runs) - len(before.runs) :] == before.runs and after.settings == before.settings
     assert after.model_is_current >= before.model_is_current and (after.model is None) == (before.model is None)
@@ -197,7 +200,7 @@ def test_random_actions(driver, start_window, write, tmp_path, qtbot, seed):
             driver.settle()
             assert_nothing_is_stale(driver)
             trained += driver.state.model is not None
-            if driver.state.dataset and driver.state.dataset.choices.has_edits and player.random.random() < 0.04:
+            if driver.state.dataset and driver.state.session.work and player.random.random() < 0.04:
                 player.driver = driver = kill_and_resume(driver, start_window)
                 kills += 1
         else:

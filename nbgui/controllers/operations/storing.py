@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,12 +57,8 @@ class StoringOperations:
 
     def end_session(self, successor: Session | None = None) -> None:
         """Store the open work a last time, and let go of it."""
-        if (session := self._note_state()) is None:
-            return
-        with suppress(Refusal):  # the user has been asked already
-            session.write(is_open=False)
-            session.write_models()
-        session.close(successor)
+        if (session := self._note_state()) is not None:
+            session.end(successor)
 
     def save_project(self, *, ask_name: bool = False, then: Callable[[], object] | None = None) -> None:
         state, session = self.workspace.state, self._note_state()

@@ -44,7 +44,8 @@ class TableRecord(Saved, frozen=True):
         said = raw.declared
         return cls(
             raw.headings,
-            raw.layout, raw.empty_rows,
+            raw.layout,
+            raw.empty_rows,
             dict(said.kinds),
             said.unused,
             said.target,
@@ -122,7 +123,18 @@ def _read(database: ProjectDatabase) -> ProjectContent:
             raise ValueError("the cells do not fit the document")
         if record.target not in (None, *names) or (rows and not names):
             raise ValueError("a column is missing")
-        raw = RawTable(names, record.headings, columns, np.arange(rows), rows, record.layout, (), (), record.declared, empty_rows=record.empty_rows)
+        raw = RawTable(
+            names,
+            record.headings,
+            columns,
+            np.arange(rows),
+            rows,
+            record.layout,
+            (),
+            (),
+            record.declared,
+            empty_rows=record.empty_rows,
+        )
     return ProjectContent(project, raw, read_models(database, project))
 
 

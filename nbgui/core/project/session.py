@@ -4,7 +4,7 @@ import errno
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import RLock
 
 from msgspec.structs import replace
@@ -57,7 +57,7 @@ class Session:
         self._stored_models = set(stored_models)
         self._keys: dict[int, RowKey] = {}
         self._keyed: RawTable | None = None
-        self._is_closed = False
+        self._is_ending = self._is_closed = False
         self._lock = RLock()
 
     def is_untouched(self, project: Project) -> bool:
@@ -111,7 +111,7 @@ class Session:
         self.source_stamp = stamp
         return has_changed
 
-    def write(self, *, is_open: bool = True) -> None:
+    def write(self) -> None:
         """Store all but the models' counts, in one transaction."""
         with self._lock, _refusing_failure():
             if self._is_closed or self.is_untouched(self._latest[0]):
@@ -120,7 +120,7 @@ class Session:
             self.work = work = self.work or self._claim()
             modified = self.info.modified if project == self._written else time.time()
             has_edits, page = project.choices.has_edits, str(self._latest[2])
-            info = replace(self.info, has_edits=has_edits, modified=modified, is_open=is_open, page=page)
+            info = replace(self.info, has_edits=has_edits, modified=modified, is_open=not self._is_ending, page=page)
             with work.database.connection:
                 work.database.write(project, self._written)
                 work.database.write_part("info", info)
@@ -157,6 +157,14 @@ class Session:
             return held
         content = self.model_content(model_id)
         return None if content is None else decode_model(content, name, progress)
+
+    def end(self, successor: "Session | None" = None) -> None:
+        """Store the work a last time, as properly closed. A failure is not raised, as the user has been asked."""
+        self._is_ending = True
+        with suppress(Refusal):
+            self.write()
+            self.write_models()
+        self.close(successor)
 
     def close(self, successor: "Session | None" = None) -> None:
         """Write no more, and free the lock unless the `successor` goes on with the same work."""

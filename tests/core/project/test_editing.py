@@ -16,7 +16,10 @@ from nbgui.core.project import editing
 from nbgui.core.runtime.progress import Progress
 from tests.building import csv_file, dataset_of, mixed_table, model_of, refused
 
-ORDERS = "a,b,from,to,note,class / 0.1,0.2,2024-02-27,2024-03-01,很好 ok,x / 3,0,2024-01-05,2024-01-01,,y / ,2,,2024-01-01,hi,x"
+ORDERS = (
+    "a,b,from,to,note,class / 0.1,0.2,2024-02-27,2024-03-01,很好 ok,x / "
+    "3,0,2024-01-05,2024-01-01,,y / ,2,,2024-01-01,hi,x"
+)
 
 
 def revised(dataset, choices):
@@ -40,7 +43,9 @@ def cells_of(table):
 )
 def test_derived_columns_in_the_data_and_in_typed_cases(operation, operands, expected):
     dataset = dataset_of(ORDERS, a="number", b="number", note="text", to="date", **{"from": "date"})
-    derived = revised(dataset, editing.add_column(dataset.choices, dataset.raw.names, "new", Derivation(operation, operands)))
+    derived = revised(
+        dataset, editing.add_column(dataset.choices, dataset.raw.names, "new", Derivation(operation, operands))
+    )
     assert derived.table["new"].cleaned.to_pylist() == expected
     assert derived.schema.inputs_of(["new"]) == operands
     assert table_of_cells(derived.schema, cells_of(dataset.table))["new"].cleaned.to_pylist() == expected
@@ -66,10 +71,17 @@ def test_edits_one_by_one_equal_the_edited_file_whether_held_or_streamed(seed, t
             table[name][row] = chance.choice(["", "7", chance.choice(table[name])])
             choices = editing.edit_cells(dataset.choices, {name: {row: table[name][row]}})
         dataset = revised(dataset, choices)
-    expected = open_dataset(Source(str(csv_file(tmp_path / "edited.csv", table))), DataChoices(target="class"), Progress())
+    expected = open_dataset(
+        Source(str(csv_file(tmp_path / "edited.csv", table))), DataChoices(target="class"), Progress()
+    )
     assert cells_of(dataset.table) == table and dataset.schema == expected.schema
 
-    for limit, size in {"LARGEST_HELD_BYTES": 1000, "SAMPLE_BYTES": 20_000, "BLOCK_BYTES": 2**14, "BATCH_BYTES": 2**15}.items():
+    for limit, size in {
+        "LARGEST_HELD_BYTES": 1000,
+        "SAMPLE_BYTES": 20_000,
+        "BLOCK_BYTES": 2**14,
+        "BATCH_BYTES": 2**15,
+    }.items():
         monkeypatch.setattr(limits, limit, size)
     choices = editing.add_column(choices, list(table), "sum", Derivation(Operation.SUM, ("length", "visits")))
     batches = [cells_of(batch) for batch, _ in open_dataset(source, choices, Progress()).batches(Progress())]
@@ -98,7 +110,10 @@ def test_renamed_values_keep_their_order_and_the_labels_typed_under_an_earlier_n
 
 def test_a_merged_value_follows_the_one_it_joined_and_a_swap_is_refused():
     choices = editing.name_values(DataChoices(), "x", {"a": "b", "b": "b"})
-    assert dict(editing.name_values(choices, "x", {"a": "b", "b": "c"}).columns["x"].renamed_values) == {"a": "c", "b": "c"}
+    assert dict(editing.name_values(choices, "x", {"a": "b", "b": "c"}).columns["x"].renamed_values) == {
+        "a": "c",
+        "b": "c",
+    }
     with refused("value_name_taken"):
         editing.name_values(DataChoices(), "x", {"a": "b", "b": "a"})
 
@@ -125,7 +140,9 @@ def test_other_categories_are_not_taken_for_ratings():
 
 
 def test_labels_that_name_old_ranges_are_set_aside_when_the_ranges_change():
-    choices = DataChoices(columns={"x": ColumnChoice(ranges=2, cut_points=(5,))}, edited_cells={"x": {0: "< 5", 1: "7"}})
+    choices = DataChoices(
+        columns={"x": ColumnChoice(ranges=2, cut_points=(5,))}, edited_cells={"x": {0: "< 5", 1: "7"}}
+    )
     recut = editing.cut_column(choices, "x", ["< 5", "≥ 5"], None, [9, 3])
     assert (recut.columns["x"].cut_points, recut.edited_cells) == ((3, 9), {"x": {1: "7"}})
     assert [edit.cells for edit in recut.unplaced] == [{"x": "< 5"}]

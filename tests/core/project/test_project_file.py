@@ -91,7 +91,9 @@ def test_damaged_bytes_are_refused_or_harmless(project):
     chance, whole, refusals = random.Random(0), FROZEN.read_bytes(), 0
     filled = [at for at, byte in enumerate(whole) if byte]
     for _attempt in range(100):
-        damaged = bytearray(whole[: chance.choice([len(whole), len(whole), chance.randrange(len(whole))])].ljust(len(whole)))
+        damaged = bytearray(
+            whole[: chance.choice([len(whole), len(whole), chance.randrange(len(whole))])].ljust(len(whole))
+        )
         damaged[chance.choice(filled)] = chance.randrange(256)
         project.write_bytes(damaged)
         try:
