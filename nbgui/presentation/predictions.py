@@ -95,6 +95,17 @@ def _worded(remark: Remark) -> tuple[Ints, pa.StringArray]:
     return about.rows, pc.binary_join_element_wise(before, about.values, after, "")
 
 
+def unique_headings(own: list[str], added: list[str]) -> list[str]:
+    """The `own` headings and then the `added` ones, numbering any that is taken."""
+    headings = list(own)
+    taken = set(own)
+    for name in added:
+        numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
+        headings.append(next(heading for heading in numbered if heading not in taken))
+        taken.add(headings[-1])
+    return headings
+
+
 def is_plain_number(reading: ColumnReading) -> bool:
     """Under a decimal comma, Excel must not be given 1.250 as a number."""
     return reading.kind is Kind.NUMBER and reading.number_format.decimal_mark == "."

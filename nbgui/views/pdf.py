@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QColor, QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument, QTextOption
 
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import names
@@ -16,8 +16,11 @@ _FOOTER_HEIGHT, _GAP = 34, 12
 _PAUSE_SECONDS = 0.015  # calls into Qt hold the GIL, and one after another they would keep the window from drawing
 
 
-def as_pdf(title: str, pieces: Sequence[str], font: QFont, progress: Progress) -> bytes:
-    """Write the pieces as a PDF, none across two pages. Laying each out alone keeps every call into Qt short."""
+def as_pdf(title: str, pieces: Sequence[str | None], font: QFont, progress: Progress) -> bytes:
+    """Write the pieces as a PDF, none across two pages. None starts a new page.
+
+    Laying each piece out alone keeps every call into Qt short.
+    """
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -32,6 +35,9 @@ def as_pdf(title: str, pieces: Sequence[str], font: QFont, progress: Progress) -
         painter.scale(scale, scale)
         _draw_footer(painter, font, title, page, room)
         for piece in progress.each(pieces):
+            if piece is None:
+                top = room
+                continue
             document = _laid_out(piece, font)
             size = document.size()
             shrink = min(1.0, room / size.height(), PAGE_WIDTH / size.width())
@@ -55,6 +61,11 @@ def _laid_out(html: str, font: QFont) -> QTextDocument:
     document.setDefaultFont(unhinted)
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
+    document.setIndentWidth(18)
+    # By default a word that does not fit its cell is broken. Now the table widens, and is scaled to the page.
+    wrapping = document.defaultTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WordWrap)
+    document.setDefaultTextOption(wrapping)
     document.setHtml(html)
     document.setTextWidth(PAGE_WIDTH)
     return document

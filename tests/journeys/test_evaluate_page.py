@@ -49,10 +49,10 @@ def test_correct_and_retrain_then_compare_and_restore(driver, page):
 
     driver.show_tab(page.tabs, page.history)
     compared = {row[0]: row[1:] for row in shown_cells(page.history.comparison)}
-    assert compared["Accuracy"] == ["100%", "97.5%"] and compared["Labels corrected"] == ["1", "0"]
+    assert compared["Accuracy"] == ["100%", "97.5%"] and compared["Cells edited"] == ["1", "0"]
     driver.select(page.history.runs, 1)
     driver.click(page.history.restore)
-    assert page.figures[0][0].text() == "97.5%" and not driver.state.dataset.choices.corrected_labels
+    assert driver.state.classifier.record.accuracy == 0.975 and not driver.state.model_is_current
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,16 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.settings import Method, Validation, Variant
-from nbgui.models.state import Lane
+from nbgui.core.settings import CutOff, Decision, Method, Validation, Variant
+from nbgui.models.state import Lane, Page
 from nbgui.presentation.evaluate.headlines import headline
+from nbgui.presentation.grid import Grid, texts
+from nbgui.presentation.report.findings import Section
+from nbgui.presentation.report.layout import PAGE_WIDTH, as_html, table_blocks
+from nbgui.views.pdf import _laid_out
 from tests.building import csv_file, mixed_table
+from tests.journeys.test_results import classified
+from tests.presentation.classify.test_results_file import customers
 
 
 @pytest.fixture
@@ -112,3 +118,33 @@ def test_data_without_a_model_has_a_report_of_its_own(driver, report):
     ):
         assert part in html
     assert "Likelihoods" not in html and html.count("data:image/png") == 5
+
+
+def test_the_first_page_has_the_findings_and_the_user_picks_the_rest(driver, tmp_path):
+    driver.command("open", csv_file(tmp_path / "known.csv", customers(900, 0)))
+    driver.command("train")
+    classified(driver, tmp_path / "april.csv", customers(300, 1))
+    driver.go(Page.EVALUATE)
+    settings = driver.state.settings
+    driver.studio.workspace.change_settings(replace(settings, decision=Decision(cut_off=CutOff("leaves", 0.25))))
+    driver.command("report", frozenset({Section.FILE}), path := tmp_path / "report.html")
+    first, rest = path.read_text("utf-8").split('<section class="new-page">')
+    for part in ("What was predicted", "over 25% probable", "What drives it", "The main segments", "april.csv"):
+        assert part in first
+    assert re.findall("<h2>(.*)</h2>", rest) == ["The classified file"]
+    assert re.findall(r"Right [\d.]+% of the time on [a-z ]+", first + rest) == [
+        headline(driver.state.classifier.record)
+    ]
+
+
+def test_no_word_is_broken_in_a_narrow_cell(application):
+    word = "Donaudampfschifffahrtsgesellschaft"
+    grid = Grid("wide", [texts(f"{word}{number}", [f"{word} {word}"]) for number in range(6)])
+    document = _laid_out(as_html("", list(table_blocks(grid)), bytes, in_browser=False), application.font())
+    assert document.size().width() > PAGE_WIDTH
+    block, lines = document.begin(), []
+    while block.isValid():
+        parts = map(block.layout().lineAt, range(block.layout().lineCount()))
+        lines += [block.text()[part.textStart() :][: part.textLength()].strip() for part in parts]
+        block = block.next()
+    assert sum(line.count(word) for line in lines) == 18

@@ -2,6 +2,7 @@
 
 import csv
 
+import openpyxl
 import pytest
 
 from nbgui.core.settings import CutOff, Method
@@ -107,3 +108,18 @@ def test_differences_appear_only_for_a_file_that_differs(trained, tmp_path):
     assert (
         "price" in page.batch.notices.banners[0].text.text() and shown_cells(page.differences.columns)[0][0] == "price"
     )
+
+
+def test_the_scoring_workbook_is_a_click_away_or_says_why_not(trained, tmp_path):
+    trained.go(Page.CLASSIFY)
+    trained.click(trained.pages.classify.scorer, path := tmp_path / "scorer.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(path).worksheets[0][1]][:4] == [
+        "plan",
+        "price",
+        "town",
+        "predicted",
+    ]
+    trained.open_sample("messages_en.csv")
+    trained.command("train")
+    trained.command("export_scorer")
+    assert "cannot split the text" in trained.problem

@@ -56,9 +56,10 @@ class EvaluateController(QObject):
             return
         page.show_content()
         page.method.show_validation(
-            state.validation,
+            state.test.validation if state.model.is_guest and state.test else state.validation,
             ordering_columns(state.dataset.schema) if state.dataset else [],
-            has_data=state.dataset is not None,
+            has_data=state.dataset is not None and not state.model.is_guest,
+            tests_open_data=state.dataset is not None and state.model.is_guest,
             has_weights=state.dataset is not None and state.dataset.schema.weight is not None,
             was_searched=state.model.was_searched,
         )

@@ -25,7 +25,7 @@ class ClassMetrics(Saved, frozen=True):
     f1: float | None = field(name="f1")
     auc: float | None = field(name="auc")
     support: float = field(name="support")
-    specificity: float | None = field(name="specificity")
+    specificity: float | None = field(name="specificity", default=None)
     """Recall is the sensitivity."""
     sensitivity_interval: Interval | None = field(name="sensitivity_interval", default=None)
     specificity_interval: Interval | None = field(name="specificity_interval", default=None)

@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Cases
-from nbgui.core.features.features import Feature
+from nbgui.core.data.cells.strings import flags_of
+from nbgui.core.data.values import positions_in
+from nbgui.core.explain.scorecard import Part, scorecard
+from nbgui.core.features.features import BagFeature, Feature, WordsOf
+from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, load_features
-from nbgui.core.model.terms.multinomial import BagLikelihood
-from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
+from nbgui.core.model.terms.tables import FrequencyTable
+from nbgui.core.runtime.arrays import Floats, Ints, blocks, share, take_rows
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Tokenizer
 
 _STRONGEST = 1e6  # stands for a value that rules a class out
 _WEAKEST = 1e-3  # in log odds
@@ -51,20 +58,26 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     """
     if not has_reasons(classifier):
         raise Refusal("no_reasons")
+    card = scorecard(classifier)
+    classifier = card.classifier
     load_features(classifier.terms, cases, progress.part(0, 0.1))
     terms_of: dict[tuple[str, ...], list[int]] = {}
-    bags: dict[int, BagLikelihood] = {}
-    for index, term in enumerate(classifier.terms):
-        if isinstance(likelihood := classifier.likelihood(index), BagLikelihood):
-            bags[index] = likelihood
-        else:
-            terms_of.setdefault(term.columns[:1] if term.is_conditional else term.columns, []).append(index)
+    bags: list[Part] = []
+    for table in card.tables:
+        if table.refs[0].features[0].is_bag:
+            bags += _quotable(card.parts(table))
+        else:  # a column given a parent is still a reason about that column
+            columns = table.columns if table.is_interaction else table.columns[:1]
+            terms_of.setdefault(columns, []).extend(dict.fromkeys(ref.term for ref in table.refs))
+    features = [cast("BagFeature", part.features[0]) for part in bags]
     subjects = [Subject(columns) for columns in terms_of]
-    subjects += [Subject(bag.feature.columns, bag.feature, bag.feature.read(cases[:0]).labels) for bag in bags.values()]
+    subjects += [Subject(feature.columns, feature, feature.read(cases[:0]).labels) for feature in features]
     # A column is one candidate, and a bag is as many as there are reasons.
     owners = np.append(np.arange(len(terms_of)), np.arange(len(terms_of), len(subjects)).repeat(count))
     contrasts = _contrasts(classifier.statistics.class_weights)
-    pulls = {index: _label_pulls(classifier, index, bag, cases, contrasts) for index, bag in bags.items()}
+    pulls = [
+        _label_pulls(part, subject, contrasts) for part, subject in zip(bags, subjects[len(terms_of) :], strict=True)
+    ]
     chosen = np.full((count, len(cases)), -1, np.int32)
     labels = np.zeros((count, len(cases)), np.int32)
 
@@ -74,8 +87,8 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
             (strengths, np.zeros(len(some), np.intp))
             for strengths in _column_strengths(classifier, list(terms_of.values()), some, contrasts[:, classes[rows]])
         ]
-        for index, bag in bags.items():
-            candidates += _strongest_labels(bag, pulls[index], some, classes[rows], count)
+        for feature, own in zip(features, pulls, strict=True):
+            candidates += _strongest_labels(feature, own, some, classes[rows], count)
         strengths, found = (np.column_stack(part) for part in zip(*candidates, strict=True))
         each = np.arange(len(some))
         for place in range(count):
@@ -104,17 +117,34 @@ def _column_strengths(
         yield np.einsum("cr,cr->r", np.maximum(scores, -_STRONGEST), contrasts)
 
 
-def _label_pulls(classifier: Classifier, term: int, bag: BagLikelihood, cases: Cases, contrasts: Floats) -> Floats:
+def _quotable(parts: list[Part]) -> list[Part]:
+    """Words and phrases, without the runs of characters that a searched model reads beside them."""
+    words = [
+        part
+        for part in parts
+        if not (
+            isinstance(feature := part.features[0], WordsOf) and feature.tokenizing.tokenizer is Tokenizer.CHARACTERS
+        )
+    ]
+    return words or parts
+
+
+def _label_pulls(part: Part, subject: Subject, contrasts: Floats) -> Floats:
     """(labels, favoured class) the strength of one occurrence of each label in the rows' bag."""
-    factors = classifier.weighted(term, bag.factors_of(bag.feature.read(cases[:0]).labels)[:-1].T)
-    return np.asarray(np.maximum(factors, -_STRONGEST).T @ contrasts)
+    assert isinstance(part.table, FrequencyTable)
+    assert subject.labels is not None
+    points = np.nan_to_num(part.points, posinf=_STRONGEST, neginf=-_STRONGEST)
+    sources = positions_in(part.table.labels[0], subject.labels)
+    for mark in END_MARKS:  # that a word begins or ends the text is no reason to give
+        sources[flags_of(pc.match_substring(subject.labels, mark))] = -1
+    return take_rows(points.T @ contrasts, sources)
 
 
 def _strongest_labels(
-    bag: BagLikelihood, pulls: Floats, cases: Cases, classes: Ints, count: int
+    feature: BagFeature, pulls: Floats, cases: Cases, classes: Ints, count: int
 ) -> Iterator[tuple[Floats, Ints]]:
     """Yield each row's strongest label with its strength, then its second strongest, and so on."""
-    matrix = bag.feature.read(cases).matrix
+    matrix = feature.read(cases).matrix
     owners = np.repeat(np.arange(len(cases)), np.diff(matrix.indptr))
     strengths = matrix.data * pulls[matrix.indices, classes[owners]]
     is_for = strengths > 0

@@ -13,6 +13,7 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import Source
 from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tagging import keywords_of
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.overlap import seen_rows, shared_group_notices
@@ -126,6 +127,8 @@ def validate(dataset: Dataset, settings: Settings, validation: Validation, progr
     if by is not None:
         validation = replace_fields(validation, by=by)
     rows = labelled_rows(training, progress.part(0.02, 0.1), by=by)
+    if len(rows.classes) < 2 and keywords_of(dataset):
+        raise Refusal("only_keywords")
     refuse_few_classes(rows.classes.to_pylist(), dataset)
     split = split_rows(rows, validation)
     if validation.method is Method.FOLDS:

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Cases
-from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.cells.strings import HAN, strings_of
 from nbgui.core.explain.reasons import Subject, main_reasons
 from nbgui.core.features.features import Unit, column_of
 from nbgui.core.model.listing import Listing
@@ -42,10 +42,9 @@ def reason_columns(
     for index, subject in enumerate(progress.part(0.6, 1).each(reasons.subjects)):
         is_about = reasons.chosen == index
         if subject.bag is not None and subject.labels is not None:
-            labels = subject.labels.take(reasons.labels[is_about])
-            said = _filled(_(_BAGS[subject.bag.unit]), subject.columns[0], labels)
             own = np.zeros(places.shape, np.intp)
-            own[is_about] = np.arange(len(said))
+            used, own[is_about] = np.unique(reasons.labels[is_about], return_inverse=True)
+            said = _filled(_(_BAGS[subject.bag.unit]), subject.columns[0], _as_written(subject.labels.take(used)))
         else:
             has_it = is_about.any(0)
             said = _values_in_words(classified, subject, table_rows[has_it])
@@ -54,6 +53,11 @@ def reason_columns(
         sentences.append(said)
     everything = pa.concat_arrays(sentences)
     return [everything.take(column) for column in places]
+
+
+def _as_written(labels: pa.StringArray) -> pa.StringArray:
+    """Phrases without the spaces that were put between Chinese words."""
+    return pc.replace_substring_regex(labels, f" ([{HAN}])", r"\1")
 
 
 def _values_in_words(classified: Classified, subject: Subject, rows: Ints) -> pa.StringArray:

@@ -23,7 +23,7 @@ from nbgui.presentation.classify.file_summary import findings, summary_grid
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shifts import shifts_grid
 from nbgui.presentation.language import _
-from nbgui.presentation.predictions import is_plain_number, notes
+from nbgui.presentation.predictions import is_plain_number, notes, unique_headings
 from nbgui.presentation.wording import sentence
 
 Pieces = Iterator[tuple[pa.Table, Progress]]
@@ -91,18 +91,7 @@ def _exported(classified: Classified, rows: Ints | None, listing: Listing, progr
     headings = [*added, *(f"reason {number}" for number in range(1, len(reasons) + 1))]
     cells = [*(column.cells for column in columns), *added.values()]
     cells = cells if rows is None else [column.take(rows) for column in cells]
-    return pa.table([*cells, *reasons], _headings([column.heading for column in columns], headings))
-
-
-def _headings(own: list[str], added: list[str]) -> list[str]:
-    """Number an added heading that the file has already."""
-    headings = list(own)
-    taken = set(own)
-    for name in added:
-        numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
-        headings.append(next(heading for heading in numbered if heading not in taken))
-        taken.add(headings[-1])
-    return headings
+    return pa.table([*cells, *reasons], unique_headings([column.heading for column in columns], headings))
 
 
 def _summary_sheets(classification: Classification, progress: Progress) -> Iterator[Sheet]:

@@ -1,24 +1,27 @@
 """The parts that a report is made of, and their HTML."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal, TypeAlias
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from nbgui.core.messages import Notice
 from nbgui.locations import RESOURCES
 from nbgui.presentation.figures import Figure
-from nbgui.presentation.formats import shortened
+from nbgui.presentation.formats import display_width, shortened
 from nbgui.presentation.grid import Field, Grid
-from nbgui.presentation.language import _, current_language
+from nbgui.presentation.language import _, current_language, ngettext
 from nbgui.presentation.palette import LIGHT, class_colour
+from nbgui.presentation.wording import sentence
 
 PAGE_WIDTH = 700  # pixels
 _ROWS_IN_A_BLOCK = 32
-_LONGEST_TITLE, _LONGEST_HEADING, _SHORTEST_CELL = 90, 30, 18
-_CHARACTERS_ACROSS, _CHARACTERS_IN_A_FIGURE, _CHARACTERS_IN_A_BAR = 100, 14, 36
+_LONGEST_TEXT = 200  # anything shorter wraps, and is never cut
+_LONGEST_UNWRAPPED = 20
+_MOST_NOTICES = 12
 _FEW_FIELDS = 5
 _DEEPEST_SHADE = 0.5
 
@@ -27,7 +30,13 @@ _DEEPEST_SHADE = 0.5
 class Paragraph:
     kind: ClassVar = "paragraph"
     text: str
-    role: Literal["h1", "h2", "eyebrow", "title", "muted", "note"] = "muted"
+    role: Literal["h1", "h2", "topic", "eyebrow", "title", "muted", "note"] = "muted"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind: ClassVar = "bullets"
+    points: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,11 @@ class Cell:
     width: int = 0
     """In percent."""
 
+    @property
+    def wraps(self) -> bool:
+        """A figure or a short name stays on one line, even if it has a hyphen or is Chinese."""
+        return self.align == "left" and display_width(self.text) > _LONGEST_UNWRAPPED
+
 
 @dataclass(frozen=True)
 class TableBlock:
@@ -77,20 +91,36 @@ class TableBlock:
     is_compact: bool
 
 
-Part: TypeAlias = Paragraph | Box | Tiles | Charts | TableBlock
+Part: TypeAlias = Paragraph | Bullets | Box | Tiles | Charts | TableBlock
 Block: TypeAlias = list[Part]
 """Parts that stay together on a page."""
+
+NEW_PAGE: Block = []
+"""What follows it starts a page."""
+
+
+def led_by(lead: Paragraph, blocks: Iterable[Block]) -> Iterator[Block]:
+    for index, block in enumerate(blocks):
+        yield block if index else [lead, *block]
+
+
+def notice_blocks(notices: Sequence[Notice]) -> Iterator[Block]:
+    for notice in notices[:_MOST_NOTICES]:
+        yield [Box(sentence(notice), "warning" if notice.warning else "notice")]
+    if (more := len(notices) - _MOST_NOTICES) > 0:
+        text = ngettext("{count:,} more notice is left out.", "{count:,} more notices are left out.", more)
+        yield [Paragraph(text.format(count=more), "note")]
 
 
 def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) -> Iterator[Block]:
     """Lay out the first `most` rows of a grid, in blocks that each fit a page."""
-    rows, room = grid.rows()[:most].tolist(), _room_for_text(grid)
+    rows = grid.rows()[:most].tolist()
     headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
     cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid))
     note = " · ".join(filter(None, (grid.note, cut if len(rows) < len(grid) else "")))
     for start in range(0, len(rows), _ROWS_IN_A_BLOCK):
-        cells = [[_cell(field, row, room, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
-        block: Block = [Paragraph(shortened(grid.title, _LONGEST_TITLE), "title"), TableBlock(headings, cells, compact)]
+        cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
+        block: Block = [Paragraph(shortened(grid.title, _LONGEST_TEXT), "title"), TableBlock(headings, cells, compact)]
         yield [*block, Paragraph(note, "note")] if note and start + _ROWS_IN_A_BLOCK >= len(rows) else block
 
 
@@ -113,15 +143,9 @@ def _templates() -> Environment:
     return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
 
 
-def _room_for_text(grid: Grid) -> int:
-    """Count the characters that the figures leave for text, so that a row takes one line or two."""
-    taken = sum(_CHARACTERS_IN_A_FIGURE * field.is_figure + _CHARACTERS_IN_A_BAR * field.bar for field in grid.fields)
-    return max(_CHARACTERS_ACROSS - taken, _SHORTEST_CELL)
-
-
 def _heading(field: Field, fields: int, compact: bool) -> Cell:
     width = 90 // fields if field.is_figure and fields > _FEW_FIELDS else 0
-    text = shortened(field.heading, _LONGEST_HEADING)
+    text = shortened(field.heading if compact else field.full_heading, _LONGEST_TEXT)
     return Cell(text, _alignment(field, compact), bar=0 if field.bar else None, width=width)
 
 
@@ -129,8 +153,8 @@ def _alignment(field: Field, compact: bool) -> str:
     return "left" if not field.is_figure else "center" if compact else "right"
 
 
-def _cell(field: Field, row: int, room: int, compact: bool) -> Cell:
-    text = shortened(field.text(row), room)
+def _cell(field: Field, row: int, compact: bool) -> Cell:
+    text = shortened(field.text(row), _LONGEST_TEXT)
     marked = field.swatch(row) if field.swatch else None
     index, strength = (field.tint and field.tint(row)) or (None, 0.0)
     colour = LIGHT.accent if index is None else class_colour(index)

@@ -60,6 +60,17 @@ TEMPLATES = {
     "no_reasons": N_(
         "This variant averages several models, so no column has an effect of its own to give as a reason."
     ),
+    "scorer_has_text": N_(
+        "A workbook cannot score this model: spreadsheet formulas cannot split the text of {columns} into words. "
+        "Classify the file here, or train without that column."
+    ),
+    "scorer_not_additive": N_(
+        "A workbook cannot score this variant, as it averages several models and has no table of points. "
+        "Train with another variant."
+    ),
+    "scorer_too_large": N_(
+        "A workbook for this model would need too many formulas to stay usable. Train with fewer columns or classes."
+    ),
     "no_test_file": N_("Choose the test file first."),
     "unknown_test_labels": N_(
         "The test rows have classes that the model never saw: {labels}. They count as wrong unless mapped to "

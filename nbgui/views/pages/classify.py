@@ -29,6 +29,12 @@ class ClassifyPage(WorkPage):
             (_("Summary"), self.summary),
             (_("Differences from training"), self.differences),
         )
+        self.scorer = Button(
+            _("Scoring workbook…"),
+            role="link",
+            tip=_("An Excel file that gives this model's answers by formulas, for people without this program."),
+        )
+        self.tabs.setCornerWidget(self.scorer)
         self.offer_file_tabs(has_summary=False, has_differences=False)
         self.set_content(column(self.outdated, (self.tabs, 1), gap=4))
 

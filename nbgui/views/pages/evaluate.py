@@ -131,7 +131,14 @@ class MethodBar(QWidget):
         self._mapping.hide()
 
     def show_validation(
-        self, validation: Validation, orders: Sequence[str], *, has_data: bool, has_weights: bool, was_searched: bool
+        self,
+        validation: Validation,
+        orders: Sequence[str],
+        *,
+        has_data: bool,
+        tests_open_data: bool,
+        has_weights: bool,
+        was_searched: bool,
     ) -> None:
         """Show the method and its options. `orders` are the columns that can say which rows are latest."""
         self.validation = validation
@@ -146,7 +153,8 @@ class MethodBar(QWidget):
         self.share.show_value(round(validation.test_share * 100, 6))
         self.first_rows.show_value(validation.training_rows)
         self.seed.show_value(validation.seed)
-        name = Path(validation.test_file).name if validation.test_file else _("Choose the test file…")
+        without_file = _("The open data") if tests_open_data else _("Choose the test file…")
+        name = Path(validation.test_file).name if validation.test_file else without_file
         self.test_file.setText(" " + literal(shortened(name, 30)))
         self.test_file.setAccessibleName(name)
         for widget, methods in self._shown_for.items():

@@ -3,8 +3,8 @@
 import csv
 
 import numpy as np
+import openpyxl
 import pytest
-from python_calamine import CalamineWorkbook
 
 from nbgui.core.choices import ReadOptions, Source
 from nbgui.core.data import limits
@@ -14,7 +14,7 @@ from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation, Variant
+from nbgui.core.settings import Settings, Stage, Validation, Variant
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.classify.results_file import export_results
 from nbgui.presentation.classify.shifts import shifts_grid
@@ -45,7 +45,7 @@ def classify(tmp_path):
         dataset = open_for_model(source, model.schema, ReadOptions(), Progress(), needed=model.columns)
         summary, _ = export_results(model, dataset, listing or Listing(), by, tmp_path / name, Progress())
         if name.endswith(".xlsx"):
-            return summary, CalamineWorkbook.from_path(tmp_path / name)
+            return summary, openpyxl.load_workbook(tmp_path / name)
         return summary, list(csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines()))
 
     return run
@@ -136,8 +136,8 @@ def test_the_summary_splits_by_month_of_a_column_that_the_model_lacks(model, cla
         ("2024-02", 90),
         ("", 10),
     ]
-    assert workbook.sheet_names[:2] == ["predictions", "Summary"] and len(workbook.sheet_names) == 3
-    assert workbook.get_sheet_by_name("Summary").to_python()[1][:2] == ["leaves", summary.whole.answered[0]]
+    assert workbook.sheetnames[:2] == ["predictions", "Summary"] and len(workbook.sheetnames) == 3
+    assert [cell.value for cell in workbook["Summary"][2][:2]] == ["leaves", summary.whole.answered[0]]
 
 
 def test_parts_of_a_predictor_are_not_corrected(model, classify):
@@ -169,3 +169,11 @@ def test_texts_in_other_words_are_counted(classify):
     later["note"][:40] = ["muy good pero lento"] * 40
     (notice,) = classify(model, later)[0].notices
     assert (notice.code, notice.parameters["count"]) == ("rows_with_unknown_words", 40)
+
+
+def test_a_searched_text_model_names_each_word_once(classify):
+    table = {name: mixed_table(300)[name] for name in ("note", "class")}
+    model = model_of(dataset_of(table, note="text"), Settings(Variant.ADDITIVE, stage=Stage.CHARACTERS))
+    for row in classify(model, rows_of(table, range(30)), Listing(reasons=3))[1]:
+        quoted = [row[f"reason {n}"].split("“")[1][:-1] for n in "123" if row[f"reason {n}"]]
+        assert len(set(quoted)) == len(quoted) and all(f" {words} " in f" {row['note']} " for words in quoted)

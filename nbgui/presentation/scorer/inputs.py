@@ -1,0 +1,210 @@
+"""Formulas that read a typed cell as the model reads it: as a number, or as the index of a value, bin or date part."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.choices import Kind
+from nbgui.core.data.cases import Cases
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.cells.ticks import CHECK_MARKS, CROSSES, NO_WORDS, YES_WORDS
+from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.data.values import positions_in
+from nbgui.core.edits import Operation
+from nbgui.core.features.features import BinsOf, CategoryOf, DiscreteFeature, NumberOf, Unit
+from nbgui.core.features.limits import Limits
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.runtime.arrays import Ints
+from nbgui.presentation.feature_names import feature_name, value_names
+from nbgui.presentation.language import _
+from nbgui.presentation.scorer.sheets import Cell, TableSheet, Workings, literal, quoted
+
+_SIGNS = {Operation.SUM: "+", Operation.DIFFERENCE: "-", Operation.PRODUCT: "*", Operation.RATIO: "/"}
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The levels that one axis of a lookup table has in the workbook. The last is for a blank or unseen value."""
+
+    names: list[str]
+    sources: Ints
+    """Each level's index among the labels of the model's table, and -1 for a value that it does not know."""
+    cell: str
+    """Holds the row's level, counted from 1."""
+
+
+def input_columns(classifier: Classifier) -> tuple[str, ...]:
+    """The columns to type: the model's, with each calculated one replaced by those that it comes from."""
+    return classifier.schema.inputs_of(classifier.columns)
+
+
+class Inputs:
+    """Adds each way of reading a column to the workings once, however many tables use it."""
+
+    def __init__(self, classifier: Classifier, workings: Workings, values: TableSheet) -> None:
+        self._workings, self._values = workings, values
+        self._indices = {name: index for index, name in enumerate(input_columns(classifier))}
+        self.readings = {one.name: one for one in classifier.schema.columns}
+        self.choices: dict[str, str] = {}
+        """For a category, the range of its values."""
+        self.unknown: dict[str, str] = {}
+        """For each column, a condition that its cell is filled but gives no evidence."""
+        self._typed = cache(self._cell)
+        self.text = cache(self._text)
+        self._number = cache(self._plain_number)
+        self._limited = cache(self._limited_number)
+        self._category = cache(self._category_level)
+        self._bin = cache(self._bin_level)
+
+    def number(self, feature: NumberOf) -> str:
+        """The cell that holds the number, or "" for a blank."""
+        return self._number(feature.column) if feature.limits is None else self._limited(feature.column, feature.limits)
+
+    def levels(self, feature: DiscreteFeature, known: pa.StringArray) -> Levels:
+        """The levels of a feature in a table that knows those labels."""
+        reading = self.readings[feature.column]
+        labels = known
+        if isinstance(feature, CategoryOf) and not reading.range_edges:
+            cell = self._category(feature.column, tuple(known.to_pylist()))
+        else:
+            empty = Table({feature.column: Column(reading, strings_of([]))}, np.zeros(0, np.intp))
+            labels = feature.read(Cases(empty)).labels
+            cell = self._ordered_level(feature, len(labels) + 1)
+        self.unknown.setdefault(feature.column, f'AND({cell}={len(labels) + 1},{self.text(feature.column)}<>"")')
+        names = [*value_names(feature, labels).to_pylist(), _("(blank or never seen)")]
+        return Levels(names, np.append(positions_in(known, labels), -1), cell)
+
+    def _cell(self, name: str) -> str:
+        """The typed cell or, for a calculated column, a cell that calculates it."""
+        derivation = self.readings[name].derivation
+        if derivation is None:
+            return self._workings.typed(self._indices[name])
+        first, last = derivation.operands[0], derivation.operands[-1]
+        if derivation.operation is Operation.LENGTH:
+            formula = f'IF({self.text(first)}="","",LEN({self.text(first)}))'
+        elif derivation.operation is Operation.DAYS_BETWEEN:
+            formula = f"{self._day(last)}-{self._day(first)}"
+        else:
+            left, right = self._number(first), self._number(last)
+            formula = f'IF(OR({left}="",{right}=""),"",ROUND({left}{_SIGNS[derivation.operation]}{right},12))'
+        return self._workings.add(name, f'IFERROR({formula},"")')
+
+    def _day(self, name: str) -> str:
+        """A formula for the date, which gives an error if there is none."""
+        return f"IF(ISNUMBER({self._typed(name)}),INT({self._typed(name)}),DATEVALUE({self.text(name)}))"
+
+    def _text(self, name: str) -> str:
+        return self._workings.add(name, f'IFERROR(TRIM({self._typed(name)}&""),"")')
+
+    def _plain_number(self, name: str) -> str:
+        reading, typed, text = self.readings[name], self._typed(name), self.text(name)
+        heading = _("{column} as a number").format(column=name)
+        if reading.ticks:
+            level = self._category(name, reading.spellings)
+            return self._workings.add(heading, f'IF({level}>2,"",{level}-1)')
+        style = reading.number_format
+        bare = text
+        for mark in filter(None, (style.unit, *("<>≤≥=+" if style.reads_bounds else ""))):
+            bare = f'SUBSTITUTE({bare},{quoted(mark)},"")'
+        number = f"IF(ISNUMBER({typed}),{typed},VALUE({bare}))"
+        if style.time_unit is not None:
+            has_seconds = f'ISNUMBER(FIND(":",{text},FIND(":",{text})+1))'
+            per_day = f"IF({has_seconds},1440,24)" if style.time_unit == "minutes" else "24"
+            number += f'*IF(ISNUMBER(FIND(":",{text})),{per_day},1)'
+        elif (style.scale_with_unit, style.scale_without_unit) != (1, 1):
+            has_unit = f"ISNUMBER(FIND({quoted(style.unit or '%')},{text}))"
+            number += f"*IF({has_unit},{literal(style.scale_with_unit)},{literal(style.scale_without_unit)})"
+        cell = self._workings.add(heading, f'IF({text}="","",IFERROR({number},""))')
+        markers = Cells(strings_of(reading.missing_markers)).numbers(style)
+        if codes := markers[~np.isnan(markers)].tolist():
+            cell = self._workings.add(heading, f'IF({_is_among(cell, codes)},"",{cell})')
+        return cell
+
+    def _limited_number(self, name: str, limits: Limits) -> str:
+        number = self._number(name)
+        is_wild = f"OR({number}<{literal(limits.low)},{number}>{literal(limits.high)})"
+        wild = f'IF({_is_among(number, list(limits.codes))},{number},"")' if limits.codes else '""'
+        clipped = f"MIN(MAX({number},{literal(limits.floor)}),{literal(limits.ceiling)})"
+        heading = _("{column} within its trusted range").format(column=name)
+        return self._workings.add(heading, f'IF({number}="","",IF({is_wild},{wild},{clipped}))')
+
+    def _ordered_level(self, feature: DiscreteFeature, blank: int) -> str:
+        name = feature.column
+        if isinstance(feature, BinsOf):
+            return self._bin(name, self.number(feature.numbers), feature.edges, "<")
+        if isinstance(feature, CategoryOf):
+            return self._bin(name, self._number(name), self.readings[name].range_edges, "<=")
+        text, day = self.text(name), self._day(name)
+        part = f"MONTH({day})" if feature.unit is Unit.MONTH else f"WEEKDAY({day},2)"
+        return self._workings.add(
+            _level_heading(feature_name(feature)), f'IF({text}="",{blank},IFERROR({part},{blank}))'
+        )
+
+    def _bin_level(self, name: str, number: str, edges: tuple[float, ...], is_below: str) -> str:
+        level = "1"
+        if edges:
+            table = self._values.add(
+                [_("{column}: edges of its ranges").format(column=name)], [[edge] for edge in edges]
+            )
+            level += f"+SUMPRODUCT(--({table.column(0)}{is_below}{number}))"
+        return self._workings.add(_level_heading(name), f'IF({number}="",{len(edges) + 2},{level})')
+
+    def _category_level(self, name: str, labels: tuple[str, ...]) -> str:
+        """Match a label exactly, else as a number, else in lower case where the model would."""
+        reading, text, unknown = self.readings[name], self.text(name), len(labels) + 1
+        if not labels:
+            return "1"
+        is_numeric = (reading.is_numeric or reading.kind is Kind.NUMBER) and not reading.ticks
+        written = list(dict.fromkeys([*labels, *(old for old, _new in reading.renamed_values)]))
+        numbers = Cells(strings_of(written)).plain.numbers.tolist()
+        rows: list[list[Cell]] = [
+            [label, level, number if is_numeric and np.isfinite(number) else None]
+            for label, level, number in zip(written, _levels_of(reading, labels, written), numbers, strict=True)
+        ]
+        table = self._values.add([name, _("Level"), *[_("As a number")] * is_numeric], rows)
+        self.choices.setdefault(name, table.column(0, len(labels)))
+        matches = [f"SUMPRODUCT(EXACT({table.column(0)},{text})*{table.column(1)})"]
+        if is_numeric:
+            number = self._number(name)
+            matches.append(f'IF({number}="",0,IFERROR(INDEX({table.column(1)},MATCH({number},{table.column(2)},0)),0))')
+        if spellings := _loose_spellings(reading, labels):
+            loose = self._values.add([_("{column}: other spellings").format(column=name), _("Level")], spellings)
+            matches.append(f"SUMPRODUCT(EXACT({loose.column(0)},LOWER({text}))*{loose.column(1)})")
+        level = str(unknown)
+        for match in reversed(matches):
+            level = f"IF({match}>0,{match},{level})"
+        blank = _levels_of(reading, labels, [""])[0] or unknown
+        return self._workings.add(_level_heading(name), f'IF({text}="",{blank},{level})')
+
+
+def _loose_spellings(reading: ColumnReading, labels: tuple[str, ...]) -> list[list[Cell]]:
+    """Lower-case spellings with their levels. The model's own reading decides which of them count."""
+    stems = [
+        *labels,
+        *(old for old, _new in reading.renamed_values),
+        *(label.lstrip("0") for label in labels if label.isdigit()),
+    ]
+    if reading.ticks:
+        stems += [*reading.ticks, *CHECK_MARKS, *CROSSES, *YES_WORDS, *NO_WORDS]
+    lower = list(dict.fromkeys(stem.lower() for stem in stems if stem))
+    levels = _levels_of(reading, labels, lower)
+    in_capitals = _levels_of(reading, labels, [spelling.upper() for spelling in lower])
+    found = zip(lower, levels, in_capitals, strict=True)
+    return [[spelling, level] for spelling, level, other in found if level and level == other]
+
+
+def _levels_of(reading: ColumnReading, labels: tuple[str, ...], cells: list[str]) -> list[int]:
+    """Each cell's index among the labels, counted from 1; 0 for none."""
+    values = Column(reading, strings_of(cells)).categories
+    return list((np.append(positions_in(strings_of(labels), values.labels), -1)[values.codes] + 1).tolist())
+
+
+def _is_among(cell: str, numbers: list[float]) -> str:
+    return "OR(" + ",".join(f"{cell}={literal(number)}" for number in numbers) + ")"
+
+
+def _level_heading(name: str) -> str:
+    return _("{column}: level").format(column=name)

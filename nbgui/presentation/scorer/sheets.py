@@ -1,0 +1,119 @@
+"""The two kinds of sheet behind the scoring workbook: tables of constants, and columns of formulas."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
+
+from nbgui.core.io.export import add_worksheet, write_text
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.language import _
+
+ROW = "\0"
+"""Stands for the row's number in a formula."""
+
+Cell = str | float | None
+
+
+class Styles:
+    def __init__(self, workbook: Any) -> None:
+        self.title = workbook.add_format({"bold": True, "font_size": 14})
+        self.heading = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"})
+        self.answer_heading = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#E4E6FB"})
+        self.answer = workbook.add_format({"bg_color": "#F3F4FD", "num_format": "0.0%"})
+        self.points = workbook.add_format({"num_format": '[<-1000000]"−∞";0.00'})
+        self.wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
+        self.text = workbook.add_format({"num_format": "@"})
+        self.date = workbook.add_format({"num_format": "yyyy-mm-dd"})
+
+
+class Table:
+    """Where a table's cells are, under its headings."""
+
+    def __init__(self, sheet: str, first_row: int, rows: int) -> None:
+        self._sheet, self._first_row, self._rows = sheet, first_row, rows
+
+    def column(self, column: int, rows: int | None = None) -> str:
+        """The range of one column, or of its first `rows`."""
+        last = self._first_row + (rows or self._rows) - 1
+        return f"{self._sheet}!{xl_range_abs(self._first_row, column, last, column)}"
+
+    def row(self, row: int, first: int, count: int) -> str:
+        line = self._first_row + row
+        return f"{self._sheet}!{xl_range_abs(line, first, line, first + count - 1)}"
+
+    def cell(self, row: int, column: int) -> str:
+        return f"{self._sheet}!{xl_rowcol_to_cell(self._first_row + row, column, row_abs=True, col_abs=True)}"
+
+
+class TableSheet:
+    """Tables one under another. The worksheet is only added once it has one."""
+
+    def __init__(self, workbook: Any, name: str, styles: Styles) -> None:
+        self._workbook, self._name, self._styles = workbook, name, styles
+        self._worksheet: Any = None
+        self._next_row = 0
+
+    def add(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]], points: range = range(0)) -> Table:
+        """Write a table. The columns in `points` are shown to two decimals."""
+        if self._worksheet is None:
+            self._worksheet = add_worksheet(self._workbook, self._name)
+            self._worksheet.set_column(0, 0, 40)
+            self._worksheet.set_column(1, 60, 15)
+        for column, heading in enumerate(headings):
+            write_text(self._worksheet, self._next_row, column, heading, self._styles.heading)
+        for line, row in enumerate(rows, self._next_row + 1):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    write_text(self._worksheet, line, column, cell)
+                elif cell is not None:
+                    self._worksheet.write_number(line, column, cell, self._styles.points if column in points else None)
+        table = Table(quote_sheetname(self._worksheet.name), self._next_row + 1, len(rows))
+        self._next_row += len(rows) + 2
+        return table
+
+
+class Workings:
+    """Columns of formulas, with a row for each row of the first sheet. All are empty while that row is."""
+
+    def __init__(self, inputs: str, input_count: int) -> None:
+        self._inputs = quote_sheetname(inputs)
+        filled = f"COUNTA(INDEX({self._inputs}!$A:${xl_col_to_name(input_count - 1)},ROW(),0))"
+        self.columns = [(_("Row is filled"), f'IF({filled}>0,1,"")')]
+
+    def typed(self, column: int) -> str:
+        """A cell of the first sheet. Found by position, so that sorting, cutting or deleting there breaks nothing."""
+        letters = xl_col_to_name(column)
+        return f"INDEX({self._inputs}!${letters}:${letters},ROW())"
+
+    def heading(self, column: int) -> str:
+        """A heading of the first sheet."""
+        letters = xl_col_to_name(column)
+        return f"INDEX({self._inputs}!${letters}:${letters},1)"
+
+    def add(self, heading: str, formula: str) -> str:
+        """Add a column, and return the reference to its cell in the same row."""
+        self.columns.append((heading, f'IF($A{ROW}="","",{formula})'))
+        return f"${xl_col_to_name(len(self.columns) - 1)}{ROW}"
+
+    def add_block(self, columns: Sequence[tuple[str, str]]) -> tuple[list[str], str]:
+        """Add neighbouring columns, and return the references to their cells and to their range."""
+        cells = [self.add(heading, formula) for heading, formula in columns]
+        return cells, f"{cells[0]}:{cells[-1]}"
+
+    def write(self, worksheet: Any, rows: int, styles: Styles, progress: Progress) -> None:
+        worksheet.freeze_panes(1, 0)
+        worksheet.set_column(0, len(self.columns) - 1, 16)
+        for column, (heading, formula) in enumerate(progress.each(self.columns)):
+            write_text(worksheet, 0, column, heading, styles.heading)
+            for row in range(1, rows + 1):
+                worksheet.write_formula(row, column, formula.replace(ROW, str(row + 1)), None, "")
+
+
+def quoted(text: str) -> str:
+    """Text as a literal in a formula."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def literal(number: float) -> str:
+    return f"({number!r})".upper() if number < 0 else repr(float(number)).upper()
