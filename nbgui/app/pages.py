@@ -17,6 +17,7 @@ from nbgui.controllers.explore.page import ExploreController
 from nbgui.controllers.label.offer import OfferController
 from nbgui.controllers.label.page import LabelController
 from nbgui.controllers.label.review import ReviewController
+from nbgui.controllers.label.tags import TagsController
 from nbgui.controllers.model.page import ModelController
 from nbgui.controllers.model.settings import SettingsController
 from nbgui.controllers.services import Services
@@ -31,6 +32,7 @@ from nbgui.views.pages.evaluate import EvaluatePage
 from nbgui.views.pages.evaluate_tabs import WhyWindow
 from nbgui.views.pages.explore import ExplorePage
 from nbgui.views.pages.label import LabelPage
+from nbgui.views.pages.label_tags import TagPicker
 from nbgui.views.pages.model import ModelPage
 from nbgui.views.window import MainWindow
 
@@ -53,6 +55,9 @@ class Pages:
 
         self.label = self._added(Page.LABEL, LabelPage())
         OfferController(self.data.label_offer, services, LabelController(self.label, services).start)
+        self.tag_picker = TagPicker()
+        self._window.tools.addWidget(self.tag_picker)
+        self.tags = TagsController(self.tag_picker, services)
         yield self.label
 
         self.explore = self._added(Page.EXPLORE, ExplorePage())

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.messages import Notice
-from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import AnyModel, as_tags, classifier_for
 from nbgui.core.project.document import ModelRecord, Project, Run
 from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
@@ -39,7 +39,7 @@ def record_of(model: Model) -> ModelRecord:
     )
 
 
-def model_of(record: ModelRecord, classifier: Classifier, data: DataVersion | None) -> Model:
+def model_of(record: ModelRecord, stored: AnyModel, data: DataVersion | None) -> Model:
     """Rebuild a model. It belongs to the open `data` only if it was trained on exactly that."""
     trained_on = record.trained_on
     fits = (
@@ -48,7 +48,7 @@ def model_of(record: ModelRecord, classifier: Classifier, data: DataVersion | No
         and trained_on.digest == TrainedOn.of(data.version, data.choices).digest
     )
     return Model(
-        classifier,
+        classifier_for(stored, record.settings.tag),
         data if fits else None,
         tuple(filter(_can_be_worded, (saved.notice() for saved in record.notices))),
         searched_from=record.searched_from,
@@ -57,6 +57,7 @@ def model_of(record: ModelRecord, classifier: Classifier, data: DataVersion | No
         added_files=record.added_files,
         is_extended=record.is_extended,
         trained_on=trained_on,
+        tags=as_tags(stored),
         id=record.id,
     )
 

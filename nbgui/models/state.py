@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.prediction import Classified
-    from nbgui.core.model.tag_model import TagModel
+    from nbgui.core.model.tag_model import AnyModel, TagModel
     from nbgui.core.project.document import Run, SourceRecord
     from nbgui.core.project.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
@@ -101,7 +101,7 @@ class Model:
     """New whenever the counts or weights are. Live settings and a new accuracy leave it as it is."""
 
     @property
-    def whole(self) -> Classifier | TagModel:
+    def whole(self) -> AnyModel:
         """What a model file holds."""
         return self.classifier if self.tags is None else self.tags.with_classifier(self.classifier)
 
@@ -201,6 +201,13 @@ class State:
     @property
     def data(self) -> DataVersion | None:
         return None if self.dataset is None else DataVersion(self.opening, self.dataset.version, self.dataset.choices)
+
+    @property
+    def modelled_dataset(self) -> Dataset | None:
+        """The data with its class as the model sees it: for tags, yes or no to the picked one."""
+        from nbgui.core.data.tagging import as_modelled
+
+        return None if self.dataset is None else as_modelled(self.dataset, self.settings.tag)
 
     @property
     def classifier(self) -> Classifier | None:

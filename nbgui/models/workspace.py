@@ -19,7 +19,7 @@ from nbgui.models.watching import WatchedState
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.tag_model import AnyModel, TagModel
     from nbgui.core.project.document import Run, SourceRecord
     from nbgui.core.project.opening import Opened
     from nbgui.core.project.session import Session
@@ -148,6 +148,20 @@ class Workspace(WatchedState):
         model, problem = _with_live_settings(self.state.model, settings)
         self._publish(_with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
 
+    def pick_tag(self, tag: str) -> None:
+        """Show another tag of the data, and the model's classifier for it. A current model stays current."""
+        from nbgui.core.workflows.tags import settings_for
+
+        state, model = self.state, self.state.model
+        if tag == state.settings.tag:
+            return
+        settings = settings_for(state.settings, tag)
+        if model is not None and model.tags is not None and tag in model.tags.classes:
+            is_as_trained = model.classifier.settings == state.settings
+            model = replace(_with_whole(model, model.whole, tag), leaderboard=None, before=None)
+            settings = model.classifier.settings if is_as_trained else settings
+        self._publish(_with_summary(replace(state, model=model, settings=settings)))
+
     def begin_training(self, page: Page, *, is_search: bool) -> None:
         self._publish(replace(self.state, page=page, is_searching=is_search, leaderboard=None, problem=None))
 
@@ -186,6 +200,7 @@ class Workspace(WatchedState):
             added_files=(*old.added_files, file) if file else old.added_files,
             is_extended=old.is_extended or taught is None,
             path=old.path,
+            tags=_tags_of(trained),
             before=replace(old, before=None),
         )
         if taught is not None and old.data == taught[0]:
@@ -204,18 +219,24 @@ class Workspace(WatchedState):
         before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
 
-    def accept_refit(self, model_id: str, refitted: Classifier) -> None:
+    def accept_refit(self, model_id: str, refitted: AnyModel) -> None:
         """Take the weights that were learned again for a new λ, unless the model or λ has moved on."""
         model, settings = self.state.model, self.state.settings
-        if model is None or model.id != model_id or model.classifier.settings.smoothing != refitted.settings.smoothing:
+        if model is None or model.id != model_id:
             return
-        model, _problem = _with_live_settings(replace(model, classifier=refitted, id=new_model_id()), settings)
+        new = _with_whole(model, refitted, model.classifier.settings.tag)
+        if new.classifier.settings.smoothing != model.classifier.settings.smoothing:
+            return
+        model, _problem = _with_live_settings(replace(new, id=new_model_id()), settings)
         self._publish(_with_summary(replace(self.state, model=model)))
 
-    def accept_guest(self, classifier: Classifier, path: Path) -> None:
+    def accept_guest(self, guest: AnyModel, path: Path) -> None:
         """Make a saved model the current one, to be tested on the open data."""
+        from nbgui.core.model.tag_model import as_tags, classifier_for
+
+        classifier = classifier_for(guest)
         settings, validation = classifier.settings, Validation(Method.TEST_FILE)
-        model = Model(classifier, None, is_guest=True, path=path, saved_settings=settings)
+        model = Model(classifier, None, is_guest=True, path=path, saved_settings=settings, tags=as_tags(guest))
         self._publish(
             replace(self.state, page=Page.EVALUATE, model=model, settings=settings, validation=validation, problem=None)
         )
@@ -256,13 +277,15 @@ class Workspace(WatchedState):
 
     # The history
 
-    def restore_run(self, run: Run, classifier: Classifier) -> None:
+    def restore_run(self, run: Run, stored: AnyModel) -> None:
         """Make a run's model the current one, with its settings and its validation."""
         from nbgui.models.records import model_of
 
-        model = model_of(run.model, classifier, self.state.data)
+        model = model_of(run.model, stored, self.state.data)
         self._publish(
-            replace(self.state, model=model, settings=classifier.settings, validation=run.validation, problem=None)
+            replace(
+                self.state, model=model, settings=model.classifier.settings, validation=run.validation, problem=None
+            )
         )
 
     def name_run(self, run_id: str, name: str) -> None:
@@ -311,6 +334,8 @@ def _class_naming(dataset: Dataset) -> object:
 def _settings_after_training(current: Settings, asked_with: Settings, trained: Trained) -> Settings:
     """Put the settings that training chose in the controls, unless the user has changed those meanwhile."""
     chosen = trained.classifier.settings
+    if current.tag == asked_with.tag:  # training picks a tag if none was
+        current, asked_with = (replace_fields(settings, tag=chosen.tag) for settings in (current, asked_with))
     if trained.leaderboard is not None and current.with_live_part_of(asked_with) == asked_with:
         return replace_fields(chosen.with_live_part_of(current), smoothing=chosen.smoothing)
     return chosen if current == asked_with else current
@@ -338,7 +363,14 @@ def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
         and old.classifier.schema.target == classifier.schema.target
     )
     path = state.model_path if is_successor else None
-    model = Model(classifier, data, trained.notices, trained_on=TrainedOn.of(data.version, data.choices), path=path)
+    model = Model(
+        classifier,
+        data,
+        trained.notices,
+        trained_on=TrainedOn.of(data.version, data.choices),
+        path=path,
+        tags=_tags_of(trained),
+    )
     if trained.leaderboard is not None:
         was_searched = classifier.record is not None
         return replace(
@@ -354,6 +386,22 @@ def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
         if classifier.settings in tried:
             return replace(model, leaderboard=old.leaderboard, searched_from=old.searched_from)
     return model
+
+
+def _tags_of(trained: Trained) -> TagModel | None:
+    from nbgui.core.model.tag_model import as_tags
+    from nbgui.core.workflows.tags import whole_of
+
+    return as_tags(whole_of(trained))
+
+
+def _with_whole(model: Model, whole: AnyModel, tag: str | None) -> Model:
+    """Give a model other classifiers, and pick that of `tag`. A model that was saved stays so."""
+    from nbgui.core.model.tag_model import as_tags, classifier_for
+
+    classifier = classifier_for(whole, tag)
+    saved_settings = classifier.settings if model.is_saved else None if model.tags else model.saved_settings
+    return replace(model, classifier=classifier, tags=as_tags(whole), saved_settings=saved_settings)
 
 
 def _with_summary(state: State) -> State:
@@ -375,6 +423,8 @@ def _with_live_settings(model: Model | None, settings: Settings) -> tuple[Model 
     """Apply λ, priors and costs to a model, or return it unchanged with the reason."""
     if model is None:
         return None, None
+    if settings.tag != model.classifier.settings.tag:  # its priors and costs are about other classes
+        return model, None
     try:
         classifier = model.classifier.with_settings(settings)
     except Refusal as refusal:

@@ -33,7 +33,10 @@ class MainWindow(QMainWindow):
         self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
         self.report, self.save = Button(_("Report"), "report"), Button(_("Save model"), "save")
         self.train = Button(_("Train"), "play", "primary")
-        self.header = panel(row(self.title, (self.summary, 1), self.report, self.save, self.train, gap=WIDE_GAP))
+        self.tools = row()
+        """For controls that several pages share."""
+        buttons = (self.report, self.save, self.train)
+        self.header = panel(row(self.title, (self.summary, 1), self.tools, *buttons, gap=WIDE_GAP))
         self._problems, self._offers, self._failures = column(), column(), column()
         # Plain holders rather than a stack, whose size would be that of its largest page.
         self._holders = {page: panel(column()) for page in Page}

@@ -6,18 +6,26 @@ import msgspec
 
 from nbgui.cli.inputs import open_with_settings, validation_for
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tagging import has_tags
+from nbgui.core.messages import Notice
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.tags import validate_tags
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.evaluate import evaluation_tables
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.evaluate.methods import method_name
+from nbgui.presentation.tags import tested_tags_grid
 
 
 def run(options: Namespace, progress: Progress) -> None:
     validation = validation_for(options)
     dataset, settings = open_with_settings(options, progress.part(0, 0.4))
+    if has_tags(dataset):
+        _print_tags(validate_tags(dataset, settings, validation, progress.part(0.4, 1)), dataset, options)
+        return
     evaluation = validate(dataset, settings, validation, progress.part(0.4, 1))
     check_named_classes(settings, evaluation.results.answers.classes)
     idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress.quiet()))
@@ -34,6 +42,18 @@ def run(options: Namespace, progress: Progress) -> None:
     print_line()
     print_grid(evaluation_tables.per_class_grid(evaluation.metrics))
     print_grid(evaluation_tables.confusion_grid(evaluation.results))
+
+
+def _print_tags(evaluations: dict[str, Evaluation], dataset: Dataset, options: Namespace) -> None:
+    print_notices(
+        [*dataset.notices, Notice("class_has_tags", {"column": dataset.schema.target, "tags": list(evaluations)})]
+    )
+    if options.json:
+        by_tag = {tag: _figures(evaluation) for tag, evaluation in evaluations.items()}
+        print_json({"target": dataset.schema.target, "classes": list(evaluations), "tags": by_tag})
+        return
+    print_line(method_name(next(iter(evaluations.values())).validation))
+    print_grid(tested_tags_grid({tag: evaluation.metrics for tag, evaluation in evaluations.items()}))
 
 
 def _figures(evaluation: Evaluation) -> dict[str, object]:

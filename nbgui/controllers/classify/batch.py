@@ -18,6 +18,7 @@ from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
+from nbgui.core.model.tag_model import TagModel, as_tags
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Batch, Lane, Page, Problem, State
 from nbgui.presentation import names
@@ -26,6 +27,7 @@ from nbgui.presentation.classify.results_grid import predictions_grid, row_name
 from nbgui.presentation.data.data_tables import data_summary
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
+from nbgui.presentation.tags import export_tag_predictions, with_all_tags
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
 from nbgui.views.pages.classify import ClassifyPage
@@ -63,10 +65,10 @@ class BatchController(QObject):
         workspace, choices = self._services.workspace, choices or DataChoices()
         if (model := workspace.state.model) is None:
             return
-        classifier = model.classifier
+        classifier, whole = model.classifier, model.whole
 
         def work(progress: Progress) -> Batch:
-            reading, needed = choices.reading, classifier.columns
+            reading, needed = choices.reading, whole.columns
             dataset = opened or open_for_model(source, classifier.schema, reading, progress.part(0, 0.7), needed=needed)
             return Batch(dataset, classify_table(classifier, dataset.table, progress.part(0.7, 1)), model.id)
 
@@ -133,9 +135,18 @@ class BatchController(QObject):
         tab.top_box.setVisible(listing.top is not None)
         tab.top.show_value(listing.top or _USUAL_TOP)
         tab.reasons.show_value(listing.reasons)
-        work = partial(predictions_grid, batch.classified, listing)
+        tags = self._tags()
+
+        def work(progress: Progress) -> Grid:
+            grid = predictions_grid(batch.classified, listing, progress)
+            return grid if tags is None else with_all_tags(grid, tags, batch.dataset.table, progress.quiet())
+
         label = _("Finding the reasons…") if listing.reasons else ""
         self._services.runner.start("results", work, partial(self._show_results, batch), label=label)
+
+    def _tags(self) -> TagModel | None:
+        model = self._services.workspace.state.model
+        return None if model is None else as_tags(model.whole)
 
     def _show_results(self, batch: Batch, grid: Grid) -> None:
         tab, self._shown = self._tab, batch
@@ -198,7 +209,11 @@ class BatchController(QObject):
         if batch is None or classifier is None:
             return
 
+        tags = self._tags()
+
         def work(path: Path, progress: Progress) -> list[Notice]:
+            if tags is not None and listing == Listing():  # a ranked list, or one with reasons, is about one tag
+                return export_tag_predictions(tags, batch.dataset, path, progress)
             return export_results(classifier, batch.dataset, listing, batch.split_by, path, progress)[1]
 
         exports.write(

@@ -8,8 +8,7 @@ from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.labelling.learning import learn
-from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.tag_model import TagModel
+from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.label.filling import Filled, export_filled, filled_grid, totals_grid
@@ -19,14 +18,14 @@ from nbgui.views.dialogs import CSV, EXCEL
 from nbgui.views.pages.label import LabelPage
 
 _LANE = "label filling"
-_Result = tuple[Classifier | TagModel, Grid, Grid]
+_Result = tuple[AnyModel, Grid, Grid]
 
 
 class FillingController(QObject):
     def __init__(self, page: LabelPage, session: LabelSession, services: Services) -> None:
         super().__init__(page)
         self._page, self._view, self._session, self._services = page, page.filled, session, services
-        self._shown: tuple[Classifier | TagModel, Dataset] | None = None
+        self._shown: tuple[AnyModel, Dataset] | None = None
         page.work.fill.clicked.connect(self._fill)
         self._view.back.clicked.connect(self._leave)
         self._view.export.clicked.connect(self._export)

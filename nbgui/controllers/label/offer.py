@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Kind
+from nbgui.core.choices import NEW_TABLE, Kind
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.messages import Notice
 from nbgui.models.state import Page, State
@@ -22,7 +22,7 @@ class OfferController(QObject):
 
     def _show(self, state: State) -> None:
         dataset = state.dataset
-        if dataset is None:
+        if dataset is None or dataset.source == NEW_TABLE:
             text = ""
         elif dataset.schema.target is None:
             text = _("No column looks like a class. You can make up classes and label some rows yourself.")

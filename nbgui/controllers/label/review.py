@@ -13,9 +13,8 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import join_tags
 from nbgui.core.data.tagging import notes_of
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.guesses import guess
-from nbgui.core.model.tag_model import TagModel, classifiers_of
+from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
@@ -34,7 +33,7 @@ class _Review:
     """The review of one file. It outlives its window, so that closing that loses nothing."""
 
     table: Table
-    model: Classifier | TagModel
+    model: AnyModel
     order: Ints
     """The rows not yet added, the most doubtful first."""
     doubtful: int
@@ -161,7 +160,7 @@ class ReviewController(QObject):
         review, state = self._review, self._services.workspace.state
         if review is None or not (confirmed := review.confirmed):
             return
-        schema = classifiers_of(review.model)[0].schema
+        schema = classifier_for(review.model).schema
         names = [column.name for column in schema.columns if column.name in review.table.columns]
         cells = {name: review.table[name].texts.take(list(confirmed)).to_pylist() for name in names}
         cells[schema.target or ""] = list(confirmed.values())

@@ -8,6 +8,7 @@ from nbgui.controllers.operations.revisions import Revisions, Then
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind
 from nbgui.core.edits import Derivation
 from nbgui.core.label_notes import LabelNotes
+from nbgui.core.messages import Refusal
 from nbgui.core.project import editing
 
 
@@ -45,6 +46,17 @@ class DataOperations(Revisions):
         self.edit(change, then)
 
     def correct(self, labels: Mapping[int, str], then: Then = None) -> None:
+        """Give rows the classes that the model knows. For a tag, that changes only its own part of each list."""
+        state = self.workspace.state
+        dataset, tag = state.dataset, state.settings.tag
+        if tag is not None and dataset is not None and dataset.schema.target is not None:
+            from nbgui.core.data.tagging import lists_with_answers
+
+            try:
+                labels = lists_with_answers(dataset, self.choices.corrected_labels, tag, labels)
+            except Refusal as refusal:
+                self.workspace.report(refusal.notice)
+                return
         self.label(labels, then=then)
 
     def add_rows(self, cells: Mapping[str, Sequence[str]], then: Then = None) -> None:

@@ -18,7 +18,7 @@ from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Variant
 from nbgui.models.preferences import Preferences
-from nbgui.models.state import DataVersion, Lane, Page, Problem
+from nbgui.models.state import DataVersion, Lane, Model, Page, Problem
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import sentence
@@ -26,7 +26,7 @@ from nbgui.views.dialogs import MODEL, Dialogs
 from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
-    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.tag_model import AnyModel
     from nbgui.core.project.document import Run
     from nbgui.core.search.leaderboard import Entry
     from nbgui.core.workflows.train import Trained
@@ -65,12 +65,12 @@ class ModelOperations:
             self.runner.cancel("refitting")
             return
 
-        def work(progress: Progress) -> Classifier:
-            from nbgui.core.workflows.train import follow_smoothing
+        def work(progress: Progress) -> AnyModel:
+            from nbgui.core.workflows.tags import follow_smoothing_in_any
 
-            return follow_smoothing(model.classifier, dataset, progress)
+            return follow_smoothing_in_any(model.whole, dataset, progress)
 
-        def done(refitted: Classifier) -> None:
+        def done(refitted: AnyModel) -> None:
             self.workspace.accept_refit(model.id, refitted)
             if then is not None:
                 then()
@@ -81,10 +81,12 @@ class ModelOperations:
         """Add a file's rows to the model. Rows that it has counted before are added only `again`, after asking."""
         reading = (choices or DataChoices()).reading
 
-        def work(classifier: Classifier, progress: Progress) -> Trained:
-            from nbgui.core.workflows.additions import add_source
+        def work(model: Model, progress: Progress) -> Trained:
+            from nbgui.core.workflows.corrected_export import open_to_add
+            from nbgui.core.workflows.tags import add_rows_to_any
 
-            return add_source(classifier, source, reading, progress, again=again)
+            rows, tag = open_to_add(model.whole, source, reading, progress.part(0, 0.5)), model.classifier.settings.tag
+            return add_rows_to_any(model.whole, rows, progress.part(0.5, 1), again=again, picked_tag=tag)
 
         def refused(notice: Notice) -> None:
             if notice.code == "rows_already_counted":
@@ -103,11 +105,14 @@ class ModelOperations:
         from nbgui.core.project.taught import row_for_case
         from nbgui.core.workflows.additions import add_case
 
-        def work(classifier: Classifier, progress: Progress) -> Trained:
-            return add_case(classifier, cells, label, progress)
+        def work(model: Model, progress: Progress) -> Trained:
+            return add_case(model.classifier, cells, label, progress)
 
         state = self.workspace.state
         model, before = state.model, state.data
+        if model is not None and model.tags is not None:
+            self.workspace.report(Notice("cannot_teach_one_tag"))
+            return
         is_own = model is not None and not model.is_guest
         row = (
             row_for_case(state.dataset, model.classifier, cells, label) if state.dataset and model and is_own else None
@@ -141,13 +146,13 @@ class ModelOperations:
         if session is None:
             return
 
-        def load(progress: Progress) -> Classifier:
+        def load(progress: Progress) -> AnyModel:
             from nbgui.core.project.opening import load_classifier
 
             return load_classifier(session, run.model, progress)
 
-        def done(classifier: Classifier) -> None:
-            restore = partial(self.workspace.restore_run, run, classifier)
+        def done(stored: AnyModel) -> None:
+            restore = partial(self.workspace.restore_run, run, stored)
             if dataset is None or trained_on is None:
                 restore()
             else:
@@ -173,10 +178,10 @@ class ModelOperations:
             return
 
         def work(_progress: Progress) -> None:
-            from nbgui.core.storage.model_file import save_model
+            from nbgui.core.storage.tag_file import save_any_model
 
             refuse_overwriting(path, [source])
-            save_model(model.classifier, path)
+            save_any_model(model.whole, path)
 
         def done(_result: None) -> None:
             self.workspace.accept_saving(model, path)
@@ -204,9 +209,9 @@ class ModelOperations:
                 return
 
             def work(progress: Progress) -> Trained:
-                from nbgui.core.workflows.train import train
+                from nbgui.core.workflows.tags import train_any
 
-                return train(dataset, settings, progress)
+                return train_any(dataset, settings, progress)
 
             self.runner.cancel(Lane.VALIDATION)
             self.runner.start(
@@ -230,7 +235,7 @@ class ModelOperations:
 
     def _extend(
         self,
-        work: Callable[[Classifier, Progress], Trained],
+        work: Callable[[Model, Progress], Trained],
         refused: Callable[[Notice], None],
         file: str | None,
         data_before: DataVersion | None = None,
@@ -248,12 +253,10 @@ class ModelOperations:
             if file:
                 self.workspace.show_page(Page.MODEL)
 
-        self.runner.start(
-            Lane.TRAINING, partial(work, model.classifier), done, label=_("Adding rows…"), refused=refused
-        )
+        self.runner.start(Lane.TRAINING, partial(work, model), done, label=_("Adding rows…"), refused=refused)
 
 
-def _read_model(path: Path, progress: Progress) -> Classifier:
-    from nbgui.core.storage.model_file import load_model
+def _read_model(path: Path, progress: Progress) -> AnyModel:
+    from nbgui.core.storage.tag_file import load_any_model
 
-    return load_model(path, progress)
+    return load_any_model(path, progress)

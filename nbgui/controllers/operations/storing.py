@@ -101,5 +101,6 @@ class StoringOperations:
         if state.session is not None:
             from nbgui.models.records import project_of
 
-            state.session.note(project_of(state), state.dataset, state.classifier, state.page)
+            whole = None if state.model is None else state.model.whole
+            state.session.note(project_of(state), state.dataset, whole, state.page)
         return state.session

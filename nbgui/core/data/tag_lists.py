@@ -39,6 +39,12 @@ def tag_classes(tag: str) -> tuple[str, str]:
     return f"{tag}: no", f"{tag}: yes"
 
 
+def with_answer(cell: str, tag: str, answer: str) -> str:
+    """A list with the tag put in or taken out, as one of its `tag_classes` says."""
+    others = [part for part in split_tags(cell) if _key(part) != _key(tag)]
+    return join_tags([*others, tag] if answer == tag_classes(tag)[1] else others)
+
+
 def tag_categories(lists: Categories, tag: str) -> Categories:
     """Read each list as one of `tag_classes`. A cell may also name that class itself."""
     no, yes = tag_classes(tag)

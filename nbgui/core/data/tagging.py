@@ -1,14 +1,16 @@
 """A dataset's class column as it was labelled: its notes, its tags, and its view for one tag."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
-from nbgui.core.data.tag_lists import count_tags, look_like_tags, tag_classes
+from nbgui.core.data.tag_lists import count_tags, look_like_tags, tag_classes, with_answer
 from nbgui.core.label_notes import LabelNotes
+from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 
@@ -42,12 +44,40 @@ def has_tags(dataset: Dataset) -> bool:
     return not column.reading.is_numeric and not column.reading.range_edges and look_like_tags(column.categories)
 
 
+def with_tags_decided(dataset: Dataset, *, has_tags: bool) -> Dataset:
+    """Say whether the class cells list tags, in place of the guess."""
+    notes = {dataset.schema.target or "": replace_fields(notes_of(dataset), has_tags=has_tags)}
+    return replace(dataset, choices=replace_fields(dataset.choices, label_notes=dataset.choices.label_notes | notes))
+
+
 def tags_of(dataset: Dataset) -> dict[str, int]:
     """How many rows have each tag, in the order of the user's list and then the commonest first."""
     assert dataset.schema.target is not None
     counts = count_tags(dataset.included[dataset.schema.target].categories)
     commonest_first = sorted(counts, key=lambda tag: -counts[tag])
     return {tag: counts.get(tag, 0) for tag in (*notes_of(dataset).classes, *commonest_first)}
+
+
+def lists_with_answers(
+    dataset: Dataset, given: Mapping[int, str], tag: str, labels: Mapping[int, str]
+) -> dict[int, str]:
+    """Turn each label that is a tag's yes or no into the row's whole list. `given` may be ahead of the dataset."""
+    assert dataset.schema.target is not None
+    cells, positions = dataset.table[dataset.schema.target].cells, dataset.table.positions
+    lists = dict(labels)
+    for position, label in labels.items():
+        if label in tag_classes(tag):
+            row = int(np.searchsorted(positions, position))
+            if row == len(positions) or positions[row] != position:
+                raise Refusal("row_not_held", row=position + 1)
+            lists[position] = with_answer(given.get(position, cells[row].as_py()), tag, label)
+    return lists
+
+
+def as_modelled(dataset: Dataset, tag: str | None) -> Dataset:
+    """The dataset as a model sees it: if it has tags, the view for that one or else for its first."""
+    tags = tags_of(dataset) if has_tags(dataset) else {}
+    return for_tag(dataset, tag if tag in tags else next(iter(tags), None))
 
 
 def for_tag(dataset: Dataset, tag: str | None) -> Dataset:

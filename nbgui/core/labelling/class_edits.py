@@ -55,7 +55,7 @@ def relabel(dataset: Dataset, given: Mapping[int, str], old: str, new: str | Non
     )
     if dataset.is_sample and labels.keys() - given.keys():
         raise Refusal("class_is_in_streamed_file", name=old)
-    labels |= {position: changed(cell) for position, cell in given.items() if position not in labels or changed(cell)}
+    labels |= {position: changed(cell) for position, cell in given.items()}
     return {position: cell for position, cell in labels.items() if cell is not None}
 
 

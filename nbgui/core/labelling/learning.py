@@ -11,9 +11,8 @@ from nbgui.core.data.tagging import for_tag, has_tags, notes_of, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.labelling.choosing import choose_rows, random_rows
 from nbgui.core.labelling.pool import Pool
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.guesses import Guesses, guess
-from nbgui.core.model.tag_model import TagModel
+from nbgui.core.model.tag_model import AnyModel, TagModel
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
@@ -27,7 +26,7 @@ class Lesson:
     pool: Pool
     dataset: Dataset
     """The pool's rows, with those labels."""
-    model: Classifier | TagModel | None
+    model: AnyModel | None
     """None until two classes, or one tag's yes and no, have a row or a keyword."""
     guesses: Guesses | None
     """For every row of the pool."""
@@ -65,9 +64,7 @@ def learn(dataset: Dataset, settings: Settings, progress: Progress, pool: Pool |
     return Lesson(pool, held, model, guesses)
 
 
-def fit_model(
-    dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress
-) -> Classifier | TagModel | None:
+def fit_model(dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress) -> AnyModel | None:
     """Fit the labelled rows at the ascending `positions`, or all of them. None if nothing can be learned yet."""
     if dataset.schema.target is None:
         return None

@@ -12,7 +12,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.tag_lists import join_tags
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers
-from nbgui.core.model.tag_model import YES, TagModel
+from nbgui.core.model.tag_model import YES, AnyModel
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -62,7 +62,7 @@ class Guesses:
         return pa.DictionaryArray.from_arrays(codes, strings_of(join_tags(names[self.given[:, row]]) for row in firsts))
 
 
-def guess(model: Classifier | TagModel, cases: Cases, progress: Progress) -> Guesses:
+def guess(model: AnyModel, cases: Cases, progress: Progress) -> Guesses:
     if isinstance(model, Classifier):
         return Guesses.of_classes(model.classify(cases, progress))
     answers = [

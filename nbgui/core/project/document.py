@@ -7,7 +7,7 @@ from msgspec import field
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.edits import RowKey
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
@@ -46,9 +46,11 @@ class ModelRecord(Saved, frozen=True):
     added_files: tuple[str, ...] = field(name="added_files", default=())
     is_extended: bool = field(name="is_extended", default=False)
 
-    def applied_to(self, classifier: Classifier) -> Classifier:
+    def applied_to(self, model: AnyModel) -> AnyModel:
         """Give the stored counts the settings and the accuracy of this record."""
-        return dataclasses.replace(classifier.with_settings(self.settings), record=self.summary)
+        classifier = classifier_for(model, self.settings.tag).with_settings(self.settings)
+        classifier = dataclasses.replace(classifier, record=self.summary)
+        return model.with_classifier(classifier) if isinstance(model, TagModel) else classifier
 
 
 class Run(Saved, frozen=True):

@@ -12,7 +12,7 @@ from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import AnyModel, classifier_for
 from nbgui.core.project.document import ModelRecord, Project
 from nbgui.core.project.fingerprints import fingerprint_of
 from nbgui.core.project.project_file import load_project
@@ -25,7 +25,7 @@ from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Method, Validation
-from nbgui.core.storage.model_file import load_model
+from nbgui.core.storage.tag_file import load_any_model
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Opened:
     session: Session
     project: Project
     dataset: SourceDataset | None
-    classifier: Classifier | None
+    classifier: AnyModel | None
     """The project's current model."""
     notice: Notice | None = None
     """What was resumed or could be."""
@@ -133,13 +133,14 @@ def open_work(shelf: Shelf, work_id: str, progress: Progress, source: Source | N
 
 def open_model(shelf: Shelf, path: Path, progress: Progress) -> Opened:
     """Open a model file without data."""
-    classifier = load_model(path, progress)
+    model = load_any_model(path, progress)
+    classifier = classifier_for(model)
     record = ModelRecord(uuid4().hex, classifier.settings, classifier.record)
     project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
-    return Opened(Session(shelf.store, WorkInfo(path=str(path)), untouched=project), project, None, classifier)
+    return Opened(Session(shelf.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
 
 
-def load_classifier(session: Session, record: ModelRecord, progress: Progress) -> Classifier:
+def load_classifier(session: Session, record: ModelRecord, progress: Progress) -> AnyModel:
     """Load a model of the project as it was at the time of `record`, without training."""
     file = session.info.project_file
     classifier = session.classifier(record.id, Path(file.path if file else session.info.path or "").name, progress)

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.project.database import ProjectDatabase
 from nbgui.core.project.document import Project
 from nbgui.core.project.merging import merge_projects
@@ -22,7 +22,7 @@ class Earlier:
 
     info: WorkInfo
     project: Project
-    models: Mapping[str, Classifier | bytes] = field(default_factory=dict)
+    models: Mapping[str, AnyModel | bytes] = field(default_factory=dict)
     """Those that `work` does not hold."""
     work: Work | None = None
     fork: Fork | None = None
@@ -31,7 +31,7 @@ class Earlier:
     untouched: bool = False
     """It need not be stored until it changes."""
 
-    def all_models(self) -> dict[str, Classifier | bytes]:
+    def all_models(self) -> dict[str, AnyModel | bytes]:
         return {**(read_models(self.work.database, self.project) if self.work else {}), **self.models}
 
     def release(self, shelf: "Shelf") -> None:
@@ -98,7 +98,7 @@ class Shelf:
         return None
 
     def _with_copies_merged(self, root: WorkInfo, work: Work, copies: list[WorkInfo], wanted: WorkInfo) -> Earlier:
-        project, models, absorbed = work.database.read(), dict[str, Classifier | bytes](), []
+        project, models, absorbed = work.database.read(), dict[str, AnyModel | bytes](), []
         info = replace(root, parent=None)
         for copy in copies:
             if (other := self.store.claim(copy.id)) is None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nbgui.core.choices import DataChoices, Source
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Refusal
-from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.project.document import ModelRecord, Project
 from nbgui.core.project.fingerprints import fingerprint_of
 from nbgui.core.project.project_file import ProjectContent, load_project, save_project
@@ -28,7 +28,8 @@ from nbgui.core.project.sources import (
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Method, Validation
-from nbgui.core.storage.model_file import decode_model, encode_model
+from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
+from nbgui.core.workflows.tags import whole_of
 from nbgui.core.workflows.train import Trained
 
 
@@ -50,11 +51,11 @@ class SavedProject:
     def validation(self) -> Validation:
         return usable_validation(self.document)
 
-    def classifier(self, progress: Progress) -> Classifier:
+    def classifier(self, progress: Progress) -> AnyModel:
         record = self.document.model
         if record is None or record.id not in self.content.models:
             raise Refusal("project_without_model", file=self.path.name)
-        return record.applied_to(decode_model(self.content.models[record.id], self.path.name, progress))
+        return record.applied_to(decode_any_model(self.content.models[record.id], self.path.name, progress))
 
     def dataset(self, progress: Progress, choices: DataChoices | None = None) -> SourceDataset:
         """Build the data under the project's choices, or under others that have the same edits."""
@@ -130,5 +131,5 @@ def _save(content: ProjectContent, trained: Trained, path: Path) -> None:
     project = content.project
     assert project.model is not None
     models = {model_id: model for model_id, model in content.models.items() if model_id in project.model_ids}
-    models[project.model.id] = encode_model(trained.classifier)
+    models[project.model.id] = encode_any_model(whole_of(trained))
     save_project(ProjectContent(project, content.raw, models), path)

@@ -17,7 +17,7 @@ from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers
 from nbgui.core.model.guesses import Guesses
-from nbgui.core.model.tag_model import TagModel, classifiers_of
+from nbgui.core.model.tag_model import AnyModel, classifier_for
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.progress import Progress
 
@@ -26,13 +26,13 @@ PREDICTED, FILLED_ANSWER = "predicted", "answer"
 SOURCE, FROM_PERSON, FROM_MODEL = "answered by", "person", "model"
 
 
-def open_to_add(model: Classifier | TagModel, source: Source, reading: ReadOptions, progress: Progress) -> Dataset:
+def open_to_add(model: AnyModel, source: Source, reading: ReadOptions, progress: Progress) -> Dataset:
     """Open a source with the model's columns and a class for its rows. Raises `Refusal` if it has no classes.
 
     In an export, a row's class is its corrected answer, or else its class cell. The answers that were left as they
     were count as confirmed only in a file of Many rows that has no class cells.
     """
-    schema = classifiers_of(model)[0].schema
+    schema = classifier_for(model).schema
     labelled_schema = replace_fields(schema, columns=tuple(replace_fields(c, tag=None) for c in schema.columns))
     try:
         dataset = open_for_model(source, labelled_schema, reading, progress, needed=model.columns, labelled=True)
@@ -47,7 +47,7 @@ def open_to_add(model: Classifier | TagModel, source: Source, reading: ReadOptio
     return dataset if answers is None else _with_corrections(dataset, model, answers, target)
 
 
-def _answer_column(dataset: Dataset, model: Classifier | TagModel) -> str | None:
+def _answer_column(dataset: Dataset, model: AnyModel) -> str | None:
     """The column of the model's answers, if this is an export that can be held whole."""
     names = dataset.table.columns.keys()
     if dataset.is_sample or not all(f"P({name})" in names for name in model.classes):
@@ -55,7 +55,7 @@ def _answer_column(dataset: Dataset, model: Classifier | TagModel) -> str | None
     return next((name for name in (PREDICTED, FILLED_ANSWER) if name in names and name not in model.columns), None)
 
 
-def _with_corrections(dataset: Dataset, model: Classifier | TagModel, answers: str, target: ColumnReading) -> Dataset:
+def _with_corrections(dataset: Dataset, model: AnyModel, answers: str, target: ColumnReading) -> Dataset:
     table = dataset.table
     answered = Column(target, table[answers].store)
     given = table[target.name].texts if target.name in table.columns else pa.repeat("", len(table))
@@ -80,7 +80,7 @@ def _with_corrections(dataset: Dataset, model: Classifier | TagModel, answers: s
     return replace(dataset, schema=schema, table=table, notices=(*notices, *dataset.notices))
 
 
-def _exported_guesses(table: Table, model: Classifier | TagModel) -> Guesses:
+def _exported_guesses(table: Table, model: AnyModel) -> Guesses:
     """The answers that the model gave, worked out again from the probabilities beside them."""
     probabilities = np.array([_probabilities(table, name) for name in model.classes])
     if isinstance(model, Classifier):

@@ -1,77 +1,104 @@
-"""Training, validating and extending a model of tags, one tag at a time."""
+"""Training, validating and extending a model that may be of tags, which are then taken one at a time."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from msgspec.structs import replace
+from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import ReadOptions, Source
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import for_tag, tags_of
+from nbgui.core.data.tagging import for_tag, has_tags, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.model.tag_model import MAX_TAGS, TagModel
+from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.tag_model import MAX_TAGS, AnyModel, TagModel, classifiers_of
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Decision, Prior, Settings, Validation
-from nbgui.core.workflows.corrected_export import open_to_add
-from nbgui.core.workflows.train import Trained, train
+from nbgui.core.workflows.train import Trained, follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
 
 
-@dataclass(frozen=True)
-class TrainedTags:
-    by_tag: dict[str, Trained]
-    notices: tuple[Notice, ...]
-    """About all the tags."""
+@dataclass(frozen=True, kw_only=True)
+class TrainedTags(Trained):
+    """Its `classifier` is that of one tag."""
 
-    @property
-    def model(self) -> TagModel:
-        return TagModel(tuple(trained.classifier for trained in self.by_tag.values()))
-
-    @property
-    def all_notices(self) -> list[Notice]:
-        """With those of the single tags, each kind once."""
-        own = {notice.code: notice for trained in self.by_tag.values() for notice in trained.notices}
-        return [*self.notices, *own.values()]
+    tags: TagModel
 
 
-def train_tags(dataset: Dataset, settings: Settings, progress: Progress) -> TrainedTags:
-    """Raises `Refusal` if there are too many tags, or none that can be learned."""
-    tags, notices = learnable_tags(dataset, settings, progress.quiet())
+def whole_of(trained: Trained) -> AnyModel:
+    """All that was trained, as a model file holds it."""
+    return trained.tags if isinstance(trained, TrainedTags) else trained.classifier
+
+
+def train_any(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+    """Train one classifier or, if the class cells list tags, one for each.
+
+    The result's `classifier` is that of the tag in `settings`, or else of the first.
+    """
+    if not has_tags(dataset):
+        return train(dataset, replace_fields(settings, tag=None), progress)
+    tags, notices = _learnable_tags(dataset, settings, progress.quiet())
     by_tag = {
         tag: train(for_tag(dataset, tag), settings_for(settings, tag), subprogress)
         for tag, subprogress in progress.shared(tags)
     }
-    return TrainedTags(by_tag, notices)
+    return _joined(by_tag, settings.tag, notices)
 
 
 def validate_tags(
     dataset: Dataset, settings: Settings, validation: Validation, progress: Progress
 ) -> dict[str, Evaluation]:
-    tags, _ = learnable_tags(dataset, settings, progress.quiet())
+    tags, _ = _learnable_tags(dataset, settings, progress.quiet())
     return {
         tag: validate(for_tag(dataset, tag), settings_for(settings, tag), validation, subprogress)
         for tag, subprogress in progress.shared(tags)
     }
 
 
-def add_source_to_tags(
-    model: TagModel, source: Source, reading: ReadOptions, progress: Progress, *, again: bool = False
-) -> TrainedTags:
-    dataset = open_to_add(model, source, reading, progress.part(0, 0.4))
+def add_rows_to_any(
+    model: AnyModel, dataset: Dataset, progress: Progress, *, again: bool = False, picked_tag: str | None = None
+) -> Trained:
+    """Count more rows into every classifier of a model. The notices include those of `dataset`."""
+    notices = [notice.without_fixes() for notice in dataset.notices]
+    if isinstance(model, Classifier):
+        trained = add_rows(model, dataset, progress, again=again)
+        return replace(trained, notices=(*trained.notices, *notices))
     by_tag = {
-        tag: add_rows(model.classifier_of(tag), for_tag(dataset, tag), subprogress, again=again)
-        for tag, subprogress in progress.part(0.4, 1).shared(model.classes)
+        tag: add_rows(classifier, for_tag(dataset, tag), subprogress, again=again)
+        for (tag, classifier), subprogress in progress.shared(list(zip(model.classes, model.classifiers, strict=True)))
     }
     known = {tag.casefold() for tag in model.classes}
-    unknown = [tag for tag in tags_of(dataset) if tag.casefold() not in known]
-    notices = [Notice("new_tags_not_learned", {"tags": unknown}, warning=True)] if unknown else []
-    return TrainedTags(by_tag, (*notices, *(notice.without_fixes() for notice in dataset.notices)))
+    if unknown := [tag for tag in tags_of(dataset) if tag.casefold() not in known]:
+        notices.append(Notice("new_tags_not_learned", {"tags": unknown}, warning=True))
+    return _joined(by_tag, picked_tag, notices)
 
 
-def learnable_tags(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[list[str], tuple[Notice, ...]]:
-    """The tags that have both a yes and a no to learn from, and what to say about them."""
+def follow_smoothing_in_any(model: AnyModel, dataset: Dataset, progress: Progress) -> AnyModel:
+    """Fit the weights of every classifier again after λ has moved."""
+    refitted = tuple(
+        follow_smoothing(classifier, for_tag(dataset, classifier.settings.tag), subprogress)
+        if classifier.has_stale_weights
+        else classifier
+        for classifier, subprogress in progress.shared(classifiers_of(model))
+    )
+    return TagModel(refitted) if isinstance(model, TagModel) else refitted[0]
+
+
+def settings_for(settings: Settings, tag: str) -> Settings:
+    """The settings of one tag's classifier. Priors and costs that were typed for another tag do not carry over."""
+    if settings.tag == tag:
+        return settings
+    prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
+    decision = Decision(unsure_below=settings.decision.unsure_below)
+    return replace_fields(settings, tag=tag, prior=prior, typed_priors={}, decision=decision)
+
+
+def _learnable_tags(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[list[str], list[Notice]]:
+    """The tags that have both a yes and a no to learn from, and what to say about them.
+
+    Raises `Refusal` if there are too many tags, or none that can be learned.
+    """
     column, tags = dataset.schema.target, list(tags_of(dataset))
     if len(tags) > MAX_TAGS:
         raise Refusal("tag_limit", column=column, count=len(tags), limit=MAX_TAGS)
@@ -83,13 +110,12 @@ def learnable_tags(dataset: Dataset, settings: Settings, progress: Progress) -> 
     notices = [Notice("class_has_tags", {"column": column, "tags": learnable})]
     if left_out := [tag for tag in tags if tag not in learnable]:
         notices.append(Notice("tags_left_out", {"tags": left_out}, warning=True))
-    return learnable, tuple(notices)
+    return learnable, notices
 
 
-def settings_for(settings: Settings, tag: str) -> Settings:
-    """The settings of one tag's classifier. Priors and costs that were typed for another tag do not carry over."""
-    if settings.tag == tag:
-        return settings
-    prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
-    decision = Decision(unsure_below=settings.decision.unsure_below)
-    return replace(settings, tag=tag, prior=prior, typed_priors={}, decision=decision)
+def _joined(by_tag: Mapping[str, Trained], picked_tag: str | None, notices: Sequence[Notice]) -> Trained:
+    """Of the single tags' notices, only those that hold for them all are kept."""
+    picked = by_tag.get(picked_tag or "", next(iter(by_tag.values())))
+    shared = [notice for notice in picked.notices if all(notice in other.notices for other in by_tag.values())]
+    tags = TagModel(tuple(trained.classifier for trained in by_tag.values()))
+    return TrainedTags(picked.classifier, (*notices, *shared), picked.leaderboard, tags=tags)

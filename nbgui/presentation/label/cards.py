@@ -11,9 +11,8 @@ from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, explain, tinted_texts
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.guesses import Guesses
-from nbgui.core.model.tag_model import YES, TagModel, classifiers_of
+from nbgui.core.model.tag_model import YES, AnyModel, TagModel, classifiers_of
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.language import _
@@ -61,9 +60,7 @@ def plain_card(table: Table, row: int, columns: Sequence[str], *, is_check: bool
     return RowCard(int(table.positions[row]), stretches, None, remark, is_check)
 
 
-def suggesting_card(
-    table: Table, row: int, columns: Sequence[str], model: Classifier | TagModel, progress: Progress
-) -> RowCard:
+def suggesting_card(table: Table, row: int, columns: Sequence[str], model: AnyModel, progress: Progress) -> RowCard:
     """A row with the model's answer, and its words and cells tinted by their pull."""
     case = table.take(slice(row, row + 1))
     explanations = [explain(classifier, case, progress) for classifier in classifiers_of(model)]

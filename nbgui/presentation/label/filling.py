@@ -15,9 +15,8 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import count_tags
 from nbgui.core.io.export import Sheet, export
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.guesses import Guesses, guess
-from nbgui.core.model.tag_model import TagModel
+from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.corrected_export import FILLED_ANSWER, FROM_MODEL, FROM_PERSON, SOURCE
@@ -39,7 +38,7 @@ class Filled:
     """For every row, but not to be shown for a labelled one."""
 
     @classmethod
-    def of(cls, model: Classifier | TagModel, table: Table, target: str, progress: Progress) -> Self:
+    def of(cls, model: AnyModel, table: Table, target: str, progress: Progress) -> Self:
         return cls(table, target, guess(model, Cases(table), progress))
 
     @property
@@ -87,7 +86,7 @@ def totals_grid(filled: Filled) -> Grid:
     return Grid(_("Totals"), fields)
 
 
-def export_filled(model: Classifier | TagModel, dataset: Dataset, path: Path, progress: Progress) -> None:
+def export_filled(model: AnyModel, dataset: Dataset, path: Path, progress: Progress) -> None:
     """Write every row. The class column keeps the given labels alone; the added headings are never translated."""
     target = dataset.schema.target
     assert target is not None

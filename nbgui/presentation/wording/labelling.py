@@ -38,6 +38,13 @@ TEMPLATES = {
         "The answers that you corrected in “{answers}” ({corrected}) were taken as classes; the others were not."
     ),
     "new_tags_not_learned": N_("The model has no classifier for these tags; train it again to learn them: {tags}."),
+    "cannot_teach_one_tag": N_(
+        "A case needs all its tags at once. Type it under Many rows, and give them with “Review the doubtful answers”."
+    ),
+    "row_not_held": N_("Row {row} is not among the rows held of this large file, so its other tags are not known."),
+    "reasons_need_a_tag": N_("Reasons are given for one tag at a time. Name it with --rank."),
+    "not_for_tags": N_("This is a model of several tags, which this command cannot take."),
+    "only_keywords": N_("This model comes from keywords alone. Label some rows on the Label page to measure it."),
     "tag_limit": N_("“{column}” lists {count} different tags, and at most {limit} can be learned."),
     "class_has_tags": N_("“{column}” lists several tags in a row. Each tag gets a yes-or-no classifier: {tags}."),
     "tags_left_out": N_("These tags are on every labelled row or on none, so they cannot be learned: {tags}."),

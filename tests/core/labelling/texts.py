@@ -42,3 +42,14 @@ def partly_labelled(texts, labels, rows, notes=None, excluded=(), **columns):
 
 def accuracy(model, dataset, labels):
     return np.mean(np.array(guess(model, Cases(dataset.table), Progress()).cells.to_pylist()) == labels)
+
+
+TAG_WORDS = {"taste": ["salty", "bland"], "speed": ["late", "quick"], "price": ["cheap", "costly"]}
+
+
+def tagged_texts(rows, seed=0):
+    """Each text names one or two tags. Returns the texts and their lists of tags."""
+    random = np.random.default_rng(seed)
+    lists = [random.permutation(list(TAG_WORDS))[: random.integers(1, 3)].tolist() for _ in range(rows)]
+    texts = [" and ".join(random.choice(TAG_WORDS[tag]) for tag in tags) for tags in lists]
+    return [f"order {row} was {text}" for row, text in enumerate(texts)], [", ".join(tags) for tags in lists]

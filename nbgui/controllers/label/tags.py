@@ -1,0 +1,103 @@
+"""Picks the tag that the pages show, and compares all the tags."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QObject
+
+from nbgui.controllers.operations.testing import run_test
+from nbgui.controllers.services import Services
+from nbgui.controllers.tables import TablesController
+from nbgui.core.data.tagging import has_tags, tags_of
+from nbgui.core.evaluation.metrics import Metrics
+from nbgui.core.messages import Notice
+from nbgui.core.model.tag_model import TagModel
+from nbgui.core.runtime.progress import Progress
+from nbgui.models.state import Page, State
+from nbgui.presentation.evaluate.methods import method_name
+from nbgui.presentation.language import _
+from nbgui.presentation.tags import tags_grid, tested_tags_grid
+from nbgui.presentation.wording import sentence
+from nbgui.views.pages.label_tags import TagPicker, TagsWindow
+
+_PAGES_OF_ONE_TAG = (Page.EXPLORE, Page.MODEL, Page.EVALUATE, Page.CLASSIFY)
+_LANE = "testing tags"
+
+
+class TagsController(QObject):
+    def __init__(self, picker: TagPicker, services: Services) -> None:
+        super().__init__(picker)
+        self._picker, self._services = picker, services
+        self._tested: object = None
+        self.window = TagsWindow(picker.window())
+        TablesController(self.window, services)
+        picker.tag.chosen.connect(services.workspace.pick_tag)
+        picker.all.clicked.connect(self._open_summary)
+        self.window.table.table.clicked.connect(self._pick_row)
+        self.window.finished.connect(self._stop)
+        watch = services.workspace.watch
+        watch(lambda state: (state.page, state.dataset, *state.parameters, state.settings.tag), self._show_picker)
+        watch(lambda state: (*state.parameters, state.test), self._show_summary)
+
+    def _show_picker(self, state: State) -> None:
+        tags = _tags_on_offer(state) if state.page in _PAGES_OF_ONE_TAG else []
+        self._picker.setVisible(bool(tags))
+        self._picker.tag.offer_names(tags)
+        if tags:
+            self._picker.tag.show_value(state.settings.tag if state.settings.tag in tags else tags[0])
+        self._picker.all.allow("" if state.model and state.model.tags else _("Train a model first."))
+
+    def _open_summary(self) -> None:
+        self.window.show()
+        self._show_summary(self._services.workspace.state)
+
+    def _stop(self) -> None:
+        self._tested = None
+        self._services.runner.cancel(_LANE)
+
+    def _show_summary(self, state: State) -> None:
+        """The counts show at once, and the accuracies when every tag has been tested."""
+        model = state.model.whole if state.model and self.window.isVisible() else None
+        if state.model is None or not isinstance(model, TagModel):
+            self.window.reject()
+            return
+        # Picking another tag changes none of this.
+        tested = (state.model.id, [one.settings for one in model.classifiers], state.test and state.test.validation)
+        if tested == self._tested:
+            return
+        self._stop()
+        self._tested = tested
+        self.window.table.show_grid(tags_grid(model))
+        if state.test is None:
+            self.window.remark.setText(_("Accuracies need a current model, and its data or a test file."))
+            return
+        self.window.remark.setText(_("Testing each tag…"))
+        done = partial(self._show_metrics, method_name(state.test.validation))
+        self._services.runner.start(_LANE, partial(_test_each_tag, state, model), done, refused=self._show_refusal)
+
+    def _show_metrics(self, method: str, metrics: dict[str, Metrics]) -> None:
+        self.window.table.show_grid(tested_tags_grid(metrics))
+        self.window.remark.setText(_("Tested as on the Evaluate page: {method}.").format(method=method))
+
+    def _show_refusal(self, notice: Notice) -> None:
+        self.window.remark.setText(sentence(notice))
+
+    def _pick_row(self, index: QModelIndex) -> None:
+        table = self.window.table
+        self._services.workspace.pick_tag(table.grid.fields[0].text(int(table.model.rows[index.row()])))
+
+
+def _tags_on_offer(state: State) -> list[str]:
+    """Those of the data on Explore and before training, and else those of the model."""
+    if state.model is not None and (state.page is not Page.EXPLORE or state.dataset is None):
+        return list(state.model.tags.classes) if state.model.tags else []
+    return list(tags_of(state.dataset)) if state.dataset is not None and has_tags(state.dataset) else []
+
+
+def _test_each_tag(state: State, model: TagModel, progress: Progress) -> dict[str, Metrics]:
+    assert state.model is not None
+    metrics = {}
+    for classifier, subprogress in progress.shared(model.classifiers):
+        picked = replace(state, model=replace(state.model, classifier=classifier), settings=classifier.settings)
+        metrics[classifier.settings.tag or ""] = run_test(picked, subprogress).metrics
+    return metrics
