@@ -56,6 +56,29 @@ def test_pasted_rows_with_headings_are_added_by_name(driver, page):
     assert shown_cells(page.rows)[-1] == ["31", "99", "", "Ayr", "1"]
 
 
+def test_an_added_row_shows_and_can_be_typed_in_before_its_columns_are_read(driver, page):
+    page.edit_menu.add_row.trigger()
+    assert (page.rows.current_row, driver.state.dataset.row_count) == (30, 30)
+    driver.type_in_cell(page.rows, 30, 3, "Ayr")
+    assert driver.state.dataset.choices.edited_cells == {"town": {30: "Ayr"}} and shown_cells(page.rows)[30][3] == "Ayr"
+
+
+def test_a_typed_case_gives_the_operands_of_a_calculated_column(driver, page):
+    driver.trigger(
+        page.edit_menu.derive_column, AddedColumn("gain", Derivation(Operation.DIFFERENCE, ("price", "cost")))
+    )
+    driver.studio.services.data.revise_columns(["price", "cost", "town"], used=False)
+    driver.settle()
+    driver.command("train")
+    driver.go(Page.CLASSIFY)
+    tab = driver.pages.classify.case
+    assert driver.state.classifier.columns == ("gain",) and list(tab.form.editors) == ["price", "cost"]
+    for cost, answer in (("1", "1"), ("35", "0")):
+        driver.studio.workspace.set_case({"price": "40", "cost": cost})
+        driver.settle()
+        assert tab.verdict.answer.text().startswith(answer)
+
+
 def test_a_paste_that_is_too_wide_changes_nothing(driver, page):
     driver.select(page.rows, 0, 4)
     paste(driver, "1\t2")

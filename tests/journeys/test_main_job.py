@@ -49,7 +49,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     driver.show_tab(driver.pages.classify.tabs, batch)
     driver.click(batch.open, write("X2,remark,X1 / S,=1+1,2 / L,007,3"))
     assert [row[1:3] for row in shown_cells(batch.results)] == [["-1", "75.0%"], ["1", "91.4%"]]
-    assert batch.results.note.text() == "-1: 1 · 1: 1"
+    assert batch.counts.text() == "-1: 1 · 1: 1"
     driver.click(batch.export, results := tmp_path / "results.csv")
     first = next(csv.DictReader(results.read_text("utf-8-sig").splitlines()))
     assert (first["remark"], first["predicted"], float(first["P(-1)"])) == ("'=1+1", "-1", pytest.approx(0.75))
@@ -147,22 +147,31 @@ def test_stop_words_and_own_words(driver, write):
     assert set(read_table(driver, "text")) == {"c++", "java", "book", "good", "not"}
 
 
+def open_model_and_change_it(driver, path):
+    driver.open_sample("tennis.csv")
+    driver.command("train")
+    driver.command("save", path)
+    driver.command("open", path)
+    driver.enter(driver.pages.model.settings.smoothing, "0.5")
+
+
 @pytest.mark.parametrize(
     ("answer", "is_open", "is_saved"), [(None, True, False), (False, False, False), (True, False, True)]
 )
 def test_an_unsaved_model_is_asked_about(driver, tmp_path, answer, is_open, is_saved):
-    driver.open_sample("tennis.csv")
-    driver.command("train")
+    open_model_and_change_it(driver, model := tmp_path / "kept.nbmodel")
     driver.saves_when_asked = answer
-    driver.command("quit", model := tmp_path / "kept.nbmodel")
-    assert (driver.times_asked_to_save, not driver.studio.is_closed, model.exists()) == (1, is_open, is_saved)
+    driver.command("quit")
+    assert (driver.times_asked_to_save, not driver.studio.is_closed) == (1, is_open)
+    assert (load_model(model).settings.smoothing == 0.5) == is_saved
 
 
 def test_a_failed_save_keeps_the_window_and_the_model(driver, tmp_path):
-    driver.open_sample("tennis.csv")
-    driver.command("train")
+    (folder := tmp_path / "stick").mkdir()
+    open_model_and_change_it(driver, folder / "m.nbmodel")
+    folder.rename(tmp_path / "pulled out")
     driver.saves_when_asked = True
-    driver.command("quit", tmp_path / "no such folder" / "m.nbmodel")
+    driver.command("quit")
     assert not driver.studio.is_closed and driver.state.has_unsaved_model and "cannot be written" in driver.problem
 
 
@@ -218,7 +227,7 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     for _time in range(2):
         driver.choose(tab.label, "1")
         driver.click(tab.teach)
-    assert tab.verdict.answer.text().startswith("1 ") and driver.state.classifier.record is None
+    assert tab.verdict.answer.text().startswith("1 ") and driver.state.dataset.row_count == 17
     driver.choose(tab.label, "-1")
     driver.click(tab.teach)
     driver.click(tab.unteach)
@@ -231,7 +240,7 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     driver.saves_when_asked = True
     driver.command("train", taught := tmp_path / "taught.nbmodel")
     driver.command("save")
-    assert (driver.state.classifier.statistics.rows, load_model(taught).statistics.rows) == (15, 18)
+    assert (driver.state.classifier.statistics.rows, load_model(taught).statistics.rows) == (17, 18)
 
 
 def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):

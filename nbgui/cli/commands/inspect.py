@@ -2,11 +2,9 @@
 
 from argparse import Namespace
 
-from nbgui.cli import options as given
+from nbgui.cli.inputs import open_data
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
-from nbgui.core.choices import Source
 from nbgui.core.io.checks.roles import with_guessed_class_named
-from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.data.data_tables import columns_grid, data_summary
 from nbgui.presentation.grid import Grid
@@ -17,7 +15,7 @@ _PREVIEW_ROWS = 20
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    dataset = open_dataset(Source(options.data), given.data_choices(options), progress)
+    dataset = open_data(options, progress)
     preview = Grid("", cell_fields(dataset.table.take(slice(_PREVIEW_ROWS))))
     if not options.json:
         print_notices(with_guessed_class_named(dataset).notices)

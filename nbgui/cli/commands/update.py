@@ -2,26 +2,22 @@
 
 from argparse import Namespace
 
-from nbgui.cli import options as given
-from nbgui.cli.inputs import refuse_replacing_other_files
+from nbgui.cli.inputs import check_model_output, open_model, open_rows_to_add, write_updated
 from nbgui.cli.output import print_notices
-from nbgui.core.choices import Source
 from nbgui.core.messages import Refusal
-from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.model_file import load_model, save_model
-from nbgui.core.workflows.additions import add_source
+from nbgui.core.workflows.additions import add_dataset
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    refuse_overwriting(options.output, [options.data, options.class_file])
-    refuse_replacing_other_files(options.output)
-    classifier, reading = load_model(options.model), given.read_options(options)
+    check_model_output(options, [options.class_file])
+    classifier = open_model(options, progress.quiet())
+    dataset = open_rows_to_add(classifier, options, progress.part(0, 0.5))
     try:
-        trained = add_source(classifier, Source(options.data), reading, progress, again=options.again)
+        trained = add_dataset(classifier, dataset, progress.part(0.5, 1), again=options.again)
     except Refusal as refusal:
         if refusal.notice.code == "rows_already_counted":
             raise Refusal("use_again", cause=refusal.notice) from None
         raise
-    save_model(trained.classifier, options.output)
+    write_updated(trained, options)
     print_notices(trained.notices)

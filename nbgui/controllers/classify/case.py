@@ -28,7 +28,7 @@ class CaseController(QObject):
         tab.row.entered.connect(self._fill)
         tab.clear.clicked.connect(lambda: self._set_case({}))
         tab.teach.clicked.connect(self._teach)
-        tab.unteach.clicked.connect(services.workspace.undo_addition)
+        tab.unteach.clicked.connect(services.model.unteach)
         tab.label.chosen.connect(lambda: self._enable(services.workspace.state))
         tab.row.show_value(1)
         tab.truth.say("")
@@ -58,7 +58,7 @@ class CaseController(QObject):
 
         def find(_progress: Progress) -> tuple[Classifier, Table]:
             return classifier, table_of_cells(
-                classifier.schema, {name: [cells.get(name, "")] for name in classifier.columns}
+                classifier.schema, {name: [cells.get(name, "")] for name in _inputs_of(classifier)}
             )
 
         def unreadable(_progress: Progress) -> list[str]:
@@ -106,7 +106,9 @@ class CaseController(QObject):
 
         def work(progress: Progress) -> tuple[dict[str, str], str]:
             one, target = table.take(slice(row, row + 1)), classifier.schema.target or ""
-            cells = {name: _as_typed(one, name) for name in progress.each(classifier.columns) if name in one.columns}
+            cells = {
+                name: _as_typed(one, name) for name in progress.each(_inputs_of(classifier)) if name in one.columns
+            }
             return cells, one[target].cleaned[0].as_py() if target in one.columns else ""
 
         def done(found: tuple[dict[str, str], str]) -> None:
@@ -124,14 +126,19 @@ class CaseController(QObject):
             self._enable(self._services.workspace.state)
 
 
+def _inputs_of(classifier: Classifier) -> tuple[str, ...]:
+    return classifier.schema.inputs_of(classifier.columns)
+
+
 def _form_columns(classifier: Classifier) -> list[ColumnReading]:
     """In the data's order or, of more than the form shows at once, the most useful first."""
-    readings, names = {column.name: column for column in classifier.schema.columns}, classifier.columns
+    readings, names = {column.name: column for column in classifier.schema.columns}, _inputs_of(classifier)
     if len(names) > _MOST_COLUMNS_IN_ORDER:
         useful = (
             name for table_ref in classifier.table_refs for feature in table_ref.features for name in feature.columns
         )
-        names = tuple(dict.fromkeys(useful))
+        given = set(names)
+        names = tuple(name for name in dict.fromkeys((*useful, *names)) if name in given)
     return [readings[name] for name in names]
 
 

@@ -14,8 +14,9 @@ from nbgui.core.edits import Operation
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.project import pasting
+from nbgui.core.runtime.arrays import Ints
 from nbgui.models.state import Page, State
-from nbgui.presentation.data.edit_tables import unplaced_grid, with_cell
+from nbgui.presentation.data.edit_tables import unplaced_grid, with_cell, with_rows
 from nbgui.presentation.language import _
 from nbgui.views.edit_forms import NamedValue
 from nbgui.views.pages.data import DataPage
@@ -29,12 +30,10 @@ class EditingController(QObject):
         """`shown` gives the dataset that is on screen, which may be an edit behind the workspace's."""
         super().__init__(page)
         self._page, self._services, self._data, self._shown = page, services, services.data, shown
-        self._column_index: int | None = None
-        """The column that was last clicked, in the table or in the list of columns."""
         menu = page.edit_menu
         page.rows.model.cell_edited.connect(self._edit_cell)
-        page.rows.cell_chosen.connect(lambda _row, field: self._choose_column(field - 1))
-        page.columns.cell_chosen.connect(lambda row, _field: self._choose_column(row))
+        page.rows.cell_chosen.connect(self._follow_cell)
+        page.columns.selection_changed.connect(self._enable)
         menu.edit_cell.triggered.connect(page.rows.edit_current_cell)
         menu.add_row.triggered.connect(self._add_row)
         menu.paste_rows.triggered.connect(lambda: self.paste(QGuiApplication.clipboard().text(), as_new_rows=True))
@@ -49,7 +48,7 @@ class EditingController(QObject):
         page.unplaced.place.clicked.connect(self._data.place_by_position)
         page.unplaced.discard.clicked.connect(self._discard_unplaced)
         watch = services.workspace.watch
-        watch(lambda state: (state.opening,), lambda _state: self._choose_column(-1), Page.DATA)
+        watch(lambda state: (state.opening,), self._show_new_source, Page.DATA)
         watch(lambda state: (state.dataset,), self._enable, Page.DATA)
         watch(lambda state: (state.dataset and state.dataset.choices.unplaced,), self._show_unplaced, Page.DATA)
 
@@ -69,7 +68,7 @@ class EditingController(QObject):
             elif as_new_rows:
                 self._add_rows(pasting.columns_in_order(rows, names))
             elif current.isValid() and view.has_selection:
-                positions = dataset.table.positions[view.model.rows[current.row() : current.row() + len(rows)]].tolist()
+                positions = positions_of(dataset, view.model.rows[current.row() : current.row() + len(rows)])
                 row_count = dataset.raw.row_count + self._data.choices.added_rows
                 edits, added = pasting.block_edits(rows, names[max(current.column() - 1, 0) :], positions, row_count)
                 self._data.edit_cells(edits, added_rows=added)
@@ -85,12 +84,19 @@ class EditingController(QObject):
 
     @property
     def _column(self) -> Column | None:
-        columns, index = list(self._dataset.table.columns.values()) if self._dataset else [], self._column_index
+        """The current one in the list of columns, which follows the current cell."""
+        columns, index = (
+            list(self._dataset.table.columns.values()) if self._dataset else [],
+            self._page.columns.current_row,
+        )
         return columns[index] if index is not None and index < len(columns) else None
 
-    def _choose_column(self, index: int) -> None:
-        self._column_index = index if index >= 0 else None
-        self._enable()
+    def _show_new_source(self, _state: State) -> None:
+        self._page.tabs.setCurrentIndex(0)
+
+    def _follow_cell(self, _row: int, field: int) -> None:
+        if field and self._page.columns.current_row != field - 1:
+            self._page.columns.select(field - 1)
 
     def _enable(self, _state: object = None) -> None:
         page, menu, dataset, column = self._page, self._page.edit_menu, self._dataset, self._column
@@ -113,6 +119,7 @@ class EditingController(QObject):
             menu.derive_column, "" if _operands_in(dataset) else _("It needs two numbers, two dates or a text.")
         )
         allow_action(menu.transpose, "" if is_turnable else _("Only a pasted table or a small file can be turned."))
+        page.show_as_typed_table(dataset.source == NEW_TABLE)
         page.rename.allow(no_column)
         page.values.allow(no_values)
 
@@ -121,7 +128,7 @@ class EditingController(QObject):
         dataset, view = self._shown(), self._page.rows
         if dataset is None:
             return
-        name, position = dataset.schema.columns[field - 1].name, int(dataset.table.positions[row])
+        name, position = dataset.schema.columns[field - 1].name, positions_of(dataset, np.array([row]))[0]
         if self._data.edit_cells({name: {position: text}}):
             view.model.show(with_cell(view.grid, row, field, text.encode(errors="replace").decode()), view.model.rows)
 
@@ -130,9 +137,24 @@ class EditingController(QObject):
             self._add_rows({name: [""] for name in self._dataset.table.columns})
 
     def _add_rows(self, cells: dict[str, list[str]]) -> None:
-        if self._dataset is not None:
-            first = self._dataset.raw.row_count + self._data.choices.added_rows
+        """Show the rows at once if the table is in its own order. Every column is read again on the worker."""
+        dataset, view, before = self._shown(), self._page.rows, self._data.choices.added_rows
+        if dataset is None:
+            return
+        first = dataset.raw.row_count + before
+        shows_every_row = view.grid.size - len(dataset.raw.positions) == before
+        if view.query or not shows_every_row:
             self._data.add_rows(cells, then=lambda: self._services.workspace.focus_row(first))
+            return
+        self._data.add_rows(cells)
+        if count := self._data.choices.added_rows - before:
+            edited = self._data.choices.edited_cells
+            typed = [
+                [edited.get(name, {}).get(first + row, "") for row in range(count)] for name in dataset.table.columns
+            ]
+            view.show_grid(with_rows(view.grid, first, typed))
+            view.select(view.grid.size - count, 1)
+            view.table.setFocus()
 
     def _add_column(self) -> None:
         name = self._services.dialogs.typed_line(_("Add a column"), _("The name of the new, empty column"))
@@ -177,6 +199,13 @@ class EditingController(QObject):
     def _discard_unplaced(self) -> None:
         if self._services.dialogs.confirm(_("Discard the edits that are set aside?"), _("Undo brings them back.")):
             self._data.discard_unplaced()
+
+
+def positions_of(dataset: SourceDataset, rows: Ints) -> list[int]:
+    """Find the source positions of the grid's rows, which may end in added rows that `dataset` lacks as yet."""
+    held = dataset.table.positions
+    positions = np.where(rows < len(held), held[np.minimum(rows, len(held) - 1)], dataset.row_count + rows - len(held))
+    return list(positions.tolist())
 
 
 def _operands_in(dataset: SourceDataset) -> dict[Operation, list[str]]:

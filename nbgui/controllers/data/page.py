@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.data.editing import EditingController
+from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, NO_GROUP, ColumnChoice, Kind, ReadOptions
 from nbgui.core.data.cells.numbers import LARGEST
@@ -168,7 +168,7 @@ class DataController(QObject):
         if len(rows) > MOST_EDITED_ROWS:
             self._services.workspace.report(Notice("too_many_to_edit", {"limit": MOST_EDITED_ROWS}))
             return []
-        return list(self._shown.table.positions[rows].tolist())
+        return positions_of(self._shown, rows)
 
     def _exclude(self, excluded: bool) -> None:
         """Strike the rows at once. The kinds are guessed again, from the rows in use, on the worker."""

@@ -138,7 +138,7 @@ def check_dataset(dataset: SourceDataset, progress: Progress, *, health: bool = 
         notices += class_notices(in_use[schema.target], choices)
     if health:
         notices += health_notices(dataset.included, schema, choices, dataset.is_sample, progress)
-    return tuple(notices)
+    return tuple(notice for notice in notices if dataset.source != NEW_TABLE or notice.code != "unlabelled_rows")
 
 
 def _read_transposed(source: Source, reading: ReadOptions, progress: Progress) -> RawTable:

@@ -18,18 +18,32 @@ from nbgui.core.workflows.update import add_rows
 def add_source(
     classifier: Classifier, source: Source, reading: ReadOptions, progress: Progress, *, again: bool = False
 ) -> Trained:
-    opening = progress.part(0, 0.5)
-    dataset = open_to_add(classifier, source, reading, opening)
-    trained = add_rows(classifier, dataset, progress.part(0.5, 1), again=again)
+    dataset = open_to_add(classifier, source, reading, progress.part(0, 0.5))
+    return add_dataset(classifier, dataset, progress.part(0.5, 1), again=again)
+
+
+def add_dataset(classifier: Classifier, dataset: Dataset, progress: Progress, *, again: bool = False) -> Trained:
+    """Add rows that were read as the model's were, and pass on what reading them found."""
+    trained = add_rows(classifier, dataset, progress, again=again)
     return replace(trained, notices=(*trained.notices, *(notice.without_fixes() for notice in dataset.notices)))
 
 
 def add_case(classifier: Classifier, cells: Mapping[str, str], label: str, progress: Progress) -> Trained:
     schema = replace_fields(classifier.schema, weight=None)
-    row = {name: [cells.get(name, "")] for name in classifier.columns} | {schema.target or "": [label]}
+    row = {name: [cells.get(name, "")] for name in schema.inputs_of(classifier.columns)} | {
+        schema.target or "": [label]
+    }
     # The label is one of the model's own, so it must not be read as a number to cut into ranges again.
     columns = (
-        replace_fields(c, range_edges=(), is_numeric=False, spellings=classifier.classes)
+        replace_fields(
+            c,
+            range_edges=(),
+            ticks=(),
+            renamed_values=(),
+            derivation=None,
+            is_numeric=False,
+            spellings=classifier.classes,
+        )
         if c.name == schema.target
         else c
         for c in schema.columns

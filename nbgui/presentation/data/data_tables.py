@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import ENCODINGS, DataChoices, Kind
+from nbgui.core.choices import ENCODINGS, NEW_TABLE, DataChoices, Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.limits import MAX_CLASSES
 from nbgui.core.data.table import Column, ColumnReading, Table
@@ -79,7 +79,9 @@ def data_grid(dataset: Dataset) -> Grid:
         if is_target:
             field = replace(field, swatch=class_swatch(dataset, table))
         fields.append(field)
-    return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows))
+    advice = _("Click a cell and type, or paste cells. Rows without a class are passed over.")
+    note = advice if dataset.source == NEW_TABLE else ""
+    return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows), note=note)
 
 
 def edit_summary(choices: DataChoices) -> str:

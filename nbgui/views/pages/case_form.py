@@ -95,7 +95,7 @@ class CaseForm(QWidget):
             return box
         if reading.kind is Kind.CATEGORY and 0 < len(reading.spellings) <= _MOST_CHOICES and not reading.range_edges:
             choice = Choice(reading.name)
-            choice.offer((value, value or _("unknown")) for value in ("", *reading.spellings))
+            choice.offer((value, value or _("unknown")) for value in ("", *reading.labels))
             choice.chosen.connect(report)
             return choice
         line = QLineEdit(

@@ -46,6 +46,11 @@ class DataPage(WorkPage):
         side = Card(self.tabs)
         self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 2), (side, 1)), 1)))
 
+    def show_as_typed_table(self, is_typed: bool) -> None:
+        """Rule the cells of a table that is typed in, which has no file to be read."""
+        self.rows.table.setShowGrid(is_typed)
+        self.tabs.setTabVisible(1, not is_typed)
+
     def show_last_column(self) -> None:
         """Scroll to a column that is about to be added."""
         self.wants_last_column = True
