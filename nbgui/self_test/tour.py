@@ -13,6 +13,8 @@ from nbgui.self_test.specimens import CLASSES, class_cells, specimens
 
 Look = Callable[[str], None]
 
+_LABELLED_ROWS = 20
+
 
 class Failure(Exception):
     pass
@@ -23,6 +25,8 @@ def tour(driver: Driver, scratch: Path, look: Look) -> Iterator[str]:
     look("welcome")
     for sample in SAMPLES:
         driver.open_sample(sample.file)
+        if sample.is_unlabelled:
+            _label_rows(driver)
         _train(driver)
         _visit_every_page(driver, Path(sample.file).stem, look)
         yield sample.file
@@ -47,6 +51,21 @@ def _expect(holds: object, what: str) -> None:
 def _train(driver: Driver, command: str = "train") -> None:
     driver.command(command)
     _expect(driver.state.model_is_current and not driver.problem, f"a trained model {driver.problem}")
+
+
+def _label_rows(driver: Driver) -> None:
+    """Give some rows two classes in turn, and let the model answer the rest."""
+    work = driver.pages.label.work
+    for name in ("A", "B"):
+        work.classes.new.setText(name)
+        work.classes.new.returnPressed.emit()
+        driver.settle()
+    for turn in range(_LABELLED_ROWS):
+        driver.click(work.card.buttons["A" if turn % 2 else "B"])
+    _expect(work.chart.figure, "an accuracy on the checked rows")
+    driver.click(work.fill)
+    _expect(len(driver.pages.label.filled.rows.grid), "the model's answers")
+    driver.click(driver.pages.label.filled.back)
 
 
 def _visit_every_page(driver: Driver, name: str, look: Look) -> None:

@@ -87,7 +87,7 @@ def test_a_case_can_be_classified_by_keyboard_alone(driver, qtbot):
     tab_to(driver.studio.welcome.tiles[4], 9)
     press(Qt.Key.Key_Return)
     press(Qt.Key.Key_T, Qt.KeyboardModifier.ControlModifier)
-    press(Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
+    press(Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
     tab_to(box := driver.pages.classify.case.form.editors["text"], 6)
     qtbot.keyClicks(box, "stupid garbage")
     driver.settle()
