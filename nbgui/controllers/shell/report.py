@@ -119,7 +119,7 @@ def _findings(state: State, progress: Progress) -> Findings:
     model, test = state.model, state.test
     assert model is not None
     evaluation, notices = _evaluation(state, progress.part(0, 0.8))
-    dataset = state.dataset if model.data == state.data else None
+    dataset = state.modelled_dataset if model.data == state.data else None
     record = model.reported_summary(test, evaluation.record if evaluation else None)
     if evaluation is not None and test is not None:
         notices = [_IN_A_REPORT.get(notice.code, notice) for notice in evaluation_notices(model, test, evaluation)]

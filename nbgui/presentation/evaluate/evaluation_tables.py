@@ -14,10 +14,6 @@ from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.cut_off import span
-from nbgui.presentation.evaluate.headlines import headline as headline
-from nbgui.presentation.evaluate.headlines import headline_detail as headline_detail
-from nbgui.presentation.evaluate.headlines import reliability as reliability
-from nbgui.presentation.evaluate.methods import method_name as method_name
 from nbgui.presentation.grid import Field, Grid, class_names, figures, texts
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
