@@ -1,7 +1,9 @@
 import xml.etree.ElementTree as ET
 
+import numpy as np
 import openpyxl
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
@@ -9,6 +11,8 @@ from nbgui.core.settings import Method, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
+from tests.building import csv_file
+from tests.core.evaluation.test_splits import dated
 
 # Row 12 is mislabelled.
 LINE = "x,label / " + " / ".join(f"{row + 20 * (row >= 20) + 0.5},{'AB'[row >= 20 or row == 11]}" for row in range(40))
@@ -119,3 +123,30 @@ def test_charts_save_and_tables_export(driver, page, tmp_path):
     assert "Stated probability" in "".join(ET.parse(svg).getroot().itertext())
     driver.command("export_tables", workbook := tmp_path / "tables.xlsx")
     assert openpyxl.load_workbook(workbook).sheetnames == ["Priors", "x"]
+
+
+def test_drift_offers_the_test_on_the_latest_rows(driver, tmp_path):
+    days = np.arange(500)
+    driver.command(
+        "open", csv_file(tmp_path / "days.csv", dated(500, np.where((days % 2 == 0) ^ (days >= 400), "a", "b")))
+    )
+    driver.command("train")
+    assert "drifts with “when”" in driver.pages.model.headline.detail.text()
+    driver.go(Page.EVALUATE)
+    page = driver.pages.evaluate
+    driver.click(page.headline.action)
+    assert (page.method.method.value, page.method.by.value) == (Method.LATEST, "when")
+    assert "worse than guessing" in page.headline.detail.text() and page.headline.action.isHidden()
+
+
+def test_a_table_of_counts_can_ask_for_repeats(driver, write):
+    driver.command("open", write("x,n,label / a,30,A / a,10,B / b,10,A / b,30,B"))
+    driver.studio.services.data.revise(replace(driver.state.dataset.choices, weight="n"))
+    driver.settle()
+    driver.command("train")
+    driver.go(Page.EVALUATE)
+    page = driver.pages.evaluate
+    assert "independent rows" in page.headline.detail.text()
+    assert any("Weights are counts" in banner.text.text() for banner in page.notices.banners)
+    driver.click(page.method.counts)
+    assert page.figures[0][0].text() == "75.0%" and "judging by 80 rows" in page.headline.detail.text()

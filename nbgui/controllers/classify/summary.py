@@ -66,7 +66,7 @@ class SummaryController(QObject):
         page.offer_file_tabs(has_summary=True, has_differences=bool(summary.shifts))
         page.batch.notices.show_notices([*summary.notices, *batch.dataset.notices])
         counts = [file_summary.counts_line(summary), file_summary.accuracy_on_file(summary)]
-        page.batch.counts.setText(sentences(" · ".join(filter(None, counts)), file_summary.cut_off_note(summary)))
+        page.batch.counts.setText(" · ".join(filter(None, [*counts, file_summary.cut_off_note(summary)])))
         columns = splittable_columns(batch.dataset.table, summary.classifier.schema)
         page.summary.split_by.offer([(None, _("Nothing")), *((name, name) for name in columns)])
         page.summary.split_by.show_value(batch.split_by)

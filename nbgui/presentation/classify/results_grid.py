@@ -31,12 +31,15 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
         index = answers.classes.index(listing.rank)
         order = listing.first_rows(listing.sort_keys(answers))
         probability = replace(probabilities.pop(index), tint=lambda row: (index, shown[index, row]), bar=True)
+    cells = cell_fields(table)
+    ids = int(_starts_with_id(table))  # it says who the row is, so it goes before the reasons
     fields = [
         row_numbers(table.positions),
         answer,
         probability,
+        *cells[:ids],
         *_reason_fields(classified, order, listing, progress),
-        *cell_fields(table),
+        *cells[ids:],
         *probabilities,
         Field(_("Note"), notes(classified.remarks, len(table)), muted=True, is_prose=True),
     ]
@@ -58,5 +61,9 @@ def row_name(table: Table, row: int) -> str:
     """A row's number, and its ID if the first column is one."""
     number = _("Row {row:,}").format(row=int(table.positions[row]) + 1)
     first = next(iter(table.columns.values()))
-    cell = first.cells[row].as_py() if first.reading.kind is Kind.ID else ""
+    cell = first.cells[row].as_py() if _starts_with_id(table) else ""
     return f"{number} · {formats.shortened(first.heading)} {formats.shortened(cell)}" if cell else number
+
+
+def _starts_with_id(table: Table) -> bool:
+    return next(iter(table.columns.values())).reading.kind is Kind.ID
