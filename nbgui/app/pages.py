@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.controllers.classify.batch import BatchController
 from nbgui.controllers.classify.case import CaseController
+from nbgui.controllers.classify.scorer import ScorerController
 from nbgui.controllers.data.page import DataController
 from nbgui.controllers.evaluate.costs import CostsController
 from nbgui.controllers.evaluate.history import HistoryController
@@ -83,6 +84,8 @@ class Pages:
         self.classify = self._added(Page.CLASSIFY, ClassifyPage())
         self.classify.batch.paste.clicked.connect(commands.paste.trigger)
         CaseController(self.classify, services)
+        ScorerController(self.classify, services)
+        commands.export_scorer.triggered.connect(self.classify.scorer.click)
         self.review = ReviewController(self.classify.batch.review, services)
         self._files.brought_to_classify.connect(BatchController(self.classify, services).classify)
         yield self.classify

@@ -75,7 +75,7 @@ class Studio(QObject):
         self.errors.report(error, self.services.dialogs)
 
     def shut_down(self) -> None:
-        """Cancels, waits, and closes without a question."""
+        """Cancel the jobs, store the work, and close without a question."""
         self.is_ready, self.is_closed = False, True
         self.runner.close()
         self.services.storing.end_session()
@@ -121,7 +121,7 @@ class Studio(QObject):
         self._build_next(self.pages.build())
 
     def _build_next(self, steps: Iterator[QWidget]) -> None:
-        """One page at each turn of the event loop."""
+        """Build one page at each turn of the event loop."""
         if (page := next(steps, None)) is None:
             self.is_ready = True
             self._follow_preferences()
@@ -161,11 +161,12 @@ class Studio(QObject):
         QTimer.singleShot(0, self, self._follow_preferences)
 
     def _follow_preferences(self) -> None:
-        """Waits for running jobs and open dialogs, which would report to the old window."""
+        """Rebuild the window in a new language or theme, once no job or dialog could report to the old one."""
         looks = (self._wanted_language(), theme.wanted(self._preference("theme")))
         if not self.is_ready or looks == (current_language(), theme.current()):
             return
-        if self.workspace.state.busy - {Lane.VALIDATION} or self._application.activeModalWidget():
+        is_working = self.workspace.state.busy - {Lane.VALIDATION} or self.runner.is_running("checking")
+        if is_working or self._application.activeModalWidget():
             QTimer.singleShot(200, self, self._follow_preferences)
             return
         self.is_ready = False
@@ -180,7 +181,7 @@ class Studio(QObject):
         self.workspace.set_busy(frozenset(job.lane for job in self.runner.labelled_jobs))
 
     def _ask_to_quit(self) -> None:
-        """Later, as a window cannot be closed from within its own close event."""
+        """Quit at the next turn of the event loop, as a window cannot be closed within its own close event."""
         QTimer.singleShot(0, self.window, self._quit_unless_work_is_lost)
 
     def _quit_unless_work_is_lost(self) -> None:
@@ -213,7 +214,7 @@ class FileOpener(QObject):
 
 
 def _load_libraries(_progress: Progress) -> None:
-    """On a worker, so none of these may import Qt: PySide sets its classes up on first use, without a lock."""
+    """Import the engine on a worker. None of it may import Qt, whose classes are set up without a lock."""
     from nbgui.core.runtime.arrow_start import start_arrow_without_pandas
 
     start_arrow_without_pandas()

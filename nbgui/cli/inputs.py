@@ -95,14 +95,14 @@ def check_model_output(options: Namespace, inputs: Sequence[str | None]) -> None
     origin = options.model if "model" in options else options.data
     refuse_overwriting(output, [*inputs, None if origin == options.data and _is_project(origin) else options.data])
     if not _is_project(output):
-        refuse_replacing_other_files(output)
+        _refuse_replacing_other_files(output)
     elif os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
         from nbgui.core.project.standalone import refuse_losing_edits
 
         refuse_losing_edits(output, origin)
 
 
-def refuse_replacing_other_files(output: Path) -> None:
+def _refuse_replacing_other_files(output: Path) -> None:
     """A model may have any name, but a slip such as `-o test.csv` must not destroy data."""
     if output.suffix.lower() != MODEL_ENDING and os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
         try:

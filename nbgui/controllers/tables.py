@@ -43,7 +43,7 @@ class TablesController(QObject):
         self._services.runner.start(lane, partial(grid.arranged, query), view.show_rows, label=label)
 
     def _copy(self, view: GridView) -> None:
-        """The selection, or without one the whole table."""
+        """Copy the selection or, without one, the whole table."""
         grid, everything = view.grid, list(range(len(view.grid.fields)))
         rows, fields = view.selection() if view.has_selection else (view.model.rows, everything)
         if len(rows) * len(fields) > MOST_COPIED_CELLS:

@@ -1,6 +1,6 @@
 """Everything the user can decide about a data source. `None` means "guess".
 
-The values are immutable and encode as JSON, so undo, crash recovery and per-file memory all just keep one.
+The values are immutable and encode as JSON, so undo and the project just keep one.
 Imports nothing heavy: the window needs these before its first paint.
 """
 

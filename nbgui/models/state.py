@@ -188,7 +188,7 @@ class State:
     model: Model | None = None
     is_searching: bool = False
     leaderboard: Leaderboard | None = None
-    """Of the running search."""
+    """The running search's results so far."""
 
     validation: Validation = dataclasses.field(default_factory=Validation)
     evaluation: Evaluation | None = None
@@ -215,7 +215,7 @@ class State:
 
     @property
     def schema(self) -> Schema | None:
-        """Of the data or, without it, of the model."""
+        """The data's schema or, without data, the model's."""
         return self.dataset.schema if self.dataset else self.model.classifier.schema if self.model else None
 
     @property
@@ -242,7 +242,7 @@ class State:
 
     @property
     def own_settings(self) -> Settings:
-        """Without what a search put in the controls, unless the user has changed them since."""
+        """The user's settings from before a search, unless the controls have been changed since it."""
         model = self.model
         if model is None or model.searched_from is None or model.classifier.settings != self.settings:
             return self.settings
@@ -285,5 +285,5 @@ class State:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        """About the data, those that ask for a decision first."""
+        """The notices about the data, warnings first."""
         return tuple(sorted(self.data_notices, key=lambda notice: not notice.warning))

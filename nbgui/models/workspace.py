@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,16 +10,25 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.choices import DataChoices
-from nbgui.core.messages import Notice, Refusal
+from nbgui.core.messages import Notice
 from nbgui.core.project.provenance import TrainedOn
-from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.models.state import Batch, DataVersion, Lane, Model, Page, Problem, RowFilter, State, Test, new_model_id
-from nbgui.models.watching import WatchedState
+from nbgui.core.settings import Method, Settings, Validation
+from nbgui.models.consequences import (
+    settings_after_edit,
+    settings_after_training,
+    tags_of,
+    trained_model,
+    validation_after_training,
+    with_live_settings,
+    with_summary,
+    with_whole,
+)
+from nbgui.models.display import Display
+from nbgui.models.state import Batch, DataVersion, Model, Page, Problem, State, Test, new_model_id
 
 if TYPE_CHECKING:
-    from nbgui.core.data.dataset import Dataset
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.model.tag_model import AnyModel, TagModel
+    from nbgui.core.model.tag_model import AnyModel
     from nbgui.core.project.document import Run, SourceRecord
     from nbgui.core.project.opening import Opened
     from nbgui.core.project.session import Session
@@ -28,54 +37,7 @@ if TYPE_CHECKING:
     from nbgui.core.workflows.validate import Evaluation
 
 
-class Workspace(WatchedState):
-    # What the window shows
-
-    def show_page(self, page: Page) -> None:
-        self._publish(replace(self.state, page=page))
-
-    def focus_row(self, position: int) -> None:
-        """Go to the Data page, and ask it to select the row at this source position."""
-        self._publish(replace(self.state, page=Page.DATA, focused_row=position))
-
-    def clear_focused_row(self) -> None:
-        self._publish(replace(self.state, focused_row=None))
-
-    def filter_rows(self, row_filter: RowFilter) -> None:
-        self._publish(replace(self.state, row_filter=row_filter))
-
-    def split_by(self, column: str | None) -> None:
-        self._publish(replace(self.state, split_by=column))
-
-    def announce(self, message: str) -> None:
-        """Say in the status bar what was just done."""
-        self._publish(replace(self.state, message=message))
-
-    def report(self, notice: Notice) -> None:
-        self.show_problem(Problem(notice))
-
-    def show_problem(self, problem: Problem) -> None:
-        self._publish(replace(self.state, problem=problem))
-
-    def dismiss_problem(self) -> None:
-        self._publish(replace(self.state, problem=None))
-
-    def set_busy(self, lanes: frozenset[Hashable]) -> None:
-        """Record the running jobs, and drop the early results of those that have ended."""
-        state = self.state
-        is_searching = state.is_searching and Lane.TRAINING in lanes
-        started = lanes - state.busy - {Lane.VALIDATION, Lane.BATCH}
-        self._publish(
-            replace(
-                state,
-                busy=lanes,
-                message="" if started else state.message,
-                preview=state.preview if Lane.DATA in lanes else None,
-                is_searching=is_searching,
-                leaderboard=state.leaderboard if is_searching else None,
-            )
-        )
-
+class Workspace(Display):
     # Opening and closing
 
     def show_preview(self, first_rows: SourceDataset) -> None:
@@ -129,7 +91,9 @@ class Workspace(WatchedState):
     ) -> None:
         """Accept the data under new choices. `source` is given if it was read again."""
         state = self.state
-        settings = state.settings if state.dataset is None else _settings_for(dataset, state.dataset, state.settings)
+        settings = (
+            state.settings if state.dataset is None else settings_after_edit(dataset, state.dataset, state.settings)
+        )
         offer = state.offer if state.offer is not None and state.offer.warning else None
         state = replace(state, dataset=dataset, source=source or state.source, undo=undo, redo=redo, settings=settings)
         self._publish(replace(state, preview=None, problem=None, offer=offer))
@@ -145,8 +109,8 @@ class Workspace(WatchedState):
 
     def change_settings(self, settings: Settings) -> None:
         """Apply λ, priors and costs to the model at once. Any other change leaves it out of date."""
-        model, problem = _with_live_settings(self.state.model, settings)
-        self._publish(_with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
+        model, problem = with_live_settings(self.state.model, settings)
+        self._publish(with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
 
     def pick_tag(self, tag: str) -> None:
         """Show another tag of the data, and the model's classifier for it. A current model stays current."""
@@ -158,9 +122,9 @@ class Workspace(WatchedState):
         settings = settings_for(state.settings, tag)
         if model is not None and model.tags is not None and tag in model.tags.classes:
             is_as_trained = model.classifier.settings == state.settings
-            model = replace(_with_whole(model, model.whole, tag), leaderboard=None, before=None)
+            model = replace(with_whole(model, model.whole, tag), leaderboard=None, before=None)
             settings = model.classifier.settings if is_as_trained else settings
-        self._publish(_with_summary(replace(state, model=model, settings=settings)))
+        self._publish(with_summary(replace(state, model=model, settings=settings)))
 
     def begin_training(self, page: Page, *, is_search: bool) -> None:
         self._publish(replace(self.state, page=page, is_searching=is_search, leaderboard=None, problem=None))
@@ -174,11 +138,11 @@ class Workspace(WatchedState):
         state = self.state
         if data.opening != state.opening:
             return
-        settings = _settings_after_training(state.settings, asked_with, trained)
-        model, problem = _with_live_settings(_trained_model(state, trained, data), settings)
-        validation = _validation_after_training(state, trained, data)
+        settings = settings_after_training(state.settings, asked_with, trained)
+        model, problem = with_live_settings(trained_model(state, trained, data), settings)
+        validation = validation_after_training(state, trained, data)
         self._publish(
-            _with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
+            with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
         )
 
     def accept_addition(
@@ -200,7 +164,7 @@ class Workspace(WatchedState):
             added_files=(*old.added_files, file) if file else old.added_files,
             is_extended=old.is_extended or taught is None,
             path=old.path,
-            tags=_tags_of(trained),
+            tags=tags_of(trained),
             before=replace(old, before=None),
         )
         if taught is not None and old.data == taught[0]:
@@ -216,7 +180,7 @@ class Workspace(WatchedState):
         if model is None or model.before is None:
             return
         saved = model.before.saved_settings if model.saved_settings is None else None
-        before, problem = _with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
+        before, problem = with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
 
     def accept_refit(self, model_id: str, refitted: AnyModel) -> None:
@@ -224,11 +188,11 @@ class Workspace(WatchedState):
         model, settings = self.state.model, self.state.settings
         if model is None or model.id != model_id:
             return
-        new = _with_whole(model, refitted, model.classifier.settings.tag)
+        new = with_whole(model, refitted, model.classifier.settings.tag)
         if new.classifier.settings.smoothing != model.classifier.settings.smoothing:
             return
-        model, _problem = _with_live_settings(replace(new, id=new_model_id()), settings)
-        self._publish(_with_summary(replace(self.state, model=model)))
+        model, _problem = with_live_settings(replace(new, id=new_model_id()), settings)
+        self._publish(with_summary(replace(self.state, model=model)))
 
     def accept_guest(self, guest: AnyModel, path: Path) -> None:
         """Make a saved model the current one, to be tested on the open data."""
@@ -265,14 +229,14 @@ class Workspace(WatchedState):
             return
         # New costs make no new run, but a test file that was chosen again may hold other rows.
         is_new = state.evaluation is None or evaluation.fitted_folds is not state.evaluation.fitted_folds
-        state = _with_summary(replace(state, evaluation=evaluation, evaluated=test))
+        state = with_summary(replace(state, evaluation=evaluation, evaluated=test))
         if is_new and state.model is not None:
             state = replace(state, runs=with_run(state.runs, state.model, test, evaluation.metrics))
         self._publish(state)
 
     def apply_evaluation(self) -> None:
         """Give the model its accuracy again, when the settings have come back to those that were evaluated."""
-        if (state := _with_summary(self.state)) is not self.state:
+        if (state := with_summary(self.state)) is not self.state:
             self._publish(state)
 
     # The history
@@ -307,127 +271,3 @@ class Workspace(WatchedState):
         # Hidden pages see an empty state too, so that none holds on to the old work or shows it for a moment.
         self._publish(State(page, self.state.busy, opening=self.state.opening + 1), hidden_too=True)
         return self.state
-
-
-def _settings_for(new: Dataset, old: Dataset, settings: Settings) -> Settings:
-    """Follow renamed columns, and drop the priors and costs that were typed for other classes."""
-    old_names, new_names = list(old.table.columns), list(new.table.columns)
-    renamed = dict(zip(old_names, new_names, strict=True)) if len(old_names) == len(new_names) else {}
-    if settings.families and old_names != new_names:
-        families = {renamed.get(name, name): family for name, family in settings.families.items()}
-        settings = replace_fields(settings, families=families)
-    old_target = old.schema.target and renamed.get(old.schema.target, old.schema.target)
-    if (old_target, _class_naming(old)) == (new.schema.target, _class_naming(new)):
-        return settings
-    prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
-    return replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
-
-
-def _class_naming(dataset: Dataset) -> object:
-    """Return what decides the names of the classes, apart from the cells."""
-    if dataset.schema.target is None:
-        return None
-    reading = dataset.table[dataset.schema.target].reading
-    return reading.range_edges, reading.renamed_values
-
-
-def _settings_after_training(current: Settings, asked_with: Settings, trained: Trained) -> Settings:
-    """Put the settings that training chose in the controls, unless the user has changed those meanwhile."""
-    chosen = trained.classifier.settings
-    if current.tag == asked_with.tag:  # training picks a tag if none was
-        current, asked_with = (replace_fields(settings, tag=chosen.tag) for settings in (current, asked_with))
-    if trained.leaderboard is not None and current.with_live_part_of(asked_with) == asked_with:
-        return replace_fields(chosen.with_live_part_of(current), smoothing=chosen.smoothing)
-    return chosen if current == asked_with else current
-
-
-def _validation_after_training(state: State, trained: Trained, data: DataVersion) -> Validation:
-    """After a search, test on the rows that it set aside, since all the others helped to choose the settings."""
-    old = state.model
-    validation = Validation() if old is not None and old.is_guest else state.validation
-    if trained.leaderboard is not None and trained.classifier.record is not None:
-        has_test_file = validation.method is Method.TEST_FILE and validation.test_file is not None
-        return validation if has_test_file else replace_fields(validation, method=Method.SET_ASIDE)
-    is_same = old is not None and old.data == data and old.classifier.settings == trained.classifier.settings
-    if validation.method is Method.SET_ASIDE and not is_same:
-        return replace_fields(validation, method=Method.FOLDS)
-    return validation
-
-
-def _trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
-    old, classifier = state.model, trained.classifier
-    # Save must not replace unasked a file with added rows, someone else's model, or a model of another column.
-    is_successor = (
-        old is not None
-        and not (old.is_extended or old.is_guest)
-        and old.classifier.schema.target == classifier.schema.target
-    )
-    path = state.model_path if is_successor else None
-    model = Model(
-        classifier,
-        data,
-        trained.notices,
-        trained_on=TrainedOn.of(data.version, data.choices),
-        path=path,
-        tags=_tags_of(trained),
-    )
-    if trained.leaderboard is not None:
-        was_searched = classifier.record is not None
-        return replace(
-            model, leaderboard=trained.leaderboard, searched_from=state.own_settings, was_searched=was_searched
-        )
-    if old is not None and old.data == data and not old.is_extended:
-        model = replace(model, was_searched=old.was_searched)
-        tried = (
-            [entry.settings.with_live_part_of(classifier.settings) for entry in old.leaderboard.entries]
-            if old.leaderboard
-            else []
-        )
-        if classifier.settings in tried:
-            return replace(model, leaderboard=old.leaderboard, searched_from=old.searched_from)
-    return model
-
-
-def _tags_of(trained: Trained) -> TagModel | None:
-    from nbgui.core.model.tag_model import as_tags
-    from nbgui.core.workflows.tags import whole_of
-
-    return as_tags(whole_of(trained))
-
-
-def _with_whole(model: Model, whole: AnyModel, tag: str | None) -> Model:
-    """Give a model other classifiers, and pick that of `tag`. A model that was saved stays so."""
-    from nbgui.core.model.tag_model import as_tags, classifier_for
-
-    classifier = classifier_for(whole, tag)
-    saved_settings = classifier.settings if model.is_saved else None if model.tags else model.saved_settings
-    return replace(model, classifier=classifier, tags=as_tags(whole), saved_settings=saved_settings)
-
-
-def _with_summary(state: State) -> State:
-    """Store in the model the accuracy that is to be reported for it."""
-    model = state.model
-    if model is None:
-        return state
-    evaluation = state.evaluation if state.evaluation_is_current else None
-    tested = (
-        evaluation.record if evaluation and evaluation.results.answers.decision == state.settings.decision else None
-    )
-    summary = model.reported_summary(state.test, tested)
-    if summary is None or summary is model.classifier.record:
-        return state
-    return replace(state, model=replace(model, classifier=model.classifier.with_summary(summary)))
-
-
-def _with_live_settings(model: Model | None, settings: Settings) -> tuple[Model | None, Problem | None]:
-    """Apply λ, priors and costs to a model, or return it unchanged with the reason."""
-    if model is None:
-        return None, None
-    if settings.tag != model.classifier.settings.tag:  # its priors and costs are about other classes
-        return model, None
-    try:
-        classifier = model.classifier.with_settings(settings)
-    except Refusal as refusal:
-        is_live_change = model.classifier.settings.with_live_part_of(settings) == settings
-        return model, Problem(refusal.notice) if is_live_change else None
-    return model if classifier is model.classifier else replace(model, classifier=classifier), None

@@ -57,7 +57,7 @@ class Dialogs:
         return self._chosen_path(dialog)
 
     def file_to_save(self, title: str, stem: str, kinds: Sequence[FileType]) -> Path | None:
-        """A name without one of the endings gets the chosen type's, even if it has a dot in it."""
+        """Ask where to save. A name without one of the endings gets the chosen type's."""
         endings = {_filter(kind): f".{kind[1]}" for kind in kinds}
         dialog = QFileDialog(self.parent, title, str(self.folder))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -71,7 +71,7 @@ class Dialogs:
         return path if not path.exists() or self.confirm(question, _("A file of that name exists already.")) else None
 
     def save_first(self) -> bool | None:
-        """Whether to save the model before it is lost."""
+        """Ask whether to save the model before it is closed."""
         return self._ask_to_save(_("Save the model first?"), _("It has changed since it was last saved."))
 
     def save_project_first(self) -> bool | None:

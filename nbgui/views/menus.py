@@ -32,6 +32,7 @@ class Commands:
         self.save_as = _add(file, _("Save model &as…"), "Ctrl+Shift+S")
         self.report = _add(file, _("Save a repor&t…"), "Ctrl+R")
         self.export_tables = _add(file, _("Export all &likelihood tables…"))
+        self.export_scorer = _add(file, _("Export a scorin&g workbook…"))
         self.export_data = _add(file, _("Export the &cleaned data…"))
         file.addSeparator()
         self.close = _add(file, _("Clos&e"), "Ctrl+W")

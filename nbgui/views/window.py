@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
             self.activated.emit()
 
     def show_job(self, label: str, fraction: float) -> None:
-        """No label, no job."""
+        """Show a job in the status bar. An empty label hides it."""
         self.job.setText(f"{label} {fraction:.0%}" if fraction else label)
         self.progress.setValue(int(fraction * _PROGRESS_STEPS))
         for widget in (self.job, self.progress, self.cancel):

@@ -82,7 +82,7 @@ class JobRunner(QObject):
             self.changed.emit()
 
     def start_first(self, work: Callable[[Progress], Result], done: Callable[[Result], None]) -> None:
-        """Every later job waits for this one. Libraries may not be imported by two threads at once."""
+        """Start a job that every later one waits for, since two threads may not import libraries at once."""
         self.start("first", work, done)
         self._gate = self._threads["first"]
 
@@ -99,21 +99,21 @@ class JobRunner(QObject):
             self.cancel(lane)
 
     def close(self) -> None:
-        """Cancels everything and waits."""
+        """Cancel every job, and wait for the threads."""
         for lane in list(self._jobs):
             self._drop(lane)
         for thread in self._threads.values():
             thread.join()
 
     def _drop(self, lane: Hashable) -> bool:
-        """Whether that ended a labelled job."""
+        """Cancel a lane's job, and return whether it was a labelled one."""
         if (job := self._jobs.pop(lane, None)) is None:
             return False
         job.cancel.set()
         return bool(job.label)
 
     def _run(self, job: Job, work: Callable[[Progress], object], before: list[Thread]) -> None:
-        """On the worker thread."""
+        """Do a job on its thread, after the threads `before`, and send the outcome to the GUI thread."""
         for thread in before:
             thread.join()
         progress = Progress(partial(self._report, job), partial(self._send_early, job), job.cancel, job.finish_early)
@@ -131,14 +131,14 @@ class JobRunner(QObject):
         self._arrived.emit(job, partial(self._finish, job, outcome))
 
     def _report(self, job: Job, fraction: float) -> None:
-        """On the worker thread."""
+        """Record a job's progress from its thread, and tell the GUI thread at intervals."""
         job.fraction = max(job.fraction, fraction)
         if job.label and (now := time.monotonic()) - job.reported_at > _SECONDS_BETWEEN_REPORTS:
             job.reported_at = now
             self._arrived.emit(job, self.progressed.emit)
 
     def _send_early(self, job: Job, value: object) -> None:
-        """On the worker thread."""
+        """Pass an early result from a job's thread to the GUI thread."""
         if job.shown_early is not None:
             self._arrived.emit(job, partial(job.shown_early, value))
 

@@ -308,6 +308,7 @@ def test_a_project_opens_whole_elsewhere_with_its_source_deleted(corrected, data
         assert corrections(driver) == CORRECTED and driver.state.model_is_current
         assert driver.state.classifier.record == before.classifier.record
         assert driver.state.model.notices == before.model.notices
+        assert driver.state.model.leaderboard == before.model.leaderboard is not None
         for page in Page:
             driver.go(page)
             assert not driver.problem

@@ -114,7 +114,7 @@ class DataController(QObject):
         self._show_focused_row(self._services.workspace.state)
 
     def _show_choices(self, state: State) -> None:
-        """Also after a failed or cancelled change, so that the controls go back to what is true."""
+        """Show the choices in force. This also resets the controls after a failed or cancelled change."""
         page, dataset = self._page, state.dataset
         page.undo.setEnabled(bool(state.undo))
         page.redo.setEnabled(bool(state.redo))
@@ -292,5 +292,5 @@ def _listed_cells(typed: str) -> tuple[str, ...]:
 
 
 def _common(values: Sequence[Hashable]) -> object:
-    """The one value that they all have, or one that no control offers."""
+    """Return the value that all share, or else one that no control offers."""
     return values[0] if len(set(values)) == 1 else ...

@@ -33,7 +33,7 @@ class HistoryController(QObject):
         return [self._runs[row] for row in self._tab.runs.selection()[0].tolist() if row < len(self._runs)]
 
     def _compare(self) -> None:
-        """Without a selection, the latest two."""
+        """Compare the selected runs or, without a selection, the latest two."""
         selected = self._selected()
         not_one = "" if len(selected) == 1 else _("Select one run first.")
         self._tab.restore.allow(not_one)

@@ -43,7 +43,7 @@ class ExportOperations:
         work: Callable[[Path, Progress], Sequence[Notice] | None],
         shown_early: Callable[[Any], None] | None = None,
     ) -> None:
-        """`work` runs on the worker. No open input is ever overwritten."""
+        """Run `work` on a worker to write the file, unless that is one of the open inputs."""
         if path is None:
             return
         state = self.workspace.state

@@ -41,7 +41,7 @@ class ModelOperations:
     data: DataOperations
 
     def train(self) -> None:
-        """From the pages about the data, it goes on to the result."""
+        """Train with the present settings. From a page about the data, go on to the Model page."""
         state = self.workspace.state
         is_about_data = state.page in (Page.WELCOME, Page.DATA, Page.LABEL, Page.EXPLORE)
         self._train(state.settings, Page.MODEL if is_about_data else state.page)

@@ -33,7 +33,7 @@ class ErrorReporter:
 
 
 def anonymous_details(error: BaseException) -> str:
-    """Where it happened, without the error's message or any folder's name, as those may hold the user's data."""
+    """Format a traceback without the error's message or any folder's name, as those may hold the user's data."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} in {frame.name}" for frame in frames]
     system = f"nbgui {__version__}, Python {platform.python_version()}, {platform.system()} {platform.release()}"

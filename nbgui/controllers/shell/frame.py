@@ -58,7 +58,7 @@ class ShellController(QObject):
         self._services.model.train()
 
     def _cancel(self) -> None:
-        """The job that the status bar shows."""
+        """Cancel the job that the status bar shows."""
         if jobs := self._services.runner.labelled_jobs:
             self._services.runner.cancel(jobs[-1].lane)
             self._services.workspace.announce(_("Cancelled."))
@@ -112,7 +112,7 @@ class ShellController(QObject):
         window.report.allow("" if state.dataset or has_model else _("Open data first."))
         for enabled, actions in (
             (state.can_train, (commands.train, commands.find_best, commands.test_model)),
-            (has_model, (commands.save, commands.save_as, commands.export_tables)),
+            (has_model, (commands.save, commands.save_as, commands.export_tables, commands.export_scorer)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
             (state.dataset is not None, (commands.export_data, commands.replace_data)),
             (state.data_path is not None, (commands.refresh,)),

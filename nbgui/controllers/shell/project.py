@@ -14,6 +14,7 @@ from nbgui.core.choices import Source
 from nbgui.core.messages import Notice
 from nbgui.models.state import Page, State
 from nbgui.presentation.language import _
+from nbgui.presentation.samples import SAMPLES
 from nbgui.presentation.wording import sentence
 from nbgui.presentation.work_names import work_name, work_title
 from nbgui.views.dialogs import TABLES
@@ -123,7 +124,10 @@ class ProjectController(QObject):
         self._services.opening.automatic_store().mark_closed(work_id)
 
     def _start_afresh(self) -> None:
-        self._services.opening.open_data(Source(self._services.workspace.state.data_path), resume=False)
+        source = Source(self._services.workspace.state.data_path)
+        sample = next((sample for sample in SAMPLES if sample.source == source), None)
+        settings = sample.settings if sample else None
+        self._services.opening.open_data(source, settings=settings, is_sample=sample is not None, resume=False)
 
     def _open_as_saved(self) -> None:
         session = self._services.workspace.state.session

@@ -12,6 +12,7 @@ from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
 from nbgui.core.saved import Saved
+from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.settings import Settings, Validation
 
 
@@ -40,6 +41,7 @@ class ModelRecord(Saved, frozen=True):
     trained_on: TrainedOn | None = field(name="trained_on", default=None)
     """None if it came from a model file."""
     notices: tuple[SavedNotice, ...] = field(name="notices", default=())
+    leaderboard: Leaderboard | None = field(name="leaderboard", default=None)
     searched_from: Settings | None = field(name="searched_from", default=None)
     was_searched: bool = field(name="was_searched", default=False)
     is_guest: bool = field(name="is_guest", default=False)

@@ -124,7 +124,9 @@ def refuse_losing_edits(path: Path, origin: str | Path) -> None:
 
 def _record_of(trained: Trained) -> ModelRecord:
     classifier, notices = trained.classifier, tuple(map(SavedNotice.of, trained.notices))
-    return ModelRecord(uuid4().hex, classifier.settings, summary=classifier.record, notices=notices)
+    return ModelRecord(
+        uuid4().hex, classifier.settings, summary=classifier.record, notices=notices, leaderboard=trained.leaderboard
+    )
 
 
 def _save(content: ProjectContent, trained: Trained, path: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def version_of(path: str | Path | None) -> str:
-    """From names, sizes and times. Empty for pasted text and for what cannot be read."""
+    """Hash the names, sizes and times. Empty for pasted text and for what cannot be read."""
     if path is None:
         return ""
     digest, top = sha256(), Path(path)

@@ -16,7 +16,7 @@ _DESCRIPTORS = Path("/proc/self/fd")
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` if the block ends normally."""
+    """Open a new file, which replaces `path` if the block ends normally."""
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".nbgui-{secrets.token_hex(4)}.partial")
     try:

@@ -43,9 +43,10 @@ def each_column(work: Callable[[Item], Result], items: Sequence[Item], rows: int
 
 
 def abandonable(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """For work that takes a `Progress`, writes no file, and may be deep in one long library call when it is cancelled.
+    """Run a function on a thread of its own, so that Cancel need not wait for one long library call in it.
 
-    The caller gets `Cancelled` at once. The work runs on to its own next check, and is dropped.
+    It must take a `Progress` and write no file. The caller gets `Cancelled` at once.
+    The work runs on to its own next check, and is dropped.
     """
 
     @wraps(work)

@@ -37,7 +37,7 @@ _turns = _Turns()
 
 @dataclass(frozen=True)
 class Progress:
-    """One stretch of a job's progress bar. Safe to use from any thread."""
+    """One part of a job's progress bar. Safe to use from any thread."""
 
     on_fraction: Callable[[float], None] = _ignore
     on_partial: Callable[[object], None] = _ignore
@@ -54,7 +54,7 @@ class Progress:
         _turns.offer()
 
     def report(self, done: float) -> None:
-        """Say that the share `done` of this stretch is behind; raises `Cancelled` if the user has asked."""
+        """Say that the share `done` of this part is finished. Raises `Cancelled` if the user has asked."""
         self.check()
         self.on_fraction(self._at(done))
 
@@ -67,12 +67,12 @@ class Progress:
             yield item
 
     def shared(self, items: Sequence[Item]) -> Iterator[tuple[Item, Self]]:
-        """Each item with an equal stretch of its own."""
+        """Yield each item with an equal part of the progress."""
         for position, item in enumerate(self.each(items)):
             yield item, self.part(position / len(items), (position + 1) / len(items))
 
     def quiet(self) -> Self:
-        """Still cancellable, but reports nothing."""
+        """Return a progress that can be cancelled but reports nothing."""
         return replace(self, on_fraction=_ignore, on_partial=_ignore)
 
     def _at(self, done: float) -> float:

@@ -19,12 +19,7 @@ def add_source(
     classifier: Classifier, source: Source, reading: ReadOptions, progress: Progress, *, again: bool = False
 ) -> Trained:
     dataset = open_to_add(classifier, source, reading, progress.part(0, 0.5))
-    return add_dataset(classifier, dataset, progress.part(0.5, 1), again=again)
-
-
-def add_dataset(classifier: Classifier, dataset: Dataset, progress: Progress, *, again: bool = False) -> Trained:
-    """Add rows that were read as the model's were, and pass on what reading them found."""
-    trained = add_rows(classifier, dataset, progress, again=again)
+    trained = add_rows(classifier, dataset, progress.part(0.5, 1), again=again)
     return replace(trained, notices=(*trained.notices, *(notice.without_fixes() for notice in dataset.notices)))
 
 

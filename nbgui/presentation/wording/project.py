@@ -4,7 +4,7 @@ from nbgui.presentation.language import N_
 
 TEMPLATES = {
     "work_resumed": N_("Your work on this data is as you left it last time."),
-    "work_refreshed": N_("The data has changed since your edits. They have followed their rows."),
+    "work_refreshed": N_("The data has changed since you last worked on it. Any edits have followed their rows."),
     "work_shared": N_(
         "This data is open in another window too. What you do in each is kept, and is joined when you next open it."
     ),

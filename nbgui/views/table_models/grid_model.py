@@ -31,7 +31,7 @@ class GridTableModel(QAbstractTableModel):
         """The fields whose cells can be typed in."""
 
     def show(self, grid: Grid, rows: Ints) -> None:
-        """With the same rows and columns as before, the selection and scroll position stay."""
+        """Show a grid. With the same rows and columns as before, the selection and scroll position stay."""
         if len(grid.fields) != len(self.grid.fields) or not np.array_equal(rows, self.rows):
             self.beginResetModel()
             self.grid, self.rows = grid, rows

@@ -91,7 +91,7 @@ class GridView(QWidget):
         return self.table.selectionModel().hasSelection()
 
     def show_grid(self, grid: Grid, *, same_rows: bool = False) -> None:
-        """With `same_rows` only the figures are new, and the sorting, search and selection stay."""
+        """Show a grid. With `same_rows` only the cells are new, and the sorting, search and selection stay."""
         before = [field.heading for field in self.grid.fields]
         same_columns = before == [field.heading for field in grid.fields]
         same_rows = same_rows and same_columns and len(grid) == len(self.grid) and grid.size == self.grid.size
@@ -149,7 +149,7 @@ class GridView(QWidget):
             self.table.edit(index, QAbstractItemView.EditTrigger.AllEditTriggers, QEvent(QEvent.Type.None_))
 
     def set_compact(self, compact: bool) -> None:
-        """Small and tight, so that a large matrix can be seen whole."""
+        """Use small type and little padding, so that a large matrix can be seen whole."""
         font = QFont(self.font())
         font.setPointSizeF(font.pointSizeF() * (0.85 if compact else 1))
         self.table.setFont(font)
@@ -160,7 +160,7 @@ class GridView(QWidget):
         )
 
     def height_for(self, rows: int) -> int:
-        """Of the table alone."""
+        """Return the height of the table alone, with that many rows."""
         return (
             self.headings.sizeHint().height() * (not self.headings.isHidden())
             + rows * self.table.verticalHeader().defaultSectionSize()
@@ -168,7 +168,7 @@ class GridView(QWidget):
         )
 
     def wanted_height(self) -> int:
-        """To show every row, with the title and the note."""
+        """Return the height that shows every row, with the title and the note."""
         chrome = self.height() - self.table.height() if self.isVisible() else 4 * self.fontMetrics().height()
         return chrome + self.height_for(len(self.grid)) + self.table.horizontalScrollBar().sizeHint().height()
 
@@ -254,7 +254,7 @@ class GridView(QWidget):
         return min(max(cells, titles), _WIDEST) + 2 * self._cells.padding
 
     def _fit(self) -> None:
-        """The widest text column gives or takes what the others leave; without much text, all share the spare room."""
+        """Fit the columns to the width. The widest text column gives or takes; without much text, all share."""
         if self._is_hand_sized or not self._widths:
             return
         widths, fields = list(self._widths), self.grid.fields

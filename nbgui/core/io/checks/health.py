@@ -13,6 +13,7 @@ from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.repeats import comparable, repeated_rows
 from nbgui.core.data.table import Column, Table
+from nbgui.core.data.tag_lists import look_like_tags
 from nbgui.core.io.checks.leaks import leak_notices
 from nbgui.core.io.checks.screening import columns_to_check
 from nbgui.core.io.checks.suspect_values import suspect_notices
@@ -106,7 +107,8 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
         yield Notice("unlabelled_rows", {"count": target.missing, "row": int(positions[target.blank.argmax()]) + 1})
     sizes = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     rare = np.flatnonzero((sizes > 0) & (sizes < _RARE_CLASS_ROWS))
-    if len(rare) and sizes.max() >= 3 * _RARE_CLASS_ROWS:
+    # A rare combination of tags is no rare class.
+    if len(rare) and sizes.max() >= 3 * _RARE_CLASS_ROWS and not look_like_tags(target.categories):
         fixes = _exclusion_fixes("exclude_rare_classes", positions[np.isin(codes, rare)], choices)
         parameters = {"classes": tuple(labels.take(rare).to_pylist()), "least": _RARE_CLASS_ROWS}
         yield Notice("classes_with_few_rows", parameters, fixes=fixes)

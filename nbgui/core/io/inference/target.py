@@ -28,8 +28,9 @@ class TargetGuess:
 
 def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
     """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or remark."""
-    used = [column for column in columns if column.reading.used and not column.reading.option_separator]
-    named = [column for column in used if column.reading.kind is not Kind.NUMBER or not has_fractions(column.store)]
+    in_use = [column for column in columns if column.reading.used]
+    used = [column for column in in_use if not column.reading.option_separator]
+    named = [column for column in in_use if column.reading.kind is not Kind.NUMBER or not has_fractions(column.store)]
     for is_named in (names.names_the_class, names.names_a_likely_class):
         for column in reversed(named):
             is_axis = column.reading.name.lower() == "y" and column.reading.kind is Kind.NUMBER
@@ -41,7 +42,7 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
         is_named_so = column.reading.kind is Kind.CATEGORY and name.lower() != "y" and names.names_the_class(name)
         if is_named_so and 2 * column.missing > row_count and column.distinct <= limits.MAX_CLASSES:
             return TargetGuess(name)
-    return _guess_by_position(used, row_count) or _first_labels(used)
+    return _guess_by_position(used, row_count) or _first_labels(used) or _tags_beside_texts(in_use)
 
 
 def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
@@ -85,6 +86,13 @@ def _first_labels(columns: Sequence[Column]) -> TargetGuess | None:
         return None
     repeats = last.distinct < len(last.store) - last.missing
     return TargetGuess(last.reading.name) if repeats and 2 <= last.distinct <= _FEW_CLASSES else None
+
+
+def _tags_beside_texts(columns: Sequence[Column]) -> TargetGuess | None:
+    """Find a column of lists beside texts, where nothing else can be the class."""
+    lists = [column.reading.name for column in columns if column.reading.option_separator]
+    has_text = any(column.reading.kind is Kind.TEXT and not column.reading.option_separator for column in columns)
+    return TargetGuess(lists[-1]) if lists and has_text else None
 
 
 def _is_few_valued(column: Column, most: int, row_count: int) -> bool:
