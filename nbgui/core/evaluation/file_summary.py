@@ -21,6 +21,10 @@ from nbgui.core.model.terms.base import Mention
 from nbgui.core.runtime.arrays import Floats
 
 _MOST_PARTS = 60
+_NOTABLE_SHARE = 0.01  # fewer rows are only counted, and named in their own notes
+# Some short texts are always mostly unknown words. The usual share serves a model that has no profile.
+_USUAL_UNKNOWN_SHARE = 0.2
+_NOTABLE_UNKNOWN_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -131,13 +135,12 @@ class FileSummary:
         if self.shifts:
             columns = [shift.training.name for shift in self.shifts]
             notices.append(Notice("columns_shifted", {"columns": columns}, warning=True))
-        if exceeds_chance(counts.unseen_values, self.rows, profile.unseen_share if profile else 0, profile):
+        if self._is_notable(counts.unseen_values, profile.unseen_share if profile else 0):
             parameters = {"count": counts.unseen_values, "rows": self.rows, "columns": counts.unseen_columns}
             notices.append(Notice("rows_with_unseen_values", parameters, warning=True))
-        # Some short texts always have unknown words, so without a profile it takes many.
-        expected = profile.unknown_words_share if profile else 0
-        if exceeds_chance(counts.unknown_words, self.rows, expected, profile) and (
-            profile or counts.unknown_words > self.rows / 4
+        usual = profile.unknown_words_share if profile else _USUAL_UNKNOWN_SHARE
+        if counts.unknown_words > (usual + _NOTABLE_UNKNOWN_SHARE) * self.rows and self._is_notable(
+            counts.unknown_words, usual
         ):
             parameters = {"count": counts.unknown_words, "rows": self.rows}
             notices.append(Notice("rows_with_unknown_words", parameters, warning=True))
@@ -146,6 +149,9 @@ class FileSummary:
     @cached_property
     def corrector(self) -> Corrector | None:
         return Corrector.of(self.classifier.record, self.classifier.classes)
+
+    def _is_notable(self, count: int, usual: float) -> bool:
+        return count >= _NOTABLE_SHARE * self.rows and exceeds_chance(count, self.rows, usual, self.classifier.profile)
 
     def _part(self, label: str | None, answered: Floats, *, is_correctable: bool) -> Part:
         corrector = self.corrector if is_correctable else None

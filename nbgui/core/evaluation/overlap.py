@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from nbgui.core.data.cases import Examples, TrainingData
-from nbgui.core.data.repeats import beyond_chance, row_hashes
+from nbgui.core.data.repeats import beyond_chance, repeated_rows, row_hashes
+from nbgui.core.data.table import Table
 from nbgui.core.evaluation.related import UNRELATED, Keys, group_keys, text_columns, without_stock, word_keys
 from nbgui.core.messages import Notice
-from nbgui.core.runtime.arrays import Flags
+from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 
 
@@ -33,9 +34,20 @@ def seen_rows(trained: TrainingData, tested: TrainingData, progress: Progress) -
     matches = (np.searchsorted(known, new, "right") - np.searchsorted(known, new)) * (new != UNRELATED)
     if not matches.any():
         return None
-    if texts or beyond_chance(trained.sample.own_table, others, float(matches.mean()) / len(known)):
+    if texts or _are_repeats(trained.sample.own_table, others, known, matches, progress.quiet()):
         return np.asarray(matches > 0)
     return None
+
+
+def _are_repeats(training: Table, names: list[str], known: Keys, matches: Ints, progress: Progress) -> bool:
+    """Whether chance fails to explain each tested row's number of `matches` among the `known` training rows."""
+    if not beyond_chance(training, names, float(matches.mean()) / len(known)):
+        return False
+    # If the training rows match each other as often, and that is chance, then so is this.
+    copies = np.unique(known[known != UNRELATED], return_counts=True)[1]
+    expected = len(matches) * float(copies @ (copies - 1)) / len(known)
+    is_as_usual = matches.sum() <= 2 * expected + 3 * np.sqrt(expected)
+    return not is_as_usual or repeated_rows(training, names, progress) is not None
 
 
 def shared_group_notices(trained: TrainingData, tested: TrainingData, progress: Progress) -> list[Notice]:

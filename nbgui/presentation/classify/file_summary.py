@@ -34,6 +34,10 @@ def counts_line(summary: FileSummary) -> str:
     commonest = np.argsort(-answered[:-1], kind="stable")[:_MOST_CLASSES_NAMED].tolist()
     entries = [(formats.shortened(classes[index], 20), answered[index]) for index in commonest]
     entries += [(_("no answer"), answered[-1]), (_("unsure"), summary.counts.unsure)]
+    entries += [
+        (_("with values never seen"), summary.counts.unseen_values),
+        (_("mostly unknown words"), summary.counts.unknown_words),
+    ]
     return " · ".join(f"{name}: {count:,.0f}" for name, count in entries if count)
 
 

@@ -11,6 +11,8 @@ from nbgui.presentation.language import _
 
 ROW = "\0"
 """Stands for the row's number in a formula."""
+RULED_OUT = -1e200
+"""Stands for log 0, which a cell cannot hold."""
 
 Cell = str | float | None
 
@@ -21,7 +23,8 @@ class Styles:
         self.heading = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"})
         self.answer_heading = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#E4E6FB"})
         self.answer = workbook.add_format({"bg_color": "#F3F4FD", "num_format": "0.0%"})
-        self.points = workbook.add_format({"num_format": '[<-1000000]"−∞";0.00'})
+        self.points = workbook.add_format({"num_format": "0.00"})
+        self.ruled_out = workbook.add_format({"num_format": '"−∞";"−∞"'})
         self.wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
         self.text = workbook.add_format({"num_format": "@"})
         self.date = workbook.add_format({"num_format": "yyyy-mm-dd"})
@@ -67,7 +70,8 @@ class TableSheet:
                 if isinstance(cell, str):
                     write_text(self._worksheet, line, column, cell)
                 elif cell is not None:
-                    self._worksheet.write_number(line, column, cell, self._styles.points if column in points else None)
+                    style = self._styles.ruled_out if cell == RULED_OUT else self._styles.points
+                    self._worksheet.write_number(line, column, cell, style if column in points else None)
         table = Table(quote_sheetname(self._worksheet.name), self._next_row + 1, len(rows))
         self._next_row += len(rows) + 2
         return table

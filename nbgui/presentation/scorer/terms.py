@@ -22,10 +22,8 @@ from nbgui.core.runtime.arrays import Floats
 from nbgui.presentation.feature_names import feature_name
 from nbgui.presentation.language import _
 from nbgui.presentation.scorer.inputs import Inputs
-from nbgui.presentation.scorer.sheets import Cell, Table, TableSheet, Workings, quoted
+from nbgui.presentation.scorer.sheets import RULED_OUT, Cell, Table, TableSheet, Workings, quoted
 
-RULED_OUT = -1e200
-"""Stands for log 0, which a cell cannot hold."""
 _MOST_TABLE_ROWS = 50_000
 
 

@@ -19,8 +19,8 @@ from nbgui.presentation.evaluate.headlines import cut_off_sentence, headline, he
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import unique_headings
 from nbgui.presentation.scorer.inputs import Inputs, input_columns
-from nbgui.presentation.scorer.sheets import ROW, Cell, Styles, Table, TableSheet, Workings, literal, quoted
-from nbgui.presentation.scorer.terms import RULED_OUT, TermFormulas, TermWriter
+from nbgui.presentation.scorer.sheets import ROW, RULED_OUT, Cell, Styles, Table, TableSheet, Workings, literal, quoted
+from nbgui.presentation.scorer.terms import TermFormulas, TermWriter
 
 _FEWEST_ROWS, _MOST_ROWS = 200, 1000
 _USUAL_FORMULAS = 100_000
