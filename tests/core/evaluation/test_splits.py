@@ -184,10 +184,10 @@ def test_the_rows_set_aside_give_the_search_s_own_figure_at_any_cut_off():
     assert (again.positions == evaluation.positions).all()
 
 
-def test_test_rows_that_match_no_more_than_the_training_rows_do_are_unseen(tmp_path):
-    """A tenth of the rows share the values of ten columns, as customers without a service do."""
-    table = noise(1500)
-    for column in range(10):
-        table[f"q{column}"][::10] = ["none"] * 150
-    path = str(csv_file(tmp_path / "test.csv", rows_of(table, range(1000, 1500))))
-    assert evaluated(rows_of(table, range(1000)), Validation(Method.TEST_FILE, test_file=path)).record.seen_rows == 0
+@pytest.mark.parametrize(("matched", "seen_rows"), [(3, 0), (12, 12)])
+def test_test_rows_that_match_no_more_than_the_training_rows_do_are_unseen(tmp_path, matched, seen_rows):
+    """Two training rows have a twin, which is too few to be more than chance."""
+    table = noise(1500, columns=6)
+    path = str(csv_file(tmp_path / "test.csv", rows_of(table, [*range(10, 10 + matched), *range(1000, 1500)])))
+    training = rows_of(table, [0, 1, *range(1000)])
+    assert evaluated(training, Validation(Method.TEST_FILE, test_file=path)).record.seen_rows == seen_rows
