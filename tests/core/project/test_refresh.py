@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Source
+from nbgui.core.data import limits
 from nbgui.core.project import editing
 from nbgui.core.project.document import Project
 from nbgui.core.project.row_keys import keys_of
@@ -55,3 +56,17 @@ def test_added_rows_stay_last_and_edits_to_a_column_that_is_gone_are_kept():
     carried = refreshed("id,x,y,class / k1,a,p,A / k7,b,q,B", "id,x,class / k7,b,B / k3,c,A / k1,a,A", choices, "id")
     assert carried.edited_cells == {"x": {3: "z"}, "class": {3: "B"}}
     assert [(edit.position, edit.cells) for edit in carried.unplaced] == [(0, {"y": "new"})]
+
+
+def test_edits_follow_their_rows_through_a_file_too_large_to_hold(tmp_path, monkeypatch):
+    for limit, size in {"LARGEST_HELD_BYTES": 1000, "SAMPLE_BYTES": 5000, "BLOCK_BYTES": 2**13}.items():
+        monkeypatch.setattr(limits, limit, size)
+    lines, path = [f"k{row},{row % 7},{'AB'[row % 2]}" for row in range(5000)], tmp_path / "large.csv"
+    path.write_text("\n".join(["id,x,class", *lines]))
+    loaded = read_project_data(Project(), Source(str(path)), "old", Progress())
+    rows = loaded.dataset.table.positions[::20].tolist()
+    choices, keys = DataChoices(excluded_rows=frozenset(rows)), keys_of(loaded.dataset.raw, rows, "id")
+    path.write_text("\n".join(["id,x,class", *reversed(lines)]))
+    project = replace(loaded.project, choices=choices, row_keys=keys)
+    carried = read_project_data(project, Source(str(path)), "new", Progress())
+    assert carried.dataset.is_sample and carried.project.choices.excluded_rows == {4999 - row for row in rows}
