@@ -3,90 +3,101 @@
 from collections.abc import Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.features.features import BinsOf, Feature, Unit, WordsOf
-from nbgui.core.model.classifier import Classifier, TableRef
+from nbgui.core.features.features import Feature, Unit, WordsOf
+from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.model.terms.base import Evidence, Term, Use
-from nbgui.core.model.terms.joint import Joint
-from nbgui.core.model.terms.ngrams import NgramRidge
-from nbgui.core.settings import Tokenizer
+from nbgui.core.settings import Family, Tokenizer
 from nbgui.presentation.formats import shortened
-from nbgui.presentation.language import N_, _, current_language
+from nbgui.presentation.language import _, current_language
 
-_GRAINS = {48: N_("{table} (fine)"), 12: N_("{table} (medium)"), 0: N_("{table} (coarse)")}  # by the fewest bins
+_LONGEST_NAME = 60
 
 
 def feature_name(feature: Feature) -> str:
     column = feature.columns[0]
     if feature.is_date:
-        return (_("{column} (month)") if feature.unit is Unit.MONTH else _("{column} (weekday)")).format(column=column)
+        return f"{column} ({reading_name([feature])})"
     if feature.unit is Unit.COLUMN and len(feature.columns) > 1:
         return _("{count:,} columns of counts").format(count=len(feature.columns))
+    return column
+
+
+def reading_name(features: Sequence[Feature]) -> str:
+    """Name the way in which a date or a text is read, such as "month" or "2 words"."""
+    feature = features[0]
     if not isinstance(feature, WordsOf):
-        return column
-    characters, length = feature.tokenizing.tokenizer is Tokenizer.CHARACTERS, feature.tokenizing.shortest
-    if length > 1:
-        template = (
-            _("{column} ({length} characters in a row)") if characters else _("{column} ({length} words in a row)")
-        )
-        return template.format(column=column, length=length)
-    return _("{column} (characters)").format(column=column) if characters else column
-
-
-def subject_name(classifier: Classifier, table_ref: TableRef) -> str:
-    """A weighted model may have several tables about the same columns, so their names say how they differ."""
-    term = classifier.terms[table_ref.term]
-    name = _joined(term, [feature_name(feature) for feature in table_ref.features], " × ")
-    bins = [feature.binning.count for feature in term.features if isinstance(feature, BinsOf) and feature.binning]
-    if isinstance(term, Joint) and bins:
-        return _(next(grain for fewest, grain in _GRAINS.items() if bins[0] >= fewest)).format(table=name)
-    return _marked(term, name)
+        return " × ".join(_("month") if one.unit is Unit.MONTH else _("weekday") for one in features)
+    shortest, longest = feature.tokenizing.shortest, feature.tokenizing.ngrams
+    if feature.tokenizing.tokenizer is Tokenizer.CHARACTERS:
+        return _("character") if longest == 1 else _("{count} characters").format(count=longest)
+    if shortest < longest:
+        return _("words and phrases")
+    return _("word") if longest == 1 else _("{count} words").format(count=longest)
 
 
 def evidence_name(term: Term, evidence: Evidence) -> str:
-    """Such as: outlook = sunny."""
+    """Name one factor of a score, such as "outlook = sunny"."""
     feature = evidence.features[0]
     if evidence.parts:
         return _("average over {count} parents").format(count=len(evidence.parts))
     if evidence.use is Use.BLANK:
         return feature_name(feature)
     if evidence.use is Use.ABSENT:
-        return _("{count:,} words absent from {column}").format(
-            count=int(evidence.values[0]), column=feature.columns[0]
-        )
-    if feature.is_bag:
-        return _marked(term, f"“{shortened(evidence.values[0])}”")
-    pairs = zip(evidence.features, evidence.values, strict=True)
-    return _joined(term, [_equation(*pair) for pair in pairs], ", ")
+        absent = _("{count:,} words absent from {column}") if feature.is_text else _("{count:,} not ticked in {column}")
+        return absent.format(count=int(evidence.values[0]), column=feature.columns[0])
+    if not feature.is_bag:
+        return cell_name(term, evidence.features, evidence.values)
+    name = f"“{shortened(value_name(feature, evidence.values[0]))}”"
+    return _("{name}, learned").format(name=name) if term.family is Family.NGRAM_RIDGE else name
+
+
+def cell_name(term: Term, features: Sequence[Feature], labels: Sequence[str]) -> str:
+    """Name a cell of a table by its columns and values."""
+    return joined_names(term, list(map(_equation, features, labels)), _(", "))
+
+
+def joined_names(term: Term, names: Sequence[str], joint: str) -> str:
+    if term.is_conditional and len(names) == 2:
+        return _("{column} given {parent}").format(column=names[0], parent=names[1])
+    return joint.join(names)
 
 
 def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
-    if not feature.is_date:
+    """Word a table's labels. A phrase is spaced as it was typed, so that a search finds it."""
+    if feature.is_date:
+        return strings_of([_date_part_name(feature, label) for label in labels.to_pylist()])
+    if not isinstance(feature, WordsOf):
+        return pc.if_else(pc.equal(labels, ""), _("(blank)"), labels)
+    if feature.tokenizing.ngrams == 1:
         return labels
-    return strings_of([value_name(feature, label) for label in labels.to_pylist()])
+    if feature.tokenizing.tokenizer is Tokenizer.CHARACTERS:
+        return pc.replace_substring(labels, " ", "")
+    for _pass in range(1 + (feature.tokenizing.ngrams > 2)):  # one pass cannot join three single characters
+        labels = pc.replace_substring_regex(labels, r"(\p{Han}) (\p{Han})", r"\1\2")
+    for mark, name in zip(END_MARKS, (_("(start)"), _("(end)")), strict=True) if feature.tokenizing.ends else ():
+        labels = pc.replace_substring(labels, mark, name)
+    return labels
 
 
 def value_name(feature: Feature, label: str) -> str:
-    if not feature.is_date:
-        return label
+    return str(value_names(feature, strings_of([label]))[0].as_py())
+
+
+def _date_part_name(feature: Feature, label: str) -> str:
     from babel.dates import get_day_names, get_month_names
 
+    if not label:
+        return _("(blank)")
     if feature.unit is Unit.MONTH:
         return str(get_month_names(locale=current_language())[int(label)])
     return str(get_day_names(locale=current_language())[int(label) - 1])
 
 
-def _marked(term: Term, name: str) -> str:
-    return _("{name}, learned").format(name=name) if isinstance(term, NgramRidge) else name
-
-
 def _equation(feature: Feature, label: str) -> str:
     sign = " " if label.startswith(("≤ ", "> ")) else " = "
-    return f"{shortened(feature_name(feature))}{sign}{shortened(value_name(feature, label))}"
-
-
-def _joined(term: Term, names: Sequence[str], joint: str) -> str:
-    if term.is_conditional and len(names) == 2:
-        return _("{column} given {parent}").format(column=names[0], parent=names[1])
-    return joint.join(names)
+    return (
+        f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value_name(feature, label), _LONGEST_NAME)}"
+    )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import COLUMN_FAMILIES, Prior, Tokenizer, Variant, Words
+from nbgui.core.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_, _
 
 APPLICATION = N_("Naive Bayes Studio")
@@ -50,6 +50,14 @@ WORDS = {
     Words.COUNT: N_("Word counts"),
     Words.PRESENCE: N_("Present or not"),
     Words.TFIDF: N_("TF-IDF"),
+}
+VARIANCES = {
+    Variance.POPULATION: N_("Divide by n"),
+    Variance.SAMPLE: N_("Divide by n − 1"),
+}
+DENOMINATORS = {
+    Denominator.VOCABULARY: N_("Words + vocabulary · λ"),
+    Denominator.TWO: N_("Words + 2λ"),
 }
 TOKENIZERS = {
     Tokenizer.AUTO: N_("Automatic"),

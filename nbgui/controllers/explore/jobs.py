@@ -20,14 +20,14 @@ _QUICK_CELLS, _QUICK_TEXTS = 200_000, 5000  # beyond these a job shows progress
 
 def scope_inputs(state: State) -> tuple[object, ...]:
     """Select all that the explored rows depend on."""
-    return state.data, state.settings.effective_tokenizing, state.split_by, state.row_filter
+    return state.data, state.settings.tag, state.settings.effective_tokenizing, state.split_by, state.row_filter
 
 
 def scope_in(state: State) -> Scope | None:
-    if state.dataset is None:
+    if (dataset := state.modelled_dataset) is None:
         return None
     search, column = state.row_filter.search, state.row_filter.column
-    return filtered_scope(state.dataset, state.settings.effective_tokenizing, state.split_by, search, column)
+    return filtered_scope(dataset, state.settings.effective_tokenizing, state.split_by, search, column)
 
 
 class Part(Generic[Result]):

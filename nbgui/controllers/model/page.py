@@ -4,18 +4,22 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.model.score_tables import ScoreTablesController
 from nbgui.controllers.services import Services
-from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.nomogram import has_nomogram, nomogram
-from nbgui.core.model.classifier import Classifier, TableRef
+from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.leaderboard import Entry
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.figures import Figure
-from nbgui.presentation.grid import NO_GRID, Grid
+from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _, sentences
-from nbgui.presentation.model import model_figures, model_tables
-from nbgui.presentation.model.search_tables import leaderboard_grid
+from nbgui.presentation.model import model_tables
+from nbgui.presentation.model.choices import auto_choices
+from nbgui.presentation.model.nomogram_figure import nomogram_figure, nomogram_note
+from nbgui.presentation.model.search_tables import is_in_use, leaderboard_grid, why_it_won
+from nbgui.presentation.model.tree_figure import has_tree, tree_figure
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import EXCEL
 from nbgui.views.pages.model import ModelPage
@@ -25,23 +29,30 @@ class ModelController(QObject):
     def __init__(self, page: ModelPage, services: Services) -> None:
         super().__init__(page)
         self._page, self._services = page, services
-        self._listed: Classifier | None = None
-        """The classifier whose tables the list of columns shows."""
-        self._drawn: tuple[object, int] | None = None
-        page.table_list.cell_chosen.connect(self._load_table)
+        self._classes: tuple[str, ...] = ()
+        self._tables = ScoreTablesController(page, services)
         page.tabs.currentChanged.connect(self._load_tab)
         page.favoured.chosen.connect(self._load_tab)
         page.rival.chosen.connect(self._load_tab)
         page.stop.clicked.connect(lambda: services.runner.finish_early(Lane.TRAINING))
+        page.use.clicked.connect(self._use_entry)
+        page.leaderboard.table.doubleClicked.connect(self._use_entry)
+        page.leaderboard.cell_chosen.connect(self._offer_entry)
         page.headline.action.clicked.connect(self._follow_headline)
         watch = partial(services.workspace.watch, page=Page.MODEL)
         watch(lambda state: (state.dataset, state.model, state.busy, state.is_searching), self._show_frame)
         watch(lambda state: (state.model, state.settings, state.data, state.busy), self._show_headline)
         watch(lambda state: state.parameters, self._show_model)
         watch(
-            lambda state: (state.is_searching, state.leaderboard, state.model and state.model.leaderboard),
+            lambda state: (
+                state.is_searching,
+                state.leaderboard,
+                state.model and state.model.leaderboard,
+                *state.parameters,
+            ),
             self._show_search,
         )
+        watch(lambda state: (state.model, state.settings, state.busy), lambda _state: self._offer_entry())
 
     def export_tables(self) -> None:
         if (classifier := self._services.workspace.state.classifier) is not None:
@@ -87,64 +98,55 @@ class ModelController(QObject):
             self._services.model.train()
 
     def _show_model(self, state: State) -> None:
-        page, classifier, before = self._page, state.classifier, self._listed
-        self._listed = classifier
+        page, classifier = self._page, state.classifier
         page.tabs.offer(page.tables_tab, classifier is not None)
         page.tabs.offer(page.nomogram_tab, classifier is not None and has_nomogram(classifier))
-        page.tabs.offer(page.tree_tab, classifier is not None and model_figures.has_tree(classifier))
-        if classifier is None:
-            for view in (page.priors, page.table_list, page.likelihoods):
-                view.show_grid(NO_GRID)
-            page.chart.show_figure(None)
-            return
-        page.show_priors(model_tables.priors_grid(classifier))
-        if before is None or before.statistics is not classifier.statistics:
-            self._list_subjects(classifier, is_first=before is None)
+        page.tabs.offer(page.tree_tab, classifier is not None and has_tree(classifier))
+        page.choices.say("" if classifier is None else auto_choices(classifier))
+        classes = () if classifier is None else classifier.classes
+        if classifier is not None and classes != self._classes:
+            for choice, index in ((page.favoured, 1), (page.rival, 0)):
+                choice.offer(enumerate(classes))
+                choice.show_value(index)
+        if classifier is not None and not self._classes and not state.is_searching:
+            page.tabs.setCurrentWidget(page.tables_tab)
+        self._classes = classes
+        self._tables.show_model(classifier)
         self._load_tab()
 
-    def _list_subjects(self, classifier: Classifier, *, is_first: bool) -> None:
-        """Keeps the column that was being read, if the new model has it."""
-        page, row = self._page, self._page.table_list.current_row
-        name = None if row is None else page.table_list.grid.fields[0].text(row)
-        grid = model_tables.usefulness_grid(classifier)
-        page.table_list.show_grid(grid)
-        page.table_list.select(max(grid.fields[0].arrow().index(name or "").as_py(), 0))
-        for choice, place in ((page.favoured, 1), (page.rival, 0)):
-            choice.offer(enumerate(classifier.classes))
-            choice.show_value(place)
-        if is_first and not self._services.workspace.state.is_searching:
-            page.likelihoods.search.clear()
-            page.tabs.setCurrentWidget(page.tables_tab)
-
     def _load_tab(self) -> None:
-        page, classifier = self._page, self._listed
+        page, classifier = self._page, self._services.workspace.state.classifier
         if classifier is None:
             return
-        if page.tabs.currentWidget() is page.tables_tab:
-            self._load_table()
-        elif page.tabs.currentWidget() is page.tree_tab and model_figures.has_tree(classifier):
-            page.tree.show_figure(model_figures.tree_figure(classifier))
+        if page.tabs.currentWidget() is page.tree_tab and has_tree(classifier):
+            page.tree.show_figure(tree_figure(classifier))
         elif page.tabs.currentWidget() is page.nomogram_tab and has_nomogram(classifier):
             if page.favoured.value == page.rival.value:
                 page.rival.show_value(int(page.favoured.value == 0))
             work = partial(_nomogram, classifier, page.favoured.value, page.rival.value)
-            self._services.runner.start("nomogram", work, page.nomogram.show_figure)
+            self._services.runner.start("nomogram", work, self._show_nomogram)
 
-    def _load_table(self) -> None:
-        state, classifier, row = self._services.workspace.state, self._listed, self._page.table_list.current_row or 0
-        if classifier is None or state.model is None or row >= len(classifier.table_refs):
-            return
-        dataset = state.dataset if state.model.data == state.data and not state.model.is_extended else None
+    def _show_nomogram(self, drawn: tuple[Figure, str]) -> None:
+        self._page.nomogram.show_figure(drawn[0])
+        self._page.nomogram_note.say(drawn[1])
 
-        def done(parts: tuple[Grid, Figure | None]) -> None:
-            drawn, self._drawn = self._drawn, (classifier.statistics, row)
-            if drawn is not None and drawn[1] != row:
-                self._page.likelihoods.search.clear()
-            self._page.show_likelihoods(*parts, same_rows=drawn == self._drawn)
+    def _chosen_entry(self) -> Entry | None:
+        model, row = self._services.workspace.state.model, self._page.leaderboard.current_row
+        entries = model.leaderboard.ranked if model and model.leaderboard else []
+        return entries[row] if row is not None and row < len(entries) else None
 
-        self._services.runner.start(
-            "likelihoods", partial(_table, classifier, classifier.table_refs[row], dataset), done
-        )
+    def _offer_entry(self) -> None:
+        state, entry = self._services.workspace.state, self._chosen_entry()
+        if entry is None:
+            self._page.use.allow(_("Select a model in the list first."))
+        elif state.model_is_current and is_in_use(entry, state.settings):
+            self._page.use.allow(_("This model is in use."))
+        else:
+            self._page.use.allow("" if state.can_train else _("Wait for the running job."))
+
+    def _use_entry(self) -> None:
+        if (entry := self._chosen_entry()) is not None and self._page.use.isEnabled():
+            self._services.model.use_entry(entry)
 
     def _show_search(self, state: State) -> None:
         page, model = self._page, state.model
@@ -152,22 +154,18 @@ class ModelController(QObject):
         page.tabs.offer(page.search_tab, state.is_searching or leaderboard is not None)
         page.stop.setVisible(state.is_searching)
         has_entries = leaderboard is not None and bool(leaderboard.entries)
-        page.leaderboard.show_grid(leaderboard_grid(leaderboard) if leaderboard and has_entries else NO_GRID)
+        page.use.setHidden(state.is_searching)
+        in_use = model.classifier.settings if model and not state.is_searching else None
+        page.leaderboard.show_grid(leaderboard_grid(leaderboard, in_use) if leaderboard and has_entries else NO_GRID)
         notices = model.notices if model and not state.is_searching else ()
-        page.outcome.say(sentences(*(sentence(notice) for notice in notices if notice.code.startswith("search_"))))
+        outcome = [sentence(notice) for notice in notices if notice.code.startswith("search_")]
+        page.outcome.say(sentences(*outcome, why_it_won(leaderboard) if leaderboard and in_use else ""))
         if state.is_searching:
             page.tabs.setCurrentWidget(page.search_tab)
         elif leaderboard is None and model is not None and not page.tabs.isTabVisible(page.tabs.currentIndex()):
             page.tabs.setCurrentWidget(page.tables_tab)
 
 
-def _table(
-    classifier: Classifier, table_ref: TableRef, dataset: Dataset | None, _progress: Progress
-) -> tuple[Grid, Figure | None]:
-    return model_tables.likelihood_grid(classifier, table_ref), model_figures.likelihood_figure(
-        classifier, table_ref, dataset
-    )
-
-
-def _nomogram(classifier: Classifier, target: int, rival: int, progress: Progress) -> Figure:
-    return model_figures.nomogram_figure(classifier, nomogram(classifier, target, rival, progress))
+def _nomogram(classifier: Classifier, target: int, rival: int, progress: Progress) -> tuple[Figure, str]:
+    found = nomogram(classifier, target, rival, progress)
+    return nomogram_figure(classifier, found), nomogram_note(classifier, found)

@@ -6,7 +6,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.choices import Kind
 from nbgui.core.features.text.word_lists import bundled_stop_words, entries
 from nbgui.core.fitting.plan import families_for, family_of
-from nbgui.core.settings import Family
+from nbgui.core.settings import Family, Variant
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.data.data_tables import class_names_of
 from nbgui.presentation.language import _
@@ -26,19 +26,24 @@ class SettingsController(QObject):
         panel.stop_words.clicked.connect(self._edit_stop_words)
         panel.user_words.clicked.connect(self._edit_user_words)
         workspace = services.workspace
-        workspace.watch(lambda state: (state.dataset, state.settings, state.model is None), self._show, Page.MODEL)
+        workspace.watch(lambda state: (state.dataset, state.settings, *state.parameters), self._show, Page.MODEL)
         workspace.watch(lambda state: (state.dataset, state.busy, state.model is None), self._show_target, Page.MODEL)
 
     def _show(self, state: State) -> None:
-        dataset, schema = state.dataset, state.schema
+        dataset, schema = state.modelled_dataset, state.schema
         if schema is None:
             return
         columns = schema.predictors
+        settings, classifier = state.settings, state.classifier if state.model_is_current else None
+        planned = {family_of(column, settings) for column in columns}
+        is_auto = settings.variant is Variant.AUTO
         about = Circumstances(
             has_data=dataset is not None,
             has_text=any(column.kind is Kind.TEXT for column in columns),
             has_numbers=any(column.is_numeric for column in columns),
-            uses_prior=any(family_of(column, state.settings) is not Family.COMPLEMENT for column in columns),
+            uses_prior=planned != {Family.COMPLEMENT},
+            learned_weights=is_auto and not settings.calibrate and bool(classifier and classifier.tuning),
+            planned=planned,
             classes=list(dict.fromkeys([*(class_names_of(dataset) if dataset else ()), *self._model_classes(state)])),
             families={column.name: families for column in columns if len(families := families_for(column)) > 1},
         )

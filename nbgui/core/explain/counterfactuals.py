@@ -1,6 +1,7 @@
 """The smallest single change to a case that gives another answer. Every candidate is really scored."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,8 +12,11 @@ import pyarrow as pa
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Cases
+from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
+from nbgui.core.explain.scorecard import Part, ScoreTable, scorecard
+from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Feature, Unit, WordsOf, column_of
 from nbgui.core.model.classifier import TableRef
 from nbgui.core.model.decisions import Answers, posterior
@@ -54,11 +58,12 @@ class _Candidates:
 
 
 def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Counterfactual | None:
-    """Of equally small changes, the one that leaves the new answer most probable."""
+    """Find the smallest change to one column that gives another answer. Of equal ones, the most convincing wins."""
     classifier, case = explanation.classifier, explanation.case
     if len(explanation.answers.best_classes(0)) != 1:
         return None
     readers: dict[str, list[TableRef]] = {}
+    fixed = _derived_and_operands(classifier.schema)
     for table_ref in classifier.table_refs:
         for column in dict.fromkeys(name for feature in table_ref.features for name in feature.columns):
             readers.setdefault(column, []).append(table_ref)
@@ -69,7 +74,7 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
     total, veto_count = explanation.start + parts.sum(1), vetoes.sum(1)
     best: Counterfactual | None = None
     least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
-    for column in progress.each(list(readers)):
+    for column in progress.each([column for column in readers if column not in fixed]):
         terms = sorted({table_ref.term for table_ref in readers[column]})
         needed = {name for term in terms for name in classifier.terms[term].columns}
         if (reads := reads + len(needed)) > _MOST_COLUMN_READS:
@@ -82,12 +87,28 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
             scores = sum((classifier.term_scores(varied, term, blend) for term in terms), others[:, None])
             answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
             for row in np.flatnonzero(~np.isin(answers.chosen, [-1, explanation.contenders[0]]) & ~answers.tied):
-                if (rank := (float(candidates.sizes[row]), -float(answers.confidence[row]))) < least:
+                rank = (float(candidates.sizes[row]), -float(answers.confidence[row]))
+                if rank < least and _keeps_evidence(explanation, varied[row : row + 1], terms):
                     counterfactual = Counterfactual(
                         column, candidates.change, candidates.values[row], int(answers.chosen[row]), -rank[1]
                     )
                     best, least = counterfactual, rank
     return best
+
+
+def _derived_and_operands(schema: Schema) -> set[str]:
+    """Return the columns that cannot change alone, as one is worked out from the others."""
+    derived = [column.name for column in schema.predictors if column.derivation is not None]
+    return {*derived, *schema.inputs_of(derived)}
+
+
+def _keeps_evidence(explanation: Explanation, varied: Cases, terms: list[int]) -> bool:
+    """Whether the change leaves the same terms with evidence. If not, the weights that scored it would not hold."""
+    if explanation.blend is None:
+        return True
+    had = (explanation.blend.fitted + explanation.blend.alone)[terms, 0] > 0
+    has = [explanation.classifier.likelihood(term).score(varied).any() for term in terms]
+    return bool((had == has).all())
 
 
 def _varied(case: Table, needed: set[str], column: str, candidates: _Candidates) -> Table:
@@ -107,9 +128,13 @@ def _candidates(
     index, feature = next(entry for entry in enumerate(table_ref.features) if column in entry[1].columns)
     table, cell = explanation.classifier.table(table_ref), column_of(explanation.case, column)
     if feature.is_text and isinstance(table, FrequencyTable):
-        yield from _word_changes(explanation, column, table)
+        card = scorecard(explanation.classifier)
+        of_words = ScoreTable(
+            (column,), tuple(ref for ref in table_refs if _breadth(ref) == _breadth(table_ref)), 0, False
+        )
+        yield from _word_changes(explanation, column, card.parts(of_words)[0])
     elif feature.unit is Unit.VALUE and isinstance(table, FrequencyTable):
-        values = table.labels[index].unique()[:_MOST_CATEGORIES_TRIED].to_pylist()
+        values = list(filter(None, table.labels[index].unique()[:_MOST_CATEGORIES_TRIED].to_pylist()))
         if values:
             yield _Candidates(Change.SET, Kind.CATEGORY, values, values, np.ones(len(values)))
     elif feature.is_date:
@@ -117,7 +142,7 @@ def _candidates(
             days = np.arange(-183, 184)
             values = [str(date) for date in cell.dates[0] + days.astype("timedelta64[D]")]
             yield _Candidates(Change.SET, Kind.DATE, values, values, 1 + np.abs(days) / 366)
-    elif not np.isnan(number := float(cell.numbers[0])):
+    elif feature.reads_numbers and not np.isnan(number := float(cell.numbers[0])):
         yield _number_changes(number, feature, table, largest)
 
 
@@ -139,7 +164,10 @@ def _number_changes(
     spread = spread if 1e-100 < spread < 1e100 else max(abs(number), 1.0)
     # As many decimals as the value has, or as the spread calls for.
     typed = -int(Decimal(f"{number:.12g}").normalize().as_tuple().exponent)
-    decimals = min(max(typed, 1 - math.floor(math.log10(spread * 3)), 0), 100)
+    called_for = 1 - math.floor(math.log10(spread * 3))
+    decimals = min(max(min(typed, called_for + 2), called_for, 0), 100)
+    if isinstance(feature, BinsOf) and typed <= 0 and feature.edges and not (np.array(feature.edges) * 2 % 1).any():
+        decimals = 0  # the training values were whole too
     values = np.unique(np.round(number + spread * np.concatenate([-_STEPS, _STEPS]), decimals)) + 0.0
     if number >= 0 and (landmarks >= 0).all() and (feature.unit is Unit.NUMBER or 0 not in landmarks):
         values = np.unique(np.maximum(values, 0))
@@ -152,21 +180,26 @@ def _number_changes(
     return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
 
 
-def _word_changes(explanation: Explanation, column: str, table: FrequencyTable) -> Iterator[_Candidates]:
+def _word_changes(explanation: Explanation, column: str, words: Part) -> Iterator[_Candidates]:
+    """Try the text without each of its strongest words, and with a telling word of the rival class."""
     tinted = next(text for text in tinted_texts(explanation) if text.column == column)
     if len(tinted.text) > LONGEST_TINTED:
         return
-    pulls: dict[str, float] = {}
+    pulls: dict[str, float] = defaultdict(float)
     for span, pull in tinted.words:
-        pulls[span.word] = pulls.get(span.word, 0) + (pull or 0)
-    words = sorted((word for word in pulls if pulls[word] > 0), key=lambda word: -pulls[word])[:_MOST_WORDS_TRIED]
-    cells = []
-    for word in words:
-        cuts = [0, *(end for span, _ in tinted.words if span.word == word for end in (span.start, span.end)), None]
+        pulls[span.word] += pull or 0
+    removable = (word for word, pull in pulls.items() if pull > 0 and any(map(str.isalpha, word)))
+    strongest = sorted(removable, key=lambda word: -pulls[word])[:_MOST_WORDS_TRIED]
+    cells, typed = [], []
+    for word in strongest:
+        spans = [span for span, _ in tinted.words if span.word == word]
+        cuts = [0, *(end for span in spans for end in (span.start, span.end)), None]
         cells.append(" ".join(tinted.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)))
-    if words:
-        yield _Candidates(Change.REMOVE_WORD, Kind.TEXT, words, cells, np.ones(len(words)))
-    answer, rival = np.maximum(table.log_factors[list(explanation.contenders)], -1e6)
-    if len(answer):
-        word = table.labels[0][int(np.argmax(rival - answer))].as_py()
-        yield _Candidates(Change.ADD_WORD, Kind.TEXT, [word], [f"{tinted.text} {word}"], np.array([_STEPS[-1]]))
+        typed.append(tinted.text[spans[0].start : spans[0].end])
+    if strongest:
+        yield _Candidates(Change.REMOVE_WORD, Kind.TEXT, typed, cells, np.ones(len(strongest)))
+    assert isinstance(words.table, FrequencyTable)
+    telling = words.table.labels[0].take(telling_by_class(words, _MOST_WORDS_TRIED)[explanation.contenders[1]])
+    if added := [word for word in telling.to_pylist() if word.isalpha() and not words.is_of_characters]:
+        cells = [f"{tinted.text} {word}" for word in added]
+        yield _Candidates(Change.ADD_WORD, Kind.TEXT, added, cells, np.full(len(added), _STEPS[-1]))

@@ -17,9 +17,12 @@ from nbgui.core.model.terms.base import Evidence, Term, Use
 from nbgui.core.model.tuning import Blend
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import TokenizerOptions
 
 LONGEST_TINTED = 20_000
 """Characters. The rest of a text counts for the answer, but is not tinted."""
+RULED_OUT = 1e6
+"""Stands for infinitely many points, so that points can be shared and added."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,11 @@ class TintedText:
     column: str
     text: str
     words: list[tuple[Span, float | None]]
-    """Each word with its pull, or None if the model does not know it."""
+    """Every word that was typed, with its pull, or None if the model does not know it."""
+    points: list[tuple[Span, Floats]]
+    """Those that the model knows, each with its (classes,) share of all the words, phrases and runs that cover it."""
+    rest: Floats
+    """(classes,) the points that belong to no such word, such as those past `LONGEST_TINTED`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,39 +101,47 @@ def _steps(classifier: Classifier, term: int, case: Cases, blend: Blend | None) 
 
 
 def tinted_texts(explanation: Explanation) -> list[TintedText]:
-    """Each text of the case. An n-gram's pull is shared among its words."""
-    features = (feature for term in explanation.classifier.terms for feature in term.features)
-    by_feature: dict[int, tuple[WordsOf, dict[str, float]]] = {
-        id(feature): (feature, {}) for feature in features if isinstance(feature, WordsOf)
-    }
+    """Share each text's points among the words that were typed."""
+    by_column: dict[str, dict[TokenizerOptions, dict[str, Floats]]] = {}
+    for feature in (term.features[0] for term in explanation.classifier.terms):
+        if isinstance(feature, WordsOf):
+            by_column.setdefault(feature.column, {})[feature.tokenizing] = {}
     for step in explanation.steps:
-        if id(feature := step.evidence.features[0]) in by_feature and step.evidence.use is Use.COUNTED:
-            (_, pulls), label = by_feature[id(feature)], step.evidence.values[0]
-            pulls[label] = pulls.get(label, 0) + explanation.pull(step.added)
-    texts = []
-    for column in dict.fromkeys(feature.column for feature, _ in by_feature.values()):
-        text = column_of(explanation.case, column).texts[0].as_py()
-        readings = [reading for reading in by_feature.values() if reading[0].column == column]
-        texts.append(TintedText(column, text, _tinted_words(text[:LONGEST_TINTED], readings)))
-    return texts
+        if isinstance(feature := step.evidence.features[0], WordsOf) and step.evidence.use is Use.COUNTED:
+            points, label = by_column[feature.column][feature.tokenizing], step.evidence.values[0]
+            points[label] = points.get(label, 0) + np.maximum(step.added, -RULED_OUT)
+    return [_tinted(explanation, column, readings) for column, readings in by_column.items()]
 
 
-def _tinted_words(text: str, readings: list[tuple[WordsOf, dict[str, float]]]) -> list[tuple[Span, float | None]]:
-    """Pulls go to characters first, as one text may be read both as words and as characters."""
-    by_character, known = np.zeros(len(text)), np.zeros(len(text), bool)
-    all_spans = [word_spans(text, feature.tokenizing) for feature, _ in readings]
-    for (feature, pulls), spans in zip(readings, all_spans, strict=True):
-        if feature.tokenizing.ends:
-            spans = [Span(END_MARKS[0], 0, 0), *spans, Span(END_MARKS[1], 0, 0)]
-        places: dict[str, list[int]] = {}
-        for length in range(feature.tokenizing.shortest, feature.tokenizing.ngrams + 1):
-            for gram in zip(*(spans[skip:] for skip in range(length)), strict=False):
-                characters = places.setdefault(" ".join(span.word for span in gram), [])
-                characters += (index for span in gram for index in range(span.start, span.end))
-        for label in filter(places.get, pulls):
-            np.add.at(by_character, places[label], np.clip(pulls[label], -1e6, 1e6) / len(places[label]))
-            known[places[label]] = True
-    return [
-        (span, float(by_character[span.start : span.end].sum()) if known[span.start : span.end].any() else None)
-        for span in min(all_spans, key=len)
+def _tinted(explanation: Explanation, column: str, readings: dict[TokenizerOptions, dict[str, Floats]]) -> TintedText:
+    """Points go to characters first, as one text may be read both as words and as characters."""
+    text, classes = column_of(explanation.case, column).texts[0].as_py(), len(explanation.scores)
+    shown = text[:LONGEST_TINTED]
+    by_character, known = np.zeros((len(shown), classes)), np.zeros(len(shown), bool)
+    all_spans = [word_spans(shown, tokenizing) for tokenizing in readings]
+    for (tokenizing, points), spans in zip(readings.items(), all_spans, strict=True):
+        covered = _characters_by_ngram(spans, tokenizing)
+        for label in filter(covered.get, points):
+            np.add.at(by_character, covered[label], points[label] / len(covered[label]))
+            known[covered[label]] = True
+    words = min(all_spans, key=len)
+    shares = [
+        (span, by_character[span.start : span.end].sum(0)) for span in words if known[span.start : span.end].any()
     ]
+    total = sum((one for points in readings.values() for one in points.values()), np.zeros(classes))
+    pulls = {span: explanation.pull(points) for span, points in shares}
+    return TintedText(
+        column, text, [(span, pulls.get(span)) for span in words], shares, total - sum(points for _, points in shares)
+    )
+
+
+def _characters_by_ngram(spans: list[Span], tokenizing: TokenizerOptions) -> dict[str, list[int]]:
+    """Return the positions in the text that each n-gram covers."""
+    if tokenizing.ends:
+        spans = [Span(END_MARKS[0], 0, 0), *spans, Span(END_MARKS[1], 0, 0)]
+    covered: dict[str, list[int]] = {}
+    for length in range(tokenizing.shortest, tokenizing.ngrams + 1):
+        for gram in zip(*(spans[skip:] for skip in range(length)), strict=False):
+            positions = covered.setdefault(" ".join(span.word for span in gram), [])
+            positions += (position for span in gram for position in range(span.start, span.end))
+    return covered

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.features import Feature, WordsOf
 from nbgui.core.model.classifier import Classifier, TableRef
@@ -18,6 +20,7 @@ from nbgui.core.runtime.arrays import Floats, take_rows
 from nbgui.core.settings import Tokenizer
 
 _RARE_SHARE = 0.4
+_LARGEST_POINTS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,16 @@ class Part:
     def rows(self) -> Floats:
         """(values,) how many training rows have each value."""
         return rows_by_value(self.table)
+
+    @property
+    def strengths(self) -> Floats:
+        """(values,) how much each value stands out: the spread of its points, counting for less if few rows have it."""
+        return np.asarray(np.ptp(np.clip(self.points, -_LARGEST_POINTS, _LARGEST_POINTS), axis=0) * np.sqrt(self.rows))
+
+    @property
+    def is_of_characters(self) -> bool:
+        feature = self.features[0]
+        return isinstance(feature, WordsOf) and feature.tokenizing.tokenizer is Tokenizer.CHARACTERS
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ import numpy as np
 from nbgui.core.explain.explanation import Explanation, Step
 from nbgui.core.model.terms.base import Evidence, Use
 from nbgui.core.model.terms.tables import Ratio, log_sum
+from nbgui.core.settings import Family
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import evidence_name
 from nbgui.presentation.language import N_, _
-from nbgui.presentation.model.model_tables import worked_ratio
+from nbgui.presentation.model.formulas import worked_ratio
 
 _MOST_MULTIPLIED = 12  # factors; more are added as logs
 _MOST_LISTED = 40
@@ -31,19 +32,27 @@ _SKIPPED = {
 
 
 def calculation(explanation: Explanation, posteriors: Sequence[str]) -> str:
-    """Exact fractions for a small categorical case, decimals for any other small one, and else logs."""
-    steps = [step for step in explanation.steps if step.evidence.use not in _SKIPPED]
-    # A fold may have no row of some class, which then takes no part.
-    ranked = np.argsort(-explanation.scores, kind="stable")
-    places = ranked[explanation.classifier.statistics.class_weights[ranked] > 0][:_MOST_CLASSES].tolist()
-    finite = explanation.scores[np.isfinite(explanation.scores)]
-    multiplied = (
-        explanation.classifier.tuning is None
-        and len(steps) <= _MOST_MULTIPLIED
-        and (np.abs(finite) < -_SMALLEST_PRODUCT_LOG).all()
-    )
-    blocks = (_as_products if multiplied else _as_logs)(explanation, steps, places, posteriors)
+    """Work a case term by term: in exact fractions if it is small and categorical, else in decimals or logs."""
+    steps, classes = counted_steps(explanation), shown_classes(explanation)
+    blocks = (_as_products if is_multiplied(explanation) else _as_logs)(explanation, steps, classes, posteriors)
     return "\n\n".join("\n".join(block) for block in (*blocks, skipped(explanation)) if block)
+
+
+def counted_steps(explanation: Explanation) -> list[Step]:
+    return [step for step in explanation.steps if step.evidence.use not in _SKIPPED]
+
+
+def shown_classes(explanation: Explanation) -> list[int]:
+    """Return the most probable classes. One that has no row, as in a fold, takes no part."""
+    ranked = np.argsort(-explanation.scores, kind="stable")
+    return list(ranked[explanation.classifier.statistics.class_weights[ranked] > 0][:_MOST_CLASSES].tolist())
+
+
+def is_multiplied(explanation: Explanation) -> bool:
+    """Whether the case is small enough to be worked as a product, as in a textbook."""
+    finite = explanation.scores[np.isfinite(explanation.scores)]
+    is_short = len(counted_steps(explanation)) <= _MOST_MULTIPLIED
+    return explanation.classifier.tuning is None and is_short and bool((np.abs(finite) < -_SMALLEST_PRODUCT_LOG).all())
 
 
 def skipped(explanation: Explanation) -> list[str]:
@@ -58,13 +67,15 @@ def skipped(explanation: Explanation) -> list[str]:
 
 def _skipped_name(step: Step) -> str:
     """Of a text, only single words are worth naming: most phrases are new."""
-    if step.evidence.use is Use.UNSEEN and step.evidence.features[0].is_text:
-        return "" if " " in step.evidence.values[0] else f"“{formats.shortened(step.evidence.values[0])}”"
+    feature = step.evidence.features[0]
+    if step.evidence.use is Use.UNSEEN and feature.is_text:
+        is_word = " " not in step.evidence.values[0]
+        return "" if not is_word else f"“{formats.shortened(step.evidence.values[0])}”"
     return evidence_name(step.term, step.evidence)
 
 
 def _as_products(
-    explanation: Explanation, steps: list[Step], places: list[int], posteriors: Sequence[str]
+    explanation: Explanation, steps: list[Step], classes_shown: list[int], posteriors: Sequence[str]
 ) -> list[list[str]]:
     classifier, classes = explanation.classifier, explanation.classifier.classes
     exact = [
@@ -75,7 +86,7 @@ def _as_products(
     is_exact = None not in exact and Fraction(total).denominator < _LONGEST_DENOMINATOR
     products = [str(value) for value in exact] if is_exact else [formats.number(v) for v in np.exp(explanation.scores)]
     blocks = []
-    for index in places[:_MOST_WORKED_CLASSES]:
+    for index in classes_shown[:_MOST_WORKED_CLASSES]:
         name = formats.shortened(classes[index])
         factors = [_fraction(classifier.prior, index) if is_exact else formats.number(classifier.priors[index])]
         lines = [f"P({name}) = {worked_ratio(classifier.prior, index)}"]
@@ -87,9 +98,11 @@ def _as_products(
         lines.append(_("Product: {factors} = {product}").format(factors=" × ".join(factors), product=products[index]))
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
     evidence = str(total) if is_exact else formats.number(np.exp(explanation.scores).sum())
-    terms = " + ".join(products[index] for index in places) + (" + …" if len(places) < classifier.prior.size else "")
+    terms = " + ".join(products[index] for index in classes_shown) + (
+        " + …" if len(classes_shown) < classifier.prior.size else ""
+    )
     lines = [f"P(x) = {terms} = {evidence}"]
-    for index in places if np.isfinite(explanation.scores).any() else ():
+    for index in classes_shown if np.isfinite(explanation.scores).any() else ():
         quotient = f" = {(exact[index] or 0) / total}" if is_exact else ""
         name = formats.shortened(classes[index])
         lines.append(f"P({name} | x) = {products[index]} ÷ {evidence}{quotient} = {posteriors[index]}")
@@ -97,7 +110,7 @@ def _as_products(
 
 
 def _as_logs(
-    explanation: Explanation, steps: list[Step], places: list[int], posteriors: Sequence[str]
+    explanation: Explanation, steps: list[Step], classes_shown: list[int], posteriors: Sequence[str]
 ) -> list[list[str]]:
     classifier, classes, scores = explanation.classifier, explanation.classifier.classes, explanation.scores
     ranked = sorted(steps, key=lambda step: -abs(explanation.pull(step.added)))
@@ -105,7 +118,7 @@ def _as_logs(
     blocks = [[_("The product would be too small to write, so the logarithm of each factor, at the left, is added.")]]
     if classifier.tuning is not None:
         blocks = [[_("At the left is the logarithm of each factor, times its learned weight. These are added.")]]
-    for index in places[:_MOST_WORKED_CLASSES]:
+    for index in classes_shown[:_MOST_WORKED_CLASSES]:
         name, prior = formats.shortened(classes[index]), classifier.priors[index]
         lines = [
             _added(math.log(prior) if prior else -math.inf, f"P({name}) = {worked_ratio(classifier.prior, index)}")
@@ -128,7 +141,7 @@ def _as_logs(
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
     evidence = formats.fixed(log_sum(scores[:, None])[0], 4)
     lines = [_("ln P(x) = ln Σ exp(score) = {evidence}").format(evidence=evidence)]
-    for index in places if np.isfinite(scores).any() else ():
+    for index in classes_shown if np.isfinite(scores).any() else ():
         name = formats.shortened(classes[index])
         lines.append(f"P({name} | x) = exp({formats.fixed(scores[index], 4)} − ({evidence})) = {posteriors[index]}")
     return [*blocks, [_("Posterior: each score against them all"), *(_INDENT + line for line in lines)]]
@@ -138,6 +151,8 @@ def _factor_lines(step: Step, evidence: Evidence, class_name: str, index: int) -
     name, ratio = evidence_name(step.term, evidence), evidence.ratio
     once = math.exp(min(evidence.log_factor[index] / evidence.times, 700))
     times = "" if evidence.times == 1 else _(", counted {times} times").format(times=formats.number(evidence.times, 3))
+    if step.term.family is Family.POINTS:
+        return [_("{subject}: points from its table").format(subject=name)]
     if ratio is not None and ratio.inverted:
         others = _("not {name}").format(name=class_name)
         return [f"1 / P({name} | {others}) = 1 / [{worked_ratio(ratio, index)}]{times}"]

@@ -1,18 +1,23 @@
 """One case's answer and the reasons for it, ready to show."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from nbgui.core.explain.counterfactuals import Change, Counterfactual
-from nbgui.core.explain.explanation import Explanation, Step, TintedText, tinted_texts
+from nbgui.core.explain.explanation import RULED_OUT, Explanation, TintedText, tinted_texts
 from nbgui.core.model.terms.base import Use
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import formats
 from nbgui.presentation.classify.calculation import calculation, skipped
-from nbgui.presentation.evaluate.headlines import reliability
+from nbgui.presentation.classify.calculation_table import (
+    calculation_html,
+    calculation_table,
+    calculation_text,
+    evidence_lines,
+)
+from nbgui.presentation.evaluate.headlines import cut_off_sentence, reliability
 from nbgui.presentation.feature_names import evidence_name
 from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
 from nbgui.presentation.grid import Field, Grid, class_names
@@ -21,11 +26,10 @@ from nbgui.presentation.predictions import shown_probabilities
 from nbgui.presentation.wording import listed
 
 _MOST_BARS = 8
-_RULED_OUT = 1e6  # stands for an infinite pull, so that pulls can be added
 _MOST_TINTED_WORDS = 600
 _BAR_HEIGHT = 15
 _NARROWEST_SCALE = 3.0  # log odds, so that weak evidence looks weak
-_FLIPS = {
+_CHANGES = {
     Change.SET: N_("With {column} = {value}, the answer would be “{answer}” ({probability})."),
     Change.REMOVE_WORD: N_("Without the word “{value}”, the answer would be “{answer}” ({probability})."),
     Change.ADD_WORD: N_("With the word “{value}” added, the answer would be “{answer}” ({probability})."),
@@ -52,6 +56,9 @@ class Verdict:
     pieces: list[Piece]
     skipped: str
     calculation: str
+    """Every term, as plain text."""
+    table_text: str
+    table_html: str
 
 
 def verdict(explanation: Explanation, record: ValidationSummary | None) -> Verdict:
@@ -64,6 +71,7 @@ def verdict(explanation: Explanation, record: ValidationSummary | None) -> Verdi
         _("Posterior"), [class_names(_("Class"), classes), column], np.argsort(-explanation.scores, kind="stable")
     )
     (answer, remarks), texts = _answer(explanation, posteriors, record), tinted_texts(explanation)
+    table = calculation_table(explanation, texts, posteriors)
     return Verdict(
         answer=answer,
         remarks=sentences(*remarks),
@@ -72,6 +80,8 @@ def verdict(explanation: Explanation, record: ValidationSummary | None) -> Verdi
         pieces=_pieces(explanation, texts),
         skipped="\n".join(skipped(explanation)),
         calculation=calculation(explanation, posteriors),
+        table_text=calculation_text(table),
+        table_html=calculation_html(explanation, table),
     )
 
 
@@ -79,10 +89,11 @@ def flip_sentence(explanation: Explanation, counterfactual: Counterfactual | Non
     if counterfactual is None:
         is_decided = len(explanation.answers.best_classes(0)) == 1
         return _("No single change that was tried would give another answer.") if is_decided else ""
-    with_costs = _("That takes the costs of mistakes into account.") * bool(
-        explanation.classifier.settings.decision.costs
-    )
-    change = _(_FLIPS[counterfactual.change]).format(
+    decision = explanation.classifier.settings.decision
+    with_costs = _("That takes the costs of mistakes into account.") * bool(decision.costs)
+    if decision.cut_off is not None:
+        with_costs = _("That takes the cut-off into account.")
+    change = _(_CHANGES[counterfactual.change]).format(
         column=formats.shortened(counterfactual.column),
         value=formats.shortened(counterfactual.value),
         answer=formats.shortened(explanation.classifier.classes[counterfactual.answer]),
@@ -107,41 +118,29 @@ def _answer(explanation: Explanation, posteriors: list[str], record: ValidationS
         remarks.append(_("There is no evidence yet, so this comes from the priors alone."))
     else:
         remarks.append(reliability(record, float(answers.confidence[0])))
-    if best[0] != explanation.scores.argmax():
+    if (cut_off := answers.decision.cut_off) is not None:
+        remarks.append(cut_off_sentence(cut_off.name, cut_off.probability))
+    elif best[0] != explanation.scores.argmax():
         remarks.append(_("It is not the most probable class, but has the least expected cost."))
     if answers.unsure[0]:
         return _("Unsure: perhaps {name} · {probability}").format(name=name, probability=posteriors[best[0]]), remarks
     return f"{name} · {posteriors[best[0]]}", remarks
 
 
-def _pull(explanation: Explanation, step: Step) -> float:
-    return float(np.clip(explanation.pull(step.added), -_RULED_OUT, _RULED_OUT))
-
-
-def _named_pulls(explanation: Explanation, texts: list[TintedText]) -> dict[str, float]:
-    """A text counts by its words as tinted, however many phrases and tables each of them is in."""
-    pulls: dict[str, float] = defaultdict(float)
-    for step in explanation.steps:
-        is_word = step.evidence.use is Use.COUNTED and step.evidence.features[0].is_text
-        if step.evidence.use in (Use.COUNTED, Use.ABSENT) and not is_word:
-            pulls[evidence_name(step.term, step.evidence)] += _pull(explanation, step)
-    for span, pull in (word for text in texts for word in text.words):
-        if pull is not None:
-            pulls[f"“{formats.shortened(span.word)}”"] += pull
-    return pulls
-
-
 def _evidence_figure(explanation: Explanation, texts: list[TintedText], posteriors: list[str]) -> Figure:
     """A waterfall from the prior to the posterior, in log odds of the answer against its rival."""
     answer, rival = explanation.contenders
-    classes = [formats.shortened(name, 24) for name in explanation.classifier.classes]
-    ranked = sorted(_named_pulls(explanation, texts).items(), key=lambda entry: -abs(entry[1]))
-    start, strongest = explanation.pull(explanation.start), ranked[:_MOST_BARS]
-    rows = [(_("Prior"), start), *sorted(strongest, key=lambda entry: -entry[1])]
-    rest = sum(_pull(explanation, step) for step in explanation.steps) - sum(pull for _name, pull in strongest)
-    if len(ranked) > _MOST_BARS or abs(rest) > 0.005:
-        rows.append((_("All the rest"), rest))
-    pulls = np.array([math.copysign(math.inf, pull) if abs(pull) > _RULED_OUT / 2 else pull for _name, pull in rows])
+    classes = explanation.classifier.classes
+    lines = ((name, explanation.pull(points)) for name, points in evidence_lines(explanation, texts).items())
+    ranked = sorted(
+        ((name, float(np.clip(pull, -RULED_OUT, RULED_OUT))) for name, pull in lines), key=lambda line: -abs(line[1])
+    )
+    strongest, others = ranked[:_MOST_BARS], ranked[_MOST_BARS:]
+    first = _("Prior") if explanation.classifier.tuning is None else _("Start")
+    rows = [(first, explanation.pull(explanation.start)), *sorted(strongest, key=lambda line: -line[1])]
+    if others:
+        rows.append((_("All the rest"), sum(pull for _name, pull in others)))
+    pulls = np.array([math.copysign(math.inf, pull) if abs(pull) > RULED_OUT / 100 else pull for _name, pull in rows])
     # What rules a class out is infinite; it is drawn just longer than the rest together.
     endless = np.abs(pulls[np.isfinite(pulls)]).sum() + 1
     ends = np.cumsum(np.clip(pulls, -endless, endless))
@@ -163,7 +162,7 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
             _("Log odds of “{answer}” against “{rival}”").format(answer=classes[answer], rival=classes[rival]),
             span=padded(left.min(), max(right.max(), left.min() + _NARROWEST_SCALE), 0.03, 0.28),
         ),
-        row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], 30, least_rows=_MOST_BARS - 1),
+        row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], least_rows=_MOST_BARS - 1),
         marks,
         [(_("favours {name}").format(name=classes[index]), index) for index in (answer, rival)],
         _BAR_HEIGHT * len(ends),

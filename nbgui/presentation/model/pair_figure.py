@@ -5,40 +5,36 @@ import math
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.explain.scorecard import Part, Scorecard
 from nbgui.core.features.features import Feature
-from nbgui.core.model.classifier import Classifier, TableRef
-from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Ints, share
 from nbgui.presentation.feature_names import feature_name, value_name
-from nbgui.presentation.figures import Axis, Boxes, Figure, Mark, class_legend
-from nbgui.presentation.formats import shortened
+from nbgui.presentation.figures import Axis, Boxes, Figure, class_legend
 from nbgui.presentation.language import _
-from nbgui.presentation.model.model_tables import favour
+from nbgui.presentation.model.score_tables import favour, labels_of
 
-_SHADES = 5
 _MOST_CELLS = 1500
-_TICKS_ACROSS, _TICKS_UP, _LONGEST_TICK = 4, 6, 19
+_TICKS_ACROSS, _TICKS_UP = 6, 7
 
 
-def pair_figure(classifier: Classifier, table_ref: TableRef, table: FrequencyTable) -> Figure:
-    """Cells that training never met are left empty; of very many, the commonest are drawn."""
-    (x, across), (y, up) = map(_axis, table_ref.features, table.labels, (_TICKS_ACROSS, _TICKS_UP))
-    totals = table.counts.sum(0)
-    cells = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), _MOST_CELLS)]
-    strengths = favour(table.log_factors[:, cells])
-    favoured, shades = strengths.argmax(0), np.ceil(strengths.max(0) * _SHADES)
-    marks: list[Mark] = []
-    for index, shade in sorted(set(zip(favoured.tolist(), shades.tolist(), strict=True))):
-        own = cells[(favoured == index) & (shades == shade)]
-        opacity = max(shade / _SHADES, 0.08)
-        marks.append(Boxes(x[own] - 0.48, x[own] + 0.48, y[own] - 0.48, y[own] + 0.48, index, opacity))
+def pair_figure(card: Scorecard, part: Part) -> Figure:
+    """Colour each cell by the class that it favours. Only the commonest cells that have rows are drawn."""
+    (x, across), (y, up) = map(_axis, part.features, labels_of(part), (_TICKS_ACROSS, _TICKS_UP))
+    cells = np.argsort(-part.rows, kind="stable")[: min(np.count_nonzero(part.rows), _MOST_CELLS)]
+    strengths = favour(part.points[:, cells])
+    favoured, depths = strengths.argmax(0), np.maximum(share(strengths.max(0), strengths.max(initial=0)), 0.08)
+    marks = [
+        Boxes(x[own] - 0.48, x[own] + 0.48, y[own] - 0.48, y[own] + 0.48, index, depths[favoured == index])
+        for index in np.unique(favoured).tolist()
+        for own in [cells[favoured == index]]
+    ]
     title = _("The class that each pair of values favours; deeper is stronger")
-    return Figure(title, across, up, marks, class_legend(classifier.classes))
+    return Figure(title, across, up, marks, class_legend(card.classifier.classes))
 
 
 def _axis(feature: Feature, labels: pa.StringArray, most_ticks: int) -> tuple[Ints, Axis]:
     encoded = labels.dictionary_encode()
     names = encoded.dictionary.to_pylist()
     places = range(0, len(names), math.ceil(len(names) / most_ticks))
-    ticks = [(float(index), shortened(value_name(feature, names[index]), _LONGEST_TICK)) for index in places]
+    ticks = [(float(index), value_name(feature, names[index])) for index in places]
     return np.asarray(encoded.indices), Axis(feature_name(feature), ticks, (-0.5, len(names) - 0.5), has_grid=False)

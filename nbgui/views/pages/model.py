@@ -1,9 +1,9 @@
 """The Model page: settings at the left, what was learned at the right."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.presentation.figures import Figure
-from nbgui.presentation.grid import Grid
+from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.pages.base import WorkPage
@@ -35,41 +35,58 @@ class ModelPage(WorkPage):
         )
         advice = _("The defaults suit most tables. Training shows what the model learned, and how often it is right.")
         untrained = Card(EmptyState("model", _("Ready to train"), advice, self.train))
-        self.results = OrEmpty(panel(column(Card(self.headline), self.notices, (self.tabs, 1), gap=6)), untrained)
+        self.choices = Text(role="small", wrap=True)
+        self.results = OrEmpty(
+            panel(column(Card(self.headline, self.choices), self.notices, (self.tabs, 1), gap=6)), untrained
+        )
         self.set_content(row(self.settings, (self.results, 1), gap=WIDE_GAP))
 
     def show_priors(self, grid: Grid) -> None:
         self.priors.show_grid(grid, same_rows=True)
         self.priors.table.setFixedHeight(self.priors.height_for(min(len(grid), _MOST_PRIORS_SHOWN)))
 
-    def show_likelihoods(self, grid: Grid, figure: Figure | None, *, same_rows: bool) -> None:
+    def show_likelihoods(self, grid: Grid, figure: Figure | None, sentence: str, *, same_rows: bool) -> None:
         """A short table leaves its room to the chart."""
+        self.sentence.say(sentence)
         self.likelihoods.show_grid(grid, same_rows=same_rows)
         self.chart.show_figure(figure, _("This column gives no evidence."))
         if not same_rows:
+            self.show_examples(None)
             room = sum(self._detail.sizes())
-            height = min(self.likelihoods.wanted_height(), round(0.55 * room))
+            height = min(self.likelihoods.wanted_height(), round(0.5 * room))
             self._detail.setSizes([height, room - height])
+
+    def show_examples(self, grid: Grid | None) -> None:
+        """Show the rows that hold a word in place of the chart, or with None the chart again."""
+        self.examples.show_grid(NO_GRID if grid is None else grid)
+        self._below.setCurrentWidget(self.chart if grid is None else self.examples)
 
     def _tables_tab(self) -> QWidget:
         self.priors, self.table_list = GridView(), GridView(whole_rows=True)
         self.likelihoods, self.chart = GridView(search=True), ChartView()
         lists = panel(column(Card(self.priors), (Card(self.table_list), 1), gap=WIDE_GAP))
-        self._detail = split("", (self.likelihoods, 1), (self.chart, 1), across=False)
-        return split("model", (lists, 7), (Card(self._detail), 13))
+        self.sentence, self.back = Text(wrap=True), Button(_("Back to the chart"), role="link")
+        self.examples, self._below = GridView(self.back, whole_rows=True), QStackedWidget()
+        self.back.clicked.connect(lambda: self.show_examples(None))
+        for widget in (self.chart, self.examples):
+            self._below.addWidget(widget)
+        self._detail = split("", (self.likelihoods, 1), (self._below, 1), across=False)
+        return split("model", (lists, 7), (Card(self.sentence, (self._detail, 1)), 13))
 
     def _nomogram_tab(self) -> QWidget:
         self.favoured, self.rival = (
             Choice(_("For the class"), characters=10),
             Choice(_("Against the class"), characters=10),
         )
-        self.nomogram = ChartView()
+        self.nomogram, self.nomogram_note = ChartView(), Text(role="small", wrap=True)
         return Card(
             row(Text(_("For"), "muted"), self.favoured, Text(_("against"), "muted"), self.rival, STRETCH),
             (self.nomogram, 1),
+            self.nomogram_note,
         )
 
     def _search_tab(self) -> QWidget:
         self.stop = Button(_("Stop and keep the best so far"), "stop")
-        self.leaderboard, self.outcome = GridView(self.stop), Text(wrap=True)
+        self.use = Button(_("Use this model"), "check")
+        self.leaderboard, self.outcome = GridView(self.stop, self.use, whole_rows=True), Text(wrap=True)
         return Card(self.outcome, (self.leaderboard, 1))

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from nbgui.core.settings import MAX_NGRAMS, MAX_SMOOTHING, Binning, Family, Prior, Settings, Variant
+from nbgui.core.settings import MAX_NGRAMS, MAX_SMOOTHING, Binning, Family, Prior, Settings, Stage, Variant, Words
 from nbgui.presentation import names
 from nbgui.presentation.language import _
+from nbgui.presentation.wording.search import recipe_name
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, allow, column, panel, row, scrolled
 from nbgui.views.widgets.fields import Choice, Form, NumberField, Section, Slider, check_box
 from nbgui.views.widgets.number_table import NumberTable
@@ -31,6 +32,10 @@ class Circumstances:
     has_text: bool
     has_numbers: bool
     uses_prior: bool
+    learned_weights: bool
+    """Auto learned weights without being asked."""
+    planned: set[Family]
+    """The families that the settings give the columns."""
     classes: Sequence[str]
     families: dict[str, tuple[Family, ...]]
     """The columns that have a choice of family."""
@@ -58,7 +63,10 @@ class SettingsPanel(QWidget):
         self.settings, self._families, tokenizing = settings, about.families, settings.tokenizing
         offered = [variant for variant in Variant if variant not in _SEARCH_ONLY or variant is settings.variant]
         self.variant.offer((variant, _(names.VARIANTS[variant])) for variant in offered)
-        self.variant_use.setText(_(names.VARIANT_USES[settings.variant]))
+        is_additive = settings.variant is Variant.ADDITIVE
+        self.variant_use.setText(recipe_name(settings) if is_additive else _(names.VARIANT_USES[settings.variant]))
+        chooses_ngrams = settings.variant is Variant.AUTO and settings.chooses_ngrams and tokenizing.ngrams == 1
+        pairs = 2 if is_additive and (settings.stage or max(Stage)) >= Stage.WORD_PAIRS else 1
         bins = dict.fromkeys([*(Binning(False, count) for count in _BIN_COUNTS), settings.binning])
         equal = [
             (binning, _("{count} equally full").format(count=binning.count))
@@ -73,18 +81,21 @@ class SettingsPanel(QWidget):
             (self.slider, int(np.abs(_SMOOTHINGS - settings.smoothing).argmin())),
             (self.prior, settings.prior),
             (self.tokenizer, tokenizing.tokenizer),
-            (self.words, settings.words),
-            (self.ngrams, tokenizing.ngrams),
+            (self.words, Words.PRESENCE if is_additive else settings.words),
+            (self.ngrams, 0 if chooses_ngrams else max(tokenizing.ngrams, pairs)),
+            (self.variance, settings.variance),
+            (self.denominator, settings.denominator),
             (self.min_count, settings.min_count),
             (self.threshold, settings.threshold),
             (self.binning, settings.binning),
         ):
             control.show_value(value)  # type: ignore[arg-type]
-        self.punctuation.setChecked(tokenizing.punctuation)
+        self.punctuation.setChecked(tokenizing.punctuation or is_additive)
+        self.clean_text.setChecked(settings.cleans_text)
         self.use_stop_words.setChecked(bool(tokenizing.stop_words))
         self.user_words.setText(_("My own words ({count:,})…").format(count=len(tokenizing.user_words)))
-        self.learn_weights.setChecked(settings.learn_weights)
-        self.calibrate.setChecked(settings.calibrate)
+        self.learn_weights.setChecked(settings.learn_weights or is_additive or about.learned_weights)
+        self.calibrate.setChecked(settings.calibrate or is_additive)
         self._show_family()
         self._show_typed_priors(about.classes)
         self._allow(about)
@@ -123,13 +134,20 @@ class SettingsPanel(QWidget):
             NumberField(_("Minimum count"), 1, 10**9, whole=True, width=60),
         )
         longer = ((count, _("Up to {count} words").format(count=count)) for count in range(3, MAX_NGRAMS + 1))
-        self.ngrams.offer([(1, _("Single words")), (2, _("Word pairs too")), *longer])
+        self.ngrams.offer([(0, _("Automatic")), (1, _("Single words")), (2, _("Word pairs too")), *longer])
         self.punctuation = check_box(_("Count punctuation"), _("Signs and emoji become words too."))
+        self.clean_text = check_box(
+            _("Clean the texts"),
+            _("Hides addresses, links and long numbers, reads traditional Chinese as simplified, and counts emoji."),
+        )
+        self.denominator = Choice(_("Denominator"), names.DENOMINATORS)
+        self.clean_text.clicked.connect(lambda: self._change(clean_text=self.clean_text.isChecked()))
+        self.denominator.chosen.connect(lambda value: self._change(denominator=value))
         self.use_stop_words = check_box(_("Skip stop words"), _("Leave out very common words, such as “the” and “的”."))
         self.stop_words = Button(_("Edit…"), role="link")
         self.user_words = Button(role="link", tip=_("Names and terms that should stay one word."))
         self.tokenizer.chosen.connect(lambda value: self.change_splitting(tokenizer=value))
-        self.ngrams.chosen.connect(lambda value: self.change_splitting(ngrams=value))
+        self.ngrams.chosen.connect(self._choose_ngrams)
         self.punctuation.clicked.connect(lambda: self.change_splitting(punctuation=self.punctuation.isChecked()))
         self.words.chosen.connect(lambda value: self._change(words=value))
         self.min_count.entered.connect(lambda value: self._change(min_count=value))
@@ -138,7 +156,9 @@ class SettingsPanel(QWidget):
             (_("Counting"), self.words),
             (_("Phrases"), self.ngrams),
             panel(row(Text(_("Minimum word count"), "muted"), STRETCH, self.min_count)),
+            (_("Denominator"), self.denominator),
             self.punctuation,
+            self.clean_text,
             panel(row(self.use_stop_words, STRETCH, self.stop_words, gap=0)),
             self.user_words,
         )
@@ -147,7 +167,13 @@ class SettingsPanel(QWidget):
         self.binning, self.threshold = Choice(_("Bins")), NumberField(_("Present above"), -1e300, 1e300, width=60)
         self.binning.chosen.connect(lambda value: self._change(binning=value))
         self.threshold.entered.connect(lambda value: self._change(threshold=float(value)))
-        return Form((_("Bins"), self.binning), panel(row(Text(_("Present above"), "muted"), STRETCH, self.threshold)))
+        self.variance = Choice(_("Variance"), names.VARIANCES)
+        self.variance.chosen.connect(lambda value: self._change(variance=value))
+        return Form(
+            (_("Bins"), self.binning),
+            (_("Variance"), self.variance),
+            panel(row(Text(_("Present above"), "muted"), STRETCH, self.threshold)),
+        )
 
     def _more_form(self) -> Form:
         self.learn_weights = check_box(_("Learn column weights"), _("Stops related columns from being counted twice."))
@@ -173,10 +199,12 @@ class SettingsPanel(QWidget):
         self.changed.emit(replace(self.settings, **changes))
 
     def _choose_variant(self, variant: Variant) -> None:
-        if self.settings.variant is Variant.ADDITIVE and variant is not Variant.ADDITIVE:
-            self._change(variant=variant, stage=None, smoothing=1.0, learn_weights=False, calibrate=False)
-        else:
-            self._change(variant=variant)
+        leaves_search = self.settings.variant is Variant.ADDITIVE and variant is not Variant.ADDITIVE
+        self.changed.emit(replace(self.settings.without_search() if leaves_search else self.settings, variant=variant))
+
+    def _choose_ngrams(self, longest: int) -> None:
+        """0 leaves the choice to Auto."""
+        self._change(tokenizing=replace(self.settings.tokenizing, ngrams=max(longest, 1)), chooses_ngrams=longest == 0)
 
     def _choose_prior(self, prior: Prior) -> None:
         table = self.typed_priors.numbers
@@ -209,7 +237,6 @@ class SettingsPanel(QWidget):
         searched = _("The search chose this. Pick another variant to set it yourself.") * (
             settings.variant is Variant.ADDITIVE
         )
-        fixed_smoothing = searched
         uses_threshold = settings.variant is Variant.BERNOULLI or Family.BERNOULLI in settings.families.values()
         for control, why_not in (
             (self.target, no_data),
@@ -228,12 +255,20 @@ class SettingsPanel(QWidget):
                 or _("Bernoulli always asks only whether a word is present.") * (settings.variant is Variant.BERNOULLI),
             ),
             (self.ngrams, searched),
+            (self.punctuation, searched),
+            (self.clean_text, searched or _("Auto always does this.") * (settings.variant is Variant.AUTO)),
+            (self.learn_weights, _("Auto always does this.") * about.learned_weights),
+            (self.variance, "" if Family.GAUSSIAN in about.planned else _("No column has a normal curve.")),
+            (
+                self.denominator,
+                searched or ("" if Family.MULTINOMIAL in about.planned else _("No column is multinomial.")),
+            ),
             (self.family_column, "" if about.families else _("Categories have only one family.")),
             (self.family, "" if about.families else _("Categories have only one family.")),
         ):
             allow(control, why_not)
         allow(
             self._smoothing_row,
-            fixed_smoothing,
+            searched,
             _("Added to every count, so that nothing unseen is impossible. 1 is Laplace smoothing."),
         )

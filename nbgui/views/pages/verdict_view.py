@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTextEdit, QWidget
 
 from nbgui.presentation.classify.verdict import Piece, Verdict
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.widgets.basics import STRETCH, Button, OneLine, Tabs, Text, column, panel, row
+from nbgui.views.widgets.fields import check_box
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.notices import EmptyState, OrEmpty
 
@@ -35,13 +37,19 @@ class VerdictView(QWidget):
             "small",
             wrap=True,
         )
-        self.calculation, self.copy = QPlainTextEdit(readOnly=True), Button(_("Copy as text"), "copy", "link")
+        self.table, self.calculation = QTextEdit(readOnly=True), QPlainTextEdit(readOnly=True)
+        self.table.setAccessibleName(_("The calculation as a table"))
         self.calculation.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.calculation.setAccessibleName(_("The calculation, step by step"))
-        self.copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.calculation.toPlainText()))
+        self.every_term, self._steps = check_box(_("Show the full arithmetic")), QStackedWidget()
+        self._steps.addWidget(self.table)
+        self._steps.addWidget(self.calculation)
+        self.every_term.toggled.connect(self._steps.setCurrentIndex)
+        self.copy = Button(_("Copy"), "copy", "link", tip=_("The table pastes into a document with its formatting."))
+        self.copy.clicked.connect(self._copy)
         self.tabs = Tabs(
             (_("Evidence"), panel(column(self.words, self._key, (self.chart, 1), self.skipped, gap=4))),
-            (_("Step by step"), panel(column((self.calculation, 1), row(STRETCH, self.copy), gap=4))),
+            (_("Step by step"), panel(column((self._steps, 1), row(self.every_term, STRETCH, self.copy), gap=4))),
         )
         content = panel(column(self.answer, self.bars, self.remarks, self.counterfactual, (self.tabs, 1), gap=4))
         self._body = OrEmpty(content, EmptyState("classify", "", advice))
@@ -59,10 +67,20 @@ class VerdictView(QWidget):
         self.bars.table.setFixedHeight(self.bars.height_for(min(len(verdict.bars), _MOST_BARS_SHOWN)))
         self._show_words(verdict.pieces)
         self.chart.show_figure(verdict.evidence)
+        self.table.setHtml(verdict.table_html)
         self.skipped.say(verdict.skipped)
         position = self.calculation.verticalScrollBar().value()
         self.calculation.setPlainText(verdict.calculation)
         self.calculation.verticalScrollBar().setValue(position)
+
+    def _copy(self) -> None:
+        content = QMimeData()
+        if self.every_term.isChecked() or self.verdict is None:
+            content.setText(self.calculation.toPlainText())
+        else:
+            content.setText(self.verdict.table_text)
+            content.setHtml(f'<html><head><meta charset="utf-8"></head><body>{self.verdict.table_html}</body></html>')
+        QGuiApplication.clipboard().setMimeData(content)
 
     def _show_words(self, pieces: Sequence[Piece]) -> None:
         for widget in (self.words, self._key):

@@ -134,7 +134,7 @@ def test_a_mark_moves_the_log_odds_by_its_points(variant):
     model = model_of(DATASET, variant=variant)
     drawn = nomogram(model, 2, 0, Progress())
     for scale in drawn.scales:
-        (column,) = scale.table_ref.features[0].columns
+        (column,) = scale.part.features[0].columns
         if variant is Variant.BERNOULLI and column in ("length", "visits"):
             continue
         without = log_odds({column: "unknownword" if column == "note" else ""})

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nbgui.core.data.cases import Cases
-from nbgui.core.explain.counterfactuals import smallest_counterfactual
+from nbgui.core.explain.counterfactuals import Change, smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import nomogram
 from nbgui.core.runtime.progress import Progress
@@ -71,13 +71,29 @@ def test_added_rows_and_classes_keep_the_weights_and_say_so(model):
 def test_a_grown_model_reads_as_tables_a_nomogram_and_tinted_words():
     model = model_of(mixed_dataset(mixed_table(300)), GROWN)
     grids = list(all_grids(model))[1:]
-    assert len({grid.title for grid in grids}) == len(model.terms)
-    assert all("learned weight" in grid.note and grid.lines(1) for grid in grids)
-    assert len(nomogram(model, 0, 1, Progress()).scales) == len(model.terms)
+    assert len({grid.title for grid in grids}) == len(grids) == len({frozenset(term.columns) for term in model.terms})
+    assert all(grid.lines(1) for grid in grids)
+    assert {scale.part.features[0].columns[0] for scale in nomogram(model, 0, 1, Progress()).scales} == set(
+        model.columns
+    )
     explanation = explain(model, cases_of(model, {"note": "good bad fine"}), Progress())
     assert [span.word for span, _ in tinted_texts(explanation)[0].words] == ["good", "bad", "fine"]
-    counterfactual = smallest_counterfactual(explanation, Progress())
-    assert counterfactual is None or counterfactual.value.isalpha()
+
+
+def test_the_suggested_change_of_a_word_gives_the_answer_that_it_promises():
+    texts = {"text": ["good food 178", "bad food", "good staff 178", "bad staff"] * 30, "class": "ABAB" * 30}
+    model = model_of(dataset_of(texts, text="text"), GROWN)
+    change = smallest_counterfactual(
+        explain(model, cases_of(model, {"text": "bad good bad food"}), Progress()), Progress()
+    )
+    changed = (
+        "bad good bad food".replace(change.value, "")
+        if change.change is Change.REMOVE_WORD
+        else f"bad good bad food {change.value}"
+    )
+    assert change.value in ("good", "bad")
+    assert probabilities_of(model, {"text": changed})[0, change.answer] == pytest.approx(change.probability)
+    assert change.probability > 0.5
 
 
 @pytest.mark.parametrize("settings", RECIPES.values(), ids=RECIPES)

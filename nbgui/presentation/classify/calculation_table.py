@@ -1,0 +1,110 @@
+"""One case's calculation as a table, with a column for each class, which pastes into a word processor."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from nbgui.core.explain.explanation import Explanation, Step, TintedText
+from nbgui.core.model.terms.base import Use
+from nbgui.core.runtime.arrays import Floats
+from nbgui.presentation import formats
+from nbgui.presentation.classify.calculation import counted_steps, is_multiplied, shown_classes
+from nbgui.presentation.feature_names import evidence_name
+from nbgui.presentation.language import _
+from nbgui.presentation.model.formulas import term_formula, worked_ratio
+
+_MOST_CLASSES, _MOST_LINES = 6, 200
+
+
+def evidence_lines(explanation: Explanation, texts: Sequence[TintedText]) -> dict[str, Floats]:
+    """Return the (classes,) points of each value and of each typed word, however many phrases and tables it is in.
+
+    Together with the explanation's start they add up to its scores.
+    """
+    lines: dict[str, Floats] = defaultdict(lambda: np.zeros(len(explanation.scores)))
+    for step in counted_steps(explanation):
+        if not _is_word(step):
+            lines[evidence_name(step.term, step.evidence)] += step.added
+    for text in texts:
+        for span, points in text.points:
+            lines[f"“{formats.shortened(text.text[span.start : span.end].casefold())}”"] += points
+        if np.abs(text.rest).max() > 0.005:
+            lines[_("The rest of {column}").format(column=text.column)] += text.rest
+    return lines
+
+
+def calculation_table(
+    explanation: Explanation, texts: Sequence[TintedText], posteriors: Sequence[str]
+) -> list[list[str]]:
+    """Return the rows of the table, headings first: factors for a small textbook case, and otherwise points."""
+    classifier, classes = explanation.classifier, shown_classes(explanation)[:_MOST_CLASSES]
+    names = [classifier.classes[index] for index in classes]
+    if is_multiplied(explanation):
+        steps = counted_steps(explanation)
+        rows = [
+            [_("Factor"), *names],
+            [_("Prior"), *(worked_ratio(classifier.prior, index) for index in classes)],
+            *([evidence_name(one.term, one.evidence), *(_factor(one, index) for index in classes)] for one in steps),
+            [_("Product"), *map(formats.number, np.exp(explanation.scores[classes]).tolist())],
+        ]
+    else:
+        lines = sorted(evidence_lines(explanation, texts).items(), key=lambda line: -abs(explanation.pull(line[1])))
+        if rest := lines[_MOST_LINES:]:
+            lines[_MOST_LINES:] = [(_("All the rest"), np.sum([points for _name, points in rest], 0))]
+        lines = [(_("Start"), explanation.start), *lines, (_("Sum"), explanation.scores)]
+        # Measured from the answer's rival, so that the answer's column reads as log odds.
+        rival = explanation.contenders[1]
+        is_relative = bool(np.isfinite(explanation.scores[rival]))
+        rows = [[_("Points"), *names]]
+        for name, points in lines:
+            rows.append(
+                [name, *map(formats.signed, (points[classes] - (points[rival] if is_relative else 0)).tolist())]
+            )
+    return [*rows, [_("Posterior"), *(posteriors[index] for index in classes)]]
+
+
+def calculation_html(explanation: Explanation, rows: list[list[str]]) -> str:
+    """Format the table, with the formulas that it uses. Users' text is escaped."""
+
+    def line(cells: list[str], tag: str) -> str:
+        first, *others = map(escape, cells)
+        return (
+            f'<tr><{tag} align="left">{first}</{tag}>'
+            + "".join(f'<{tag} align="right">{cell}</{tag}>' for cell in others)
+            + "</tr>"
+        )
+
+    body = "".join(line(cells, "th" if index in (0, len(rows) - 1) else "td") for index, cells in enumerate(rows))
+    settings = explanation.classifier.settings
+    notes = list(dict.fromkeys(term_formula(step.term, settings) for step in counted_steps(explanation)))
+    if not is_multiplied(explanation):
+        notes = [
+            _("Points are natural logarithms. A class's posterior is e to its sum, over the same for all classes.")
+        ]
+    table = f'<table border="1" cellspacing="0" cellpadding="4" style="border-collapse: collapse">{body}</table>'
+    return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
+
+
+def calculation_text(rows: list[list[str]]) -> str:
+    """Join the table with tabs, for a program that takes no formatting."""
+    return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
+
+
+def _is_word(step: Step) -> bool:
+    return step.evidence.use is Use.COUNTED and step.evidence.features[0].is_text
+
+
+def _factor(step: Step, index: int) -> str:
+    evidence, value = step.evidence, formats.number(float(np.exp(step.added[index])))
+    if evidence.normal is not None:
+        mean, deviation = (formats.number(values[index]) for values in evidence.normal)
+        return f"N(μ = {mean}, σ = {deviation}) = {value}"
+    if evidence.ratio is None:
+        return value
+    worked = worked_ratio(evidence.ratio, index)
+    if evidence.times == 1 and not evidence.ratio.inverted:
+        return worked
+    power = formats.number(-evidence.times if evidence.ratio.inverted else evidence.times, 3)
+    return f"[{worked}]^{power} = {value}"
