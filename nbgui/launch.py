@@ -16,9 +16,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         multiprocessing.freeze_support()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _prepare_streams()
-    if not words or (len(words) == 1 and words[0] not in COMMANDS and _names_a_file(words[0])):
+    if not words or (words[0] not in COMMANDS and all(map(_names_a_file, words))):
         from nbgui.app import run_window
 
+        # Of several files dropped on the program's icon, the first opens, as when they are dropped on the window.
         return run_window(Path(words[0]) if words else None)
     options = parser().parse_args(words)
     options.flags = {word.partition("=")[0] for word in words if word.startswith("--")}

@@ -1,5 +1,11 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
+
+from nbgui.launch import main
 
 FIRST_PAINT = """
 import sys
@@ -14,14 +20,21 @@ Studio(start_application(), Path(sys.argv[1])).shut_down()
 """
 
 
+def run_python(script, *arguments, **options):
+    command = [sys.executable, "-c", script, *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=600, **options)
+
+
 def test_the_window_appears_before_the_large_libraries_load(tmp_path):
-    done = subprocess.run([sys.executable, "-c", FIRST_PAINT, tmp_path], capture_output=True, text=True, timeout=120)
+    done = run_python(FIRST_PAINT, tmp_path)
     assert (done.returncode, done.stdout.strip()) == (0, "[]"), done.stderr
 
 
 def test_the_self_test_passes(tmp_path):
-    command = [sys.executable, "-c", "import sys, nbgui.launch; sys.exit(nbgui.launch.main(['self-test']))"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=tmp_path)
+    # On Windows, the offscreen platform finds no Chinese font.
+    environment = os.environ | ({"QT_QPA_PLATFORM": "windows"} if sys.platform == "win32" else {})
+    script = "import sys, nbgui.launch; sys.exit(nbgui.launch.main(['self-test']))"
+    done = run_python(script, cwd=tmp_path, env=environment)
     assert done.returncode == 0 and "self-test passed" in done.stdout, done.stderr
 
 
@@ -34,5 +47,19 @@ before = set(sys.modules)
 _load_libraries(None)
 print([name for name in set(sys.modules) - before if name.startswith(("PySide6", "pyqtgraph", "nbgui.views"))])
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    done = run_python(script)
     assert done.stdout.strip() == "[]", done.stderr
+
+
+def test_of_several_files_the_first_opens(monkeypatch):
+    opened = []
+    monkeypatch.setattr("nbgui.app.run_window", opened.append)
+    main(["first.csv", "second.nbmodel"])
+    assert opened == [Path("first.csv")]
+
+
+@pytest.mark.parametrize("words", [["trian", "data.csv"], ["data.csv", "--json"]])
+def test_a_mistyped_command_gets_the_usage(words, capsys):
+    with pytest.raises(SystemExit):
+        main(words)
+    assert "usage:" in capsys.readouterr().err
