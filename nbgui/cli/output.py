@@ -20,7 +20,8 @@ def print_line(text: str = "") -> None:
 
 
 def print_json(content: object) -> None:
-    print(json.dumps(msgspec.to_builtins(content), ensure_ascii=False, indent=2))
+    # PowerShell decodes what is piped to it with the console's code page, which only ASCII survives.
+    print(json.dumps(msgspec.to_builtins(content), ensure_ascii=sys.platform == "win32", indent=2))
 
 
 def print_notices(notices: Iterable[Notice]) -> None:

@@ -1,5 +1,6 @@
 """Runs a command, and turns its failures into messages and exit codes."""
 
+import errno
 import gc
 import os
 import sys
@@ -13,6 +14,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import system_language, use_language
 
 _REFUSED, _INTERRUPTED = 2, 130
+_CLOSED_PIPE = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 
 def run_command(options: Namespace) -> int:
@@ -33,7 +35,7 @@ def run_command(options: Namespace) -> int:
         return _INTERRUPTED
     except OSError as error:  # only printing raises one; the engine refuses instead
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # that is a reader, such as head, which has seen enough
+        if error.errno not in _CLOSED_PIPE:  # that is a reader, such as head, which has seen enough
             print_notices([Notice("cannot_print", {"reason": error})])
             return _REFUSED
     return 0

@@ -152,3 +152,17 @@ def test_a_small_job_imports_nothing_heavy(nbgui):
     script = f"import sys; from nbgui.launch import main; main({TRAIN.split()}); print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in imported and not {"PySide6", "pandas", "scipy", "jieba", "rjieba"} & set(imported)
+
+
+def test_a_reader_that_has_seen_enough_is_no_failure(nbgui):
+    script = "import sys; from nbgui.launch import main; sys.exit(main(['show', 'shapes.nbmodel']))"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only PowerShell decodes a pipe with a code page")
+def test_json_survives_any_code_page(nbgui, tmp_path):
+    csv_file(tmp_path / "chinese.csv", "天气,class / 晴,A / 雨,B")
+    printed = nbgui("inspect chinese.csv --json")
+    assert printed.isascii() and "天气" in str(json.loads(printed))
