@@ -1,10 +1,19 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+if sys.platform == "win32":
+    # The offscreen platform looks for fonts only where it is told.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["SYSTEMROOT"], "Fonts")))
+
+
+def pytest_configure(config):
+    # Windows has 16 precise timers, and each new combo box briefly takes one. Qt makes do with a coarse one.
+    config.addinivalue_line("qt_log_ignore", "Failed to create a precise timer")
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +21,18 @@ def application(qapp):
     from nbgui.workers.collector import GuiThreadCollector
 
     GuiThreadCollector(qapp)
+    if sys.platform == "win32":
+        use_windows_fonts(qapp)
     return qapp
+
+
+def use_windows_fonts(application):
+    """The offscreen platform passes over font collections, which the Chinese fonts are, and has no default font."""
+    from PySide6.QtGui import QFont, QFontDatabase
+
+    for collection in Path(os.environ["QT_QPA_FONTDIR"]).glob("*.ttc"):
+        QFontDatabase.addApplicationFont(str(collection))
+    application.setFont(QFont(["Segoe UI", "Liberation Sans"], 9))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Turns the engine's coded notices, refusals and fixes into sentences."""
 
 import errno
+import sys
 
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -51,7 +52,13 @@ def _worded(value: object) -> object:
     if isinstance(value, Variant | Family):
         return _(names.VARIANTS[Variant(value)])
     if isinstance(value, OSError):
-        return _(_SYSTEM_REASONS[value.errno]) if value.errno in _SYSTEM_REASONS else value.strerror or str(value)
+        return _system_reason(value)
     if isinstance(value, list | tuple):
         return listed(value)
     return f"{value:,}" if isinstance(value, int) else value
+
+
+def _system_reason(error: OSError) -> str:
+    if error.errno == errno.EACCES and sys.platform == "win32":  # as for a file that Excel has open
+        return _("it is open in another program, or permission was denied")
+    return _(_SYSTEM_REASONS[error.errno]) if error.errno in _SYSTEM_REASONS else error.strerror or str(error)
