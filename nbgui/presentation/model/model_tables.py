@@ -49,8 +49,8 @@ def priors_grid(classifier: Classifier) -> Grid:
             _("Prior"),
             priors,
             formats.percent,
-            tint=lambda row: (row, priors[row] / priors.max()),
-            bar=True,
+            tint=(lambda row: (row, priors[row] / priors.max())) if classifier.tuning is None else None,
+            bar=classifier.tuning is None,
             tip=lambda row: worked_ratio(classifier.prior, row),
         ),
     ]

@@ -15,7 +15,7 @@ from nbgui.views.widgets.fields import Choice, SearchField
 from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SPARKLINE_WIDTH, SWATCH_WIDTH, CellPainter, Headings
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
-_WIDEST, _NARROWEST_ELASTIC, _MOST_PADDING = 300, 72, 90
+_WIDEST, _NARROWEST_ELASTIC, _MOST_PADDING = 300, 130, 90
 _MOST_SQUEEZED = 6  # columns; more of them scroll instead
 
 
@@ -234,24 +234,24 @@ class GridView(QWidget):
     def _measure(self) -> None:
         rows = self.model.rows
         sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MEASURED_ROWS)).astype(np.intp)].tolist()
-        strong = QFont(self.table.font())
-        strong.setWeight(QFont.Weight.DemiBold)
-        self._widths = [
-            self._width(field, sample, QFontMetrics(strong)) for field in self.grid.fields[:_MEASURED_COLUMNS]
-        ]
+        self._widths = [self._width(field, sample) for field in self.grid.fields[:_MEASURED_COLUMNS]]
         self.table.updateGeometries()
         self._fit()
 
-    def _width(self, field: Field, rows: list[int], heading: QFontMetrics) -> int:
+    def _width(self, field: Field, rows: list[int]) -> int:
         if field.sparkline:
             return SPARKLINE_WIDTH + 2 * self._cells.padding
         measure = self.table.fontMetrics().horizontalAdvance
         cells = max((measure(field.text(grid_row)[:80]) for grid_row in rows), default=0) + self._cells.padding
         cells = measure(">99.9% ") + BAR_WIDTH if field.bar else cells + SWATCH_WIDTH * bool(field.swatch)
-        titles = min(
-            max(heading.horizontalAdvance(field.heading[:80]) + 4, measure(field.caption) + 2), _WIDEST * 2 // 3
-        )
-        return min(max(cells, titles), _WIDEST) + 2 * self._cells.padding
+        return max(min(cells, _WIDEST) + 2 * self._cells.padding, self._heading_width(field))
+
+    def _heading_width(self, field: Field) -> int:
+        strong = QFont(self.table.font())
+        strong.setWeight(QFont.Weight.DemiBold)
+        heading = QFontMetrics(strong).horizontalAdvance(field.heading[:80]) + 4
+        caption = self.table.fontMetrics().horizontalAdvance(field.caption) + 2
+        return min(max(heading, caption), _WIDEST * 2 // 3) + 2 * self._cells.padding
 
     def _fit(self) -> None:
         """Fit the columns to the width. The widest text column gives or takes; without much text, all share."""
@@ -263,8 +263,8 @@ class GridView(QWidget):
         elastic = max(texts, key=widths.__getitem__, default=0)
         bars = [place for place in range(len(widths)) if fields[place].bar]
         if spare < 0 and len(widths) <= _MOST_SQUEEZED:
-            # Names matter more than bars, so bars give way first.
-            floors = [(bar, widths[bar] - BAR_WIDTH) for bar in bars]
+            # Names matter more than bars, so bars give way first. A short name is never cut: the table scrolls instead.
+            floors = [(bar, max(widths[bar] - BAR_WIDTH, self._heading_width(fields[bar]))) for bar in bars]
             floors += [(text, _NARROWEST_ELASTIC) for text in sorted(texts, key=lambda place: -widths[place])]
             for place, least in floors:
                 given = max(min(-spare, widths[place] - least), 0)
