@@ -80,6 +80,7 @@ def test_every_variant(driver, report, tmp_path, variant):
     driver.command("find_best" if variant is Variant.BEST else "train")
     html = report()
     assert headline(driver.state.classifier.record) in html and "Likelihoods of" in html
+    assert "search never used" not in html
     assert ("Models tried" in html) == (variant is Variant.BEST)
 
 
@@ -89,7 +90,7 @@ def test_many_classes_with_long_names(driver, report, write, classes, has_matrix
     driver.command("open", write("x,label / " + " / ".join(lines)))
     driver.command("train")
     html = report()
-    assert (">26</th>" in html) == has_matrix and "The commonest mistakes" in html
+    assert (">26</div></th>" in html) == has_matrix and "The commonest mistakes" in html
 
 
 def test_cancel_and_a_wrong_ending_leave_the_old_file(driver, tmp_path):

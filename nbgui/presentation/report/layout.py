@@ -1,5 +1,6 @@
 """The parts that a report is made of, and their HTML."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from nbgui.presentation.wording import sentence
 PAGE_WIDTH = 700  # pixels
 _ROWS_IN_A_BLOCK = 32
 _LONGEST_TEXT = 200  # anything shorter wraps, and is never cut
-_LONGEST_UNWRAPPED = 20
+_LONGEST_UNWRAPPED = 22
 _MOST_NOTICES = 12
 _FEW_FIELDS = 5
 _DEEPEST_SHADE = 0.5
@@ -133,6 +134,7 @@ def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], byte
         language=current_language().replace("_", "-"),
         colours=LIGHT,
         in_browser=in_browser,
+        lines_of=_heading_lines,
         picture_of=lambda figure: b64encode(png_of(figure)).decode(),
     )
 
@@ -141,6 +143,11 @@ def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], byte
 def _templates() -> Environment:
     loader = FileSystemLoader(RESOURCES / "report")
     return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+
+
+def _heading_lines(heading: str) -> list[Cell]:
+    """Put a term in brackets on a line of its own. Chinese would otherwise wrap in the middle of it."""
+    return [Cell(line, "left") for line in re.split(r" (?=\()|(?<=.)(?=（)", heading, maxsplit=1)]
 
 
 def _heading(field: Field, fields: int, compact: bool) -> Cell:

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import CountsOf, DiscreteFeature, NumberOf, OptionsOf
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, scale_logs
@@ -49,6 +50,7 @@ class TermWriter:
         self._classifier, self._inputs, self._workings = classifier, inputs, workings
         self._scorecard, self._combinations, self._curves = sheets
         self._classes = classifier.classes
+        self._focus = scorecard(classifier).focus
         self._fallback = None if classifier.tuning is None else classifier.tuning.fallback
 
     def write(self, term: int) -> TermFormulas:
@@ -201,10 +203,10 @@ class TermWriter:
     ) -> Table:
         """Write (classes, labels) points and, if weights depend on blanks, the points alone and a flag for evidence."""
         headings = [name, *self._classes]
-        columns = [_centred(self._classifier.weighted(term, logs))]
+        columns = [self._centred(self._classifier.weighted(term, logs))]
         if self._fallback is not None:
             alone = scale_logs(alone, self._fallback.weights[[term]])
-            columns.append(_centred(alone + with_offsets * self._fallback.offsets[term][:, None]))
+            columns.append(self._centred(alone + with_offsets * self._fallback.offsets[term][:, None]))
             columns.append(np.array([logs.any(0)], float))
             headings += [*(_("{name}, when alone").format(name=one) for one in self._classes), _("Gives evidence")]
         rows = [[label, *row] for label, row in zip(labels, np.vstack(columns).T.tolist(), strict=True)]
@@ -218,9 +220,12 @@ class TermWriter:
             return ""
         return f"+({float(self._fallback.offsets[term, index])!r})".upper()
 
+    def _centred(self, logs: Floats) -> Floats:
+        """Shift each label's points so that 0 means no effect, which changes no probability.
 
-def _centred(logs: Floats) -> Floats:
-    """Subtract each label's mean over the classes, which changes no probability, so that 0 means no effect."""
-    is_finite = np.isfinite(logs)
-    means = np.where(is_finite, logs, 0).sum(0) / np.maximum(is_finite.sum(0), 1)
-    return np.where(is_finite, logs - means, RULED_OUT)
+        Of two classes, one gets all the points, as on the Model page.
+        """
+        is_finite = np.isfinite(logs)
+        finite = np.where(is_finite, logs, 0)
+        zero = finite[1 - self._focus] if len(logs) == 2 else finite.sum(0) / np.maximum(is_finite.sum(0), 1)
+        return np.where(is_finite, logs - zero, RULED_OUT)

@@ -113,6 +113,11 @@ def recalculated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scorers")
     dataset = dataset_of(awkward_table(400, seed=0))
     models = {name: model_of(dataset, settings) for name, settings in MODELS.items()}
+    two_classes = {
+        name: [cell.replace("C", "B") for cell in cells] if name == "class" else cells
+        for name, cells in awkward_table(400, 0).items()
+    }
+    models["two"] = model_of(dataset_of(two_classes), Settings())
     models["edited"] = model_of(open_dataset(dataset.source, EDITS, Progress()), Settings())
     for name, model in models.items():
         with pytest.MonkeyPatch.context() as patch:
@@ -138,7 +143,7 @@ def _columns(sheet):
     return ((column[0], column[1:]) for column in sheet.iter_cols(values_only=True))
 
 
-@pytest.mark.parametrize("name", [*MODELS, "edited"])
+@pytest.mark.parametrize("name", [*MODELS, "two", "edited"])
 def test_the_formulas_give_the_model_s_answers(recalculated, name):
     model, columns = recalculated[name]
     answers = model.classify(Cases(dataset_for(model, new_rows() | {"class": ["A"] * 40}).table), Progress())
