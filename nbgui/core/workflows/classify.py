@@ -13,6 +13,7 @@ from nbgui.core.model.prediction import Classified, classify_table
 from nbgui.core.runtime.progress import Progress
 
 _ROWS_AT_A_TIME = 250_000
+_PROBABILITIES_AT_A_TIME = 5_000_000
 
 
 class Classification:
@@ -28,10 +29,11 @@ class Classification:
 
     def pieces(self, progress: Progress, effort: float) -> Iterator[tuple[Classified, Progress]]:
         """Classify the rows piece by piece. That takes the share `effort` of each piece's progress."""
+        step = min(_ROWS_AT_A_TIME, _PROBABILITIES_AT_A_TIME // len(self._classifier.classes))
         for table, subprogress in self._dataset.batches(progress):
             self.notices.extend(table.notices)
-            for start, part in subprogress.shared(range(0, max(len(table), 1), _ROWS_AT_A_TIME)):
-                rows = table if len(table) <= _ROWS_AT_A_TIME else table.take(slice(start, start + _ROWS_AT_A_TIME))
+            for start, part in subprogress.shared(range(0, max(len(table), 1), step)):
+                rows = table if len(table) <= step else table.take(slice(start, start + step))
                 classified = classify_table(self._classifier, rows, part.part(0, effort))
                 self.count(classified)
                 yield classified, part.part(effort, 1)
