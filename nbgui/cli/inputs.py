@@ -14,6 +14,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.fitting.plan import check_families
 from nbgui.core.io.checks.roles import with_guessed_class_named
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset, open_dataset
 from nbgui.core.io.open_for_model import open_for_model, read_for_model
 from nbgui.core.messages import Refusal
@@ -55,6 +56,15 @@ def validation_for(options: Namespace) -> Validation:
     validation, project = given.validation(options), _project(options.data)
     is_asked = validation != Validation() or not {"--folds", "--seed"}.isdisjoint(options.flags)
     return validation if project is None or is_asked else project.validation()
+
+
+def stored_test_cells_for(validation: Validation, options: Namespace) -> RawTable | None:
+    """Return the cells that a project holds of the validation's test file, if that is not on this computer."""
+    if (project := _project(options.data)) is None:
+        return None
+    from nbgui.core.project.holdouts import stored_test_cells
+
+    return stored_test_cells(validation, project.content.holdouts)
 
 
 def open_model(options: Namespace, progress: Progress) -> Classifier:

@@ -43,20 +43,29 @@ def open_for_model(
     *,
     needed: Sequence[str],
     labelled: bool = False,
+    cells: RawTable | None = None,
 ) -> Dataset:
     """Open a source with a model's column readings. Raises `Refusal` if no column matches.
 
     The table keeps the source's columns and order, under the model's names where they match. `needed` are the model's
-    predictors. A column that the model does not know is an unused ID.
+    predictors. A column that the model does not know is an unused ID. `cells`, from `read_cells_for_model`, stand in
+    for the source, which is then not read.
     """
-    expected = _expectation(schema, needed)
-    raw = read_raw(source, reading, progress.part(0, 0.7), expected)
-    pairs, notices = _pair_columns(raw, schema, reading, needed, expected)
+    raw = cells or read_cells_for_model(source, schema, reading, progress.part(0, 0.7), needed=needed)
+    own = raw if reading.class_file is None else replace_field(raw, names=raw.names[:-1], columns=raw.columns[:-1])
+    pairs, notices = _pair_columns(own, schema, reading, needed, _expectation(schema, needed))
     if reading.class_file is not None and schema.target is not None:
-        raw = with_class_file(raw, reading, progress.part(0.7, 0.7))
         pairs[schema.target] = raw.names[-1]
     raw = replace_field(raw, notices=(*raw.notices, *notices))
     return _as_the_models(source, raw, DataChoices(reading), schema, pairs, needed, labelled, progress.part(0.7, 1))
+
+
+def read_cells_for_model(
+    source: Source, schema: Schema, reading: ReadOptions, progress: Progress, *, needed: Sequence[str]
+) -> RawTable:
+    """Read a source's cells, finding its layout with the help of the model's columns. A class file comes last."""
+    raw = read_raw(source, reading, progress, _expectation(schema, needed))
+    return raw if reading.class_file is None else with_class_file(raw, reading, progress.part(1, 1))
 
 
 def read_for_model(

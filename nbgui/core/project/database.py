@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 APPLICATION_ID = int.from_bytes(b"NBPJ")
 VERSION = 1
 
+_MODEL_PREFIX = "model/"
 _TABLES = (
     "CREATE TABLE parts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
     "CREATE TABLE cells (name TEXT, position INTEGER, cell TEXT NOT NULL, PRIMARY KEY (name, position)) WITHOUT ROWID",
@@ -101,9 +102,6 @@ class ProjectDatabase:
     def write_part(self, name: str, value: object) -> None:
         self.connection.execute("REPLACE INTO parts VALUES (?, ?)", (name, to_json(value)))
 
-    def blob_names(self) -> set[str]:
-        return {name for (name,) in self.connection.execute("SELECT name FROM blobs")}
-
     def read_blob(self, name: str) -> bytes | None:
         content = self._single("SELECT content FROM blobs WHERE name = ?", name)
         return content if isinstance(content, bytes) else None
@@ -111,8 +109,23 @@ class ProjectDatabase:
     def write_blob(self, name: str, content: bytes | memoryview) -> None:
         self.connection.execute("REPLACE INTO blobs VALUES (?, ?)", (name, content))
 
-    def remove_blobs(self, names: Collection[str]) -> None:
-        self.connection.executemany("DELETE FROM blobs WHERE name = ?", zip(names))
+    def read_model(self, model_id: str) -> bytes | None:
+        return self.read_blob(_MODEL_PREFIX + model_id)
+
+    def read_models(self, project: Project) -> dict[str, bytes]:
+        """Read, by ID, those of the project's models that are stored."""
+        stored = {model_id: self.read_model(model_id) for model_id in project.model_ids}
+        return {model_id: content for model_id, content in stored.items() if content is not None}
+
+    def write_model(self, model_id: str, content: bytes) -> None:
+        self.write_blob(_MODEL_PREFIX + model_id, content)
+
+    def keep_only_models(self, wanted: Collection[str]) -> set[str]:
+        """Delete every other model, and return their IDs."""
+        names = self.connection.execute("SELECT name FROM blobs WHERE name GLOB ?", (_MODEL_PREFIX + "*",))
+        unused = {name.removeprefix(_MODEL_PREFIX) for (name,) in names}.difference(wanted)
+        self.connection.executemany("DELETE FROM blobs WHERE name = ?", ((_MODEL_PREFIX + one,) for one in unused))
+        return unused
 
     def _write_cells(self, new: Mapping[str, dict[int, str]], old: Mapping[str, dict[int, str]]) -> None:
         for name in {*new, *old}:

@@ -1,10 +1,11 @@
 """The project document: all of the user's work on one table. The cells and the models' counts are stored beside it."""
 
 import dataclasses
+from typing import NamedTuple
 
 from msgspec import field
 
-from nbgui.core.choices import DataChoices, Source
+from nbgui.core.choices import DataChoices, ReadOptions, Source
 from nbgui.core.edits import RowKey
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
@@ -13,7 +14,7 @@ from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
 from nbgui.core.saved import Saved
 from nbgui.core.search.leaderboard import Leaderboard
-from nbgui.core.settings import Settings, Validation
+from nbgui.core.settings import Method, Settings, Validation
 
 
 class SourceRecord(Saved, frozen=True):
@@ -67,6 +68,19 @@ class Run(Saved, frozen=True):
     name: str = field(name="name", default="")
 
 
+class HoldoutFile(NamedTuple):
+    """A separate test file, and how it is read."""
+
+    path: str
+    reading: ReadOptions
+
+    @classmethod
+    def of(cls, validation: Validation) -> "HoldoutFile | None":
+        if validation.method is not Method.TEST_FILE or validation.test_file is None:
+            return None
+        return cls(validation.test_file, validation.test_reading)
+
+
 class Project(Saved, frozen=True):
     source: SourceRecord | None = field(name="source", default=None)
     """None for a model that was opened without data."""
@@ -84,6 +98,12 @@ class Project(Saved, frozen=True):
     @property
     def model_ids(self) -> set[str]:
         return {record.id for record in (self.model, *(run.model for run in self.runs)) if record}
+
+    @property
+    def holdout_files(self) -> list[HoldoutFile]:
+        """The distinct test files of its validation and then of its runs."""
+        validations = (self.validation, *(run.validation for run in self.runs))
+        return list(dict.fromkeys(filter(None, map(HoldoutFile.of, validations))))
 
     def check(self) -> None:
         """Raise `ValueError` unless every edit lies within the table."""

@@ -15,11 +15,12 @@ from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.tag_model import AnyModel, classifier_for
 from nbgui.core.project.document import ModelRecord, Project
 from nbgui.core.project.fingerprints import fingerprint_of
+from nbgui.core.project.holdouts import usable_validation
 from nbgui.core.project.project_file import load_project
 from nbgui.core.project.release_1 import remembered_choices
 from nbgui.core.project.resuming import Earlier, Shelf
 from nbgui.core.project.session import Session
-from nbgui.core.project.sources import Loaded, locate, read_project_data, rebuild, usable_validation
+from nbgui.core.project.sources import Loaded, locate, read_project_data, rebuild
 from nbgui.core.project.store import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
@@ -103,7 +104,10 @@ def open_project(shelf: Shelf, path: Path, progress: Progress, *, resume: bool =
     elif replace(earlier.project, row_keys={}) != replace(saved, row_keys={}):
         notice = Notice("project_resumed")
     earlier = replace_field(
-        earlier, info=replace(earlier.info, project_file=file), models={**content.models, **earlier.models}
+        earlier,
+        info=replace(earlier.info, project_file=file),
+        models={**content.models, **earlier.models},
+        holdouts=content.holdouts,
     )
     project = earlier.project
     holds_the_cells = _same_table(project, saved)
@@ -127,6 +131,7 @@ def open_work(shelf: Shelf, work_id: str, progress: Progress, source: Source | N
     raw, file = None, earlier.info.project_file
     if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
         content = load_project(Path(file.path))[0]
+        earlier = replace_field(earlier, holdouts=content.holdouts)
         raw = content.raw if _same_table(earlier.project, content.project) else None
     return _reopen(shelf, earlier, raw, None, progress)
 
@@ -177,7 +182,7 @@ def _reopen(shelf: Shelf, earlier: Earlier, raw: RawTable | None, folder: Path |
 
 def _resumed(shelf: Shelf, earlier: Earlier, loaded: Loaded | None, progress: Progress) -> Opened:
     project = loaded.project if loaded else earlier.project
-    project = replace(project, validation=usable_validation(project))
+    project = replace(project, validation=usable_validation(project, earlier.holdouts))
     session = Session(
         shelf.store,
         _following(earlier.info, loaded) if loaded else earlier.info,
@@ -187,6 +192,7 @@ def _resumed(shelf: Shelf, earlier: Earlier, loaded: Loaded | None, progress: Pr
         models=earlier.models,
         absorbed=earlier.absorbed,
         stored_models=project.model_ids.difference(earlier.models),
+        holdouts=earlier.holdouts,
     )
     if loaded is not None:
         session.know_rows(loaded.dataset.raw, project.row_keys)

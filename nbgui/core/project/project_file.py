@@ -1,61 +1,23 @@
-"""The project file: one SQLite database with the document, the models and the data's cells."""
+"""The project file: one SQLite database with the document, the models and the cells of its tables."""
 
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
 
-import numpy as np
 import pyarrow as pa
-from msgspec import field
 
-from nbgui.core.choices import Kind, ReadOptions
-from nbgui.core.data.cells.store import Cells
-from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.messages import Refusal
 from nbgui.core.project.database import VERSION, NewerFormat, ProjectDatabase
-from nbgui.core.project.document import Project
+from nbgui.core.project.document import HoldoutFile, Project
 from nbgui.core.project.fingerprints import fingerprint_of_bytes
-from nbgui.core.project.session import MODEL_PREFIX
+from nbgui.core.project.stored_cells import TableRecord, decode_cells, encode_cells
 from nbgui.core.runtime.files import replacing
-from nbgui.core.saved import Saved
 
 _TABLE = "table"
 _DAMAGE = (sqlite3.Error, ValueError, TypeError, OverflowError, OSError, pa.ArrowException)
-
-
-class TableRecord(Saved, frozen=True):
-    """How the stored cells were read from their source."""
-
-    headings: tuple[str, ...] = field(name="headings")
-    layout: ReadOptions = field(name="layout")
-    empty_rows: int = field(name="empty_rows")
-    kinds: dict[str, Kind] = field(name="kinds")
-    unused: frozenset[str] = field(name="unused")
-    target: str | None = field(name="target")
-    has_typed_numbers: bool = field(name="has_typed_numbers")
-    is_documents: bool = field(name="is_documents")
-
-    @classmethod
-    def of(cls, raw: RawTable) -> Self:
-        said = raw.declared
-        return cls(
-            raw.headings,
-            raw.layout,
-            raw.empty_rows,
-            dict(said.kinds),
-            said.unused,
-            said.target,
-            said.has_typed_numbers,
-            said.is_documents,
-        )
-
-    @property
-    def declared(self) -> Declared:
-        return Declared(self.kinds, self.unused, self.target, self.has_typed_numbers, self.is_documents)
 
 
 @dataclass(frozen=True)
@@ -65,6 +27,8 @@ class ProjectContent:
     """The cells as they were read. None without data, and for a file too large to hold, which is referred to."""
     models: Mapping[str, bytes]
     """Model files, by ID."""
+    holdouts: Mapping[HoldoutFile, RawTable] = field(default_factory=dict)
+    """The cells of the test files."""
 
 
 def save_project(content: ProjectContent, path: Path) -> str:
@@ -76,10 +40,10 @@ def save_project(content: ProjectContent, path: Path) -> str:
             with connection:
                 database.write(content.project, None)
                 for model_id, model in content.models.items():
-                    database.write_blob(MODEL_PREFIX + model_id, model)
-                if (raw := content.raw) is not None and raw.stream is None:
-                    database.write_part(_TABLE, TableRecord.of(raw))
-                    database.write_blob(_TABLE, _encode_cells(raw))
+                    database.write_model(model_id, model)
+                _write_cells(database, _TABLE, content.raw)
+                for file, name in _holdout_names(content.project).items():
+                    _write_cells(database, name, content.holdouts.get(file))
         except (sqlite3.DataError, OverflowError):
             raise Refusal("project_too_large") from None
         image = connection.serialize()
@@ -106,52 +70,29 @@ def load_project(path: Path) -> tuple[ProjectContent, str]:
         raise Refusal("damaged_project", file=path.name) from error
 
 
-def read_models(database: ProjectDatabase, project: Project) -> dict[str, bytes]:
-    blobs = {model_id: database.read_blob(MODEL_PREFIX + model_id) for model_id in project.model_ids}
-    return {model_id: content for model_id, content in blobs.items() if content is not None}
-
-
 def _read(database: ProjectDatabase) -> ProjectContent:
     database.check_format()
-    project, cells = database.read(), database.read_blob(_TABLE)
-    raw = None
-    if project.source is not None and cells is not None:
-        record = database.read_part(_TABLE, TableRecord)
-        names, rows = project.source.columns, project.source.row_count
-        columns = _decode_cells(cells)
-        if not len(columns) == len(names) == len(record.headings) or any(len(column) != rows for column in columns):
-            raise ValueError("the cells do not fit the document")
-        if record.target not in (None, *names) or (rows and not names):
-            raise ValueError("a column is missing")
-        raw = RawTable(
-            names,
-            record.headings,
-            columns,
-            np.arange(rows),
-            rows,
-            record.layout,
-            (),
-            (),
-            record.declared,
-            empty_rows=record.empty_rows,
-        )
-    return ProjectContent(project, raw, read_models(database, project))
+    project = database.read()
+    raw = _read_cells(database, _TABLE)
+    source = project.source
+    if raw is not None and (source is None or (raw.names, raw.row_count) != (source.columns, source.row_count)):
+        raise ValueError("the cells do not fit the document")
+    tables = {file: _read_cells(database, name) for file, name in _holdout_names(project).items()}
+    holdouts = {file: cells for file, cells in tables.items() if cells is not None}
+    return ProjectContent(project, raw, database.read_models(project), holdouts)
 
 
-def _encode_cells(raw: RawTable) -> memoryview:
-    table = pa.table([cells.strings for cells in raw.columns], list(raw.names))
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
-        writer.write_table(table)
-    return memoryview(sink.getvalue())
+def _holdout_names(project: Project) -> dict[HoldoutFile, str]:
+    return {file: f"test/{number}" for number, file in enumerate(project.holdout_files, 1)}
 
 
-def _decode_cells(content: bytes) -> tuple[Cells, ...]:
-    table = pa.ipc.open_stream(content).read_all()
-    table.validate(full=True)
-    for column in table.columns:
-        is_coded = pa.types.is_dictionary(column.type) and pa.types.is_signed_integer(column.type.index_type)
-        has_nulls = column.null_count or (is_coded and any(chunk.dictionary.null_count for chunk in column.chunks))
-        if has_nulls or (column.type.value_type if is_coded else column.type) != pa.string():
-            raise ValueError("cells must be strings")
-    return tuple(map(Cells, table.columns))
+def _write_cells(database: ProjectDatabase, name: str, raw: RawTable | None) -> None:
+    """Store a table, unless it is only a sample of a file too large to hold."""
+    if raw is not None and raw.stream is None:
+        database.write_part(name, TableRecord.of(raw))
+        database.write_blob(name, encode_cells(raw))
+
+
+def _read_cells(database: ProjectDatabase, name: str) -> RawTable | None:
+    content = database.read_blob(name)
+    return None if content is None else decode_cells(content, database.read_part(name, TableRecord))

@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.project.database import ProjectDatabase
-from nbgui.core.project.document import Project
+from nbgui.core.project.document import HoldoutFile, Project
 from nbgui.core.project.merging import merge_projects
-from nbgui.core.project.project_file import read_models
 from nbgui.core.project.session import Session
 from nbgui.core.project.store import STORE_ERRORS, Fork, Store, Work, WorkInfo
 
@@ -30,9 +30,11 @@ class Earlier:
     """Other windows' copies that were merged in. They are deleted once the result has been stored."""
     untouched: bool = False
     """It need not be stored until it changes."""
+    holdouts: Mapping[HoldoutFile, RawTable] = field(default_factory=dict)
+    """The cells of its test files, from its project file."""
 
     def all_models(self) -> dict[str, AnyModel | bytes]:
-        return {**(read_models(self.work.database, self.project) if self.work else {}), **self.models}
+        return {**(self.work.database.read_models(self.project) if self.work else {}), **self.models}
 
     def release(self, shelf: "Shelf") -> None:
         """Give the work back unopened."""
@@ -80,8 +82,8 @@ class Shelf:
     def take(self, info: WorkInfo) -> Earlier | None:
         """Lock and read some work, or copy it if another window has it. Return None if it cannot be read."""
         if self.session is not None and self.project is not None and info.id == self.session.info.id:
-            models = dict(self.session.unstored_models)
-            return Earlier(self.session.info, self.project, models, self.session.work, self.session.fork)
+            own = self.session
+            return Earlier(own.info, self.project, dict(own.unstored_models), own.work, own.fork, holdouts=own.holdouts)
         listing = self.store.listing()
         root = next((one for one in listing if one.id == info.parent), info)
         copies = [one for one in listing if one.parent == root.id]
@@ -94,7 +96,7 @@ class Shelf:
             with self.store.reading(root.id) as database:
                 project = database.read()
                 copy, fork = replace(root, id=uuid4().hex, parent=root.id), _fork_of(project)
-                return Earlier(copy, project, read_models(database, project), fork=fork, untouched=True)
+                return Earlier(copy, project, database.read_models(project), fork=fork, untouched=True)
         return None
 
     def _with_copies_merged(self, root: WorkInfo, work: Work, copies: list[WorkInfo], wanted: WorkInfo) -> Earlier:
@@ -107,7 +109,7 @@ class Shelf:
             if _table_of(project) == _table_of(theirs) == _table_of(base):
                 newer, older = (theirs, project) if copy.modified > root.modified else (project, theirs)
                 project = merge_projects(base.choices, newer, older)
-                models |= read_models(other.database, theirs)
+                models |= other.database.read_models(theirs)
                 absorbed.append(other)
             elif copy.id == wanted.id:  # one of the two has moved on to other data, so each goes its own way
                 for unused in (work, *absorbed):

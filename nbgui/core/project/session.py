@@ -15,15 +15,13 @@ from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Refusal
 from nbgui.core.model.tag_model import AnyModel
-from nbgui.core.project.document import Project
+from nbgui.core.project.document import HoldoutFile, Project
 from nbgui.core.project.fingerprints import fingerprint_of
 from nbgui.core.project.row_keys import keys_of
 from nbgui.core.project.store import STORE_ERRORS, Fork, ProjectFile, Store, Work, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
-
-MODEL_PREFIX = "model/"
 
 
 class Session:
@@ -44,10 +42,13 @@ class Session:
         models: Mapping[str, AnyModel | bytes] | None = None,
         absorbed: Sequence[Work] = (),
         stored_models: Iterable[str] = (),
+        holdouts: Mapping[HoldoutFile, RawTable] | None = None,
     ) -> None:
         self.store, self.info, self.work, self.fork = store, info, work, fork
         self.unstored_models = dict(models or {})
         """By ID: the models that have not been written yet."""
+        self.holdouts = holdouts or {}
+        """The cells of the test files, as the project file has them. They are never written to the store."""
         self._untouched, self._absorbed = untouched, list(absorbed)
         self.source_stamp = ""
         """The source's size and time when its content was last known."""
@@ -97,8 +98,9 @@ class Session:
     def is_saved_as_project(self) -> bool:
         return self._saved is not None and self._saved == self._latest[0]
 
-    def note_saving(self, project: Project, file: ProjectFile) -> None:
+    def note_saving(self, project: Project, file: ProjectFile, holdouts: Mapping[HoldoutFile, RawTable]) -> None:
         with self._lock:
+            self.holdouts = holdouts
             self.info = replace(self.info, project_file=file)
             self._saved, self._untouched = replace(project, row_keys={}), None
 
@@ -136,7 +138,7 @@ class Session:
                 if self._is_closed or self.work is None or content is None:
                     return
                 with self.work.database.connection:
-                    self.work.database.write_blob(MODEL_PREFIX + model_id, content)
+                    self.work.database.write_model(model_id, content)
                 self._stored_models.add(model_id)
                 self.unstored_models.pop(model_id, None)
         with self._lock, _refusing_failure():
@@ -149,7 +151,7 @@ class Session:
         if held is not None:
             return held if isinstance(held, bytes) else encode_any_model(held)
         with self._lock, _refusing_failure():
-            return None if self.work is None else self.work.database.read_blob(MODEL_PREFIX + model_id)
+            return None if self.work is None else self.work.database.read_model(model_id)
 
     def classifier(self, model_id: str, name: str, progress: Progress) -> AnyModel | None:
         """Load a model without training. `name` is the file that a refusal names."""
@@ -176,10 +178,8 @@ class Session:
                 work.release()
 
     def _drop_unused(self, work: Work, wanted: set[str]) -> None:
-        unused = {name.removeprefix(MODEL_PREFIX) for name in work.database.blob_names()} - wanted
-        self._stored_models -= unused
         with work.database.connection:
-            work.database.remove_blobs([MODEL_PREFIX + model_id for model_id in unused])
+            self._stored_models -= work.database.keep_only_models(wanted)
         while self._absorbed and not wanted.intersection(list(self.unstored_models)):
             self._absorbed.pop().remove()
 

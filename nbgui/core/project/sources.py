@@ -15,7 +15,6 @@ from nbgui.core.project.document import Project, SourceRecord
 from nbgui.core.project.fingerprints import fingerprint_of
 from nbgui.core.project.refresh import carry_over
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method, Validation
 
 
 @dataclass(frozen=True)
@@ -84,14 +83,6 @@ def describe_source(
 ) -> SourceRecord:
     classes = "" if reading.class_file is None else fingerprint_of(Source(reading.class_file), progress)
     return SourceRecord(source, fingerprint, raw.names, raw.row_count, classes)
-
-
-def usable_validation(project: Project) -> Validation:
-    """Return the project's validation or, if its test file is not on this computer, the usual one."""
-    test_file = project.validation.test_file
-    if test_file is None or Path(test_file).exists():
-        return project.validation
-    return Validation() if project.source else Validation(Method.TEST_FILE)
 
 
 def locate(source: Source, folder: Path | None) -> Source:

@@ -1,6 +1,7 @@
 """A project file on its own, without the automatic store: what the command line reads and writes."""
 
 from dataclasses import dataclass
+from dataclasses import replace as replace_field
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
@@ -13,6 +14,7 @@ from nbgui.core.messages import Refusal
 from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.project.document import ModelRecord, Project
 from nbgui.core.project.fingerprints import fingerprint_of
+from nbgui.core.project.holdouts import usable_validation
 from nbgui.core.project.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
@@ -23,7 +25,6 @@ from nbgui.core.project.sources import (
     read_again,
     read_project_data,
     rebuild,
-    usable_validation,
 )
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.progress import Progress
@@ -49,7 +50,7 @@ class SavedProject:
         return self.content.project
 
     def validation(self) -> Validation:
-        return usable_validation(self.document)
+        return usable_validation(self.document, self.content.holdouts)
 
     def classifier(self, progress: Progress) -> AnyModel:
         record = self.document.model
@@ -98,7 +99,8 @@ def save_trained(
     if validation.method is Method.SET_ASIDE and not was_searched and record.settings != project.settings:
         validation = replace(validation, method=Method.FOLDS)
     project = replace(project, settings=record.settings, validation=validation, model=record)
-    _save(ProjectContent(project, dataset.raw, origin.content.models if origin else {}), trained, path)
+    models, holdouts = (origin.content.models, origin.content.holdouts) if origin else ({}, {})
+    _save(ProjectContent(project, dataset.raw, models, holdouts), trained, path)
 
 
 def save_updated(trained: Trained, origin: SavedProject | None, added_file: str, path: Path) -> None:
@@ -110,7 +112,7 @@ def save_updated(trained: Trained, origin: SavedProject | None, added_file: str,
         _record_of(trained), trained_on=old.trained_on if old else None, added_files=added_files, is_extended=True
     )
     project = replace(content.project, settings=record.settings, model=record)
-    _save(ProjectContent(project, content.raw, content.models), trained, path)
+    _save(replace_field(content, project=project), trained, path)
 
 
 def refuse_losing_edits(path: Path, origin: str | Path) -> None:
@@ -134,4 +136,4 @@ def _save(content: ProjectContent, trained: Trained, path: Path) -> None:
     assert project.model is not None
     models = {model_id: model for model_id, model in content.models.items() if model_id in project.model_ids}
     models[project.model.id] = encode_any_model(whole_of(trained))
-    save_project(ProjectContent(project, content.raw, models), path)
+    save_project(replace_field(content, models=models), path)
