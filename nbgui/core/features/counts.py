@@ -5,8 +5,8 @@ array here and in the likelihoods.
 """
 
 import math
-from collections.abc import Iterable
-from typing import Self, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Self, TypeAlias, cast
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from msgspec import field
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag, Categories, positions_in, unite_labels
+from nbgui.core.features.sparse_counts import Cells, move_labels, suits_sparse, sum_cells, take_classes, to_dense
 from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
 from nbgui.core.saved import Saved
 
@@ -22,15 +23,31 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
     """A contingency table of the class against one or more columns of labels."""
 
     axes: tuple[pa.StringArray, ...] = field(name="axes")
-    counts: Floats = field(name="counts")
-    """(classes, *axes)"""
+    cells: Cells = field(name="counts")
+    """(classes, *axes); sparse if there is one axis and the table is large."""
 
     def __post_init__(self) -> None:
-        if self.counts.shape[1:] != tuple(map(len, self.axes)):
+        if self.cells.shape[1:] != tuple(map(len, self.axes)):
             raise ValueError("counts do not fit their labels")
+
+    @property
+    def counts(self) -> Floats:
+        """(classes, *axes) as a dense array, however large."""
+        return to_dense(self.cells)
+
+    @property
+    def totals(self) -> Floats:
+        """(*axes) over all classes."""
+        return np.asarray(self.cells.sum(0))
 
     @classmethod
     def of(cls, examples: Examples, *columns: Categories) -> Self:
+        axes = tuple(column.labels for column in columns)
+        if suits_sparse(shape := (len(examples.classes), *map(len, axes))):
+            rows = np.flatnonzero(columns[0].codes >= 0)
+            return cls(
+                axes, sum_cells(examples.row_weights[rows], examples.labels[rows], columns[0].codes[rows], shape)
+            )
         # Blanks are counted at an extra first place on each axis and cut off, which is quicker than masking rows.
         shape = (len(examples.classes), *(len(column.labels) + 1 for column in columns))
         cells = examples.labels
@@ -40,7 +57,7 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
             cells += 1
         counts = np.bincount(cells, examples.weights, math.prod(shape)).reshape(shape)
         filled = counts[(slice(None), *(slice(1, None) for _ in columns))]
-        return cls(tuple(column.labels for column in columns), filled.astype(float))
+        return cls(axes, filled.astype(float))
 
     @classmethod
     def of_bag(cls, examples: Examples, bag: Bag) -> Self:
@@ -48,33 +65,44 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
         # With wider indices than the bag's, the product would first copy the whole bag.
         cells = (examples.labels.astype(np.int32), np.arange(len(examples), dtype=np.int32))
         members = type(bag.matrix)((examples.row_weights, cells), shape=shape)
-        return cls((bag.labels,), (members @ bag.matrix).toarray())
+        counts = members @ bag.matrix
+        return cls((bag.labels,), counts.tocsc() if suits_sparse(counts.shape) else counts.toarray())
 
     def merged(self, other: Self) -> Self:
-        if all(mine is theirs for mine, theirs in zip(self.axes, other.axes, strict=True)):
-            return type(self)(self.axes, self.counts + other.counts)
+        is_dense = isinstance(self.cells, np.ndarray) and isinstance(other.cells, np.ndarray)
+        is_aligned = all(mine is theirs for mine, theirs in zip(self.axes, other.axes, strict=True))
+        if is_aligned and type(self.cells) is type(other.cells):
+            return type(self)(self.axes, cast(Cells, self.cells + other.cells))
         axes, places = zip(*map(unite_labels, self.axes, other.axes), strict=True)
-        counts = np.zeros((len(self.counts), *map(len, axes)))
+        shape = (self.cells.shape[0], *map(len, axes))
+        if not is_dense or suits_sparse(shape):
+            mine = move_labels(self.cells, np.arange(len(self.axes[0])), shape[1])
+            return type(self)(axes, mine + move_labels(other.cells, places[0], shape[1]))
+        counts = np.zeros(shape)
         counts[tuple(map(slice, self.counts.shape))] = self.counts
         counts[np.ix_(np.arange(len(counts)), *places)] += other.counts
         return type(self)(axes, counts)
 
     def take_rows(self, sources: Ints, scale: float) -> Self:
-        return type(self)(self.axes, take_rows(self.counts, sources) * scale)
+        if isinstance(self.cells, np.ndarray):
+            return type(self)(self.axes, take_rows(self.cells, sources) * scale)
+        return type(self)(self.axes, take_classes(self.cells, sources, scale))
 
     def restricted_to(self, labels: pa.StringArray, axes: Iterable[int]) -> Self:
         """Drop every other label from the given axes."""
-        kept_axes, counts = list(self.axes), self.counts
+        kept_axes, cells = list(self.axes), self.cells
         for axis in axes:
             kept = positions_in(labels, self.axes[axis]) >= 0
             if not kept.all():
-                kept_axes[axis], counts = self.axes[axis].filter(kept), counts.compress(kept, axis + 1)
-        return type(self)(tuple(kept_axes), counts)
+                kept_axes[axis] = self.axes[axis].filter(kept)
+                cells = cells.compress(kept, axis + 1) if isinstance(cells, np.ndarray) else cells[:, kept]
+        return type(self)(tuple(kept_axes), cells)
 
     def is_sound(self, class_count: int) -> bool:
         """Whether a table read from a file has distinct labels, the right shape and no negative count."""
         distinct = all(len(axis.unique()) == len(axis) for axis in self.axes)
-        return distinct and self.counts.shape[:1] == (class_count,) and bool((self.counts >= 0).all())
+        stored = self.cells if isinstance(self.cells, np.ndarray) else self.cells.data
+        return distinct and self.cells.shape[:1] == (class_count,) and bool((stored >= 0).all())
 
 
 class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
@@ -151,7 +179,7 @@ class SufficientStatistics(Saved, frozen=True, eq=False):
 
     def take_rows(self, classes: pa.StringArray, sources: Ints, scale: float = 1.0) -> Self:
         """Give each of `classes` the counts at its index in `sources`, or zeros for -1."""
-        terms = tuple(tuple(part.take_rows(sources, scale) for part in counts) for counts in self.terms)
+        terms = tuple(map_parts(lambda part: part.take_rows(sources, scale), counts) for counts in self.terms)
         return type(self)(classes, take_rows(self.class_weights, sources) * scale, terms, self.rows)
 
 
@@ -159,5 +187,16 @@ def crosstabs(counts: Counts) -> list[Crosstab]:
     return [part for part in counts if isinstance(part, Crosstab)]
 
 
+def map_parts(change: Callable[..., Crosstab | Moments], *counts: Counts) -> Counts:
+    """Change each part of a term's counts, given that part of all `counts`. Parts that were one object stay one."""
+    changed: dict[tuple[int, ...], Crosstab | Moments] = {}
+    results = []
+    for parts in zip(*counts, strict=True):
+        if (key := tuple(map(id, parts))) not in changed:
+            changed[key] = change(*parts)
+        results.append(changed[key])
+    return tuple(results)
+
+
 def _merged(first: Counts, second: Counts) -> Counts:
-    return tuple(mine.merged(theirs) for mine, theirs in zip(first, second, strict=True))  # type: ignore[arg-type]
+    return map_parts(lambda mine, theirs: mine.merged(theirs), first, second)

@@ -82,13 +82,16 @@ class Feature(Saved, frozen=True, eq=False):
         """How many labels its table would have, where that number depends on the data; otherwise 0."""
         return 0
 
-    def count_holders(self, examples: Examples) -> Counts:
-        """Count what `vocabulary` needs beyond a term's first crosstab. The term appends it to its own counts."""
+    def count_holders(self, examples: Examples, presence: Crosstab | None = None) -> Counts:
+        """Count what `vocabulary` needs beyond a term's first crosstab. The term appends it to its own counts.
+
+        `presence` is the weighted count of the rows that hold each label, if the term has made it.
+        """
         return ()
 
     def vocabulary(self, counts: Counts) -> Flags:
         """Mark the labels of a term's first crosstab that the model keeps."""
-        return self.known(crosstabs(counts)[0].counts.sum(0).ravel())
+        return self.known(crosstabs(counts)[0].totals.ravel())
 
     def distrusted(self, cases: Cases) -> Flags | None:
         """Mark the rows whose number is outside the feature's limits, if it has any."""
@@ -269,18 +272,20 @@ class WordsOf(ColumnFeature, frozen=True, tag="WordsOf"):
     drops_singletons: bool = field(name="drops_singletons", default=False)
     """From `MANY_TEXTS` up, a word that only one text holds is not kept: it is often a name."""
 
-    def count_holders(self, examples: Examples) -> Counts:
+    def count_holders(self, examples: Examples, presence: Crosstab | None = None) -> Counts:
         """Count the texts that hold each word, and all filled texts, whatever their weights."""
         if not self.drops_singletons:
             return ()
         unweighted = dataclasses.replace(examples, weights=None)
         bag = bag_of(column_of(examples.table, self.column), self.tokenizing)[examples.rows]
-        return Crosstab.of_bag(unweighted, bag.presence()), Crosstab.of(unweighted[np.flatnonzero(bag.filled)])
+        if presence is None or examples.weights is not None:
+            presence = Crosstab.of_bag(unweighted, bag.presence())
+        return presence, Crosstab.of(unweighted[np.flatnonzero(bag.filled)])
 
     def vocabulary(self, counts: Counts) -> Flags:
         tables, known = crosstabs(counts), super().vocabulary(counts)
         if self.drops_singletons and tables[-1].counts.sum() >= MANY_TEXTS:
-            known &= tables[-2].counts.sum(0) > 1.5
+            known &= tables[-2].totals > 1.5
         return known
 
     def load(self, table: Table, progress: Progress) -> None:

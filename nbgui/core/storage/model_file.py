@@ -1,11 +1,9 @@
 """The model file: a zip of `model.json` and the `arrays.bin` that it points into. See docs/model-format.md."""
 
-import math
 import zipfile
 import zlib
 from io import BytesIO
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,6 +23,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Settings
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
+from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter
 from nbgui.core.storage.privacy import blank_example, without_private_details
 from nbgui.core.storage.saved_terms import SavedTerm
 
@@ -66,12 +65,12 @@ def save_model(classifier: Classifier, path: Path) -> None:
 def encode_model(classifier: Classifier) -> bytes:
     """Return the content of a model file."""
     classifier = without_private_details(classifier)
-    arrays, content = BytesIO(), BytesIO()
+    arrays, content = ArrayWriter(), BytesIO()
     saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
-    manifest = msgspec.json.encode(saved, enc_hook=lambda array: _pack(array, arrays))
+    manifest = msgspec.json.encode(saved, enc_hook=arrays.pack)
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.json", manifest)
-        archive.writestr("arrays.bin", arrays.getbuffer())
+        archive.writestr("arrays.bin", arrays.content.getbuffer())
     return content.getvalue()
 
 
@@ -113,36 +112,11 @@ def _decode(content: bytes, name: str, progress: Progress) -> Classifier:
         arrays = archive.read("arrays.bin")
     if header.version < VERSION:
         manifest = msgspec.json.encode(migrate(msgspec.json.decode(manifest), MODEL_MIGRATIONS, VERSION))
-    saved = msgspec.json.decode(manifest, type=SavedModel, dec_hook=lambda kind, index: _unpack(kind, index, arrays))
+    saved = msgspec.json.decode(manifest, type=SavedModel, dec_hook=ArrayReader(arrays).unpack)
     classifier = Classifier(**{name: getattr(saved, name) for name in _PARTS})
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         _validate(classifier, progress)
     return classifier
-
-
-def _pack(array: Any, arrays: BytesIO) -> dict[str, object]:
-    at = arrays.tell()
-    if isinstance(array, np.ndarray):
-        arrays.write(array.astype("<f8", copy=False).tobytes())
-        return {"at": at, "shape": array.shape}
-    offsets = np.frombuffer(array.buffers()[1], np.int32)[array.offset : array.offset + len(array) + 1]
-    arrays.write((offsets - offsets[0]).astype("<i4").tobytes())
-    arrays.write(array.buffers()[2][offsets[0] : offsets[-1]] if len(array) else b"")
-    return {"at": at, "strings": len(array)}
-
-
-def _unpack(kind: Any, index: Any, arrays: bytes) -> Any:
-    if kind is pa.StringArray:
-        _check(index["strings"] >= 0)
-        offsets = np.frombuffer(arrays, "<i4", index["strings"] + 1, index["at"]).astype(np.int32)
-        text = pa.py_buffer(arrays)[index["at"] + offsets.nbytes :]
-        labels = pa.StringArray.from_buffers(index["strings"], pa.py_buffer(offsets), text)
-        labels.validate(full=True)
-        return labels
-    _check(all(isinstance(size, int) and size >= 0 for size in index["shape"]))
-    values = np.frombuffer(arrays, "<f8", math.prod(index["shape"]), index["at"]).reshape(index["shape"])
-    _check(np.isfinite(values).all())
-    return values.astype(np.float64)
 
 
 def _validate(classifier: Classifier, progress: Progress) -> None:

@@ -1,7 +1,6 @@
 """Strips a model of what it does not need to answer, since its file is handed to others."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
@@ -15,7 +14,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.data.values import unite_labels
-from nbgui.core.features.counts import Counts, Crosstab, Moments, crosstabs
+from nbgui.core.features.counts import Counts, Crosstab, crosstabs, map_parts
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 
@@ -37,7 +36,7 @@ def without_private_details(classifier: Classifier) -> Classifier:
         open_axes = _open_axes(term, blank)
         if any(open_axes):
             kept = _scored_labels(term, counts, open_axes)
-            term, counts = term.restricted_to(kept), tuple(_restricted(counts, open_axes, kept))
+            term, counts = term.restricted_to(kept), _restricted(counts, open_axes, kept)
             for column in () if term.features[0].is_text else term.columns:
                 labels_by_column[column].update(kept.to_pylist())
         terms.append(term)
@@ -65,7 +64,7 @@ def _scored_labels(term: Term, counts: Counts, open_axes: list[list[int]]) -> pa
     if term.features[0].is_text:
         return crosstabs(counts)[0].axes[0].filter(term.features[0].vocabulary(counts))
     counted = (
-        part.axes[axis].filter(np.moveaxis(part.counts, axis + 1, -1).any(tuple(range(len(part.axes)))))
+        part.axes[axis].filter(np.moveaxis(part.totals, axis, 0).any(tuple(range(1, len(part.axes)))))
         for part, axes in zip(counts, open_axes, strict=True)
         if isinstance(part, Crosstab)
         for axis in axes
@@ -73,9 +72,9 @@ def _scored_labels(term: Term, counts: Counts, open_axes: list[list[int]]) -> pa
     return reduce(lambda first, second: unite_labels(first, second)[0], counted, strings_of([]))
 
 
-def _restricted(counts: Counts, open_axes: list[list[int]], kept: pa.StringArray) -> Iterator[Crosstab | Moments]:
-    for part, axes in zip(counts, open_axes, strict=True):
-        yield part.restricted_to(kept, axes) if isinstance(part, Crosstab) else part
+def _restricted(counts: Counts, open_axes: list[list[int]], kept: pa.StringArray) -> Counts:
+    axes_of = dict(zip(counts, open_axes, strict=True))
+    return map_parts(lambda part: part.restricted_to(kept, axes_of[part]) if axes_of[part] else part, counts)
 
 
 def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], read: set[str]) -> Schema:

@@ -1,10 +1,9 @@
 """p = (N_cw + λ) / (N_c + 2λ) for each word that a text holds, and 1 - p for each that it does not."""
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
-import pyarrow as pa
 from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
@@ -13,9 +12,14 @@ from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import OptionsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.multinomial import BagLikelihood
-from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
-from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.model.terms.sparse_logs import SparseLogs
+from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of
+from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.settings import Family
+
+if TYPE_CHECKING:
+    from nbgui.core.model.terms.sparse_logs import Amounts
 
 
 class Bernoulli(Term, frozen=True, tag="Bernoulli"):
@@ -27,7 +31,8 @@ class Bernoulli(Term, frozen=True, tag="Bernoulli"):
     def count(self, examples: Examples) -> Counts:
         bag = self.feature.read(examples)
         texts = Crosstab.of(examples[np.flatnonzero(bag.filled)])
-        return Crosstab.of_bag(examples, bag), texts, *self.feature.count_holders(examples)
+        holders = Crosstab.of_bag(examples, bag)
+        return holders, texts, *self.feature.count_holders(examples, holders)
 
     def likelihood(self, counts: Counts, smoothing: float) -> "BernoulliLikelihood":
         return BernoulliLikelihood(self.feature, counts, smoothing)
@@ -36,16 +41,10 @@ class Bernoulli(Term, frozen=True, tag="Bernoulli"):
 class BernoulliLikelihood(BagLikelihood):
     def __init__(self, feature: WordsOf | OptionsOf, counts: Counts, smoothing: float) -> None:
         super().__init__(feature, counts)
-        texts = crosstabs(counts)[1].counts
-        holders, totals = pooled_where_blank(self.counts, texts), pooled_where_blank(texts, texts)[:, None]
-        self.ratio = Ratio(holders, totals, 2, smoothing)
-        self.log_factors = log_of(self.ratio.value)
-        lackers = np.where(totals - holders > 1e-12 * totals, totals - holders, 0)
-        log_absent = log_of(Ratio(lackers, totals, 2, smoothing).value)
-        # At λ = 0 a class may require a word. Those are counted apart, as inf - inf would be NaN.
-        required = np.isneginf(log_absent)
-        self._required = _WordValues(required.astype(float), self.labels) if required.any() else None
-        self._log_absent = _WordValues(np.where(required, 0, log_absent), self.labels)
+        self.totals, self._smoothing = crosstabs(counts)[1].counts, smoothing
+
+    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
+        return Ratio(count, class_total, 2, self._smoothing)
 
     def score_bag(self, bag: Bag) -> Floats:
         return super().score_bag(bag) + self._score_absent(bag)
@@ -58,12 +57,16 @@ class BernoulliLikelihood(BagLikelihood):
         return [*present, Evidence((self.feature,), Use.ABSENT, (str(absent),), self._score_absent(bag)[:, 0])]
 
     def table(self, table_ref: int) -> FrequencyTable:
-        return replace(super().table(table_ref), log_absent=self._log_absent.by_class)
+        table = super().table(table_ref)
+        assert table.ratio is not None
+        logs = _absence_logs(table.ratio)
+        return replace(table, log_absent=np.where(np.isneginf(logs), 0, logs))
 
     def vetoes(self, cases: Cases) -> list[Mention]:
-        if self._required is None:
+        is_required = self._absence.rules_out()
+        if not is_required.any():
             return super().vetoes(cases)
-        bag, required = self.feature.read(cases), self.labels.filter(self._required.by_class.max(0) > 0)
+        bag, required = self.feature.read(cases), self.labels.filter(is_required)
         places = positions_in(bag.labels, required)
         lacking = np.repeat(bag.filled[:, None], len(required), 1)
         lacking[:, places >= 0] &= bag.matrix[:, places[places >= 0]].toarray() == 0
@@ -73,24 +76,37 @@ class BernoulliLikelihood(BagLikelihood):
             Mention(self.feature.columns[0], *absent.naming(np.ones(len(required), bool)), True),
         ]
 
+    @locked_cached_property
+    def _absence(self) -> "SparseLogs | _DenseAbsence":
+        if self.is_sparse:
+            return self._sparse(lambda *cells: _absence_logs(self.cell_ratio(*cells)))
+        return _DenseAbsence(_absence_logs(self.ratio))
+
     def _score_absent(self, bag: Bag) -> Floats:
-        logs = self._log_absent.sum_over_absent(bag)
-        if self._required is not None:
-            logs[self._required.sum_over_absent(bag) > 0] = -np.inf
-        return np.where(bag.filled, logs, 0)
+        return np.where(bag.filled, self._absence.sum_over_absent(self.amounts_of(bag)), 0)
 
 
-class _WordValues:
-    """A value for each class and word of a table."""
+def _absence_logs(present: Ratio) -> Floats:
+    lackers = present.total - present.count
+    return log_of(replace(present, count=np.where(lackers > 1e-12 * present.total, lackers, 0)).value)
 
-    def __init__(self, by_class: Floats, words: pa.StringArray) -> None:
-        self.by_class, self._words, self._totals = by_class, words, by_class.sum(1, keepdims=True)
-        self._by_label: tuple[pa.StringArray, Floats] | None = None
 
-    def sum_over_absent(self, bag: Bag) -> Floats:
-        """(classes, rows). Every slice of a batch has the same labels, so their values are remembered."""
-        remembered = self._by_label
-        if remembered is None or remembered[0] is not bag.labels:
-            places = positions_in(self._words, bag.labels)
-            remembered = self._by_label = (bag.labels, take_rows(self.by_class.T, places))
-        return np.asarray(self._totals - (bag.matrix @ remembered[1]).T)
+class _DenseAbsence:
+    """What each absent word adds to each class.
+
+    At λ = 0 a class may require a word. Those are counted apart, as inf - inf would be NaN.
+    """
+
+    def __init__(self, logs: Floats) -> None:
+        self._required = np.isneginf(logs).T
+        self._finite = np.ascontiguousarray(np.where(self._required, 0, logs.T))
+        self._totals, self._has_vetoes = self._finite.sum(0), self._required.any()
+
+    def rules_out(self) -> Flags:
+        return np.asarray(self._required.any(1))
+
+    def sum_over_absent(self, presence: "Amounts") -> Floats:
+        logs = self._totals - presence @ self._finite
+        if self._has_vetoes:
+            logs[presence @ self._required.astype(float) < self._required.sum(0)] = -np.inf
+        return np.asarray(logs.T)

@@ -10,7 +10,7 @@ from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
-from nbgui.core.model.terms.tables import Ratio, log_of, pooled_where_blank
+from nbgui.core.model.terms.tables import Ratio
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.settings import Family
 
@@ -28,11 +28,11 @@ class Categorical(Term, frozen=True, tag="Categorical"):
 
 class CategoricalLikelihood(LookupLikelihood):
     def __init__(self, feature: DiscreteFeature, crosstab: Crosstab, smoothing: float) -> None:
-        super().__init__(feature, crosstab, feature.known(crosstab.counts.sum(0)))
-        self.feature = feature
-        counts = pooled_where_blank(self.counts, self.counts.sum(1))
-        self.ratio = Ratio(counts, counts.sum(1, keepdims=True), len(self.labels), smoothing)
-        self.log_factors = log_of(self.ratio.value)
+        super().__init__(feature, crosstab, feature.known(crosstab.totals))
+        self.feature, self._smoothing = feature, smoothing
+
+    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
+        return Ratio(count, class_total, len(self.labels), self._smoothing)
 
     def places_of(self, cases: Cases) -> Ints:
         """Each row's place in the table; -1 if blank or unseen."""
@@ -41,6 +41,8 @@ class CategoricalLikelihood(LookupLikelihood):
 
     def score(self, cases: Cases) -> Floats:
         values = self.feature.read(cases)
+        if self.is_sparse:
+            return self.sparse_logs.sum_over_present(self.amounts_of(values))
         return self.factors_of(values.labels).T.take(values.codes, axis=1)
 
     def ruling_out(self, cases: Cases, logs: Floats) -> Mention:
@@ -52,7 +54,7 @@ class CategoricalLikelihood(LookupLikelihood):
         values, factor = self.feature.read(case), self.score(case)[:, 0]
         if values.codes[0] < 0:
             return [Evidence((self.feature,), Use.BLANK, ("",), factor)]
-        label, index = values.labels[values.codes[0]].as_py(), self.places_of(case)[0]
-        if index < 0:
+        label, places = values.labels[values.codes[0]].as_py(), self.places_of(case)
+        if places[0] < 0:
             return [Evidence((self.feature,), Use.UNSEEN, (label,), factor)]
-        return [Evidence((self.feature,), Use.COUNTED, (label,), factor, ratio=self.ratio.at(index))]
+        return [Evidence((self.feature,), Use.COUNTED, (label,), factor, ratio=self.ratios_at(places)[0])]

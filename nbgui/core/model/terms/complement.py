@@ -8,6 +8,7 @@ from nbgui.core.features.counts import Counts
 from nbgui.core.features.features import BagFeature
 from nbgui.core.model.terms.multinomial import BagLikelihood, Multinomial
 from nbgui.core.model.terms.tables import Ratio, log_of
+from nbgui.core.runtime.arrays import Floats
 from nbgui.core.settings import Family
 
 
@@ -21,8 +22,15 @@ class Complement(Multinomial, frozen=True, tag="Complement"):
 
 
 class ComplementLikelihood(BagLikelihood):
+    pools: ClassVar[bool] = False
+
     def __init__(self, feature: BagFeature, counts: Counts, smoothing: float) -> None:
         super().__init__(feature, counts)
-        others = np.maximum(self.counts.sum(0) - self.counts, 0)
-        self.ratio = Ratio(others, others.sum(1, keepdims=True), len(self.labels), smoothing, inverted=True)
-        self.log_factors = -log_of(np.maximum(self.ratio.value, np.finfo(float).tiny))
+        self._smoothing = smoothing
+
+    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
+        others, total = np.maximum(label_total - count, 0), np.maximum(self.totals.sum() - class_total, 0)
+        return Ratio(others, total, len(self.labels), self._smoothing, inverted=True)
+
+    def logs_of(self, ratio: Ratio) -> Floats:
+        return -log_of(np.maximum(ratio.value, np.finfo(float).tiny))

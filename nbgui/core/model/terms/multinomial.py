@@ -11,8 +11,8 @@ from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import BagFeature
 from nbgui.core.model.terms.base import Evidence, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
-from nbgui.core.model.terms.tables import Ratio, log_of, pooled_where_blank
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.model.terms.tables import Ratio, log_of
+from nbgui.core.runtime.arrays import Floats, Ints, take_rows
 from nbgui.core.settings import Denominator, Family
 
 
@@ -44,22 +44,34 @@ class BagLikelihood(LookupLikelihood):
         return self.feature.read_unweighted(cases)
 
     def score_bag(self, bag: Bag) -> Floats:
+        if self.is_sparse:
+            return self.sparse_logs.sum_over_present(self.amounts_of(bag))
         return np.asarray(bag.matrix @ self.factors_of(bag.labels)[:-1]).T
 
     def evidence(self, case: Cases) -> list[Evidence]:
         bag, table_ref = self.feature.read(case), (self.feature,)
         if not bag.filled[0]:
-            return [Evidence(table_ref, Use.BLANK, ("",), np.zeros(len(self.counts)))]
+            return [Evidence(table_ref, Use.BLANK, ("",), np.zeros(len(self.totals)))]
         held = self.as_written(case).matrix.indices
         amounts = bag.matrix.toarray()[0, held]
         words, places = bag.labels.take(held).to_pylist(), self.places(bag.labels)[held]
-        factors = self.factors_of(bag.labels)[held] * amounts[:, None]
+        factors = self._factors_at(places) * amounts[:, None]
+        ratios = iter(self.ratios_at(places[places >= 0]))
         return [
-            Evidence(table_ref, Use.COUNTED, (word,), factor, times, self.ratio.at(index))
+            Evidence(table_ref, Use.COUNTED, (word,), factor, times, next(ratios))
             if index >= 0
             else Evidence(table_ref, Use.UNSEEN, (word,), factor, times)
             for word, index, factor, times in zip(words, places, factors, amounts.tolist(), strict=True)
         ]
+
+    def _factors_at(self, places: Ints) -> Floats:
+        """Return (places, classes) log factors, with zeros for a place of -1."""
+        if not self.is_sparse:
+            return take_rows(self.log_factors.T, places)
+        factors = np.zeros((len(places), len(self.totals)))
+        for row, ratio in zip(np.flatnonzero(places >= 0), self.ratios_at(places[places >= 0]), strict=True):
+            factors[row] = self.logs_of(ratio)
+        return factors
 
 
 class MultinomialLikelihood(BagLikelihood):
@@ -67,7 +79,11 @@ class MultinomialLikelihood(BagLikelihood):
         self, feature: BagFeature, counts: Counts, smoothing: float, denominator: Denominator = Denominator.VOCABULARY
     ) -> None:
         super().__init__(feature, counts)
-        words = pooled_where_blank(self.counts, self.counts.sum(1))
-        size = 2 if denominator is Denominator.TWO else len(self.labels)
-        self.ratio = Ratio(words, words.sum(1, keepdims=True), size, smoothing)
-        self.log_factors = log_of(self.ratio.value) if words.any() else np.zeros_like(words)
+        self._size = 2 if denominator is Denominator.TWO else len(self.labels)
+        self._smoothing = smoothing
+
+    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
+        return Ratio(count, class_total, self._size, self._smoothing)
+
+    def logs_of(self, ratio: Ratio) -> Floats:
+        return log_of(ratio.value) if self.totals.any() else np.zeros_like(ratio.value)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.caching import locked_cached_property
 
 
@@ -25,6 +25,8 @@ class Ratio:
     @locked_cached_property
     def value(self) -> Floats:
         whole, value = self.total + self.size * self.smoothing, self.count + self.smoothing
+        if value.size < np.size(whole):
+            return share(value, whole)
         value /= np.where(whole == 0, 1.0, whole)  # in place, as a large vocabulary makes this the cost of moving λ
         return value
 
@@ -49,6 +51,8 @@ class FrequencyTable:
     """How the probabilities come about."""
     log_absent: Floats | None = None
     """Bernoulli: what each word adds to the score of a text that lacks it."""
+    left_out: int = 0
+    """How many rarer labels the model also has. Only a table too large to hold whole leaves any out."""
 
 
 @dataclass(frozen=True)
