@@ -1,7 +1,7 @@
 """Compares a file to classify with the profile of the training rows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,10 +48,9 @@ def profile_of(classifier: Classifier, training: Examples) -> TrainingProfile | 
     if len(training) < _FEWEST_ROWS:
         return None
     sample = training.at_most(_PROFILED_ROWS)
-    ranked = dict.fromkeys(name for ref in classifier.table_refs for one in ref.features for name in one.columns)
     profiles = []
     is_singleton = np.zeros(len(sample), bool)
-    for name in list(ranked)[:_MOST_COLUMNS]:
+    for name in _leading_columns(classifier):
         column = sample.table[name]
         if column.reading.kind is Kind.NUMBER:
             profiles.append(_number_profile(name, column.numbers[sample.rows], sample.weights))
@@ -65,6 +64,14 @@ def profile_of(classifier: Classifier, training: Examples) -> TrainingProfile | 
             profiles.append(ColumnProfile(name, _shares(cells, len(labels), sample.weights), labels=labels))
     is_unknown = mostly_unknown_words(classifier, sample, leave_out=True)
     return TrainingProfile(len(sample), tuple(profiles), float(is_singleton.mean()), float(is_unknown.mean()))
+
+
+def _leading_columns(classifier: Classifier) -> Sequence[str]:
+    """Return the model's columns or, of very many, the most important."""
+    if len(classifier.columns) <= _MOST_COLUMNS:
+        return classifier.columns
+    refs = classifier.table_refs[: 3 * _MOST_COLUMNS]  # a column may have several tables
+    return list(dict.fromkeys(name for ref in refs for one in ref.features for name in one.columns))[:_MOST_COLUMNS]
 
 
 def find_shifts(profile: TrainingProfile | None, table: Table) -> list[Shift]:
@@ -97,7 +104,9 @@ def mostly_unknown_words(classifier: Classifier, cases: Cases, *, leave_out: boo
         # Pairs of words are mostly unknown in any new text.
         is_word = ~flags_of(pc.match_substring(bag.labels, " "))
         if leave_out:
-            is_known = is_known & (np.bincount(bag.matrix.indices, minlength=len(is_known)) > 1)
+            holders = np.bincount(bag.matrix.indices, minlength=len(is_known))
+            # Where the model keeps no word of a single text, it would lose those of two as well.
+            is_known = is_known & (holders > (1 if is_known[holders == 1].any() else 2))
         marked |= bag.matrix @ (is_word * np.where(is_known, -1.0, 1.0)) > 0
     return marked
 

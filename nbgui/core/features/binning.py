@@ -1,10 +1,13 @@
 """Discretises a number column. A value belongs to the first bin whose upper edge it does not exceed."""
 
 import math
+from collections.abc import Sequence
+from itertools import compress, zip_longest
 
 import numpy as np
 
 from nbgui.core.data.cases import Examples
+from nbgui.core.features.rounding import round_at
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 from nbgui.core.settings import Binning
 
@@ -46,6 +49,29 @@ def bins_of(numbers: Floats, edges: tuple[float, ...]) -> Ints:
     else:
         bins[:] = np.searchsorted(edges, numbers)
     bins[np.isnan(numbers)] = -1
+    return bins
+
+
+def quantile_edges(ordered: Floats, count: int) -> list[tuple[float, ...]]:
+    """Cut each of (columns, rows) sorted numbers, blanks last, into at most `count` bins of about equally many rows."""
+    each, filled = np.arange(len(ordered))[:, None], np.count_nonzero(~np.isnan(ordered), axis=1)[:, None]
+    quantiles = ordered[each, -(-filled * np.arange(1, count) // count) - 1]
+    # A cut is the place of the first value above it. Where a quantile is the highest value, the cut is below that.
+    cuts = np.column_stack([np.count_nonzero(ordered <= one[:, None], axis=1) for one in quantiles.T])
+    cuts = np.minimum(cuts, np.count_nonzero(ordered < ordered[each, filled - 1], axis=1)[:, None])
+    low, high = ordered[each, cuts - 1], ordered[each, cuts]
+    with np.errstate(all="ignore"):
+        rounded = round_at(low / 2 + high / 2, -np.floor(np.log10((high - low) / 2)))
+    edges = np.where((low <= rounded) & (rounded < high), rounded, low) + 0.0
+    is_new = np.diff(cuts, prepend=0) > 0
+    return [tuple(compress(own, kept)) for own, kept in zip(edges.tolist(), is_new.tolist(), strict=True)]
+
+
+def bins_of_columns(numbers: Floats, edges: Sequence[tuple[float, ...]]) -> Ints:
+    """As `bins_of`, for (columns, rows) numbers and each column's own edges, of which there are under 128."""
+    bins = -np.isnan(numbers).view(np.int8)
+    for nth_edges in zip_longest(*edges, fillvalue=np.inf):
+        bins += numbers > np.array(nth_edges)[:, None]
     return bins
 
 

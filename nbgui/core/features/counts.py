@@ -5,7 +5,7 @@ array here and in the likelihoods.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypeAlias, cast
 
 import numpy as np
@@ -106,7 +106,10 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
 
 
 class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
-    """A number's count, mean and sum of squared deviations in each class. Each array is (classes,)."""
+    """A number's count, mean and sum of squared deviations in each class. Each array is (classes,).
+
+    For a block of columns they are (classes, columns).
+    """
 
     count: Floats = field(name="count")
     mean: Floats = field(name="mean")
@@ -132,6 +135,40 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
             variance = mean_of(np.square(deviations, out=deviations)) - correction**2
             return cls(count, rough + correction, np.maximum(variance, 0) * count)
 
+    @classmethod
+    def of_columns(cls, examples: Examples, numbers: Floats) -> Self:
+        """As `of`, for (columns, rows) numbers."""
+        order = np.argsort(examples.labels, kind="stable")
+        met, starts, sizes = np.unique(examples.labels[order], return_index=True, return_counts=True)
+        values, weights = numbers.take(order, 1), None if examples.weights is None else examples.weights[order]
+        if (blank := np.isnan(values)).any():
+            weights = ~blank * (1.0 if weights is None else weights)
+            values[blank] = 0
+
+        def sums(cells: Floats) -> Floats:
+            return np.add.reduceat(cells if weights is None else cells * weights, starts, axis=1)
+
+        count = np.broadcast_to(
+            sizes * 1.0 if weights is None else np.add.reduceat(weights, starts, -1), (len(values), len(met))
+        )
+        with np.errstate(over="ignore", invalid="ignore"):
+            rough = share(sums(values), count)
+            values -= rough.repeat(sizes, 1)
+            np.copyto(values, 0, where=blank)
+            correction = share(sums(values), count)
+            squares = np.maximum(sums(np.square(values, out=values)) - correction**2 * count, 0)
+        whole = np.zeros((3, len(examples.classes), len(values)))
+        whole[:, met] = count.T, (rough + correction).T, squares.T
+        return cls(*whole)
+
+    @classmethod
+    def stacked(cls, columns: Sequence[Self]) -> Self:
+        arrays = [one.count for one in columns], [one.mean for one in columns], [one.squares for one in columns]
+        return cls(*(np.concatenate(part).reshape(len(columns), -1).T.copy() for part in arrays))
+
+    def by_column(self) -> list[Self]:
+        return list(map(type(self), self.count.T.copy(), self.mean.T.copy(), self.squares.T.copy()))
+
     def merged(self, other: Self) -> Self:
         """Combine two sets of moments by Chan's parallel formula."""
         count, gap = self.count + other.count, other.mean - self.mean
@@ -142,11 +179,11 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
         count, mean, squares = (take_rows(values, sources) for values in (self.count, self.mean, self.squares))
         return type(self)(count * scale, mean, squares * scale)
 
-    def pooled(self) -> tuple[float, float]:
+    def pooled(self) -> tuple[Floats, Floats]:
         """Return the mean and variance over all classes."""
-        shares = share(self.count, self.count.sum())
-        mean = shares @ self.mean
-        return float(mean), float(shares @ (share(self.squares, self.count) + (self.mean - mean) ** 2))
+        shares = share(self.count, self.count.sum(0))
+        mean = (shares * self.mean).sum(0)
+        return mean, (shares * (share(self.squares, self.count) + (self.mean - mean) ** 2)).sum(0)
 
     def is_sound(self, class_count: int) -> bool:
         shaped = self.count.shape == self.mean.shape == self.squares.shape == (class_count,)

@@ -4,6 +4,7 @@ A feature is immutable, and holds whatever it learned from the training rows, su
 """
 
 import dataclasses
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -21,7 +22,7 @@ from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.binning import bin_edges, bins_of
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.limits import Limits
+from nbgui.core.features.limits import Limits, apply_limits
 from nbgui.core.features.text.bags import bag_of
 from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.messages import Refusal
@@ -151,7 +152,7 @@ class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
         return column_of(cases.table, self.column).categories[cases.rows]
 
     def label_count(self, cases: Cases) -> int:
-        return len(self.read(cases[:0]).labels)
+        return len(column_of(cases.table, self.column).categories.labels)
 
 
 class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
@@ -362,6 +363,19 @@ class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
 
 DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
 BagFeature: TypeAlias = CountsOf | OptionsOf | WordsOf | TfIdfOf
+
+
+def read_number_columns(features: Sequence[NumberOf | BinsOf], cases: Cases) -> Floats:
+    """Return the (features, rows) numbers that these features read, each within its limits."""
+    table, rows = cases.table, cases.rows
+    columns = [column_of(table, feature.column).numbers for feature in features]
+    if len(table) <= 4 * len(cases):  # one copy of a short table costs less than picking rows from each column
+        numbers = np.concatenate(columns).reshape(len(columns), -1)
+        numbers = numbers[:, rows] if isinstance(rows, slice) else numbers.take(rows, 1)
+    else:
+        numbers = np.array([column[rows] for column in columns])
+    apply_limits([feature.limits for feature in features], numbers)
+    return numbers
 
 
 def column_of(table: Table, name: str) -> Column:

@@ -1,21 +1,23 @@
 """The range of a number column that a model trusts, so that one wild value decides nothing."""
 
-import math
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 from msgspec import field
 
-from nbgui.core.data.suspects import find_suspects
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.data.suspects import USUAL_CODES, find_suspects
+from nbgui.core.features.rounding import round_at
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.saved import Saved
 
 # A new value is trusted up to so many ranges beyond those seen. A long tail, or few rows, earn more.
 _LEAST_REACH, _SMALL_TABLE_REACH, _MOST_REACH = 2, 5, 100
 _FEWEST_ROWS_FOR_A_CODE = 5
+_SCREENED_GAP = 1.9  # in ranges of the other values; just under what `find_suspects` asks
 
 
-class Limits(Saved, frozen=True):
+class Limits(Saved, frozen=True, gc=False):
     """A value outside `low` to `high` counts as blank, unless it is one of the `codes` that have a bin of their own."""
 
     low: float = field(name="low")
@@ -34,16 +36,14 @@ class Limits(Saved, frozen=True):
         numbers = numbers[~np.isnan(numbers)]
         suspects = find_suspects(numbers)
         usual = np.sort(numbers[~suspects.mask(numbers)] if suspects else numbers)
-        if not len(usual) or not 1e-150 < (span := float(usual[-1] - usual[0])) < 1e150:
+        if not len(usual):
+            return None
+        is_usable, reach, floor, ceiling = (
+            part.item() for part in _ranges(usual[None], np.array([len(usual)]), is_small)
+        )
+        if not is_usable:
             return None
         least, most = float(usual[0]), float(usual[-1])
-        core = float(usual[-1 - len(usual) // 20] - usual[len(usual) // 20])
-        ranges = min(span / core, _MOST_REACH) if core else _MOST_REACH
-        reach = span * max(ranges, _SMALL_TABLE_REACH if is_small else _LEAST_REACH)
-        # Rounded outwards, as the exact extremes are some row's own values.
-        digits = 1 - math.floor(math.log10(span))
-        floor = round(math.floor(least * 10.0**digits) / 10.0**digits, digits)
-        ceiling = round(math.ceil(most * 10.0**digits) / 10.0**digits, digits)
         outliers = (*suspects.codes, *suspects.wild)
         low = max([floor - reach, *((value + least) / 2 for value in outliers if value < least)])
         high = min([ceiling + reach, *((value + most) / 2 for value in outliers if value > most)])
@@ -51,6 +51,18 @@ class Limits(Saved, frozen=True):
             return cls(low, high, low, high)
         codes = (value for value in outliers if np.count_nonzero(numbers == value) >= _FEWEST_ROWS_FOR_A_CODE)
         return cls(low, high, max(floor, low), min(ceiling, high), tuple(sorted(codes)))
+
+    @classmethod
+    def of_columns(cls, ordered: Floats, *, is_small: bool = False) -> list[Self | None]:
+        """As `of`, for each of (columns, rows) sorted numbers, with the blanks last."""
+        filled = np.count_nonzero(~np.isnan(ordered), axis=1)
+        is_usable, reach, floor, ceiling = _ranges(ordered, filled, is_small)
+        low, high = floor - reach, ceiling + reach
+        ends = (low, high, low, high) if is_small else (low, high, floor, ceiling)
+        found: list[Self | None] = list(map(cls, *(end.tolist() for end in ends)))
+        for column in np.flatnonzero(~is_usable | _may_have_suspects(ordered, filled)).tolist():
+            found[column] = cls.of(ordered[column], is_small=is_small)
+        return found
 
     def apply(self, numbers: Floats) -> Floats:
         """Return the numbers as the model reads them, with NaN for those that it does not trust."""
@@ -68,3 +80,41 @@ class Limits(Saved, frozen=True):
         above = [code for code in self.codes if code > self.high]
         below = [code for code in self.codes if code < self.low]
         return [*below, *([self.ceiling, *above[:-1]] if above else [])]
+
+
+def apply_limits(limits: Sequence[Limits | None], numbers: Floats) -> list[int]:
+    """Apply each column's limits to (columns, rows) numbers, in place. Returns the columns that changed."""
+    if not any(limits) or not numbers.size:
+        return []
+    floors = [-np.inf if own is None else own.floor for own in limits]
+    ceilings = [np.inf if own is None else own.ceiling for own in limits]
+    changed = np.flatnonzero((np.fmin.reduce(numbers, 1) < floors) | (np.fmax.reduce(numbers, 1) > ceilings)).tolist()
+    for column in changed:
+        if own := limits[column]:
+            numbers[column] = own.apply(numbers[column])
+    return changed
+
+
+def _ranges(ordered: Floats, filled: Ints, is_small: bool) -> tuple[Flags, Floats, Floats, Floats]:
+    """For each column: whether it varies usably, how far beyond its ends a value is trusted, and those ends."""
+    each, tail = np.arange(len(ordered)), filled // 20
+    least, most = ordered[:, 0], ordered[each, filled - 1]
+    with np.errstate(all="ignore"):
+        span, core = most - least, ordered[each, filled - 1 - tail] - ordered[each, tail]
+        reach = span * np.clip(span / core, _SMALL_TABLE_REACH if is_small else _LEAST_REACH, _MOST_REACH)
+        # Rounded outwards, as the exact extremes are some row's own values.
+        digits = 1 - np.floor(np.log10(span))
+        floor, ceiling = round_at(least, digits, np.floor), round_at(most, digits, np.ceil)
+    return (span > 1e-150) & (span < 1e150), reach, floor, ceiling
+
+
+def _may_have_suspects(ordered: Floats, filled: Ints) -> Flags:
+    """Mark the columns that end in a usual code, or whose outer tenths have a gap as wide as a wild value needs."""
+    each, last = np.arange(len(ordered))[:, None], filled[:, None] - 1
+    steps = np.minimum(np.arange(ordered.shape[1] // 10 + 3), last)
+    lowest, highest = ordered[each, steps], ordered[each, last - steps]
+    skipped = np.minimum(np.maximum(last // 50 + 1, 2), steps[:, -1:])  # these may be wild themselves
+    has_top_gap = -np.diff(highest) > _SCREENED_GAP * (highest[:, 1:] - lowest[each, skipped])
+    has_bottom_gap = np.diff(lowest) > _SCREENED_GAP * (highest[each, skipped] - lowest[:, 1:])
+    ends_in_code = np.isin([lowest[:, 0], highest[:, 0]], list(USUAL_CODES)).any(0)
+    return np.asarray((has_top_gap | has_bottom_gap).any(1) | ends_in_code)

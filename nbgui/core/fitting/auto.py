@@ -9,9 +9,9 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.table import ColumnReading
-from nbgui.core.features.counts import Moments
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf, ScaledWordsOf
 from nbgui.core.features.limits import Limits
+from nbgui.core.fitting.by_shape import are_bell_shaped, bin_count, limits_of, terms_by_shape
 from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import text_term
@@ -22,7 +22,7 @@ from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.ngrams import NgramComplement
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Binning, Denominator, Family, Settings, Words
 
@@ -30,7 +30,6 @@ FEWEST_ROWS = 100
 """On a smaller table Auto is the textbook model, with limits on its numbers."""
 
 _CHOOSING_SMOOTHING = 1.0  # whatever λ is, so that moving it changes no choice
-_MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
 _ROWS_PER_CODE = 4
 _KERNEL_ROWS_PER_CLASS = 2000  # with more, bins are fine enough
 _STANDARD_ERRORS = 1.0
@@ -45,16 +44,15 @@ def is_small(training: TrainingData) -> bool:
     return len(replace(training, selection=None).sample) < FEWEST_ROWS
 
 
-def with_limits(plan: Sequence[Term], examples: Examples, settings: Settings) -> list[Term]:
+def with_limits(plan: Sequence[Term], examples: Examples, settings: Settings, progress: Progress) -> list[Term]:
     """Make the textbook terms of a small table ignore wild values."""
-
-    def limited(term: Term) -> Term:
-        if not isinstance(term, Gaussian) or term.feature.column in settings.families:
-            return term
-        limits = Limits.of(term.feature.read(examples), is_small=True)
-        return replace_fields(term, feature=NumberOf(term.feature.column, limits))
-
-    return list(map(limited, plan))
+    curves = [term for term in plan if isinstance(term, Gaussian) and term.feature.column not in settings.families]
+    limits = limits_of([term.feature.column for term in curves], examples, progress)
+    limited: dict[Term, Term] = {
+        term: Gaussian(NumberOf(term.feature.column, own), term.variance)
+        for term, own in zip(curves, limits, strict=True)
+    }
+    return [limited.get(term, term) for term in plan]
 
 
 def choose_terms(
@@ -63,18 +61,22 @@ def choose_terms(
     """Replace the textbook `plan`'s term for each number and text by the one that suits it, unless the user chose."""
     readings = {column.name: column for column in whole.dataset.schema.predictors}
     compares = len(plan) <= MOST_WEIGHTED_TERMS
-    chosen: list[Term] = []
-    for term, subprogress in progress.shared(plan):
+    chosen: dict[Term, Term] = {}
+    if not compares and settings.binning.supervised:
+        names = {name for name, one in readings.items() if one.kind is Kind.NUMBER and name not in settings.families}
+        numbers = [term for term in plan if term.columns[0] in names]
+        columns, rows = [term.columns[0] for term in numbers], out_of_fold.sample.sample
+        chosen.update(zip(numbers, terms_by_shape(columns, rows, settings.variance, progress.quiet()), strict=True))
+    learned: dict[Term, list[Term]] = {}
+    for term, subprogress in progress.shared([term for term in plan if term not in chosen]):
         column = readings[term.columns[0]]
         if column.name in settings.families or column.kind not in (Kind.NUMBER, Kind.TEXT):
-            chosen += term.learned(whole, subprogress) if term.learns else [term]
+            learned[term] = term.learned(whole, subprogress) if term.learns else [term]
         elif column.kind is Kind.TEXT:
-            chosen.append(_choose_text(column.name, whole, out_of_fold, settings, subprogress))
-        elif compares:
-            chosen.append(_choose_number(column, out_of_fold, settings, subprogress))
+            chosen[term] = _choose_text(column.name, whole, out_of_fold, settings, subprogress)
         else:
-            chosen.append(next(_number_candidates(column, out_of_fold.sample, settings)))
-    return chosen
+            chosen[term] = _choose_number(column, out_of_fold, settings, subprogress)
+    return [new for term in plan for new in ([chosen[term]] if term in chosen else learned[term])]
 
 
 def holds_codes(column: ColumnReading, out_of_fold: OutOfFold) -> bool:
@@ -87,11 +89,7 @@ def holds_codes(column: ColumnReading, out_of_fold: OutOfFold) -> bool:
 
 def _may_be_codes(column: ColumnReading, values: Floats, rows: int) -> bool:
     is_whole = not column.kind_is_chosen and not np.mod(values, 1).any()
-    return is_whole and _bin_count(rows) < len(values) <= rows / _ROWS_PER_CODE
-
-
-def _bin_count(rows: int) -> int:
-    return int(np.clip(round(rows ** (1 / 3)), 4, 20))
+    return is_whole and bin_count(rows) < len(values) <= rows / _ROWS_PER_CODE
 
 
 def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Term:
@@ -130,25 +128,13 @@ def _number_candidates(column: ColumnReading, sample: TrainingData, settings: Se
         yield Categorical(binned(settings.binning))
         return
     has_codes = feature.limits is not None and bool(feature.limits.codes)
-    if len(values) >= _FEWEST_BELL_VALUES and not has_codes and _is_bell_shaped(numbers, examples):
+    if not has_codes and are_bell_shaped(numbers[None], values[None], examples)[0]:
         yield Gaussian(feature, settings.variance)
     if len((supervised := binned(Binning())).edges) > (len(feature.limits.codes) if feature.limits else 0):
         yield Categorical(supervised)
-    yield Categorical(binned(Binning(supervised=False, count=_bin_count(len(examples)))))
+    yield Categorical(binned(Binning(supervised=False, count=bin_count(len(examples)))))
     if _may_be_codes(column, values, len(examples)):
         yield Categorical(CategoryOf(column.name))
-
-
-def _is_bell_shaped(numbers: Floats, examples: Examples) -> bool:
-    """Whether every class varies, with little skew and no far value, so that normal curves cannot mislead."""
-    moments = Moments.of(examples, numbers)
-    deviations = np.sqrt(share(moments.squares, moments.count))
-    filled = ~np.isnan(numbers)
-    labels = examples.labels[filled]
-    if not np.isfinite(deviations).all() or (deviations[labels] == 0).any():
-        return False
-    standard = (numbers[filled] - moments.mean[labels]) / deviations[labels]
-    return bool(abs(np.mean(standard**2 * standard)) < _MOST_SKEW and np.abs(standard).max() < _MOST_DEVIATIONS)
 
 
 def _may_suit_a_kernel(bins: BinsOf, rows: Examples) -> bool:

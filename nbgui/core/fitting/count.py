@@ -13,6 +13,7 @@ from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Weighting, load_features
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 
@@ -34,18 +35,25 @@ def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, W
 
 def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress) -> list[Term]:
     """Learn what each term needs before counting, such as bin edges."""
-    return [
-        learned
-        for term, subprogress in progress.shared(plan)
-        for learned in (term.learned(training, subprogress) if term.learns else [term])
-    ]
+    learned = {
+        term: term.learned(training, subprogress)
+        for term, subprogress in progress.shared([term for term in plan if term.learns])
+    }
+    return [new for term in plan for new in learned.get(term, (term,))] if learned else list(plan)
 
 
 def count_examples(terms: Sequence[Term], examples: Examples, progress: Progress) -> SufficientStatistics:
-    slow = 0.9 * any(feature.is_slow for term in terms for feature in term.features)
-    load_features(terms, examples, progress.part(0, slow))
+    blocks, others = LikeTerms.for_table(terms, examples).split(len(examples))
+    singles = [terms[place] for place in others]
+    slow = 0.9 * any(feature.is_slow for term in singles for feature in term.features)
+    load_features(singles, examples, progress.part(0, slow))
     examples = replace(examples, progress=progress)
-    counts = each_column(lambda term: term.count(examples), terms, len(examples), progress.part(slow, 1))
+    middle = slow + (1 - slow) * len(singles) / max(len(terms), 1)
+    counted = each_column(lambda term: term.count(examples), singles, len(examples), progress.part(slow, middle))
+    by_place = dict(zip(others, counted, strict=True))
+    for block in progress.part(middle, 1).each(blocks):
+        by_place.update(zip(block.places, block.count(examples), strict=True))
+    counts = map(by_place.__getitem__, range(len(terms)))
     return SufficientStatistics(examples.classes, examples.class_weights, tuple(counts), len(examples))
 
 

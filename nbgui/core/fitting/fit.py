@@ -37,7 +37,7 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
         return fit_additive(training, settings, progress)
     chooses = settings.variant is Variant.AUTO and not auto.is_small(training)
     if settings.variant is Variant.AUTO and not chooses:
-        plan = auto.with_limits(plan, training.sample, settings)
+        plan = auto.with_limits(plan, training.sample, settings, progress.quiet())
     if not (chooses or settings.learn_weights or settings.calibrate):
         return Recipe(tuple(learn_terms(plan, training, progress)))
     out_of_fold = _out_of_fold(training, len(plan), progress)

@@ -1,17 +1,22 @@
 """Scores training rows with counts that leave them out. Families are chosen and weights fitted on these scores."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
 import numpy as np
 
-from nbgui.core.data.cases import TrainingData
+from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.evaluation.splits import group_count
 from nbgui.core.fitting.log_loss import Scores
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.model.terms.tables import log_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
 _FEWEST_ROWS = 500
+_MOST_BLOCK_SCORES = 1 << 20
 _LOWEST_SCORE = -1000  # so that one row cannot decide a weight
 _LEAST_SMOOTHING = 1e-3  # at λ = 0 a held-out row's loss can be infinite
 
@@ -33,6 +38,9 @@ class OutOfFold:
         """The scored rows, fold by fold."""
         self.groups = None if related.groups is None else related.groups[np.concatenate(tested)]
         self._folds = [(rest, counted[own]) for (rest, _), own in zip(parts, tested, strict=True)]
+        self._tested, self._trained = tested, [np.setdiff1d(np.arange(len(counted)), own) for _, own in parts]
+        if len(parts) == 1:
+            self._trained = [np.arange(len(counted))]
         self._scores: dict[tuple[Term, float], Scores] = {}
 
     def start(self, *, with_prior: bool = True) -> Floats:
@@ -51,11 +59,39 @@ class OutOfFold:
 
     def compute(self, term: Term, smoothing: float, progress: Progress, *, relearn: bool = False) -> Scores:
         """As `scores`, without keeping the result."""
-        by_fold = []
-        for (rest, tested), subprogress in progress.shared(self._folds):
-            scores = np.zeros((len(tested.classes), len(tested)))
-            for part in term.learned(rest, subprogress) if relearn and term.learns else [term]:
-                scores += part.likelihood(part.count(rest.sample), max(smoothing, _LEAST_SMOOTHING)).score(tested)
-            by_fold.append(scores)
-        joined = np.maximum(np.hstack(by_fold), -1e300)
-        return np.asarray(np.maximum(joined - joined.max(0), _LOWEST_SCORE), np.float32)
+        scores = np.empty((len(self.rows.classes), len(self.rows)), np.float32)
+        for (rest, tested, columns), subprogress in progress.shared(self._each_fold()):
+            parts = term.learned(rest, subprogress) if relearn and term.learns else [term]
+            fitted = [part.likelihood(part.count(rest.sample), max(smoothing, _LEAST_SMOOTHING)) for part in parts]
+            logs = np.maximum(sum(likelihood.score(tested) for likelihood in fitted), -1e300)
+            logs -= logs.max(0)
+            scores[:, columns] = np.maximum(logs, _LOWEST_SCORE, out=logs)
+        return scores
+
+    def total(self, terms: Sequence[Term], smoothing: float, progress: Progress, *, relearn: bool) -> Scores:
+        """Return the sum of many terms' scores, each row's highest being 0."""
+        counted, smoothing = self.sample.sample, max(smoothing, _LEAST_SMOOTHING)
+        fixed = [term for term in terms if not (relearn and term.learns)]
+        blocks, others = LikeTerms.for_table(fixed, counted).split(len(counted))
+        singles = [*(fixed[place] for place in others), *(term for term in terms if relearn and term.learns)]
+        total, middle = np.zeros((len(counted.classes), len(self.rows))), len(singles) / len(terms)
+        for term, subprogress in progress.part(0, middle).shared(singles):
+            total += self.compute(term, smoothing, subprogress, relearn=relearn)
+        for block in progress.part(middle, 1).each(blocks):
+            values = block.read(counted)
+            for (_, _, columns), trained, tested in zip(self._each_fold(), self._trained, self._tested, strict=True):
+                tally = block.tally(values.take(trained, 1), counted[trained])
+                for rows in _runs(len(tested), len(values) * len(total)):
+                    logs = block.log_factors(tally, smoothing, values.take(tested[rows], 1))
+                    total[:, columns][:, rows] += np.maximum(logs, _LOWEST_SCORE, out=logs).sum(1)
+        return np.asarray(total - total.max(0), np.float32)
+
+    def _each_fold(self) -> list[tuple[TrainingData, Examples, slice]]:
+        """Return each fold's training rows, its scored rows, and where those are in `rows`."""
+        ends = pairwise(accumulate(map(len, self._tested), initial=0))
+        return [(rest, tested, slice(*span)) for (rest, tested), span in zip(self._folds, ends, strict=True)]
+
+
+def _runs(rows: int, cells_per_row: int) -> list[slice]:
+    step = max(_MOST_BLOCK_SCORES // cells_per_row, 1)
+    return [slice(start, start + step) for start in range(0, rows, step)]

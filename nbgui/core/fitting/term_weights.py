@@ -25,13 +25,13 @@ def fit_tuning(
 ) -> Tuning:
     """Fit a weight for each term or, if `shared`, one for them all. The classes are those of the sample."""
     rows, start = out_of_fold.rows, out_of_fold.start(with_prior=any(term.uses_prior for term in terms))
-    scoring = progress.part(0, 0.9).shared(terms)
     if len(terms) > MOST_WEIGHTED_TERMS:
-        total = sum(out_of_fold.compute(term, smoothing, part, relearn=relearn) for term, part in scoring)
-        common = calibrate(np.asarray(total), rows, start, progress)
+        total = out_of_fold.total(terms, smoothing, progress.part(0, 0.9), relearn=relearn)
+        common = calibrate(total, rows, start, progress)
         overlap = max(1 / max(common.weights[0], 1e-6) - 1, 1e-6) / (len(terms) - 1)
         fallback = Fallback(np.array([[overlap]]), np.ones(len(terms)), np.zeros((len(terms), len(start))))
         return _tuning(np.resize(common.weights, len(terms)), common.offsets, smoothing, fallback)
+    scoring = progress.part(0, 0.9).shared(terms)
     scores = np.stack([out_of_fold.scores(term, smoothing, part, relearn=relearn) for term, part in scoring])
     fallback = fit_fallback(terms, scores, rows, start, progress)
     blend = fallback.blend(np.asarray(scores.any(1)))

@@ -1,26 +1,27 @@
 """A trained model, and the one path by which it scores."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from msgspec import field
+from msgspec import Struct, field
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
-from nbgui.core.features.counts import SufficientStatistics
+from nbgui.core.features.counts import SufficientStatistics, crosstabs
 from nbgui.core.features.features import Feature
 from nbgui.core.messages import Refusal
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.fingerprint import Fingerprint
-from nbgui.core.model.importance import importance_of
+from nbgui.core.model.importance import importance_of, importances_of
 from nbgui.core.model.merging import merge_joint_tables
 from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
+from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio, log_of
 from nbgui.core.model.tuning import Blend, Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -48,8 +49,7 @@ class Weighting(Saved, frozen=True):
         return type(self)(self.rows + other.rows, self.total + other.total, self.whole and other.whole)
 
 
-@dataclass(frozen=True)
-class TableRef:
+class TableRef(Struct, frozen=True, gc=False):
     """What one likelihood table is about."""
 
     term: int
@@ -93,11 +93,19 @@ class Classifier:
     @locked_cached_property
     def table_refs(self) -> tuple[TableRef, ...]:
         """All its likelihood tables, the most important first."""
+        like, singles = self._like_terms.split_for_outlines(len(self.classes))
         refs = [
             TableRef(term, part, features, self._importance(term, part, features))
-            for term in self._all_terms
+            for term in singles
             for part, features in enumerate(self.terms[term].table_refs)
         ]
+        for block in like:
+            logs, rows = block.outline(self.statistics.terms, self.settings.smoothing)
+            weights = None if self.tuning is None else self.tuning.weights[block.places]
+            found = zip(
+                block.places, importances_of(logs, rows, weights, self.statistics.class_weights).tolist(), strict=True
+            )
+            refs += [TableRef(term, 0, self.terms[term].features, importance) for term, importance in found]
         return tuple(sorted(refs, key=lambda ref: -ref.importance))
 
     @cached_property
@@ -198,8 +206,10 @@ class Classifier:
         """Return how these rows' blanks change the weights, or None if the weights are fixed."""
         if self.tuning is None or self.tuning.fallback is None:
             return None
-        known = [self.likelihood(term).score(cases).any(0) for term in cases.progress.quiet().each(self._all_terms)]
-        return self.tuning.fallback.blend(np.array(known))
+        known = np.empty((len(self.terms), len(cases)), bool)
+        for places, logs in self._log_factors(cases):
+            known[places] = logs.any(0)
+        return self.tuning.fallback.blend(known)
 
     def blended(self, term: int, logs: Floats, alone: Floats, blend: Blend | None) -> Floats:
         """Return what a term adds to rows, given its (classes, rows) log factors as fitted and alone."""
@@ -224,17 +234,15 @@ class Classifier:
     def scores(self, cases: Cases) -> Floats:
         """Return each class's log score in each row, as (classes, rows). This is the one scoring path."""
         fallback = None if self.tuning is None else self.tuning.fallback
-        scores, known = np.repeat(self.start[:, None], len(cases), axis=1), []
-        for term in cases.progress.quiet().each(self._all_terms):
-            logs = self.likelihood(term).score(cases)
-            scores += self.weighted(term, logs)
+        scores = np.repeat(self.start[:, None], len(cases), axis=1)
+        known = np.empty((0 if fallback is None else len(self.terms), len(cases)), bool)
+        for places, logs in self._log_factors(cases):
             if fallback is not None:
-                known.append(logs.any(0))
-        if fallback is None or not len(rows := np.flatnonzero(fallback.lacks_evidence(np.array(known)))):
-            return scores
-        partial, blend = cases[rows], fallback.blend(np.array(known)[:, rows])
-        terms = cases.progress.quiet().each(self._all_terms)
-        scores[:, rows] = sum((self.term_scores(partial, term, blend) for term in terms), self.start_of(blend))
+                known[places] = logs.any(0)
+            weighted = logs if self.tuning is None else scale_logs(logs, self.tuning.weights[places].T[:, :, None])
+            scores += weighted[:, 0] if len(places) == 1 else weighted.sum(1)
+        if fallback is not None and len(rows := np.flatnonzero(fallback.lacks_evidence(known))):
+            scores[:, rows] = self._blended_scores(cases[rows], fallback.blend(known[:, rows]))
         return scores
 
     def probabilities(self, cases: Cases, progress: Progress) -> Floats:
@@ -251,6 +259,33 @@ class Classifier:
 
     def classify(self, cases: Cases, progress: Progress) -> Answers:
         return Answers.of(self.classes, self.probabilities(cases, progress), self.settings.decision)
+
+    def _log_factors(self, cases: Cases) -> Iterator[tuple[list[int], Floats]]:
+        """Yield the places of one term or of a block of them, with their (classes, terms, rows) log factors."""
+        like, singles = self._like_terms.split(len(cases), len(self.classes))
+        progress = cases.progress.quiet()
+        for term in progress.each(singles):
+            yield [term], self.likelihood(term).score(cases)[:, None]
+        for block in progress.each(like):
+            yield block.places, block.score(self.statistics.terms, self.settings.smoothing, cases)
+
+    def _blended_scores(self, cases: Cases, blend: Blend) -> Floats:
+        """Score rows in which some terms have no evidence."""
+        assert self.tuning is not None
+        assert self.tuning.fallback is not None
+        like, singles = self._like_terms.split(len(cases), len(self.classes))
+        progress = cases.progress.quiet()
+        scores = sum((self.term_scores(cases, term, blend) for term in progress.each(singles)), self.start_of(blend))
+        for block in progress.each(like):
+            places, logs = block.places, block.score(self.statistics.terms, self.settings.smoothing, cases)
+            fitted = self.tuning.weights[places].T[:, :, None] * blend.fitted[places]
+            alone = self.tuning.fallback.weights[places, None] * blend.alone[places]
+            scores += scale_logs(logs, fitted + alone).sum(1)
+        return scores
+
+    @cached_property
+    def _like_terms(self) -> LikeTerms:
+        return LikeTerms(self.terms, lambda term: len(crosstabs(self.statistics.terms[term])[0].axes[0]))
 
     def _importance(self, term: int, part: int, features: tuple[Feature, ...]) -> float:
         if len(features) > 1 and not self.terms[term].is_additive:  # AODE has a table for every pair

@@ -38,8 +38,7 @@ def rows_by_value(table: LikelihoodTable) -> Floats:
 
 def importance_of(table: LikelihoodTable, feature: Feature, weights: Floats | None, class_weights: Floats) -> float:
     """Return the mean distance of a row's points from their average. With two classes it is in log odds."""
-    points = np.clip(centre_points(log_odds_of(table)), -_LARGEST_POINTS, _LARGEST_POINTS)
-    points = points if weights is None else points * weights[:, None]
+    points = _points(log_odds_of(table), None if weights is None else weights[:, None])
     rows = rows_by_value(table)
     if feature.is_bag and not isinstance(table, DensityTable):
         # Only each class's average row can be told from the counts.
@@ -47,6 +46,21 @@ def importance_of(table: LikelihoodTable, feature: Feature, weights: Floats | No
         if feature.is_scaled:
             amounts = share(amounts, np.sqrt(amounts.sum(1, keepdims=True)))
         points, rows = points @ amounts.T, class_weights
-    shares = share(rows, rows.sum())
-    distances = 2 * np.sqrt(np.square(points - (points @ shares)[:, None]).mean(0))
-    return float(distances @ shares * min(rows.sum() / class_weights.sum(), 1))
+    return float(_mean_distance(points, rows, class_weights))
+
+
+def importances_of(logs: Floats, rows: Floats, weights: Floats | None, class_weights: Floats) -> Floats:
+    """As `importance_of`, for (classes, terms, values) logs, (terms, values) rows and (terms, classes) weights."""
+    return _mean_distance(_points(logs, None if weights is None else weights.T[:, :, None]), rows, class_weights)
+
+
+def _points(logs: Floats, weights: Floats | None) -> Floats:
+    points = np.clip(centre_points(logs), -_LARGEST_POINTS, _LARGEST_POINTS)
+    return points if weights is None else points * weights
+
+
+def _mean_distance(points: Floats, rows: Floats, class_weights: Floats) -> Floats:
+    shares = share(rows, rows.sum(-1, keepdims=True))
+    averages = np.einsum("c...v,...v->c...", points, shares)[..., None]
+    distances = 2 * np.sqrt(np.square(points - averages).mean(0))
+    return np.asarray((distances * shares).sum(-1) * np.minimum(rows.sum(-1) / class_weights.sum(), 1))

@@ -12,11 +12,12 @@ Rows: TypeAlias = Ints | slice
 
 _BLOCK_CELLS = 1 << 17
 _FEWEST_BLOCK_ROWS = 2048
+_MOST_BLOCK_CELLS = 1 << 20
 
 
 def blocks(rows: int, width: int = 1) -> list[slice]:
     """Runs of rows whose work stays in the processor's cache, where whole columns would each need a passing copy."""
-    step = max(_BLOCK_CELLS // width, _FEWEST_BLOCK_ROWS)
+    step = max(_BLOCK_CELLS // width, min(_FEWEST_BLOCK_ROWS, _MOST_BLOCK_CELLS // width), 1)
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 

@@ -8,6 +8,8 @@ from typing import Self, TypeVar
 
 Item = TypeVar("Item")
 
+_MOST_REPORTS = 2000  # of one loop: for a wide table's columns, a report can cost more than the work
+
 
 class Cancelled(Exception):
     """The user stopped the job."""
@@ -62,8 +64,10 @@ class Progress:
         return replace(self, start=self._at(start), end=self._at(end))
 
     def each(self, items: Sequence[Item]) -> Iterator[Item]:
+        step = len(items) // _MOST_REPORTS + 1
         for position, item in enumerate(items):
-            self.report(position / len(items))
+            if position % step == 0:
+                self.report(position / len(items))
             yield item
 
     def shared(self, items: Sequence[Item]) -> Iterator[tuple[Item, Self]]:

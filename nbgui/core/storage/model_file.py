@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import Crosstab, SufficientStatistics
+from nbgui.core.fitting.count import count_examples
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, Weighting
 from nbgui.core.model.fingerprint import Fingerprint
@@ -132,8 +133,9 @@ def _validate(classifier: Classifier, progress: Progress) -> None:
     _check(tuning is None or tuning.is_sound(len(terms), classes))
     _check({column for term in terms for column in term.columns} <= set(names))
     example = blank_example(classifier)
-    for term, counts in zip(progress.part(0, 0.5).each(terms), statistics.terms, strict=True):
-        for part, expected in zip(counts, term.count(example), strict=True):
+    counted = count_examples(terms, example, progress.part(0, 0.5))
+    for counts, expected_counts in zip(statistics.terms, counted.terms, strict=True):
+        for part, expected in zip(counts, expected_counts, strict=True):
             _check(type(part) is type(expected) and part.is_sound(classes))
             if isinstance(part, Crosstab) and isinstance(expected, Crosstab):
                 axes = zip(part.axes, expected.axes, strict=True)

@@ -7,12 +7,14 @@ from functools import cache, reduce
 import numpy as np
 
 from nbgui.core.data.cases import Examples, TrainingData, locate
+from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.features.features import ordinals
 from nbgui.core.fitting.count import count_examples, count_rows, learn_terms
 from nbgui.core.fitting.fit import fit_recipe, weighting_limit
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
@@ -22,6 +24,7 @@ from nbgui.core.workflows.train import fit
 
 MOST_CELLS_KEPT = 20_000_000
 _LEAVE_ONE_OUT_RECIPES = 10
+_MOST_RECOUNTED_ROWS = 4000
 CountFolds = Callable[[int, int], SufficientStatistics]
 
 
@@ -34,6 +37,13 @@ def fold_classifiers(
         return
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
+    if _is_wide_and_short(training):
+        for fold, subprogress in progress.shared(range(split.fold_count)):
+            rest = outside(training, split, fold)
+            recipe = Recipe(tuple(learn_terms(plan, rest, subprogress.part(0, 0.5))))
+            statistics = count_rows(recipe.terms, rest, subprogress.part(0.5, 1))
+            yield recipe.with_counts(statistics, training.dataset.schema, settings)
+        return
     fixed = [term for term in plan if not term.learns]
     learning = [term for term in plan if term.learns]
     rests = _counts_outside_each(fixed, training, split, progress.part(0, 0.4), at_once=at_once)
@@ -76,6 +86,12 @@ def _tuned_classifiers(
     sources = [sharing(first_fold) for first_fold in range(recipes)]
     for fold in progress.each(range(split.fold_count)):
         yield next(sources[fold % recipes])
+
+
+def _is_wide_and_short(training: TrainingData) -> bool:
+    """Whether counting a fold's rows afresh, in blocks, is quicker than merging each column's counts."""
+    is_wide = len(training.dataset.schema.predictors) > WIDE_COLUMNS
+    return is_wide and training.dataset.row_count <= _MOST_RECOUNTED_ROWS
 
 
 def _recipe_count(training: TrainingData, split: Split, settings: Settings) -> int:

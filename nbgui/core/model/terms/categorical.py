@@ -19,6 +19,14 @@ class Categorical(Term, frozen=True, tag="Categorical"):
     family: ClassVar[Family] = Family.CATEGORICAL
     feature: DiscreteFeature = field(name="feature")
 
+    @property
+    def features(self) -> tuple[DiscreteFeature]:
+        return (self.feature,)
+
+    @property
+    def columns(self) -> tuple[str]:
+        return (self.feature.column,)
+
     def count(self, examples: Examples) -> Counts:
         return (Crosstab.of(examples, self.feature.read(examples)),)
 

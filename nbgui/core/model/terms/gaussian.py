@@ -1,5 +1,6 @@
 """A normal density with each class's mean and variance."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from nbgui.core.features.features import NumberOf
 from nbgui.core.messages import Refusal
 from nbgui.core.model.terms.base import Evidence, Likelihood, Term, Use
 from nbgui.core.model.terms.tables import DensityTable
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.settings import Family, Variance
 
 _ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
@@ -23,6 +24,14 @@ class Gaussian(Term, frozen=True, tag="Gaussian"):
     feature: NumberOf = field(name="feature")
     variance: Variance = field(name="variance", default=Variance.POPULATION)
 
+    @property
+    def features(self) -> tuple[NumberOf]:
+        return (self.feature,)
+
+    @property
+    def columns(self) -> tuple[str]:
+        return (self.feature.column,)
+
     def count(self, examples: Examples) -> Counts:
         return (moments_of(self.feature, examples),)
 
@@ -31,9 +40,10 @@ class Gaussian(Term, frozen=True, tag="Gaussian"):
         return GaussianLikelihood(self.feature, counts[0], self.variance)
 
 
-class GaussianLikelihood(Likelihood):
-    def __init__(self, feature: NumberOf, moments: Moments, kind: Variance = Variance.POPULATION) -> None:
-        self.feature, self.moments = feature, moments
+class Normals:
+    """Each class's normal curve, for one column or for a block of them. Arrays have the shape of the moments."""
+
+    def __init__(self, moments: Moments, kind: Variance) -> None:
         mean, variance = moments.pooled()
         filled = moments.count > 0
         self.is_constant = np.sqrt(variance) <= _ROUNDING * abs(mean)
@@ -44,16 +54,29 @@ class GaussianLikelihood(Likelihood):
         self.deviations = self.observed
         if not varies.all():
             # A constant class gets a share of a typical class's variance: narrow, but it cannot veto the other columns.
-            typical = np.median(self.observed[varies & filled]) ** 2 if (varies & filled).any() else variance
+            usable = varies & filled
+            typical = np.where(usable.any(0), _median_where(self.observed, usable) ** 2, variance)
             self.deviations = np.where(varies, self.observed, np.sqrt(_FLOOR_SHARE * typical))
 
     def log_density(self, numbers: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            logs = numbers - self.means[:, None]
-            logs *= np.sqrt(0.5) / self.deviations[:, None]
+            logs = numbers - self.means[..., None]
+            logs *= np.sqrt(0.5) / self.deviations[..., None]
             np.square(logs, out=logs)
-        np.subtract(-np.log(self.deviations * np.sqrt(2 * np.pi))[:, None], logs, out=logs)
+        np.subtract(-np.log(self.deviations * np.sqrt(2 * np.pi))[..., None], logs, out=logs)
         return logs
+
+
+def _median_where(values: Floats, usable: Flags) -> Floats:
+    """Return the median of the usable values along the first axis, or infinity if there is none."""
+    ordered, count = np.sort(np.where(usable, values, np.inf), 0), usable.sum(0)
+    return np.asarray(np.take_along_axis(ordered, np.array([(count - 1) // 2, count // 2]), 0).mean(0))
+
+
+class GaussianLikelihood(Normals, Likelihood):
+    def __init__(self, feature: NumberOf, moments: Moments, kind: Variance = Variance.POPULATION) -> None:
+        super().__init__(moments, kind)
+        self.feature, self.moments = feature, moments
 
     def score(self, cases: Cases) -> Floats:
         numbers = self.feature.read(cases)
@@ -87,6 +110,11 @@ class GaussianLikelihood(Likelihood):
 
 def moments_of(feature: NumberOf, examples: Examples) -> Moments:
     moments = Moments.of(examples, feature.read(examples))
-    if not (moments.squares < 1e300).all() or np.abs(moments.mean).max(initial=0) > 1e140:
-        raise Refusal("numbers_too_large", column=feature.column)
+    refuse_huge(moments, [feature])
     return moments
+
+
+def refuse_huge(moments: Moments, features: Sequence[NumberOf]) -> None:
+    """Refuse the first column whose numbers would overflow."""
+    if not (is_safe := ((moments.squares < 1e300) & ~(np.abs(moments.mean) > 1e140)).all(0)).all():
+        raise Refusal("numbers_too_large", column=features[int(is_safe.argmin())].column)

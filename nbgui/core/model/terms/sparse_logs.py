@@ -94,8 +94,8 @@ class _Table:
         self._remainder = csr_array((remainder, counts.indices, counts.indptr), shape=counts.shape[::-1])
 
     def times(self, amounts: "Amounts") -> Floats:
-        sums = np.asarray((amounts @ self._remainder).toarray())
-        sums += (amounts @ self.by_label)[:, None]
+        sums: Floats = (amounts @ self._remainder).toarray()
+        sums += np.reshape(amounts @ self.by_label, (-1, 1))
         sums += np.outer(amounts.sum(1), self.by_class)
         return np.asarray(sums.T)
 

@@ -1,0 +1,78 @@
+"""Auto's choice of a term for number columns by their shape alone, made for many columns at once."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.features.binning import quantile_edges
+from nbgui.core.features.counts import Moments
+from nbgui.core.features.features import BinsOf, NumberOf, read_number_columns
+from nbgui.core.features.limits import Limits, apply_limits
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.categorical import Categorical
+from nbgui.core.model.terms.gaussian import Gaussian
+from nbgui.core.runtime.arrays import Flags, Floats, share
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.settings import Binning, Variance
+
+_MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
+_CELLS_AT_A_TIME = 1 << 17
+
+
+def bin_count(rows: int) -> int:
+    return int(np.clip(round(rows ** (1 / 3)), 4, 20))
+
+
+def limits_of(names: Sequence[str], examples: Examples, progress: Progress) -> list[Limits | None]:
+    """Learn the limits of each of a small table's number columns."""
+    chunks = _chunks(names, examples, progress)
+    return [limits for _, numbers in chunks for limits in Limits.of_columns(np.sort(numbers), is_small=True)]
+
+
+def terms_by_shape(names: Sequence[str], examples: Examples, variance: Variance, progress: Progress) -> Iterator[Term]:
+    """Yield a normal curve for each bell-shaped column, and equally full bins for any other."""
+    binning = Binning(supervised=False, count=bin_count(len(examples)))
+    for some, numbers in _chunks(names, examples, progress):
+        ordered = np.sort(numbers)
+        limits = Limits.of_columns(ordered)
+        for column in apply_limits(limits, numbers):
+            if (own := limits[column]) and own.codes:
+                numbers[column, np.isin(numbers[column], own.codes)] = np.nan
+            ordered[column] = np.sort(numbers[column])
+        has_codes = np.array([bool(own and own.codes) for own in limits])
+        is_bell = are_bell_shaped(numbers, ordered, examples) & ~has_codes
+        all_edges = iter(quantile_edges(ordered[~is_bell], binning.count))
+        for name, own, suits_normal in zip(some, limits, is_bell.tolist(), strict=True):
+            if suits_normal:
+                yield Gaussian(NumberOf(name, own), variance)
+            else:
+                edges = {*next(all_edges), *(own.code_edges if own and own.codes else ())}
+                yield Categorical(BinsOf(name, binning, tuple(sorted(edges)), own))
+
+
+def are_bell_shaped(numbers: Floats, ordered: Floats, examples: Examples) -> Flags:
+    """Mark the columns in which every class varies, with little skew and no far value, so normal curves cannot mislead.
+
+    `numbers` is (columns, rows), and `ordered` the same with each column sorted.
+    """
+    moments = Moments.of_columns(examples, numbers)
+    deviations = np.sqrt(share(moments.squares, moments.count))
+    all_vary = (np.isfinite(deviations) & ((deviations > 0) | (moments.count == 0))).all(0)
+    with np.errstate(all="ignore"):
+        standard = numbers - moments.mean.T.take(examples.labels, 1)
+        standard /= deviations.T.take(examples.labels, 1)
+        is_blank = np.isnan(standard)
+        np.copyto(standard, 0, where=is_blank)
+        squares = np.square(standard)
+        skews = np.einsum("ij,ij->i", squares, standard) / (numbers.shape[1] - np.count_nonzero(is_blank, axis=1))
+    has_many_values = np.count_nonzero(ordered[:, 1:] > ordered[:, :-1], axis=1) + 1 >= _FEWEST_BELL_VALUES
+    is_compact = squares.max(1) < _MOST_DEVIATIONS**2
+    return np.asarray(all_vary & has_many_values & is_compact & (np.abs(skews) < _MOST_SKEW))
+
+
+def _chunks(names: Sequence[str], examples: Examples, progress: Progress) -> Iterator[tuple[Sequence[str], Floats]]:
+    size = max(_CELLS_AT_A_TIME // max(len(examples), 1), 1)
+    for start in progress.each(range(0, len(names), size)):
+        some = names[start : start + size]
+        yield some, read_number_columns(list(map(NumberOf, some)), examples)
