@@ -66,16 +66,16 @@ class ColumnReading(Saved, frozen=True):
 
     def __post_init__(self) -> None:
         # A model file may be damaged.
-        scales = (self.number_format.scale_with_unit, self.number_format.scale_without_unit)
-        if not all(low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))):
+        style = self.number_format
+        if self.range_edges and not all(low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))):
             raise ValueError("range edges must be finite and rise")
-        if not all(0.01 <= scale <= 100 for scale in scales):
+        if not (0.01 <= style.scale_with_unit <= 100 and 0.01 <= style.scale_without_unit <= 100):
             raise ValueError("a scale is out of range")
-        if "" in self.spellings or len(set(self.spellings)) < len(self.spellings):
+        if self.spellings and ("" in self.spellings or len(set(self.spellings)) < len(self.spellings)):
             raise ValueError("labels must be filled and distinct")
         if self.ticks and len(self.spellings) != 2:
             raise ValueError("ticks need a label for no and one for yes")
-        if not all(name for _, name in self.renamed_values):
+        if self.renamed_values and not all(name for _, name in self.renamed_values):
             raise ValueError("a value needs a name")
 
     @property
@@ -101,6 +101,10 @@ class Column:
         self.heading = reading.name if heading is None else heading
         """As typed in the source; the name where the source has no header."""
         self._given = cells
+        if isinstance(cells, Cells):  # nothing to work out, so a wide table is spared two locks for each column
+            self.store = cells
+            if cells.is_parsed and not reading.ticks and reading.missing_markers == DEFAULT_MISSING_MARKERS:
+                self.numbers = cells.numbers(reading.number_format)
 
     @locked_cached_property
     def store(self) -> Cells:

@@ -1,5 +1,7 @@
 """Plans a model: which terms a variant makes of the columns."""
 
+from functools import cache
+
 from nbgui.core.choices import Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading
@@ -48,7 +50,7 @@ def families_for(column: ColumnReading) -> tuple[Family, ...]:
 
 def family_of(column: ColumnReading, settings: Settings) -> Family:
     possible = families_for(column)
-    for wanted in (settings.families.get(column.name), _family_of_variant(settings.variant)):
+    for wanted in filter(None, (settings.families.get(column.name), _family_of_variant(settings.variant))):
         if wanted in possible:
             return Family(wanted)
     return possible[0]
@@ -87,6 +89,7 @@ def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
     return [_LINKING[settings.variant](members), *(term for term in terms if not isinstance(term, Categorical))]
 
 
+@cache
 def _family_of_variant(variant: Variant) -> Family | None:
     if variant in _LINKING:
         return Family.CATEGORICAL

@@ -14,6 +14,7 @@ from nbgui.core.features.sparse_counts import Cells
 Pointer: TypeAlias = dict[str, Any]
 
 _TYPES = {"uint8": "<u1", "uint16": "<u2", "uint32": "<u4", "float64": "<f8"}
+_FLOAT = np.dtype("<f8")
 _PLACES = ("classes", "starts")
 _FEWEST_NARROWED = 1000  # numbers; in a shorter array, looking would cost more than it saves
 
@@ -41,7 +42,7 @@ class ArrayWriter:
 
     def _floats(self, array: NDArray[Any]) -> Pointer:
         pointer = {"at": self.content.tell(), "shape": array.shape}
-        self.content.write(array.astype("<f8", copy=False).tobytes())
+        self.content.write(np.ascontiguousarray(array, _FLOAT).data)
         return pointer
 
     def _narrowed(self, array: NDArray[Any]) -> Pointer:

@@ -41,9 +41,9 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     classifier = trained.classifier
     refuse_few_classes(list(classifier.classes), dataset)
     fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
-    classifier = replace(classifier, weighting=weighting, fingerprint=fingerprint)
-    classifier = replace(classifier, profile=profile_of(classifier, training.sample))
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
+    profile = profile_of(classifier, training.sample)
+    classifier = replace(classifier, weighting=weighting, fingerprint=fingerprint, profile=profile)
     notices += idle_settings(classifier)
     if settings.variant is Variant.AUTO:
         notices += inference_notices(classifier, dataset)

@@ -1,6 +1,8 @@
 """Parses the number columns of a wide table together, since the cost of each call would dwarf a short column's work."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from nbgui.core.data.cells.store import Cells, spread_rows
 from nbgui.core.data.cells.strings import is_among, matches
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.caching import locked_cached_property
+from nbgui.core.runtime.parallel import in_parallel
 
 WIDE_COLUMNS = 200
 """A table with so many columns is read and checked in blocks."""
@@ -70,24 +73,29 @@ def cells_of_columns(columns: Sequence[Sequence[pa.Array]]) -> Iterator[Cells]:
         yield from (Cells(pa.chunked_array(chunks)) for chunks in columns)
         return
     step = max(_CELLS_AT_A_TIME // rows, 1)
-    for start in range(0, len(columns), step):
-        yield from _parse_block(columns[start : start + step], rows)
+    parts = (columns[start : start + step] for start in range(0, len(columns), step))
+    for parsed in in_parallel(partial(_parse_block, rows=rows), parts):
+        yield from parsed
 
 
-def _parse_block(columns: Sequence[Sequence[pa.Array]], rows: int) -> Iterator[Cells]:
-    # The first cells rule out most columns of words, whose length could be anything.
-    firsts = pa.chunked_array([next(filter(len, chunks)).slice(0, 1) for chunks in columns]).combine_chunks()
-    may_be_numbers = (matches(firsts, PLAIN) | is_among(firsts, ("", *MARKERS))).tolist()
-    chosen = [chunks for chunks, may_be in zip(columns, may_be_numbers, strict=True) if may_be]
-    parsed = iter(_parse_numbers(chosen, rows) if chosen else ())
-    for chunks, may_be in zip(columns, may_be_numbers, strict=True):
-        cells = next(parsed) if may_be else None
-        yield Cells(pa.chunked_array(chunks)) if cells is None else cells
-
-
-def _parse_numbers(columns: Sequence[Sequence[pa.Array]], rows: int) -> list[NumberCells | None]:
-    """Parse the columns in one call. None for one that has other cells than plain numbers, blanks and markers."""
+def _parse_block(columns: Sequence[Sequence[pa.Array]], rows: int) -> list[Cells]:
     strings = pa.concat_arrays([chunk for chunks in columns for chunk in chunks])
+    # The first cells rule out most columns of words, which are slow to parse.
+    firsts = strings.take(np.arange(len(columns)) * rows)
+    may_be_numbers = matches(firsts, PLAIN) | is_among(firsts, ("", *MARKERS))
+    chosen = list(compress(columns, may_be_numbers))
+    if len(chosen) < len(columns):
+        strings = strings.filter(may_be_numbers.repeat(rows))
+    parsed = iter(_parse_numbers(chosen, strings, rows) if chosen else ())
+    found = (next(parsed) if may_be else None for may_be in may_be_numbers.tolist())
+    return [
+        Cells(pa.chunked_array(chunks)) if cells is None else cells
+        for chunks, cells in zip(columns, found, strict=True)
+    ]
+
+
+def _parse_numbers(columns: Sequence[Sequence[pa.Array]], strings: pa.StringArray, rows: int) -> list[NumberCells | None]:
+    """Parse the columns' joined cells in one call. None for one that has more than plain numbers, blanks and markers."""
     is_blank = np.diff(_offsets(strings)) == 0
     is_marker = np.zeros(len(strings), np.bool_)
     try:

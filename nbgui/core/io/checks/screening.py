@@ -8,9 +8,11 @@ from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.suspects import USUAL_CODES, may_be_suspect
 from nbgui.core.data.table import Column
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _CELLS_AT_A_TIME = 200_000
+_PLACE_BITS, _BLANK = 0xFF, np.finfo(float).max
 _MOST_FOR_A_REASON = 500
 """A notice that named more columns would say nothing more."""
 
@@ -21,17 +23,20 @@ def columns_to_check(columns: Sequence[Column], rows: Ints, classes: Ints | None
     if len(numeric) < WIDE_COLUMNS:
         return list(columns)
     step = max(_CELLS_AT_A_TIME // len(numeric[0].numbers), 1)
-    reasons, fingerprints = [], []
-    for start in progress.each(range(0, len(numeric), step)):
-        numbers = np.stack([column.numbers for column in numeric[start : start + step]])
+
+    def screen(start: int) -> tuple[Flags, Floats]:
+        some = [column.numbers for column in numeric[start : start + step]]
+        numbers = np.concatenate(some).reshape(len(some), -1)
         sample = numbers[:, rows] if len(rows) < numbers.shape[1] else numbers
         ordered = np.sort(sample)
-        filled = (~np.isnan(sample)).sum(1)
+        filled = np.count_nonzero(~np.isnan(sample), axis=1)
         is_flat = ~(np.fmax.reduce(sample, 1) > ordered[:, 0])
         is_sparse = filled <= 0.2 * len(rows)
         leaks = np.zeros(len(sample), np.bool_) if classes is None else _may_leak(sample, classes)
-        reasons.append(np.stack([is_flat | is_sparse, leaks, *_may_hold_suspects(numbers, ordered, filled)]))
-        fingerprints.append(_fingerprints(sample, ordered, is_flat))
+        flags = np.stack([is_flat | is_sparse, leaks, *_may_hold_suspects(numbers, ordered, filled)])
+        return flags, _fingerprints(sample, ordered, is_flat)
+
+    reasons, fingerprints = zip(*in_parallel(screen, progress.each(range(0, len(numeric), step))), strict=True)
     chosen = {int(index) for flags in np.hstack(reasons) for index in np.flatnonzero(flags)[:_MOST_FOR_A_REASON]}
     _, groups, sizes = np.unique(np.concatenate(fingerprints), return_inverse=True, return_counts=True, equal_nan=False)
     twins = np.flatnonzero(sizes[groups] > 1)
@@ -55,7 +60,9 @@ def _may_leak(sample: Floats, classes: Ints) -> Flags:
     if len(labelled) < 2:
         return np.zeros(len(sample), np.bool_)
     sizes = np.bincount(classes[labelled])
-    ordered = classes[labelled].astype(np.int16)[np.argsort(sample[:, labelled])]
+    # With its place in the lowest bits of each number, a plain sort does the work of a far slower argsort.
+    keys = (np.fmin(sample.take(labelled, 1), _BLANK).view(np.int64) & ~_PLACE_BITS) | np.arange(len(labelled))
+    ordered = classes[labelled].astype(np.int16).take(np.sort(keys.view(np.float64)).view(np.int64) & _PLACE_BITS)
     changes = (ordered[:, 1:] != ordered[:, :-1]).sum(1)
     by_chance = len(labelled) - (sizes**2).sum() / len(labelled)
     return np.asarray(changes <= max(0.6 * by_chance, np.count_nonzero(sizes)))

@@ -229,7 +229,7 @@ def _is_header_under_details(rows: Sequence[Row], index: int, details: Sequence[
 
 
 def _filled_count(row: Row) -> int:
-    return sum(map(bool, row))
+    return len(row) - row.count("")
 
 
 def _is_short_header(rows: Sequence[Row], index: int) -> bool:

@@ -132,7 +132,8 @@ def _table(
 
 
 def _join_batches(parts: Sequence[list[pa.Array]], kept: list[int]) -> tuple[Cells, ...]:
-    return tuple(cells_of_columns([[part[index] for part in parts] for index in kept]))
+    chunks = list(zip(*parts, strict=True))
+    return tuple(cells_of_columns([chunks[index] for index in kept]))
 
 
 def _stream_batches(

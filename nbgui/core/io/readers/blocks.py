@@ -95,7 +95,7 @@ class BlockParser:
         has_quotes = dialect.quotes and b'"' in block.text
         if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
             return None
-        if self.is_wide and (columns := self._wide_columns(block.text, has_quotes)):
+        if self.is_wide and len(dialect.separator.encode()) == 1 and (columns := self._wide_columns(block.text, has_quotes)):
             return columns
         try:
             table = csv.read_csv(
@@ -115,9 +115,9 @@ class BlockParser:
         """
         width, separator = len(self._types), self._dialect.separator.encode()
         lines = list(filter(None, text.splitlines()))
-        if not lines or any(line.count(separator) != width - 1 for line in lines):
+        if not lines or any(np.count_nonzero(np.frombuffer(line, np.uint8) == separator[0]) != width - 1 for line in lines):
             return None
-        one_a_line = b"\n".join([*lines, b""]).replace(separator, b"\n")
+        one_a_line = b"\n".join([*lines, b""]).translate(bytes.maketrans(separator, b"\n"))
         row_count = len(lines)
         del lines
         cells = csv.read_csv(

@@ -184,8 +184,7 @@ def _batches(
 
     lines_before = skipped_lines
     blocks = whole_records(_after_lines(file.pieces(block_bytes), skipped_lines), dialect)
-    # A wide table's long blocks take several times their size to parse, so only one is parsed at a time.
-    spread = in_parallel if file.size > block_bytes and not parser.is_wide else map
+    spread = in_parallel if file.size > block_bytes else map
     for parsed, done, is_last in spread(parse, blocks):
         progress.check()
         yield RowBatch(

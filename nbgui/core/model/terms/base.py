@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Self
 
+import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
@@ -75,7 +76,7 @@ class Term(Saved, frozen=True, eq=False):
         """Whether nothing was counted: every cell was blank, or no word reached the minimum count."""
         first = counts[0]
         if isinstance(first, Moments):
-            return not first.count.any()
+            return not np.count_nonzero(first.count)
         return not self.features[0].vocabulary(counts).any()
 
     def _with_features(self, new: dict[int, Feature]) -> Self:

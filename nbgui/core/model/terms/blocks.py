@@ -5,7 +5,6 @@ A block is only a way of computing. Every column keeps its own term, counts, tab
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from statistics import NormalDist
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -29,7 +28,8 @@ Tally = TypeVar("Tally")
 _BLOCK_CELLS = 1 << 18
 _FEWEST_TERMS = 8
 _MOST_LABELS = 64
-_NORMAL_POINTS = 8
+_NORMAL_STEPS = np.array([-1.663, -0.962, -0.53, -0.17, 0.17, 0.53, 0.962, 1.663])
+"""The middles of eight equally likely parts of a normal curve, stretched to a deviation of 1."""
 
 
 class Block(ABC, Generic[Tally]):
@@ -90,9 +90,8 @@ class _Gaussians(Block[Moments]):
     def outline(self, counts: Sequence[Counts], smoothing: float) -> tuple[Floats, Floats]:
         moments = self._stack(counts)
         normals = Normals(moments, self._first.variance)
-        steps = [NormalDist().inv_cdf((step + 0.5) / _NORMAL_POINTS) for step in range(_NORMAL_POINTS)]
-        values = normals.means.T[:, :, None] + normals.deviations.T[:, :, None] * np.divide(steps, np.std(steps))
-        rows = moments.count.T.repeat(_NORMAL_POINTS, 1) / _NORMAL_POINTS
+        values = normals.means.T[:, :, None] + normals.deviations.T[:, :, None] * _NORMAL_STEPS
+        rows = moments.count.T.repeat(len(_NORMAL_STEPS), 1) / len(_NORMAL_STEPS)
         return self.log_factors(moments, smoothing, values.reshape(rows.shape)), rows
 
     def _stack(self, counts: Sequence[Any]) -> Moments:
@@ -219,7 +218,7 @@ class LikeTerms:
         return blocks, self._others
 
     def split_for_outlines(self, classes: int) -> tuple[list[Block[Any]], list[int]]:
-        return self.split(classes * _NORMAL_POINTS, classes)
+        return self.split(classes * len(_NORMAL_STEPS), classes)
 
 
 def _kind_of(term: Term) -> tuple[type[Block[Any]], object] | None:

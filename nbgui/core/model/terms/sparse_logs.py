@@ -95,7 +95,7 @@ class _Table:
 
     def times(self, amounts: "Amounts") -> Floats:
         sums: Floats = (amounts @ self._remainder).toarray()
-        sums += np.reshape(amounts @ self.by_label, (-1, 1))
+        sums += np.asarray(amounts @ self.by_label)[:, None]
         sums += np.outer(amounts.sum(1), self.by_class)
         return np.asarray(sums.T)
 
