@@ -67,7 +67,9 @@ class ColumnReading(Saved, frozen=True):
     def __post_init__(self) -> None:
         # A model file may be damaged.
         style = self.number_format
-        if self.range_edges and not all(low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))):
+        if self.range_edges and not all(
+            low < high for low, high in pairwise((-LARGEST * 2, *self.range_edges, LARGEST * 2))
+        ):
             raise ValueError("range edges must be finite and rise")
         if not (0.01 <= style.scale_with_unit <= 100 and 0.01 <= style.scale_without_unit <= 100):
             raise ValueError("a scale is out of range")

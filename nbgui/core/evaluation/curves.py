@@ -38,7 +38,8 @@ class Ranking:
 class _Scores:
     """Sorted probabilities with cumulative weights, so that the weight below a threshold is one binary search."""
 
-    def __init__(self, scores: Floats, weights: Floats | None, rows: Flags) -> None:
+    def __init__(self, scores: Floats, weights: Floats | None, rows: Flags, total: float | None = None) -> None:
+        """Keep the marked `rows`. If they are a sample, they are scaled up to weigh `total`."""
         self.values = _compress(scores, rows)
         self._below: Floats | None = None
         if weights is None:
@@ -49,11 +50,13 @@ class _Scores:
             self.values = self.values[order]
             self.weights = _compress(weights, rows)[order]
             self._below = np.append(0, np.cumsum(self.weights))
-        self.total = float(len(self.values) if self._below is None else self._below[-1])
+        own_total = float(len(self.values) if self._below is None else self._below[-1])
+        self.total = own_total if total is None else total
+        self._scale = self.total / own_total
 
     def below(self, thresholds: Floats, *, or_equal: bool = False) -> Floats:
         places = np.searchsorted(self.values, thresholds, "right" if or_equal else "left")
-        return places.astype(float) if self._below is None else self._below[places]
+        return np.asarray((places if self._below is None else self._below[places]) * self._scale)
 
     def quantiles(self) -> Floats:
         """Evenly spaced order statistics, which serve as a curve's thresholds."""
@@ -81,8 +84,8 @@ def gains_curve(results: Results, index: int) -> Curve | None:
 
 def probability_at_top(results: Results, index: int, top: float) -> float:
     """The cut-off that flags about the `top` share of the rows for one class, rounded to the fewest digits that do."""
-    scores = results.answers.probabilities[index]
-    edge = float(np.quantile(scores, 1 - top, weights=results.weights, method="inverted_cdf"))
+    scores, rows = results.class_probabilities(index)
+    edge = float(np.quantile(scores, 1 - top, weights=results.weights_of(rows), method="inverted_cdf"))
     flagged = np.count_nonzero(scores > edge)
     rounded = (round(edge, digits) for digits in range(3, 17))
     return next((one for one in rounded if abs(np.count_nonzero(scores > one) - flagged) <= len(scores) / 200), edge)
@@ -131,8 +134,17 @@ def _scores_by_truth(results: Results, index: int) -> tuple[_Scores, _Scores] | 
     positives = results.truth == index
     if index >= len(results.answers.classes) or positives.all() or not positives.any():
         return None
-    scores = results.answers.probabilities[index]
-    return _Scores(scores, results.weights, positives), _Scores(scores, results.weights, ~positives)
+    scores, rows = results.class_probabilities(index)
+    if results.kept is None:
+        return _Scores(scores, results.weights, positives), _Scores(scores, results.weights, ~positives)
+    # Every row of the class counts, however rare it is. Only the others are a sample.
+    if not (negatives := ~positives[rows]).any():
+        return None
+    others = float(results.support.sum() - results.support[index])
+    return (
+        _Scores(results.truth_probability, results.weights, positives),
+        _Scores(scores, results.weights_of(rows), negatives, others),
+    )
 
 
 def _compress(values: Floats, rows: Flags) -> Floats:
@@ -146,8 +158,8 @@ def _compress(values: Floats, rows: Flags) -> Floats:
 
 
 def _calibration(results: Results, index: int) -> Curve:
-    scores = results.answers.probabilities[index]
-    weights = np.ones(len(scores)) if results.weights is None else results.weights
+    scores, kept = results.class_probabilities(index)
+    weights = np.ones(len(scores)) if results.weights is None else results.weights[kept]
     bins = np.searchsorted(np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1], scores)
-    rows, stated, actual = (np.bincount(bins, weights * part) for part in (1, scores, results.truth == index))
+    rows, stated, actual = (np.bincount(bins, weights * part) for part in (1, scores, results.truth[kept] == index))
     return Curve(stated[rows > 0] / rows[rows > 0], actual[rows > 0] / rows[rows > 0])

@@ -6,13 +6,26 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from msgspec.structs import replace as replace_fields
 
-from nbgui.core.model.decisions import Answers, cut_off_of
+from nbgui.core.model.decisions import Answers, BriefAnswers, cut_off_of
 from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
 from nbgui.core.settings import Decision
 
 _MOST_CLASSES_KEPT = 40
+
+
+@dataclass(frozen=True, eq=False)
+class KeptProbabilities:
+    """What the figures and curves need of the probabilities, where all of them would not fit in memory."""
+
+    of_truth: Floats
+    """(rows,) the probability of each row's true class."""
+    rows: Ints
+    """A random sample of the rows, ascending."""
+    sampled: Floats
+    """(classes, sampled rows)"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +43,26 @@ class Results:
     """How many independent rows these are worth. None for all of them."""
     drifts_with: str | None = None
     """A time column along which the class drifts."""
+    kept: KeptProbabilities | None = None
+    """Only with `BriefAnswers`."""
 
     @cached_property
     def unseen(self) -> bool:
         """False if every tested row was also trained on."""
         return self.seen is None or not self.seen.all()
 
+    def can_decide(self, decision: Decision) -> bool:
+        """Whether the answers under another decision follow from what is kept."""
+        own = self.answers.decision
+        return self.kept is None or replace_fields(decision, unsure_below=own.unsure_below) == own
+
     def decided(self, decision: Decision) -> Self:
         """The same probabilities, turned into answers by other costs."""
         if decision == self.answers.decision:
             return self
+        if isinstance(self.answers, BriefAnswers):
+            assert self.can_decide(decision)
+            return replace(self, answers=replace(self.answers, decision=decision))
         return replace(self, answers=Answers.of(self.answers.classes, self.answers.probabilities, decision))
 
     def summed(self, figures: Callable[[Self], Floats]) -> Floats:
@@ -59,14 +82,21 @@ class Results:
         return self.summed(Results._by_cell)
 
     @cached_property
+    def support(self) -> Floats:
+        """(classes,) how many tested rows each has."""
+        return np.asarray(self.confusion.sum(1))
+
+    @cached_property
     def truth_probability(self) -> Floats:
+        if self.kept is not None:
+            return self.kept.of_truth
         known = self.truth < len(self.answers.classes)
         return np.where(known, self.answers.probabilities[self.truth * known, np.arange(len(known))], 0)
 
     @cached_property
     def record(self) -> ValidationSummary:
         """The summary that a model keeps of this test."""
-        support = self.confusion.sum(1)
+        support = self.support
         total = self.confusion.sum()
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
         classes, decision = self.answers.classes, self.answers.decision
@@ -86,6 +116,15 @@ class Results:
             cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
             confusion=self._named_confusion(),
         )
+
+    def class_probabilities(self, index: int) -> tuple[Floats, Rows]:
+        """Return one class's probability in every row or else in a random sample, and which rows those are."""
+        if self.kept is None:
+            return self.answers.probabilities[index], slice(None)
+        return self.kept.sampled[index], self.kept.rows
+
+    def weights_of(self, rows: Rows | Flags) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
     def total(self, rows: Flags) -> float:
         return float(np.count_nonzero(rows) if self.weights is None else self.weights @ rows)
@@ -121,8 +160,10 @@ class Results:
         return min(self.total(self.right & ~self.seen) / self.total(~self.seen), 1.0)
 
     def _only(self, rows: slice) -> Self:
-        weights = None if self.weights is None else self.weights[rows]
-        return replace(self, answers=self.answers[rows], truth=self.truth[rows], weights=weights)
+        kept = self.kept and replace(self.kept, of_truth=self.kept.of_truth[rows])
+        return replace(
+            self, answers=self.answers[rows], truth=self.truth[rows], weights=self.weights_of(rows), kept=kept
+        )
 
     def _by_cell(self) -> Floats:
         size, chosen = len(self.classes), self.answers.chosen

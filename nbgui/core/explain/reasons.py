@@ -1,9 +1,9 @@
 """Finds each row's main reasons: the columns and words that speak most for a class."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import cast
+from typing import TypeAlias, cast
 
 import numpy as np
 import pyarrow as pa
@@ -17,14 +17,18 @@ from nbgui.core.features.features import BagFeature, Feature, WordsOf
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, load_features
+from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints, blocks, share, take_rows
+from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Tokenizer
 
 _STRONGEST = 1e6  # stands for a value that rules a class out
 _WEAKEST = 1e-3  # in log odds
+
+Pulls: TypeAlias = Callable[[Ints, Ints], Floats]
+"""Gives the strength of one occurrence of each of a bag's labels, for the class beside it."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,8 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     owners = np.append(np.arange(len(terms_of)), np.arange(len(terms_of), len(subjects)).repeat(count))
     contrasts = _contrasts(classifier.statistics.class_weights)
     pulls = [
-        _label_pulls(part, subject, contrasts) for part, subject in zip(bags, subjects[len(terms_of) :], strict=True)
+        _label_pulls(classifier, part, subject, contrasts)
+        for part, subject in zip(bags, subjects[len(terms_of) :], strict=True)
     ]
     chosen = np.full((count, len(cases)), -1, np.int32)
     labels = np.zeros((count, len(cases)), np.int32)
@@ -129,24 +134,48 @@ def _quotable(parts: list[Part]) -> list[Part]:
     return words or parts
 
 
-def _label_pulls(part: Part, subject: Subject, contrasts: Floats) -> Floats:
-    """(labels, favoured class) the strength of one occurrence of each label in the rows' bag."""
+def _label_pulls(classifier: Classifier, part: Part, subject: Subject, contrasts: Floats) -> Pulls:
     assert isinstance(part.table, FrequencyTable)
     assert subject.labels is not None
-    points = np.nan_to_num(part.points, posinf=_STRONGEST, neginf=-_STRONGEST)
-    sources = positions_in(part.table.labels[0], subject.labels)
+    if part.table.left_out:
+        known, pulls = _sparse_pulls(classifier, classifier.terms.index(part.terms[0]))
+    else:
+        by_label = np.nan_to_num(part.points, posinf=_STRONGEST, neginf=-_STRONGEST).T @ contrasts
+        known, pulls = part.table.labels[0], lambda labels, classes: by_label[labels, classes]
+    sources = positions_in(known, subject.labels)
     for mark in END_MARKS:  # that a word begins or ends the text is no reason to give
         sources[flags_of(pc.match_substring(subject.labels, mark))] = -1
-    return take_rows(points.T @ contrasts, sources)
+
+    def of_bag(labels: Ints, classes: Ints) -> Floats:
+        strengths, places = np.zeros(len(labels)), sources[labels]
+        is_known = places >= 0
+        strengths[is_known] = pulls(places[is_known], classes[is_known])
+        return strengths
+
+    return of_bag
+
+
+def _sparse_pulls(classifier: Classifier, term: int) -> tuple[pa.StringArray, Pulls]:
+    """Return all the labels of a term whose table leaves the rarer ones out, and their pulls."""
+    likelihood, sizes = classifier.likelihood(term), classifier.statistics.class_weights
+    assert isinstance(likelihood, LookupLikelihood)
+    logs, weights = likelihood.sparse_log_odds, classifier.weighted(term, np.ones(len(sizes)))
+    sums = logs.label_sums(sizes * weights, -_STRONGEST)
+
+    def pulls(labels: Ints, classes: Ints) -> Floats:
+        own = logs.at(classes, labels, -_STRONGEST) * weights[classes]
+        return own - share(sums[labels] - own * sizes[classes], sizes.sum() - sizes[classes])
+
+    return likelihood.labels, pulls
 
 
 def _strongest_labels(
-    feature: BagFeature, pulls: Floats, cases: Cases, classes: Ints, count: int
+    feature: BagFeature, pulls: Pulls, cases: Cases, classes: Ints, count: int
 ) -> Iterator[tuple[Floats, Ints]]:
     """Yield each row's strongest label with its strength, then its second strongest, and so on."""
     matrix = feature.read(cases).matrix
     owners = np.repeat(np.arange(len(cases)), np.diff(matrix.indptr))
-    strengths = matrix.data * pulls[matrix.indices, classes[owners]]
+    strengths = matrix.data * pulls(matrix.indices, classes[owners])
     is_for = strengths > 0
     owners, strengths, labels = owners[is_for], strengths[is_for], matrix.indices[is_for]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))

@@ -1,6 +1,7 @@
 """The range of a number column that a model trusts, so that one wild value decides nothing."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -26,6 +27,8 @@ class Limits(Saved, frozen=True, gc=False):
     ceiling: float = field(name="ceiling")
     """A trusted value beyond these two is read as if it were at the nearer one."""
     codes: tuple[float, ...] = field(name="codes", default=())
+    is_whole: bool = field(name="is_whole", default=False)
+    """Every training value was a whole number, so a bin can be named by the numbers in it."""
 
     @classmethod
     def of(cls, numbers: Floats, *, is_small: bool = False) -> Self | None:
@@ -47,10 +50,11 @@ class Limits(Saved, frozen=True, gc=False):
         outliers = (*suspects.codes, *suspects.wild)
         low = max([floor - reach, *((value + least) / 2 for value in outliers if value < least)])
         high = min([ceiling + reach, *((value + most) / 2 for value in outliers if value > most)])
+        is_whole = np.array_equal(usual, np.rint(usual))
         if is_small:
-            return cls(low, high, low, high)
+            return cls(low, high, low, high, (), is_whole)
         codes = (value for value in outliers if np.count_nonzero(numbers == value) >= _FEWEST_ROWS_FOR_A_CODE)
-        return cls(low, high, max(floor, low), min(ceiling, high), tuple(sorted(codes)))
+        return cls(low, high, max(floor, low), min(ceiling, high), tuple(sorted(codes)), is_whole)
 
     @classmethod
     def of_columns(cls, ordered: Floats, *, is_small: bool = False) -> list[Self | None]:
@@ -59,7 +63,8 @@ class Limits(Saved, frozen=True, gc=False):
         is_usable, reach, floor, ceiling = _ranges(ordered, filled, is_small)
         low, high = floor - reach, ceiling + reach
         ends = (low, high, low, high) if is_small else (low, high, floor, ceiling)
-        found: list[Self | None] = list(map(cls, *(end.tolist() for end in ends)))
+        is_whole = ~(ordered > np.floor(ordered)).any(1)
+        found: list[Self | None] = list(map(cls, *(end.tolist() for end in ends), repeat(()), is_whole.tolist()))
         for column in np.flatnonzero(~is_usable | _may_have_suspects(ordered, filled)).tolist():
             found[column] = cls.of(ordered[column], is_small=is_small)
         return found

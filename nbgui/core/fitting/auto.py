@@ -30,7 +30,7 @@ FEWEST_ROWS = 100
 """On a smaller table Auto is the textbook model, with limits on its numbers."""
 
 _CHOOSING_SMOOTHING = 1.0  # whatever λ is, so that moving it changes no choice
-_ROWS_PER_CODE = 4
+_ROWS_PER_CODE, _MOST_ZERO_SHARE, _CODE_GAIN_FACTOR = 4, 0.3, 2
 _KERNEL_ROWS_PER_CLASS = 2000  # with more, bins are fine enough
 _STANDARD_ERRORS = 1.0
 _MOST_BYTES_FOR_PAIRS, _MOST_BYTES_TIMES_CLASSES = 8e6, 60e6
@@ -80,16 +80,19 @@ def choose_terms(
 
 
 def holds_codes(column: ColumnReading, out_of_fold: OutOfFold) -> bool:
-    """Whether a column's numbers predict clearly better as categories, as those of shops or postcodes do."""
+    """Whether a column's numbers are only names, as those of shops or postcodes are."""
     numbers = NumberOf(column.name).read(out_of_fold.rows)
-    if not _may_be_codes(column, np.unique(numbers[~np.isnan(numbers)]), len(numbers)):
+    if not _may_be_codes(column, numbers):
         return False
     return isinstance(_choose_number(column, out_of_fold, Settings(), Progress()).features[0], CategoryOf)
 
 
-def _may_be_codes(column: ColumnReading, values: Floats, rows: int) -> bool:
+def _may_be_codes(column: ColumnReading, numbers: Floats) -> bool:
+    """Whole numbers that each recur. Where very many are 0 they are amounts."""
+    values, rows = np.unique(numbers[~np.isnan(numbers)]), len(numbers)
     is_whole = not column.kind_is_chosen and not np.mod(values, 1).any()
-    return is_whole and bin_count(rows) < len(values) <= rows / _ROWS_PER_CODE
+    has_few_zeros = np.count_nonzero(numbers == 0) <= _MOST_ZERO_SHARE * rows
+    return bool(is_whole and has_few_zeros and bin_count(rows) < len(values) <= rows / _ROWS_PER_CODE)
 
 
 def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Term:
@@ -100,12 +103,22 @@ def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Sett
         return row_losses(start + out_of_fold.scores(term, _CHOOSING_SMOOTHING, progress.quiet()), rows)
 
     best, *others = _number_candidates(column, out_of_fold.sample, settings)
-    if not others:
+    numbers = NumberOf(column.name).read(out_of_fold.sample.sample)
+    may_be_codes = settings.binning.supervised and _may_be_codes(column, numbers)
+    if not others and not may_be_codes:
         return best
-    least = losses(best)
+    least = latest = losses(best)
     for term in others:
-        if _is_clearly_lower(found := losses(term), least, rows):
-            best, least = term, found
+        if _is_clearly_lower(latest := losses(term), least, rows):
+            best, least = term, latest
+    if may_be_codes:
+        codes, by_prior = Categorical(CategoryOf(column.name)), row_losses(start.repeat(len(rows), 1), rows)
+        as_codes = losses(codes)
+        # The latest candidate is the quantile bins, which gain little if neighbouring numbers are unrelated.
+        gain, gain_of_ranges = ((by_prior - found) @ rows.row_weights for found in (as_codes, latest))
+        is_unordered = _is_clearly_lower(as_codes, by_prior, rows) and gain > _CODE_GAIN_FACTOR * gain_of_ranges
+        if is_unordered and not _is_clearly_lower(least, as_codes, rows):
+            return codes
     if isinstance(best, Categorical) and isinstance(bins := best.feature, BinsOf) and _may_suit_a_kernel(bins, rows):
         (kernel,) = KernelDensity(bins.numbers).learned(out_of_fold.sample, progress)
         if settings.binning.supervised and _is_clearly_lower(losses(kernel), least, rows):
@@ -114,7 +127,7 @@ def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Sett
 
 
 def _number_candidates(column: ColumnReading, sample: TrainingData, settings: Settings) -> Iterator[Term]:
-    """Yield the terms worth comparing for a number column, simplest first."""
+    """Yield the ordered terms worth comparing for a number column, simplest first."""
     examples = sample.sample
     raw = NumberOf(column.name).read(examples)
     feature = NumberOf(column.name, Limits.of(raw))
@@ -133,8 +146,6 @@ def _number_candidates(column: ColumnReading, sample: TrainingData, settings: Se
     if len((supervised := binned(Binning())).edges) > (len(feature.limits.codes) if feature.limits else 0):
         yield Categorical(supervised)
     yield Categorical(binned(Binning(supervised=False, count=bin_count(len(examples)))))
-    if _may_be_codes(column, values, len(examples)):
-        yield Categorical(CategoryOf(column.name))
 
 
 def _may_suit_a_kernel(bins: BinsOf, rows: Examples) -> bool:

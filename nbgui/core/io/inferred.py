@@ -148,7 +148,9 @@ class Inference:
 
     def _is_derived_from_class(self, name: str) -> bool:
         """Such a column would give the answer away, and a new case could not have it."""
-        operands = self._derivations[name].operands if name in self._derivations else ()
+        if name not in self._derivations:
+            return False
+        operands = self._derivations[name].operands
         return any(operand == self.target or self._is_derived_from_class(operand) for operand in operands)
 
 

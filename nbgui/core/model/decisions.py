@@ -60,6 +60,34 @@ class Answers:
         return np.flatnonzero(best).tolist() if self.chosen[row] >= 0 else []
 
 
+@dataclass(frozen=True, eq=False)
+class BriefAnswers(Answers):
+    """Answers that keep only the probability of the chosen class. Their `probabilities` have no class at all."""
+
+    kept_confidence: Floats
+
+    @classmethod
+    def blank(cls, classes: tuple[str, ...], rows: int, decision: Decision) -> Self:
+        """Return room for so many answers, to `fill`."""
+        return cls(
+            classes, np.empty((0, rows)), decision, np.zeros(rows, np.int16), np.zeros(rows, bool), np.zeros(rows)
+        )
+
+    def fill(self, rows: Ints, answers: Answers) -> None:
+        self.chosen[rows], self.tied[rows], self.kept_confidence[rows] = (
+            answers.chosen,
+            answers.tied,
+            answers.confidence,
+        )
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return replace(super().__getitem__(rows), kept_confidence=self.kept_confidence[rows])
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return self.kept_confidence
+
+
 def cost_matrix(classes: tuple[str, ...], decision: Decision) -> Floats:
     """Return the cost of each answer, as (true classes, answers)."""
     costs, places = 1 - np.eye(len(classes)), {name: index for index, name in enumerate(classes)}

@@ -15,9 +15,10 @@ from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import keywords_of
 from nbgui.core.data.values import positions_in, unite_labels
+from nbgui.core.evaluation.gathering import gather_answers
 from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.overlap import seen_rows, shared_group_notices
-from nbgui.core.evaluation.results import Results
+from nbgui.core.evaluation.results import KeptProbabilities, Results
 from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
 from nbgui.core.evaluation.time_order import drifting_column, ordering_column
 from nbgui.core.fitting.count import training_data
@@ -41,6 +42,7 @@ from nbgui.core.workflows.train import fit, refuse_few_classes, train
 MAX_RELEARNED_FOLDS = 2000
 _SHUFFLED = (Method.FOLDS, Method.LEAVE_ONE_OUT, Method.RANDOM, Method.SET_ASIDE)
 _NOTABLE_SHARE = 0.01
+_PROBABILITIES_AT_A_TIME = 2_000_000
 SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 
@@ -67,6 +69,7 @@ class FittedFolds:
         split = self.split
         positions = split.positions[split.tested]
         folds = split.folds[split.tested]
+        step = _PROBABILITIES_AT_A_TIME // len(split.classes)
         for table, subprogress in self.tested.dataset.batches(progress):
             within = spanned(positions, table)
             order = within.start + np.argsort(folds[within], kind="stable")
@@ -75,11 +78,21 @@ class FittedFolds:
                 self.tested, split, self.settings, progress.quiet(), at_once=False
             )
             for (tested, part), classifier in zip(subprogress.shared(members), classifiers, strict=True):
-                rows, found = locate(positions[tested], table)
+                runs = [tested[start : start + step] for start in range(0, len(tested), step)]
                 for (index, settings), turn in part.shared(list(enumerate(variations))):
                     # A copy, so that the kept classifier does not keep its parameters as well as its counts.
                     copy = replace(classifier).with_settings(settings)
-                    yield index, tested[found], _by_class(copy, split.classes, Cases(table, rows, turn), turn)
+                    for run, stretch in turn.shared(runs):
+                        rows, found = locate(positions[run], table)
+                        yield index, run[found], _by_class(copy, split.classes, Cases(table, rows, stretch), stretch)
+
+    def answers(
+        self, answerable: int, decision: Decision, progress: Progress
+    ) -> tuple[Answers, KeptProbabilities | None]:
+        """Answer every tested row. Only the first `answerable` classes are the model's."""
+        scored = ((rows, found) for _, rows, found in self.answer([self.settings], progress))
+        classes = tuple(self.split.classes[:answerable].to_pylist())
+        return gather_answers(scored, classes, self.split.labels[self.split.tested], decision)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +113,13 @@ class Evaluation:
     def positions(self) -> Ints:
         return self.fitted_folds.split.positions[self.fitted_folds.split.tested]
 
-    def decided(self, decision: Decision) -> Self:
-        results = self.results.decided(decision)
+    def decided(self, decision: Decision, progress: Progress | None = None) -> Self:
+        """Answer under other costs. The rows are scored again only if their probabilities were too many to keep."""
+        if self.results.can_decide(decision):
+            results = self.results.decided(decision)
+        else:
+            answers, _ = self.fitted_folds.answers(len(self.results.answers.classes), decision, progress or Progress())
+            results = replace(self.results, answers=answers)
         if results is self.results:
             return self
         return replace(self, results=results, metrics=measure(results, self.metrics), record=results.record)
@@ -257,17 +275,19 @@ def _evaluation(
     split = fitted_folds.split
     shares = split.tested
     truth = split.labels[shares]
-    probabilities = np.zeros((answerable, len(truth)))
-    for _, rows, found in fitted_folds.answer([fitted_folds.settings], progress.part(0, 0.9)):
-        probabilities[:, rows] = found[:answerable]
+    answers, kept = fitted_folds.answers(answerable, fitted_folds.settings.decision, progress.part(0, 0.9))
+    if kept is not None:
+        notice = Notice("curves_from_sample", {"rows": len(kept.rows)})
+        fitted_folds = replace(fitted_folds, notices=(*fitted_folds.notices, notice))
     classes = tuple(split.classes.to_pylist())
     weights = split.weights if split.tested_weights is None else split.tested_weights
     results = Results(
-        answers=Answers.of(classes[:answerable], probabilities, fitted_folds.settings.decision),
+        answers=answers,
         classes=classes,
         truth=truth,
         weights=None if weights is None else weights[shares],
         seen=seen,
+        kept=kept,
         effective_rows=split.effective_rows,
     )
     if validation.method in _SHUFFLED:

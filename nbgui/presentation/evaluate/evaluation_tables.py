@@ -132,10 +132,12 @@ def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Gr
     truth = results.truth[rows]
     given = pa.DictionaryArray.from_arrays(truth, strings_of(results.classes))
     target = evaluation.dataset.schema.target
+    # Only the chosen class is read, and a large validation keeps no other.
+    confidences = np.broadcast_to(shown_probabilities(answers.confidence), (len(answers.classes), len(rows)))
     fields = [
         row_numbers(cells.positions),
         Field(_("True class"), given, swatch=lambda row: int(truth[row])),
-        *answer_fields(answers, shown_probabilities(answers.probabilities)),
+        *answer_fields(answers, confidences),
         *(column for name, column in zip(cells.columns, cell_fields(cells), strict=True) if name != target),
     ]
     note = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=wanted) if len(rows) < wanted else ""

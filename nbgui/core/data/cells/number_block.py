@@ -94,8 +94,10 @@ def _parse_block(columns: Sequence[Sequence[pa.Array]], rows: int) -> list[Cells
     ]
 
 
-def _parse_numbers(columns: Sequence[Sequence[pa.Array]], strings: pa.StringArray, rows: int) -> list[NumberCells | None]:
-    """Parse the columns' joined cells in one call. None for one that has more than plain numbers, blanks and markers."""
+def _parse_numbers(
+    columns: Sequence[Sequence[pa.Array]], strings: pa.StringArray, rows: int
+) -> list[NumberCells | None]:
+    """Parse the columns' joined cells in one call. None for one with more than plain numbers, blanks and markers."""
     is_blank = np.diff(_offsets(strings)) == 0
     is_marker = np.zeros(len(strings), np.bool_)
     try:

@@ -14,6 +14,7 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.sparse_counts import suits_sparse
 from nbgui.core.fitting.additive.axes import MOST_PARTNER_VALUES, Singles, Smoothness
 from nbgui.core.fitting.additive.columns import MOST_COLUMNS, column_axes, ratio_scores, spreads_of
 from nbgui.core.fitting.additive.interactions import choose_interactions
@@ -197,9 +198,10 @@ class AdditiveFitter:
         return Recipe((*terms, *tables), tuning, self._rows.classes)
 
     def _gets_table(self, column: ColumnReading) -> bool:
-        return (
-            column.kind is not Kind.TEXT and not column.option_separator and column.name not in self._settings.families
-        )
+        """A category with too many values for a table of points keeps its sparse counts, with one weight."""
+        is_cell = column.kind is not Kind.TEXT and not column.option_separator
+        is_huge = suits_sparse((len(self.sample.sample.classes), len(column.spellings)))
+        return is_cell and not is_huge and column.name not in self._settings.families
 
     def _affordable_rows(self, width: int) -> slice:
         return slice(None, None, -(-width * len(self._rows.classes) * len(self._rows) // _MOST_WEIGHTED_SCORES))

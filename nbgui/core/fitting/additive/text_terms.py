@@ -14,6 +14,7 @@ from nbgui.core.settings import MAX_NGRAMS, Settings, Stage, Tokenizer, Tokenize
 
 # Bytes of text times classes, in the whole source and in the sample, past which a stage costs too much time and memory.
 _AFFORDABLE = {Stage.WORD_PAIRS: (400e6, 60e6), Stage.CHARACTERS: (20e6, 20e6)}
+_MOST_WORD_WEIGHTS = 6_000_000
 
 
 def text_terms(column: str, stage: Stage, sample: TrainingData, settings: Settings, progress: Progress) -> list[Term]:
@@ -21,7 +22,15 @@ def text_terms(column: str, stage: Stage, sample: TrainingData, settings: Settin
         ScaledWordsOf(column, tokenizing, min_count=settings.min_count, drops_singletons=True)
         for tokenizing in _tokenizings(column, stage, sample, settings.effective_tokenizing, progress)
     ]
-    return [family(feature) for feature in features for family in (NgramComplement, NgramRidge)]
+    has_room = stage in _AFFORDABLE or all(_has_room_for_weights(one, sample, progress) for one in features)
+    families = (NgramComplement, NgramRidge) if has_room else (NgramComplement,)
+    return [family(feature) for feature in features for family in families]
+
+
+def _has_room_for_weights(words: WordsOf, sample: TrainingData, progress: Progress) -> bool:
+    """Ridge regression needs a weight for every word in every class, where the counts need only those that occur."""
+    words.load(sample.sample.table, progress)
+    return words.label_count(sample.sample) * len(sample.sample.classes) <= _MOST_WORD_WEIGHTS
 
 
 def _tokenizings(

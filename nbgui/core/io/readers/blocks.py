@@ -14,6 +14,7 @@ from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.row_source import Flaws
 from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
 from nbgui.core.messages import Refusal
+from nbgui.core.runtime.arrays import Ints
 
 FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
 
@@ -95,7 +96,11 @@ class BlockParser:
         has_quotes = dialect.quotes and b'"' in block.text
         if has_quotes and not (block.is_regular or is_regular(block.text, dialect)):
             return None
-        if self.is_wide and len(dialect.separator.encode()) == 1 and (columns := self._wide_columns(block.text, has_quotes)):
+        if (
+            self.is_wide
+            and len(dialect.separator.encode()) == 1
+            and (columns := self._wide_columns(block.text, has_quotes))
+        ):
             return columns
         try:
             table = csv.read_csv(
@@ -113,12 +118,41 @@ class BlockParser:
 
         None unless every line is one whole row.
         """
+        width = len(self._types)
+        found = self._quoted_cells(text) if has_quotes else self._plain_cells(text)
+        if found is None:
+            return None
+        cells, places = found
+        row_count = len(places) // width
+        by_column = cells.take(places.reshape(row_count, width).T.ravel())
+        del cells, places, found
+        pa.default_memory_pool().release_unused()  # or Arrow keeps these copies from NumPy, which parses next
+        return [by_column.slice(start, row_count) for start in range(0, len(by_column), row_count)]
+
+    def _plain_cells(self, text: bytes) -> tuple[pa.Array, Ints] | None:
+        """View the text as cells and the marks between them, without copying it. Also returns the cells' places."""
+        if b"\r" in text or not text.endswith(b"\n"):
+            text = b"\n".join([*filter(None, text.splitlines()), b""])
+        characters, width = np.frombuffer(text, np.uint8), len(self._types)
+        is_end = characters == ord("\n")
+        line_ends = np.flatnonzero(is_end)
+        is_end |= characters == ord(self._dialect.separator)
+        ends = np.flatnonzero(is_end)
+        if not len(ends) or not np.array_equal(ends[width - 1 :: width], line_ends):
+            return self._quoted_cells(text)  # which also passes over empty lines
+        offsets = np.zeros(2 * len(ends) + 1, np.int32)
+        offsets[1::2] = ends
+        np.add(offsets[1::2], 1, out=offsets[2::2])
+        pieces = pa.StringArray.from_buffers(2 * len(ends), pa.py_buffer(offsets), pa.py_buffer(text))
+        return pieces, np.arange(0, len(pieces), 2, dtype=np.int32)
+
+    def _quoted_cells(self, text: bytes) -> tuple[pa.Array, Ints] | None:
         width, separator = len(self._types), self._dialect.separator.encode()
         lines = list(filter(None, text.splitlines()))
-        if not lines or any(np.count_nonzero(np.frombuffer(line, np.uint8) == separator[0]) != width - 1 for line in lines):
+        if not lines or any(line.count(separator) != width - 1 for line in lines):
             return None
-        one_a_line = b"\n".join([*lines, b""]).translate(bytes.maketrans(separator, b"\n"))
-        row_count = len(lines)
+        one_a_line = b"\n".join([*lines, b""]).replace(separator, b"\n")
+        cell_count = len(lines) * width
         del lines
         cells = csv.read_csv(
             pa.BufferReader(one_a_line),
@@ -126,17 +160,13 @@ class BlockParser:
             csv.ParseOptions(
                 delimiter=self._dialect.separator,
                 newlines_in_values=True,
-                quote_char='"' if has_quotes else False,
+                quote_char='"' if self._dialect.quotes else False,
                 ignore_empty_lines=False,
             ),
             csv.ConvertOptions(column_types={"0": pa.string()}, check_utf8=False),
         )["0"].chunk(0)
-        if len(cells) != row_count * width:  # a quoted cell held a separator or a line break
-            return None
-        by_column = cells.take(np.arange(len(cells), dtype=np.int32).reshape(row_count, width).T.ravel())
-        del cells, one_a_line
-        pa.default_memory_pool().release_unused()  # or Arrow keeps these copies from NumPy, which parses next
-        return [by_column.slice(start, row_count) for start in range(0, len(by_column), row_count)]
+        # There are fewer if a quoted cell held a separator or a line break.
+        return (cells, np.arange(cell_count, dtype=np.int32)) if len(cells) == cell_count else None
 
     def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
         width, used = len(self._types), records.used_widths()

@@ -59,8 +59,15 @@ class BernoulliLikelihood(BagLikelihood):
     def table(self, table_ref: int) -> FrequencyTable:
         table = super().table(table_ref)
         assert table.ratio is not None
-        logs = _absence_logs(table.ratio)
-        return replace(table, log_absent=np.where(np.isneginf(logs), 0, logs))
+        return replace(table, log_absent=_finite(_absence_logs(table.ratio)))
+
+    @property
+    def sparse_log_odds(self) -> SparseLogs:
+        def log_odds(count: Floats, class_total: Floats, label_total: Floats) -> Floats:
+            ratio = self.cell_ratio(count, class_total, label_total)
+            return self.logs_of(ratio) - _finite(_absence_logs(ratio))
+
+        return self._sparse(log_odds)
 
     def vetoes(self, cases: Cases) -> list[Mention]:
         is_required = self._absence.rules_out()
@@ -84,6 +91,10 @@ class BernoulliLikelihood(BagLikelihood):
 
     def _score_absent(self, bag: Bag) -> Floats:
         return np.where(bag.filled, self._absence.sum_over_absent(self.amounts_of(bag)), 0)
+
+
+def _finite(logs: Floats) -> Floats:
+    return np.where(np.isneginf(logs), 0, logs)
 
 
 def _absence_logs(present: Ratio) -> Floats:

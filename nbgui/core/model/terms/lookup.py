@@ -63,6 +63,11 @@ class LookupLikelihood(Likelihood):
     def sparse_logs(self) -> SparseLogs:
         return self._sparse(lambda *cells: self.logs_of(self.cell_ratio(*cells)))
 
+    @property
+    def sparse_log_odds(self) -> SparseLogs:
+        """What holding each label adds to a row's score."""
+        return self.sparse_logs
+
     def ratios_at(self, places: Ints) -> list[Ratio]:
         """Return the (classes,) ratios of the labels at these places in the table."""
         if not self.is_sparse:

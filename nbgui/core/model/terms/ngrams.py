@@ -35,7 +35,7 @@ class NgramComplement(Complement, frozen=True, tag="Phrases"):
     def count(self, examples: Examples) -> Counts:
         unscaled = WordsOf(self.feature.column, self.feature.tokenizing, presence=True)
         words = Crosstab.of_bag(examples, unscaled.read(examples))
-        return words, *self.feature.count_holders(examples)
+        return words, *self.feature.count_holders(examples, words)
 
 
 class NgramRidge(Term, frozen=True, tag="LearnedWords"):
@@ -75,8 +75,9 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
 
     def likelihood(self, counts: Counts, smoothing: float) -> "NgramRidgeLikelihood":
         assert self.weights is not None
-        rows = crosstabs(counts)[1]
-        likelihood = NgramRidgeLikelihood(self.feature, counts, smoothing)
+        words, rows = crosstabs(counts)[:2]
+        dense = (Crosstab(words.axes, words.counts), *counts[1:])  # as the weights are
+        likelihood = NgramRidgeLikelihood(self.feature, dense, smoothing)
         by_word = take_rows(self.weights.counts.T, positions_in(self.weights.axes[0], likelihood.labels))
         likelihood.log_factors = take_rows(by_word.T, np.where(rows.counts.any(1), rows.counts.argmax(1), -1))
         return likelihood

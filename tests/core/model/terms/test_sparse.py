@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.core.data.cases import Cases
+from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
+from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.features import sparse_counts
+from nbgui.core.features.features import ScaledWordsOf
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.terms import lookup
+from nbgui.core.model.terms.ngrams import NgramRidge
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Validation, Variant, Words
 from nbgui.core.storage.model_file import decode_model, encode_model
@@ -95,3 +98,28 @@ def test_a_huge_table_shows_its_commonest_labels_and_counts_the_rest(both_ways, 
     assert shown.labels[0].equals(whole.labels[0].take(commonest))
     assert (whole.left_out, shown.left_out) == (0, len(whole.labels[0]) - 5)
     assert_allclose(shown.probabilities, whole.probabilities[:, commonest])
+
+
+@pytest.mark.parametrize("variant", [Variant.AUTO, Variant.STANDARD, Variant.BERNOULLI])
+def test_reasons_name_words_that_the_shown_table_leaves_out(both_ways, monkeypatch, variant):
+    dense, sparse = both_ways(lambda: model_of(shops(0), variant=variant))
+    monkeypatch.setattr(lookup, "MOST_DENSE_CELLS", 12 * 2)
+    cases, classes = Cases(shops(0).table)[:60], np.arange(60) % 12
+    expected, found = (main_reasons(model, cases, classes, 1, Progress()) for model in (dense, sparse))
+    named = [
+        [
+            (reasons.subjects[place].columns, label)
+            for place, label in zip(reasons.chosen[0], reasons.labels[0], strict=True)
+            if place >= 0
+        ]
+        for reasons in (expected, found)
+    ]
+    assert len(set(named[0])) > 10
+    assert named[1] == named[0]
+
+
+def test_word_weights_score_alike_beside_sparse_counts(both_ways):
+    training = TrainingData(shops(0))
+    (term,) = NgramRidge(ScaledWordsOf("text", Settings().tokenizing)).learned(training, Progress())
+    dense, sparse = both_ways(lambda: term.likelihood(term.count(training.sample), 1).score(training.sample))
+    assert_allclose(sparse, dense)
