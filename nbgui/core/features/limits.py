@@ -63,7 +63,7 @@ class Limits(Saved, frozen=True, gc=False):
         is_usable, reach, floor, ceiling = _ranges(ordered, filled, is_small)
         low, high = floor - reach, ceiling + reach
         ends = (low, high, low, high) if is_small else (low, high, floor, ceiling)
-        is_whole = ~(ordered > np.floor(ordered)).any(1)
+        is_whole = np.count_nonzero(ordered > np.floor(ordered), axis=1) == 0
         found: list[Self | None] = list(map(cls, *(end.tolist() for end in ends), repeat(()), is_whole.tolist()))
         for column in np.flatnonzero(~is_usable | _may_have_suspects(ordered, filled)).tolist():
             found[column] = cls.of(ordered[column], is_small=is_small)

@@ -8,6 +8,7 @@ from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.fitting import auto
 from nbgui.core.fitting.additive.fitter import fit_additive
 from nbgui.core.fitting.count import learn_terms
+from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.recipe import Recipe
@@ -33,6 +34,7 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
     """Learn all that a model needs apart from its counts."""
     plan = plan_terms(training.dataset, settings)
     check_smoothing(plan, settings)
+    refuse_oversized_counts(training, settings)
     if settings.variant is Variant.ADDITIVE:
         return fit_additive(training, settings, progress)
     chooses = settings.variant is Variant.AUTO and not auto.is_small(training)

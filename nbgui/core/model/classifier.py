@@ -32,6 +32,9 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.saved import Saved
 from nbgui.core.settings import Family, Prior, Settings
 
+MOST_PROBABILITIES = 250_000_000
+"""Held at once, which takes 2 GB."""
+
 
 class Weighting(Saved, frozen=True):
     """The row weights as they were in the data, so that added rows can be scaled alike."""
@@ -246,7 +249,9 @@ class Classifier:
         return scores
 
     def probabilities(self, cases: Cases, progress: Progress) -> Floats:
-        """Return each class's probability in each row, as (classes, rows)."""
+        """Return each class's probability in each row, as (classes, rows). Refuses more than memory holds."""
+        if len(cases) > (most := MOST_PROBABILITIES // len(self.classes)):
+            raise Refusal("too_many_probabilities", rows=len(cases), classes=len(self.classes), most=most)
         load_features(self.terms, cases, progress.part(0, 0.5))
         cases = replace(cases, progress=progress)
         result = np.empty((len(self.classes), len(cases)))

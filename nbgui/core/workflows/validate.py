@@ -22,6 +22,7 @@ from nbgui.core.evaluation.results import KeptProbabilities, Results
 from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
 from nbgui.core.evaluation.time_order import drifting_column, ordering_column
 from nbgui.core.fitting.count import training_data
+from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import sampled
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
@@ -153,6 +154,7 @@ def validate(dataset: Dataset, settings: Settings, validation: Validation, progr
         split = on_checked_rows(split, dataset)
     _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
+    refuse_oversized_counts(training, settings, split.fold_count if kept else split.fold_count.bit_length())
     middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
     subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
     classifiers = tuple(fold_classifiers(training, split, settings, subprogress, at_once=True)) if kept else None
