@@ -74,7 +74,7 @@ class ValidationController(QObject):
             self._workspace.apply_evaluation()
         else:
             done = partial(self._workspace.accept_evaluation, test=test)
-            self._runner.start("deciding", lambda _progress: evaluation.decided(decision), done)
+            self._runner.start("deciding", lambda progress: evaluation.decided(decision, progress), done)
 
 
 def _is_wanted(state: State) -> bool:

@@ -166,7 +166,7 @@ def _evaluation(state: State, progress: Progress) -> tuple[Evaluation | None, li
     if state.test is None:
         return None, []
     if state.evaluation is not None and state.evaluation_is_current:
-        return state.evaluation.decided(state.settings.decision), []
+        return state.evaluation.decided(state.settings.decision, progress), []
     try:
         evaluation = run_test(state, progress)
     except Refusal as refusal:

@@ -330,15 +330,20 @@ class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
         return replace(self, idf=None, texts=0.0).extended(training, progress)
 
     def extended(self, training: TrainingData, progress: Progress) -> Self:
-        texts, found = self.texts, Crosstab((strings_of([]),), np.zeros((2, 0)))
+        texts, found = self.texts, Crosstab((strings_of([]),), np.zeros((3, 0)))
+        text_count = 0
         for examples, subprogress in training.batches(progress):
             self.load(examples.table, subprogress)
             bag, weights = super().read(examples), examples.row_weights
             texts += float(weights @ bag.filled)
-            counts = np.stack([bag.totals(weights), bag.presence().totals(weights)])
+            text_count += int(np.count_nonzero(bag.filled))
+            held = bag.presence()
+            counts = np.stack([bag.totals(weights), held.totals(weights), held.totals(np.ones(len(weights)))])
             found = found.merged(Crosstab((bag.labels,), counts))
-        totals, holders = found.counts
+        totals, holders, unweighted_holders = found.counts
         idf = inverse_frequency(texts, holders) * super().known(totals)
+        if self.drops_singletons and text_count >= MANY_TEXTS:
+            idf *= unweighted_holders > 1
         if self.idf is None:
             return replace(self, idf=Crosstab(found.axes, idf[None]), texts=texts)
         new = Crosstab(found.axes, (idf * (self._idf_of(found.axes[0]) == 0))[None])

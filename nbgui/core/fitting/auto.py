@@ -33,6 +33,7 @@ _CHOOSING_SMOOTHING = 1.0  # whatever λ is, so that moving it changes no choice
 _ROWS_PER_CODE, _MOST_ZERO_SHARE, _CODE_GAIN_FACTOR = 4, 0.3, 2
 _KERNEL_ROWS_PER_CLASS = 2000  # with more, bins are fine enough
 _STANDARD_ERRORS = 1.0
+_STANDARD_ERRORS_AGAINST_A_BELL = 2.5  # bins are flattered, as they were cut on the rows that test them too
 _MOST_BYTES_FOR_PAIRS, _MOST_BYTES_TIMES_CLASSES = 8e6, 60e6
 
 
@@ -109,7 +110,8 @@ def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Sett
         return best
     least = latest = losses(best)
     for term in others:
-        if _is_clearly_lower(latest := losses(term), least, rows):
+        margin = _STANDARD_ERRORS_AGAINST_A_BELL if isinstance(best, Gaussian) else _STANDARD_ERRORS
+        if _is_clearly_lower(latest := losses(term), least, rows, margin):
             best, least = term, latest
     if may_be_codes:
         codes, by_prior = Categorical(CategoryOf(column.name)), row_losses(start.repeat(len(rows), 1), rows)
@@ -179,8 +181,8 @@ def _can_afford_pairs(whole: TrainingData) -> bool:
     return size <= _MOST_BYTES_FOR_PAIRS and size * len(whole.sample.classes) <= _MOST_BYTES_TIMES_CLASSES
 
 
-def _is_clearly_lower(losses: Floats, than: Floats, rows: Examples) -> bool:
+def _is_clearly_lower(losses: Floats, than: Floats, rows: Examples, standard_errors: float = _STANDARD_ERRORS) -> bool:
     shares = rows.row_weights / rows.row_weights.sum()
     gains = than - losses
     gain = float(gains @ shares)
-    return gain > _STANDARD_ERRORS * float(np.linalg.norm((gains - gain) * shares))
+    return gain > standard_errors * float(np.linalg.norm((gains - gain) * shares))

@@ -26,6 +26,7 @@ from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import sampled
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
@@ -134,11 +135,18 @@ class Evaluation:
 
 
 @abandonable
-def validate(dataset: Dataset, settings: Settings, validation: Validation, progress: Progress) -> Evaluation:
+def validate(
+    dataset: Dataset,
+    settings: Settings,
+    validation: Validation,
+    progress: Progress,
+    *,
+    test_cells: RawTable | None = None,
+) -> Evaluation:
     """Fit `settings` on the training rows of each fold, and answer its test rows."""
     if validation.method in (Method.TEST_FILE, Method.TRAINING):
         classifier = train(dataset, settings, progress.part(0, 0.5)).classifier
-        return validate_model(classifier, dataset, validation, progress.part(0.5, 1))
+        return validate_model(classifier, dataset, validation, progress.part(0.5, 1), test_cells=test_cells)
     training, _ = training_data(dataset, progress.part(0, 0.02))
     if validation.method is Method.SET_ASIDE:
         training = sampled(training)
@@ -178,10 +186,12 @@ def validate_model(
     added_files: Sequence[str] = (),
     *,
     test_data: Dataset | None = None,
+    test_cells: RawTable | None = None,
 ) -> Evaluation:
     """Test a model on `test_data`, else on the validation's test file, else on `dataset`.
 
     The model learned from `dataset` and `added_files`. `test_data` is already read as the model's columns.
+    `test_cells` stand in for a test file that is not on this computer.
     """
     notices: list[Notice] = []
     is_training_data = True
@@ -193,7 +203,9 @@ def validate_model(
         if validation.test_file is None:
             raise Refusal("no_test_file")
         source, options, opening = Source(validation.test_file), validation.test_reading, progress.part(0, 0.4)
-        dataset = open_for_model(source, classifier.schema, options, opening, needed=classifier.columns, labelled=True)
+        dataset = open_for_model(
+            source, classifier.schema, options, opening, needed=classifier.columns, labelled=True, cells=test_cells
+        )
         learned = [
             *added_files,
             *([trained.source.path] if trained and trained.layout.sheet == dataset.layout.sheet else []),

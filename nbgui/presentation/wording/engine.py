@@ -31,6 +31,14 @@ TEMPLATES = {
         "Column “{column}” has a negative number in row {row}, so it cannot be read as counts. "
         "Give it another family, such as Gaussian, or leave it out."
     ),
+    "too_many_probabilities": N_(
+        "{rows} rows in {classes} classes make more probabilities than fit in memory. "
+        "Classify at most {most} rows at a time, or merge rare classes."
+    ),
+    "too_many_counts": N_(
+        "{columns} columns in {classes} classes would need about {gigabytes} GB of counts. "
+        "Leave out some columns, or merge rare classes."
+    ),
     "numbers_too_large": N_("Column “{column}” holds numbers too large to calculate with. Rescale it or leave it out."),
     "bad_weight": N_("The weight in column “{column}”, row {row}, is {value}. Weights must be from 0 to a trillion."),
     "columns_without_counts": N_("Nothing was counted in {columns}, so no evidence comes from there."),

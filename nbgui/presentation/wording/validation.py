@@ -72,7 +72,7 @@ TEMPLATES = {
         "A workbook for this model would need too many formulas to stay usable. Train with fewer columns or classes."
     ),
     "curves_from_sample": N_(
-        "With so many classes and rows, AUC, gains and the curves compare each class with a random {rows:,} of the "
+        "With so many classes and rows, AUC, gains and the curves compare each class with a random {rows} of the "
         "tested rows. All other figures count every row."
     ),
     "no_test_file": N_("Choose the test file first."),

@@ -236,11 +236,12 @@ class AdditiveFitter:
                     filled = share(weights.sum(), float(rows.row_weights @ (self._axes[column].codes >= 0)))
                     points[column] += filled * margin[:, self._axes[column].sources_in(table.axes[index])]
         ratio_weights = [*model.ratio_weights, *[()] * (len(tables) - len(self._axes))]
+        is_met = self.sample.sample.class_weights > 0  # a class of excluded rows must not be named in the model
         terms = [
             Points(
                 tuple(axis.feature for axis in table.axes),
-                rows.classes,
-                Crosstab(tuple(axis.labels for axis in table.axes), own - own.mean(0)),
+                rows.classes.filter(is_met),
+                Crosstab(tuple(axis.labels for axis in table.axes), (own - own.mean(0))[is_met]),
                 tuple(pair for pair in weights_of_ratios if pair[1]),
                 self._pseudo_count,
             )

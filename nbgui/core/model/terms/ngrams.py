@@ -60,8 +60,9 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
         bag = self.feature.read(examples)
         met = np.flatnonzero(self.feature.vocabulary(NgramComplement(self.feature).count(examples)))
         bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
-        weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress))
-        return [replace(self, classes=examples.classes, weights=weights)]
+        has_rows = examples.class_weights > 0  # a class of excluded rows must not be named in the model
+        weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress)[has_rows])
+        return [replace(self, classes=examples.classes.filter(has_rows), weights=weights)]
 
     def count(self, examples: Examples) -> Counts:
         """The second table keeps track of which class is which row of the weights, as classes are sorted or added."""
