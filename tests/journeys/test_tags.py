@@ -109,4 +109,4 @@ def test_the_label_page_gives_several_tags_or_none(driver, tmp_path):
         for key in (*suggested, *keys, ENTER):
             press(driver, key)
     assert labels_of(driver) == given
-    assert [row[2] for row in shown_cells(work.classes.list)] == ["1", "1", "1"]
+    assert [row[1] for row in shown_cells(work.classes.list)] == ["1", "1", "1"]

@@ -159,7 +159,7 @@ def _common_words(bag: Bag, min_count: int, text_count: int) -> Ints:
     places = np.flatnonzero(holders >= fewest)
     words = bag.labels.take(places)
     is_rare_pair = matches(words, " ") & (holders[places] < _FEWEST_TEXTS_OF_A_PAIR)
-    return places[~is_rare_pair & ~is_among(words, END_MARKS)]
+    return places[~is_rare_pair]
 
 
 def _side_by_side(bags: Sequence[Bag], vocabularies: Sequence[Ints]) -> Sparse:
@@ -174,15 +174,17 @@ def _word_parts(words: pa.StringArray) -> Sparse:
     from scipy.sparse import csr_array
 
     is_chinese = matches(words, f"^[{HAN}]")
+    is_mark = is_among(words, END_MARKS)  # every text has them, so they get no part and no weight
     owners, pieces = [], list[str]()
-    for place in np.flatnonzero(~matches(words, " ")).tolist():
+    for place in np.flatnonzero(~matches(words, " ") & ~is_mark).tolist():
         word = words[place].as_py()
         own_pieces = dict.fromkeys(word) if is_chinese[place] else [word[:_STEM_LETTERS]]
         owners += [place] * len(own_pieces)
         pieces += own_pieces
     shared = pc.dictionary_encode(strings_of(pieces))
-    rows = np.append(np.arange(len(words)), np.array(owners, np.intp))
-    columns = np.append(np.arange(len(words)), len(words) + np.asarray(shared.indices))
+    own = np.flatnonzero(~is_mark)
+    rows = np.append(own, np.array(owners, np.intp))
+    columns = np.append(own, len(words) + np.asarray(shared.indices))
     shape = (len(words), len(words) + len(shared.dictionary))
     return csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 

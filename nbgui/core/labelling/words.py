@@ -26,6 +26,7 @@ _EMPTY_WORDS = """
     不 没 没有 有 很 太 挺 都 才 还 就 再 又 也 真 最 更 非常 特别 比较 有点 一点
     真的 真是 实在 居然 竟然 一直 已经 还是 不是
     怎么 什么 说 给 让 要 能 会 去 来 到 多 一个 两个 一次 这么 那么 知道 感觉 觉得 东西
+    里 里面 上 下 不过
     not no nor never very too all any one two three get got has have had just only more most much still also even
 """
 """Words that can count towards a class, and so are no stop words, but that could not name one."""

@@ -22,10 +22,9 @@ _MOST_RECENT = 50
 def classes_grid(counts: Mapping[str, int], keywords: Mapping[str, Sequence[str]]) -> Grid:
     classes = list(counts)
     colours = class_colours(classes)
-    keys = [KEYS[place : place + 1].upper() for place in range(len(classes))]
+    keyed = (f"{KEYS[place : place + 1].upper()}  {name}" for place, name in enumerate(classes))
     fields = [
-        Field(_("Key"), strings_of(keys), muted=True),
-        Field(_("Class"), strings_of(classes), swatch=lambda row: colours[classes[row]]),
+        Field(_("Class"), strings_of(keyed), swatch=lambda row: colours[classes[row]]),
         Field(_("Rows"), np.array(list(counts.values()), float), formats.count),
         Field(
             _("Keywords"), strings_of(" ".join(keywords.get(name, ())) for name in classes), muted=True, is_prose=True
