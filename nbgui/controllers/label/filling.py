@@ -53,13 +53,13 @@ class FillingController(QObject):
             self._fill()
 
     def _fill(self) -> None:
-        dataset, pool, settings = self._session.dataset, self._session.pool, self._services.workspace.state.settings
+        dataset, lesson, settings = self._session.dataset, self._session.lesson, self._services.workspace.state.settings
         if dataset is None or (target := dataset.schema.target) is None:
             self._services.runner.cancel(_LANE)
             return
 
         def work(progress: Progress) -> _Result | None:
-            model = learn(dataset, settings, progress.part(0, 0.3), pool).model
+            model = learn(dataset, settings, progress.part(0, 0.3), lesson).model
             if model is None:
                 return None
             filled = Filled.of(model, dataset.included, target, progress.part(0.3, 1))

@@ -22,6 +22,7 @@ from nbgui.presentation.label.cards import RowCard, plain_card, suggesting_card
 from nbgui.presentation.language import _
 
 _ROWS_AHEAD = 16
+_CHECKS_AT_A_TIME = 5
 _LEARNING, _MEASURING, _GROUPING = "label learning", "label measuring", "label grouping"
 
 
@@ -87,6 +88,10 @@ class LabelSession(QObject):
         return [column.name for column in self.dataset.schema.predictors] if self.dataset else []
 
     @property
+    def lesson(self) -> Lesson | None:
+        return None if self.prepared is None else self.prepared.lesson
+
+    @property
     def pool(self) -> Pool | None:
         return None if self.prepared is None else self.prepared.lesson.pool
 
@@ -131,10 +136,10 @@ class LabelSession(QObject):
         )
         if dataset is None or is_known or runner.is_running(_LEARNING):
             return
-        pool, position, columns = self.pool, self.shown_position, self.columns
+        earlier, pool, position, columns = self.lesson, self.pool, self.shown_position, self.columns
 
         def work(progress: Progress) -> Prepared:
-            return _prepare(learn(dataset, settings, progress, pool), position, columns, progress.quiet())
+            return _prepare(learn(dataset, settings, progress, earlier), position, columns, progress.quiet())
 
         def done(prepared: Prepared) -> None:
             self.prepared, self._learned_from = prepared, (dataset, settings)
@@ -152,7 +157,10 @@ class LabelSession(QObject):
         runner.start(_LEARNING, work, done, label="" if pool else _("Studying the rows…"), refused=refused)
 
     def _measure(self) -> None:
+        """This takes several fits, so during quick labelling it waits for a few more checked rows."""
         runner, earlier = self._services.runner, self.curve
+        if runner.is_running(_LEARNING) and earlier and len(self.notes.checked) < earlier.checked + _CHECKS_AT_A_TIME:
+            return
         if self.prepared is None or self.prepared.lesson is self._measured or runner.is_running(_MEASURING):
             return
         lesson = self._measured = self.prepared.lesson

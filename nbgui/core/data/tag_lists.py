@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.values import Categories
 
-NO_TAG = "—"
+NO_TAG = "∅"
 """The cell of a row that was labelled, and to which no tag applies. A blank cell is a row that nobody labelled."""
 
 _SEPARATOR = re.compile(r"[、，,；;|]")
@@ -22,7 +22,7 @@ _LEAST_SHARE_RECURRING = 0.8
 def split_tags(cell: str) -> list[str]:
     """The tags of one cell, each once."""
     parts = (part.strip() for part in _SEPARATOR.split(cell))
-    return list(dict.fromkeys(part for part in parts if part not in ("", "-", NO_TAG)))
+    return list(dict.fromkeys(part for part in parts if part not in ("", "-", "—", NO_TAG)))
 
 
 def join_tags(tags: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.tag_lists import split_tags
-from nbgui.core.data.tagging import has_tags, notes_of
+from nbgui.core.data.tagging import has_tags, keywords_of, notes_of
 from nbgui.core.labelling.learning import Lesson, fit_model
 from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.arrays import Flags, Ints
@@ -76,7 +76,7 @@ def measure_curve(lesson: Lesson, earlier: LearningCurve | None, progress: Progr
     def answer(known: Ints, subprogress: Progress) -> list[str]:
         """For every row of the pool, from the labels of the `known` rows."""
         labels = tuple((row, truth[row]) for row in known.tolist())
-        key = (pool, labels, has_tags(dataset), tuple(notes.keywords.items()))
+        key = (pool, labels, has_tags(dataset), tuple(keywords_of(dataset).items()))
         if key not in answers and key not in remembered:
             model = fit_model(dataset, pool.settings, pool.table.positions[known], subprogress)
             guesses = None if model is None else guess(model, Cases(pool.table), subprogress.quiet())

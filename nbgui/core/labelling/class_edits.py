@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.data.cells.strings import single_spaced, strings_of, tidied
+from nbgui.core.data.cells.numbers import PLAIN, NumberFormat, means_no_number
+from nbgui.core.data.cells.spellings import keys_of
+from nbgui.core.data.cells.strings import matches, single_spaced, strings_of, tidied
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import marks_missing
 from nbgui.core.data.tag_lists import join_tags, split_tags
@@ -28,6 +30,12 @@ def class_name(typed: str, classes: Sequence[str], dataset: Dataset) -> str:
         raise Refusal("unfit_class_name", name=name[:_LONGEST_NAME])
     if has_tags(dataset) and split_tags(name) != [name]:
         raise Refusal("tag_name_is_list", name=name)
+    names = tidied(strings_of([name, *classes]))
+    is_number, is_no_number = matches(names, PLAIN), means_no_number(names)
+    if (is_number | is_no_number).all() and is_number.any() and is_no_number.any():  # "NA" among numbers is a blank
+        raise Refusal("unfit_class_name", name=name)
+    if is_number[0]:  # as a column of numbers would spell it
+        name = str(keys_of(names[:1], NumberFormat())[0].as_py())
     wanted, *keys = (key.casefold().rstrip(".。") for key in tidied(strings_of([name, *classes])).to_pylist())
     return classes[keys.index(wanted)] if wanted in keys else name
 

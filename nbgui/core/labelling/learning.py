@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from nbgui.core.data.cases import Cases, Selection, TrainingData
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import for_tag, has_tags, notes_of, tags_of
+from nbgui.core.data.tagging import for_tag, has_tags, keywords_of, notes_of, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.labelling.choosing import choose_rows, random_rows
 from nbgui.core.labelling.pool import Pool
@@ -54,14 +54,25 @@ class Lesson:
         return random_rows(self.is_open, count)
 
 
-def learn(dataset: Dataset, settings: Settings, progress: Progress, pool: Pool | None = None) -> Lesson:
-    """Fit Auto to the labels so far. An earlier lesson's `pool` is used again if it still serves."""
-    if pool is None or not pool.serves(dataset, settings):
+def learn(dataset: Dataset, settings: Settings, progress: Progress, earlier: Lesson | None = None) -> Lesson:
+    """Fit Auto to the labels so far. The pool of an `earlier` lesson, and its model, are kept if they still serve."""
+    if earlier is not None and earlier.pool.serves(dataset, settings):
+        pool, held = earlier.pool, earlier.pool.with_labels_of(dataset)
+        if _teach_alike(held, earlier.dataset):
+            return Lesson(pool, held, earlier.model, earlier.guesses)
+    else:
         pool = Pool.draw(dataset, settings, progress.part(0, 0.6))
-    held = pool.with_labels_of(dataset)
+        held = pool.with_labels_of(dataset)
     model = fit_model(held, pool.settings, None, progress.part(0.6, 0.95))
     guesses = None if model is None else guess(model, Cases(pool.table), progress.part(0.95, 1))
     return Lesson(pool, held, model, guesses)
+
+
+def _teach_alike(first: Dataset, second: Dataset) -> bool:
+    """Whether the same rows have the same labels and keywords, as after a skip or a new empty class."""
+    target = first.schema.target
+    has_same_labels = target is None or first.table[target].cleaned.equals(second.table[target].cleaned)
+    return has_same_labels and keywords_of(first) == keywords_of(second) and has_tags(first) == has_tags(second)
 
 
 def fit_model(dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress) -> AnyModel | None:

@@ -4,10 +4,12 @@ import pytest
 
 from nbgui.core.choices import ReadOptions, Source
 from nbgui.core.io.open_for_model import open_for_model
+from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.additions import add_source
+from nbgui.core.workflows.corrected_export import open_to_add
+from nbgui.core.workflows.tags import add_rows_to_any
+from nbgui.presentation.classify.results_file import export_results
 from nbgui.presentation.label.filling import export_filled
-from nbgui.presentation.predictions import export_predictions
 from tests.building import csv_file, dataset_of, model_of, refused
 from tests.core.labelling.texts import partly_labelled, topic_texts
 
@@ -23,7 +25,7 @@ def classifier():
 def exported(classifier, tmp_path):
     source = Source(str(csv_file(tmp_path / "new.csv", {"text": TEXTS[200:]})))
     dataset = open_for_model(source, classifier.schema, ReadOptions(), Progress(), needed=classifier.columns)
-    export_predictions(classifier, dataset, tmp_path / "out.csv", Progress())
+    export_results(classifier, dataset, Listing(), None, tmp_path / "out.csv", Progress())
     return tmp_path / "out.csv"
 
 
@@ -37,7 +39,9 @@ def edit(path, column, cells):
 
 def added(classifier, path):
     """The rows that each class gained, and the notices by code."""
-    trained = add_source(classifier, Source(str(path)), ReadOptions(), Progress())
+    trained = add_rows_to_any(
+        classifier, open_to_add(classifier, Source(str(path)), ReadOptions(), Progress()), Progress()
+    )
     before = dict(zip(classifier.classes, classifier.statistics.class_weights, strict=True))
     after = zip(trained.classifier.classes, trained.classifier.statistics.class_weights, strict=True)
     gained = {name: rows - before.get(name, 0) for name, rows in after if rows != before.get(name)}

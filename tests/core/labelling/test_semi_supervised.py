@@ -13,6 +13,7 @@ from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate
+from nbgui.presentation.model.model_tables import all_grids
 from tests.building import dataset_for, dataset_of, model_of, probabilities_of, refused
 from tests.core.labelling.texts import TOPICS, accuracy, partly_labelled, topic_texts, word
 
@@ -49,6 +50,11 @@ def test_the_one_table_keeps_counted_and_inferred_apart(few):
         counted = [sum(row < 24 and LABELS[row] == name for row in holders) for name in classifier.classes]
         assert table.counts[:, words.index(some_word)].tolist() == counted
         assert table.inferred[:, words.index(some_word)].sum() == pytest.approx(len(holders) - sum(counted), rel=1e-4)
+
+
+def test_the_model_page_names_both_kinds_of_count(few):
+    headings = [field.full_heading for grid in all_grids(few[1].classifier) for field in grid.fields]
+    assert {"Count: food", "Inferred: food"} <= set(headings)
 
 
 def test_a_saved_model_answers_alike(few, tmp_path):
