@@ -31,6 +31,7 @@ _NOTE = re.compile(
     re.I,
 )
 _FIGURE = re.compile(r"[-—–/]*|\W{0,3}\d[\d\s.,'eE+-]{0,40}\D{0,4}")
+_CODE_FENCE = "```"
 _MOST_END_ROWS = 12
 _ROWS_COMPARED = 50
 _MOST_COLUMNS_SUMMED = 40
@@ -39,7 +40,7 @@ _MOST_COLUMNS_SUMMED = 40
 def footers(batch: RowBatch, rows: Ints, blank: Flags, *, totals_only: bool) -> Iterator[tuple[int, bool]]:
     """Yield the footer rows from the bottom up, each with whether it is a total. The first row is always data.
 
-    With `totals_only`, a row is a footer only if it calls itself a total: any other may be a sparse row to classify.
+    With `totals_only`, only a named total or a Markdown fence is a footer: any other may be a sparse row to classify.
     """
     for index in range(len(rows) - 1, max(len(rows) - _MOST_END_ROWS, 0), -1):
         row, above = int(rows[index]), rows[:index]
@@ -47,6 +48,8 @@ def footers(batch: RowBatch, rows: Ints, blank: Flags, *, totals_only: bool) -> 
         is_short = batch.flaws is not None and bool(batch.flaws.is_uneven[row])
         if _is_named_total(cells, batch.columns, above, is_short):
             yield row, True
+        elif "".join(cells) == _CODE_FENCE:
+            yield row, False
         elif totals_only:
             return
         elif _is_note(cells, batch.columns, above, is_apart=is_short or bool(blank[row - 1])):

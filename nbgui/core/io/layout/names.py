@@ -28,6 +28,10 @@ _COMMENT = re.compile(
     r"|.*(文本|评论|評論|正文|短信|留言|句子|评语|反馈|意见)(内容)?"
 )
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp|dob|birthday|created|updated)( .*)?|.*(日期|生日)")
+_DATED_EVENT = re.compile(
+    rf"{_DATE.pattern}|(.* )?[a-z]+(ed|en) on|day|born|joined|hired|admitted|discharged|deadline|expiry"
+    r"|.*(到期|交易|入职|出生|注册)日"
+)
 _PERIOD = re.compile(r"(.* )?(year|yr|month|day|weekday|quarter)|.*(年份|年度|月份|季度)|年|月|日")
 _INDIVIDUAL = (
     "patient|pat|customer|cust|client|user|person|people|student|pupil|member|employee|emp|participant|respondent"
@@ -63,7 +67,7 @@ names_a_code = _hint(_CODE)
 names_a_person = _hint(_PERSON)
 names_text = _hint(_TEXT)
 names_a_comment = _hint(_COMMENT)
-names_a_date = _hint(_DATE)
+names_a_date = _hint(_DATED_EVENT)
 names_a_period = _hint(_PERIOD)
 names_an_individuals_id = _hint(_INDIVIDUAL_ID)
 names_an_individual = _hint(_INDIVIDUAL_NAME)
@@ -74,7 +78,7 @@ names_a_duration = _hint(_DURATION)
 
 def is_usual_heading(cell: str) -> bool:
     short = len(cell) <= 20 and len(cell.split()) <= 2 and cell.strip().lower() not in ("y", "no", "spam")
-    return short and any(hint(cell) for hint in (names_the_class, names_an_id, names_text, names_a_date))
+    return short and any(hint(cell) for hint in (names_the_class, names_an_id, names_text, _hint(_DATE)))
 
 
 def is_generated(name: str) -> bool:

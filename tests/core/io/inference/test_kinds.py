@@ -81,3 +81,12 @@ def test_schema_holds_no_cell_of_text_ids_or_unused_columns():
     text = "id,note,town,class / k17,secret old words,Hid,A / k29,some more talk,Hid,B / k31,a quiet chat,Hid,B"
     schema = msgspec.json.encode(opened(text, DataChoices(columns={"town": ColumnChoice(used=False)})).schema)
     assert not any(word in schema for word in (b"k17", b"secret", b"Hid"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "first"),
+    [("joined", "2024-03-29"), ("Seen on", "2024-03-29"), ("day", "2024-03-29"), ("steps a day", "45380")],
+)
+def test_day_counts_under_the_heading_of_an_event_are_dates(heading, first):
+    lines = [f"{heading},class", *(f"{45380 - 17 * row},{'ab'[row % 2]}" for row in range(20))]
+    assert opened(" / ".join(lines)).table[heading].cleaned[0].as_py() == first

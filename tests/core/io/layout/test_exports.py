@@ -78,6 +78,11 @@ def test_sparse_last_row_is_classified(last):
     assert new.row_count == 3 and rows(new)[-1][0] == last.split(" / ")[-1].rstrip(",")
 
 
+def test_a_markdown_fence_is_no_row_to_classify():
+    text = " / ".join([HEADER, *map(",".join, ROWS)])
+    assert rows(for_model(opened(text), f"```csv / {text} / ```")) == ROWS
+
+
 @pytest.mark.parametrize("gap", ["", " / "])
 def test_empty_records_between_rows_are_counted(gap):
     text = f"a,b / , / 1,2 / , / {gap}, / 3,4 / ,"
