@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice
 from nbgui.models.state import Lane, Page, Problem, RowFilter
 from nbgui.models.watching import WatchedState
-
-if TYPE_CHECKING:
-    pass
 
 
 class Display(WatchedState):
@@ -24,6 +21,9 @@ class Display(WatchedState):
 
     def clear_focused_row(self) -> None:
         self._publish(replace(self.state, focused_row=None))
+
+    def show_pending(self, choices: DataChoices) -> None:
+        self._publish(replace(self.state, pending_choices=choices))
 
     def filter_rows(self, row_filter: RowFilter) -> None:
         self._publish(replace(self.state, row_filter=row_filter))
@@ -55,6 +55,7 @@ class Display(WatchedState):
                 busy=lanes,
                 message="" if started else state.message,
                 preview=state.preview if Lane.DATA in lanes else None,
+                pending_choices=state.pending_choices if Lane.DATA in lanes else None,
                 is_searching=is_searching,
                 leaderboard=state.leaderboard if is_searching else None,
             )

@@ -172,6 +172,8 @@ class State:
     opening: int = 0
     preview: SourceDataset | None = None
     """The first rows of a source that is still being read."""
+    pending_choices: DataChoices | None = None
+    """Edits that are being applied. The Data page shows them meanwhile."""
     undo: tuple[DataChoices, ...] = ()
     redo: tuple[DataChoices, ...] = ()
     data_notices: tuple[Notice, ...] = ()

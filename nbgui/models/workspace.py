@@ -96,7 +96,7 @@ class Workspace(Display):
         )
         offer = state.offer if state.offer is not None and state.offer.warning else None
         state = replace(state, dataset=dataset, source=source or state.source, undo=undo, redo=redo, settings=settings)
-        self._publish(replace(state, preview=None, problem=None, offer=offer))
+        self._publish(replace(state, preview=None, pending_choices=None, problem=None, offer=offer))
         model = state.model
         if model is not None and model.before is not None and model.data != model.before.data == state.data:
             self.undo_addition()  # the row of a taught case was taken back

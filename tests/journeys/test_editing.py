@@ -63,6 +63,34 @@ def test_an_added_row_shows_and_can_be_typed_in_before_its_columns_are_read(driv
     assert driver.state.dataset.choices.edited_cells == {"town": {30: "Ayr"}} and shown_cells(page.rows)[30][3] == "Ayr"
 
 
+def test_a_pasted_block_and_its_undoing_show_before_they_are_applied(driver, page):
+    data, before = driver.studio.services.data, shown_cells(page.rows)
+    data.edit_cells({"town": {29: "Ayr", 30: "Ely"}, "label": {0: "1"}}, added_rows=1)
+    pending = shown_cells(page.rows)
+    assert driver.state.dataset.row_count == 30 and pending[0][4] == "1"
+    assert pending[29:] == [["30", "39.5", "6.25", "Ayr", "1"], ["31", "", "", "Ely", ""]]
+    assert page.rows.grid.fields[3].arrow()[28:].to_pylist() == ["Hull", "Ayr", "Ely"]  # what Copy takes
+    driver.settle()
+    assert shown_cells(page.rows) == pending
+    data.undo()
+    assert driver.state.dataset.row_count == 31 and shown_cells(page.rows) == before
+    driver.settle()
+    data.exclude([2])
+    assert page.rows.grid.struck == {2} and not driver.state.dataset.choices.excluded_rows
+
+
+@pytest.mark.parametrize("search", ["", "Bath"])
+def test_a_row_added_to_a_sorted_table_shows_at_once_and_stays(driver, page, search):
+    driver.enter(page.rows.search, search)
+    page.rows.headings.sectionClicked.emit(3)
+    driver.settle()
+    page.edit_menu.add_row.trigger()
+    assert (page.rows.current_row, driver.state.dataset.row_count) == (30, 30)
+    driver.settle()
+    towns = [row[3] for row in shown_cells(page.rows)]
+    assert towns == ["Bath"] * 10 + ["Hull"] * 10 + ["York"] * 10 + [""]
+
+
 def test_a_typed_case_gives_the_operands_of_a_calculated_column(driver, page):
     driver.trigger(
         page.edit_menu.derive_column, AddedColumn("gain", Derivation(Operation.DIFFERENCE, ("price", "cost")))

@@ -16,7 +16,7 @@ from nbgui.core.messages import Notice, Refusal
 from nbgui.core.project import pasting
 from nbgui.core.runtime.arrays import Ints
 from nbgui.models.state import Page, State
-from nbgui.presentation.data.edit_tables import unplaced_grid, with_cell, with_rows
+from nbgui.presentation.data.edit_tables import unplaced_grid
 from nbgui.presentation.language import _
 from nbgui.views.edit_forms import NamedValue
 from nbgui.views.pages.data import DataPage
@@ -124,36 +124,22 @@ class EditingController(QObject):
         page.values.allow(no_values)
 
     def _edit_cell(self, row: int, field: int, text: str) -> None:
-        """Show the cell at once. Its column is read again on the worker."""
-        dataset, view = self._shown(), self._page.rows
-        if dataset is None:
-            return
-        name, position = dataset.schema.columns[field - 1].name, positions_of(dataset, np.array([row]))[0]
-        if self._data.edit_cells({name: {position: text}}):
-            view.model.show(with_cell(view.grid, row, field, text.encode(errors="replace").decode()), view.model.rows)
+        if (dataset := self._shown()) is not None:
+            name, position = dataset.schema.columns[field - 1].name, positions_of(dataset, np.array([row]))[0]
+            self._data.edit_cells({name: {position: text}})
 
     def _add_row(self) -> None:
         if self._dataset is not None:
             self._add_rows({name: [""] for name in self._dataset.table.columns})
 
     def _add_rows(self, cells: dict[str, list[str]]) -> None:
-        """Show the rows at once if the table is in its own order. Every column is read again on the worker."""
-        dataset, view, before = self._shown(), self._page.rows, self._data.choices.added_rows
-        if dataset is None:
-            return
-        first = dataset.raw.row_count + before
-        shows_every_row = view.grid.size - len(dataset.raw.positions) == before
-        if view.query or not shows_every_row:
-            self._data.add_rows(cells, then=lambda: self._services.workspace.focus_row(first))
-            return
+        """Add rows and go to the first of them. The search is cleared, since it could hide them."""
+        view = self._page.rows
+        size = view.grid.size
         self._data.add_rows(cells)
-        if count := self._data.choices.added_rows - before:
-            edited = self._data.choices.edited_cells
-            typed = [
-                [edited.get(name, {}).get(first + row, "") for row in range(count)] for name in dataset.table.columns
-            ]
-            view.show_grid(with_rows(view.grid, first, typed))
-            view.select(view.grid.size - count, 1)
+        if view.grid.size > size:
+            view.search.clear()
+            view.select(size, 1)
             view.table.setFocus()
 
     def _add_column(self) -> None:

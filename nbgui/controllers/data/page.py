@@ -1,6 +1,5 @@
 """The Data page's controller."""
 
-import dataclasses
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -17,6 +16,7 @@ from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Page, RowFilter, State
 from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, edit_summary, export_cleaned
+from nbgui.presentation.data.pending import with_pending_edits
 from nbgui.presentation.formats import read_number
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, ngettext
@@ -32,6 +32,8 @@ class DataController(QObject):
         super().__init__(page)
         self._page, self._services = page, services
         self._shown: SourceDataset | None = None
+        self._shown_grid = NO_GRID
+        """That of `_shown`, without any pending edits."""
         self.editing = EditingController(page, services, lambda: self._shown)
         data, workspace = services.data, services.workspace
         page.notices.fix_chosen.connect(data.apply_fix)
@@ -62,6 +64,7 @@ class DataController(QObject):
             self._load,
             Page.DATA,
         )
+        workspace.watch(lambda state: (state.pending_choices,), self._show_pending, Page.DATA)
         workspace.watch(lambda state: (state.data_notices, state.preview), self._show_notices, Page.DATA)
         workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
         workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
@@ -78,7 +81,7 @@ class DataController(QObject):
     def _load(self, state: State) -> None:
         dataset, lane = state.preview or state.dataset, "data page"
         if dataset is None:
-            self._shown = None
+            self._shown, self._shown_grid = None, NO_GRID
             self._services.runner.cancel(lane)
             self._page.ask_for_data(has_model=state.model is not None)
             for view in (self._page.rows, self._page.columns):
@@ -96,7 +99,7 @@ class DataController(QObject):
 
     def _show(self, dataset: SourceDataset, rows: Grid, columns: Grid, classes: list[str]) -> None:
         page, before, state = self._page, self._shown, self._services.workspace.state
-        self._shown = dataset
+        self._shown, self._shown_grid = dataset, rows
         readings = dataset.schema.columns if dataset is state.dataset else ()
         page.rows.model.editable = frozenset(field for field, one in enumerate(readings, 1) if one.derivation is None)
         same_rows = before is not None and (before.source, before.layout) == (dataset.source, dataset.layout)
@@ -112,6 +115,20 @@ class DataController(QObject):
         page.relabel.show_value(None)
         self._show_choices(self._services.workspace.state)
         self._show_focused_row(self._services.workspace.state)
+
+    def _show_pending(self, state: State) -> None:
+        """Show edits to cells and rows before they are applied. Rows keep their places, and added ones come last."""
+        shown, choices, view = self._shown, state.pending_choices, self._page.rows
+        if shown is None or choices is None or state.dataset is None or shown.raw is not state.dataset.raw:
+            return
+        if choices.column_names(shown.raw.names) != list(shown.table.columns):
+            return
+        grid, rows = with_pending_edits(self._shown_grid, shown, choices), view.model.rows
+        if grid.size == view.grid.size:
+            view.model.show(grid, rows)
+            return
+        view.model.show(grid, np.append(rows[rows < grid.size], np.arange(view.grid.size, grid.size)))
+        view.arrange_requested.emit(view)
 
     def _show_choices(self, state: State) -> None:
         """Show the choices in force. This also resets the controls after a failed or cancelled change."""
@@ -171,14 +188,8 @@ class DataController(QObject):
         return positions_of(self._shown, rows)
 
     def _exclude(self, excluded: bool) -> None:
-        """Strike the rows at once. The kinds are guessed again, from the rows in use, on the worker."""
-        view, data = self._page.rows, self._services.data
-        if data.is_reading or not (positions := self._selected_positions()):
-            return
-        rows = view.selection()[0].tolist()
-        struck = view.grid.struck.union(rows) if excluded else view.grid.struck.difference(rows)
-        view.model.show(dataclasses.replace(view.grid, struck=struck), view.model.rows)
-        data.exclude(positions, excluded=excluded)
+        if positions := self._selected_positions():
+            self._services.data.exclude(positions, excluded=excluded)
 
     def _relabel(self, label: str) -> None:
         self._page.relabel.show_value(None)

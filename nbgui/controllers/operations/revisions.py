@@ -143,6 +143,7 @@ class Revisions:
             self.runner.start(
                 Lane.DATA, partial(_revised, old, choices), self._accept, label=_("Updating…"), refused=refused
             )
+            self.workspace.show_pending(choices)
             return
 
         def read(progress: Progress) -> Loaded:

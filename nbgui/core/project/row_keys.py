@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.positions import rows_at
 from nbgui.core.edits import RowKey
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.runtime.arrays import Ints
@@ -25,9 +26,7 @@ _Located = tuple[int, str, str]
 
 def keys_of(raw: RawTable, positions: Sequence[int], id_column: str | None) -> dict[int, RowKey]:
     """Make the key of each of those rows that the table holds."""
-    wanted = np.sort(np.array(positions, np.int64))
-    rows = np.minimum(np.searchsorted(raw.positions, wanted), len(raw.positions) - 1)
-    rows = rows[raw.positions[rows] == wanted] if len(raw.positions) else rows[:0]
+    rows = rows_at(raw.positions, positions)
     columns = dict(zip(raw.names, raw.columns, strict=True))
     return {
         position: RowKey(id_column, row_id, _digest(content), content[:_HINT_CHARACTERS].replace(_SEPARATOR, ", "))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.positions import find_positions
 from nbgui.core.runtime.arrays import Ints
 
 
@@ -24,11 +25,10 @@ def patch_cells(cells: Cells, positions: Ints, edits: Mapping[int, str]) -> Cell
         return cells
     edited = np.fromiter(edits, np.int64, len(edits))
     order = np.argsort(edited)
-    rows = np.minimum(np.searchsorted(positions, edited[order]), len(positions) - 1)
-    is_held = positions[rows] == edited[order]
+    rows, is_held = find_positions(positions, edited[order])
     typed = strings_of(list(edits.values())).take(order[is_held])
     patch = _patch_coded if pa.types.is_dictionary(cells.strings.type) else _patch_plain
-    return Cells(patch(cells, len(positions) - len(cells), rows[is_held], typed))
+    return Cells(patch(cells, len(positions) - len(cells), rows, typed))
 
 
 def _patch_coded(cells: Cells, added: int, rows: Ints, typed: pa.StringArray) -> pa.DictionaryArray:
