@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Schema
@@ -77,13 +77,42 @@ def _restricted(counts: Counts, open_axes: list[list[int]], kept: pa.StringArray
     return map_parts(lambda part: part.restricted_to(kept, axes_of[part]) if axes_of[part] else part, counts)
 
 
-def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], read: set[str]) -> Schema:
-    def strip(column: ColumnReading) -> ColumnReading:
-        spellings = tuple(name for name in column.spellings if column.ticks or name in labels_by_column[column.name])
-        if column.name in read or column.name == schema.target:
-            return column if spellings == column.spellings else replace_fields(column, spellings=spellings)
-        return replace_fields(
-            column, spellings=(), magnitude=None, range_edges=(), ticks=(), missing_markers=DEFAULT_MISSING_MARKERS
-        )
+def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], predictors: set[str]) -> Schema:
+    # A column that is left out is still read if it is a weight, or if another is calculated from it.
+    read = {*predictors, schema.target, schema.weight}
+    for column in reversed(schema.columns):
+        if column.derivation is not None and column.name in read:
+            read.update(column.derivation.operands)
+    columns = (
+        _with_only(column, labels_by_column[column.name]) if column.name in read else _without_values(column)
+        for column in schema.columns
+    )
+    return replace_fields(schema, columns=tuple(columns))
 
-    return replace_fields(schema, columns=tuple(map(strip, schema.columns)))
+
+def _with_only(column: ColumnReading, labels: set[str]) -> ColumnReading:
+    """Keep only the spellings, names and order of the values that are read as one of `labels`."""
+    if column.ticks or not (column.spellings or column.renamed_values or column.order):
+        return column
+    names = zip(column.spellings, column.rename(column.spellings), strict=True)
+    column = replace_fields(column, spellings=tuple(spelling for spelling, name in names if name in labels))
+    if column.range_edges or column.tag is not None or column.kind is not Kind.CATEGORY:
+        return column
+    return replace_fields(
+        column,
+        renamed_values=tuple(pair for pair in column.renamed_values if pair[1] in labels),
+        order=tuple(name for name in column.order if name in labels),
+    )
+
+
+def _without_values(column: ColumnReading) -> ColumnReading:
+    return replace_fields(
+        column,
+        spellings=(),
+        renamed_values=(),
+        order=(),
+        magnitude=None,
+        range_edges=(),
+        ticks=(),
+        missing_markers=DEFAULT_MISSING_MARKERS,
+    )

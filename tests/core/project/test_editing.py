@@ -14,7 +14,9 @@ from nbgui.core.io.open import open_dataset, revise_dataset
 from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.project import editing
 from nbgui.core.runtime.progress import Progress
-from tests.building import csv_file, dataset_of, mixed_table, model_of, refused
+from nbgui.core.settings import Settings, Variant
+from nbgui.core.storage.model_file import decode_model, encode_model
+from tests.building import csv_file, dataset_of, mixed_table, model_of, probabilities_of, refused
 
 ORDERS = (
     "a,b,from,to,note,class / 0.1,0.2,2024-02-27,2024-03-01,很好 ok,x / "
@@ -156,3 +158,37 @@ def test_renaming_a_column_takes_along_all_that_was_said_about_it():
     renamed = revised(dataset, editing.rename_column(choices, names, "class", "a"))
     assert (renamed.schema.target, renamed.table["first"].reading.kind) == ("a", Kind.NUMBER)
     assert renamed.table["sum"].cleaned[2].as_py() == "7"
+
+
+@pytest.fixture
+def edited_model():
+    """A model with a calculated column, left-out operands with a missing code, named values and an excluded row."""
+    towns = ["Secret", *["York"] * 12, *["Hull"] * 17]
+    dataset = dataset_of(
+        {
+            "price": [10.5 + row for row in range(30)],
+            "cost": [999 if row == 3 else 3.25 + row % 13 for row in range(30)],
+            "doctor": ["a", "b"] * 15,
+            "town": towns,
+            "class": "x" * 15 + "y" * 15,
+        }
+    )
+    gain = Derivation(Operation.DIFFERENCE, ("price", "cost"))
+    choices = editing.add_column(dataset.choices, dataset.raw.names, "gain", gain)
+    choices = editing.name_values(choices, "doctor", {"a": "Dr Ames", "b": "Dr Bell"})
+    choices = editing.name_values(choices, "town", {"York": "North", "Secret": "Hidden", "Hull": "East"})
+    choices = choices.with_columns(["cost"], missing_codes=("999",))
+    choices = choices.with_columns(["price", "cost", "doctor"], used=False)
+    return model_of(revised(dataset, replace(choices, excluded_rows=frozenset([0]))), Settings(Variant.STANDARD))
+
+
+def test_a_saved_model_still_applies_missing_codes_and_value_names(edited_model):
+    saved = decode_model(encode_model(edited_model), "model", Progress())
+    found = probabilities_of(saved, {"price": ["20", "20"], "cost": ["999", ""], "town": ["york", "North"]})
+    expected = probabilities_of(edited_model, {"price": ["20"] * 2, "cost": [""] * 2, "town": ["York"] * 2})
+    assert found.tolist() == expected.tolist()
+
+
+def test_a_saved_model_has_no_names_of_left_out_columns_or_excluded_rows(edited_model):
+    schema = repr(decode_model(encode_model(edited_model), "model", Progress()).schema)
+    assert "North" in schema and not [name for name in ("Ames", "Secret", "Hidden") if name in schema]
