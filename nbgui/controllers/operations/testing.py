@@ -1,9 +1,9 @@
 """Testing the current model, for the Evaluate page and for the report."""
 
-from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag
 from nbgui.core.io.open_for_model import read_for_model
 from nbgui.core.messages import Notice
+from nbgui.core.project.holdouts import stored_test_cells
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation, validate, validate_model
@@ -13,16 +13,15 @@ from nbgui.models.state import Model, State, Test
 def run_test(state: State, progress: Progress) -> Evaluation:
     """Run the state's `test` on the worker."""
     test, classifier = state.test, state.classifier
-    dataset: Dataset | None = state.dataset
     assert test is not None and classifier is not None and state.model is not None
-    if state.model.is_guest and state.dataset is not None:
-        if test.validation.test_file is not None:
-            return validate_model(classifier, None, test.validation, progress, state.model.added_files)
+    if state.model.is_guest and state.dataset is not None and test.validation.test_file is None:
         rows = read_for_model(state.dataset, classifier.schema, progress.part(0, 0.3), needed=classifier.columns)
         return validate_model(classifier, None, test.validation, progress.part(0.3, 1), test_data=rows)
-    dataset = None if dataset is None else for_tag(dataset, classifier.settings.tag)
+    # A guest did not learn from the open data.
+    dataset = None if state.dataset is None or state.model.is_guest else for_tag(state.dataset, classifier.settings.tag)
     if test.model_id is not None or dataset is None:
-        return validate_model(classifier, dataset, test.validation, progress, state.model.added_files)
+        cells = stored_test_cells(test.validation, state.session.holdouts if state.session else {})
+        return validate_model(classifier, dataset, test.validation, progress, state.model.added_files, test_cells=cells)
     return validate(dataset, state.settings, test.validation, progress)
 
 
