@@ -1,6 +1,6 @@
 """A model of tags as tables: the summary of all its tags, and its answers for a file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from nbgui.core.io.layout.names import column_names
 from nbgui.core.messages import Notice
 from nbgui.core.model.guesses import Guesses, guess
 from nbgui.core.model.tag_model import YES, TagModel
-from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.corrected_export import PREDICTED
@@ -27,39 +27,34 @@ from nbgui.presentation.language import _
 from nbgui.presentation.predictions import cell_fields
 
 
-def tags_grid(model: TagModel) -> Grid:
-    """One row for each tag: how many of the training rows have it."""
+def tags_grid(model: TagModel, metrics: Mapping[str, Metrics] | None = None) -> Grid:
+    """One row for each tag: how many of the training rows have it and, with `metrics`, how well it is told."""
     rows = np.array([classifier.statistics.class_weights for classifier in model.classifiers])
-    return _grid(_share_fields(model.classes, rows[:, YES], rows.sum(1)))
+    shares = rows[:, YES] / rows.sum(1)
+    fields = [
+        texts(_("Tag"), model.classes),
+        Field(_("Rows"), rows[:, YES], formats.count),
+        Field(_("Share"), shares, formats.percent, tint=lambda row: (None, shares[row]), bar=True),
+        *(_tested_fields(metrics) if metrics else ()),
+    ]
+    return Grid(_("All tags"), fields, note=_("A row can have several tags, so the shares need not add up to 100%."))
 
 
 def tested_tags_grid(metrics: Mapping[str, Metrics]) -> Grid:
-    """One row for each tag: how many of the tested rows have it, and how well it is told."""
+    return Grid(_("All tags"), [texts(_("Tag"), list(metrics)), *_tested_fields(metrics)])
+
+
+def _tested_fields(metrics: Mapping[str, Metrics]) -> list[Field]:
     of_yes = [tested.per_class[tag_classes(tag)[YES]] for tag, tested in metrics.items()]
-    rows = np.array([sum(one.support for one in tested.per_class.values()) for tested in metrics.values()])
     about_precision = _("How often a row that is given the tag really has it (precision).")
     about_recall = _("How many of the rows that have the tag are given it (recall).")
-    fields = [
-        *_share_fields(list(metrics), np.array([one.support for one in of_yes]), rows),
+    return [
+        figures(_("Tested"), [one.support for one in of_yes], formats.count, _("The tested rows that have the tag.")),
         figures(_("Accuracy"), [tested.accuracy for tested in metrics.values()], formats.percent),
         figures(_("Right when given"), [one.precision for one in of_yes], formats.percent, about_precision),
         figures(_("Found"), [one.recall for one in of_yes], formats.percent, about_recall),
         figures("F1", [one.f1 for one in of_yes], formats.fixed),
     ]
-    return _grid(fields)
-
-
-def _share_fields(tags: Sequence[str], holders: Floats, rows: Floats) -> list[Field]:
-    shares = holders / rows
-    return [
-        texts(_("Tag"), tags),
-        Field(_("Rows"), holders, formats.count),
-        Field(_("Share"), shares, formats.percent, tint=lambda row: (None, shares[row]), bar=True),
-    ]
-
-
-def _grid(fields: list[Field]) -> Grid:
-    return Grid(_("All tags"), fields, note=_("A row can have several tags, so the shares need not add up to 100%."))
 
 
 def with_all_tags(results: Grid, model: TagModel, table: Table, progress: Progress) -> Grid:

@@ -183,7 +183,7 @@ def test_a_table_is_labelled_too(driver):
     species = driver.state.dataset.table["species"].cleaned.to_pylist()
     driver.go(Page.LABEL)
     work = driver.pages.label.work
-    assert work.card.card is None and not work.fill.isEnabled()
+    assert not work.card.isVisible() and not work.fill.isEnabled()
     driver.click(work.new_column)
     for name in ("Gentoo", "other"):
         work.classes.new.insert(name)

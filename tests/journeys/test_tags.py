@@ -42,7 +42,7 @@ def test_the_summary_has_every_tag_and_picks_one(driver, picker):
     driver.click(picker.all)
     table = driver.pages.tags.window.table
     cells = shown_cells(table)
-    assert {row[0]: (int(row[1]), row[3]) for row in cells} == {
+    assert {row[0]: (int(row[1]), row[4]) for row in cells} == {
         tag: (sum(tag in cell for cell in LISTS), "100%") for tag in TAG_WORDS
     }
     table.table.clicked.emit(table.model.index(2, 0))

@@ -38,11 +38,11 @@ class FillingController(QObject):
         session.measured.connect(self._summarise)
 
     def _offer(self) -> None:
-        prepared, dataset = self._session.prepared, self._session.dataset
-        if prepared is None or dataset is None or prepared.lesson.model is None:
-            why_not = _("Give two classes a row or a keyword first.")
+        lesson = self._session.lesson
+        if self._session.came_labelled or (lesson is not None and lesson.is_labelled.all()):
+            why_not = _("Every row has a label.")
         else:
-            why_not = _("Every row has a label.") if prepared.lesson.is_labelled.all() else ""
+            why_not = "" if lesson and lesson.model else _("Give two classes a row or a keyword first.")
         self._page.work.fill.allow(why_not)
 
     def _follow_edit(self) -> None:

@@ -64,6 +64,7 @@ class LabelController(QObject):
             rows = dataset.row_count - len(dataset.choices.excluded_rows)
             self._view.status.setText(status(labelled, rows, session.curve, has_tags=session.has_tags))
             self._view.tags.setChecked(session.has_tags)
+            self._view.body.show_content(not session.came_labelled)
 
     def _show_curve(self) -> None:
         curve = self.session.curve

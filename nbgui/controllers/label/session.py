@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from nbgui.controllers.services import Services
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import has_tags
+from nbgui.core.data.tagging import has_tags, notes_of
 from nbgui.core.label_notes import LabelNotes
 from nbgui.core.labelling.accuracy import LearningCurve, measure_curve
 from nbgui.core.labelling.learning import Lesson, class_counts, learn
@@ -54,6 +54,8 @@ class LabelSession(QObject):
         """None unless there is data with a class column."""
         self.counts: dict[str, int] = {}
         self.has_tags = False
+        self.came_labelled = False
+        """Every row has a class, and none got it on this page. There is then nothing to learn or ask."""
         self.prepared: Prepared | None = None
         self.curve: LearningCurve | None = None
         self.topics: list[Topic] = []
@@ -115,7 +117,9 @@ class LabelSession(QObject):
         new = self.dataset = state.dataset if state.dataset and state.dataset.schema.target else None
         self.counts = class_counts(new) if new else {}
         self.has_tags = new is not None and has_tags(new)
-        if old is None or new is None or self._opening != state.opening or not _has_same_rows(old, new):
+        self.came_labelled = new is not None and _came_labelled(new)
+        is_new = self._opening != state.opening or self.came_labelled
+        if is_new or old is None or new is None or not _has_same_rows(old, new):
             self._opening = state.opening
             self._restart()
         self.edited.emit()
@@ -134,7 +138,7 @@ class LabelSession(QObject):
         is_known = (
             self._learned_from is not None and self._learned_from[0] is dataset and self._learned_from[1] == settings
         )
-        if dataset is None or is_known or runner.is_running(_LEARNING):
+        if dataset is None or self.came_labelled or is_known or runner.is_running(_LEARNING):
             return
         earlier, pool, position, columns = self.lesson, self.pool, self.shown_position, self.columns
 
@@ -175,6 +179,11 @@ class LabelSession(QObject):
     def _take_topics(self, topics: list[Topic]) -> None:
         self.topics = topics
         self.grouped.emit()
+
+
+def _came_labelled(dataset: Dataset) -> bool:
+    target = dataset.schema.target
+    return target is not None and not dataset.included[target].missing and not notes_of(dataset).asked
 
 
 def _has_same_rows(old: Dataset, new: Dataset) -> bool:

@@ -14,9 +14,8 @@ from nbgui.core.messages import Notice
 from nbgui.core.model.tag_model import TagModel
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
-from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.language import _
-from nbgui.presentation.tags import tags_grid, tested_tags_grid
+from nbgui.presentation.tags import tags_grid
 from nbgui.presentation.wording import sentence
 from nbgui.views.pages.label_tags import TagPicker, TagsWindow
 
@@ -72,12 +71,12 @@ class TagsController(QObject):
             self.window.remark.setText(_("Accuracies need a current model, and its data or a test file."))
             return
         self.window.remark.setText(_("Testing each tag…"))
-        done = partial(self._show_metrics, method_name(state.test.validation))
+        done = partial(self._show_metrics, model)
         self._services.runner.start(_LANE, partial(_test_each_tag, state, model), done, refused=self._show_refusal)
 
-    def _show_metrics(self, method: str, metrics: dict[str, Metrics]) -> None:
-        self.window.table.show_grid(tested_tags_grid(metrics))
-        self.window.remark.setText(_("Tested as on the Evaluate page: {method}.").format(method=method))
+    def _show_metrics(self, model: TagModel, metrics: dict[str, Metrics]) -> None:
+        self.window.table.show_grid(tags_grid(model, metrics))
+        self.window.remark.setText(_("Tested as on the Evaluate page."))
 
     def _show_refusal(self, notice: Notice) -> None:
         self.window.remark.setText(sentence(notice))

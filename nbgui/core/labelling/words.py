@@ -18,6 +18,7 @@ from nbgui.core.runtime.progress import Progress
 
 _MOST_GROUPS = 10
 _TEXTS_FOR_A_GROUP = 25
+_TEXTS_FOR_A_DIMENSION = 8
 _CLUSTERING_STARTS, _CLUSTERING_STEPS = 3, 15
 _WORDS_OF_A_GROUP = 6
 _SUGGESTED_WORDS = 8
@@ -48,7 +49,8 @@ def find_topics(pool: Pool, progress: Progress) -> list[Topic]:
     if space is None:
         return []
     is_content = _content_words(space)
-    vectors = unit_rows(space.latent(space.texts.multiply(is_content).tocsr()))
+    latent = space.latent(space.texts.multiply(is_content).tocsr())
+    vectors = unit_rows(latent[:, : len(latent) // _TEXTS_FOR_A_DIMENSION])  # of few texts, later ones are noise
     rows = np.flatnonzero(vectors.any(1))
     count = min(_MOST_GROUPS, len(rows) // _TEXTS_FOR_A_GROUP)
     if count < 2:

@@ -13,7 +13,7 @@ from nbgui.views.theme import GAP, SMALL_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, split
 from nbgui.views.widgets.fields import Choice, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
-from nbgui.views.widgets.notices import EmptyState
+from nbgui.views.widgets.notices import EmptyState, OrEmpty
 
 
 class LabelPage(WorkPage):
@@ -74,10 +74,13 @@ class LabellingView(QWidget):
         self.only_random = check_box(_("Ask random rows only"), _("Each one makes the accuracy surer."))
         asking = Card(row((self.status, 1), self.unskip), (self.card, 1))
         measuring = Card((self.chart, 1), column(self.advice, self.only_random, gap=SMALL_GAP), margin=GAP + 2)
-        left = split("label rows", (asking, 1), (Card(self.lists, margin=GAP + 2), 1), across=False)
+        left = split("label rows", (asking, 3), (Card(self.lists, margin=GAP + 2), 2), across=False)
         right = split("label classes", (Card(self.classes), 3), (measuring, 2), across=False)
         tools = row(labelled(self.target), self.new_column, self.tags, STRETCH, self.fill)
-        self.setLayout(column(tools, (split("label", (left, 3), (right, 2)), 1)))
+        advice = _("To sort the same rows in another way, add a new class column.")
+        nothing_to_do = EmptyState("label", _("Every row has a class"), advice)
+        self.body = OrEmpty(split("label", (left, 3), (right, 2)), nothing_to_do)
+        self.setLayout(column(tools, (self.body, 1)))
 
 
 class FilledView(QWidget):

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPixmap, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QLineEdit, QTextEdit, QWidget
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPixmap, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QLineEdit, QTextEdit, QWidget
 
-from nbgui.presentation.formats import as_tooltip
+from nbgui.presentation.formats import as_tooltip, shortened
 from nbgui.presentation.label.cards import KEYS, RowCard, Stretch, class_colours
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.pages.label_flow import Flow
 from nbgui.views.theme import SMALL_GAP
-from nbgui.views.widgets.basics import Button, Text, clear, column, literal, panel, row
+from nbgui.views.widgets.basics import Button, Text, clear, column, literal, panel, row, scrolled
 from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.notices import OrEmpty
 
 _TEXT_SCALE = 1.3
-_LONGEST_NAME = 24
+_LONGEST_NAME = 48
+_MOST_SHARE_FOR_BUTTONS = 0.55
 _SWATCH_SIZE = 10
 
 
@@ -52,7 +53,8 @@ class RowCardView(QWidget):
         self.undo = Button(_("Undo"), "undo", tip=_("Take back the last step (Backspace)"))
         self._body, self._flow = OrEmpty(self.text, self.waiting), Flow(SMALL_GAP + 2)
         steps = row((self.remark, 1), self.other, self.accept, self.skip, self.undo)
-        self.setLayout(column((self._body, 1), panel(self._flow), steps))
+        self._choices = scrolled(panel(self._flow))
+        self.setLayout(column((self._body, 1), (self._choices, 100), steps))
         self.other.chosen.connect(self._choose)
         self.accept.clicked.connect(self._accept)
         self.skip.clicked.connect(self.skipped)
@@ -95,7 +97,7 @@ class RowCardView(QWidget):
     def handle_key(self, event: QKeyEvent) -> bool:
         """Press the button that has this key. Returns whether there is one."""
         is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-        if not is_plain or isinstance(QApplication.focusWidget(), QLineEdit):
+        if not is_plain or isinstance(self.window().focusWidget(), QLineEdit):
             return False
         keys = dict(zip(KEYS, self.buttons.values(), strict=False))
         keys |= {"\r": self.accept, " ": self.skip, "\b": self.undo}
@@ -104,6 +106,15 @@ class RowCardView(QWidget):
         if button is not None and not event.isAutoRepeat():  # a held key must not label rows unread
             button.click()
         return button is not None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_choices()
+
+    def _fit_choices(self) -> None:
+        """The buttons take the room that they need, and scroll when they would crowd out the row."""
+        needed = self._flow.heightForWidth(self.width())
+        self._choices.setMaximumHeight(min(needed, int(self.height() * _MOST_SHARE_FOR_BUTTONS)))
+        self._choices.setMinimumHeight(min(needed, 1))
 
     def _add_button(self, name: str) -> Button:
         button = Button()
@@ -123,14 +134,14 @@ class RowCardView(QWidget):
         for key, (name, button) in zip(KEYS, self.buttons.items(), strict=False):
             is_marked = has_row and (name in self._ticked if self._has_tags else suggested == (name,))
             mark = ("✓" if self._has_tags else "★") if is_marked else "\u2003"
-            shown = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
-            button.setText(literal(f" {key.upper()}  {shown} {mark}"))
+            button.setText(literal(f" {key.upper()}  {shortened(name, _LONGEST_NAME)} {mark}"))
             button.setEnabled(has_row)
+        self._fit_choices()
         self.other.setVisible(len(self._classes) > len(KEYS))
         self.other.setCurrentIndex(-1)
         self.other.setEnabled(has_row)
         self.skip.setEnabled(has_row)
-        label = _("Done") if self._has_tags else _("Accept")
+        label = (_("Done") if self._ticked else _("No tag")) if self._has_tags else _("Accept")
         self.accept.setText(f" {label}")
         self.accept.setAccessibleName(label)
         can_accept = has_row and bool(self._classes) and (self._has_tags or bool(suggested))

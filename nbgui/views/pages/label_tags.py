@@ -24,4 +24,4 @@ class TagsWindow(QDialog):
         self.setWindowTitle(_("All tags"))
         self.table, self.remark = GridView(whole_rows=True), Text(role="muted", wrap=True)
         self.setLayout(column(Card((self.table, 1), self.remark), margin=MARGIN))
-        self.resize(720, 380)
+        self.resize(820, 380)
