@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tools.benchmarking.inputs import TARGET, Documents, Measurements, generated
+from tools.benchmarking.inputs import TARGET, Documents, Genes, Measurements, generated
 from tools.benchmarking.markdown import marked, print_table
 from tools.benchmarking.processes import NBGUI, Cost, cost_of
 
@@ -18,6 +18,8 @@ def run(folder: Path) -> None:
     tall = generated(Measurements(1_000_000), folder / "tall.csv")
     chinese = generated(Documents(100_000, words=30, chinese=True), folder / "chinese.csv")
     english = generated(Documents(200_000), folder / "english.csv")
+    wide = generated(Genes(200, 20_000), folder / "wide.csv")
+    topics = generated(Documents(40_000, vocabulary=300_000, classes=200), folder / "topics.csv")
     model = folder / "model.nbmodel"
 
     def jobs_of(variant: str) -> list[tuple[str, float, list[object], list[object]]]:
@@ -36,6 +38,8 @@ def run(folder: Path) -> None:
             ("10-fold validation of them", 5, ["evaluate", tall, *options], ["evaluate", tall]),
             ("Train, 100,000 Chinese texts", 10, [*train, chinese], ["train_chinese", chinese]),
             ("Train, 200,000 English texts", 3, [*train, english], ["train_english", english]),
+            ("Train, 200 rows × 20,000 columns", 2 if variant == "standard" else 1.5, [*train, wide], ["train", wide]),
+            ("Train, 40,000 texts in 200 classes", 2, [*train, topics], ["train_english", topics]),
         ]
 
     jobs = [(f"{name} ({variant})", *rest) for variant in ("auto", "standard") for name, *rest in jobs_of(variant)]

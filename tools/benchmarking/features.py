@@ -3,27 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices, Kind, ReadOptions, Source
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.counterfactuals import smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
+from nbgui.core.explain.nomogram import nomogram
+from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.explore.scatter import component_scatter
 from nbgui.core.explore.scope import Scope, whole_scope
 from nbgui.core.io.export import Sheet, export
-from nbgui.core.io.open import open_dataset
+from nbgui.core.io.open import SourceDataset, open_dataset
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
+from nbgui.core.project.standalone import SavedProject, save_trained
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation, Variant
+from nbgui.core.settings import Method, Settings, Validation, Variant
 from nbgui.core.storage.model_file import load_model, save_model
-from nbgui.core.workflows.train import train
+from nbgui.core.workflows.train import follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.classify.results_file import export_results
@@ -36,10 +38,15 @@ from nbgui.presentation.explore.relationships import relationships
 from nbgui.presentation.explore.segments import segments_exhibit
 from nbgui.presentation.explore.two_columns import Cells, pair_view
 from nbgui.presentation.explore.words import telling_tables
-from nbgui.presentation.report.content import Findings, report_blocks
+from nbgui.presentation.model.model_tables import export_tables
+from nbgui.presentation.model.score_tables import importance_grid, table_grid
+from nbgui.presentation.report.content import report_blocks
+from nbgui.presentation.report.findings import SECTIONS, Findings
 from nbgui.presentation.report.layout import as_html
+from nbgui.presentation.scorer.workbook import export_scorer
+from tools.benchmarking import formats, labelling
 from tools.benchmarking.inputs import TARGET
-from tools.benchmarking.stopwatch import Timing, timed
+from tools.benchmarking.stopwatch import Stopwatch, Timing
 
 _CLASSIFIED_SHARE = 10  # each variant classifies one row in that many
 _VARIANTS = {variant: Settings(variant) for variant in Variant if variant not in (Variant.AUTO, Variant.BEST)}
@@ -47,38 +54,57 @@ _VARIANTS = {variant: Settings(variant) for variant in Variant if variant not in
 
 def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]:
     """None where the engine refuses: a variant that does not fit the columns, or a stated limit."""
-    timings: dict[str, Timing | None] = {}
-
-    def measure(name: str, work: Callable[[Progress], Any]) -> Any:
-        try:
-            result, timings[name] = timed(work)
-        except Refusal:
-            result = timings[name] = None
-        return result
-
+    stopwatch = Stopwatch()
+    measure = stopwatch.measure
     dataset = measure("Read CSV", partial(_opened, data))
     if workbook_share:
-        workbook = data.with_suffix(".xlsx")
-        measure("Write workbook", partial(_write_workbook, dataset, int(dataset.row_count * workbook_share), workbook))
+        rows, workbook = int(dataset.row_count * workbook_share), data.with_suffix(".xlsx")
+        measure("Write workbook", partial(_write_workbook, dataset, rows, workbook))
         measure("Read workbook", partial(_opened, workbook))
-    classifier = measure("Train", partial(train, dataset, Settings())).classifier
+        for name, path in formats.written(dataset, rows, data.parent):
+            measure(f"Read {name}", partial(_opened, path))
+    measure("Edit a cell", partial(_edit_a_cell, dataset))
+    trained = measure("Train", partial(train, dataset, Settings()))
+    classifier = trained.classifier
+    measure("Weights for a new λ", partial(follow_smoothing, classifier.with_settings(Settings(smoothing=2)), dataset))
     evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
+    measure("Test on the latest rows", partial(validate, dataset, Settings(), Validation(Method.LATEST, by="measure0")))
     for name, settings in _VARIANTS.items():
         measure(f"Variant: {name}", partial(_train_and_classify, dataset, settings))
     measure("Search", partial(train, dataset, Settings(Variant.BEST)))
     for name, view in _explore_views(dataset).items():
         measure(f"Explore: {name}", partial(view, whole_scope(dataset)))
     measure("Principal components", partial(component_scatter, whole_scope(dataset)))
+    measure("Scorecard and nomogram", partial(_scorecard, classifier))
+    measure("Export the tables", partial(export_tables, classifier, data.with_name("tables.xlsx")))
+    measure("Scoring workbook", partial(export_scorer, classifier, data.with_name("scorer.xlsx")))
     measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
     measure("Explanation", partial(_explain, classifier, dataset))
-    model = data.with_suffix(".nbmodel")
-    measure("Save", lambda _progress: save_model(classifier, model))
-    measure("Load", partial(load_model, model))
+    model, project = data.with_suffix(".nbmodel"), data.with_suffix(".nbproject")
+    measure("Save a model", lambda _progress: save_model(classifier, model))
+    measure("Load a model", partial(load_model, model))
+    measure("Save a project", partial(save_trained, trained, dataset, None, project))
+    measure("Open a project", lambda progress: SavedProject.load(project).dataset(progress))
     again = measure("Read for a model", partial(_opened_for, classifier, data))
-    measure("Update", partial(add_rows, classifier, again))
-    for name, listing in (("Classify and export", Listing()), ("Classify and export, 3 reasons", Listing(reasons=3))):
-        measure(name, partial(export_results, classifier, again, listing, None, data.with_name("out.csv")))
-    return timings
+    measure("Add rows", partial(add_rows, classifier, again, again=True))
+    listings = {"": Listing(), ", 3 reasons": Listing(reasons=3), ", top 100": Listing(classifier.classes[0], 100)}
+    for name, listing in listings.items():
+        out = data.with_name("out.csv")
+        measure(f"Classify and export{name}", partial(export_results, classifier, again, listing, None, out))
+    labelling.time_labelling(stopwatch, dataset, data.parent)
+    return stopwatch.timings
+
+
+def _edit_a_cell(dataset: SourceDataset, progress: Progress) -> None:
+    edited = replace(dataset.choices, edited_cells={dataset.schema.columns[0].name: {0: "1"}})
+    open_dataset(dataset.source, edited, progress, dataset)
+
+
+def _scorecard(classifier: Classifier, progress: Progress) -> None:
+    card = scorecard(classifier)
+    importance_grid(card)
+    table_grid(card, card.tables[0])
+    nomogram(classifier, 0, 1, progress)
 
 
 def _opened(path: Path, progress: Progress) -> Dataset:
@@ -137,8 +163,11 @@ def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, pr
         data_notices=dataset.notices,
         evaluation=evaluation,
         evaluation_notices=(),
+        scope=whole_scope(dataset),
+        file=None,
+        file_name="",
     )
-    as_html("", report_blocks(content, progress), lambda _figure: b"", in_browser=True)
+    as_html("", report_blocks(content, SECTIONS, progress), lambda _figure: b"", in_browser=True)
 
 
 def _explain(classifier: Classifier, dataset: Dataset, progress: Progress) -> None:

@@ -44,6 +44,20 @@ class Measurements:
 
 
 @dataclass(frozen=True)
+class Genes:
+    """Few rows of very many numbers that lean on the class, and one category."""
+
+    rows: int
+    columns: int
+    classes: int = 3
+
+    def columns_for(self, classes: Ints, random: np.random.Generator) -> Iterator[tuple[str, pa.Array]]:
+        for place in range(self.columns):
+            yield f"gene{place}", pa.array(random.normal(classes * 0.2).round(3))
+        yield "site", pa.array(random.choice(["north", "south"], len(classes)))
+
+
+@dataclass(frozen=True)
 class Documents:
     """Every word is drawn afresh by its frequency, so no clause is copied from another text."""
 
@@ -67,12 +81,12 @@ class Documents:
         yield "text", pc.binary_join(pa.ListArray.from_arrays(np.append(0, np.cumsum(lengths)), tokens), "")
 
 
-def generated(data: Measurements | Documents, path: Path) -> Path:
+def generated(data: Measurements | Genes | Documents, path: Path) -> Path:
     apart(_write, data, path)
     return path
 
 
-def _write(data: Measurements | Documents, path: Path) -> None:
+def _write(data: Measurements | Genes | Documents, path: Path) -> None:
     random, names = np.random.default_rng(0), pa.array([f"class_{place}" for place in range(data.classes)])
     quoting = "needed" if isinstance(data, Documents) else "none"
     with path.open("wb") as stream:

@@ -36,13 +36,14 @@ SHAPES = (
     Shape("5,000 columns", Measurements(1000, columns=5000), "columns", 0.05),
     Shape("200 classes", Measurements(20_000, classes=200), "classes", 0.1),
     Shape("5,000-word texts", Documents(500, words=5000), "words", 0),
+    Shape("50,000 texts", Documents(50_000), "rows", 0),
 )
 
 
 def run(folder: Path) -> None:
     tenths = [_timings(shape.tenth, folder) for shape in SHAPES]
     wholes = [_timings(shape, folder) for shape in SHAPES]
-    print("\nSeconds at full size, and how many times as long that is as at a tenth of it.")
+    print("\nProcessor seconds at full size, and how many times as long that is as at a tenth of it.")
     print_table(("Feature", *(shape.name for shape in SHAPES)), _rows(tenths, wholes))
 
 
@@ -61,7 +62,7 @@ def _warm_timings(tiny: Path, data: Path, workbook_share: float) -> dict[str, Ti
 
 
 def _rows(tenths: list[dict[str, Timing | None]], wholes: list[dict[str, Timing | None]]) -> Iterator[list[str]]:
-    for feature in wholes[0]:
+    for feature in dict.fromkeys(name for whole in wholes for name in whole):
         yield [feature, *(_cell(a.get(feature), b.get(feature)) for a, b in zip(tenths, wholes, strict=True))]
     waits = [max((timing.unchecked, name) for name, timing in whole.items() if timing) for whole in wholes]
     yield [

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable
 from threading import Event
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
-
-Result = TypeVar("Result")
 
 
 class Timing(NamedTuple):
     seconds: float
+    """Of processor time, over all threads, so that other work on the machine hardly moves it."""
     unchecked: float
     """The longest stretch in which no thread looked for Cancel."""
 
@@ -27,9 +27,20 @@ class _WatchedCancel(Event):
         return False
 
 
-def timed(work: Callable[[Progress], Result]) -> tuple[Result, Timing]:
-    cancel, started = _WatchedCancel(), time.perf_counter()
-    progress = Progress(cancel=cancel)
-    result = work(progress)
-    progress.check()
-    return result, Timing(time.perf_counter() - started, cancel.longest)
+class Stopwatch:
+    def __init__(self) -> None:
+        self.timings: dict[str, Timing | None] = {}
+        """By name. None where the engine refused."""
+
+    def measure(self, name: str, work: Callable[[Progress], Any]) -> Any:
+        """Time the work, and return its result."""
+        cancel, started = _WatchedCancel(), time.process_time()
+        progress = Progress(cancel=cancel)
+        try:
+            result = work(progress)
+        except Refusal:
+            self.timings[name] = None
+            return None
+        progress.check()
+        self.timings[name] = Timing(time.process_time() - started, cancel.longest)
+        return result

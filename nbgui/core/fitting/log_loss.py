@@ -1,7 +1,7 @@
 """Fits one weight for each term, and one offset for each class, by Newton's method on the penalised log loss."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ Scores: TypeAlias = NDArray[np.float32]
 _MOST_STEPS = 30
 _TOLERANCE = 1e-5  # of the loss
 _OFFSET_L2 = 1.0
+_MOST_COUPLED_CLASSES = 300
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class Coefficients:
 def row_losses(scores: Floats | Scores, rows: Examples) -> Floats:
     """Return each row's log loss, given (classes, rows) scores."""
     return np.asarray(log_sum(scores.astype(float)) - scores[rows.labels, np.arange(len(rows))])
+
+
+class _Hessian(NamedTuple):
+    of_weights: Floats
+    """(terms, terms)"""
+    mixed: Floats
+    """(terms, classes)"""
+    of_offsets: Floats
+    """(classes, classes) or, for very many classes, a (classes,) diagonal that bounds it from above."""
 
 
 def fit_weights(
@@ -70,8 +80,7 @@ def fit_weights(
     for _ in range(_MOST_STEPS):
         progress.check()
         gradient, hessian = _derivatives(scores, probabilities, rows, importance, shares)
-        gradient += penalties * (point - centre)
-        step = _newton_step(point, gradient, hessian + np.diag(penalties), terms)
+        step = _newton_step(point[:terms], gradient + penalties * (point - centre), hessian, penalties)
         for length in 0.5 ** np.arange(12):
             tried = point + length * step
             tried[:terms] = np.maximum(tried[:terms], 0)
@@ -88,7 +97,7 @@ def fit_weights(
 
 def _derivatives(
     scores: Scores, probabilities: Scores, rows: Examples, importance: Scores, offset_shares: Scores
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, _Hessian]:
     """Return the gradient and the Hessian of the log loss in the weights, followed by the offsets."""
     terms = len(scores)
     residuals = probabilities.copy()
@@ -101,16 +110,32 @@ def _derivatives(
     flat = centred.reshape(terms, -1)
     mixed = np.einsum("tcn,cn->tc", centred, roots * offset_shares)
     weighted = probabilities * importance * offset_shares**2
-    of_offsets = np.diag(weighted.sum(1)) - weighted @ probabilities.T
-    return gradient.astype(float), np.block([[flat @ flat.T, mixed], [mixed.T, of_offsets]]).astype(float)
+    diagonal = weighted.sum(1)
+    is_coupled = len(diagonal) <= _MOST_COUPLED_CLASSES
+    of_offsets = np.diag(diagonal) - weighted @ probabilities.T if is_coupled else diagonal
+    return gradient.astype(float), _Hessian(*(part.astype(float) for part in (flat @ flat.T, mixed, of_offsets)))
 
 
-def _newton_step(point: Floats, gradient: Floats, hessian: Floats, terms: int) -> Floats:
+def _newton_step(weights: Floats, gradient: Floats, hessian: _Hessian, penalties: Floats) -> Floats:
+    """Solve for the step of the weights with the offsets eliminated, and then for that of the offsets."""
+    terms = len(weights)
+    sides = np.column_stack([hessian.mixed.T, gradient[terms:]])
+    if hessian.of_offsets.ndim == 1:
+        solved = sides / (hessian.of_offsets + penalties[terms:])[:, None]
+    else:
+        solved = np.linalg.solve(hessian.of_offsets + np.diag(penalties[terms:]), sides)
+    per_weight, alone = solved[:, :-1], solved[:, -1]
+    reduced = hessian.of_weights + np.diag(penalties[:terms]) - hessian.mixed @ per_weight
+    step = _bounded_step(weights, gradient[:terms] - hessian.mixed @ alone, reduced)
+    return np.append(step, -alone - per_weight @ step)
+
+
+def _bounded_step(weights: Floats, gradient: Floats, hessian: Floats) -> Floats:
     """Solve for the step, holding at zero each weight that is there and would turn negative."""
-    at_zero = (point == 0) & (np.arange(len(point)) < terms)
+    at_zero = weights == 0
     free = ~(at_zero & (gradient > 0))
     while True:
-        step = np.zeros(len(point))
+        step = np.zeros(len(weights))
         step[free] = np.linalg.solve(hessian[np.ix_(free, free)], -gradient[free])
         if not (blocked := at_zero & (step < 0)).any():
             return step

@@ -16,6 +16,7 @@ from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
 _FEWEST_ROWS = 500
+_MOST_SCORES_OF_A_TERM = 2_000_000
 _MOST_BLOCK_SCORES = 1 << 20
 _LOWEST_SCORE = -1000  # so that one row cannot decide a weight
 _LEAST_SMOOTHING = 1e-3  # at λ = 0 a held-out row's loss can be infinite
@@ -31,7 +32,7 @@ class OutOfFold:
         self.sample = sample
         counted, related = sample.sample, distinct_rows(sample, progress)
         parts = folds_of(sample, related, folds) if group_count(related) > 1 else [(sample, np.arange(len(counted)))]
-        room = max(most_scores // (terms * len(counted.classes)), _FEWEST_ROWS)
+        room = max(min(most_scores // terms, _MOST_SCORES_OF_A_TERM) // len(counted.classes), _FEWEST_ROWS)
         is_scored = np.random.default_rng(0).permutation(len(counted)) < room
         tested = [own[is_scored[own]] for _, own in parts]
         self.rows = counted[np.concatenate(tested)]
