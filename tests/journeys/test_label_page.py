@@ -215,3 +215,18 @@ def test_the_doubtful_answers_of_a_new_file_are_reviewed_and_added(driver, work,
     table = driver.state.dataset.table
     assert table["comment"].texts[400:].to_pylist() == [shown[0], shown[2]]
     assert table["Class"].cleaned[400:].to_pylist() == ["speed", "food"]
+
+
+def test_a_class_with_only_a_keyword_can_be_trained_tested_and_reported(driver, work, tmp_path):
+    label_rows(driver, 24)
+    work.classes.new.setText("rare")
+    work.classes.new.returnPressed.emit()
+    driver.settle()
+    driver.enter(work.classes.keywords, TEXTS[0].split()[0])
+    driver.command("train")
+    assert "rare" in driver.state.classifier.classes and driver.state.evaluation_is_current
+    for page in (Page.EVALUATE, Page.EXPLORE, Page.CLASSIFY):
+        driver.go(page)
+    driver.command("report", tmp_path / "report.html")
+    assert not driver.problem and "rare" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert f"about {driver.state.evaluation.metrics.accuracy:.0%} right" in work.status.text()

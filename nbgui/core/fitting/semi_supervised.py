@@ -14,6 +14,7 @@ from nbgui.core.data.dataset import Dataset, in_class_order
 from nbgui.core.data.tag_lists import tag_classes
 from nbgui.core.data.tagging import keywords_of, tag_of
 from nbgui.core.data.values import positions_in
+from nbgui.core.evaluation.splits import Split
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
 from nbgui.core.features.features import ScaledWordsOf
 from nbgui.core.fitting.sampling import distinct_rows, folds_of, group_count
@@ -27,7 +28,7 @@ from nbgui.core.model.terms.tables import log_sum
 from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
+from nbgui.core.settings import Settings, Variant
 
 Fit = Callable[[TrainingData, Progress], Classifier]
 
@@ -71,6 +72,15 @@ def learnable_classes(training: TrainingData, settings: Settings, progress: Prog
         return list(examples.classes.filter(examples.class_weights > 0).to_pylist())
     space = word_space(examples.table, text_features(dataset, settings), progress)
     return list(_Learner(dataset, settings, space).classes(examples).to_pylist())
+
+
+def with_keyword_classes(split: Split, training: TrainingData, settings: Settings, progress: Progress) -> Split:
+    """Add the classes that have only keywords. No test row is of one, but the model may answer it."""
+    if settings.variant is not Variant.AUTO or not keywords_of(training.dataset):
+        return split
+    names = dict.fromkeys([*split.classes.to_pylist(), *learnable_classes(training, settings, progress)])
+    classes = in_class_order(strings_of(names), training.dataset)
+    return replace(split, classes=classes, labels=positions_in(classes, split.classes)[split.labels])
 
 
 def can_use_unlabelled(dataset: Dataset, settings: Settings) -> bool:
