@@ -184,6 +184,8 @@ class Column:
     def unreadable(self) -> Flags:
         """Which rows are filled, and not with a missing marker, but cannot be read as the column's kind."""
         unreadable = np.zeros(len(self.store), np.bool_)
+        if self.store.is_parsed and self.reading.kind is Kind.NUMBER and not self.missing:
+            return unreadable
         if self.reading.kind is Kind.DATE:
             distinct = self.store.distinct
             unreadable = self.blank & ~self._marks_missing(distinct)[distinct.codes]

@@ -123,7 +123,7 @@ def _newton_step(weights: Floats, gradient: Floats, hessian: _Hessian, penalties
     if hessian.of_offsets.ndim == 1:
         solved = sides / (hessian.of_offsets + penalties[terms:])[:, None]
     else:
-        solved = np.linalg.solve(hessian.of_offsets + np.diag(penalties[terms:]), sides)
+        solved = np.asarray(np.linalg.solve(hessian.of_offsets + np.diag(penalties[terms:]), sides))
     per_weight, alone = solved[:, :-1], solved[:, -1]
     reduced = hessian.of_weights + np.diag(penalties[:terms]) - hessian.mixed @ per_weight
     step = _bounded_step(weights, gradient[:terms] - hessian.mixed @ alone, reduced)

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
+from nbgui.core.features.features import Unit
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.base import Mention
@@ -88,6 +89,8 @@ def _mentions(
 ) -> Iterator[tuple[str, Mention]]:
     named: set[str] = set()
     for term in progress.each(range(len(classifier.terms))):
+        if not len(impossible) and classifier.terms[term].features[0].unit is Unit.NUMBER:
+            continue  # a curve has no unseen value, and a wide table has very many
         likelihood = classifier.likelihood(term)
         for mention in likelihood.vetoes(cases[impossible]) if len(impossible) else []:
             yield (
