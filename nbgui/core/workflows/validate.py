@@ -25,7 +25,7 @@ from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import sampled
-from nbgui.core.fitting.semi_supervised import can_use_unlabelled
+from nbgui.core.fitting.semi_supervised import can_use_unlabelled, with_keyword_classes
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.messages import Notice, Refusal
@@ -160,6 +160,7 @@ def validate(
     split = split_rows(rows, validation)
     if validation.method is Method.FOLDS:
         split = on_checked_rows(split, dataset)
+    split = with_keyword_classes(split, training, settings, progress.quiet())
     _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
     refuse_oversized_counts(training, settings, split.fold_count if kept else split.fold_count.bit_length())
