@@ -26,7 +26,7 @@ class Categories:
         return type(self)(self.codes[rows], self.labels)
 
     def naming(self, marked: Flags) -> tuple[Ints, pa.StringArray]:
-        """The rows that hold a marked label, and that label."""
+        """List the rows that hold a marked label, each with that label."""
         rows = np.flatnonzero(np.append(marked, False)[self.codes])
         return rows, self.labels.take(self.codes[rows])
 
@@ -47,7 +47,7 @@ class Bag:
         return type(self)(self.matrix[rows], self.labels, self.filled[rows])
 
     def with_amounts(self, amounts: Floats) -> Self:
-        """The same cells of the matrix, holding `amounts`."""
+        """Return the bag with its matrix's stored values replaced by `amounts`."""
         matrix = type(self.matrix)((amounts, self.matrix.indices, self.matrix.indptr), shape=self.matrix.shape)
         if not amounts.all():
             matrix = matrix.copy()
@@ -62,7 +62,7 @@ class Bag:
         return np.asarray(self.matrix.T @ row_weights)
 
     def naming(self, marked: Flags) -> tuple[Ints, pa.StringArray]:
-        """The rows that hold marked words, and the first few of them."""
+        """List the rows that hold marked words, each with its first few such words."""
         kept = self.with_amounts(marked[self.matrix.indices].astype(float)).matrix
         lengths = np.diff(kept.indptr)
         rows = np.flatnonzero(lengths)

@@ -113,7 +113,7 @@ def means_no_number(values: pa.Array) -> Flags:
 
 
 def spelled(numbers: Floats) -> pa.StringArray:
-    """The shortest plain spelling of each: 12 and not 12.0, and "" for NaN."""
+    """Write each number in its shortest plain form: 12 and not 12.0, and "" for NaN."""
     whole = (np.abs(numbers) < 2**53) & (numbers == np.floor(numbers))
     integers = pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string())
     if whole.all():
@@ -122,7 +122,7 @@ def spelled(numbers: Floats) -> pa.StringArray:
 
 
 def floats_where(values: pa.Array, plain: Flags) -> Floats:
-    """The values marked `plain` as numbers, and NaN for the others."""
+    """Parse the values marked `plain` as numbers, and give NaN for the others."""
     numbers = np.full(len(values), np.nan)
     numbers[plain] = values.filter(plain).cast(pa.float64()).to_numpy()
     numbers[np.abs(numbers) > LARGEST] = np.nan
@@ -130,7 +130,7 @@ def floats_where(values: pa.Array, plain: Flags) -> Floats:
 
 
 def _without_factors(suffixes: pa.Array) -> tuple[Floats, pa.Array]:
-    """What 5k and 1.2万元 are multiplied by, and the rest of each suffix."""
+    """Split each suffix, as in 5k or 1.2万元, into its multiplier and the rest."""
     written = strings_of(factor + rest for factor in _FACTORS for rest in ("", "元"))
     found = first_among(suffixes, written)
     factors = np.append(np.repeat(list(_FACTORS.values()), 2), 1.0)[found]

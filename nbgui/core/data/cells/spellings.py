@@ -67,7 +67,7 @@ def choose_spellings(values: pa.Array, counts: Ints, style: NumberFormat | None,
 
 
 def labels_for(values: pa.Array, known: pa.Array, style: NumberFormat | None, join: bool) -> pa.StringArray:
-    """The label of each value: a known one that it spells, or else its own key."""
+    """Give each value the known label that it is a spelling of, or else its own normalised form."""
     keys = keys_of(values, style)
     if not len(known):
         return keys
@@ -115,7 +115,7 @@ def _in_order(labels: pa.Array) -> tuple[str, ...]:
 
 
 def _group_keys(keys: pa.Array) -> tuple[pa.Array, Ints, Ints]:
-    """The distinct keys, where each first stands, and each key's place among them."""
+    """Return the distinct keys, the first index of each, and every key's index among them."""
     encoded = keys.dictionary_encode()
     groups = encoded.indices.to_numpy()
     return encoded.dictionary, np.unique(groups, return_index=True)[1], groups

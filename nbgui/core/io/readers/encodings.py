@@ -81,15 +81,11 @@ def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
             return "cp1252"
     import chardet
 
-    found = known_encoding(chardet.detect(sample[:_SAMPLE_BYTES], include_encodings=_CANDIDATES)["encoding"] or UTF8)
-    if found not in ("cp950", "big5hkscs"):
-        return found
-    # Neither form of Big5 holds the other: one has the euro sign, and one Hong Kong's characters.
-    return min(("cp950", "big5hkscs"), key=lambda form: sample.decode(form, "replace").count("\ufffd"))
+    return known_encoding(chardet.detect(sample[:_SAMPLE_BYTES], include_encodings=_CANDIDATES)["encoding"] or UTF8)
 
 
 def _is_mostly_utf8(block: bytes) -> bool:
-    """A damaged character, or a few lines from another file, must not turn all the others into garbage."""
+    """Tell whether a block is UTF-8 but for a few damaged characters, for which the library would rule that out."""
     if _is_utf8(block):
         return True
     text = codecs.getincrementaldecoder(UTF8)("replace").decode(

@@ -96,7 +96,7 @@ def _read_workbook(
 def _read_zip(
     read: Reader, file: SourceFile, options: ReadOptions, expected: Expectation | None, progress: Progress
 ) -> RowSource:
-    """A workbook is a zip too."""
+    """Read a zip file, as a workbook if it is one and otherwise as an archive."""
     with file.open() as stream:
         if file.suffix != ".zip" and not zipfile.is_zipfile(stream):
             return _read_workbook(file, options, expected, progress)

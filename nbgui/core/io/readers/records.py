@@ -112,7 +112,7 @@ def is_regular(block: bytes | memoryview, dialect: Dialect) -> bool:
 
 
 def end_of_whole_records(block: bytes, dialect: Dialect) -> tuple[int, bool]:
-    """Where to cut `block` so that no record is cut (0 if nowhere), and whether what is before is known regular."""
+    """Find the end of the last whole record in `block`, or 0, and whether the text before it is known to be regular."""
     end = _after_last_line(block, len(block))
     if not (dialect.quotes and b'"' in block):
         return end, True
@@ -129,7 +129,7 @@ def end_of_whole_records(block: bytes, dialect: Dialect) -> tuple[int, bool]:
 
 
 def _after_paired_quotes(block: bytes, end: int) -> int:
-    """The end of a line shortly before `end` that has an even number of quotation marks before it, or 0."""
+    """Find the end of a line shortly before `end` that has an even number of quotation marks before it, or 0."""
     quotes = np.flatnonzero(np.frombuffer(block, np.uint8)[:end] == ord('"'))
     for _ in range(_MOST_STEPS_BACK):
         before = int(np.searchsorted(quotes, end))

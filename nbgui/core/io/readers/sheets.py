@@ -152,7 +152,7 @@ def _holds_columns(rows: Sequence[Row], names: Sequence[str]) -> bool:
 
 
 def _end_of_table(headings: Sequence[str], body: Sequence[pa.Array]) -> int:
-    """Where a legend or a small summary starts, beside the table and set off by an empty column."""
+    """Find the empty column that sets a legend or a small summary off from the table."""
     for gap in range(2, len(body) - 1):
         if not headings[gap].strip() and is_blank(body[gap]).all():
             heights = [len(column) - int(np.argmin(np.append(is_blank(column)[::-1], False))) for column in body]

@@ -84,7 +84,7 @@ def _refusing_failure(file: SourceFile) -> Iterator[None]:
 
 
 def _has_password(file: SourceFile) -> bool:
-    """The library names the cause only when it is given a path, and then it goes by the file's ending."""
+    """Tell whether a workbook is encrypted. The library says so only for a path with the right ending."""
     if isinstance(file.content, Path):
         with suppress(Refusal), refusing_damage(file, "Excel"):
             try:
