@@ -5,18 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from nbgui.core.choices import Kind
-from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import flags_of
+from nbgui.core.data.hashing import MULTIPLIER, Hashes, comparable, mix_into, sampled_text_hashes
+from nbgui.core.data.hashing import row_hashes as row_hashes
 from nbgui.core.data.table import Column, Table
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress
 
-Hashes = NDArray[np.uint64]
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _NARROWING_STEPS = (4, 16, 64, 256, 1024)
 _BYTES_HASHED = 12
 _SAMPLE_ROWS = 20_000
@@ -68,51 +65,18 @@ def beyond_chance(table: Table, names: Sequence[str], share: float) -> bool:
     return bool(chance * len(table) < 1 and share > 3 * chance)
 
 
-def row_hashes(table: Table, names: Sequence[str], progress: Progress) -> Hashes:
-    """Hash each row's values in the named columns. Within one process, equal rows of any tables hash alike."""
-    hashes = np.zeros(len(table), np.uint64)
-    for name in progress.each(list(names)):
-        column = table[name]
-        if column.reading.kind in (Kind.NUMBER, Kind.DATE):
-            _mix(hashes, comparable(column, slice(None)).view(np.uint64))
-            continue
-        if column.reading.kind is Kind.CATEGORY:
-            codes, labels = column.categories.codes, column.categories.labels
-        else:
-            codes, labels = column.store.distinct.codes, pc.utf8_trim_whitespace(column.store.distinct.values)
-        label_hashes = np.fromiter(map(hash, [*labels.to_pylist(), ""]), np.int64)
-        _mix(hashes, label_hashes.view(np.uint64)[codes])
-    return hashes
-
-
-def comparable(column: Column, rows: Rows) -> Floats:
-    """Encode the rows' values as floats that are equal for equal values, with NaN for a blank."""
-    match column.reading.kind:
-        case Kind.NUMBER:
-            numbers = column.numbers[rows]
-            return np.where(np.isnan(numbers), np.nan, numbers + 0)  # one NaN and one zero, bit for bit
-        case Kind.CATEGORY:
-            codes = column.categories.codes[rows]
-            return np.where(codes < 0, np.nan, codes)
-        case Kind.DATE:
-            days = column.dates[rows]
-            return np.where(np.isnat(days), np.nan, days.view(np.int64))
-    cells = column.store if isinstance(rows, slice) else Cells(column.store.at(rows))
-    return np.where(cells.blank, np.nan, cells.distinct.codes)
-
-
 def _identical_rows(columns: list[Column], row_count: int, progress: Progress) -> tuple[Ints, Hashes]:
     """Return the rows that equal some other row, and a hash of each. Most rows are ruled out by a few columns."""
     columns = sorted(columns, key=lambda column: column.reading.kind is Kind.CATEGORY)
     wordy = next((column for column in columns if column.reading.kind in (Kind.TEXT, Kind.ID)), None)
     rows: Rows = slice(None)
     if wordy is not None and row_count and not pa.types.is_dictionary(wordy.cells.type):
-        rows = _shared(np.concatenate([_text_fingerprints(chunk) for chunk in wordy.cells.chunks]))
+        rows = _shared(np.concatenate([sampled_text_hashes(chunk, _BYTES_HASHED) for chunk in wordy.cells.chunks]))
     hashes = np.zeros(row_count if isinstance(rows, slice) else len(rows), np.uint64)
     for step, column in enumerate(progress.each(columns), 1):
         if not len(hashes):
             break
-        _mix(hashes, comparable(column, rows).view(np.uint64))
+        mix_into(hashes, comparable(column, rows).view(np.uint64))
         if step in _NARROWING_STEPS or step == len(columns):
             still = _shared(hashes)
             rows, hashes = (still if isinstance(rows, slice) else rows[still]), hashes[still]
@@ -155,9 +119,9 @@ class _Chance:
         frequencies = others / max(size - 1, 1)
         agreement = max(float(frequencies[:size].mean()), least_agreement)
         self.of_a_match *= np.maximum(frequencies, agreement)
-        hashes = np.full(size, index + 1, np.uint64) * _MIXER
-        _mix(hashes, codes[:size].astype(np.uint64))
-        _mix(hashes, hashes >> np.uint64(29))
+        hashes = np.full(size, index + 1, np.uint64) * MULTIPLIER
+        mix_into(hashes, codes[:size].astype(np.uint64))
+        mix_into(hashes, hashes >> np.uint64(29))
         self._row_hashes += hashes
         if agreement < 1 and len(self._column_hashes) < _MOST_COLUMNS_DROPPED:
             self._column_hashes.append((hashes, min(agreement / (1 - agreement), 2)))
@@ -199,28 +163,8 @@ def _codes(hashes: Hashes) -> Ints:
     return np.asarray(pa.array(hashes).dictionary_encode().indices)
 
 
-def _mix(hashes: Hashes, values: NDArray[np.unsignedinteger]) -> None:
-    hashes ^= values
-    hashes ^= hashes >> np.uint64(32)
-    hashes *= _MIXER
-
-
 def _shared(hashes: Hashes) -> Ints:
     """Return the indices of the hashes that occur more than once."""
     ordered = np.sort(hashes)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     return np.flatnonzero(flags_of(pc.is_in(hashes, pa.array(twice)))) if len(twice) else np.zeros(0, np.int64)
-
-
-def _text_fingerprints(texts: pa.StringArray) -> Hashes:
-    """Hash each text's length and a few of its bytes, which is far quicker than hashing all of them."""
-    _, offset_buffer, data = texts.buffers()
-    if not len(texts) or data is None or not data.size:
-        return np.zeros(len(texts), np.uint64)
-    offsets = np.frombuffer(offset_buffer, np.int32)[texts.offset : texts.offset + len(texts) + 1].astype(np.int64)
-    starts, lengths = offsets[:-1], np.diff(offsets)
-    hashes = lengths.astype(np.uint64) * _MIXER
-    for step in range(_BYTES_HASHED):
-        indices = starts + (lengths - 1) * step // (_BYTES_HASHED - 1)
-        _mix(hashes, np.frombuffer(data, np.uint8).take(indices, mode="clip"))
-    return np.where(lengths > 0, hashes, np.uint64(0))

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nbgui.core.data.repeats import beyond_chance, repeated_rows, row_hashes
+from nbgui.core.data.hashing import row_hashes
+from nbgui.core.data.repeats import beyond_chance, repeated_rows
 from nbgui.core.runtime.progress import Progress
 from tests.core.io.opening import codes, opened
 

@@ -11,7 +11,8 @@ from nbgui.core.choices import DataChoices, Kind
 from nbgui.core.data.cells.store import spread_rows
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
-from nbgui.core.data.repeats import comparable, repeated_rows
+from nbgui.core.data.hashing import comparable
+from nbgui.core.data.repeats import repeated_rows
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.tag_lists import look_like_tags
 from nbgui.core.io.checks.leaks import leak_notices
