@@ -1,27 +1,23 @@
-"""The Data page's controller."""
-
-from collections.abc import Hashable, Sequence
+"""The controller of the Data page: its table, its notices and the reading options."""
 
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.data.column_form import ColumnFormController, listed_cells
 from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, NO_GROUP, ColumnChoice, Kind, ReadOptions
-from nbgui.core.data.cells.numbers import LARGEST
-from nbgui.core.data.table import ColumnReading
+from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ReadOptions
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Page, RowFilter, State
 from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, edit_summary, export_cleaned
 from nbgui.presentation.data.pending import with_pending_edits
-from nbgui.presentation.formats import read_number
 from nbgui.presentation.grid import NO_GRID, Grid
-from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.language import _
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
-from nbgui.views.pages.data import AT_TYPED_POINTS, DataPage, Role
+from nbgui.views.pages.data import DataPage
 from nbgui.views.widgets.basics import allow
 
 MOST_EDITED_ROWS = 100_000
@@ -35,6 +31,7 @@ class DataController(QObject):
         self._shown_grid = NO_GRID
         """That of `_shown`, without any pending edits."""
         self.editing = EditingController(page, services, lambda: self._shown)
+        self._column_form = ColumnFormController(page, services, lambda: self._shown)
         data, workspace = services.data, services.workspace
         page.notices.fix_chosen.connect(data.apply_fix)
         page.undo.clicked.connect(data.undo)
@@ -44,21 +41,12 @@ class DataController(QObject):
         page.relabel.chosen.connect(self._relabel)
         page.export.clicked.connect(self.export)
         page.target.chosen.connect(data.predict)
-        page.kind.chosen.connect(self._change_kind)
-        page.role.chosen.connect(self._change_role)
-        page.ranges.chosen.connect(self._cut)
-        page.decimal_mark.chosen.connect(lambda mark: self._change_columns(decimal_mark=mark))
-        page.day_first.chosen.connect(lambda first: self._change_columns(day_first=first))
-        page.reads_ticks.chosen.connect(lambda reads: self._change_columns(reads_ticks=reads))
-        page.splits_options.chosen.connect(lambda splits: self._change_columns(splits_options=splits, kind=None))
-        page.missing_codes.editingFinished.connect(self._change_missing_codes)
         page.reading.changed.connect(self._change_reading)
         page.markers.editingFinished.connect(self._change_markers)
         page.class_file.clicked.connect(self._toggle_class_file)
         page.rows.selection_changed.connect(self._enable_edits)
         page.rows.search.textChanged.connect(self._filter)
         page.rows.scope.chosen.connect(self._filter)
-        page.columns.selection_changed.connect(self._show_selected_columns)
         workspace.watch(
             lambda state: (state.dataset, state.preview, state.opening, state.model is None, Lane.DATA in state.busy),
             self._load,
@@ -151,7 +139,7 @@ class DataController(QObject):
             _("Stop using the class file") if has_class_file else _("Take classes from another file…")
         )
         page.edits.setText(edit_summary(choices))
-        self._show_selected_columns()
+        self._column_form.show()
 
     def _show_focused_row(self, state: State) -> None:
         if state.focused_row is not None and self._shown is not None and self._shown is state.dataset:
@@ -196,99 +184,14 @@ class DataController(QObject):
         if positions := self._selected_positions():
             self._services.data.label(dict.fromkeys(positions, label))
 
-    def _selected_columns(self) -> list[ColumnReading]:
-        rows = self._page.columns.selection()[0].tolist()
-        columns = self._shown.schema.columns if self._shown else ()
-        return [columns[row] for row in rows if row < len(columns)]
-
-    def _show_selected_columns(self) -> None:
-        page, columns = self._page, self._selected_columns()
-        if self._shown is None:
-            return
-        schema, choices = self._shown.schema, self._shown.choices
-        counted = ngettext("{count:,} column selected", "{count:,} columns selected", len(columns))
-        page.selected.setText(
-            counted.format(count=len(columns)) if columns else _("Select columns above to change them.")
-        )
-        why_not = "" if columns else _("Select columns above to change them.")
-        if any(column.name == schema.target for column in columns):
-            why_not = _("The column to predict is always a category.")
-        numeric = bool(columns) and all(column.is_numeric or column.range_edges for column in columns)
-        special = {schema.weight: Role.WEIGHT, schema.group: Role.GROUP}
-        roles = [special.get(column.name, Role.USED if column.used else Role.LEFT_OUT) for column in columns]
-        chosen = [choices.columns.get(column.name, ColumnChoice()) for column in columns]
-        pairs = list(zip(columns, chosen, strict=True))
-        ticked = bool(columns) and all(column.ticks or not one.reads_ticks for column, one in pairs)
-        listed = bool(columns) and all(column.option_separator or not one.splits_options for column, one in pairs)
-        for choice, values, shown in (
-            (page.kind, [column.kind for column in columns], True),
-            (page.role, [] if why_not else roles, True),
-            (page.ranges, [AT_TYPED_POINTS if one.cut_points else one.ranges for one in chosen], numeric),
-            (page.reads_ticks, [one.reads_ticks for one in chosen], ticked),
-            (page.splits_options, [one.splits_options for one in chosen], listed),
-            (page.decimal_mark, [column.number_format.decimal_mark for column in columns], numeric),
-            (page.day_first, [column.day_first for column in columns], {c.kind for c in columns} == {Kind.DATE}),
-        ):
-            choice.show_value(_common(values))
-            page.column_form.setRowVisible(choice, shown)
-        codes = {one.missing_codes for one in chosen}
-        page.column_form.setRowVisible(page.missing_codes, numeric or any(codes))
-        page.missing_codes.setText(", ".join(codes.pop()) if len(codes) == 1 else "")
-        allow(page.kind, why_not)
-        allow(page.role, why_not)
-
-    def _change_columns(self, **changes: object) -> None:
-        self._services.data.revise_columns([column.name for column in self._selected_columns()], **changes)
-
-    def _change_kind(self, kind: Kind) -> None:
-        self._change_columns(kind=kind, used=kind is not Kind.ID, ranges=None, cut_points=())
-
-    def _cut(self, count: int | str | None) -> None:
-        columns, data = self._selected_columns(), self._services.data
-        names = [column.name for column in columns]
-        if not isinstance(count, str):
-            data.cut_columns(names, count)
-            return
-        present = ", ".join(f"{edge:.12g}" for column in columns[:1] for edge in column.range_edges)
-        advice = _("Where each new range begins, with commas between, such as 18, 40, 65.")
-        typed = _listed_cells(self._services.dialogs.typed_line(_("Cut into ranges"), advice, present) or "")
-        points = {text: read_number(text) for text in typed}
-        if wrong := [text for text, point in points.items() if point is None or not abs(point) <= LARGEST]:
-            self._services.workspace.report(Notice("cut_points_unreadable", {"value": wrong[0]}))
-        elif points:
-            data.cut_columns(names, None, [point for point in points.values() if point is not None])
-        self._show_selected_columns()
-
-    def _change_role(self, role: Role) -> None:
-        data, names = self._services.data, [column.name for column in self._selected_columns()]
-        if not names or self._shown is None:
-            return
-        choices = data.choices
-        if choices.weight in names:
-            choices = replace(choices, weight=None)
-        # A group is no predictor already, and leaving it out must not make the accuracy untrue.
-        if self._shown.schema.group in names and role is not Role.LEFT_OUT:
-            choices = replace(choices, group=NO_GROUP)
-        if role is Role.WEIGHT:
-            data.revise(replace(choices, weight=names[0]))
-        elif role is Role.GROUP:
-            data.revise(replace(choices, group=names[0]))
-        else:
-            data.revise(choices.with_columns(names, used=role is Role.USED))
-
     def _change_reading(self, reading: ReadOptions) -> None:
         self._services.data.revise(replace(self._services.data.choices, reading=reading))
 
     def _change_markers(self) -> None:
         if self._page.markers.isModified():
             self._page.markers.setModified(False)
-            markers = _listed_cells(self._page.markers.text())
+            markers = listed_cells(self._page.markers.text())
             self._services.data.revise(replace(self._services.data.choices, missing_markers=markers))
-
-    def _change_missing_codes(self) -> None:
-        if self._page.missing_codes.isModified():
-            self._page.missing_codes.setModified(False)
-            self._change_columns(missing_codes=_listed_cells(self._page.missing_codes.text()))
 
     def _toggle_class_file(self) -> None:
         reading = self._services.data.choices.reading
@@ -296,12 +199,3 @@ class DataController(QObject):
             self._change_reading(replace(reading, class_file=None))
         elif path := self._services.dialogs.file_to_open(_("The file with the class of each row"), TABLES):
             self._change_reading(replace(reading, class_file=str(path)))
-
-
-def _listed_cells(typed: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, typed.replace("，", ",").split(","))))
-
-
-def _common(values: Sequence[Hashable]) -> object:
-    """Return the value that all share, or else one that no control offers."""
-    return values[0] if len(set(values)) == 1 else ...
