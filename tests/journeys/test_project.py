@@ -1,5 +1,6 @@
 """Each way in which a user's work could be lost, and handing it to someone else."""
 
+import json
 import os
 import random
 import shutil
@@ -12,9 +13,10 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import Variant
+from nbgui.core.settings import Method, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.core.workflows import train as training
+from nbgui.launch import main
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 
@@ -318,6 +320,34 @@ def test_a_project_opens_whole_elsewhere_with_its_source_deleted(corrected, data
         assert driver.state.classifier.statistics.rows == 120
     finally:
         driver.close()
+
+
+def test_a_project_holds_its_test_file(driver, data, write, application, tmp_path, capsys):
+    from nbgui.self_test.driver import Driver
+
+    driver.command("open", data)
+    driver.command("train")
+    driver.go(Page.EVALUATE)
+    driver.choose(driver.pages.evaluate.method.method, Method.TEST_FILE)
+    test_file = write(table(["D1,33,York,no", "D2,61,Hull,yes", "D3,25,Bath,yes"]), "test.csv")
+    driver.click(driver.pages.evaluate.method.test_file, test_file)
+    driver.command("save_project", project := tmp_path / "work.nbproject")
+    metrics = driver.state.evaluation.metrics
+    driver.close()
+    data.unlink()
+    test_file.unlink()
+
+    other = Driver(application, tmp_path / "another computer")
+    try:
+        other.command("open", project)
+        other.go(Page.EVALUATE)
+        assert other.state.evaluation.metrics == metrics and other.state.evaluation.record.rows == 3
+        other.command("save_project_as", passed_on := tmp_path / "passed on.nbproject")
+    finally:
+        other.close()
+    assert main(["evaluate", str(passed_on), "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["rows"], figures["accuracy"]) == (3, metrics.accuracy)
 
 
 def test_changes_since_saving_are_resumed_and_the_saved_project_stays_at_hand(corrected, tmp_path, start_window):

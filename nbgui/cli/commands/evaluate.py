@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import msgspec
 
-from nbgui.cli.inputs import open_with_settings, validation_for
+from nbgui.cli.inputs import open_with_settings, stored_test_cells_for, validation_for
 from nbgui.cli.output import print_grid, print_json, print_line, print_notices
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags
@@ -22,11 +22,13 @@ from nbgui.presentation.tags import tested_tags_grid
 
 def run(options: Namespace, progress: Progress) -> None:
     validation = validation_for(options)
+    cells = stored_test_cells_for(validation, options)
     dataset, settings = open_with_settings(options, progress.part(0, 0.4))
     if has_tags(dataset):
-        _print_tags(validate_tags(dataset, settings, validation, progress.part(0.4, 1)), dataset, options)
+        by_tag = validate_tags(dataset, settings, validation, progress.part(0.4, 1), test_cells=cells)
+        _print_tags(by_tag, dataset, options)
         return
-    evaluation = validate(dataset, settings, validation, progress.part(0.4, 1))
+    evaluation = validate(dataset, settings, validation, progress.part(0.4, 1), test_cells=cells)
     check_named_classes(settings, evaluation.results.answers.classes)
     idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress.quiet()))
     print_notices([*dataset.notices, *evaluation.fitted_folds.notices, *idle])

@@ -9,6 +9,7 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import MAX_TAGS, AnyModel, TagModel, classifiers_of
@@ -47,11 +48,19 @@ def train_any(dataset: Dataset, settings: Settings, progress: Progress) -> Train
 
 
 def validate_tags(
-    dataset: Dataset, settings: Settings, validation: Validation, progress: Progress
+    dataset: Dataset,
+    settings: Settings,
+    validation: Validation,
+    progress: Progress,
+    *,
+    test_cells: RawTable | None = None,
 ) -> dict[str, Evaluation]:
+    """Validate the classifier of each tag that can be learned."""
     tags, _ = _learnable_tags(dataset, settings, progress.quiet())
     return {
-        tag: validate(for_tag(dataset, tag), settings_for(settings, tag), validation, subprogress)
+        tag: validate(
+            for_tag(dataset, tag), settings_for(settings, tag), validation, subprogress, test_cells=test_cells
+        )
         for tag, subprogress in progress.shared(tags)
     }
 
