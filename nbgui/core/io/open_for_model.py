@@ -90,7 +90,7 @@ def read_for_model(
 
 
 def _expectation(schema: Schema, needed: Sequence[str]) -> Expectation:
-    given, inputs = _given_columns(schema), schema.inputs_of(needed)
+    given, inputs = _given_columns(schema), set(schema.inputs_of(needed))
     known = [name for column in given for name in (column.name, column.source_name) if name]
     wants_documents = [column.kind for column in given if column.name in inputs] == [Kind.TEXT]
     classes = next(((*column.spellings, *column.labels) for column in given if column.name == schema.target), ())
