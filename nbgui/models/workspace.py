@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.tag_model import AnyModel
     from nbgui.core.project.document import Run, SourceRecord
-    from nbgui.core.project.opening import Opened
+    from nbgui.core.project.opening import OpenedWork
     from nbgui.core.project.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.train import Trained
@@ -43,7 +43,7 @@ class Workspace(Display):
     def show_preview(self, first_rows: SourceDataset) -> None:
         self._publish(replace(self.state, preview=first_rows))
 
-    def open(self, opened: Opened, page: Page, model_path: Path | None = None) -> None:
+    def open(self, opened: OpenedWork, page: Page, model_path: Path | None = None) -> None:
         """Replace the open work. `model_path` is the file that its model has just been read from."""
         from nbgui.models.records import model_of
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from nbgui.core.messages import Notice
 from nbgui.core.project.document import Project
-from nbgui.core.project.opening import Opened
+from nbgui.core.project.opening import OpenedWork
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Decision, Method, Validation, Variant
 from nbgui.core.workflows.train import train
@@ -19,7 +19,7 @@ from tests.building import SHAPES, dataset_of
 
 def open_in(workspace, table):
     dataset = dataset_of(table)
-    workspace.open(Opened(None, Project(choices=dataset.choices), dataset, None), Page.DATA)
+    workspace.open(OpenedWork(None, Project(choices=dataset.choices), dataset, None), Page.DATA)
 
 
 def trained_in(workspace):

@@ -25,8 +25,8 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.project.opening import Opened
-    from nbgui.core.project.resuming import Shelf
+    from nbgui.core.project.opening import OpenedWork
+    from nbgui.core.project.resuming import WorkFinder
     from nbgui.core.project.store import Store
 
 _NEW_TABLE_ROWS = 10
@@ -79,12 +79,12 @@ class OpeningOperations:
         """Open a source, with the earlier work on it. A sample starts afresh unless its table was edited."""
         first_choices, remembered = choices or DataChoices(), self.preferences.release_1_choices()
 
-        def work(shelf: Shelf, progress: Progress) -> Opened:
+        def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
             from nbgui.core.project.document import Project
             from nbgui.core.project.opening import open_data
 
             fresh = Project(choices=first_choices, settings=settings or Settings())
-            return open_data(shelf, source, fresh, progress, resume=resume, edits_only=is_sample, release_1=remembered)
+            return open_data(finder, source, fresh, progress, resume=resume, edits_only=is_sample, release_1=remembered)
 
         retry = partial(self.open_data, source, settings=settings, is_sample=is_sample, resume=resume, page=page)
         problem = partial(Problem, retry=retry, choices=first_choices, source=source, replaces_work=True)
@@ -96,28 +96,28 @@ class OpeningOperations:
         self.open_data(NEW_TABLE, DataChoices(target=names[-1], added_rows=_NEW_TABLE_ROWS, added_columns=columns))
 
     def open_project(self, path: Path, *, resume: bool = True) -> None:
-        def work(shelf: Shelf, progress: Progress) -> Opened:
+        def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
             from nbgui.core.project.opening import open_project
 
-            return open_project(shelf, path, progress, resume=resume)
+            return open_project(finder, path, progress, resume=resume)
 
         self._open(work, str(path), Page.DATA)
 
     def open_model(self, path: Path) -> None:
-        def work(shelf: Shelf, progress: Progress) -> Opened:
+        def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
             from nbgui.core.project.opening import open_model
 
-            return open_model(shelf, path, progress)
+            return open_model(finder, path, progress)
 
         self._open(work, str(path), Page.MODEL, model_path=path)
 
     def open_work(self, work_id: str, source: Source | None = None, page: Page = Page.DATA) -> None:
         """Resume work from the store. With a `source`, carry its edits over to that data."""
 
-        def work(shelf: Shelf, progress: Progress) -> Opened:
+        def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
             from nbgui.core.project.opening import open_work
 
-            return open_work(shelf, work_id, progress, source)
+            return open_work(finder, work_id, progress, source)
 
         self._open(work, source.path if source else None, page)
 
@@ -135,7 +135,7 @@ class OpeningOperations:
 
     def _open(
         self,
-        work: Callable[[Shelf, Progress], Opened],
+        work: Callable[[WorkFinder, Progress], OpenedWork],
         recent: str | None,
         page: Page,
         problem: Callable[[Notice], Problem] = Problem,
@@ -143,12 +143,12 @@ class OpeningOperations:
     ) -> None:
         session, page_before = self.workspace.state.session, self.workspace.state.page
 
-        def run(progress: Progress) -> Opened:
-            from nbgui.core.project.resuming import Shelf
+        def run(progress: Progress) -> OpenedWork:
+            from nbgui.core.project.resuming import WorkFinder
 
-            return work(Shelf(self.automatic_store(), session, session.current() if session else None), progress)
+            return work(WorkFinder(self.automatic_store(), session, session.current() if session else None), progress)
 
-        def done(opened: Opened) -> None:
+        def done(opened: OpenedWork) -> None:
             self._cancel_jobs()
             self.storing.end_session(opened.session)
             if recent is not None:

@@ -20,7 +20,7 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.project.sources import Loaded
+    from nbgui.core.project.sources import LoadedProject
 
 History = tuple[DataChoices, ...]
 Then = Callable[[], object] | None
@@ -146,7 +146,7 @@ class Revisions:
             self.workspace.show_pending(choices)
             return
 
-        def read(progress: Progress) -> Loaded:
+        def read(progress: Progress) -> LoadedProject:
             from nbgui.core.project.sources import read_again
 
             assert session is not None
@@ -165,7 +165,7 @@ class Revisions:
         for action in revision.waiting:
             action()
 
-    def _accept_reading(self, loaded: Loaded) -> None:
+    def _accept_reading(self, loaded: LoadedProject) -> None:
         revision, self._running = self._running, None
         assert revision is not None
         self.workspace.revise_data(loaded.dataset, revision.undo, revision.redo, loaded.project.source)

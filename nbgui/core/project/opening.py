@@ -18,9 +18,9 @@ from nbgui.core.project.fingerprints import fingerprint_of
 from nbgui.core.project.holdouts import usable_validation
 from nbgui.core.project.project_file import load_project
 from nbgui.core.project.release_1 import remembered_choices
-from nbgui.core.project.resuming import Earlier, Shelf
+from nbgui.core.project.resuming import EarlierWork, WorkFinder
 from nbgui.core.project.session import Session
-from nbgui.core.project.sources import Loaded, locate, read_project_data, rebuild
+from nbgui.core.project.sources import LoadedProject, locate, read_project_data, rebuild
 from nbgui.core.project.store import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
@@ -30,7 +30,7 @@ from nbgui.core.storage.tag_file import load_any_model
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedWork:
     session: Session
     project: Project
     dataset: SourceDataset | None
@@ -44,7 +44,7 @@ class Opened:
 
 @abandonable
 def open_data(
-    shelf: Shelf,
+    finder: WorkFinder,
     source: Source,
     fresh: Project,
     progress: Progress,
@@ -52,19 +52,19 @@ def open_data(
     resume: bool = True,
     edits_only: bool = False,
     release_1: Mapping[str, str] | None = None,
-) -> Opened:
+) -> OpenedWork:
     """Open a source with the earlier work on the same content or at the same path, or else as the `fresh` project.
 
     With `edits_only`, earlier work is resumed only if it has edits to the table.
     """
     stamp, fingerprint = version_of(source.path), fingerprint_of(source, progress)
-    info = shelf.find_for_data(fingerprint, source.path) if resume else None
-    earlier = shelf.take(info) if info is not None and (info.has_edits or not edits_only) else None
+    info = finder.find_for_data(fingerprint, source.path) if resume else None
+    earlier = finder.take(info) if info is not None and (info.has_edits or not edits_only) else None
     remembered = None
     if earlier is None and resume and source.path is not None:
         remembered = remembered_choices(release_1 or {}, source.path)
     if earlier is None and remembered is not None:
-        earlier = Earlier(WorkInfo(), replace(fresh, choices=remembered))
+        earlier = EarlierWork(WorkInfo(), replace(fresh, choices=remembered))
     notice = None
     if earlier is not None:
         project = earlier.project
@@ -73,34 +73,34 @@ def open_data(
         try:
             loaded = read_project_data(project, source, fingerprint, progress, must_be_related=True)
         except Refusal as refusal:
-            earlier.release(shelf)
+            earlier.release(finder)
             notice = None if refusal.notice.code == "unrelated_data" else Notice("work_does_not_fit", warning=True)
         else:
-            opened = _resumed(shelf, earlier, loaded, progress)
+            opened = _resumed(finder, earlier, loaded, progress)
             opened.session.source_stamp = stamp
             return opened
     loaded = read_project_data(fresh, source, fingerprint, progress)
-    session = Session(shelf.store, _following(WorkInfo(), loaded), untouched=loaded.project if resume else None)
+    session = Session(finder.store, _following(WorkInfo(), loaded), untouched=loaded.project if resume else None)
     session.source_stamp = stamp
-    if notice is None and resume and not edits_only and (similar := shelf.find_similar(loaded.dataset.raw.names)):
+    if notice is None and resume and not edits_only and (similar := finder.find_similar(loaded.dataset.raw.names)):
         notice = Notice("similar_work", {"file": Path(similar.path or "").name, "work": similar.id})
-    return Opened(session, loaded.project, loaded.dataset, None, notice)
+    return OpenedWork(session, loaded.project, loaded.dataset, None, notice)
 
 
 @abandonable
-def open_project(shelf: Shelf, path: Path, progress: Progress, *, resume: bool = True) -> Opened:
+def open_project(finder: WorkFinder, path: Path, progress: Progress, *, resume: bool = True) -> OpenedWork:
     """Open a project file, with whatever was done since it was saved unless `resume` is off."""
     content, fingerprint = load_project(path)
     saved, file = content.project, ProjectFile(str(path), fingerprint)
-    info = shelf.find_for_project(fingerprint) if resume else None
-    earlier = shelf.take(info) if info is not None else None
+    info = finder.find_for_project(fingerprint) if resume else None
+    earlier = finder.take(info) if info is not None else None
     notice = None
     if earlier is None:
-        earlier = Earlier(WorkInfo(came_as_project=True), saved, untouched=resume)
+        earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=resume)
     elif not _same_table(earlier.project, saved) and saved.source and not _is_at_hand(earlier.project):
         # The work has moved on to data that is gone, so only the saved project can be shown.
-        earlier.release(shelf)
-        earlier = Earlier(WorkInfo(came_as_project=True), saved, untouched=True)
+        earlier.release(finder)
+        earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=True)
     elif replace(earlier.project, row_keys={}) != replace(saved, row_keys={}):
         notice = Notice("project_resumed")
     earlier = replace_field(
@@ -111,38 +111,38 @@ def open_project(shelf: Shelf, path: Path, progress: Progress, *, resume: bool =
     )
     project = earlier.project
     holds_the_cells = _same_table(project, saved)
-    opened = _reopen(shelf, earlier, content.raw if holds_the_cells else None, path.parent, progress)
+    opened = _reopen(finder, earlier, content.raw if holds_the_cells else None, path.parent, progress)
     return opened if opened.notice and opened.notice.code != "work_resumed" else replace_field(opened, notice=notice)
 
 
 @abandonable
-def open_work(shelf: Shelf, work_id: str, progress: Progress, source: Source | None = None) -> Opened:
+def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Source | None = None) -> OpenedWork:
     """Open a piece of work from the store, with its own data or, as a refresh, with `source`."""
-    earlier = shelf.take_by_id(work_id)
+    earlier = finder.take_by_id(work_id)
     if earlier is None:
         raise Refusal("work_missing")
     if source is not None:
         try:
             loaded = read_project_data(earlier.project, source, fingerprint_of(source, progress), progress)
         except Refusal:
-            earlier.release(shelf)
+            earlier.release(finder)
             raise
-        return _resumed(shelf, earlier, loaded, progress)
+        return _resumed(finder, earlier, loaded, progress)
     raw, file = None, earlier.info.project_file
     if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
         content = load_project(Path(file.path))[0]
         earlier = replace_field(earlier, holdouts=content.holdouts)
         raw = content.raw if _same_table(earlier.project, content.project) else None
-    return _reopen(shelf, earlier, raw, None, progress)
+    return _reopen(finder, earlier, raw, None, progress)
 
 
-def open_model(shelf: Shelf, path: Path, progress: Progress) -> Opened:
+def open_model(finder: WorkFinder, path: Path, progress: Progress) -> OpenedWork:
     """Open a model file without data."""
     model = load_any_model(path, progress)
     classifier = classifier_for(model)
     record = ModelRecord(uuid4().hex, classifier.settings, classifier.record)
     project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
-    return Opened(Session(shelf.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
+    return OpenedWork(Session(finder.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
 
 
 def load_classifier(session: Session, record: ModelRecord, progress: Progress) -> AnyModel:
@@ -154,11 +154,13 @@ def load_classifier(session: Session, record: ModelRecord, progress: Progress) -
     return record.applied_to(classifier)
 
 
-def _reopen(shelf: Shelf, earlier: Earlier, raw: RawTable | None, folder: Path | None, progress: Progress) -> Opened:
+def _reopen(
+    finder: WorkFinder, earlier: EarlierWork, raw: RawTable | None, folder: Path | None, progress: Progress
+) -> OpenedWork:
     """Open work with the cells in `raw`, or else with its source. If that has gone, open its model alone."""
     project = earlier.project
     if project.source is None:
-        return _resumed(shelf, earlier, None, progress)
+        return _resumed(finder, earlier, None, progress)
     try:
         if raw is not None:
             loaded = rebuild(project, raw, progress)
@@ -167,24 +169,24 @@ def _reopen(shelf: Shelf, earlier: Earlier, raw: RawTable | None, folder: Path |
             loaded = read_project_data(project, source, fingerprint_of(source, progress), progress)
     except Refusal as refusal:
         if project.model is None:
-            earlier.release(shelf)
+            earlier.release(finder)
             raise
         # As new work, so that the edits stay in the store for when the data is back.
         alone = Project(settings=project.model.settings, validation=Validation(Method.TEST_FILE), model=project.model)
         models = earlier.all_models()
-        earlier.release(shelf)
+        earlier.release(finder)
         opened = _resumed(
-            shelf, Earlier(WorkInfo(path=earlier.info.path), alone, models, untouched=True), None, progress
+            finder, EarlierWork(WorkInfo(path=earlier.info.path), alone, models, untouched=True), None, progress
         )
         return replace_field(opened, notice=None, problem=refusal.notice.without_fixes())
-    return _resumed(shelf, earlier, loaded, progress)
+    return _resumed(finder, earlier, loaded, progress)
 
 
-def _resumed(shelf: Shelf, earlier: Earlier, loaded: Loaded | None, progress: Progress) -> Opened:
+def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | None, progress: Progress) -> OpenedWork:
     project = loaded.project if loaded else earlier.project
     project = replace(project, validation=usable_validation(project, earlier.holdouts))
     session = Session(
-        shelf.store,
+        finder.store,
         _following(earlier.info, loaded) if loaded else earlier.info,
         work=earlier.work,
         untouched=replace(project, row_keys={}) if earlier.untouched else None,
@@ -207,10 +209,10 @@ def _resumed(shelf: Shelf, earlier: Earlier, loaded: Loaded | None, progress: Pr
     )
     has_work = project.choices != DataChoices() or project.model is not None or code != "work_resumed"
     dataset = loaded.dataset if loaded else None
-    return Opened(session, project, dataset, classifier, Notice(code) if has_work else None, problem)
+    return OpenedWork(session, project, dataset, classifier, Notice(code) if has_work else None, problem)
 
 
-def _following(info: WorkInfo, loaded: Loaded) -> WorkInfo:
+def _following(info: WorkInfo, loaded: LoadedProject) -> WorkInfo:
     """Record that the work now belongs to this version of the data, at this path."""
     record = loaded.project.source
     assert record is not None

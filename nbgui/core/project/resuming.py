@@ -17,7 +17,7 @@ from nbgui.core.project.store import STORE_ERRORS, Fork, Store, Work, WorkInfo
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierWork:
     """Work that a window is about to go on with."""
 
     info: WorkInfo
@@ -36,16 +36,16 @@ class Earlier:
     def all_models(self) -> dict[str, AnyModel | bytes]:
         return {**(self.work.database.read_models(self.project) if self.work else {}), **self.models}
 
-    def release(self, shelf: "Shelf") -> None:
+    def release(self, finder: "WorkFinder") -> None:
         """Give the work back unopened."""
         for work in (self.work, *self.absorbed):
-            if work is not None and (shelf.session is None or work is not shelf.session.work):
+            if work is not None and (finder.session is None or work is not finder.session.work):
                 work.release()
 
 
 @dataclass(frozen=True)
-class Shelf:
-    """The store as one window sees it. The window's own work is taken from memory, where it is newest."""
+class WorkFinder:
+    """Finds and locks stored work for one window. The window's own work is taken from memory, where it is newest."""
 
     store: Store
     session: Session | None = None
@@ -75,15 +75,17 @@ class Shelf:
         """Find edits to another file with these columns, of which this one may be a later version."""
         return next((info for info in self.listing() if info.has_edits and info.path and info.columns == columns), None)
 
-    def take_by_id(self, work_id: str) -> Earlier | None:
+    def take_by_id(self, work_id: str) -> EarlierWork | None:
         known = [*self.listing(), *([self.session.info] if self.session else [])]
         return next((self.take(info) for info in known if info.id == work_id), None)
 
-    def take(self, info: WorkInfo) -> Earlier | None:
+    def take(self, info: WorkInfo) -> EarlierWork | None:
         """Lock and read some work, or copy it if another window has it. Return None if it cannot be read."""
         if self.session is not None and self.project is not None and info.id == self.session.info.id:
             own = self.session
-            return Earlier(own.info, self.project, dict(own.unstored_models), own.work, own.fork, holdouts=own.holdouts)
+            return EarlierWork(
+                own.info, self.project, dict(own.unstored_models), own.work, own.fork, holdouts=own.holdouts
+            )
         listing = self.store.listing()
         root = next((one for one in listing if one.id == info.parent), info)
         copies = [one for one in listing if one.parent == root.id]
@@ -92,14 +94,14 @@ class Shelf:
                 return self._with_copies_merged(root, work, copies, wanted=info)
             for copy in copies:
                 if (work := self.store.claim(copy.id)) is not None:
-                    return Earlier(copy, work.database.read(), work=work)
+                    return EarlierWork(copy, work.database.read(), work=work)
             with self.store.reading(root.id) as database:
                 project = database.read()
                 copy, fork = replace(root, id=uuid4().hex, parent=root.id), _fork_of(project)
-                return Earlier(copy, project, database.read_models(project), fork=fork, untouched=True)
+                return EarlierWork(copy, project, database.read_models(project), fork=fork, untouched=True)
         return None
 
-    def _with_copies_merged(self, root: WorkInfo, work: Work, copies: list[WorkInfo], wanted: WorkInfo) -> Earlier:
+    def _with_copies_merged(self, root: WorkInfo, work: Work, copies: list[WorkInfo], wanted: WorkInfo) -> EarlierWork:
         project, models, absorbed = work.database.read(), dict[str, AnyModel | bytes](), []
         info = replace(root, parent=None)
         for copy in copies:
@@ -114,10 +116,10 @@ class Shelf:
             elif copy.id == wanted.id:  # one of the two has moved on to other data, so each goes its own way
                 for unused in (work, *absorbed):
                     unused.release()
-                return Earlier(replace(copy, parent=None), theirs, work=other)
+                return EarlierWork(replace(copy, parent=None), theirs, work=other)
             else:
                 other.release()
-        return Earlier(info, project, models, work, absorbed=tuple(absorbed))
+        return EarlierWork(info, project, models, work, absorbed=tuple(absorbed))
 
 
 def _fork_of(project: Project) -> Fork:

@@ -18,7 +18,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedProject:
     project: Project
     """With its edits at the positions that their rows have in `dataset`."""
     dataset: SourceDataset
@@ -27,7 +27,7 @@ class Loaded:
 
 def read_project_data(
     project: Project, source: Source, fingerprint: str, progress: Progress, *, must_be_related: bool = False
-) -> Loaded:
+) -> LoadedProject:
     """Read a source as the project says. If it is not what the edits were made on, carry them over.
 
     With `must_be_related`, other content that lacks most of the project's columns is refused.
@@ -46,15 +46,15 @@ def read_project_data(
     return replace_field(loaded, was_changed=was_changed)
 
 
-def rebuild(project: Project, raw: RawTable, progress: Progress) -> Loaded:
+def rebuild(project: Project, raw: RawTable, progress: Progress) -> LoadedProject:
     """Build and check the dataset of a project whose cells are at hand."""
     assert project.source is not None
     dataset = build_dataset(project.source.source, raw, project.choices, progress.part(0, 0.7), project.source.version)
     dataset = replace_field(dataset, notices=check_dataset(dataset, progress.part(0.7, 1)))
-    return Loaded(replace(project, choices=dataset.choices), dataset)
+    return LoadedProject(replace(project, choices=dataset.choices), dataset)
 
 
-def read_again(project: Project, choices: DataChoices, progress: Progress, *, carry: bool) -> Loaded:
+def read_again(project: Project, choices: DataChoices, progress: Progress, *, carry: bool) -> LoadedProject:
     """Read the unchanged source with other reading options.
 
     With `carry`, the edits in `choices` were made on the rows as the project has them, and follow those rows.

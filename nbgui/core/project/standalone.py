@@ -19,7 +19,7 @@ from nbgui.core.project.project_file import ProjectContent, load_project, save_p
 from nbgui.core.project.provenance import TrainedOn
 from nbgui.core.project.saved_notices import SavedNotice
 from nbgui.core.project.sources import (
-    Loaded,
+    LoadedProject,
     describe_source,
     locate,
     read_again,
@@ -64,7 +64,7 @@ class SavedProject:
         self.opened = loaded.project
         return loaded.dataset
 
-    def _load(self, choices: DataChoices, progress: Progress) -> Loaded:
+    def _load(self, choices: DataChoices, progress: Progress) -> LoadedProject:
         project = self.document
         if project.source is None:
             raise Refusal("project_without_data", file=self.path.name)

@@ -9,7 +9,7 @@ import pytest
 from nbgui.core.choices import Source
 from nbgui.core.project.document import Project
 from nbgui.core.project.opening import open_data
-from nbgui.core.project.resuming import Shelf
+from nbgui.core.project.resuming import WorkFinder
 from nbgui.core.project.store import Store
 from nbgui.core.runtime.progress import Progress
 from tests.building import csv_file, mixed_table
@@ -22,11 +22,11 @@ from nbgui.core.choices import Source
 from nbgui.core.project.document import Project
 from nbgui.core.project.editing import edit_cells
 from nbgui.core.project.opening import open_data
-from nbgui.core.project.resuming import Shelf
+from nbgui.core.project.resuming import WorkFinder
 from nbgui.core.project.store import Store
 from nbgui.core.runtime.progress import Progress
 
-opened = open_data(Shelf(Store(Path(sys.argv[1]))), Source(sys.argv[2]), Project(), Progress())
+opened = open_data(WorkFinder(Store(Path(sys.argv[1]))), Source(sys.argv[2]), Project(), Progress())
 project = opened.project
 for row in range(project.choices.edited_cell_count, 5000):
     project = replace(project, choices=edit_cells(project.choices, {"class": {row: f"L{row % 5}"}}))
@@ -58,7 +58,7 @@ def test_every_finished_edit_survives_a_kill(tmp_path):
             process.kill()
             finished = int([*lines, *process.stdout][-1])
         assert store.unfinished() is not None
-        opened = open_data(Shelf(store), Source(str(data)), Project(), Progress())
+        opened = open_data(WorkFinder(store), Source(str(data)), Project(), Progress())
         labels = opened.project.choices.edited_cells["class"]
         assert labels == {row: f"L{row % 5}" for row in range(len(labels))} and len(labels) - finished in (1, 2)
         opened.session.close()

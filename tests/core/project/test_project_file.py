@@ -13,7 +13,7 @@ from nbgui.core.data import limits
 from nbgui.core.messages import Refusal
 from nbgui.core.project.opening import open_project
 from nbgui.core.project.project_file import load_project
-from nbgui.core.project.resuming import Shelf
+from nbgui.core.project.resuming import WorkFinder
 from nbgui.core.project.standalone import SavedProject
 from nbgui.core.project.store import Store
 from nbgui.core.runtime.progress import Progress
@@ -33,7 +33,7 @@ def project(tmp_path):
 
 
 def test_the_frozen_project_opens_whole(tmp_path):
-    opened = open_project(Shelf(Store(tmp_path)), FROZEN, Progress())
+    opened = open_project(WorkFinder(Store(tmp_path)), FROZEN, Progress())
     table, project = opened.dataset.table, opened.project
     assert list(table.columns) == ["price", "cost", "region", "label", "margin"] and len(opened.dataset.included) == 30
     assert [table[name].cleaned[0].as_py() for name in table.columns] == ["< 20", "1", "north", "差评", "9.5"]
