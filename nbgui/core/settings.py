@@ -140,6 +140,8 @@ class TokenizerOptions(Saved, frozen=True):
     """Shorter n-grams are left out."""
     ends: bool = field(name="ends", default=False)
     """The start and the end of a text count as words."""
+    gaps: bool = field(name="gaps", default=False)
+    """The space between two words is a sign of its own, so that runs of characters show where words end."""
     emoji: bool = field(name="emoji", default=False)
     simplify: bool = field(name="simplify", default=False)
     """Traditional Chinese characters are read as simplified."""

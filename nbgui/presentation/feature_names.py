@@ -1,16 +1,18 @@
 """Names for a model's features and their values."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.features.features import Feature, Unit, WordsOf
+from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit, WordsOf, bin_labels
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.model.terms.base import Evidence, Term, Use
 from nbgui.core.settings import Family, Tokenizer
-from nbgui.presentation.formats import shortened
+from nbgui.presentation.formats import number, shortened
 from nbgui.presentation.language import _, current_language
 
 _LONGEST_NAME = 60
@@ -69,14 +71,19 @@ def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
     """Word a table's labels. A phrase is spaced as it was typed, so that a search finds it."""
     if feature.is_date:
         return strings_of([_date_part_name(feature, label) for label in labels.to_pylist()])
+    if isinstance(feature, BinsOf) and feature.limits is not None and feature.limits.is_whole and feature.edges:
+        labels = pc.coalesce(
+            _whole_bin_names(feature.edges).take(pc.index_in(labels, bin_labels(feature.edges))), labels
+        )
     if not isinstance(feature, WordsOf):
         return pc.if_else(pc.equal(labels, ""), _("(blank)"), labels)
     if feature.tokenizing.ngrams == 1:
         return labels
     if feature.tokenizing.tokenizer is Tokenizer.CHARACTERS:
-        return pc.replace_substring(labels, " ", "")
-    for _pass in range(1 + (feature.tokenizing.ngrams > 2)):  # one pass cannot join three single characters
-        labels = pc.replace_substring_regex(labels, r"(\p{Han}) (\p{Han})", r"\1\2")
+        labels = pc.replace_substring(labels, " ", "")
+    else:
+        for _pass in range(1 + (feature.tokenizing.ngrams > 2)):  # one pass cannot join three single characters
+            labels = pc.replace_substring_regex(labels, r"(\p{Han}) (\p{Han})", r"\1\2")
     for mark, name in zip(END_MARKS, (_("(start)"), _("(end)")), strict=True) if feature.tokenizing.ends else ():
         labels = pc.replace_substring(labels, mark, name)
     return labels
@@ -84,6 +91,19 @@ def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
 
 def value_name(feature: Feature, label: str) -> str:
     return str(value_names(feature, strings_of([label]))[0].as_py())
+
+
+def _whole_bin_names(edges: tuple[float, ...]) -> pa.StringArray:
+    """Name bins by the whole numbers in them: "18" and "19 – 24", rather than "17.5 – 18.5"."""
+    tops = [math.floor(edge) for edge in edges]
+    inner = (str(high) if low + 1 >= high else f"{low + 1} – {high}" for low, high in pairwise(tops))
+    return strings_of([f"≤ {tops[0]}", *inner, f"≥ {tops[-1] + 1}"])
+
+
+def edge_name(feature: Feature, edge: float, digits: int) -> str:
+    """Word a value that parts two bins. In a column of whole numbers it is the highest of the lower bin."""
+    is_whole = isinstance(feature, BinsOf | NumberOf) and feature.limits is not None and feature.limits.is_whole
+    return f"{math.floor(edge):,}" if is_whole else number(edge, digits)
 
 
 def _date_part_name(feature: Feature, label: str) -> str:
@@ -97,7 +117,6 @@ def _date_part_name(feature: Feature, label: str) -> str:
 
 
 def _equation(feature: Feature, label: str) -> str:
-    sign = " " if label.startswith(("≤ ", "> ")) else " = "
-    return (
-        f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value_name(feature, label), _LONGEST_NAME)}"
-    )
+    value = value_name(feature, label)
+    sign = " " if feature.unit is Unit.BIN and value.startswith(("≤ ", "> ", "≥ ")) else " = "
+    return f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value, _LONGEST_NAME)}"

@@ -124,7 +124,7 @@ def _tinted(explanation: Explanation, column: str, readings: dict[TokenizerOptio
         for label in filter(covered.get, points):
             np.add.at(by_character, covered[label], points[label] / len(covered[label]))
             known[covered[label]] = True
-    words = min(all_spans, key=len)
+    words = [span for span in min(all_spans, key=len) if span.end > span.start]
     shares = [
         (span, by_character[span.start : span.end].sum(0)) for span in words if known[span.start : span.end].any()
     ]

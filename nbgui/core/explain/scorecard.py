@@ -80,9 +80,7 @@ class Scorecard:
 
     @property
     def focus(self) -> int:
-        """Of two classes, the one that points are given for: a clearly rarer one, or else the second."""
-        rows = self.classifier.statistics.class_weights
-        return int(rows[0] >= _RARE_SHARE * rows.sum())
+        return focus_class(self.classifier)
 
     def parts(self, table: ScoreTable) -> list[Part]:
         """Work out a table's points. Terms that read a text in the same way become one part."""
@@ -125,6 +123,12 @@ def scorecard(classifier: Classifier) -> Scorecard:
         for refs in groups.values()
     ]
     return Scorecard(classifier, tuple(sorted(tables, key=lambda table: (table.is_interaction, -table.importance))))
+
+
+def focus_class(classifier: Classifier) -> int:
+    """Of two classes, return the one that points are given for: a clearly rarer one, or else the second."""
+    rows = classifier.statistics.class_weights
+    return int(rows[0] >= _RARE_SHARE * rows.sum())
 
 
 def _columns(ref: TableRef) -> tuple[str, ...]:

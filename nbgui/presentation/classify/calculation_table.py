@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 
 from nbgui.core.explain.explanation import Explanation, Step, TintedText
+from nbgui.core.model.importance import centre_points
 from nbgui.core.model.terms.base import Use
 from nbgui.core.runtime.arrays import Floats
 from nbgui.presentation import formats
@@ -16,6 +17,7 @@ from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import term_formula, worked_ratio
 
 _MOST_CLASSES, _MOST_LINES = 6, 200
+_CELL_STYLE = "border-bottom: 1px solid #b0b4c0"
 
 
 def evidence_lines(explanation: Explanation, texts: Sequence[TintedText]) -> dict[str, Floats]:
@@ -39,30 +41,25 @@ def calculation_table(
     explanation: Explanation, texts: Sequence[TintedText], posteriors: Sequence[str]
 ) -> list[list[str]]:
     """Return the rows of the table, headings first: factors for a small textbook case, and otherwise points."""
-    classifier, classes = explanation.classifier, shown_classes(explanation)[:_MOST_CLASSES]
-    names = [classifier.classes[index] for index in classes]
+    classes = shown_classes(explanation)[:_MOST_CLASSES]
     if is_multiplied(explanation):
-        steps = counted_steps(explanation)
-        rows = [
-            [_("Factor"), *names],
-            [_("Prior"), *(worked_ratio(classifier.prior, index) for index in classes)],
-            *([evidence_name(one.term, one.evidence), *(_factor(one, index) for index in classes)] for one in steps),
-            [_("Product"), *map(formats.number, np.exp(explanation.scores[classes]).tolist())],
-        ]
-    else:
-        lines = sorted(evidence_lines(explanation, texts).items(), key=lambda line: -abs(explanation.pull(line[1])))
-        if rest := lines[_MOST_LINES:]:
-            lines[_MOST_LINES:] = [(_("All the rest"), np.sum([points for _name, points in rest], 0))]
-        lines = [(_("Start"), explanation.start), *lines, (_("Sum"), explanation.scores)]
-        # Measured from the answer's rival, so that the answer's column reads as log odds.
-        rival = explanation.contenders[1]
-        is_relative = bool(np.isfinite(explanation.scores[rival]))
-        rows = [[_("Points"), *names]]
-        for name, points in lines:
-            rows.append(
-                [name, *map(formats.signed, (points[classes] - (points[rival] if is_relative else 0)).tolist())]
-            )
-    return [*rows, [_("Posterior"), *(posteriors[index] for index in classes)]]
+        return _factor_rows(explanation, classes, posteriors)
+    lines = sorted(evidence_lines(explanation, texts).items(), key=lambda line: -abs(explanation.pull(line[1])))
+    if rest := lines[_MOST_LINES:]:
+        lines[_MOST_LINES:] = [(_("All the rest"), np.sum([points for _name, points in rest], 0))]
+    lines = [(_("Start"), explanation.start), *lines, (_("Total"), explanation.scores)]
+    names = explanation.classifier.classes
+    if _is_log_odds(explanation):
+        answer, rival = explanation.contenders
+        heading = _("Points for “{answer}” against “{rival}”").format(answer=names[answer], rival=names[rival])
+        rows = [[name, formats.signed(explanation.pull(points))] for name, points in lines]
+        return [[_("Evidence"), heading], *rows, [_("Posterior"), posteriors[answer]]]
+    rows = [[name, *map(formats.signed, centre_points(points[:, None])[classes, 0].tolist())] for name, points in lines]
+    return [
+        [_("Points"), *(names[index] for index in classes)],
+        *rows,
+        [_("Posterior"), *(posteriors[index] for index in classes)],
+    ]
 
 
 def calculation_html(explanation: Explanation, rows: list[list[str]]) -> str:
@@ -70,26 +67,42 @@ def calculation_html(explanation: Explanation, rows: list[list[str]]) -> str:
 
     def line(cells: list[str], tag: str) -> str:
         first, *others = map(escape, cells)
-        return (
-            f'<tr><{tag} align="left">{first}</{tag}>'
-            + "".join(f'<{tag} align="right">{cell}</{tag}>' for cell in others)
-            + "</tr>"
-        )
+        figures = "".join(f'<{tag} align="right" style="{_CELL_STYLE}">{cell}</{tag}>' for cell in others)
+        return f'<tr><{tag} align="left" width="35%" style="{_CELL_STYLE}">{first}</{tag}>{figures}</tr>'
 
     body = "".join(line(cells, "th" if index in (0, len(rows) - 1) else "td") for index, cells in enumerate(rows))
     settings = explanation.classifier.settings
     notes = list(dict.fromkeys(term_formula(step.term, settings) for step in counted_steps(explanation)))
-    if not is_multiplied(explanation):
+    if _is_log_odds(explanation):
+        notes = [_("Points are log odds. The posterior is 1 / (1 + e to minus the total).")]
+    elif not is_multiplied(explanation):
         notes = [
-            _("Points are natural logarithms. A class's posterior is e to its sum, over the same for all classes.")
+            _("Points are natural logarithms. A class's posterior is e to its total, over the same for all classes.")
         ]
-    table = f'<table border="1" cellspacing="0" cellpadding="4" style="border-collapse: collapse">{body}</table>'
+    table = f'<table width="100%" cellspacing="0" cellpadding="4" style="border-collapse: collapse">{body}</table>'
     return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
 
 def calculation_text(rows: list[list[str]]) -> str:
     """Join the table with tabs, for a program that takes no formatting."""
     return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
+
+
+def _factor_rows(explanation: Explanation, classes: list[int], posteriors: Sequence[str]) -> list[list[str]]:
+    classifier, steps = explanation.classifier, counted_steps(explanation)
+    return [
+        [_("Factor"), *(classifier.classes[index] for index in classes)],
+        [_("Prior"), *(worked_ratio(classifier.prior, index) for index in classes)],
+        *([evidence_name(step.term, step.evidence), *(_factor(step, index) for index in classes)] for step in steps),
+        [_("Product"), *map(formats.number, np.exp(explanation.scores[classes]).tolist())],
+        [_("Posterior"), *(posteriors[index] for index in classes)],
+    ]
+
+
+def _is_log_odds(explanation: Explanation) -> bool:
+    """Whether one column of points says it all: two classes, neither ruled out."""
+    scores = explanation.scores
+    return len(scores) == 2 and bool(np.isfinite(scores).all()) and not is_multiplied(explanation)
 
 
 def _is_word(step: Step) -> bool:

@@ -11,8 +11,7 @@ from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Unit
 from nbgui.core.model.terms.tables import DensityTable
 from nbgui.core.runtime.arrays import Floats, Ints
-from nbgui.presentation import formats
-from nbgui.presentation.feature_names import feature_name, value_name
+from nbgui.presentation.feature_names import edge_name, feature_name, value_name
 from nbgui.presentation.figures import (
     MOST_LEGEND_ENTRIES,
     MOST_UPRIGHT_LABELS,
@@ -30,9 +29,9 @@ from nbgui.presentation.model.likelihood_figures import likelihood_figure
 from nbgui.presentation.model.pair_figure import pair_figure
 from nbgui.presentation.model.score_tables import focus_points, labels_of, points_heading, table_name, value_order
 
-_MOST_VALUES, _MOST_WORDS, _MOST_TICKS = 24, 10, 8
+_MOST_VALUES, _MOST_WORDS, _MOST_TICKS = 24, 8, 8
 _MOST_LABELLED_BINS = 6
-_ROW_HEIGHT = 16
+_ROW_HEIGHT = 13
 _LARGEST_POINTS = 12.0
 _TAIL_SHARE = 0.002
 
@@ -102,12 +101,8 @@ def _bins(card: Scorecard, part: Part, name: str) -> Figure:
     feature = part.features[0]
     assert isinstance(feature, BinsOf)
     count, step = len(feature.edges) + 1, math.ceil(len(feature.edges) / _MOST_TICKS)
-    ticks = [(index + 1.0, formats.number(feature.edges[index], 6)) for index in range(step // 2, count - 1, step)]
-    across = Axis(
-        _("{column}, in ranges of about equally many rows").format(column=name), ticks, (0, count), has_grid=False
-    )
-    if feature.binning is None or feature.binning.supervised:
-        across = Axis(_("{column}, range by range").format(column=name), ticks, (0, count), has_grid=False)
+    ticks = [(index + 1.0, edge_name(feature, feature.edges[index], 6)) for index in range(step // 2, count - 1, step)]
+    across = Axis(_("{column}, range by range").format(column=name), ticks, (0, count), has_grid=False)
     return _curve(card, np.arange(count + 1.0), part.points[:, :count], across)
 
 

@@ -11,7 +11,7 @@ from nbgui.core.features.features import Unit
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.presentation import formats
-from nbgui.presentation.feature_names import cell_name, value_name
+from nbgui.presentation.feature_names import cell_name, edge_name, value_name
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.model.score_tables import focus_points, labels_of, table_name
 from nbgui.presentation.wording import listed
@@ -58,7 +58,9 @@ def _number_sentence(card: Scorecard, part: Part, column: str) -> str:
     if (found := trend_of(curve, focus_points(card, curve.points))) is None:
         return ""
     trend, turn = found
-    return _(_TRENDS[trend]).format(name=_class_name(card, card.focus), column=column, turn=formats.number(turn, 3))
+    return _(_TRENDS[trend]).format(
+        name=_class_name(card, card.focus), column=column, turn=edge_name(part.features[0], turn, 3)
+    )
 
 
 def _values_sentence(card: Scorecard, part: Part) -> str:

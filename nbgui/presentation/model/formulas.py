@@ -7,7 +7,7 @@ import numpy as np
 from nbgui.core.explain.scorecard import Part, Scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
-from nbgui.core.model.terms.tables import DensityTable, Ratio
+from nbgui.core.model.terms.tables import DensityTable, FrequencyTable, Ratio
 from nbgui.core.settings import Denominator, Family, Prior, Settings, Variance
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _
@@ -70,6 +70,8 @@ def table_note(card: Scorecard, parts: Sequence[Part]) -> str:
         notes.append(_("its logarithm has the learned weight {weight}").format(weight=formats.number(part.weight, 3)))
     if part.features[0].is_scaled:
         notes.append(scaling_rule(parts))
+    if left_out := sum(one.table.left_out for one in parts if isinstance(one.table, FrequencyTable)):
+        notes.append(_("{count:,} rarer entries count too, but are not listed").format(count=left_out))
     return " · ".join(notes)
 
 

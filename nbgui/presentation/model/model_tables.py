@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from nbgui.core.explain.scorecard import scorecard
+from nbgui.core.explain.scorecard import focus_class, scorecard
 from nbgui.core.io.export import export_workbook
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import AnyModel, classifiers_of
@@ -49,12 +49,21 @@ def priors_grid(classifier: Classifier) -> Grid:
             _("Prior"),
             priors,
             formats.percent,
-            tint=(lambda row: (row, priors[row] / priors.max())) if classifier.tuning is None else None,
-            bar=classifier.tuning is None,
+            tint=lambda row: (row, priors[row] / priors.max()),
+            bar=True,
             tip=lambda row: worked_ratio(classifier.prior, row),
         ),
     ]
-    if classifier.tuning is not None:
-        about = _("Learned with the weights, and added to the class's score.")
-        fields.append(Field(_("Offset"), classifier.tuning.offsets, formats.signed, about=about))
-    return Grid(_("Priors"), fields, note=prior_formula(classifier))
+    note = prior_formula(classifier)
+    if classifier.tuning is None:
+        return Grid(_("Priors"), fields, note=note)
+    about = _("Learned with the weights, and added to the class's score.")
+    if len(priors) > 2:
+        offsets = Field(_("Offset"), classifier.tuning.offsets, formats.signed, about=about)
+        return Grid(_("Priors"), [*fields, offsets], note=note)
+    focus = focus_class(classifier)
+    offset = formats.signed(classifier.tuning.offsets[focus] - classifier.tuning.offsets[1 - focus])
+    learned = _("learned offset for “{name}”: {offset}").format(
+        name=formats.shortened(classifier.classes[focus]), offset=offset
+    )
+    return Grid(_("Priors"), fields, note=f"{note} · {learned}")

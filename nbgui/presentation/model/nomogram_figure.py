@@ -115,4 +115,4 @@ def _scale_name(scale: Scale) -> str:
 
 
 def _mark_label(scale: Scale, labels: tuple[str, ...]) -> str:
-    return formats.shortened(", ".join(map(value_name, scale.part.features, labels)), 24)
+    return formats.shortened(", ".join(map(value_name, scale.part.features, labels)))

@@ -213,7 +213,7 @@ def _density_fields(card: Scorecard, table: DensityTable) -> list[Field]:
         class_names(_("Class"), card.classifier.classes),
         Field(_("Rows"), table.counts, formats.count, muted=True),
         Field(_("Mean"), table.means, precise),
-        Field(_("Deviation"), table.deviations, precise, about=_("The standard deviation within the class.")),
+        Field(_("SD"), table.deviations, precise, about=_("The standard deviation within the class.")),
     ]
     if table.is_kernel:
         fields.append(Field(_("Bandwidth"), table.spreads, about=_("The width of each small bell curve.")))
@@ -221,5 +221,5 @@ def _density_fields(card: Scorecard, table: DensityTable) -> list[Field]:
         about = _(
             "A class whose values are all equal gets a small deviation, so that it cannot overrule other columns."
         )
-        fields.append(Field(_("Deviation used"), table.spreads, precise, about=about))
+        fields.append(Field(_("SD used"), table.spreads, precise, about=about))
     return fields

@@ -73,7 +73,10 @@ def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[Part]) -> Iter
     if (len(grid) > _MOST_ROWS or table.is_interaction) and not table.is_text:
         strongest = np.argsort(-np.concatenate([part.strengths for part in parts]), kind="stable")
         has_rows = np.concatenate([part.rows for part in parts]) > 0
-        grid, most = replace(grid, order=strongest[has_rows[strongest]]), _MOST_ROWS // 2
+        shown = strongest[has_rows[strongest]][: _MOST_ROWS // 2]
+        # They keep the table's own order, and the rest follow so that the note says how many there are.
+        is_shown = np.isin(grid.rows(), shown)
+        grid, most = replace(grid, order=np.concatenate([grid.rows()[is_shown], grid.rows()[~is_shown]])), len(shown)
     labels = [field for field in grid.fields if not field.is_figure]
     values: Sequence[Field] = grid.fields[len(labels) :]
     if len(values) > _FIGURES_ACROSS:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from nbgui.core.features.text.chinese import to_simplified
 from nbgui.core.features.text.placeholders import NAMES, mark_in_place
-from nbgui.core.features.text.tokenizer import normalised, split_words
+from nbgui.core.features.text.tokenizer import GAP, normalised, split_words
 from nbgui.core.features.text.unspaced import may_overlap
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import TokenizerOptions
@@ -34,6 +34,9 @@ def word_spans(text: str, tokenizing: TokenizerOptions) -> list[Span]:
     spans: list[Span] = []
     at = 0
     for word in split_words(pa.chunked_array([[text]], pa.string()), tokenizing, Progress()).words(0):
+        if word == GAP and tokenizing.gaps:
+            spans.append(Span(word, 0, 0))
+            continue
         wanted = _decomposed(word)
         if word in marks and (run := re.compile(marks[word]).search(plain, at)):
             wanted = run[0]

@@ -23,6 +23,8 @@ _TAGS = "n[rstzw]|nr[ft]g?|v[nd]|a[dn]|eng"
 _TAGGED_LINE = re.compile(rf"(.+?)(?: ([0-9]{{1,9}}) [a-z]{{1,4}}| (?:{_TAGS}|n))?")
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]"
 _SPACED_LETTER_1 = r"[^\W\u2e80-\u9fff]"
+GAP = "␣"
+
 _JOINER = "\x1f"
 _PLAIN_RUN = r"^([a-z0-9]+|[\x{4e00}-\x{9fff}]+)$"
 _SMALL_SLICE = 1 << 16  # for steps that hold the GIL
@@ -32,6 +34,8 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     """Tokenize texts into single words in reading order, without stop words."""
     if tokenizing.tokenizer is Tokenizer.JIEBA:
         load_jieba(progress)
+    if tokenizing.gaps:
+        texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), r"\s+", f" {GAP} ")
     steps = _steps(tokenizing)
     if tokenizing.placeholders:
         (split, slice_bytes), *rest = steps

@@ -39,7 +39,7 @@ from nbgui.core.settings import Flexibility, Settings, Stage
 
 _TERM_FOLDS, _RATIO_FOLDS = 3, 10
 _MOST_SCORES, _MOST_WEIGHTED_SCORES = 40_000_000, 3_000_000
-_TERMS_PER_TEXT = 10
+_TERMS_PER_TEXT = 12
 _RATIO_L2, _TERM_L2 = 10.0, 1.0
 _ORDERS = {Stage.PAIRS: 2, Stage.TRIPLES: 3}
 

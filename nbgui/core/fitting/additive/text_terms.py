@@ -46,10 +46,10 @@ def _tokenizings(
         return [replace(words, ngrams=size, shortest=size, ends=True) for size in range(2, max(given.ngrams, 2) + 1)]
     if given.stop_words or given.tokenizer is Tokenizer.CHARACTERS:  # characters would bring the stop words back
         return []
-    # From a little under the length of a word to a little over it: 1 to 3 in Chinese, 3 to 5 in English.
-    longest = int(np.clip(_word_length(WordsOf(column, words), sample, progress) + 2, 3, MAX_NGRAMS))
-    characters = replace(words, tokenizer=Tokenizer.CHARACTERS, user_words=())
-    return [replace(characters, ngrams=size, shortest=size) for size in range(longest - 2, longest + 1)]
+    # From a little under the length of a word to a little over it: 1 to 4 in Chinese, 2 to 5 in English.
+    longest = int(np.clip(_word_length(WordsOf(column, words), sample, progress) + 2, 4, MAX_NGRAMS))
+    characters = replace(words, tokenizer=Tokenizer.CHARACTERS, user_words=(), gaps=True)
+    return [replace(characters, ngrams=size, shortest=size, ends=size > 1) for size in range(longest - 3, longest + 1)]
 
 
 def is_affordable(stage: Stage, sample: TrainingData) -> bool:

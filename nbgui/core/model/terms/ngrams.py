@@ -16,13 +16,10 @@ from nbgui.core.model.terms.base import Evidence, Term
 from nbgui.core.model.terms.complement import Complement
 from nbgui.core.model.terms.multinomial import MultinomialLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, take_rows
+from nbgui.core.model.terms.word_weights import fit_word_weights
+from nbgui.core.runtime.arrays import take_rows
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Family
-
-_RIDGE = 0.7
-_MOST_STEPS = 50
-_LOG_ODDS_PER_UNIT = 4  # the slope of log odds against probability at one half
 
 
 class NgramComplement(Complement, frozen=True, tag="Phrases"):
@@ -61,7 +58,7 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
         met = np.flatnonzero(self.feature.vocabulary(NgramComplement(self.feature).count(examples)))
         bag = Bag(bag.matrix[:, met], bag.labels.take(met), bag.filled)
         has_rows = examples.class_weights > 0  # a class of excluded rows must not be named in the model
-        weights = Crosstab((bag.labels,), _word_weights(examples, bag, progress)[has_rows])
+        weights = Crosstab((bag.labels,), fit_word_weights(examples, bag, progress)[has_rows])
         return [replace(self, classes=examples.classes.filter(has_rows), weights=weights)]
 
     def count(self, examples: Examples) -> Counts:
@@ -92,32 +89,3 @@ class NgramRidgeLikelihood(MultinomialLikelihood):
 
     def table(self, table_ref: int) -> FrequencyTable:
         return changed(super().table(table_ref), ratio=None)
-
-
-def _word_weights(examples: Examples, bag: Bag, progress: Progress) -> Floats:
-    """Fit (classes, words) weights by ridge regression, solved in the dual by conjugate gradients.
-
-    A word's prior variance is the spread of its log frequency across classes, as in Wang and Manning's NBSVM.
-    """
-    from scipy.sparse.linalg import LinearOperator, cg
-
-    shares = examples.row_weights / examples.row_weights.mean()
-    present = examples.class_weights > 0
-    if not bag.matrix.nnz or present.sum() < 2:
-        return np.zeros((len(present), len(bag.labels)))
-    counts = Crosstab.of_bag(examples, bag.presence()).counts[present] / examples.row_weights.mean() + 0.5
-    prior_variance = np.log(counts / counts.sum(1, keepdims=True)).std(0) + 1e-6
-    prior_variance /= (bag.matrix.power(2) @ prior_variance)[bag.filled].mean()
-    texts, prior_variance = bag.matrix.astype(np.float32), prior_variance.astype(np.float32)[:, None]
-    targets = (examples.labels[:, None] == np.arange(len(present))).astype(np.float32)
-    targets = (targets - np.average(targets, 0, shares).astype(np.float32)) * bag.filled[:, None]
-    slack = (_RIDGE / shares).astype(np.float32)[:, None]
-
-    def fitted(flat: Floats) -> Floats:
-        progress.check()
-        pulls = flat.reshape(targets.shape)
-        return np.ravel(texts @ (texts.T @ pulls * prior_variance) + slack * pulls + 0.1 * pulls.sum(0))
-
-    system = LinearOperator((targets.size, targets.size), fitted, dtype=np.float32)
-    pulls, _ = cg(system, targets.ravel(), rtol=0.005, maxiter=_MOST_STEPS)
-    return np.asarray((texts.T @ pulls.reshape(targets.shape) * prior_variance).T * _LOG_ODDS_PER_UNIT, float)
