@@ -10,27 +10,34 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   build:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle runs on systems as new as its builder, so the builder is an old one.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux bundle runs on systems as new as its builder, so the builder is an old one.
+          - { os: ubuntu-22.04, python: "3.11" }
+          - { os: windows-latest, python: "3.12" }
+          - { os: macos-latest, python: "3.12" }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
-    defaults:
-      run:
-        shell: bash
+    timeout-minutes: 90
     env:
       NBGUI_INSTALL_SYSTEM_PACKAGES: "yes"
     steps:
       - name: Keep line endings as committed
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
+      - name: Check that the tag is the version
+        if: github.ref_type == 'tag'
+        run: grep -Fx "__version__ = \"${GITHUB_REF_NAME#v}\"" nbgui/__init__.py
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: tools/constraints.txt
       - name: Test, lint and build
@@ -41,9 +48,42 @@ jobs:
         run: |
           tools/test
           tools/build-executable
+      - name: Make the installer, and try it
+        if: runner.os == 'Windows'
+        run: |
+          choco install nsis --yes --no-progress
+          "/c/Program Files (x86)/NSIS/makensis.exe" -V2 -WX -INPUTCHARSET UTF8 'tools\packaging\windows\installer.nsi'
+          .venv/Scripts/python tools/packaging/try_installer.py
       - uses: actions/upload-artifact@v6
         with:
           name: nbgui-${{ runner.os }}
           path: dist/nbgui-*
           compression-level: 0
           if-no-files-found: error
+      - uses: actions/upload-artifact@v6
+        if: runner.os == 'Windows' && !cancelled()
+        with:
+          name: windows-screenshots
+          path: build/windows-screenshots
+          if-no-files-found: ignore
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: nbgui-*
+          path: downloads
+          merge-multiple: true
+      - name: Attach the downloads to the tag's release
+        run: |
+          gh release view "$GITHUB_REF_NAME" >/dev/null ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" downloads/* --clobber

@@ -51,8 +51,15 @@ def macos_properties() -> dict[str, object]:
         "CFBundleShortVersionString": __version__,
         "CFBundleVersion": __version__,
         "CFBundleLocalizations": ["en", "zh-Hans"],
+        "LSMinimumSystemVersion": "14.0",  # Qt's
         "NSPrincipalClass": "NSApplication",
         "CFBundleDocumentTypes": [
+            {
+                "CFBundleTypeName": "Naive Bayes project",
+                "CFBundleTypeExtensions": ["nbproject"],
+                "CFBundleTypeRole": "Editor",
+                "LSHandlerRank": "Owner",
+            },
             {
                 "CFBundleTypeName": "Naive Bayes model",
                 "CFBundleTypeExtensions": ["nbmodel"],

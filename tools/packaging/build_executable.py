@@ -12,6 +12,7 @@ from pathlib import Path
 
 import PyInstaller.__main__
 from layout import APP_ICON, BUNDLE, CONSOLE_PROGRAM, DIST, LINUX, MACOS, NOTICES, PACKAGING, WINDOWS, WORK
+from windows_libraries import missing_libraries
 
 from nbgui import __version__
 
@@ -28,11 +29,13 @@ def main() -> None:
         shutil.copytree(PACKAGING / "linux", BUNDLE / "desktop")
         shutil.copy(APP_ICON, BUNDLE / "desktop" / "nbgui.svg")
         strip_symbols()
+    if WINDOWS and (missing := missing_libraries(BUNDLE)):
+        sys.exit(f"The bundle needs libraries that are neither in it nor part of Windows: {', '.join(sorted(missing))}")
     size = sum(file_sizes(BUNDLE).values())
     if size > SIZE_LIMIT:
         sys.exit(f"{BUNDLE} takes {size / MEGABYTE:.0f} MB; the limit is {SIZE_LIMIT / MEGABYTE:.0f} MB.")
     archive = pack()
-    self_test(archive)
+    try_archive(archive)
     print(f"{BUNDLE}: {size / MEGABYTE:.0f} MB\n{archive}: {archive.stat().st_size / MEGABYTE:.0f} MB")
 
 
@@ -73,32 +76,31 @@ def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     return member
 
 
-def self_test(archive: Path) -> None:
-    """Runs what a user would download, from an awkward read-only folder, with nothing of this environment."""
+def try_archive(archive: Path) -> None:
+    """Runs what a user would download, from an awkward read-only folder."""
     with tempfile.TemporaryDirectory() as scratch:
-        home, folder = Path(scratch, "home"), Path(scratch, "朴素 贝叶斯 read only")
+        home, folder = Path(scratch, "用户"), Path(scratch, "朴素 贝叶斯 read only")
         home.mkdir()
         shutil.unpack_archive(archive, folder)
         for path in [folder, *folder.rglob("*")]:
             path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         before = file_sizes(folder)
-        command = [str(folder / BUNDLE.name / CONSOLE_PROGRAM), "self-test"]
-        run = subprocess.run(command, cwd=folder, env=bare_environment(home), timeout=SELF_TEST_SECONDS, check=False)
-        if run.returncode != 0:
-            sys.exit(f"The bundle's self-test failed with status {run.returncode}.")
+        run_self_test(folder / BUNDLE.name / CONSOLE_PROGRAM, home)
         # Permissions do not stop root.
         if file_sizes(folder) != before:
             sys.exit("The bundle wrote into its own folder.")
 
 
-def bare_environment(home: Path) -> dict[str, str]:
-    """A scratch home keeps the self-test away from the builder's own settings."""
-    environment = {"QT_QPA_PLATFORM": "offscreen", "HOME": str(home)}
-    if WINDOWS:
-        system = os.environ["SYSTEMROOT"]
-        environment |= {"SYSTEMROOT": system, "QT_QPA_FONTDIR": str(Path(system, "Fonts"))}
-        environment |= dict.fromkeys(["USERPROFILE", "TEMP"], str(home))
-    return environment
+def run_self_test(program: Path, home: Path, *options: str) -> None:
+    """Runs it with nothing of this environment, and with a home that keeps it away from the builder's settings."""
+    if WINDOWS:  # Qt's offscreen platform finds no fonts there, and there is always a desktop.
+        environment = {"SYSTEMROOT": os.environ["SYSTEMROOT"], "USERPROFILE": str(home), "TEMP": str(home)}
+    else:
+        environment = {"QT_QPA_PLATFORM": "offscreen", "HOME": str(home)}
+    command = [str(program), "self-test", *options]
+    run = subprocess.run(command, cwd=program.parent, env=environment, timeout=SELF_TEST_SECONDS, check=False)
+    if run.returncode != 0:
+        sys.exit(f"The self-test of {program} failed with status {run.returncode}.")
 
 
 if __name__ == "__main__":

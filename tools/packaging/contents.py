@@ -9,6 +9,7 @@ from layout import LINUX, ROOT
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from PyInstaller.depend.bindepend import resolve_library_path
+from windows_libraries import is_part_of_windows
 
 _CJK_FONT = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
 
@@ -22,12 +23,14 @@ _ARROW_CLOUD_STORAGE = ["pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "
 # The hook for lxml collects all of it.
 _UNUSED_XML = ["lxml.objectify", "lxml.html", "lxml.isoschematron", "lxml.sax", "lxml.builder"]
 
-_UNUSED_DATA = re.compile(
+_UNUSED_FILES = re.compile(
     r"""
       babel/locale-data/(?!(root|en|en_US|zh|zh_Hans|zh_Hans_CN)\.dat)
     | lxml/isoschematron/
     | jieba/(analyse|lac_small|posseg)/
+    | opencc/clib/(bin|include|lib|lib64)/
     | PySide6/(Qt/)?translations/(?!qtbase_zh_CN\.qm)
+    | PySide6/opengl32sw\.dll  # software OpenGL, which a program of widgets never loads
     """,
     re.VERBOSE,
 )
@@ -84,5 +87,5 @@ def system_libraries() -> list[tuple[str, str]]:
     return [(resolve_library_path(name), ".") for name in _GRAPHICS_LIBRARIES] if LINUX else []
 
 
-def is_unused_data(destination: str) -> bool:
-    return _UNUSED_DATA.match(Path(destination).as_posix()) is not None
+def is_unused(destination: str) -> bool:
+    return _UNUSED_FILES.match(Path(destination).as_posix()) is not None or is_part_of_windows(destination)

@@ -17,9 +17,8 @@ analysis = Analysis(
     hookspath=[str(layout.PACKAGING / "hooks")],
     excludes=contents.excluded_modules(),
 )
-datas = [entry for entry in analysis.datas if not contents.is_unused_data(entry[0])]
-# Qt's software OpenGL for Windows: 20 MB that a program of widgets never loads.
-binaries = [entry for entry in analysis.binaries if not entry[0].endswith("opengl32sw.dll")]
+datas = [entry for entry in analysis.datas if not contents.is_unused(entry[0])]
+binaries = [entry for entry in analysis.binaries if not contents.is_unused(entry[0])]
 
 sources = [source for _, source, kind in binaries + datas if kind != "SYMLINK"]
 layout.NOTICES.write_text(gather_notices(sources), encoding="utf-8")
