@@ -8,8 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cells.strings import flags_of
-from nbgui.core.data.hashing import MULTIPLIER, Hashes, comparable, mix_into, sampled_text_hashes
-from nbgui.core.data.hashing import row_hashes as row_hashes
+from nbgui.core.data.hashing import MULTIPLIER, Hashes, comparable, mix_into, row_hashes, sampled_text_hashes
 from nbgui.core.data.table import Column, Table
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress

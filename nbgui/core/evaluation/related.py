@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Schema
-from nbgui.core.data.repeats import repeated_rows, row_hashes
+from nbgui.core.data.hashing import row_hashes
+from nbgui.core.data.repeats import repeated_rows
 from nbgui.core.data.table import Column
 from nbgui.core.features.text.bags import bag_of
 from nbgui.core.runtime.arrays import Flags, Ints, blocks
