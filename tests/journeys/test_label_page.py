@@ -67,6 +67,8 @@ def test_from_no_class_to_an_export_that_tells_labels_from_answers(driver, work,
     assert work.chart.figure is not None
 
     driver.click(work.fill)
+    for number, label, answer, confidence, _text in shown_cells(driver.pages.label.filled.rows, 400):
+        assert bool(label) == (int(number) - 1 in given) != bool(answer) == bool(confidence)
     driver.click(driver.pages.label.filled.export, tmp_path / "out.csv")
     rows = rows_in(tmp_path / "out.csv")
     assert [row["Class"] for row in rows] == [given.get(row, "") for row in range(400)]

@@ -20,7 +20,7 @@ def run(options: Namespace, progress: Progress) -> None:
     dataset, settings = open_with_settings(options, progress.part(0, 0.3))
     lesson = learn(dataset, settings, progress.part(0.3, 0.9))
     chosen = lesson.pool.table.take(lesson.teaching_rows(options.rows, progress.part(0.9, 1)))
-    print_notices(dataset.notices)
+    print_notices(notice for notice in dataset.notices if notice.code != "unlabelled_rows")
     if options.json:
         print_json({"rows": (chosen.positions + 1).tolist()})
     else:

@@ -60,10 +60,14 @@ def filled_grid(filled: Filled) -> Grid:
         row_numbers(table.positions),
         Field(_("Your label"), labels, swatch=lambda row: colours.get(labels[row].as_py())),
         Field(_("Model's answer"), answers, swatch=lambda row: colours.get(answers[row].as_py())),
-        Field(_("Confidence"), confidence, formats.percent),
+        Field(_("Confidence"), confidence, _percent_or_blank),
         *cell_fields(others),
     ]
     return Grid(_("All rows"), fields)
+
+
+def _percent_or_blank(share: float) -> str:
+    return "" if np.isnan(share) else formats.percent(share)
 
 
 def totals_grid(filled: Filled) -> Grid:

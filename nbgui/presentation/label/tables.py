@@ -55,10 +55,15 @@ def recent_grid(dataset: Dataset, rows: Ints, classes: Sequence[str]) -> Grid:
 
 
 def topics_grid(topics: Sequence[Topic]) -> Grid:
+    """The words have all the room, as a class is named from them. Their tooltip is a typical text."""
     shares = np.array([topic.share for topic in topics])
     fields = [
         Field(_("Share"), shares, partial(formats.percent, decimals=0)),
-        Field(_("Typical words"), strings_of(" ".join(topic.words) for topic in topics)),
-        Field(_("Example"), strings_of(topic.example[:300] for topic in topics), muted=True, is_prose=True),
+        Field(
+            _("Typical words"),
+            strings_of(" ".join(topic.words) for topic in topics),
+            is_prose=True,
+            tip=lambda row: topics[row].example[:300],
+        ),
     ]
     return Grid(_("Main groups"), fields)
