@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.model.score_tables import ScoreTablesController
 from nbgui.controllers.services import Services
 from nbgui.core.explain.nomogram import has_nomogram, nomogram
+from nbgui.core.explain.scorecard import focus_class
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Entry
@@ -105,7 +106,8 @@ class ModelController(QObject):
         page.choices.say("" if classifier is None else auto_choices(classifier))
         classes = () if classifier is None else classifier.classes
         if classifier is not None and classes != self._classes:
-            for choice, index in ((page.favoured, 1), (page.rival, 0)):
+            favoured = focus_class(classifier) if len(classes) == 2 else 1
+            for choice, index in ((page.favoured, favoured), (page.rival, 1 - favoured)):
                 choice.offer(enumerate(classes))
                 choice.show_value(index)
         if classifier is not None and not self._classes and not state.is_searching:

@@ -8,7 +8,7 @@ from nbgui.core.data.cases import Examples
 from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.model.terms.base import Term
-from nbgui.core.model.tuning import Fallback, Tuning
+from nbgui.core.model.tuning import Fallback, Tuning, known_overlap
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
 
@@ -28,8 +28,9 @@ def fit_tuning(
     if len(terms) > MOST_WEIGHTED_TERMS:
         total = out_of_fold.total(terms, smoothing, progress.part(0, 0.9), relearn=relearn)
         common = calibrate(total, rows, start, progress)
-        overlap = max(1 / max(common.weights[0], 1e-6) - 1, 1e-6) / (len(terms) - 1)
-        fallback = Fallback(np.array([[overlap]]), np.ones(len(terms)), np.zeros((len(terms), len(start))))
+        whole, ones = max(1 / max(common.weights[0], 1e-6) - 1, 1e-6), np.ones(len(terms))
+        overlap = np.array([[whole / (len(terms) - 1)]])
+        fallback = Fallback(overlap, ones, np.zeros((len(terms), len(start))), whole * ones)
         return _tuning(np.resize(common.weights, len(terms)), common.offsets, smoothing, fallback)
     scoring = progress.part(0, 0.9).shared(terms)
     scores = np.stack([out_of_fold.scores(term, smoothing, part, relearn=relearn) for term, part in scoring])
@@ -68,7 +69,9 @@ def fit_fallback(terms: Sequence[Term], scores: Scores, rows: Examples, start: F
     overlap = _overlap(scores * weights[:, None, None].astype(np.float32), rows)
     for members in groups.values():
         overlap[np.ix_(members, members)] = 0
-    return Fallback(overlap, weights, offsets)
+    known = np.asarray(scores.any(1))
+    usual = share((known_overlap(overlap, known) * known).sum(1), known.sum(1))
+    return Fallback(overlap, weights, offsets, usual)
 
 
 def _overlap(scores: Scores, rows: Examples) -> Floats:

@@ -46,6 +46,9 @@ def importance_of(table: LikelihoodTable, feature: Feature, weights: Floats | No
         if feature.is_scaled:
             amounts = share(amounts, np.sqrt(amounts.sum(1, keepdims=True)))
         points, rows = points @ amounts.T, class_weights
+    elif not isinstance(table, DensityTable):
+        # A value of one row alone, such as a ticket's number, stands for the new values that will move nothing.
+        rows = np.where(rows == 1, 0, rows)
     return float(_mean_distance(points, rows, class_weights))
 
 

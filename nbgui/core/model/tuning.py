@@ -36,6 +36,8 @@ class Fallback(Saved, frozen=True, eq=False):
     """(terms,) each term's weight when its column is the only one known."""
     offsets: Floats = field(name="offsets")
     """(terms, classes) and its offsets then."""
+    usual: Floats = field(name="usual")
+    """(terms,) how much of each term's overlap was known in an average training row."""
 
     def lacks_evidence(self, known: Flags) -> Flags:
         """Mark the rows of (terms, rows) `known` that need a blend."""
@@ -48,14 +50,16 @@ class Fallback(Saved, frozen=True, eq=False):
         return np.asarray(np.einsum("tcn,tn->cn", scores, shares) + self.offsets.T @ blend.alone)
 
     def blend(self, known: Flags) -> Blend:
-        """Blend by the share of each term's overlap that is known. The evidence that is left counts once."""
-        if self.overlap.size > 1:
-            present, whole = self.overlap @ known, self.overlap.sum(1, keepdims=True)
-        else:
-            present, whole = self.overlap * (known.sum(0) - known), self.overlap * (len(known) - 1)
-        fitted = np.where(whole > 0, share(present, whole), 1.0) * known
+        """Blend by how much less of each term's overlap is known than usual. The evidence that is left counts once."""
+        present, usual = known_overlap(self.overlap, known), self.usual[:, None]
+        fitted = np.where(usual > 0, np.minimum(share(present, usual), 1.0), 1.0) * known
         alone = (1 - fitted) / (1 + present) * known
         return Blend(fitted, alone, share(fitted.sum(0), known.sum(0)))
+
+
+def known_overlap(overlap: Floats, known: Flags) -> Floats:
+    """Return (terms, rows): how much of each term's evidence the other known terms of a row repeat."""
+    return np.asarray(overlap @ known if overlap.size > 1 else overlap * (known.sum(0) - known))
 
 
 class Tuning(Saved, frozen=True, eq=False):
@@ -88,5 +92,6 @@ class Tuning(Saved, frozen=True, eq=False):
         return fallback is None or (
             fallback.overlap.shape in ((terms, terms), (1, 1))
             and (fallback.weights.shape, fallback.offsets.shape) == ((terms,), (terms, classes))
-            and bool((fallback.overlap >= 0).all() and (fallback.weights >= 0).all())
+            and fallback.usual.shape == (terms,)
+            and all((values >= 0).all() for values in (fallback.overlap, fallback.weights, fallback.usual))
         )

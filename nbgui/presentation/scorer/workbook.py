@@ -115,8 +115,10 @@ def _blend(
     """`Fallback.blend` as formulas: each term's share as fitted and alone, and the share of the offsets."""
     names = [term.name for term in terms]
     overlap = fallback.overlap if fallback.overlap.size > 1 else fallback.overlap * (1 - np.eye(len(terms)))
-    rows: list[list[Cell]] = [[name, sum(row), *row] for name, row in zip(names, overlap.tolist(), strict=True)]
-    table = rules.add([_("How much of its evidence the others repeat"), _("In all"), *names], rows)
+    rows: list[list[Cell]] = [
+        list(row) for row in zip(names, fallback.usual.tolist(), *overlap.T.tolist(), strict=True)
+    ]
+    table = rules.add([_("How much of its evidence the others repeat"), _("In a usual row"), *names], rows)
 
     def block(heading: str, formulas: Sequence[str]) -> tuple[list[str], str]:
         return workings.add_block(
@@ -131,7 +133,7 @@ def _blend(
     )[0]
     fitted, all_fitted = block(
         _("{column}: share as fitted"),
-        [f"IF({table.cell(row, 1)}>0,{present[row]}/{table.cell(row, 1)},1)*{known[row]}" for row in each],
+        [f"IF({table.cell(row, 1)}>0,MIN({present[row]}/{table.cell(row, 1)},1),1)*{known[row]}" for row in each],
     )
     alone = block(_("{column}: share alone"), [f"(1-{fitted[row]})/(1+{present[row]})*{known[row]}" for row in each])[0]
     return fitted, alone, workings.add(_("Share of the offset"), f"SUM({all_fitted})/MAX(SUM({all_known}),1)")

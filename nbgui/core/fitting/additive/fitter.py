@@ -54,7 +54,7 @@ class Prior(NamedTuple):
 
 _PRIORS = {
     Flexibility.CAUTIOUS: Prior({1: 0.05, 2: 0.15, 3: 0.08}, {2: 16, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
-    Flexibility.FREE: Prior({1: 1.5, 2: 2.0, 3: 1.5}, {2: 16, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
+    Flexibility.FREE: Prior({1: 10.0, 2: 4.0, 3: 0.7}, {2: 16, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
     Flexibility.DETAILED: Prior({1: 0.05, 2: 0.015, 3: 0.01}, {2: 40, 3: 12}, Smoothness(0.1, 0.5, 1.0)),
 }
 
@@ -188,10 +188,13 @@ class AdditiveFitter:
         weights = np.append(model.weights[kept], np.ones(len(tables))) * sharpness
         kept += range(len(model.terms), len(model.terms) + len(self._axes))
         extra = (0, len(weights) - len(kept))  # an interaction keeps its points whatever else is blank
+        overlap = model.fallback.overlap[np.ix_(kept, kept)]
+        usual_shares = share(model.fallback.usual, model.fallback.overlap.sum(1))[kept]
         fallback = Fallback(
-            np.pad(model.fallback.overlap[np.ix_(kept, kept)], extra),
+            np.pad(overlap, extra),
             np.pad(model.fallback.weights[kept], extra),
             np.pad(model.fallback.offsets[kept], (extra, (0, 0))),
+            np.pad(usual_shares * overlap.sum(1), extra),
         )
         by_class = np.repeat(weights[:, None], len(offsets), axis=1)
         tuning = Tuning(by_class, offsets * sharpness, self._settings.smoothing, fallback)
