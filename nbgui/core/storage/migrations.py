@@ -7,6 +7,51 @@ Document: TypeAlias = dict[str, Any]
 """Decoded JSON, with its format's `version`."""
 Migration: TypeAlias = Callable[[Document], Document]
 
+# What format 1 meant by each field that it left out or lacked. These stay as they are when a default changes.
+_ERROR_CELLS_1 = (
+    "N/A DIV/0! VALUE! REF! NAME? NUM! NULL! SPILL! CALC! FIELD! ERROR! BLOCKED! CONNECT! BUSY! UNKNOWN! EXTERNAL! "
+    "PYTHON! TIMEOUT! GETTING_DATA"
+)
+_COLUMN_1: Document = {
+    **dict.fromkeys(("kind_is_chosen", "is_numeric", "day_first"), False),
+    **dict.fromkeys(("used", "join_spellings"), True),
+    **dict.fromkeys(("magnitude", "tag", "source_name", "derivation")),
+    **dict.fromkeys(("range_edges", "ticks", "renamed_values", "order", "spellings"), ()),
+    "option_separator": "",
+    "number_format": {},
+    "missing_markers": ["?", "NaN", "nan", "NULL", "\\N", *(f"#{name}" for name in _ERROR_CELLS_1.split())],
+}
+_NUMBER_FORMAT_1: Document = {
+    "decimal_mark": ".",
+    "unit": "",
+    "reads_bounds": False,
+    "scale_with_unit": 1.0,
+    "scale_without_unit": 1.0,
+    "time_unit": None,
+}
+_TOKENIZER_1: Document = {"revision": 1, "gaps": False, "emoji": False, "simplify": False, "placeholders": False}
+_SETTINGS_1: Document = {
+    "chooses_ngrams": True,
+    "clean_text": False,
+    "variance": "population",
+    "denominator": "vocabulary",
+    "flexibility": "cautious",
+    "sharpness": 1.0,
+    "tag": None,
+}
+_RECORD_1: Document = {
+    **dict.fromkeys(("effective_rows", "unseen_accuracy", "drifts_with", "cut_off")),
+    "seen_rows": 0.0,
+    "uses_costs": False,
+    "confusion": {},
+}
+_BY_TYPE_1: dict[str, Document] = {
+    **{name: {"limits": None} for name in ("NumberOf", "BinsOf")},
+    **{name: {"drops_singletons": False} for name in ("WordsOf", "ScaledWordsOf", "TfIdfOf")},
+    **{name: {"denominator": "vocabulary"} for name in ("Multinomial", "Complement", "Phrases")},
+    "Gaussian": {"variance": "population"},
+}
+
 
 def _structures(node: object) -> Iterator[Document]:
     """Yield the settings, and each term and feature. Dictionaries that are keyed by users' names are not entered."""
@@ -20,14 +65,22 @@ def _structures(node: object) -> Iterator[Document]:
 
 
 def _model_1_to_2(model: Document) -> Document:
-    """Format 1's Auto is now Standard, and its search winners are the additive variant."""
-    settings = model["settings"]
+    """Write out every field. Format 1's Auto is now Standard, and its search winners are the additive variant."""
+    settings, schema = model["settings"], model["schema"]
+    settings |= _SETTINGS_1
     settings["variant"] = {"auto": "standard", "best": "additive"}.get(settings["variant"], settings["variant"])
+    settings["decision"]["cut_off"] = None
+    columns = [_COLUMN_1 | column for column in schema["columns"]]
+    schema["columns"] = [column | {"number_format": _NUMBER_FORMAT_1 | column["number_format"]} for column in columns]
+    schema["group"] = None
     for structure in _structures(model):
+        structure |= _BY_TYPE_1.get(structure.get("type", ""), {})
         if "splitting" in structure:
-            structure["splitting"]["revision"] = 1
+            structure["splitting"] |= _TOKENIZER_1
     if model["tuning"] is not None:
         model["tuning"] |= {"smoothing": settings["smoothing"], "fallback": None}
+    if model["record"] is not None:
+        model["record"] |= _RECORD_1
     del model["usefulness"]
     return model | {"fingerprint": None, "profile": None}
 

@@ -3,16 +3,22 @@
 import ast
 import csv
 import inspect
+import json
 import textwrap
+import zipfile
 from pathlib import Path
 from typing import get_args
 
+import msgspec
 import pytest
 
+from nbgui.core.model.classifier import Classifier
 from nbgui.core.saved import Saved
-from nbgui.core.storage.migrations import migrate
-from nbgui.core.storage.model_file import VERSION, load_model
+from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
+from nbgui.core.storage.model_file import VERSION, SavedModel
+from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter
 from nbgui.core.storage.saved_terms import SavedTerm
+from nbgui.core.storage.tag_file import load_any_model
 from nbgui.launch import main
 
 SAVED = Path(__file__).parent / "saved"
@@ -32,8 +38,26 @@ def test_a_released_model_gives_the_answers_that_it_gave(model, tmp_path):
 
 def test_every_version_and_every_kind_of_term_has_a_file():
     assert {folder.name for folder in SAVED.iterdir()} == {f"format-{number + 1}" for number in range(VERSION)}
-    kinds = {type(term) for path in SAVED.glob(f"format-{VERSION}/*.nbmodel") for term in load_model(path).terms}
+    models = [load_any_model(path) for path in SAVED.rglob("*.nbmodel")]
+    kinds = {type(term) for model in models if isinstance(model, Classifier) for term in model.terms}
     assert kinds == set(get_args(SavedTerm))
+
+
+def keys_in(node, path=""):
+    if isinstance(node, list):
+        return {key for item in node for key in keys_in(item, path)}
+    if not isinstance(node, dict) or "at" in node:
+        return {path}
+    return {path} | {key for name, value in node.items() for key in keys_in(value, f"{path}/{name}")}
+
+
+@pytest.mark.parametrize("model", sorted((SAVED / "format-1").rglob("*.nbmodel")), ids=lambda path: path.stem)
+def test_a_migrated_model_relies_on_no_default(model):
+    with zipfile.ZipFile(model) as archive:
+        migrated = msgspec.json.encode(migrate(json.loads(archive.read("model.json")), MODEL_MIGRATIONS, VERSION))
+        read = msgspec.json.decode(migrated, type=SavedModel, dec_hook=ArrayReader(archive.read("arrays.bin")).unpack)
+    written = msgspec.json.encode(read, enc_hook=ArrayWriter().pack)
+    assert keys_in(json.loads(migrated)) == keys_in(json.loads(written))
 
 
 def saved_structures(base=Saved):
