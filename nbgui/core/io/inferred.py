@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
 from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind
+from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.cells.store import Cells, taken
 from nbgui.core.data.cells.strings import strings_of, tidied
 from nbgui.core.data.derived import derive_cells
@@ -14,6 +16,7 @@ from nbgui.core.data.ratings import rating_order
 from nbgui.core.data.table import Column, ColumnReading
 from nbgui.core.io.checks.roles import refuse_plainly_too_many_classes
 from nbgui.core.io.edited import EditedTable
+from nbgui.core.io.inference.alike import AlikeColumns
 from nbgui.core.io.inference.columns import Conventions, InferredColumn, conventions_of, infer_column
 from nbgui.core.io.inference.group import guess_group
 from nbgui.core.io.inference.kinds import KindEvidence
@@ -52,6 +55,7 @@ class Inference:
         self._headings = dict(zip(edited.raw.names, edited.raw.headings, strict=True))
         self._derived: dict[str, _Derived] = {}
         self._by_inputs: dict[tuple[object, ...], InferredColumn] = {}
+        self._alike = AlikeColumns(self._conventions.markers) if len(edited.columns) >= WIDE_COLUMNS else None
         self._infer_all(earlier or self, progress)
 
     def in_use(self, name: str) -> InferredColumn:
@@ -123,7 +127,12 @@ class Inference:
         source_name = self.edited.source_names.get(name)
         heading = self._headings[name] if source_name == name and self.edited.raw.layout.header_row != 0 else None
         judged = evidence if rows is None else evidence.with_cells(Cells(taken(evidence.cells.strings, rows)))
-        inferred = infer_column(judged, heading, choice, self._conventions, role)
+        afresh = partial(infer_column, judged, heading, choice, self._conventions, role)
+        is_guessed = role is None and choice is _NO_CHOICE and judged.declared is None and (heading or "").strip()
+        is_unedited = judged.before_edits is judged
+        inferred = (
+            self._alike.infer(judged, heading, afresh) if self._alike and is_guessed and is_unedited else afresh()
+        )
         reading = _with_values_arranged(inferred.column.reading, choice)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))

@@ -6,26 +6,23 @@ in any order. There are several rows to each counter, so the sketch says almost 
 
 import math
 from collections.abc import Sequence
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 from msgspec import field
-from numpy.typing import NDArray
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.hashing import MULTIPLIER, Hashes, sampled_text_hashes
 from nbgui.core.data.table import Column
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.saved import Saved
-
-Hashes: TypeAlias = NDArray[np.uint64]
 
 _MOST_COLUMNS = 6
 _MOST_COUNTERS, _ROWS_PER_COUNTER = 4096, 4
 _MOST_COMPARED_ROWS = 20_000
 _STANDARD_ERRORS, _SMALLEST_SHARE = 5, 0.1
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Fingerprint(Saved, frozen=True, eq=False):
@@ -77,7 +74,7 @@ def _variety(column: Column) -> float:
 def _row_hashes(examples: Examples, columns: Sequence[str]) -> Hashes:
     hashes = _string_hashes(examples.classes)[examples.labels]
     for name in filter(examples.table.columns.__contains__, columns):
-        hashes *= _MULTIPLIER
+        hashes *= MULTIPLIER
         hashes ^= hashes >> np.uint64(29)
         hashes += _cell_hashes(examples.table[name])[examples.rows]
     return _mix(hashes)
@@ -94,22 +91,13 @@ def _cell_hashes(column: Column) -> Hashes:
 
 
 def _string_hashes(strings: pa.StringArray) -> Hashes:
-    """Hash each string by its length and sixteen bytes spread over it, which costs the same however long it is."""
-    offsets = np.frombuffer(strings.buffers()[1], np.int32)[strings.offset : strings.offset + len(strings) + 1]
-    starts, lengths = offsets[:-1], np.diff(offsets).astype(np.int64)
-    hashes = lengths.astype(np.uint64)
-    if lengths.any():
-        data = np.frombuffer(strings.buffers()[2], np.uint8)
-        for sixteenths in range(16):
-            hashes *= _MULTIPLIER
-            hashes += data.take(starts + lengths * sixteenths // 16, mode="clip")
-    return _mix(hashes * (lengths > 0))
+    return _mix(sampled_text_hashes(strings, 16))
 
 
 def _mix(hashes: Hashes) -> Hashes:
     for shift in (32, 29):
         hashes ^= hashes >> np.uint64(shift)
-        hashes *= _MULTIPLIER
+        hashes *= MULTIPLIER
     hashes ^= hashes >> np.uint64(32)
     return hashes
 
