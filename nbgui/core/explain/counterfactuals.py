@@ -28,6 +28,7 @@ from nbgui.core.settings import Tokenizer, TokenizerOptions
 _PLAUSIBLE_DEVIATIONS = 2.5
 _MOST_WORDS_TRIED = 10
 _MOST_CATEGORIES_TRIED = 1000
+_MOST_COLUMNS_TRIED = 300  # the most important ones
 _MOST_COLUMN_READS = 20_000  # a change to one of many counts re-reads them all
 _STEPS = np.geomspace(0.002, 8, 300)  # in deviations
 
@@ -74,7 +75,7 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
     total, veto_count = explanation.start + parts.sum(1), vetoes.sum(1)
     best: Counterfactual | None = None
     least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
-    for column in progress.each([column for column in readers if column not in fixed]):
+    for column in progress.each([column for column in readers if column not in fixed][:_MOST_COLUMNS_TRIED]):
         terms = sorted({table_ref.term for table_ref in readers[column]})
         needed = {name for term in terms for name in classifier.terms[term].columns}
         if (reads := reads + len(needed)) > _MOST_COLUMN_READS:

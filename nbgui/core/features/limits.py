@@ -76,7 +76,8 @@ class Limits(Saved, frozen=True, gc=False):
             return numbers
         read = np.clip(numbers, self.floor, self.ceiling)
         outside = np.flatnonzero((numbers < self.low) | (numbers > self.high))
-        read[outside] = np.where(np.isin(numbers[outside], self.codes), numbers[outside], np.nan)
+        if len(outside):
+            read[outside] = np.where(np.isin(numbers[outside], self.codes), numbers[outside], np.nan)
         return read
 
     @property

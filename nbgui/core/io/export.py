@@ -119,13 +119,25 @@ def _as_csv(batches: Iterable[tuple[pa.Table, Progress]]) -> Iterator[pa.Buffer]
     def encoded(piece: tuple[int, tuple[pa.Table, Progress]]) -> pa.Buffer:
         number, (table, progress) = piece
         headings = escape_formulas(strings_of(table.column_names)).to_pylist()
-        columns = [escape_formulas(column.combine_chunks()) for column in progress.each(table.columns)]
+        columns = _escaped_columns(table, progress)
         sink = pa.BufferOutputStream()
         options = csv.WriteOptions(include_header=number == 0, batch_size=8192)
         csv.write_csv(pa.table(columns, headings), sink, options)
         return sink.getvalue()
 
     return in_parallel(encoded, enumerate(_pieces(batches, _CELLS_AT_A_TIME)))
+
+
+def _escaped_columns(table: pa.Table, progress: Progress) -> list[pa.Array | pa.ChunkedArray]:
+    """Escape every column. The text columns of a wide table are first checked together, as few need it."""
+    columns, is_clean = table.columns, False
+    if len(columns) > _WIDEST_SHARING:
+        texts = [chunk for column in columns if pa.types.is_string(column.type) for chunk in column.chunks]
+        is_clean = bool(texts) and escape_formulas(joined := pa.concat_arrays(texts)).equals(joined)
+    return [
+        column if is_clean and pa.types.is_string(column.type) else escape_formulas(column.combine_chunks())
+        for column in progress.each(columns)
+    ]
 
 
 def escape_formulas(cells: pa.Array) -> pa.Array:

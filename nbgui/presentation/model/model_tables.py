@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import pyarrow as pa
+
 from nbgui.core.explain.scorecard import focus_class, scorecard
-from nbgui.core.io.export import export_workbook
+from nbgui.core.io.export import Sheet, export_workbook
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import AnyModel, classifiers_of
 from nbgui.core.runtime.progress import Progress
@@ -13,6 +15,8 @@ from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import prior_formula, worked_ratio
 from nbgui.presentation.model.score_tables import table_grid
+
+_MOST_WORKSHEETS = 200
 
 
 def model_summary(classifier: Classifier) -> str:
@@ -33,11 +37,27 @@ def all_grids(classifier: Classifier) -> Iterator[Grid]:
 
 
 def export_tables(model: AnyModel, path: Path, progress: Progress) -> None:
-    """Write the priors and every table to a workbook, a worksheet each."""
-    classifiers = classifiers_of(model)
-    grids = (grid for classifier in classifiers for grid in all_grids(classifier))
-    steps = progress.shared(range(sum(1 + len(scorecard(classifier).tables) for classifier in classifiers)))
-    export_workbook(path, (grid.sheet(step[1]) for grid, step in zip(grids, steps, strict=True)))
+    """Write the priors and every table to a workbook, a worksheet each unless they are very many."""
+    steps = progress.shared(classifiers_of(model))
+    export_workbook(path, (sheet for classifier, step in steps for sheet in _sheets(classifier, step)))
+
+
+def _sheets(classifier: Classifier, progress: Progress) -> Iterator[Sheet]:
+    card = scorecard(classifier)
+    yield priors_grid(card.classifier).sheet(progress.quiet())
+    is_wide = len(card.tables) > _MOST_WORKSHEETS
+    stacks: dict[tuple[str, ...], list[pa.Table]] = {}
+    for table, step in progress.part(0, 0.5 if is_wide else 1).shared(card.tables):
+        sheet = table_grid(card, table).sheet(step)
+        if not is_wide or table.is_text:
+            yield sheet
+            continue
+        for rows, _step in sheet.batches:
+            named = rows.add_column(0, _("Column"), pa.repeat(sheet.name, len(rows)))
+            stacks.setdefault(tuple(named.column_names), []).append(named)
+    # Tables with the same headings share a worksheet, one under another.
+    for tables, step in progress.part(0.5, 1).shared(list(stacks.values())):
+        yield Sheet(_("Likelihood tables"), step.shared(tables))
 
 
 def priors_grid(classifier: Classifier) -> Grid:
