@@ -12,7 +12,7 @@ Rows: TypeAlias = Ints | slice
 
 _BLOCK_CELLS = 1 << 17
 _FEWEST_BLOCK_ROWS = 2048
-_MOST_BLOCK_CELLS = 1 << 20
+_MOST_BLOCK_CELLS = 1 << 18
 
 
 def blocks(rows: int, width: int = 1) -> list[slice]:

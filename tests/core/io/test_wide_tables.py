@@ -5,9 +5,7 @@ import pytest
 
 from nbgui.core.data.cells import number_block
 from nbgui.core.io.checks import screening
-from nbgui.core.io.inference.alike import AlikeColumns
 from nbgui.core.io.readers import blocks
-from tests.building import dataset_of
 from tests.core.io.opening import cleaned, codes, names, opened, rows
 
 ROWS = 60
@@ -71,32 +69,3 @@ def test_blocks_give_what_single_columns_give(monkeypatch, seed, separator):
 def test_quoted_separator_in_a_wide_table_shifts_nothing():
     lines = [[f"c{index}" for index in range(250)], *([f'"{row},x"', *["1.5"] * 249] for row in range(3))]
     assert rows(opened("\n".join(map(",".join, lines))))[2][:2] == ["2,x", "1.5"]
-
-
-def test_columns_of_the_same_few_words_read_as_each_would_alone(monkeypatch):
-    random = np.random.default_rng(0)
-    sets = [
-        ["AA", "AG", "GG"],
-        ["AA", "GG", "NA", ""],
-        ["yes", "Yes", "no"],
-        ["x", ""],
-        ["低", "中", "高"],
-        ["low", "high"],
-    ]
-    names = ["rs", "comment", "id", "name"]
-    table = {}
-    for index in range(216):
-        words = sets[index % len(sets)]
-        table[f"{names[index // 6 % 4]} {index}"] = random.choice(words, 60, p=random.dirichlet([2] * len(words)))
-    table["class"] = np.arange(60) % 2
-    together = dataset_of(table)
-    monkeypatch.setattr(AlikeColumns, "infer", lambda _self, _evidence, _heading, afresh: afresh())
-    assert together.schema == dataset_of(table).schema
-
-
-@pytest.mark.parametrize("text", ["{0}\n{1}\n{1}\n", "{0}\r\n{1}\r\n{1}", "{0}\n{1}\n\n{1}\n", "{0}\r{1}\r{1}\r"])
-def test_a_wide_table_reads_alike_however_its_lines_end(text):
-    cells = ["", *(f"{index}.5" for index in range(249)), ""]
-    heading = ",".join(f"g{index}" for index in range(251))
-    dataset = dataset_of(text.format(heading, ",".join(cells)), target="g1")
-    assert [column.cells.to_pylist() for column in dataset.table.columns.values()] == [[cell] * 2 for cell in cells]

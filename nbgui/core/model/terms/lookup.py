@@ -9,7 +9,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BagFeature, DiscreteFeature
-from nbgui.core.features.sparse_counts import MOST_DENSE_CELLS, to_dense
+from nbgui.core.features.sparse_counts import to_dense
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.sparse_logs import Formula, SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
@@ -18,6 +18,8 @@ from nbgui.core.runtime.caching import locked_cached_property
 
 if TYPE_CHECKING:
     from nbgui.core.model.terms.sparse_logs import Amounts
+
+MOST_SHOWN_CELLS = 1_000_000
 
 
 class LookupLikelihood(Likelihood):
@@ -105,10 +107,10 @@ class LookupLikelihood(Likelihood):
         return csr_array(cells, shape=(len(starts) - 1, len(self.labels)))
 
     def table(self, table_ref: int) -> FrequencyTable:
-        """Of sparse counts, only as many of the commonest labels as a dense table may have."""
+        """Of sparse counts, only the commonest labels."""
         if not self.is_sparse:
             return FrequencyTable((self.labels,), self.counts, self.ratio.value, self.log_factors, self.ratio)
-        shown = np.sort(np.argsort(-self._cells.sum(0), kind="stable")[: MOST_DENSE_CELLS // len(self.totals)])
+        shown = np.sort(np.argsort(-self._cells.sum(0), kind="stable")[: MOST_SHOWN_CELLS // len(self.totals)])
         counts = to_dense(self._cells[:, shown])
         ratio, left_out = self._ratio_of(counts), len(self.labels) - len(shown)
         labels = (self.labels.take(shown),)

@@ -92,7 +92,7 @@ def test_sparse_counts_validate_as_dense_ones_do(both_ways):
 
 def test_a_huge_table_shows_its_commonest_labels_and_counts_the_rest(both_ways, monkeypatch):
     dense, sparse = both_ways(lambda: model_of(shops(0), variant=Variant.STANDARD))
-    monkeypatch.setattr(lookup, "MOST_DENSE_CELLS", 12 * 5)
+    monkeypatch.setattr(lookup, "MOST_SHOWN_CELLS", 12 * 5)
     whole, shown = dense.likelihood(0).table(0), sparse.likelihood(0).table(0)
     commonest = np.sort(np.argsort(-whole.counts.sum(0), kind="stable")[:5])
     assert shown.labels[0].equals(whole.labels[0].take(commonest))
@@ -103,7 +103,7 @@ def test_a_huge_table_shows_its_commonest_labels_and_counts_the_rest(both_ways, 
 @pytest.mark.parametrize("variant", [Variant.AUTO, Variant.STANDARD, Variant.BERNOULLI])
 def test_reasons_name_words_that_the_shown_table_leaves_out(both_ways, monkeypatch, variant):
     dense, sparse = both_ways(lambda: model_of(shops(0), variant=variant))
-    monkeypatch.setattr(lookup, "MOST_DENSE_CELLS", 12 * 2)
+    monkeypatch.setattr(lookup, "MOST_SHOWN_CELLS", 12 * 2)
     cases, classes = Cases(shops(0).table)[:60], np.arange(60) % 12
     expected, found = (main_reasons(model, cases, classes, 1, Progress()) for model in (dense, sparse))
     named = [
