@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -36,7 +36,9 @@ class SparseLogs:
             self._sources = np.where(totals > 0, self._sources, len(totals))
             counts = vstack([counts, csc_array(label_totals[None])], format="csc")
             totals = np.append(totals, totals.sum())
-        at_cells = formula(counts.data, totals[counts.indices], label_totals.repeat(np.diff(counts.indptr)))
+        at_cells = label_totals.repeat(np.diff(counts.indptr))
+        for cells in blocks(counts.nnz):  # in place, and in runs, as the formula makes several copies
+            at_cells[cells] = formula(counts.data[cells], totals[counts.indices[cells]], at_cells[cells])
         zero, one_class, one_label = np.zeros(1), totals.max(keepdims=True), label_totals.max(keepdims=True, initial=0)
         by_class = formula(np.zeros(len(totals)), totals, one_label)
         by_label = formula(np.zeros(len(label_totals)), one_class, label_totals)
@@ -90,7 +92,9 @@ class _Table:
         from scipy.sparse import csr_array
 
         self.by_class, self.by_label = by_class, by_label - at_both
-        remainder = at_cells - by_class[counts.indices] - self.by_label.repeat(np.diff(counts.indptr))
+        remainder = at_cells  # taken over, as it is large
+        remainder -= by_class[counts.indices]
+        remainder -= self.by_label.repeat(np.diff(counts.indptr))
         self._remainder = csr_array((remainder, counts.indices, counts.indptr), shape=counts.shape[::-1])
 
     def times(self, amounts: "Amounts") -> Floats:
