@@ -14,7 +14,15 @@ from msgspec import field
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag, Categories, positions_in, unite_labels
-from nbgui.core.features.sparse_counts import Cells, move_labels, suits_sparse, sum_cells, take_classes, to_dense
+from nbgui.core.features.sparse_counts import (
+    Cells,
+    keep_labels,
+    move_labels,
+    suits_sparse,
+    sum_cells,
+    take_classes,
+    to_dense,
+)
 from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
 from nbgui.core.saved import Saved
 
@@ -95,7 +103,7 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
             kept = positions_in(labels, self.axes[axis]) >= 0
             if not kept.all():
                 kept_axes[axis] = self.axes[axis].filter(kept)
-                cells = cells.compress(kept, axis + 1) if isinstance(cells, np.ndarray) else cells[:, kept]
+                cells = keep_labels(cells, kept, axis + 1)
         return type(self)(tuple(kept_axes), cells)
 
     def is_sound(self, class_count: int) -> bool:

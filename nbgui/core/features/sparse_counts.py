@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array
@@ -30,6 +30,11 @@ def suits_sparse(shape: tuple[int, ...]) -> bool:
 
 def to_dense(cells: Cells) -> Floats:
     return cells if isinstance(cells, np.ndarray) else cells.toarray(order="C")
+
+
+def keep_labels(cells: Cells, kept: Flags, axis: int = 1) -> Cells:
+    """Keep the marked labels. A dense result stays class by class in memory, which indexing would not leave it."""
+    return cells.compress(kept, axis) if isinstance(cells, np.ndarray) else cells[:, kept]
 
 
 def sum_cells(amounts: Floats, classes: Ints, labels: Ints, shape: tuple[int, ...]) -> "SparseCells":

@@ -9,7 +9,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BagFeature, DiscreteFeature
-from nbgui.core.features.sparse_counts import to_dense
+from nbgui.core.features.sparse_counts import keep_labels, to_dense
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.sparse_logs import Formula, SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
@@ -35,7 +35,7 @@ class LookupLikelihood(Likelihood):
         self._source = feature
         counted, is_whole = crosstab.axes[0], known.all()
         self.labels = counted if is_whole else counted.filter(known)
-        self._cells = crosstab.cells if is_whole else crosstab.cells[:, known]
+        self._cells = crosstab.cells if is_whole else keep_labels(crosstab.cells, known)
         self.is_sparse = not isinstance(self._cells, np.ndarray)
         self.totals: Floats = np.asarray(self._cells.sum(1))
         """(classes,) what each class's counts are shares of."""
