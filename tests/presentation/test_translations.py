@@ -20,10 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nbgui.cli.arguments import COMMANDS
 from nbgui.core.choices import ENCODINGS
 from nbgui.core.settings import Variant
 from nbgui.launch import main
 from nbgui.presentation.figures import Labels
+from nbgui.presentation.formats import display_width
 from nbgui.presentation.language import use_language
 from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.widgets.grid_view import GridView
@@ -31,7 +33,9 @@ from tests.views.test_manner import shown, sights
 from tools import translations
 
 # What a Chinese textbook also writes in Latin letters: abbreviations in capitals, keys, functions and names.
-KEPT = re.compile(r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|exp|ln|log|Kappa|Excel|jieba|the|csv|html|nbmodel")
+KEPT = re.compile(
+    r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|Enter|Space|Backspace|Delete|exp|ln|log|Kappa|Excel|jieba|the|csv|html|nbmodel"
+)
 REVIEWS = ["味道很好，送得也快", "分量足，还会再来", "太慢了，饭都凉了", "又咸又贵，很失望"]
 ORDERS = "评论,城市,金额,距离,日期,评价 / " + " / ".join(
     f"{REVIEWS[row % 4]}。第{row}次点这家店,{['北京', '上海', '广州'][row % 3]},{20 + row * 7 % 31 + row % 4 * 5.5},"
@@ -174,6 +178,21 @@ def test_the_buttons_of_qts_own_dialogs_are_chinese(chinese):
     box = QDialogButtonBox(kinds.Ok | kinds.Cancel | kinds.Save | kinds.Discard)
     assert box.button(kinds.Cancel).text().startswith("取消")
     assert english_in(button.text() for button in box.buttons()) == set()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_command_lines_help_is_chinese_and_fits_a_terminal(command, monkeypatch, capsys):
+    monkeypatch.setenv("LANGUAGE", "zh_CN")
+    monkeypatch.setenv("COLUMNS", "110")
+    try:
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    finally:
+        use_language("en")
+    usage, described = capsys.readouterr().out.split("\n\n", 1)
+    assert usage.startswith("用法") and "显示此帮助并退出" in described
+    assert not re.search(r"\b(the|of|for|arguments|options|repeatable)\b", described)
+    assert max(map(display_width, described.splitlines())) <= 110
 
 
 def test_the_command_line_speaks_chinese_but_its_json_and_column_names_stay(write, tmp_path, monkeypatch, capsys):
