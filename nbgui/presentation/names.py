@@ -74,5 +74,11 @@ KINDS = {
 }
 
 
+def phrases_name(longest: int) -> str:
+    """Name the setting of the most words in a phrase."""
+    named = {1: _("Single words"), 2: _("Word pairs too")}
+    return named.get(longest) or _("Up to {count} words").format(count=longest)
+
+
 def source_name(source: Source) -> str:
     return _("Pasted cells") if source.path is None else Path(source.path).name

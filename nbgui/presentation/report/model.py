@@ -7,11 +7,11 @@ import numpy as np
 
 from nbgui.core.explain.scorecard import Part, Scorecard, ScoreTable, scorecard
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
-from nbgui.presentation.evaluate.run_tables import settings_in_words
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _
 from nbgui.presentation.model import model_tables
@@ -23,6 +23,7 @@ from nbgui.presentation.model.score_tables import importance_grid, table_grid, t
 from nbgui.presentation.model.search_tables import leaderboard_grid
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, Box, Charts, Paragraph, notice_blocks, table_blocks
+from nbgui.presentation.settings_in_words import settings_in_words, without_idle
 from nbgui.presentation.wording import listed
 
 _FEW_CLASSES, _MOST_IN_A_MATRIX = 8, 30
@@ -90,10 +91,9 @@ def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[Part]) -> Iter
 
 def settings_blocks(findings: Findings) -> Iterator[Block]:
     classifier, decision = findings.classifier, findings.classifier.settings.decision
-    has_text = any(feature.is_text for term in classifier.terms for feature in term.features)
-    words = settings_in_words(classifier.settings, has_text=has_text)
-    if decision.unsure_below:
-        words[_("Unsure below")] = formats.percent(decision.unsure_below, 0)
+    idle = [notice.code for notice in idle_settings(classifier)]
+    [words] = settings_in_words(without_idle(classifier.settings, idle))
+    words.pop(_("Costs of mistakes"), None)  # they have a table of their own
     if decision.cut_off is not None:
         words[_("Cut-off")] = cut_off_sentence(decision.cut_off.name, decision.cut_off.probability)
     fields = [texts(_("Setting"), list(words)), texts(_("Value"), list(words.values()))]

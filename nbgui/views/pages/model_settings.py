@@ -131,10 +131,10 @@ class SettingsPanel(QWidget):
         self.tokenizer, self.words = Choice(_("Splitting"), names.TOKENIZERS), Choice(_("Counting"), names.WORDS)
         self.ngrams, self.min_count = (
             Choice(_("Phrases")),
-            NumberField(_("Minimum count"), 1, 10**9, whole=True, width=60),
+            NumberField(_("Minimum word count"), 1, 10**9, whole=True, width=60),
         )
-        longer = ((count, _("Up to {count} words").format(count=count)) for count in range(3, MAX_NGRAMS + 1))
-        self.ngrams.offer([(0, _("Automatic")), (1, _("Single words")), (2, _("Word pairs too")), *longer])
+        lengths = [(longest, names.phrases_name(longest)) for longest in range(1, MAX_NGRAMS + 1)]
+        self.ngrams.offer([(0, _("Automatic")), *lengths])
         self.punctuation = check_box(_("Count punctuation"), _("Signs and emoji become words too."))
         self.clean_text = check_box(
             _("Clean the texts"),
