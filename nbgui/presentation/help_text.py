@@ -4,15 +4,17 @@ from html import escape
 
 from nbgui.core.settings import Variant
 from nbgui.presentation import names
-from nbgui.presentation.language import _
+from nbgui.presentation.language import N_, _
 
 
 def help_html() -> str:
     sections = [
         (_("The whole job"), _steps()),
         (_("How an answer is worked out"), _example()),
-        (_("The variants"), [(_(names.VARIANTS[variant]), _(names.VARIANT_USES[variant])) for variant in Variant]),
+        (_("The variants"), _variants()),
+        (_("Reading a model"), _model_terms()),
         (_("The figures"), _figures()),
+        (_("Keeping and sharing your work"), _files()),
         (_("The keyboard"), _keys()),
     ]
     return "".join(
@@ -26,13 +28,46 @@ def help_html() -> str:
 def _steps() -> list[tuple[str, str]]:
     return [
         (_("Data"), _("Open a table with one row for each case, and check the column to predict.")),
-        (_("Explore"), _("See which columns and words say most about the class.")),
+        (_("Label"), _("Only if the rows have no class yet: make up classes, label some rows, and fill in the rest.")),
+        (_("Explore"), _("Needs no model. Read the findings, and click a bar, cell or segment to see its rows.")),
         (
             _("Model"),
             _("Press Train, then read the priors and likelihoods. Find best model tries the options for you."),
         ),
         (_("Evaluate"), _("See how often the model is right on rows that it has not seen, and where it goes wrong.")),
         (_("Classify"), _("Type a case or open a file, and get each answer with its reasons.")),
+    ]
+
+
+def _variants() -> list[tuple[str, str]]:
+    uses = names.VARIANT_USES | {
+        Variant.AUTO: N_(
+            "Chooses what suits each column, and learns weights so that related columns do not count twice. "
+            "Under 100 rows it is the same as Standard."
+        ),
+        Variant.STANDARD: N_("The textbook model, with nothing tuned. Choose it to check a calculation by hand."),
+    }
+    return [(_(names.VARIANTS[variant]), _(uses[variant])) for variant in Variant if variant is not Variant.BEST]
+
+
+def _model_terms() -> list[tuple[str, str]]:
+    return [
+        (_("Points"), _("What a value adds to the log odds of a class. 0 is no effect, and +0.7 doubles the odds.")),
+        (_("Importance"), _("A column's share of all the points that the model gives. Related columns divide it.")),
+        (_("Tells alone"), _("On the Explore page: how much a column says about the class without any other.")),
+        (
+            _("Nomogram"),
+            _("The model as rulers: each value is worth some points, and their sum gives the probability."),
+        ),
+    ]
+
+
+def _files() -> list[tuple[str, str]]:
+    return [
+        (_("As you go"), _("Your work is stored on this computer. Open the same data again to carry on.")),
+        (_("Save project"), _("One file with the data, your edits, the models and the history.")),
+        (_("Save model"), _("The model without the rows. It can classify on another computer.")),
+        (_("Report"), _("The findings as a web page or PDF, for people without this program.")),
     ]
 
 
@@ -66,7 +101,7 @@ def _figures() -> list[tuple[str, str]]:
         (_("Accuracy"), _("The share of rows answered rightly: (15 + 70) / 100 = 85%.")),
         (_("Answers right (precision)"), _("How often a “spam” answer is right: 15 / 25 = 60%.")),
         (_("Rows found (recall)"), _("How much of the spam is found: 15 / 20 = 75%.")),
-        (_("Both (F1)"), _("A mean of those two that is high only if both are: 67%.")),
+        (_("F1 score"), _("A mean of those two that is high only if both are: 67%.")),
         (_("Balanced accuracy"), _("The mean of each class's recall: (75% + 87.5%) / 2 = 81%.")),
         (
             _("Kappa"),
@@ -85,16 +120,18 @@ def _figures() -> list[tuple[str, str]]:
             _("Cross-validation"),
             _("The rows are dealt into ten parts, and each is tested by a model trained on the other nine."),
         ),
-        (
-            _("Nomogram"),
-            _("The model as rulers: each value is worth some points, and their sum gives the probability."),
-        ),
+        (_("Cut-off"), _("The probability above which a class is the answer. A lower one finds more, less precisely.")),
     ]
 
 
 def _keys() -> list[tuple[str, str]]:
     return [
-        ("Ctrl+0 … Ctrl+5", _("Go to a page.")),
+        ("Ctrl+0 … Ctrl+6", _("Go to a page.")),
         ("Ctrl+T, Ctrl+B, Esc", _("Train, find the best model, cancel.")),
-        ("Ctrl+F, S, Ctrl+C", _("In a table: search, sort by the current column, copy.")),
+        ("Ctrl+O, Ctrl+R, F5", _("Open a file, save a report, refresh the data.")),
+        ("Ctrl+S, Ctrl+Alt+S", _("Save the model, save the project.")),
+        ("Ctrl+F, Alt+S, Ctrl+C", _("In a table: search, sort by the current column, copy.")),
+        ("F2, Delete, Ctrl+Z", _("On the Data page: edit a cell, exclude rows, undo.")),
+        ("1 … 9, Enter", _("On the Label page: give a class, accept the suggestion.")),
+        ("Space, Backspace", _("On the Label page: skip the row, undo.")),
     ]

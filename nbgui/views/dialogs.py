@@ -27,7 +27,7 @@ _DATA_ENDINGS = (
 )
 ANY_INPUT = (N_("Tables, projects and models"), f"{_DATA_ENDINGS} nbproject nbmodel")
 PROJECT = (N_("Projects"), "nbproject")
-TABLES = (N_("Tables"), _DATA_ENDINGS)
+TABLES = (N_("Data files"), _DATA_ENDINGS)
 MODEL = (N_("Models"), "nbmodel")
 CSV = (N_("CSV table"), "csv")
 EXCEL = (N_("Excel workbook"), "xlsx")
@@ -46,20 +46,21 @@ class Dialogs:
         self.parent, self.folder = parent, folder
 
     def file_to_open(self, title: str, kind: FileType) -> Path | None:
-        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog = self._file_dialog(title)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)  # two dozen endings would hide the name
         dialog.setNameFilters([_filter(kind), _("All files") + " (*)"])
         return self._chosen_path(dialog)
 
     def folder_to_open(self, title: str) -> Path | None:
-        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog = self._file_dialog(title)
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         return self._chosen_path(dialog)
 
     def file_to_save(self, title: str, stem: str, kinds: Sequence[FileType]) -> Path | None:
         """Ask where to save. A name without one of the endings gets the chosen type's."""
         endings = {_filter(kind): f".{kind[1]}" for kind in kinds}
-        dialog = QFileDialog(self.parent, title, str(self.folder))
+        dialog = self._file_dialog(title)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilters(list(endings))
         dialog.selectFile(re.sub(r'[\\/:*?"<>|\s]+', " ", stem)[:80].strip() + f".{kinds[0][1]}")
@@ -81,6 +82,7 @@ class Dialogs:
     def _ask_to_save(self, question: str, consequence: str) -> bool | None:
         box = self._message(question, consequence)
         box.setStandardButtons(_Choice.Save | _Choice.Discard | _Choice.Cancel)
+        box.button(_Choice.Discard).setText(_("&Don't save"))
         box.setDefaultButton(_Choice.Save)
         return {_Choice.Save: True, _Choice.Discard: False}.get(_Choice(_run(box)))
 
@@ -151,6 +153,13 @@ class Dialogs:
 
     def about(self, text: str) -> None:
         _run(self._message(_(names.APPLICATION), text))
+
+    def _file_dialog(self, title: str) -> QFileDialog:
+        dialog = QFileDialog(self.parent, title, str(self.folder))
+        # Qt's own Chinese lacks these two.
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+        return dialog
 
     def _chosen_path(self, dialog: QFileDialog) -> Path | None:
         if not _run(dialog):

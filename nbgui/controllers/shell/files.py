@@ -31,7 +31,6 @@ class FilesController(QObject):
         commands, dialogs = window.commands, services.dialogs
         commands.open.triggered.connect(lambda: self.open(dialogs.file_to_open(_("Open"), ANY_INPUT)))
         commands.open_folder.triggered.connect(lambda: self.open(dialogs.folder_to_open(_("Open a folder of texts"))))
-        commands.open_model.triggered.connect(lambda: self._open_model(dialogs.file_to_open(_("Open model"), MODEL)))
         commands.paste.triggered.connect(self._paste)
         commands.save.triggered.connect(lambda: services.model.save())
         commands.save_as.triggered.connect(lambda: services.model.save(ask_name=True))
@@ -65,10 +64,6 @@ class FilesController(QObject):
 
     def _open_data(self, source: Source) -> None:
         self._services.opening.before_closing(partial(self._services.opening.open_data, source))
-
-    def _open_model(self, path: Path | None) -> None:
-        if path is not None:
-            self._services.opening.before_closing(partial(self._services.opening.open_model, path.absolute()))
 
     def _open_sample(self, sample: Sample) -> None:
         opening = self._services.opening

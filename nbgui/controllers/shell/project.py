@@ -38,6 +38,7 @@ class ProjectController(QObject):
         commands.refresh.triggered.connect(lambda: services.opening.refresh())
         commands.replace_data.triggered.connect(self._replace_data)
         commands.forget.triggered.connect(self._forget)
+        commands.train.triggered.connect(self._carry_on)
         welcome.work_chosen.connect(self._resume)
         self._source_watcher.fileChanged.connect(self._check_source)
         self._source_watcher.directoryChanged.connect(self._check_source)
@@ -106,6 +107,12 @@ class ProjectController(QObject):
             case _:
                 return [(_("Dismiss"), dismiss)]
         return [answer, (_("Dismiss"), dismiss)]
+
+    def _carry_on(self) -> None:
+        """Training on resumed work answers the offer to start afresh."""
+        offer = self._services.workspace.state.offer
+        if offer is not None and offer.code in ("work_resumed", "work_refreshed", "project_resumed"):
+            self._services.workspace.make_offer(None)
 
     def _show_store_failure(self, state: State) -> None:
         storing = self._services.storing

@@ -15,7 +15,7 @@ from nbgui.views import theme
 from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Icon, OneLine, Text, clear, column, panel, row, scrolled
 
-_TILES_ACROSS = 4
+_TILES_ACROSS = 3
 _MOST_RECENT_SHOWN = 6
 _MOST_UNFILED_SHOWN = 2
 
@@ -76,7 +76,7 @@ class WelcomePage(QWidget):
 
     def _drop_zone(self) -> QFrame:
         title = Text(_("Drop a file here"), "title")
-        kinds = Text(_("A CSV, Excel or text file, a project or a saved model"), "muted", wrap=True)
+        kinds = Text(_("CSV, Excel, SPSS and other tables, texts, a project or a saved model"), "muted", wrap=True)
         for text in (title, kinds):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         zone = QFrame()
@@ -102,7 +102,7 @@ class _Tile(Button):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 3 * self.fontMetrics().height() + 2 * WIDE_GAP + GAP)
+        return QSize(200, 3 * self.fontMetrics().height() + 2 * WIDE_GAP)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
