@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from html import escape
 
 from nbgui.presentation.language import _
@@ -67,12 +68,20 @@ def sparse_count(value: float) -> str:
     return count(value) if value else "·"
 
 
-def shortened(text: str, length: int = 40) -> str:
+def shortened(text: str, length: int = 60) -> str:
     """Elide the middle of a text, since long names such as survey questions often differ only at their end."""
     reach = 4 * length
     line = " ".join((text if len(text) <= 2 * reach else f"{text[:reach]}…{text[-reach:]}").split())
     tail = (length - 1) * 2 // 5
     return line if len(line) <= length else f"{line[: length - 1 - tail]}…{line[len(line) - tail :]}"
+
+
+def numbered_if_long(names: Sequence[str], room: int) -> tuple[list[str], list[str]]:
+    """Label the rows and columns of a square table. Names wider than `room` letters head their columns by number."""
+    if max(map(display_width, names), default=0) <= room:
+        return list(names), list(names)
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    return [f"{number}. {name}" for number, name in zip(numbers, names, strict=True)], numbers
 
 
 def display_width(text: str) -> int:

@@ -57,13 +57,12 @@ class CostsController(QObject):
         tab.cost_effect.setText(
             cost.format(cost=formats.number(metrics.mean_cost, 3), accuracy=formats.percent(metrics.accuracy))
         )
-        tab.unsure_effect.setText(
-            _("{unsure} of the rows ({rows}) are unsure. Of the rest, {accuracy} are right.").format(
-                unsure=formats.percent(max(1 - metrics.sure_share, 0)),
-                rows=formats.count(round((1 - metrics.sure_share) * evaluation.results.record.rows)),
-                accuracy=formats.percent(metrics.sure_accuracy),
-            )
+        effect = _("{unsure} of the rows ({rows}) are unsure. Of the rest, {accuracy} are right.").format(
+            unsure=formats.percent(max(1 - metrics.sure_share, 0)),
+            rows=formats.count(round((1 - metrics.sure_share) * evaluation.results.record.rows)),
+            accuracy=formats.percent(metrics.sure_accuracy),
         )
+        tab.unsure_effect.setText(effect if state.settings.decision.unsure_below else "")
 
     def _set_costs(self, costs: Floats) -> None:
         if (classifier := self._workspace.state.classifier) is not None:

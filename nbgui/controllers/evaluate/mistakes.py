@@ -74,15 +74,15 @@ class MistakesController(QObject):
             return
         answer = field - 1 if field else truth
         title = _("“{truth}” rows answered “{answer}”").format(
-            truth=shortened(evaluation.results.classes[truth], 20),
-            answer=shortened(matrix.grid.fields[answer + 1].full_heading, 20),
+            truth=shortened(evaluation.results.classes[truth]),
+            answer=shortened(matrix.grid.fields[answer + 1].full_heading),
         )
         self._list(self._page.mistakes.rows, evaluation, partial(evaluation.results.in_cell, truth, answer), title)
 
     def _list_suspects(self) -> None:
         page, evaluation = self._page, self._services.workspace.state.evaluation
         if evaluation and page.tabs.currentWidget() is page.suspects and page.suspects.rows not in self._listings:
-            title = _("The rows that the model most confidently gets wrong")
+            title = _("Mistakes, starting with the rows whose given class is least probable")
             self._list(page.suspects.rows, evaluation, evaluation.results.likely_mislabelled, title)
 
     def _list(self, view: TestedRows, evaluation: Evaluation, find: Callable[[], Ints], title: str) -> None:

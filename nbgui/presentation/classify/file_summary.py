@@ -32,7 +32,7 @@ def counts_line(summary: FileSummary) -> str:
     """Such as: No: 1,620 · Yes: 423."""
     classes, answered = summary.classifier.classes, summary.whole.answered
     commonest = np.argsort(-answered[:-1], kind="stable")[:_MOST_CLASSES_NAMED].tolist()
-    entries = [(formats.shortened(classes[index], 20), answered[index]) for index in commonest]
+    entries = [(formats.shortened(classes[index]), answered[index]) for index in commonest]
     entries += [(_("no answer"), answered[-1]), (_("unsure"), summary.counts.unsure)]
     entries += [
         (_("with values never seen"), summary.counts.unseen_values),

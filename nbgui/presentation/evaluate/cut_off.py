@@ -52,7 +52,7 @@ def cut_off_tiles(results: Results, metrics: Metrics, index: int) -> list[Tile]:
     return [
         Tile(_("Flagged"), formats.percent(flagged_share(results, index)), flagged),
         Tile(_("Answers right (precision)"), formats.percent(one.precision), ""),
-        Tile(_("Found (recall, sensitivity)"), formats.percent(one.recall), likely(one.sensitivity_interval)),
+        Tile(_("Rows found (recall)"), formats.percent(one.recall), likely(one.sensitivity_interval)),
         Tile(_("Others cleared (specificity)"), formats.percent(one.specificity), likely(one.specificity_interval)),
         Tile(_("Cost a row"), formats.number(metrics.mean_cost, 3), costs),
         Tile(_("AUC"), formats.fixed(one.auc), likely(one.auc_interval, is_share=False)),
@@ -77,7 +77,7 @@ def gains_figures(gains: Curve, results: Results, index: int) -> tuple[Figure, F
     found = float(confusion[index, index] / confusion[index].sum())
     lift = gains.y / gains.x
     x_axis = Axis(_("Rows flagged, most probable first"), _TOP_TICKS, (-0.02, 1.02))
-    name = formats.shortened(results.classes[index], 20)
+    name = formats.shortened(results.classes[index])
 
     def marks(curve: Curve, chance: Curve, now: float | None) -> list[Mark]:
         dots = slice(len(curve.x) - 100, None)

@@ -101,14 +101,15 @@ def confusion_grid(results: Results) -> Grid:
     """The confusion matrix. Field 0 names the true class, and field 1 + j is answer j."""
     confusion = results.confusion
     shares = share(confusion, confusion.sum(1, keepdims=True))
-    answers = [*results.classes, _("no answer")][: len(results.classes) + bool(confusion[:, -1].any())]
-    fields = [class_names(_("True"), results.classes)]
+    names, headings = formats.numbered_if_long(results.classes, max(_MATRIX_CHARACTERS // len(results.classes), 3))
+    unanswered = [_("no answer")] * bool(confusion[:, -1].any())
+    answers, headings = [*results.classes, *unanswered], [*headings, *unanswered]
+    fields = [class_names(_("True"), names)]
     for index, answer in enumerate(answers):
         tip = partial(_confusion_tip, results, shares, answer, index)
-        heading = formats.shortened(answer, max(_MATRIX_CHARACTERS // len(answers), 5))
         fields.append(
             Field(
-                heading,
+                headings[index],
                 confusion[:, index],
                 formats.sparse_count,
                 tint=partial(_cell_tint, shares, index),

@@ -67,7 +67,7 @@ def blanks_exhibit(scope: Scope, progress: Progress) -> Exhibit:
     labels = [column_list(pattern) if pattern else _("(none: the row is complete)") for pattern in found.patterns]
     shares = share(found.rows, total)
     fields = [
-        replace(texts(_("Blank columns"), labels), is_prose=True),
+        texts(_("Blank columns"), labels),
         Field(_("Rows"), found.rows, formats.count),
         Field(_("Share"), shares, formats.percent, tint=lambda row: (None, shares[row]), bar=True),
     ]
@@ -94,8 +94,10 @@ def _is_quantity(summary: ColumnSummary) -> bool:
 def _typical(summary: ColumnSummary) -> str:
     if summary.commonest is not None:
         return f"{formats.shortened(summary.commonest[0])} ({whole_percent(summary.commonest[1])})"
-    if (numbers := summary.numbers) is None or summary.kind is Kind.NUMBER:
+    if (numbers := summary.numbers) is None:
         return ""
+    if summary.kind is Kind.NUMBER:
+        return _("{low} to {high}").format(low=amount(numbers.min), high=amount(numbers.max))
     if summary.kind is Kind.DATE:
         return _("{low} to {high}").format(low=day_name(numbers.min), high=day_name(numbers.max))
     text = _("{low:,.0f} to {high:,.0f} words, median {median:,.0f}")

@@ -43,7 +43,6 @@ def segments_exhibit(scope: Scope, progress: Progress) -> Exhibit:
         replace(
             texts(_("Rows where"), [conditions_text(scope, segment.conditions) for segment in segments]),
             tip=lambda row: segment_sentence(scope, segments[row]),
-            is_prose=True,
         ),
         figures(_("Rows"), [segment.rows for segment in segments], formats.count),
         Field(_("Share"), shares, formats.percent, tint=lambda row: (segments[row].class_index, shares[row]), bar=True),

@@ -68,7 +68,7 @@ def word_table(scope: Scope, name: str, search: str, page: int, progress: Progre
         classes = table[target].categories
         labels = pa.DictionaryArray.from_arrays(pa.array(classes.codes, mask=classes.codes < 0), classes.labels)
         fields.append(Field(target, labels, swatch=class_swatch(dataset, table)))
-    fields.append(Field(name, table[name].cells))
+    fields.append(Field(name, table[name].cells, is_prose=True))
     for word, counts in zip(shown.words, shown.counts, strict=True):
         fields.append(Field(word, counts, formats.sparse_count, tint=partial(_count_tint, counts)))
     end = shown.start + len(shown.words)

@@ -1,7 +1,6 @@
 """The report's sections on how the model did in its test."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,7 +28,6 @@ from nbgui.presentation.report.layout import (
 _FEW_CLASSES = 8
 _MOST_IN_A_MATRIX = 30
 _MOST_MISTAKES = 8
-_MATRIX_CHARACTERS = 110
 
 
 def accuracy_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
@@ -53,19 +51,9 @@ def accuracy_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
 def _confusion(results: Results) -> Iterator[Block]:
     grid, classes = evaluation_tables.confusion_grid(results), results.classes
     if len(classes) <= _MOST_IN_A_MATRIX:
-        yield from table_blocks(_matrix(grid, classes), compact=len(classes) > _FEW_CLASSES)
+        yield from table_blocks(grid, compact=len(classes) > _FEW_CLASSES)
     if len(classes) > _FEW_CLASSES:
         yield from table_blocks(_commonest_mistakes(results))
-
-
-def _matrix(grid: Grid, classes: Sequence[str]) -> Grid:
-    """Number the classes of a confusion matrix if their names would not fit across the page."""
-    if len(classes) * (max(map(formats.display_width, classes)) + 1) <= _MATRIX_CHARACTERS:
-        return grid
-    first, *answers = grid.fields
-    numbered = texts("", [f"{index + 1} {name}" for index, name in enumerate(classes)])
-    answers[: len(classes)] = [replace(answers[index], heading=str(index + 1)) for index in range(len(classes))]
-    return Grid(grid.title, [replace(first, values=numbered.values), *answers])
 
 
 def _commonest_mistakes(results: Results) -> Grid:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QPainter
 
 from nbgui.presentation.figures import Axis
 from nbgui.presentation.palette import Theme
+from nbgui.views.wrapping import Wrapper
 
 _GAP = 5  # pixels
 _MOST_LINES, _MOST_TITLE_LINES = 3, 2
-_LONGEST_TEXT = 300  # characters
 _LEFT_SHARE = 0.36  # of the chart's width, for the names of rows
 _SLANT = 55  # degrees
 _LONGEST_SLANTED = 130  # pixels
@@ -23,7 +23,8 @@ _LONGEST_SLANTED = 130  # pixels
 class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str, font: QFont, colours: Theme) -> None:
         self._axis, self._span = Axis(""), (0.0, 1.0)
-        self._font, self._metrics, self._colour = font, QFontMetricsF(font), colours.muted
+        self._wrapper, self._colour = Wrapper(font), colours.muted
+        self._metrics = self._wrapper.metrics
         self._title: list[str] = []
         self._names: list[tuple[float, list[str]]] = []
         self._is_slanted = False
@@ -41,7 +42,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
 
     def fit(self, length: float, chart_width: float) -> int:
         """Wrap the texts for an axis `length` pixels long, and return the thickness that it then has."""
-        self._title = self._wrapped(self._axis.title, length, _MOST_TITLE_LINES)
+        self._title = self._wrapper.wrapped(self._axis.title, length, _MOST_TITLE_LINES)
         is_left = self.orientation == "left"
         labels = self._fit_left(length, chart_width) if is_left else self._fit_bottom(length)
         thickness = math.ceil(labels + len(self._title) * self._metrics.height() + (3 if is_left else 2) * _GAP)
@@ -60,7 +61,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         super().paint(painter, *options)
-        painter.setFont(self._font)
+        painter.setFont(self._wrapper.font)
         painter.setPen(self._colour)
         width, height = self.size().width(), self.size().height()
         half_title, align = len(self._title) * self._metrics.height() / 2, Qt.AlignmentFlag
@@ -98,7 +99,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         """Lay out the labels beside a vertical axis, and return their width."""
         most_lines = int(np.clip(self._pitch(length) // self._metrics.height(), 1, _MOST_LINES))
         room = chart_width * _LEFT_SHARE
-        self._names = [(at, self._wrapped(name, room, most_lines)) for at, name in self._ticks()]
+        self._names = [(at, self._wrapper.wrapped(name, room, most_lines)) for at, name in self._ticks()]
         if self._axis.ticks is not None:
             return self._widest([line for _at, lines in self._names for line in lines])
         step = 10 ** np.floor(np.log10(abs(self._span[1] - self._span[0]) / 5))
@@ -107,14 +108,14 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     def _fit_bottom(self, length: float) -> float:
         """Lay out the labels under a horizontal axis, slanted if they do not fit wrapped, and return their height."""
         room, line_height = self._pitch(length) - _GAP, self._metrics.height()
-        wrapped = [(at, self._lines(name, room, QTextOption.WrapMode.WordWrap)) for at, name in self._ticks()]
+        wrapped = [(at, self._wrapper.lines(name, room, whole_words=True)) for at, name in self._ticks()]
         self._is_slanted = any(len(lines) > _MOST_LINES or self._widest(lines) > room for _at, lines in wrapped)
         if not self._is_slanted:
             self._names = wrapped
             return line_height * max((len(lines) for _at, lines in wrapped), default=1)
         sine = math.sin(math.radians(_SLANT))
         most_lines = int(np.clip(room * sine // line_height, 1, 2))
-        self._names = [(at, self._wrapped(name, _LONGEST_SLANTED, most_lines)) for at, name in self._ticks()]
+        self._names = [(at, self._wrapper.wrapped(name, _LONGEST_SLANTED, most_lines)) for at, name in self._ticks()]
         return self._widest([line for _at, lines in self._names for line in lines]) * sine + line_height
 
     def _ticks(self) -> list[tuple[float, str]]:
@@ -128,28 +129,3 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
 
     def _widest(self, lines: Sequence[str]) -> float:
         return max(map(self._metrics.horizontalAdvance, lines), default=0)
-
-    def _wrapped(self, text: str, width: float, most_lines: int) -> list[str]:
-        """Wrap a text to at most `most_lines`. What does not fit is cut from the last, which keeps the text's end."""
-        lines = self._lines(text, width, QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        if len(lines) <= most_lines:
-            return lines
-        rest = " ".join(text.split())
-        for line in lines[: most_lines - 1]:
-            rest = rest.removeprefix(line).lstrip()
-        return [*lines[: most_lines - 1], self._metrics.elidedText(rest, Qt.TextElideMode.ElideMiddle, width)]
-
-    def _lines(self, text: str, width: float, mode: QTextOption.WrapMode) -> list[str]:
-        text = " ".join(text[:_LONGEST_TEXT].split())
-        if self._metrics.horizontalAdvance(text) <= width:
-            return [text] if text else []
-        layout, option = QTextLayout(text, self._font), QTextOption()
-        option.setWrapMode(mode)
-        layout.setTextOption(option)
-        units, lines = text.encode("utf-16-le"), []  # Qt counts in UTF-16
-        layout.beginLayout()
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(max(width, 1))
-            lines.append(units[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le").strip())
-        layout.endLayout()
-        return lines

@@ -9,7 +9,7 @@ from nbgui.presentation.language import _
 from nbgui.presentation.palette import LIGHT
 from nbgui.views.charts.canvas import Canvas
 from nbgui.views.theme import SMALL_GAP
-from nbgui.views.widgets.basics import Button, OneLine, Text, column, panel, row, scrolled
+from nbgui.views.widgets.basics import Button, Text, Title, column, panel, row, scrolled
 from nbgui.views.widgets.notices import OrEmpty
 
 _COPIED_WIDTH, _COPIED_HEIGHT = 720, 400  # at least
@@ -22,7 +22,7 @@ class ChartView(QWidget):
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
         self.figure: Figure | None = None
-        self.title, self.excuse = OneLine(role="heading"), Text(role="muted", wrap=True)
+        self.title, self.excuse = Title(), Text(role="muted", wrap=True)
         self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.save = Button(
             icon="image", role="quiet", tip=_("Save this chart as PNG or SVG. Right-click the chart to copy it.")

@@ -1,4 +1,4 @@
-"""What the five work pages share: they stand empty until there is something to show."""
+"""What the work pages share: they stand empty until there is something to show."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget

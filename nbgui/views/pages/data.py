@@ -44,7 +44,7 @@ class DataPage(WorkPage):
             (_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()), (_("Set aside"), self.unplaced)
         )
         side = Card(self.tabs)
-        self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 2), (side, 1)), 1)))
+        self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 13), (side, 7)), 1)))
 
     def show_as_typed_table(self, is_typed: bool) -> None:
         """Rule the cells of a table that is typed in, which has no file to be read."""
@@ -107,7 +107,14 @@ class DataPage(WorkPage):
             Button(_("Values…"), role="link", tip=_("Rename, merge or order its values…")),
         )
         selected = row((self.selected, 1), self.rename, self.values)
-        return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), selected, self.column_form))
+        self._column_controls = panel(self.column_form)
+        self.columns.selection_changed.connect(self._unfold_column_controls)
+        self._unfold_column_controls()
+        return panel(column(Form((_("Predict"), self.target)), (self.columns, 1), selected, self._column_controls))
+
+    def _unfold_column_controls(self) -> None:
+        for widget in (self.rename, self.values, self._column_controls):
+            widget.setVisible(self.columns.has_selection)
 
     def _reading_tab(self) -> QWidget:
         self.reading = ReadingForm()

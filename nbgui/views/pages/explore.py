@@ -14,6 +14,8 @@ from nbgui.views.widgets.basics import Button, Card, OneLine, Tabs, Text, column
 from nbgui.views.widgets.fields import Choice, labelled
 from nbgui.views.widgets.grid_view import GridView
 
+_WIDEST_SPLIT_BY = 250  # pixels; the tabs need the rest
+
 
 class ExplorePage(WorkPage):
     def __init__(self) -> None:
@@ -30,6 +32,7 @@ class ExplorePage(WorkPage):
             (_("Words of each row"), self.words),
         )
         self.split_by = Choice(_("Split by"), characters=14)
+        self.split_by.setMaximumWidth(_WIDEST_SPLIT_BY)
         self.tabs.setCornerWidget(labelled(self.split_by), Qt.Corner.TopRightCorner)
 
         self.resume = Button(_("Continue"), "play")

@@ -7,11 +7,12 @@ from nbgui.presentation.explore.columns import BARS, DATE_PARTS, Profile
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.theme import MARGIN, SMALL_GAP, WIDE_GAP
-from nbgui.views.widgets.basics import STRETCH, Card, OneLine, Text, column, panel, row, split
+from nbgui.views.widgets.basics import STRETCH, Card, Text, Title, column, panel, row, split
 from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.grid_view import GridView
 
-_MOST_CLASSES_SHOWN, _MOST_FACTS = 4, 7
+_MOST_CLASSES_SHOWN, _MOST_FACTS = 6, 7
+_WIDEST_CLASS = 180  # pixels; the chart's title has the whole name
 
 
 class ColumnsTab(QWidget):
@@ -21,7 +22,8 @@ class ColumnsTab(QWidget):
         self.measure = Choice(_("What the bars show"), BARS, characters=15)
         self.date_part = Choice(_("Part of the date"), DATE_PARTS, characters=10)
         self.rated = Choice(_("Class"), characters=9)
-        self.name, self.chart = OneLine(role="title"), ChartView()
+        self.rated.setMaximumWidth(_WIDEST_CLASS)
+        self.name, self.chart = Title("title"), ChartView()
         self.facts = [(Text(role="heading"), Text(role="small")) for _index in range(_MOST_FACTS)]
         self._balance_card = Card(self.balance)
         heading = row((self.name, 1), self.date_part, self.measure, self.rated)
@@ -33,7 +35,7 @@ class ColumnsTab(QWidget):
 
     def fit_balance(self) -> None:
         self._balance_card.setVisible(bool(self.balance.grid.fields))
-        fit_few(self.balance, _MOST_CLASSES_SHOWN)
+        self.balance.fit_rows(_MOST_CLASSES_SHOWN)
 
     def show_profile(self, profile: Profile | None) -> None:
         """Show all of a profile but its chart and table."""
@@ -49,9 +51,3 @@ class ColumnsTab(QWidget):
         if profile is not None and profile.rated is not None:
             self.rated.offer_names(profile.classes)
             self.rated.show_value(profile.rated)
-
-
-def fit_few(view: GridView, most: int) -> None:
-    """Make a table as high as its rows, up to `most` of them."""
-    view.table.setHidden(not view.grid.fields)
-    view.table.setFixedHeight(view.height_for(min(len(view.grid), most)))

@@ -12,7 +12,7 @@ from nbgui.views.widgets.fields import Choice, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
 
 _PLANES = {True: N_("Principal components"), False: N_("Two columns")}
-_COLOURINGS = {False: N_("True class"), True: N_("Predicted class")}
+_COLOURINGS = {False: N_("True class"), True: N_("Answer")}
 
 
 class ScatterTab(QWidget):
@@ -28,7 +28,7 @@ class ScatterTab(QWidget):
         axes = row(labelled(self.plane), self._columns, STRETCH)
         looks = row(labelled(self.colouring), labelled(self.only), self.mistakes, STRETCH)
         plot = Card(axes, looks, (self.chart, 1), self.note)
-        self.setLayout(column(split("scatter", (plot, 8), (Card((self.points, 1), self.to_row), 3))))
+        self.setLayout(column(split("scatter", (plot, 7), (Card((self.points, 1), self.to_row), 3))))
 
     @property
     def look(self) -> Look:

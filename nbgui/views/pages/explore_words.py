@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from nbgui.presentation.explore.words import RowWords
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
-from nbgui.views.pages.explore_columns import fit_few
 from nbgui.views.theme import WIDE_GAP
 from nbgui.views.widgets.basics import Button, Card, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, NumberField, SearchField, labelled
@@ -36,7 +35,8 @@ class TellingTab(TextTab):
 
     def show_overview(self, grid: Grid) -> None:
         self.overview.show_grid(grid)
-        fit_few(self.overview, _MOST_WORD_LINES_SHOWN)
+        self.overview.table.setHidden(not self.overview.grid.fields)
+        self.overview.fit_rows(_MOST_WORD_LINES_SHOWN)
         self.overview.select(self.overview.current_row or 0)
 
 

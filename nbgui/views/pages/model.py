@@ -43,7 +43,7 @@ class ModelPage(WorkPage):
 
     def show_priors(self, grid: Grid) -> None:
         self.priors.show_grid(grid, same_rows=True)
-        self.priors.table.setFixedHeight(self.priors.height_for(min(len(grid), _MOST_PRIORS_SHOWN)))
+        self.priors.fit_rows(_MOST_PRIORS_SHOWN)
 
     def show_likelihoods(self, grid: Grid, figure: Figure | None, sentence: str, *, same_rows: bool) -> None:
         """A short table leaves its room to the chart."""

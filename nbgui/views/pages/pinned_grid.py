@@ -58,6 +58,7 @@ class PinnedGridView(GridView):
             top = table.verticalScrollBar().value()
             for field, width in enumerate(widths):
                 pinned.setColumnWidth(field, width)
+            self._pinned_headings.set_lines(self.headings.lines)
             self._pinned_headings.sort = self.headings.sort
             pinned.verticalHeader().setDefaultSectionSize(table.verticalHeader().defaultSectionSize())
             frame = table.frameWidth()

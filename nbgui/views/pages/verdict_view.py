@@ -10,7 +10,7 @@ from nbgui.presentation.classify.verdict import Piece, Verdict
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.charts.chart_view import ChartView
-from nbgui.views.widgets.basics import STRETCH, Button, OneLine, Tabs, Text, column, panel, row
+from nbgui.views.widgets.basics import STRETCH, Button, Tabs, Text, Title, column, panel, row
 from nbgui.views.widgets.fields import check_box
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.notices import EmptyState, OrEmpty
@@ -24,7 +24,7 @@ class VerdictView(QWidget):
         super().__init__()
         self.verdict: Verdict | None = None
         self.answer, self.remarks, self.counterfactual = (
-            OneLine(role="title"),
+            Title("title"),
             Text(role="muted", wrap=True),
             Text(wrap=True),
         )
@@ -64,7 +64,7 @@ class VerdictView(QWidget):
         self.remarks.say(verdict.remarks)
         self.counterfactual.setText(" ")  # keeps its line until the new sentence comes
         self.bars.show_grid(verdict.bars)
-        self.bars.table.setFixedHeight(self.bars.height_for(min(len(verdict.bars), _MOST_BARS_SHOWN)))
+        self.bars.fit_rows(_MOST_BARS_SHOWN)
         self._show_words(verdict.pieces)
         self.chart.show_figure(verdict.evidence)
         self.table.setHtml(verdict.table_html)

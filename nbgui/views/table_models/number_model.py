@@ -8,8 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.settings import MAX_SMOOTHING
-from nbgui.presentation.formats import as_tooltip, read_number, shortened
+from nbgui.presentation.formats import as_tooltip, numbered_if_long, read_number, shortened
 from nbgui.views.table_models.grid_model import ROOT, Index
+
+_LONGEST_HEADING, _LONGEST_NARROW_NAME = 12, 16  # letters
 
 
 class NumberTableModel(QAbstractTableModel):
@@ -21,11 +23,19 @@ class NumberTableModel(QAbstractTableModel):
         self.row_names: Sequence[str] = ()
         self.column_names: Sequence[str] = ()
         self.numbers: Floats = np.zeros((0, 0))
+        self._row_labels: Sequence[str] = ()
+        self._column_labels: Sequence[str] = ()
 
     def show(self, row_names: Sequence[str], column_names: Sequence[str], numbers: Floats) -> None:
         if (row_names, column_names) != (self.row_names, self.column_names) or (numbers != self.numbers).any():
             self.beginResetModel()
             self.row_names, self.column_names, self.numbers = row_names, column_names, numbers.copy()
+            if row_names == column_names:
+                rows, self._column_labels = numbered_if_long(row_names, _LONGEST_HEADING)
+                self._row_labels = list(map(shortened, rows))
+            else:
+                self._row_labels = [shortened(name, _LONGEST_NARROW_NAME) for name in row_names]
+                self._column_labels = column_names
             self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -63,4 +73,5 @@ class NumberTableModel(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.ToolTipRole:
             return as_tooltip(names[section])
-        return shortened(names[section], 16) if role == Qt.ItemDataRole.DisplayRole else None
+        labels = self._column_labels if orientation is Qt.Orientation.Horizontal else self._row_labels
+        return labels[section] if role == Qt.ItemDataRole.DisplayRole else None

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbgui.presentation.formats import as_tooltip
+from nbgui.presentation.formats import as_tooltip, shortened
 from nbgui.views import theme
 from nbgui.views.theme import GAP, WIDE_GAP
 
@@ -29,6 +29,7 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or layout, optionally with its stretch. None is a spring."""
 
 STRETCH = None
+_LONGEST_TITLE = 140  # characters
 
 
 class Text(QLabel):
@@ -45,6 +46,16 @@ class Text(QLabel):
         """Show a text, or hide the label if it is empty."""
         self.setText(text)
         self.setHidden(not text)
+
+
+class Title(Text):
+    """A heading that may hold users' names. It wraps, and only a very long one is shortened."""
+
+    def __init__(self, role: str = "heading") -> None:
+        super().__init__(role=role, wrap=True)
+
+    def setText(self, text: str) -> None:
+        super().setText(shortened(text, _LONGEST_TITLE))
 
 
 class OneLine(Text):

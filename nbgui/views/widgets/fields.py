@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,17 +12,22 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QSlider,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
-from nbgui.presentation.formats import as_tooltip, read_number, shortened
+from nbgui.presentation.formats import as_tooltip, display_width, read_number, shortened
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.theme import GAP, SMALL_GAP
 from nbgui.views.widgets.basics import Button, Text, column, panel, row
 
-_LONGEST_ENTRY = 60
+_LONGEST_ENTRY = 100  # characters
+_WIDEST_CHOICE, _CHOICE_FRAME = 360, 42  # pixels
+_MEASURED_ENTRIES = 100
 
 
 class Choice(QComboBox):
@@ -32,6 +37,7 @@ class Choice(QComboBox):
         """`labels` maps each value to its untranslated label."""
         super().__init__()
         self._entries: list[tuple[Any, str]] = []
+        self._longest = ""
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
@@ -39,6 +45,7 @@ class Choice(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(self._emit_chosen)
+        self.currentIndexChanged.connect(self.updateGeometry)
         if labels:
             self.offer((value, _(label)) for value, label in labels.items())
 
@@ -58,6 +65,10 @@ class Choice(QComboBox):
             self.clear()
             self.addItems([shortened(label, _LONGEST_ENTRY) for _value, label in entries])
             self.setCurrentIndex(self.values.index(current) if current in self.values else 0 if entries else -1)
+            self._longest = max(
+                map(self.itemText, range(min(len(entries), _MEASURED_ENTRIES))), key=display_width, default=""
+            )
+            self.updateGeometry()
 
     def offer_names(self, names: Iterable[str]) -> None:
         self.offer((name, name) for name in names)
@@ -65,6 +76,29 @@ class Choice(QComboBox):
     def show_value(self, value: object) -> None:
         values = self.values
         self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def sizeHint(self) -> QSize:
+        """Ask for room for the longest entry. Where there is none, the box shrinks to its `characters`."""
+        shown = self._longest if self.currentIndex() >= 0 else self.placeholderText()
+        width = min(self.fontMetrics().horizontalAdvance(shown) + _CHOICE_FRAME, _WIDEST_CHOICE)
+        return super().sizeHint().expandedTo(QSize(width, 0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Elide an entry that does not fit, which Qt would cut off without a sign."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        shown = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, room.width())
+        if shown == self.currentText() or self.isEditable():
+            super().paintEvent(event)
+            return
+        option.currentText = shown
+        painter = QStylePainter(self)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
 
     def showPopup(self) -> None:
         widest = max((self.fontMetrics().horizontalAdvance(self.itemText(at)) for at in range(self.count())), default=0)

@@ -1,16 +1,18 @@
 """Paints a grid's cells and headings. One Python call a cell keeps scrolling smooth, and text is never markup."""
 
-from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from nbgui.presentation.grid import Field
 from nbgui.views import theme
 from nbgui.views.table_models.grid_model import GridTableModel, Index
+from nbgui.views.wrapping import Wrapper
 
 PADDING = 8
 SWATCH_WIDTH = 16
-BAR_WIDTH, _SHORTEST_BAR = 44, 12
+BAR_WIDTH, _SHORTEST_BAR, _BAR_GAP = 48, 12, 4
+WIDEST_SHARE = ">99.9%"
 SPARKLINE_WIDTH, _WIDEST_SPARK = 84, 14
 _LONGEST_PAINTED, _LONGEST_NAME = 400, 80
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -22,6 +24,8 @@ class CellPainter(QStyledItemDelegate):
         super().__init__(model)
         self._model = model
         self.padding, self.marks_cells = PADDING, True
+        self.lines = 1
+        """The lines of text that a row has room for."""
         self._colours = {name: theme.colour(name) for name in ("text", "muted", "faint", "accent_soft", "accent")}
         self._rule = theme.colour("border", 0.55)
 
@@ -37,7 +41,10 @@ class CellPainter(QStyledItemDelegate):
             return
         if field.tint or field.swatch:
             self._decorate(painter, field, row, box, inner)
-        text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
+        if self.lines > 1 and not field.is_figure:
+            text = "\n".join(Wrapper(painter.font()).wrapped(field.text(row), inner.width(), self.lines))
+        else:
+            text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
         struck = row in grid.struck
         painter.setPen(colours["faint" if struck else "muted" if field.muted else "text"])
         painter.drawText(inner, _alignment(field), text)
@@ -62,7 +69,7 @@ class CellPainter(QStyledItemDelegate):
         if field.tint and (tint := field.tint(row)) is not None:
             name, strength = "accent" if tint[0] is None else tint[0], min(max(float(tint[1]), 0), 1)
             if field.bar:
-                room = max(inner.width() - painter.fontMetrics().horizontalAdvance(">99.9% "), 0)
+                room = max(inner.width() - painter.fontMetrics().horizontalAdvance(WIDEST_SHARE) - _BAR_GAP, 0)
                 for share, fill in ((1.0, self._rule), (strength, theme.colour(name))) if room > _SHORTEST_BAR else ():
                     painter.setBrush(fill)
                     painter.drawRoundedRect(QRectF(inner.x(), middle - 4, room * share, 8), 3, 3)
@@ -77,6 +84,8 @@ class Headings(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal, table)
         self._model = model
         self.padding = PADDING
+        self.lines = 1
+        """The lines that a heading may take, without its caption."""
         self.sort: tuple[int, bool] | None = None
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(16)
@@ -86,9 +95,20 @@ class Headings(QHeaderView):
         self.sectionPressed.disconnect()
         self.sectionEntered.disconnect()
 
+    @property
+    def strong_font(self) -> QFont:
+        strong = QFont(self.font())
+        strong.setWeight(QFont.Weight.DemiBold)
+        return strong
+
+    def set_lines(self, lines: int) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.geometriesChanged.emit()
+
     def sizeHint(self) -> QSize:
-        lines = 2 if any(field.caption for field in self._model.grid.fields) else 1
-        return QSize(0, self.fontMetrics().height() * lines + 10)
+        has_captions = any(field.caption for field in self._model.grid.fields)
+        return QSize(0, self.fontMetrics().height() * (self.lines + has_captions) + 10)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every section
@@ -97,19 +117,30 @@ class Headings(QHeaderView):
         field, inner = self._model.grid.fields[place], box.adjusted(self.padding, 4, -self.padding, -5)
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, theme.colour("faint", 0.7))
         is_sorted = self.sort is not None and self.sort[0] == place
-        arrow = "" if self.sort is None or not is_sorted else "↓ " if self.sort[1] else "↑ "
-        strong = QFont(self.font())
-        strong.setWeight(QFont.Weight.DemiBold)
-        lines = [(arrow + field.heading, strong, "accent_text" if is_sorted else "muted" if field.muted else "text")]
+        painter.save()
+        if self.sort is not None and is_sorted:
+            _draw_arrow(painter, box, is_down=self.sort[1], is_left=_alignment(field) == _LEFT)
+        alignment = (_alignment(field) & ~Qt.AlignmentFlag.AlignVCenter) | Qt.AlignmentFlag.AlignBottom
         if field.caption:
-            lines.append((field.caption, self.font(), "muted"))
-            inner.setHeight(inner.height() // 2)
-        for text, font, shade in lines:
-            painter.setFont(font)
-            painter.setPen(theme.colour(shade))
-            shown = _fitted(painter.fontMetrics(), text, inner.width())
-            painter.drawText(inner, _alignment(field), shown)
-            inner.translate(0, inner.height())
+            painter.setFont(self.font())
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(inner, alignment, _fitted(self.fontMetrics(), field.caption, inner.width()))
+            inner.adjust(0, 0, 0, -self.fontMetrics().height())
+        painter.setFont(self.strong_font)
+        painter.setPen(theme.colour("accent_text" if is_sorted else "muted" if field.muted else "text"))
+        lines = Wrapper(self.strong_font).wrapped(field.heading, inner.width(), self.lines)
+        painter.drawText(box.intersected(inner.adjusted(0, -4, 0, 0)), alignment, "\n".join(lines))
+        painter.restore()
+
+
+def _draw_arrow(painter: QPainter, box: QRect, *, is_down: bool, is_left: bool) -> None:
+    """Mark a sorted column in its heading's margin, where that takes no room from the name."""
+    x, y = box.left() + 3.5 if is_left else box.right() - 2.5, box.bottom() - 12
+    rise = 2.5 if is_down else -2.5
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("accent_text"))
+    painter.drawPolygon([QPointF(x - 3.5, y - rise), QPointF(x + 3.5, y - rise), QPointF(x, y + rise)])
 
 
 def _draw_sparkline(painter: QPainter, heights: list[float], box: QRectF) -> None:

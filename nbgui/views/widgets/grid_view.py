@@ -2,21 +2,22 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QFont, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QMenu, QTableView, QWidget
 
 from nbgui.core.runtime.arrays import Ints
-from nbgui.presentation.grid import Field, Grid, Query
+from nbgui.presentation.grid import Grid, Query
 from nbgui.presentation.language import _
 from nbgui.views.table_models.grid_model import GridTableModel
 from nbgui.views.theme import SMALL_GAP
-from nbgui.views.widgets.basics import Button, OneLine, Text, column, row
+from nbgui.views.widgets.basics import Button, Text, Title, column, row
 from nbgui.views.widgets.fields import Choice, SearchField
-from nbgui.views.widgets.grid_painting import BAR_WIDTH, PADDING, SPARKLINE_WIDTH, SWATCH_WIDTH, CellPainter, Headings
+from nbgui.views.widgets.grid_layout import ColumnNeeds, laid_out
+from nbgui.views.widgets.grid_painting import PADDING, CellPainter, Headings
+from nbgui.views.wrapping import Wrapper
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
-_WIDEST, _NARROWEST_ELASTIC, _MOST_PADDING = 300, 130, 90
-_MOST_SQUEEZED = 6  # columns; more of them scroll instead
+_WIDEST_SCOPE = 150
 
 
 class _Table(QTableView):
@@ -48,9 +49,10 @@ class GridView(QWidget):
         self.table, self._cells = _Table(), CellPainter(self.model)
         self._set_up_table(whole_rows)
         self.headings = Headings(self.table, self.model)
-        self.title, self.note, self.matches = OneLine(role="heading"), Text(role="small", wrap=True), Text(role="small")
+        self.title, self.note, self.matches = Title(), Text(role="small", wrap=True), Text(role="small")
         self.scope, self.search = Choice(_("Column to search"), characters=9), SearchField(_("Search"))
         self.search.setFixedWidth(150)
+        self.scope.setMaximumWidth(_WIDEST_SCOPE)
         self.menu = self._menu()
         more = Button(icon="export", role="quiet", tip=_("Copy or export this table"))
         more.setMenu(self.menu)
@@ -60,7 +62,8 @@ class GridView(QWidget):
             widget.setHidden(not shown)
         self.note.hide()
         self.set_compact(False)
-        self._widths: list[int] = []
+        self._needs: list[ColumnNeeds] = []
+        self._most_rows: int | None = None
         self._row_to_select: int | None = None
         self._is_hand_sized = self._is_fitting = False
 
@@ -96,7 +99,7 @@ class GridView(QWidget):
         same_columns = before == [field.heading for field in grid.fields]
         same_rows = same_rows and same_columns and len(grid) == len(self.grid) and grid.size == self.grid.size
         if not same_columns:
-            self.headings.sort, self._is_hand_sized, self._widths = None, False, []
+            self.headings.sort, self._is_hand_sized, self._needs = None, False, []
         if not self.scope.isHidden():
             self.scope.offer([(None, _("All columns")), *enumerate(field.heading for field in grid.fields)])
         self.model.show(grid, self.model.rows if same_rows and self.query else grid.rows())
@@ -155,9 +158,13 @@ class GridView(QWidget):
         self.table.setFont(font)
         self.headings.setFont(font)
         self._cells.padding = self.headings.padding = 2 if compact else PADDING
-        self.table.verticalHeader().setDefaultSectionSize(
-            round(font.pointSizeF() * self.logicalDpiY() / 72 * (1.4 if compact else 2.2))
-        )
+        self._row_height = round(font.pointSizeF() * self.logicalDpiY() / 72 * (1.4 if compact else 2.2))
+        self._set_row_lines(1)
+
+    def fit_rows(self, most: int) -> None:
+        """Keep the table as high as its rows. Beyond `most` rows of one line, it scrolls."""
+        self._most_rows = most
+        self._fit_height()
 
     def height_for(self, rows: int) -> int:
         """Return the height of the table alone, with that many rows."""
@@ -196,11 +203,9 @@ class GridView(QWidget):
         self.copy_action.triggered.connect(lambda: self.copy_requested.emit(self))
         self.export_action.triggered.connect(lambda: self.export_requested.emit(self))
         sort.triggered.connect(lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
-        for action, keys in (
-            (self.copy_action, QKeySequence(QKeySequence.StandardKey.Copy)),
-            (sort, QKeySequence("S")),
-        ):
-            action.setShortcut(keys)
+        self.copy_action.setShortcut(QKeySequence.StandardKey.Copy)
+        sort.setShortcuts([QKeySequence("Alt+S"), QKeySequence("S")])
+        for action in (self.copy_action, sort):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.table.addAction(action)
         menu.addActions([self.copy_action, self.export_action, sort])
@@ -234,50 +239,40 @@ class GridView(QWidget):
     def _measure(self) -> None:
         rows = self.model.rows
         sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MEASURED_ROWS)).astype(np.intp)].tolist()
-        self._widths = [self._width(field, sample) for field in self.grid.fields[:_MEASURED_COLUMNS]]
+        plain, strong = Wrapper(self.table.font()), Wrapper(self.headings.strong_font)
+        self._needs = [ColumnNeeds(field, sample, plain, strong) for field in self.grid.fields[:_MEASURED_COLUMNS]]
         self.table.updateGeometries()
         self._fit()
 
-    def _width(self, field: Field, rows: list[int]) -> int:
-        if field.sparkline:
-            return SPARKLINE_WIDTH + 2 * self._cells.padding
-        measure = self.table.fontMetrics().horizontalAdvance
-        cells = max((measure(field.text(grid_row)[:80]) for grid_row in rows), default=0) + self._cells.padding
-        cells = measure(">99.9% ") + BAR_WIDTH if field.bar else cells + SWATCH_WIDTH * bool(field.swatch)
-        return max(min(cells, _WIDEST) + 2 * self._cells.padding, self._heading_width(field))
-
-    def _heading_width(self, field: Field) -> int:
-        strong = QFont(self.table.font())
-        strong.setWeight(QFont.Weight.DemiBold)
-        heading = QFontMetrics(strong).horizontalAdvance(field.heading[:80]) + 4
-        caption = self.table.fontMetrics().horizontalAdvance(field.caption) + 2
-        return min(max(heading, caption), _WIDEST * 2 // 3) + 2 * self._cells.padding
-
     def _fit(self) -> None:
-        """Fit the columns to the width. The widest text column gives or takes; without much text, all share."""
-        if self._is_hand_sized or not self._widths:
+        """Fit the columns to the width, and the rows and headings to the lines that their names then take."""
+        if self._is_hand_sized or self._is_fitting or not self._needs:
             return
-        widths, fields = list(self._widths), self.grid.fields
-        spare = self.table.viewport().width() - sum(widths)
-        texts = [place for place in range(len(widths)) if not fields[place].is_figure]
-        elastic = max(texts, key=widths.__getitem__, default=0)
-        bars = [place for place in range(len(widths)) if fields[place].bar]
-        if spare < 0 and len(widths) <= _MOST_SQUEEZED:
-            # Names matter more than bars, so bars give way first. A short name is never cut: the table scrolls instead.
-            floors = [(bar, max(widths[bar] - BAR_WIDTH, self._heading_width(fields[bar]))) for bar in bars]
-            floors += [(text, _NARROWEST_ELASTIC) for text in sorted(texts, key=lambda place: -widths[place])]
-            for place, least in floors:
-                given = max(min(-spare, widths[place] - least), 0)
-                widths[place], spare = widths[place] - given, spare + given
-        elif spare > 0 and (takers := [elastic] if widths[elastic] > _WIDEST else bars):
-            for place in takers:
-                widths[place] += spare // len(takers)
-        elif spare > 0:
-            widths = [width + min(spare // len(widths), _MOST_PADDING) for width in widths]
+        padding, width = 2 * self._cells.padding, self.table.viewport().width()
+        layout = laid_out(self._needs, width - padding * len(self._needs))
         self._is_fitting = True
-        for place, width in enumerate(widths):
-            self.headings.resizeSection(place, width)
+        for place, inner_width in enumerate(layout.widths):
+            self.headings.resizeSection(place, inner_width + padding)
+        self.headings.set_lines(layout.heading_lines)
+        self._set_row_lines(layout.row_lines)
+        self._fit_height()
         self._is_fitting = False
+        if self.table.viewport().width() < width:  # taller rows have brought a scroll bar
+            self._fit()
+
+    def _set_row_lines(self, lines: int) -> None:
+        self._cells.lines = lines
+        height = self._row_height + (lines - 1) * self.table.fontMetrics().height()
+        if height != self.table.verticalHeader().defaultSectionSize():
+            self.table.verticalHeader().setDefaultSectionSize(height)
+
+    def _fit_height(self) -> None:
+        if self._most_rows is None:
+            return
+        most = round(self._most_rows * self._row_height / self.table.verticalHeader().defaultSectionSize())
+        scrolls = self.headings.length() > self.table.viewport().width()
+        bar = self.table.horizontalScrollBar().sizeHint().height() * scrolls
+        self.table.setFixedHeight(self.height_for(min(len(self.grid), max(most, 2))) + bar)
 
     def _note_resizing(self) -> None:
         self._is_hand_sized = self._is_hand_sized or (not self._is_fitting and self.headings.underMouse())

@@ -1,10 +1,12 @@
 """A table of numbers to type over."""
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QTableView, QToolTip
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QToolTip
 
 from nbgui.presentation.language import _
 from nbgui.views.table_models.number_model import NumberTableModel
+
+_NARROWEST = 48  # pixels
 
 
 class NumberTable(QTableView):
@@ -18,6 +20,9 @@ class NumberTable(QTableView):
         self.setEditTriggers(trigger.AnyKeyPressed | trigger.EditKeyPressed)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setMinimumSectionSize(_NARROWEST)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setResizeContentsPrecision(0)
         self.clicked.connect(self._edit)
         self.numbers.refused.connect(self._explain)
 
