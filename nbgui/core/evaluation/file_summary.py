@@ -95,6 +95,8 @@ class FileSummary:
     counts: FileCounts
     breakdown: Breakdown | None
     shifts: tuple[Shift, ...]
+    was_trained_on: bool
+    """The model learned from many of these rows, so it errs on them less than in its test."""
 
     @property
     def rows(self) -> int:
@@ -148,7 +150,7 @@ class FileSummary:
 
     @cached_property
     def corrector(self) -> Corrector | None:
-        return Corrector.of(self.classifier.record, self.classifier.classes)
+        return None if self.was_trained_on else Corrector.of(self.classifier.record, self.classifier.classes)
 
     def _is_notable(self, count: int, usual: float) -> bool:
         return count >= _NOTABLE_SHARE * self.rows and exceeds_chance(count, self.rows, usual, self.classifier.profile)

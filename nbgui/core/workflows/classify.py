@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property, reduce
 
+from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import find_shifts
@@ -44,7 +45,14 @@ class Classification:
     @cached_property
     def summary(self) -> FileSummary:
         shifts = find_shifts(self._classifier.profile, self._dataset.table)
-        return FileSummary(self._classifier, self._counts[0], self._breakdown, tuple(shifts))
+        return FileSummary(self._classifier, self._counts[0], self._breakdown, tuple(shifts), self._was_trained_on())
+
+    def _was_trained_on(self) -> bool:
+        fingerprint = self._classifier.fingerprint
+        if fingerprint is None or not self._counts[0].labelled:
+            return False
+        examples = TrainingData(self._dataset).sample
+        return len(examples) > 0 and fingerprint.has_counted(examples)
 
 
 def summarise(

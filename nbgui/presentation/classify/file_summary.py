@@ -57,6 +57,12 @@ def accuracy_on_file(summary: FileSummary) -> str:
     if not counts.labelled:
         return ""
     accuracy = counts.right / counts.labelled
+    column = formats.shortened(summary.classifier.schema.target or "")
+    if summary.was_trained_on:
+        return _(
+            "{accuracy} of the answers agree with this file's own “{column}”. That is optimistic, as the model was "
+            "trained on some or all of these rows."
+        ).format(accuracy=formats.percent(accuracy), column=column)
     low, high = map(formats.percent, wilson_interval(accuracy, counts.labelled))
     return ngettext(
         "{accuracy} of the answers agree with this file's own “{column}” (likely {low} to {high}, from {rows:,} row).",
@@ -64,7 +70,7 @@ def accuracy_on_file(summary: FileSummary) -> str:
         counts.labelled,
     ).format(
         accuracy=formats.percent(accuracy),
-        column=formats.shortened(summary.classifier.schema.target or ""),
+        column=column,
         low=low,
         high=high,
         rows=counts.labelled,
@@ -172,6 +178,8 @@ def _corrected(part: Part, answers: int) -> Floats:
 
 
 def _correction_note(summary: FileSummary, *, split: bool) -> str:
+    if summary.was_trained_on:
+        return _("These shares are not corrected: the model was trained on some or all of these rows.")
     if summary.corrector is None:
         return _("No share is corrected for the model's mistakes, as that needs a test on rows it had not seen.")
     if split and summary.splits_by_predictor:

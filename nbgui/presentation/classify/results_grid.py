@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.choices import Kind
-from nbgui.core.data.table import Table
+from nbgui.core.data.table import Column, Table
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Ints
@@ -32,14 +32,15 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
         order = listing.first_rows(listing.sort_keys(answers))
         probability = replace(probabilities.pop(index), tint=lambda row: (index, shown[index, row]), bar=True)
     cells = cell_fields(table)
-    ids = int(_starts_with_id(table))  # it says who the row is, so it goes before the reasons
+    id_column = _id_column(table)  # it says who the row is, so it goes before the reasons
+    ids = [] if id_column is None else [cells.pop(list(table.columns).index(id_column.reading.name))]
     fields = [
         row_numbers(table.positions),
         answer,
         probability,
-        *cells[:ids],
+        *ids,
         *_reason_fields(classified, order, listing, progress),
-        *cells[ids:],
+        *cells,
         *probabilities,
         Field(_("Note"), notes(classified.remarks, len(table)), muted=True, is_prose=True),
     ]
@@ -58,12 +59,13 @@ def _reason_fields(classified: Classified, rows: Ints | None, listing: Listing, 
 
 
 def row_name(table: Table, row: int) -> str:
-    """A row's number, and its ID if the first column is one."""
+    """A row's number, and its ID if a column is one."""
     number = _("Row {row:,}").format(row=int(table.positions[row]) + 1)
-    first = next(iter(table.columns.values()))
-    cell = first.cells[row].as_py() if _starts_with_id(table) else ""
-    return f"{number} · {formats.shortened(first.heading)} {formats.shortened(cell)}" if cell else number
+    id_column = _id_column(table)
+    if id_column is None or not (cell := id_column.cells[row].as_py()):
+        return number
+    return f"{number} · {formats.shortened(id_column.heading)} {formats.shortened(cell)}"
 
 
-def _starts_with_id(table: Table) -> bool:
-    return next(iter(table.columns.values())).reading.kind is Kind.ID
+def _id_column(table: Table) -> Column | None:
+    return next((column for column in table.columns.values() if column.reading.kind is Kind.ID), None)
