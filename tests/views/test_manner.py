@@ -84,7 +84,7 @@ def test_a_case_can_be_classified_by_keyboard_alone(driver, qtbot):
     window = driver.studio.window
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
-    tab_to(driver.studio.welcome.tiles[4], 9)
+    tab_to(next(tile for tile in driver.studio.welcome.tiles if tile.sample.file == "posts_en.csv"), 12)
     press(Qt.Key.Key_Return)
     press(Qt.Key.Key_T, Qt.KeyboardModifier.ControlModifier)
     press(Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)

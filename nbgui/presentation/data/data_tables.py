@@ -1,6 +1,6 @@
 """A dataset and its columns as tables."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ import pyarrow as pa
 from nbgui.core.choices import ENCODINGS, NEW_TABLE, DataChoices, Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.limits import MAX_CLASSES
+from nbgui.core.data.positions import rows_at
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explore.classes import class_places
 from nbgui.core.io.export import Sheet, export
@@ -80,8 +81,9 @@ def data_grid(dataset: Dataset) -> Grid:
             field = replace(field, swatch=class_swatch(dataset, table))
         fields.append(field)
     advice = _("Click a cell and type, or paste cells. Rows without a class are passed over.")
+    struck = frozenset(rows_at(table.positions, choices.excluded_rows).tolist())
     note = advice if dataset.source == NEW_TABLE else ""
-    return Grid(_("Data"), fields, struck=_rows_at(table, choices.excluded_rows), note=note)
+    return Grid(_("Data"), fields, struck=struck, note=note)
 
 
 def edit_summary(choices: DataChoices) -> str:
@@ -118,12 +120,6 @@ def class_swatch(dataset: Dataset, table: Table) -> Callable[[int], int | None]:
 
 def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
     return int(places[codes[row]]) if codes[row] >= 0 and places[codes[row]] >= 0 else None
-
-
-def _rows_at(table: Table, positions: Iterable[int]) -> frozenset[int]:
-    wanted = np.fromiter(positions, np.int64)
-    rows = np.minimum(np.searchsorted(table.positions, wanted), len(table) - 1)
-    return frozenset(rows[table.positions[rows] == wanted].tolist())
 
 
 def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:

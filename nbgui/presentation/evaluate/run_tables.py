@@ -54,13 +54,13 @@ def comparison_grid(runs: Sequence[Run]) -> Grid:
 
 
 def _described(runs: Sequence[Run]) -> list[dict[str, str]]:
-    """Describe each run by its test, settings and data, without what is blank in all of them."""
+    """Describe each run by its test, settings and data, without what is blank or 0 in all of them."""
     models = [without_idle(run.model.settings, [notice.code for notice in run.model.notices]) for run in runs]
     described = [
         _test_in_words(run) | settings | _data_in_words(run)
         for run, settings in zip(runs, settings_in_words(*models), strict=True)
     ]
-    shown = [name for name in described[0] if any(facts[name] for facts in described)]
+    shown = [name for name in described[0] if any(facts[name] not in ("", "0") for facts in described)]
     return [{name: facts[name] or "–" for name in shown} for facts in described]
 
 
@@ -86,5 +86,5 @@ def _data_in_words(run: Run) -> dict[str, str]:
         _("Columns changed"): _(", ").join(choices.columns),
         _("Row weight"): choices.weight or "",
         _("Group"): choices.group or "",
-        **{name: f"{count:,}" if count else "" for name, count in counts.items()},
+        **{name: f"{count:,}" for name, count in counts.items()},
     }

@@ -16,6 +16,7 @@ from nbgui.views.wrapping import Wrapper
 _GAP = 5  # pixels
 _MOST_LINES, _MOST_TITLE_LINES = 3, 2
 _LEFT_SHARE = 0.36  # of the chart's width, for the names of rows
+_USUAL_NAME = 200  # pixels, which a narrow chart gives its names too
 _SLANT = 55  # degrees
 _LONGEST_SLANTED = 130  # pixels
 
@@ -98,7 +99,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     def _fit_left(self, length: float, chart_width: float) -> float:
         """Lay out the labels beside a vertical axis, and return their width."""
         most_lines = int(np.clip(self._pitch(length) // self._metrics.height(), 1, _MOST_LINES))
-        room = chart_width * _LEFT_SHARE
+        room = max(chart_width * _LEFT_SHARE, min(chart_width / 2, _USUAL_NAME))
         self._names = [(at, self._wrapper.wrapped(name, room, most_lines)) for at, name in self._ticks()]
         if self._axis.ticks is not None:
             return self._widest([line for _at, lines in self._names for line in lines])

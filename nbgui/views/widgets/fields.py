@@ -45,7 +45,6 @@ class Choice(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.activated.connect(self._emit_chosen)
-        self.currentIndexChanged.connect(self.updateGeometry)
         if labels:
             self.offer((value, _(label)) for value, label in labels.items())
 
@@ -79,7 +78,7 @@ class Choice(QComboBox):
 
     def sizeHint(self) -> QSize:
         """Ask for room for the longest entry. Where there is none, the box shrinks to its `characters`."""
-        shown = self._longest if self.currentIndex() >= 0 else self.placeholderText()
+        shown = self.placeholderText() or self._longest
         width = min(self.fontMetrics().horizontalAdvance(shown) + _CHOICE_FRAME, _WIDEST_CHOICE)
         return super().sizeHint().expandedTo(QSize(width, 0))
 

@@ -111,7 +111,10 @@ class GridView(QWidget):
         self._ask_arranging()
 
     def show_rows(self, rows: Ints) -> None:
+        current, field = self.current_row, self.table.currentIndex().column()
         self.model.show(self.grid, rows)
+        if self.model.editable and current is not None and self.current_row is None and current in rows:
+            self.select(current, field, scroll=False)  # the cell being worked on stays current through a sort
         found = _("{found:,} of {rows:,}").format(found=len(rows), rows=len(self.grid))
         self.matches.say(found if self.query.search else "")
         self.headings.viewport().update()
