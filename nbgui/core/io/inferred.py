@@ -128,11 +128,11 @@ class Inference:
         heading = self._headings[name] if source_name == name and self.edited.raw.layout.header_row != 0 else None
         judged = evidence if rows is None else evidence.with_cells(Cells(taken(evidence.cells.strings, rows)))
         afresh = partial(infer_column, judged, heading, choice, self._conventions, role)
-        is_guessed = role is None and choice is _NO_CHOICE and judged.declared is None and (heading or "").strip()
-        is_unedited = judged.before_edits is judged
-        inferred = (
-            self._alike.infer(judged, heading, afresh) if self._alike and is_guessed and is_unedited else afresh()
-        )
+        is_open = not judged.cells.is_parsed and role is None and choice is _NO_CHOICE and judged.declared is None
+        if self._alike and is_open and judged.before_edits is judged and (heading or "").strip():
+            inferred = self._alike.infer(judged, heading, afresh)
+        else:
+            inferred = afresh()
         reading = _with_values_arranged(inferred.column.reading, choice)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))

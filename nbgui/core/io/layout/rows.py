@@ -1,8 +1,8 @@
 """Takes out the rows under the header that are not data, and keeps account of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -175,11 +175,17 @@ class RowFilter:
         if self._options.uneven_rows is not UnevenRows.KEEP:
             dropped |= uneven
 
+    @cached_property
+    def _is_heading(self) -> Callable[[pa.Array], Flags]:
+        headings = {heading.lower() for _, heading in self._headings}
+        sizes = list(map(len, map(str.encode, headings)))
+        return partial(_is_heading, headings, (min(sizes), max(sizes)))
+
     def _drop_repeated_headers(self, columns: list[pa.Array], blank: Flags, dropped: Flags) -> None:
         """Drop rows that repeat the header, and the section title above each."""
         if len(self._headings) < 2:
             return
-        is_heading = partial(_is_heading, {heading.lower() for _, heading in self._headings})
+        is_heading = self._is_heading
         rows = np.flatnonzero(flag_cells(columns[self._headings[-1][0]], is_heading))
         is_same = np.ones(len(rows), np.bool_)
         for index, heading in self._headings:
@@ -235,10 +241,10 @@ class RowFilter:
             dropped[row] = True
 
 
-def _is_heading(headings: set[str], values: pa.Array) -> Flags:
-    """Which values are among the lower-case `headings`. Long ones are passed over unread."""
-    lengths, sizes = pc.binary_length(values).to_numpy(), [len(heading.encode()) for heading in headings]
-    found = np.asarray((lengths >= min(sizes)) & (lengths <= max(sizes) + _MOST_PADDING))
+def _is_heading(headings: set[str], sizes: tuple[int, int], values: pa.Array) -> Flags:
+    """Which values are among the lower-case `headings`. Those outside their `sizes` in bytes are not read."""
+    lengths = pc.binary_length(values).to_numpy()
+    found = np.asarray((lengths >= sizes[0]) & (lengths <= sizes[1] + _MOST_PADDING))
     if found.any():
         found[found] = is_among(pc.utf8_lower(pc.utf8_trim(values.filter(found), _PADDING)), headings)
     return found
