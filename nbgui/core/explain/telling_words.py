@@ -13,7 +13,7 @@ from nbgui.core.features.features import WordsOf
 from nbgui.core.features.text.word_lists import bundled_stop_words
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share
 from nbgui.core.runtime.progress import Progress
 
 _CANDIDATES = 3000
@@ -47,7 +47,7 @@ def telling_scores(part: Part) -> Floats:
 
 def telling_by_class(part: Part, each: int) -> list[Ints]:
     """For each class, return the most telling of the words whose points favour it."""
-    best = np.argsort(-telling_scores(part), kind="stable")[:_CANDIDATES]
+    best = highest_first(telling_scores(part))[:_CANDIDATES]
     favoured = part.points[:, best].argmax(0)
     return [best[favoured == index][:each] for index in range(len(part.points))]
 

@@ -15,7 +15,7 @@ from nbgui.core.features.features import Feature, Unit
 from nbgui.core.model.decisions import posterior
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name, joined_names, reading_name, value_names
 from nbgui.presentation.grid import Field, Grid, class_names
@@ -199,7 +199,7 @@ def _first_order(card: Scorecard, parts: Sequence[Part]) -> Ints | None:
     """Words come most telling first, an interaction's cells by their effect, and other values in their own order."""
     if parts[0].features[0].is_text:
         scores = [telling_scores(part) * (_CHARACTER_RUNS_SHARE if part.is_of_characters else 1) for part in parts]
-        return np.argsort(-_joined(scores).astype(np.float32), kind="stable")
+        return highest_first(_joined(scores))
     if len(parts) == 1 and len(parts[0].features) == 1:
         return value_order(card, parts[0])
     if len(parts) == 1 and not parts[0].terms[0].is_conditional:

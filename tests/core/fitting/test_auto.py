@@ -4,9 +4,11 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
 from nbgui.core.data.cases import TrainingData
+from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import Unit
 from nbgui.core.fitting.log_loss import fit_weights
 from nbgui.core.model.prediction import classify_table
+from nbgui.core.model.tuning import Fallback
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Binning, Family, Method, Settings, Stage, Validation, Variant, Words
 from nbgui.core.workflows.train import follow_smoothing, train
@@ -176,3 +178,19 @@ def test_weights_agree_with_logistic_regression_but_are_never_negative():
     found = fit_weights(scores, rows, np.zeros((2, 1)), Progress(), anchors=0.0, l2=1.0)
     oracle = LogisticRegression().fit(signals[:2].T, labels)
     assert_allclose([*found.weights, np.diff(found.offsets)[0]], [*oracle.coef_[0], 0, *oracle.intercept_], atol=0.02)
+
+
+def test_a_column_of_mostly_single_values_is_not_called_important():
+    table, _, random = patients(600)
+    table["ticket"] = [f"T{number}" for number in np.where(random.random(600) < 0.9, np.arange(600), 0)]
+    dataset = dataset_of(table, ticket="category")
+    importances = {one.columns[0]: one.importance for one in scorecard(model_of(dataset, AUTO)).tables}
+    assert importances["ticket"] < 0.05 and importances["marker"] > 0.8
+
+
+def test_a_row_with_no_more_blanks_than_usual_gets_the_fitted_weights():
+    overlap = 1 - np.eye(3)
+    fallback = Fallback(overlap, np.ones(3), np.zeros((3, 2)), usual=np.ones(3))
+    blend = fallback.blend(np.array([[True, True, True], [True, True, False], [True, False, False]]))
+    assert blend.fitted.T.tolist() == [[1, 1, 1], [1, 1, 0], [0, 0, 0]]
+    assert blend.alone.T.tolist() == [[0, 0, 0], [0, 0, 0], [1, 0, 0]]
