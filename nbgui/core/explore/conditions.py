@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import is_among
 from nbgui.core.explore.scope import Scope
-from nbgui.core.features.features import CategoryOf, DatePartOf
+from nbgui.core.features.features import CategoryOf, DatePartOf, OptionsOf
 from nbgui.core.runtime.arrays import Flags
 
 
@@ -25,6 +25,15 @@ class Equals:
         values = CategoryOf(self.column).read(rows)
         index = values.labels.index(self.label).as_py()
         return np.asarray((values.codes == index) & (index >= 0))
+
+
+@dataclass(frozen=True)
+class HasOption(Equals):
+    """A list of ticked options includes this one."""
+
+    def holds(self, scope: Scope, rows: Cases) -> Flags:
+        bag = OptionsOf(self.column).read(rows)
+        return np.asarray(bag.matrix @ np.asarray(is_among(bag.labels, (self.label,)), float) > 0)
 
 
 @dataclass(frozen=True)

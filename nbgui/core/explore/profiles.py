@@ -1,5 +1,6 @@
 """How one column's values are spread over the classes: counts, and each class's share with its interval."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -7,12 +8,13 @@ import numpy as np
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples
-from nbgui.core.explore.conditions import Between, Condition
+from nbgui.core.explore.conditions import Between, Condition, HasOption
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import are_repeats
 from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.features import OptionsOf
 from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
@@ -49,6 +51,8 @@ class Distribution:
 def distribution(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
     """Count a column by class, a number or a text's length as a histogram. None for an ID or a blank column."""
     rows, kind = scope.labelled, scope.kind(name)
+    if scope.lists_options(name):
+        return option_counts(rows, name)
     if kind in (Kind.NUMBER, Kind.TEXT):
         return _histogram(rows, name, scope.numbers(rows, name, progress))
     return None if kind is Kind.ID else _counted(rows, group_rows(scope, rows, name, MOST_VALUES, progress, part))
@@ -58,17 +62,35 @@ def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> 
     """Count a column by class in groups large enough to compare: a number in equally full ranges, and blanks too."""
     if scope.kind(name) is Kind.ID:
         return None
+    if scope.lists_options(name):
+        return option_counts(scope.labelled, name)
     grouping = group_rows(scope, scope.labelled, name, MOST_VALUES, progress, part)
     return _counted(scope.labelled, grouping.with_blanks(name)) if grouping.conditions else None
 
 
+def option_counts(rows: Examples, name: str) -> Distribution | None:
+    """Count the rows that ticked each option. A row may be in several groups."""
+    bag = OptionsOf(name).read(rows)
+    counts = Crosstab.of_bag(rows, bag).counts
+    met = np.flatnonzero(counts.any(0))
+    conditions: list[Condition] = [HasOption(name, label) for label in bag.labels.take(met).to_pylist()]
+    return _with_observations(rows, conditions, counts[:, met], lambda by_row: np.asarray(by_row @ bag.matrix)[met])
+
+
 def _counted(rows: Examples, grouping: Grouping) -> Distribution | None:
-    counts = Crosstab.of(rows, grouping.categories).counts
+    def by_group(by_row: Floats) -> Floats:
+        return np.bincount(grouping.codes + 1, by_row, len(grouping.conditions) + 1)[1:].astype(float)
+
+    return _with_observations(rows, grouping.conditions, Crosstab.of(rows, grouping.categories).counts, by_group)
+
+
+def _with_observations(
+    rows: Examples, conditions: list[Condition], counts: Floats, sum_by_group: Callable[[Floats], Floats]
+) -> Distribution | None:
     observations = counts.sum(0)
     if rows.weights is not None and not are_repeats(rows.weights):
-        squares = np.bincount(grouping.codes + 1, rows.weights**2, len(observations) + 1)[1:]
-        observations = share(observations**2, squares.astype(float))
-    return Distribution(grouping.conditions, counts, observations) if counts.any() else None
+        observations = share(observations**2, sum_by_group(rows.weights**2))
+    return Distribution(conditions, counts, observations) if counts.any() else None
 
 
 def _histogram(rows: Examples, name: str, numbers: Floats) -> Distribution | None:

@@ -71,6 +71,11 @@ class Scope:
     def kind(self, name: str) -> Kind:
         return self.dataset.table[name].reading.kind
 
+    def lists_options(self, name: str) -> bool:
+        """Whether a column's cells list ticked options. Those of the class column are taken whole."""
+        reading = self.dataset.table[name].reading
+        return reading.kind is Kind.CATEGORY and bool(reading.option_separator) and name != self.target
+
     def columns_of(self, *kinds: Kind) -> list[str]:
         """List the columns of these kinds, without the row weight."""
         schema = self.dataset.schema

@@ -8,6 +8,7 @@ from nbgui.core.choices import Kind
 from nbgui.core.explore.associations import Variable, associate, variable_of
 from nbgui.core.explore.conditions import Blank, Condition
 from nbgui.core.explore.grouping import group_rows
+from nbgui.core.explore.profiles import option_counts
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import NumberSummary, summarise_numbers
 from nbgui.core.explore.two_columns import rows_of_groups
@@ -92,14 +93,18 @@ class _Table:
         return [replace(lines[0], column=measure_name(name, scope.kind(name)), p_value=p_value), *lines[1:]]
 
     def _value_lines(self, name: str) -> list[_Line]:
-        grouping = group_rows(self.scope, self.scope.labelled, name, _MOST_VALUES, self.progress)
-        counts = self._with_total(Crosstab.of(self.scope.labelled, grouping.categories).counts)
-        shares = share(counts, counts.sum(1, keepdims=True))
-        if len(grouping.conditions) > _MOST_VALUES and shares[0, -1] > _MOST_IN_OTHERS:
-            return [_Line(_("(many values)"), list(map(formats.count, counts.sum(1))), Blank(name, is_blank=False))]
+        rows = self.scope.labelled
+        grouping = group_rows(self.scope, rows, name, _MOST_VALUES, self.progress)
+        conditions, counts = grouping.conditions, self._with_total(Crosstab.of(rows, grouping.categories).counts)
+        filled = counts.sum(1, keepdims=True)
+        if self.scope.lists_options(name) and (options := option_counts(rows, name)):
+            conditions, counts = options.conditions, self._with_total(options.counts)
+        elif len(conditions) > _MOST_VALUES and counts[0, -1] > _MOST_IN_OTHERS * filled[0, 0]:
+            return [_Line(_("(many values)"), list(map(formats.count, filled[:, 0])), Blank(name, is_blank=False))]
+        shares = share(counts, filled)
         return [
             _Line(group_name(self.scope, one), list(map(_count_text, counts[:, index], shares[:, index])), one)
-            for index, one in enumerate(grouping.conditions)
+            for index, one in enumerate(conditions)
         ]
 
     def _number_lines(self, name: str) -> list[_Line]:

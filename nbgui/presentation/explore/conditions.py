@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbgui.core.choices import Kind
-from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasWord, OnDatePart, OtherThan
+from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasOption, HasWord, OnDatePart, OtherThan
 from nbgui.core.explore.scope import Scope
 from nbgui.core.features.features import DatePartOf
 from nbgui.presentation import formats
@@ -50,7 +50,7 @@ def joined(parts: Sequence[str]) -> str:
 
 def _condition_text(scope: Scope, condition: Condition) -> str:
     column, value = formats.shortened(condition.column, 60), formats.shortened(group_name(scope, condition), 60)
-    if isinstance(condition, HasWord):
+    if isinstance(condition, HasWord | HasOption):
         return _("{column} contains “{word}”").format(column=column, word=value)
     if isinstance(condition, Blank):
         return (_("{column} is blank") if condition.is_blank else _("{column} is filled")).format(column=column)

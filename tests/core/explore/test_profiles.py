@@ -116,3 +116,13 @@ def test_a_histograms_edges_rise_and_hold_every_number(numbers):
 
 def test_a_histograms_edges_are_round():
     assert histogram_edges(np.array([0.3, 0.47, 0.9])).tolist() == [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
+
+
+def test_ticked_options_are_counted_one_by_one_and_lead_to_their_rows():
+    travel = ["Bus;Car", "Bus", "Car;Bike", "Bike", "Bus;Bike", "Bus;Car;Bike", "Car", ""] * 10
+    scope = whole_scope(dataset_of({"travel": travel, "class": list("AB" * 40)}))
+    found = class_rates(scope, "travel", "time", Progress())
+    counts = {one.label: column for one, column in zip(found.conditions, found.counts.T.tolist(), strict=True)}
+    assert counts == {"Bus": [20, 20], "Car": [30, 10], "Bike": [20, 20]}
+    for one in found.conditions:
+        assert meeting(scope, scope.labelled, [one]).tolist() == [one.label in cell for cell in travel]

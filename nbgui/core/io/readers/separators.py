@@ -13,6 +13,7 @@ from nbgui.core.messages import Refusal
 
 # A comma is the likeliest to be there for another reason, so it loses a tie.
 _USUAL = ("\t", ";", "|", ",")
+_SENTENCE_ENDS = tuple(mark.encode() for mark in "。！？…")
 _TAB_BY_SEPARATOR = re.compile(rb'\t"?[,;|]|[,;|]"?\t')
 _PADDING = re.compile(rb'(?m)(?:^|[,;|])"? *+\t[\t ]*+|\t[\t ]*+"?(?=[,;|\r\n]|\Z)')
 _SPELLED_OUT = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": SPACES, "spaces": SPACES}
@@ -44,7 +45,7 @@ def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
     if _tabs_are_padding(head):
         fits = [fit for fit in fits if fit.separator != "\t"]
     best = max((fit for fit in fits if fit.present >= 0.5), key=lambda fit: fit.even, default=None)
-    unusual = ["，"] if best is None else []
+    unusual = ["，"] if best is None and not _is_chinese_prose(head, quotes) else []
     if may_be_spaces and (best is None or best.separator == "\t"):
         unusual.append(SPACES)
     for separator in unusual:
@@ -56,6 +57,15 @@ def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
         (fit for fit in fits if fit.width > 2 and fit.even > 0.2), key=lambda fit: fit.even, default=None
     )
     return best or Fit(LINES, 1, 1, 0)
+
+
+def _is_chinese_prose(head: bytes, quotes: bool) -> bool:
+    """Whether the full-width commas are punctuation: the lines end as sentences, or are pairs under one heading."""
+    lines = [line for line in map(bytes.strip, head.splitlines()) if line]
+    if sum(line.endswith(_SENTENCE_ENDS) for line in lines) > len(lines) / 2:
+        return True
+    counts = _cell_counts(split_records(head, Dialect("，", quotes)))[0]
+    return bool(len(counts) and counts[0] == 1 and usual_width(counts.tolist()) == 2)
 
 
 def _tabs_are_padding(head: bytes) -> bool:

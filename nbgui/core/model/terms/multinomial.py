@@ -3,13 +3,14 @@
 from typing import ClassVar
 
 import numpy as np
+import pyarrow.compute as pc
 from msgspec import field
 
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.features import BagFeature
-from nbgui.core.model.terms.base import Evidence, Term, Use
+from nbgui.core.features.features import BagFeature, WordsOf
+from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio, log_of
 from nbgui.core.runtime.arrays import Floats, Ints, take_rows
@@ -42,6 +43,14 @@ class BagLikelihood(LookupLikelihood):
     def as_written(self, cases: Cases) -> Bag:
         """TF-IDF has no amount for an unknown word, and leaves it out."""
         return self.feature.read_unweighted(cases)
+
+    def unseen(self, cases: Cases) -> list[Mention]:
+        """Name single words only. Most pairs of known words are new."""
+        if not isinstance(self.feature, WordsOf) or self.feature.tokenizing.ngrams == 1:
+            return super().unseen(cases)
+        bag = self.as_written(cases)
+        unknown = (self.places(bag.labels) < 0) & ~np.asarray(pc.match_substring(bag.labels, " "))
+        return [Mention(self.feature.column, *bag.naming(unknown))] if unknown.any() else []
 
     def score_bag(self, bag: Bag) -> Floats:
         if self.is_sparse:

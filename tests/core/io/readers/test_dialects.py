@@ -2,6 +2,7 @@ import csv
 import io
 from unittest import mock
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -75,3 +76,12 @@ def test_dialect_is_found(tmp_path_factory, body, separator, line_end, quoting, 
         return
     assert [names(dataset), *rows(dataset)] == table
     assert dataset.table["金额"].numbers.tolist() == [cents / 100 for cents, _, _ in body]
+
+
+@pytest.mark.parametrize(("heading", "end"), [("留言", "。"), ("留言", ""), ("您的意见，或建议", "！")])
+def test_one_column_of_chinese_sentences_is_not_split_at_their_commas(heading, end):
+    texts = [f"第{number}次在这家买东西，物流还是很快{end}" for number in range(30)]
+    dataset = open_dataset(
+        Source(text="\n".join([heading, *texts])), DataChoices(ReadOptions(header_row=1)), Progress()
+    )
+    assert rows(dataset) == [[text] for text in texts]
