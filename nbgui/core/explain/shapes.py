@@ -62,7 +62,7 @@ def trend_of(curve: Curve, points: Floats) -> tuple[Trend, float] | None:
     """Name the shape of (steps,) `points`, with the value at which it crosses zero or turns. None if it has none."""
     allowed = _WOBBLE * float(np.ptp(points))
     for trend, rising in ((Trend.RISES, points), (Trend.FALLS, -points)):
-        if _largest_fall(rising) <= allowed and rising.min() < 0 < rising.max():
+        if _largest_fall(rising) <= allowed and rising[0] < 0 < rising[-1]:
             return trend, float(curve.tops[np.flatnonzero(rising < 0)[-1]])
     for trend, peaked in ((Trend.PEAKS, points), (Trend.DIPS, -points)):
         top = int(peaked.argmax())

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from nbgui.core.data.cases import Cases
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.scorecard import scorecard
+from nbgui.core.explain.shapes import Curve, Trend, trend_of
 from nbgui.core.model.decisions import posterior
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Stage, Variant
@@ -97,6 +98,13 @@ def test_a_numbers_sentence_names_its_shape(settings, shape, phrase):
     labels = np.where(shape(x) + random.logistic(size=3000) > 0, "yes", "no")
     card = scorecard(model_of(dataset_of({"x": x, "class": labels}), settings))
     assert effect_sentence(card, card.tables[0]).startswith("“yes”") and phrase in effect_sentence(card, card.tables[0])
+
+
+@pytest.mark.parametrize(("sign", "trend"), [(1, Trend.PEAKS), (-1, Trend.DIPS)])
+def test_a_lopsided_arch_that_ends_on_the_side_where_it_began_is_no_steady_trend(sign, trend):
+    values = np.arange(11.0)
+    points = sign * (1 - (values - 8) ** 2 / 2)
+    assert trend_of(Curve(values, values, points[None]), points) == (trend, 8)
 
 
 @pytest.fixture(scope="module", params=[Variant.AUTO, Variant.COMPLEMENT, Variant.ADDITIVE])
