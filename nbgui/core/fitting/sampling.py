@@ -18,6 +18,7 @@ _MOST_ROWS = 40_000
 _FEWEST_ROWS = 2000
 _MOST_CELLS = 4_000_000
 _MOST_TEXT_BYTES = 3_000_000
+_MOST_PROBABILITIES = 12_000_000  # the search keeps those of its tested rows for every candidate
 
 
 def sampled(training: TrainingData) -> TrainingData:
@@ -37,7 +38,8 @@ def sampled(training: TrainingData) -> TrainingData:
 def sample_limit(training: TrainingData) -> int:
     by_width = _MOST_CELLS / len(training.dataset.schema.predictors)
     by_text = _MOST_TEXT_BYTES / max(text_bytes_per_row(training), 1)
-    return int(np.clip(min(by_width, by_text), _FEWEST_ROWS, _MOST_ROWS))
+    by_classes = _MOST_PROBABILITIES / max(len(training.sample.classes), 1)
+    return int(np.clip(min(by_width, by_text, by_classes), _FEWEST_ROWS, _MOST_ROWS))
 
 
 def text_bytes_per_row(training: TrainingData) -> float:

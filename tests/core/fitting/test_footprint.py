@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from nbgui.core.data.cases import TrainingData
 from nbgui.core.fitting import footprint
+from nbgui.core.fitting.sampling import sample_limit
 from nbgui.core.model import classifier
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings, Validation, Variant
@@ -28,3 +30,9 @@ def test_probabilities_past_the_limit_are_refused(monkeypatch):
     assert probabilities_of(model, {"x": [1, 2, 3]}).shape == (3, 10)
     with refused("too_many_probabilities", "at most 3 rows"):
         probabilities_of(model, {"x": [1, 2, 3, 4]})
+
+
+def test_the_search_takes_fewer_rows_where_the_classes_are_very_many():
+    many = dataset_of({"x": np.arange(6000) / 7, "class": [f"c{row % 1500}" for row in range(6000)]})
+    limits = [sample_limit(TrainingData(dataset)) for dataset in (dataset_of(TABLE), many)]
+    assert limits == [40_000, 8000]
