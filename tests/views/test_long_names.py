@@ -6,7 +6,7 @@ from PySide6.QtGui import QFont
 from nbgui.models.state import Page
 from nbgui.presentation.grid import Grid, class_names, figures
 from nbgui.self_test.driver import shown_cells
-from nbgui.views.widgets.grid_painting import PADDING, SWATCH_WIDTH
+from nbgui.views.widgets.grid_painting import SWATCH_WIDTH
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.wrapping import Wrapper
 
@@ -23,7 +23,7 @@ def test_a_table_shows_every_word_of_its_names_and_headings(application, qtbot, 
     view.show_grid(Grid("", [class_names("Class", CLASSES), figures(HEADING, [1, 2, 3], str)]))
     view.fit_rows(9)
     application.processEvents()
-    names, days = (view.table.columnWidth(field) - 2 * PADDING for field in (0, 1))
+    names, days = (view.table.columnWidth(field) - 2 * view.headings.padding for field in (0, 1))
     plain, strong = Wrapper(view.table.font()), Wrapper(view.headings.strong_font)
     row_lines = view.table.itemDelegate().lines
     assert [" ".join(plain.wrapped(name, names - SWATCH_WIDTH, row_lines)) for name in CLASSES] == CLASSES

@@ -160,7 +160,7 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
         _("Evidence for and against"),
         Axis(
             _("Log odds of “{answer}” against “{rival}”").format(answer=classes[answer], rival=classes[rival]),
-            span=padded(left.min(), max(right.max(), left.min() + _NARROWEST_SCALE), 0.03, 0.28),
+            span=padded(left.min(), max(right.max(), left.min() + _NARROWEST_SCALE), 0.03, 0.42),
         ),
         row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], least_rows=_MOST_BARS - 1),
         marks,

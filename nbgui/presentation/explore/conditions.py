@@ -55,8 +55,11 @@ def _condition_text(scope: Scope, condition: Condition) -> str:
     if isinstance(condition, Blank):
         return (_("{column} is blank") if condition.is_blank else _("{column} is filled")).format(column=column)
     column = measure_name(column, scope.kind(condition.column))
-    is_range = isinstance(condition, Between) and not condition.name and not condition.is_one_value
-    return f"{column} {value}" if is_range else f"{column} = {value}"
+    if not isinstance(condition, Between) or condition.name or condition.is_one_value:
+        return f"{column} = {value}"
+    if math.isinf(condition.low) or math.isinf(condition.high):
+        return f"{column} {value}"
+    return _("{column} is {value}").format(column=column, value=value)
 
 
 def _range_name(between: Between, is_date: bool) -> str:

@@ -16,7 +16,7 @@ from nbgui.views.wrapping import Wrapper
 _GAP = 5  # pixels
 _MOST_LINES, _MOST_TITLE_LINES = 3, 2
 _LEFT_SHARE = 0.36  # of the chart's width, for the names of rows
-_USUAL_NAME = 200  # pixels, which a narrow chart gives its names too
+_USUAL_NAME = 185  # pixels, which a narrow chart gives its names too
 _SLANT = 55  # degrees
 _LONGEST_SLANTED = 130  # pixels
 

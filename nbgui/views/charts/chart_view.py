@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.language import _
@@ -13,6 +13,7 @@ from nbgui.views.widgets.basics import Button, Text, Title, column, panel, row, 
 from nbgui.views.widgets.notices import OrEmpty
 
 _COPIED_WIDTH, _COPIED_HEIGHT = 720, 400  # at least
+_LEAST_HEIGHT = 70
 
 
 class ChartView(QWidget):
@@ -35,6 +36,8 @@ class ChartView(QWidget):
         """A picture of the figure's fixed top band, which lies over the chart once that has scrolled."""
         self.band.hide()
         area.verticalScrollBar().valueChanged.connect(self._show_band)
+        area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # it takes the height that is left
+        area.setMinimumHeight(_LEAST_HEIGHT)
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setAccessibleName(_("Chart"))
         self.copy_action = QAction(_("Copy the chart"), self)

@@ -11,8 +11,8 @@ from nbgui.views.wrapping import Wrapper
 
 MOST_LINES = 3
 _WIDEST, _WIDEST_HEADING, _MOST_PADDING = 360, 200, 90
-_NARROWEST_TEXT, _NARROWEST_HEADING = 110, 72  # shorter ones are never wrapped
-_MOST_SQUEEZED = 8  # columns; more of them scroll instead
+_NARROWEST_TEXT, _NARROWEST_HEADING = 110, 56  # shorter ones are never wrapped
+_MOST_SQUEEZED, _MOST_FIGURES_SQUEEZED = 8, 13  # columns; more of them scroll instead
 _LONGEST_NAME = 160  # characters; a column with longer cells holds prose, which keeps to one line
 
 
@@ -77,7 +77,8 @@ class GridLayout:
 def laid_out(columns: Sequence[ColumnNeeds], room: int) -> GridLayout:
     """Fit columns into `room` pixels. A table that cannot fit with every name whole scrolls instead."""
     widths = [column.wanted for column in columns]
-    is_squeezed = len(columns) <= _MOST_SQUEEZED
+    is_of_figures = not any(column.is_text for column in columns[1:])
+    is_squeezed = len(columns) <= (_MOST_FIGURES_SQUEEZED if is_of_figures else _MOST_SQUEEZED)
     if sum(widths) <= room:
         widths = _widened(columns, room - sum(widths))
     elif is_squeezed:

@@ -1,7 +1,7 @@
 """The one table widget: it sorts, searches, copies and exports, at any size."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QMenu, QTableView, QWidget
 
@@ -12,16 +12,20 @@ from nbgui.views.table_models.grid_model import GridTableModel
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, Text, Title, column, row
 from nbgui.views.widgets.fields import Choice, SearchField
-from nbgui.views.widgets.grid_layout import ColumnNeeds, laid_out
+from nbgui.views.widgets.grid_layout import ColumnNeeds, GridLayout, laid_out
 from nbgui.views.widgets.grid_painting import PADDING, CellPainter, Headings
 from nbgui.views.wrapping import Wrapper
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
-_WIDEST_SCOPE = 150
+_WIDEST_SCOPE, _TIGHT_PADDING, _USUAL_HEIGHT = 150, 5, 72  # pixels
 
 
 class _Table(QTableView):
     resized = Signal()
+
+    def sizeHint(self) -> QSize:
+        """Ask for little: under a title that wraps, Qt takes the hint for the least height."""
+        return QSize(super().sizeHint().width(), _USUAL_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every cell
@@ -160,7 +164,7 @@ class GridView(QWidget):
         font.setPointSizeF(font.pointSizeF() * (0.85 if compact else 1))
         self.table.setFont(font)
         self.headings.setFont(font)
-        self._cells.padding = self.headings.padding = 2 if compact else PADDING
+        self._paddings = (2,) if compact else (PADDING, _TIGHT_PADDING)
         self._row_height = round(font.pointSizeF() * self.logicalDpiY() / 72 * (1.4 if compact else 2.2))
         self._set_row_lines(1)
 
@@ -251,17 +255,29 @@ class GridView(QWidget):
         """Fit the columns to the width, and the rows and headings to the lines that their names then take."""
         if self._is_hand_sized or self._is_fitting or not self._needs:
             return
-        padding, width = 2 * self._cells.padding, self.table.viewport().width()
-        layout = laid_out(self._needs, width - padding * len(self._needs))
+        width = self.table.viewport().width()
+        padding, layout = self._layout_in(width)
+        self._cells.padding = self.headings.padding = padding
         self._is_fitting = True
         for place, inner_width in enumerate(layout.widths):
-            self.headings.resizeSection(place, inner_width + padding)
+            self.headings.resizeSection(place, inner_width + 2 * padding)
         self.headings.set_lines(layout.heading_lines)
         self._set_row_lines(layout.row_lines)
         self._fit_height()
         self._is_fitting = False
         if self.table.viewport().width() < width:  # taller rows have brought a scroll bar
             self._fit()
+
+    def _layout_in(self, width: int) -> tuple[int, GridLayout]:
+        """Choose the padding and the layout. The padding is tight only if that saves scrolling sideways."""
+        tried = []
+        for padding in self._paddings:
+            room = width - 2 * padding * len(self._needs)
+            layout = laid_out(self._needs, room)
+            if sum(layout.widths) <= room:
+                return padding, layout
+            tried.append((padding, layout))
+        return tried[0]
 
     def _set_row_lines(self, lines: int) -> None:
         self._cells.lines = lines
