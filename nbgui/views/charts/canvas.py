@@ -19,6 +19,7 @@ from nbgui.views.charts.items import LabelsItem, Legend, shape_of
 
 _CLICK_REACH = 12  # pixels
 _MARGINS, _USUAL_AXIS_HEIGHT, _LEAST_HEIGHT = 16, 40, 70
+_TALLEST_LEGEND_ABOVE, _HEIGHT_OVER_LEGEND = 64, 120
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
@@ -39,7 +40,8 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.ci.setSpacing(2)
         self._legend = Legend(self._font, self._colours)
         self._legend.show_entries((), 0)
-        self.addItem(self._legend, row=0, col=0)
+        self._legend_row = 0
+        self.addItem(self._legend, row=self._legend_row, col=0)
         self._axes = {side: PlainAxis(side, self._font, self._colours) for side in ("bottom", "left")}
         self._plot = self.addPlot(row=1, col=0, axisItems=self._axes, enableMenu=False)
         self._plot.hideButtons()
@@ -123,12 +125,22 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if self.figure is None:
             return
         left, bottom = self._axes["left"], self._axes["bottom"]
+        is_legend_below = self._legend.maximumHeight() > _TALLEST_LEGEND_ABOVE and self.figure.fixed_above is None
+        self._place_legend(2 if is_legend_below else 0)
         above = int(self._legend.maximumHeight()) + _MARGINS
         below = _USUAL_AXIS_HEIGHT
         for _round in range(2):  # each axis takes its thickness from the length of the other
             beside = left.fit(max(self.height() - above - below, self.figure.least_height), self.width())
             below = bottom.fit(self.width() - beside - _MARGINS, self.width())
-        self.setMinimumHeight(max(self.figure.least_height, _LEAST_HEIGHT) + above + below)
+        least_height = _HEIGHT_OVER_LEGEND if is_legend_below else _LEAST_HEIGHT
+        self.setMinimumHeight(max(self.figure.least_height, least_height) + above + below)
+
+    def _place_legend(self, row: int) -> None:
+        """Put the legend above the plot, or below it, where a long one cannot push the plot out of sight."""
+        if row != self._legend_row:
+            self._legend_row = row
+            self.ci.layout.removeItem(self._legend)
+            self.ci.layout.addItem(self._legend, row, 0)
 
     def _item(self, mark: Mark) -> Any:
         if isinstance(mark, Labels):

@@ -32,6 +32,7 @@ class CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, row, box, state = self._model.grid, int(self._model.rows[index.row()]), option.rect, option.state
         field, colours = grid.fields[index.column()], self._colours
+        painter.setFont(option.font)
         if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, colours["accent_soft"])
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, self._rule)
@@ -42,7 +43,7 @@ class CellPainter(QStyledItemDelegate):
         if field.tint or field.swatch:
             self._decorate(painter, field, row, box, inner)
         if self.lines > 1 and not field.is_figure:
-            text = "\n".join(Wrapper(painter.font()).wrapped(field.text(row), inner.width(), self.lines))
+            text = "\n".join(Wrapper(option.font).wrapped(field.text(row), inner.width(), self.lines))
         else:
             text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
         struck = row in grid.struck

@@ -17,6 +17,7 @@ from nbgui.views.widgets.grid_painting import PADDING, CellPainter, Headings
 from nbgui.views.wrapping import Wrapper
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
+_FEW_COLUMNS = 5
 _WIDEST_SCOPE, _TIGHT_PADDING, _USUAL_HEIGHT = 150, 5, 72  # pixels
 
 
@@ -269,7 +270,7 @@ class GridView(QWidget):
             self._fit()
 
     def _layout_in(self, width: int) -> tuple[int, GridLayout]:
-        """Choose the padding and the layout. The padding is tight only if that saves scrolling sideways."""
+        """Choose the padding and the layout. The padding is tight if that saves scrolling sideways, or most of it."""
         tried = []
         for padding in self._paddings:
             room = width - 2 * padding * len(self._needs)
@@ -277,7 +278,7 @@ class GridView(QWidget):
             if sum(layout.widths) <= room:
                 return padding, layout
             tried.append((padding, layout))
-        return tried[0]
+        return tried[-1] if len(self._needs) <= _FEW_COLUMNS else tried[0]
 
     def _set_row_lines(self, lines: int) -> None:
         self._cells.lines = lines
