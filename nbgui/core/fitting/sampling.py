@@ -9,7 +9,6 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
-from nbgui.core.evaluation.splits import group_count as group_count
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Validation

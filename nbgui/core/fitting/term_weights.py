@@ -9,7 +9,7 @@ from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.tuning import Fallback, Tuning, known_overlap
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.runtime.progress import Progress
 
 MOST_WEIGHTED_TERMS = 200
@@ -18,6 +18,7 @@ MOST_WEIGHTED_TERMS = 200
 _L2 = 3.0  # so that a few rows cannot move the weights far
 _LEAST_OVERLAP = 0.02
 _MOST_OVERLAP = 5.0
+_UNUSUAL_ROWS, _LEAST_USUAL_SHARE = 0.02, 0.4
 
 
 def fit_tuning(
@@ -69,9 +70,16 @@ def fit_fallback(terms: Sequence[Term], scores: Scores, rows: Examples, start: F
     overlap = _overlap(scores * weights[:, None, None].astype(np.float32), rows)
     for members in groups.values():
         overlap[np.ix_(members, members)] = 0
-    known = np.asarray(scores.any(1))
-    usual = share((known_overlap(overlap, known) * known).sum(1), known.sum(1))
-    return Fallback(overlap, weights, offsets, usual)
+    return Fallback(overlap, weights, offsets, _usual_overlap(overlap, np.asarray(scores.any(1))))
+
+
+def _usual_overlap(overlap: Floats, known: Flags) -> Floats:
+    """Return the overlap that nearly all training rows know of each term. The weights are fitted on such rows."""
+    whole = overlap.sum(1)
+    if known.all():
+        return np.asarray(whole)
+    present = np.where(known, known_overlap(overlap, known), whole[:, None])
+    return np.asarray(np.maximum(np.quantile(present, _UNUSUAL_ROWS, axis=1), _LEAST_USUAL_SHARE * whole))
 
 
 def _overlap(scores: Scores, rows: Examples) -> Floats:

@@ -37,7 +37,7 @@ class Fallback(Saved, frozen=True, eq=False):
     offsets: Floats = field(name="offsets")
     """(terms, classes) and its offsets then."""
     usual: Floats = field(name="usual")
-    """(terms,) how much of each term's overlap was known in an average training row."""
+    """(terms,) how much of each term's overlap was known in nearly every training row."""
 
     def lacks_evidence(self, known: Flags) -> Flags:
         """Mark the rows of (terms, rows) `known` that need a blend."""

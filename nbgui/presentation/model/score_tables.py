@@ -40,7 +40,7 @@ def importance_grid(card: Scorecard) -> Grid:
     about = _("This table's share of all that the model adds to a row's score or takes from it.")
     percent = partial(formats.percent, decimals=0)
     fields = [
-        Field(_("Column"), strings_of([table_name(card, table) for table in card.tables]), is_prose=True),
+        Field(_("Column"), strings_of([table_name(card, table) for table in card.tables])),
         Field(_("Importance"), shares, percent, tint=lambda row: (None, lengths[row]), bar=True, about=about),
     ]
     has_interactions = any(table.is_interaction for table in card.tables)
