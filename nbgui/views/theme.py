@@ -61,26 +61,31 @@ def icon(name: str, tint: str = "muted") -> QIcon:
     return _icon(name, getattr(_current, tint), _current.faint, _current.accent_text)
 
 
+@cache
 def application_icon() -> QIcon:
-    return QIcon(_rendered("app", "", 256))
+    return QIcon(_rendered(_drawing("app", ""), 256))
 
 
 @cache
 def _icon(name: str, normal: str, disabled: str, checked: str) -> QIcon:
-    result = QIcon()
+    result, drawing = QIcon(), _drawing(name, normal)
     for size in (18, 36, 96):
-        result.addPixmap(_rendered(name, normal, size))
-    result.addPixmap(_rendered(name, disabled, 36), QIcon.Mode.Disabled)
-    result.addPixmap(_rendered(name, checked, 36), QIcon.Mode.Normal, QIcon.State.On)
+        result.addPixmap(_rendered(drawing, size))
+    result.addPixmap(_rendered(_drawing(name, disabled), 36), QIcon.Mode.Disabled)
+    result.addPixmap(_rendered(_drawing(name, checked), 36), QIcon.Mode.Normal, QIcon.State.On)
     return result
 
 
-def _rendered(name: str, tint: str, size: int) -> QPixmap:
-    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", tint.encode())
+def _drawing(name: str, tint: str) -> QSvgRenderer:
+    source = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
+    return QSvgRenderer(QByteArray(source.replace(b"currentColor", tint.encode())))
+
+
+def _rendered(drawing: QSvgRenderer, size: int) -> QPixmap:
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(drawing)).render(painter, QRectF(0, 0, size, size))
+        drawing.render(painter, QRectF(0, 0, size, size))
     return pixmap
 
 

@@ -25,7 +25,7 @@ TEMPLATES = {
     "kept_word_weights": N_("Each word kept its learned weight; new words count by their frequencies alone."),
 }
 _STAGES = {
-    Stage.COLUMNS: N_("Points for each column"),
+    Stage.COLUMNS: N_("Points for each column or word"),
     Stage.WORD_PAIRS: N_("Points for words and word pairs"),
     Stage.CHARACTERS: N_("Points for words, word pairs and runs of characters"),
     Stage.PAIRS: N_("Points for columns and pairs of columns"),
@@ -39,7 +39,7 @@ _FLEXIBILITIES = {
 
 
 def recipe_name(settings: Settings) -> str:
-    """Name a candidate of the search, such as "Points for each column, fitted closely"."""
+    """Name a candidate of the search, such as "Points for each column or word, fitted closely"."""
     if settings.variant is Variant.ADDITIVE:
         return _(_FLEXIBILITIES[settings.flexibility]).format(model=_(_STAGES[settings.stage or max(Stage)]))
     return _("Standard naive Bayes") if settings.variant is Variant.STANDARD else _(names.VARIANTS[settings.variant])
