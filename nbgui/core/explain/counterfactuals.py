@@ -17,7 +17,8 @@ from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
 from nbgui.core.explain.scorecard import Part, ScoreTable, scorecard
 from nbgui.core.explain.telling_words import telling_by_class
-from nbgui.core.features.features import BinsOf, Feature, Unit, WordsOf, column_of
+from nbgui.core.features.features import BinsOf, Feature, Unit, column_of
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import TableRef
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable

@@ -8,9 +8,10 @@ import numpy as np
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
-from nbgui.core.features.features import WordsOf, column_of
+from nbgui.core.features.features import column_of
 from nbgui.core.features.text.spans import Span, word_spans
 from nbgui.core.features.text.tokens import END_MARKS
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.base import Evidence, Term, Use

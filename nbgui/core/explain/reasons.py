@@ -13,8 +13,9 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
 from nbgui.core.data.values import positions_in
 from nbgui.core.explain.scorecard import Part, scorecard
-from nbgui.core.features.features import BagFeature, Feature, WordsOf
+from nbgui.core.features.features import Feature
 from nbgui.core.features.text.tokens import END_MARKS
+from nbgui.core.features.words import BagFeature, WordsOf
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.terms.lookup import LookupLikelihood

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.data.values import positions_in
-from nbgui.core.features.features import Feature, WordsOf
+from nbgui.core.features.features import Feature
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import Classifier, TableRef
 from nbgui.core.model.importance import centre_points, log_odds_of, rows_by_value
 from nbgui.core.model.terms.base import Term

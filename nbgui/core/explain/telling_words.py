@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.explain.scorecard import Part
-from nbgui.core.features.features import WordsOf
 from nbgui.core.features.text.word_lists import bundled_stop_words
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share

@@ -17,7 +17,8 @@ from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import sample_rows
 from nbgui.core.features.binning import bin_edges, entropy
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf, WordsOf
+from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.runtime.arrays import Floats, Ints

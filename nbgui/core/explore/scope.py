@@ -13,7 +13,8 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import Bag
 from nbgui.core.explore.classes import class_places
-from nbgui.core.features.features import NumberOf, WordsOf
+from nbgui.core.features.features import NumberOf
+from nbgui.core.features.words import WordsOf
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress

@@ -9,8 +9,9 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.choices import Kind
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.table import ColumnReading
-from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf, ScaledWordsOf
+from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.limits import Limits
+from nbgui.core.features.words import ScaledWordsOf
 from nbgui.core.fitting.by_shape import are_bell_shaped, bin_count, limits_of, terms_by_shape
 from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold

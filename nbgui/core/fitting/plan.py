@@ -5,17 +5,8 @@ from functools import cache
 from nbgui.core.choices import Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading
-from nbgui.core.features.features import (
-    BagFeature,
-    BinsOf,
-    CategoryOf,
-    CountsOf,
-    DatePartOf,
-    NumberOf,
-    OptionsOf,
-    TfIdfOf,
-    WordsOf,
-)
+from nbgui.core.features.features import BinsOf, CategoryOf, CountsOf, DatePartOf, NumberOf, OptionsOf
+from nbgui.core.features.words import BagFeature, TfIdfOf, WordsOf
 from nbgui.core.messages import Refusal
 from nbgui.core.model.terms.aode import AODE
 from nbgui.core.model.terms.base import Term

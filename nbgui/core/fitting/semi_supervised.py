@@ -16,7 +16,7 @@ from nbgui.core.data.tagging import keywords_of, tag_of
 from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.splits import Split, group_count
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
-from nbgui.core.features.features import ScaledWordsOf
+from nbgui.core.features.words import ScaledWordsOf
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.fitting.word_inference import InferredWeights, Keyword, Labelled, infer_weights
 from nbgui.core.fitting.word_space import WordSpace, word_space

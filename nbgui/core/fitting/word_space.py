@@ -16,10 +16,10 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, is_among, matches, strings_of
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.values import Bag
-from nbgui.core.features.features import ScaledWordsOf
 from nbgui.core.features.text.tf_idf import inverse_frequency
 from nbgui.core.features.text.tokenizer import normalised
 from nbgui.core.features.text.tokens import END_MARKS
+from nbgui.core.features.words import ScaledWordsOf
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 

@@ -1,7 +1,8 @@
 """Says what Auto chose, and why."""
 
 from nbgui.core.choices import Kind
-from nbgui.core.features.features import Unit, WordsOf
+from nbgui.core.features.features import Unit
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.settings import Family, Variant

@@ -4,7 +4,8 @@ import numpy as np
 
 from nbgui.core.explain.nomogram import Nomogram, Scale
 from nbgui.core.explain.scorecard import Part
-from nbgui.core.features.features import Unit, WordsOf
+from nbgui.core.features.features import Unit
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name, joined_names, reading_name, value_name

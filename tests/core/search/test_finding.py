@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind, Source
 from nbgui.core.data import limits
 from nbgui.core.data.cases import TrainingData
-from nbgui.core.features.features import BinsOf, WordsOf
+from nbgui.core.features.features import BinsOf
+from nbgui.core.features.words import WordsOf
 from nbgui.core.fitting import sampling
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Cancelled, Progress

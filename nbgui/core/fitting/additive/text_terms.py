@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from nbgui.core.data.cases import TrainingData
-from nbgui.core.features.features import ScaledWordsOf, WordsOf
+from nbgui.core.features.words import ScaledWordsOf, WordsOf
 from nbgui.core.fitting.sampling import text_bytes_per_row
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge

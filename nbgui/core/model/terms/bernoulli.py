@@ -9,7 +9,8 @@ from msgspec import field
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.features import OptionsOf, WordsOf
+from nbgui.core.features.features import OptionsOf
+from nbgui.core.features.words import WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.sparse_logs import SparseLogs

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from nbgui.core.features.counts import Counts
-from nbgui.core.features.features import BagFeature
+from nbgui.core.features.words import BagFeature
 from nbgui.core.model.terms.multinomial import BagLikelihood, Multinomial
 from nbgui.core.model.terms.tables import Ratio, log_of
 from nbgui.core.runtime.arrays import Floats

@@ -8,8 +8,9 @@ import pyarrow as pa
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.features.features import BagFeature, DiscreteFeature
+from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.features.sparse_counts import keep_labels, to_dense
+from nbgui.core.features.words import BagFeature
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.sparse_logs import Formula, SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank

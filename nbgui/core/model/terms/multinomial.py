@@ -9,7 +9,7 @@ from msgspec import field
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.features import BagFeature, WordsOf
+from nbgui.core.features.words import BagFeature, WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio, log_of

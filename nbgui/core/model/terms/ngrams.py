@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.features import ScaledWordsOf, WordsOf
+from nbgui.core.features.words import ScaledWordsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Term
 from nbgui.core.model.terms.complement import Complement
 from nbgui.core.model.terms.multinomial import MultinomialLikelihood

@@ -10,7 +10,7 @@ from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.features import sparse_counts
-from nbgui.core.features.features import ScaledWordsOf
+from nbgui.core.features.words import ScaledWordsOf
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.terms import lookup
 from nbgui.core.model.terms.ngrams import NgramRidge
