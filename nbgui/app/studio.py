@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -115,7 +115,7 @@ class Studio(QObject):
     def _build_pages(self) -> None:
         from nbgui.app.pages import Pages
 
-        gc.freeze()  # what the libraries hold is there for good, and would only slow every collection
+        _freeze_libraries()
         self._project.start()
         self.pages = Pages(self.window, self.files, self.services)
         self._build_next(self.pages.build())
@@ -220,6 +220,12 @@ def _load_libraries(_progress: Progress) -> None:
     start_arrow_without_pandas()
     for module in _LIBRARIES:
         import_module(module)
+
+
+@cache
+def _freeze_libraries() -> None:
+    """Spare every collection what the libraries hold. Done again, it would keep a closed window and its data for good."""
+    gc.freeze()
 
 
 def _named_splitters(parent: QWidget) -> list[QSplitter]:
