@@ -224,7 +224,7 @@ def _load_libraries(_progress: Progress) -> None:
 
 @cache
 def _freeze_libraries() -> None:
-    """Spare every collection what the libraries hold. Done again, it would keep a closed window and its data for good."""
+    """Spare every collection what the libraries hold. Done again, it would keep a closed window for good."""
     gc.freeze()
 
 
