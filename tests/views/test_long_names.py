@@ -30,7 +30,8 @@ def test_a_table_shows_every_word_of_its_names_and_headings(application, qtbot, 
     assert " ".join(strong.wrapped(HEADING, days, view.headings.lines)) == HEADING
     assert view.table.rowHeight(0) >= row_lines * plain.metrics.height()
     assert view.table.viewport().height() >= 3 * view.table.rowHeight(0)
-    assert (row_lines == 1) == (width == 900)
+    if width != 450:  # there it depends on the system's font
+        assert (row_lines == 1) == (width == 900)
 
 
 @pytest.mark.parametrize("text", [HEADING, "从首次联系到收到答复之间相隔的天数", "unbroken_name_of_a_column"])

@@ -1,7 +1,9 @@
 """LibreOffice recalculates the scoring workbook, and gets the model's own answers."""
 
 import re
+import shutil
 import subprocess
+import sys
 import zipfile
 from datetime import date
 
@@ -110,6 +112,8 @@ def as_typed(cell):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By name: the model, and the first sheet of its workbook with `new_rows` typed in. One run converts them all."""
+    if sys.platform != "linux" and not shutil.which("soffice"):
+        pytest.skip("the set-up installs LibreOffice only on Linux")
     folder = tmp_path_factory.mktemp("scorers")
     dataset = dataset_of(awkward_table(400, seed=0))
     models = {name: model_of(dataset, settings) for name, settings in MODELS.items()}
