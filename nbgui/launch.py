@@ -1,5 +1,6 @@
 """The entry point: the window, or a command. Each imports only what it needs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from nbgui.self_test import run_self_test
 
         return run_self_test(options.screenshots)
+    gc.set_threshold(200_000)  # imports and wide tables make objects by the million, and none of them is garbage
     from nbgui.cli.running import run_command
 
     return run_command(options)

@@ -18,7 +18,6 @@ _CLOSED_PIPE = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errn
 
 
 def run_command(options: Namespace) -> int:
-    gc.set_threshold(200_000)  # a wide table makes objects by the million, and none of them is garbage
     start_arrow_without_pandas()
     command = import_module(f"nbgui.cli.commands.{options.command}")
     gc.freeze()  # no collection, not even the one at exit, need go through the libraries
