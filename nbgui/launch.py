@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from nbgui.self_test import run_self_test
 
         return run_self_test(options.screenshots)
-    gc.set_threshold(200_000)  # imports and wide tables make objects by the million, and none of them is garbage
+    gc.set_threshold(2_000_000)  # imports and wide tables make objects by the million, and none of them is garbage
     from nbgui.cli.running import run_command
 
     return run_command(options)

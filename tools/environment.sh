@@ -97,4 +97,6 @@ install_python_packages() {
     "$python" -m pip --version &>/dev/null || "$python" -m ensurepip || fail "Could not install pip into $root/.venv."
     (cd "$root" && "$python" -m pip install --quiet --disable-pip-version-check --use-pep517 \
         --constraint tools/constraints.txt --editable "$project") || fail "Could not install the Python packages."
+    # pip compiles what it copies, but not an editable project.
+    "$python" -m compileall -q "$root/nbgui"
 }

@@ -16,7 +16,6 @@ from nbgui.core.fitting.plan import check_families
 from nbgui.core.io.checks.roles import with_guessed_class_named
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset, open_dataset
-from nbgui.core.io.open_for_model import open_for_model, read_for_model
 from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
@@ -82,6 +81,8 @@ def open_any_model(options: Namespace, progress: Progress) -> AnyModel:
 
 def open_rows_for(model: AnyModel, options: Namespace, progress: Progress, *, labelled: bool = False) -> Dataset:
     """Open DATA with the model's own readings of its columns."""
+    from nbgui.core.io.open_for_model import open_for_model, read_for_model
+
     schema, needed, project = classifier_for(model).schema, model.columns, _project(options.data)
     if project is None:
         reading = given.read_options(options)

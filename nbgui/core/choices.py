@@ -103,7 +103,7 @@ class ReadOptions(Saved, frozen=True):
     """The source's rows are the table's columns."""
 
 
-class ColumnChoice(Saved, frozen=True):
+class ColumnChoice(Saved, frozen=True, cache_hash=True):
     kind: Kind | None = field(name="kind", default=None)
     used: bool | None = field(name="used", default=None)
     decimal_mark: str | None = field(name="decimal_mark", default=None)

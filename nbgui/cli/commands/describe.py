@@ -5,7 +5,8 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from nbgui.cli.inputs import open_data
-from nbgui.cli.output import print_grid, print_json, print_line, print_notices
+from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.tables import print_grid
 from nbgui.core.choices import Kind
 from nbgui.core.explore.pairs import Pairs, pair_columns
 from nbgui.core.explore.scope import Scope

@@ -5,15 +5,16 @@ from argparse import Namespace
 import msgspec
 
 from nbgui.cli.inputs import open_with_settings, stored_test_cells_for, validation_for
-from nbgui.cli.output import print_grid, print_json, print_line, print_notices
+from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.tables import print_grid
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags
 from nbgui.core.messages import Notice
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.tags import validate_tags
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
+from nbgui.core.workflows.validate_tags import validate_tags
 from nbgui.presentation.evaluate import evaluation_tables
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.evaluate.methods import method_name

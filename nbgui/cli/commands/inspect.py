@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from nbgui.cli.inputs import open_data
-from nbgui.cli.output import print_grid, print_json, print_line, print_notices
+from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.tables import print_grid
 from nbgui.core.io.checks.roles import with_guessed_class_named
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.data.data_tables import columns_grid, data_summary

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from nbgui.cli.inputs import open_any_model
-from nbgui.cli.output import print_grid, print_json, print_line
+from nbgui.cli.output import print_json, print_line
+from nbgui.cli.tables import print_grid
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import TagModel, classifiers_of

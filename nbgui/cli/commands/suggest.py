@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from nbgui.cli.inputs import open_with_settings
-from nbgui.cli.output import print_grid, print_json, print_notices
+from nbgui.cli.output import print_json, print_notices
+from nbgui.cli.tables import print_grid
 from nbgui.core.labelling.learning import learn
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress

@@ -14,7 +14,7 @@ from nbgui.core.edits import Operation
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.project import pasting
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.models.state import Page, State
 from nbgui.presentation.data.edit_tables import unplaced_grid
 from nbgui.presentation.language import _
@@ -212,7 +212,7 @@ def _named_values(column: Column, typed: Counter[str]) -> list[NamedValue]:
     """List a category's values in their present order. A new name that is only in `typed` cells is not one."""
     reading, categories = column.reading, column.categories_as_read()
     labels, names = categories.labels.to_pylist(), dict(reading.renamed_values)
-    sizes = np.bincount(categories.codes + 1, minlength=len(labels) + 1)[1:].tolist()
+    sizes = count_codes(categories.codes, len(labels)).tolist()
     held = {
         label: size
         for label, size in zip(labels, sizes, strict=True)

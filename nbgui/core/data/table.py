@@ -22,7 +22,7 @@ from nbgui.core.data.tag_lists import tag_categories
 from nbgui.core.data.values import Bag, Categories
 from nbgui.core.edits import Derivation
 from nbgui.core.messages import Notice
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.saved import Saved
 
@@ -204,8 +204,9 @@ class Column:
         """How many different values the rows hold, a blank not counted."""
         if self.reading.kind is Kind.NUMBER:
             return len(np.unique(self.numbers[~self.blank]))
-        codes = self.store.distinct.codes if self.reading.kind in (Kind.TEXT, Kind.ID) else self.categories.codes
-        return int(np.count_nonzero(np.bincount(codes[~self.blank])))
+        if self.reading.kind in (Kind.TEXT, Kind.ID):
+            return int(np.count_nonzero(np.bincount(self.store.distinct.codes[~self.blank])))
+        return int(np.count_nonzero(count_codes(self.categories.codes, len(self.categories.labels))))
 
     @locked_cached_property
     def cleaned(self) -> pa.ChunkedArray:

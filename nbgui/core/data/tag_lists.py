@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.values import Categories
+from nbgui.core.runtime.arrays import count_codes
 
 NO_TAG = "∅"
 """The cell of a row that was labelled, and to which no tag applies. A blank cell is a row that nobody labelled."""
@@ -84,7 +85,7 @@ def look_like_tags(lists: Categories) -> bool:
 
 
 def _rows_by_cell(lists: Categories) -> dict[str, int]:
-    counts = np.bincount(lists.codes + 1, minlength=len(lists.labels) + 1)[1:]
+    counts = count_codes(lists.codes, len(lists.labels))
     return {cell: rows for cell, rows in zip(lists.labels.to_pylist(), counts.tolist(), strict=True) if rows}
 
 

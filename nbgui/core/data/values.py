@@ -1,13 +1,14 @@
 """A column's cells in the forms that likelihoods count."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, index_type
+from nbgui.core.runtime.caching import locked_cached_property
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -31,31 +32,67 @@ class Categories:
         return rows, self.labels.take(self.codes[rows])
 
 
+class CompressedRows(NamedTuple):
+    """The arrays of a CSR matrix, under SciPy's names."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+
+
 @dataclass(frozen=True)
 class Bag:
     """How much of each word every row holds."""
 
-    matrix: "csr_array[np.float64, tuple[int, int]]"
-    """(rows, labels), with no stored zero."""
+    cells: "CompressedRows | csr_array[np.float64, tuple[int, int]]"
+    """(rows, labels), with no stored zero. Counting needs no SciPy, whose import takes as long as a small job."""
     labels: pa.StringArray
     filled: Flags
     """(rows,) False for a blank cell, which is not the same as a text without a known word."""
 
+    @locked_cached_property
+    def matrix(self) -> "csr_array[np.float64, tuple[int, int]]":
+        from scipy.sparse import csr_array
+
+        if not isinstance(self.cells, CompressedRows):
+            return self.cells
+        return csr_array(self.cells, shape=(len(self.filled), len(self.labels)))
+
+    @property
+    def lengths(self) -> Ints:
+        """(rows,) how many distinct words each holds."""
+        return np.diff(self.cells.indptr)
+
+    @property
+    def owners(self) -> Ints:
+        """The row of each stored cell."""
+        return np.repeat(np.arange(len(self.filled)), self.lengths)
+
     def __getitem__(self, rows: Rows) -> Self:
         if isinstance(rows, slice) and rows == slice(None):
             return self
-        return type(self)(self.matrix[rows], self.labels, self.filled[rows])
+        starts = self.cells.indptr[:-1][rows]
+        lengths = self.cells.indptr[1:][rows] - starts
+        ends = np.append(0, np.cumsum(lengths))
+        if isinstance(rows, slice) and rows.step in (None, 1) and len(starts):
+            taken: Rows = slice(starts[0], starts[0] + ends[-1])
+        else:
+            taken = np.repeat(starts - ends[:-1], lengths)
+            taken += np.arange(len(taken))
+        cells = CompressedRows(self.cells.data[taken], self.cells.indices[taken], ends.astype(index_type(ends[-1])))
+        return type(self)(cells, self.labels, self.filled[rows])
 
     def with_amounts(self, amounts: Floats) -> Self:
-        """Return the bag with its matrix's stored values replaced by `amounts`."""
-        matrix = type(self.matrix)((amounts, self.matrix.indices, self.matrix.indptr), shape=self.matrix.shape)
-        if not amounts.all():
-            matrix = matrix.copy()
-            matrix.eliminate_zeros()
+        """Return the bag with its stored values replaced by `amounts`."""
+        bag = type(self)(CompressedRows(amounts, self.cells.indices, self.cells.indptr), self.labels, self.filled)
+        if amounts.all():
+            return bag
+        matrix = bag.matrix.copy()
+        matrix.eliminate_zeros()
         return type(self)(matrix, self.labels, self.filled)
 
     def presence(self) -> Self:
-        return self.with_amounts(np.ones(self.matrix.nnz))
+        return self.with_amounts(np.ones(len(self.cells.indices)))
 
     def totals(self, row_weights: Floats) -> Floats:
         """(labels,) over all the rows."""

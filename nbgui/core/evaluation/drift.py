@@ -16,7 +16,7 @@ from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.words import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.profile import ColumnProfile, TrainingProfile
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes
 
 _PROFILED_ROWS = 10_000
 _COMPARED_ROWS = 50_000
@@ -56,7 +56,7 @@ def profile_of(classifier: Classifier, training: Examples) -> TrainingProfile | 
             profiles.append(_number_profile(name, column.numbers[sample.rows], sample.weights))
         elif column.reading.kind is Kind.CATEGORY and not column.reading.option_separator:
             values = column.categories[sample.rows]
-            counts = np.bincount(values.codes + 1, minlength=len(values.labels) + 1)[1:]
+            counts = count_codes(values.codes, len(values.labels))
             is_singleton |= np.append(counts == 1, False)[values.codes]
             commonest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LABELS])
             labels = tuple(values.labels.take(commonest[counts[commonest] >= _FEWEST_LABEL_ROWS]).to_pylist())
@@ -104,10 +104,11 @@ def mostly_unknown_words(classifier: Classifier, cases: Cases, *, leave_out: boo
         # Pairs of words are mostly unknown in any new text.
         is_word = ~flags_of(pc.match_substring(bag.labels, " "))
         if leave_out:
-            holders = np.bincount(bag.matrix.indices, minlength=len(is_known))
+            holders = np.bincount(bag.cells.indices, minlength=len(is_known))
             # Where the model keeps no word of a single text, it would lose those of two as well.
             is_known = is_known & (holders > (1 if is_known[holders == 1].any() else 2))
-        marked |= bag.matrix @ (is_word * np.where(is_known, -1.0, 1.0)) > 0
+        votes = (is_word * np.where(is_known, -1.0, 1.0))[bag.cells.indices] * bag.cells.data
+        marked |= np.bincount(bag.owners, votes, len(cases)) > 0
     return marked
 
 
@@ -159,7 +160,7 @@ def _new_labels(column: Column, cases: Cases) -> list[str]:
     if column.reading.kind is not Kind.CATEGORY or column.reading.range_edges:
         return []
     values = column.categories[cases.rows]
-    counts = np.bincount(values.codes + 1, minlength=len(values.labels) + 1)[1:]
+    counts = count_codes(values.codes, len(values.labels))
     counts[first_among(values.labels, strings_of(column.reading.spellings)) >= 0] = 0
     commonest = np.argsort(-counts, kind="stable")[:_MOST_NEW_LABELS]
     return list(values.labels.take(commonest[counts[commonest] >= _FEWEST_LABEL_ROWS]).to_pylist())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Ints, count_codes
 
 
 def class_places(dataset: Dataset, target: str | None = None) -> Ints:
@@ -11,5 +11,5 @@ def class_places(dataset: Dataset, target: str | None = None) -> Ints:
     target = target or dataset.schema.target
     assert target is not None
     classes = dataset.included[target].categories
-    met = np.bincount(classes.codes + 1, minlength=len(classes.labels) + 1)[1:] > 0
+    met = count_codes(classes.codes, len(classes.labels)) > 0
     return np.where(met, np.cumsum(met) - 1, -1)

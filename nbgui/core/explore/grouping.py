@@ -13,7 +13,7 @@ from nbgui.core.data.values import Categories
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, OnDatePart, OtherThan
 from nbgui.core.explore.scope import Scope
 from nbgui.core.features.features import CategoryOf, DatePartOf, ordinals
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Floats, Ints, count_codes
 from nbgui.core.runtime.progress import Progress
 
 DatePart: TypeAlias = Literal["time", "month", "weekday"]
@@ -60,7 +60,7 @@ def group_rows(
 
 def commonest(column: Categories, most: int) -> Categories:
     """Keep the `most` commonest labels, in their order, and turn every other value into a blank."""
-    rows = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
+    rows = count_codes(column.codes, len(column.labels))
     kept = np.sort(np.argsort(-rows, kind="stable")[: min(most, np.count_nonzero(rows))])
     if len(kept) == len(rows):
         return column
@@ -140,6 +140,6 @@ def _in_ranges(numbers: Floats, ranges: list[Between]) -> Grouping:
     """Group numbers by ascending ranges that cover them, leaving out the empty ranges."""
     codes = np.searchsorted([one.low for one in ranges], numbers, "right") - 1
     codes[np.isnan(numbers)] = -1
-    met = np.bincount(codes + 1, minlength=len(ranges) + 1)[1:] > 0
+    met = count_codes(codes, len(ranges)) > 0
     indices = np.append(np.cumsum(met) - 1, -1)
     return Grouping([ranges[index] for index in np.flatnonzero(met)], indices[codes])

@@ -4,7 +4,6 @@ Merging gives a live λ, streaming, adding data later and cheap cross-validation
 array here and in the likelihoods.
 """
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypeAlias, cast
 
@@ -23,7 +22,7 @@ from nbgui.core.features.sparse_counts import (
     take_classes,
     to_dense,
 )
-from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
+from nbgui.core.runtime.arrays import Floats, Ints, blocks, share, take_rows
 from nbgui.core.saved import Saved
 
 
@@ -52,29 +51,39 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
     def of(cls, examples: Examples, *columns: Categories) -> Self:
         axes = tuple(column.labels for column in columns)
         if suits_sparse(shape := (len(examples.classes), *map(len, axes))):
-            rows = np.flatnonzero(columns[0].codes >= 0)
+            kept = np.flatnonzero(columns[0].codes >= 0)
             return cls(
-                axes, sum_cells(examples.row_weights[rows], examples.labels[rows], columns[0].codes[rows], shape)
+                axes, sum_cells(examples.row_weights[kept], examples.labels[kept], columns[0].codes[kept], shape)
             )
         # Blanks are counted at an extra first place on each axis and cut off, which is quicker than masking rows.
         shape = (len(examples.classes), *(len(column.labels) + 1 for column in columns))
-        cells = examples.labels
-        for column, size in zip(columns, shape[1:], strict=True):
-            cells = np.multiply(cells, size, dtype=np.intp)
-            cells += column.codes
-            cells += 1
-        counts = np.bincount(cells, examples.weights, math.prod(shape)).reshape(shape)
+        counts = np.zeros(shape)
+        for rows in blocks(len(examples), 4):
+            cells = examples.labels[rows]
+            for column, size in zip(columns, shape[1:], strict=True):
+                cells = np.multiply(cells, size, dtype=np.intp)
+                cells += column.codes[rows]
+                cells += 1
+            np.add.at(counts.reshape(-1), cells, 1.0 if examples.weights is None else examples.weights[rows])
         filled = counts[(slice(None), *(slice(1, None) for _ in columns))]
-        return cls(axes, filled.astype(float))
+        return cls(axes, filled.copy())
 
     @classmethod
     def of_bag(cls, examples: Examples, bag: Bag) -> Self:
-        shape = (len(examples.classes), len(examples))
-        # With wider indices than the bag's, the product would first copy the whole bag.
-        cells = (examples.labels.astype(np.int32), np.arange(len(examples), dtype=np.int32))
-        members = type(bag.matrix)((examples.row_weights, cells), shape=shape)
-        counts = members @ bag.matrix
-        return cls((bag.labels,), counts.tocsc() if suits_sparse(counts.shape) else counts.toarray())
+        shape = (len(examples.classes), len(bag.labels))
+        if suits_sparse(shape):
+            members = sum_cells(
+                examples.row_weights, examples.labels, np.arange(len(examples)), (shape[0], len(examples))
+            )
+            return cls((bag.labels,), (members.tocsr() @ bag.matrix).tocsc())
+        counts = np.zeros(shape)
+        for rows in blocks(len(examples), len(bag.cells.indices) // max(len(examples), 1) + 1):
+            some = bag[rows]
+            cells = np.repeat(np.multiply(examples.labels[rows], shape[1], dtype=np.intp), some.lengths)
+            cells += some.cells.indices
+            weights = 1 if examples.weights is None else np.repeat(examples.weights[rows], some.lengths)
+            np.add.at(counts.reshape(-1), cells, some.cells.data * weights)
+        return cls((bag.labels,), counts)
 
     def merged(self, other: Self) -> Self:
         is_dense = isinstance(self.cells, np.ndarray) and isinstance(other.cells, np.ndarray)
@@ -129,19 +138,21 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
         if blank.any():
             filled = np.flatnonzero(~blank)
             examples, numbers = examples[filled], numbers[filled]
-        labels, count = examples.labels.astype(np.intp, copy=False), examples.class_weights
+        count, weights = examples.class_weights, examples.weights
+        sums, offsets, squares = np.zeros((3, len(count)))
 
-        def mean_of(values: Floats) -> Floats:
-            weighted = values if examples.weights is None else values * examples.weights
-            return share(np.bincount(labels, weighted, len(count)).astype(float), count)
+        def add(totals: Floats, rows: slice, values: Floats) -> None:
+            np.add.at(totals, examples.labels[rows], values if weights is None else values * weights[rows])
 
-        rough = mean_of(numbers)
-        deviations = numbers - rough.take(labels)
-        # The second pass removes the first one's rounding, so that a constant has no variance.
-        correction = mean_of(deviations)
         with np.errstate(over="ignore", invalid="ignore"):
-            variance = mean_of(np.square(deviations, out=deviations)) - correction**2
-            return cls(count, rough + correction, np.maximum(variance, 0) * count)
+            add(sums, slice(None), numbers)
+            rough = share(sums, count)
+            # The second pass removes the first one's rounding, so that a constant has no variance.
+            for rows in blocks(len(numbers), 4):
+                add(offsets, rows, deviations := numbers[rows] - rough.take(examples.labels[rows]))
+                add(squares, rows, np.square(deviations, out=deviations))
+            correction = share(offsets, count)
+            return cls(count, rough + correction, np.maximum(share(squares, count) - correction**2, 0) * count)
 
     @classmethod
     def of_columns(cls, examples: Examples, numbers: Floats) -> Self:

@@ -75,7 +75,7 @@ class ScaledWordsOf(WordsOf, frozen=True, tag="ScaledWordsOf"):
 
     def read(self, cases: Cases) -> Bag:
         bag = super().read(cases)
-        lengths = np.diff(bag.matrix.indptr)
+        lengths = bag.lengths
         return bag.with_amounts(np.repeat(np.maximum(lengths, 1) ** -0.5, lengths))
 
 
@@ -114,7 +114,7 @@ class TfIdfOf(WordsOf, frozen=True, tag="TfIdfOf"):
         bag = super().read(cases)
         if self.idf is None:
             return bag
-        return bag.with_amounts(weighted_amounts(bag, self._idf_of(bag.labels)[bag.matrix.indices]))
+        return bag.with_amounts(weighted_amounts(bag, self._idf_of(bag.labels)[bag.cells.indices]))
 
     def known(self, totals: Floats) -> Flags:
         return totals > 0

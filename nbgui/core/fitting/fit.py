@@ -6,7 +6,6 @@ import numpy as np
 
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.fitting import auto
-from nbgui.core.fitting.additive.fitter import fit_additive
 from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.out_of_fold import OutOfFold
@@ -36,6 +35,8 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
     check_smoothing(plan, settings)
     refuse_oversized_counts(training, settings)
     if settings.variant is Variant.ADDITIVE:
+        from nbgui.core.fitting.additive.fitter import fit_additive
+
         return fit_additive(training, settings, progress)
     chooses = settings.variant is Variant.AUTO and not auto.is_small(training)
     if settings.variant is Variant.AUTO and not chooses:

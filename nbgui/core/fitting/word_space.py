@@ -146,7 +146,7 @@ def _learn_space(table: Table, features: tuple[ScaledWordsOf, ...], progress: Pr
 
 def _sample_texts(table: Table, features: Sequence[ScaledWordsOf]) -> tuple[Ints, int]:
     """A repeatable sample of the rows that have words, and how many such rows there are."""
-    sizes = sum(np.diff(feature.read_unweighted(Cases(table)).matrix.indptr) for feature in features)
+    sizes = sum(feature.read_unweighted(Cases(table)).lengths for feature in features)
     rows = np.flatnonzero(sizes)
     room = int(np.clip(_MOST_CELLS * len(rows) / max(np.sum(sizes), 1), _FEWEST_TEXTS, MOST_TEXTS))
     return np.sort(np.random.default_rng(0).permutation(rows)[:room]), len(rows)

@@ -13,7 +13,7 @@ from nbgui.core.labelling.choosing import choose_rows, random_rows
 from nbgui.core.labelling.pool import Pool
 from nbgui.core.model.guesses import Guesses, guess
 from nbgui.core.model.tag_model import AnyModel, TagModel
-from nbgui.core.runtime.arrays import Flags, Ints
+from nbgui.core.runtime.arrays import Flags, Ints, count_codes
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
 from nbgui.core.workflows.train import fit
@@ -98,6 +98,6 @@ def class_counts(dataset: Dataset) -> dict[str, int]:
     if has_tags(dataset):
         return tags_of(dataset)
     values = dataset.included[dataset.schema.target].categories
-    rows = np.bincount(values.codes + 1, minlength=len(values.labels) + 1)[1:]
+    rows = count_codes(values.codes, len(values.labels))
     counts = {name: count for name, count in zip(values.labels.to_pylist(), rows.tolist(), strict=True) if count}
     return {name: counts.get(name, 0) for name in (*notes_of(dataset).classes, *counts)}

@@ -21,6 +21,13 @@ def blocks(rows: int, width: int = 1) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def count_codes(codes: Ints, size: int) -> Ints:
+    """How often each of `size` codes occurs; -1 is not counted. `np.bincount` would first copy all the codes."""
+    counts = np.zeros(size + 1, np.int64)
+    np.add.at(counts, codes, 1)
+    return counts[:-1]
+
+
 def index_type(most: int) -> type[np.signedinteger[Any]]:
     """For a sparse matrix of at `most` that many cells."""
     return np.int32 if most < 2**31 else np.int64

@@ -1,7 +1,6 @@
 """Writing a file so that a failure, a full disk or a kill leaves the old one whole."""
 
 import os
-import secrets
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -18,7 +17,7 @@ _DESCRIPTORS = Path("/proc/self/fd")
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a new file, which replaces `path` if the block ends normally."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".nbgui-{secrets.token_hex(4)}.partial")
+    partial = target.with_name(f".nbgui-{os.urandom(4).hex()}.partial")
     try:
         mode = target.stat().st_mode if target.exists() else None
         if mode is not None and not stat.S_ISREG(mode):

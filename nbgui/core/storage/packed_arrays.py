@@ -42,7 +42,7 @@ class ArrayWriter:
 
     def _floats(self, array: NDArray[Any]) -> Pointer:
         pointer = {"at": self.content.tell(), "shape": array.shape}
-        self.content.write(np.ascontiguousarray(array, _FLOAT).data)
+        self.content.write((array if array.dtype is _FLOAT else array.astype(_FLOAT)).tobytes())
         return pointer
 
     def _narrowed(self, array: NDArray[Any]) -> Pointer:

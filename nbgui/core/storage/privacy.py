@@ -1,6 +1,7 @@
 """Strips a model of what it does not need to answer, since its file is handed to others."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from functools import reduce
 
@@ -84,13 +85,13 @@ def _stripped(schema: Schema, labels_by_column: dict[str, set[str]], predictors:
         if column.derivation is not None and column.name in read:
             read.update(column.derivation.operands)
     columns = (
-        _with_only(column, labels_by_column[column.name]) if column.name in read else _without_values(column)
+        _with_only(column, labels_by_column.get(column.name, ())) if column.name in read else _without_values(column)
         for column in schema.columns
     )
     return replace_fields(schema, columns=tuple(columns))
 
 
-def _with_only(column: ColumnReading, labels: set[str]) -> ColumnReading:
+def _with_only(column: ColumnReading, labels: Container[str]) -> ColumnReading:
     """Keep only the spellings, names and order of the values that are read as one of `labels`."""
     if column.ticks or not (column.spellings or column.renamed_values or column.order):
         return column

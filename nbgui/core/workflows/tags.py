@@ -1,4 +1,4 @@
-"""Training, validating and extending a model that may be of tags, which are then taken one at a time."""
+"""Training and extending a model that may be of tags, which are then taken one at a time."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +9,13 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
-from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import MAX_TAGS, AnyModel, TagModel, classifiers_of
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Prior, Settings, Validation
+from nbgui.core.settings import Decision, Prior, Settings
 from nbgui.core.workflows.train import Trained, follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
-from nbgui.core.workflows.validate import Evaluation, validate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,30 +37,12 @@ def train_any(dataset: Dataset, settings: Settings, progress: Progress) -> Train
     """
     if not has_tags(dataset):
         return train(dataset, replace_fields(settings, tag=None), progress)
-    tags, notices = _learnable_tags(dataset, settings, progress.quiet())
+    tags, notices = learnable_tags(dataset, settings, progress.quiet())
     by_tag = {
         tag: train(for_tag(dataset, tag), settings_for(settings, tag), subprogress)
         for tag, subprogress in progress.shared(tags)
     }
     return _joined(by_tag, settings.tag, notices)
-
-
-def validate_tags(
-    dataset: Dataset,
-    settings: Settings,
-    validation: Validation,
-    progress: Progress,
-    *,
-    test_cells: RawTable | None = None,
-) -> dict[str, Evaluation]:
-    """Validate the classifier of each tag that can be learned."""
-    tags, _ = _learnable_tags(dataset, settings, progress.quiet())
-    return {
-        tag: validate(
-            for_tag(dataset, tag), settings_for(settings, tag), validation, subprogress, test_cells=test_cells
-        )
-        for tag, subprogress in progress.shared(tags)
-    }
 
 
 def add_rows_to_any(
@@ -103,7 +83,7 @@ def settings_for(settings: Settings, tag: str) -> Settings:
     return replace_fields(settings, tag=tag, prior=prior, typed_priors={}, decision=decision)
 
 
-def _learnable_tags(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[list[str], list[Notice]]:
+def learnable_tags(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[list[str], list[Notice]]:
     """The tags that have both a yes and a no to learn from, and what to say about them.
 
     Raises `Refusal` if there are too many tags, or none that can be learned.

@@ -15,7 +15,6 @@ from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.search.finding import find_best
 from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.settings import Family, Settings, Variant
 
@@ -43,8 +42,8 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]
     profile = profile_of(classifier, training.sample)
-    classifier = replace(classifier, weighting=weighting, fingerprint=fingerprint, profile=profile)
     notices += idle_settings(classifier)
+    classifier = replace(classifier, weighting=weighting, fingerprint=fingerprint, profile=profile)
     if settings.variant is Variant.AUTO:
         notices += inference_notices(classifier, dataset)
     is_searched = settings.variant in (Variant.BEST, Variant.ADDITIVE)
@@ -61,6 +60,8 @@ def fit(training: TrainingData, settings: Settings, progress: Progress) -> Train
         )
     if not settings.searches:
         return Trained(fit_classifier(training, settings, progress))
+    from nbgui.core.search.finding import find_best
+
     outcome = find_best(training, settings, progress)
     return Trained(outcome.classifier, outcome.notices, outcome.leaderboard)
 

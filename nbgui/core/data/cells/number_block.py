@@ -1,18 +1,19 @@
 """Parses the number columns of a wide table together, since the cost of each call would dwarf a short column's work."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from nbgui.core.data.cells.column_block import ColumnBlock, Columns
 from nbgui.core.data.cells.numbers import LARGEST, PLAIN, NumberFormat, floats_where
 from nbgui.core.data.cells.store import Cells, spread_rows
 from nbgui.core.data.cells.strings import is_among, matches
-from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.parallel import in_parallel
 
@@ -47,15 +48,15 @@ class NumberCells(Cells):
 
     is_parsed = True
 
-    def __init__(self, chunks: Sequence[pa.Array], values: Floats, summary: Summary) -> None:
-        self._chunks, self.values, self.summary = chunks, values, summary
+    def __init__(self, batches: Sequence[Columns], index: int, values: Floats, summary: Summary) -> None:
+        self._batches, self._index, self.values, self.summary = batches, index, values, summary
 
     def __len__(self) -> int:
         return len(self.values)
 
     @locked_cached_property
     def strings(self) -> pa.ChunkedArray:
-        return pa.chunked_array(self._chunks)
+        return _column(self._batches, self._index)
 
     def numbers(self, style: NumberFormat) -> Floats:
         return self.values if style == _PLAIN_FORMAT else super().numbers(style)
@@ -66,59 +67,66 @@ def has_fractions(cells: Cells) -> bool:
     return isinstance(cells, NumberCells) and not cells.summary.is_whole
 
 
-def cells_of_columns(columns: Sequence[Sequence[pa.Array]]) -> Iterator[Cells]:
-    """Yield the cells of each column, given as its chunks. Those of a wide table's number columns come parsed."""
-    rows = sum(map(len, columns[0]))
-    if len(columns) < WIDE_COLUMNS or not rows:
-        yield from (Cells(pa.chunked_array(chunks)) for chunks in columns)
+def cells_of_columns(batches: Sequence[Columns]) -> Iterator[Cells]:
+    """Join batches of rows into the cells of each column. Those of a wide table's number columns come parsed."""
+    width, rows = len(batches[0]), sum(len(batch[0]) for batch in batches)
+    if width < WIDE_COLUMNS or not rows:
+        yield from (Cells(_column(batches, index)) for index in range(width))
         return
     step = max(_CELLS_AT_A_TIME // rows, 1)
-    parts = (columns[start : start + step] for start in range(0, len(columns), step))
-    for parsed in in_parallel(partial(_parse_block, rows=rows), parts):
+    parts = ([batch[start : start + step] for batch in batches] for start in range(0, width, step))
+    for parsed in in_parallel(_parse_columns, parts):
         yield from parsed
 
 
-def _parse_block(columns: Sequence[Sequence[pa.Array]], rows: int) -> list[Cells]:
-    strings = pa.concat_arrays([chunk for chunks in columns for chunk in chunks])
+def _column(batches: Sequence[Columns], index: int) -> pa.ChunkedArray:
+    return pa.chunked_array([batch[index] for batch in batches])
+
+
+def _parse_columns(batches: Sequence[Columns]) -> list[Cells]:
+    blocks = [block for block in map(ColumnBlock.of, batches) if block.rows]
     # The first cells rule out most columns of words, which are slow to parse.
-    firsts = strings.take(np.arange(len(columns)) * rows)
+    firsts = blocks[0].row(0)
     may_be_numbers = matches(firsts, PLAIN) | is_among(firsts, ("", *MARKERS))
-    chosen = list(compress(columns, may_be_numbers))
-    if len(chosen) < len(columns):
-        strings = strings.filter(may_be_numbers.repeat(rows))
-    parsed = iter(_parse_numbers(chosen, strings, rows) if chosen else ())
-    found = (next(parsed) if may_be else None for may_be in may_be_numbers.tolist())
-    return [
-        Cells(pa.chunked_array(chunks)) if cells is None else cells
-        for chunks, cells in zip(columns, found, strict=True)
-    ]
+    parsed: dict[int, Cells] = {}
+    if may_be_numbers.any():
+        blocks = [block.only(may_be_numbers) for block in blocks]
+        numbers, is_marker, is_usable = _parse_numbers(blocks)
+        found = zip(
+            np.flatnonzero(may_be_numbers).tolist(), numbers, _summaries(numbers, blocks, is_marker.sum(1)), strict=True
+        )
+        parsed = {
+            index: NumberCells(batches, index, values, summary) for index, values, summary in compress(found, is_usable)
+        }
+    return [parsed[index] if index in parsed else Cells(_column(batches, index)) for index in range(len(firsts))]
 
 
-def _parse_numbers(
-    columns: Sequence[Sequence[pa.Array]], strings: pa.StringArray, rows: int
-) -> list[NumberCells | None]:
-    """Parse the columns' joined cells in one call. None for one with more than plain numbers, blanks and markers."""
-    is_blank = np.diff(_offsets(strings)) == 0
-    is_marker = np.zeros(len(strings), np.bool_)
-    try:
-        numbers = strings.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        numbers = floats_where(strings, matches(strings, PLAIN))
+def _each_cell(blocks: Sequence[ColumnBlock], read: Callable[[pa.StringArray], NDArray[Any]]) -> NDArray[Any]:
+    """Return what `read` makes of every cell, as (columns, rows)."""
+    return np.hstack([read(block.cells).reshape(block.width, block.rows) for block in blocks])
+
+
+def _parse_numbers(blocks: Sequence[ColumnBlock]) -> tuple[Floats, Flags, Flags]:
+    """Return each cell's number, whether it is a marker, and which columns hold only numbers, blanks and markers."""
+    numbers = _each_cell(blocks, _floats)
     is_number = np.abs(numbers) <= LARGEST
-    if not is_number.all():
-        is_marker = is_among(strings, MARKERS)
-    shape = (len(columns), rows)
-    numbers = np.where(is_number, numbers, np.nan).reshape(shape)
-    is_usable = (is_number | is_blank | is_marker).reshape(shape).all(1) & is_number.reshape(shape).any(1)
-    summaries = _summaries(numbers, strings, is_marker.reshape(shape).sum(1))
-    return [
-        NumberCells(chunks, values, summary) if usable else None
-        for chunks, values, summary, usable in zip(columns, numbers, summaries, is_usable.tolist(), strict=True)
-    ]
+    if is_number.all():
+        return numbers, ~is_number, np.ones(len(numbers), np.bool_)
+    is_marker = _each_cell(blocks, lambda cells: is_among(cells, MARKERS))
+    is_blank = _each_cell(blocks, lambda cells: np.diff(_offsets(cells)) == 0)
+    numbers[~is_number] = np.nan
+    return numbers, is_marker, (is_number | is_blank | is_marker).all(1) & is_number.any(1)
 
 
-def _summaries(numbers: Floats, strings: pa.StringArray, marked: Floats) -> Iterator[Summary]:
-    """`numbers` is (columns, rows), and `strings` are its cells in the same order."""
+def _floats(cells: pa.StringArray) -> Floats:
+    try:
+        return np.asarray(cells.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return floats_where(cells, matches(cells, PLAIN))
+
+
+def _summaries(numbers: Floats, blocks: Sequence[ColumnBlock], marked: Floats) -> Iterator[Summary]:
+    """`numbers` is (columns, rows), and `blocks` hold its cells."""
     is_filled, sizes = ~np.isnan(numbers), np.abs(numbers)
     ordered, filled = np.sort(numbers), is_filled.sum(1)
     distinct = (ordered[:, 1:] > ordered[:, :-1]).sum(1) + 1
@@ -127,10 +135,11 @@ def _summaries(numbers: Floats, strings: pa.StringArray, marked: Floats) -> Iter
     is_whole = ~has_fraction.any(1)
     is_canonical = is_whole & (np.fmax.reduce(sizes, 1) < 1e10)
     if is_canonical.any():
-        digits = np.where(is_filled & is_canonical[:, None], numbers, 0).astype(np.int64).ravel()
-        is_same = np.asarray(pc.equal(pa.array(digits).cast(pa.string()), strings)).reshape(numbers.shape)
-        is_canonical &= (is_same | ~is_filled).all(1)
-    proves_point = (has_fraction & ((sizes < 1) | _has_point_elsewhere(strings).reshape(numbers.shape))).any(1)
+        digits = np.where(is_filled & is_canonical[:, None], numbers, 0).astype(np.int64)
+        is_canonical &= (_are_written_as(digits, blocks) | ~is_filled).all(1)
+    proves_point = (has_fraction & (sizes < 1)).any(1)
+    if not (proves_point | is_whole).all():
+        proves_point |= (has_fraction & _each_cell(blocks, _has_point_elsewhere)).any(1)
     sampled = sizes[:, spread_rows(numbers.shape[1], MAGNITUDE_ROWS)] if numbers.shape[1] > MAGNITUDE_ROWS else sizes
     counted = (sampled > 0).sum(1)
     powers = np.log10(np.where(sampled > 0, sampled, 1)).sum(1) / np.maximum(counted, 1)
@@ -141,6 +150,14 @@ def _summaries(numbers: Floats, strings: pa.StringArray, marked: Floats) -> Iter
     return map(Summary._make, zip(*(fact.tolist() for fact in facts), strict=True))
 
 
+def _are_written_as(digits: Ints, blocks: Sequence[ColumnBlock]) -> Flags:
+    """Mark the cells that spell their (columns, rows) integers in the shortest way."""
+    parts = iter(np.hsplit(digits, np.cumsum([block.rows for block in blocks])))
+    return _each_cell(
+        blocks, lambda cells: np.asarray(pc.equal(pa.array(next(parts).ravel()).cast(pa.string()), cells))
+    )
+
+
 def _has_point_elsewhere(strings: pa.StringArray) -> Flags:
     """Mark the cells that do not end in a point and three more characters."""
     offsets, text = _offsets(strings), np.frombuffer(strings.buffers()[2] or b" ", np.uint8)
@@ -148,4 +165,4 @@ def _has_point_elsewhere(strings: pa.StringArray) -> Flags:
 
 
 def _offsets(strings: pa.StringArray) -> np.ndarray:
-    return np.frombuffer(strings.buffers()[1], np.int32)[: len(strings) + 1]
+    return np.frombuffer(strings.buffers()[1], np.int32)[strings.offset : strings.offset + len(strings) + 1]

@@ -10,7 +10,7 @@ from nbgui.core.data.cells.dates import Datings
 from nbgui.core.data.cells.numbers import LARGEST, PLAIN, POINT_IN_DOUBT, NumberFormat, Numerals, floats_where
 from nbgui.core.data.cells.strings import Strings, flag_cells, is_blank, matches, tidied
 from nbgui.core.data.cells.times import Times
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
 
 _PROBE = 16
@@ -25,11 +25,7 @@ class Distinct:
 
     @locked_cached_property
     def counts(self) -> Ints:
-        # In slices, since NumPy would first make a copy of all the codes, twice their size.
-        counts, step = np.zeros(len(self.values), np.int64), max(2**16, len(self.values))
-        for start in range(0, len(self.codes), step):
-            counts += np.bincount(self.codes[start : start + step], minlength=len(counts))
-        return counts
+        return count_codes(self.codes, len(self.values))
 
     @locked_cached_property
     def tidy(self) -> pa.StringArray:

@@ -1,8 +1,7 @@
 """Turns tokenized texts into a sparse document-term matrix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from threading import Lock
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,16 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.table import Column
-from nbgui.core.data.values import Bag
+from nbgui.core.data.values import Bag, CompressedRows
 from nbgui.core.features.text.tokenizer import has_phrases, split_words
 from nbgui.core.features.text.tokens import Tokens
-from nbgui.core.runtime.arrays import Floats, Ints, index_type
+from nbgui.core.runtime.arrays import Ints, index_type
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import TokenizerOptions
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _BAGS_KEPT = 8  # the search reads one column in that many ways
 _bags: WeakKeyDictionary[Column, dict[TokenizerOptions, Bag]] = WeakKeyDictionary()
@@ -39,8 +35,6 @@ def bag_of(column: Column, tokenizing: TokenizerOptions, progress: Progress | No
 
 def count_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: Progress) -> Bag:
     """Count each text's n-grams. The label of an n-gram is its words joined by spaces."""
-    from scipy.sparse import csr_array
-
     # Arrow keeps freed memory for itself, where NumPy and jieba cannot use it.
     pa.default_memory_pool().release_unused()
     words = split_words(texts, tokenizing, progress.part(0, 0.8))
@@ -50,43 +44,54 @@ def count_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     for length in range(2, tokenizing.ngrams + 1):
         grams.append(_extended(grams[-1], words, length, progress.quiet()))
     grams = grams[tokenizing.shortest - 1 :]
-    firsts = np.cumsum([0, *(len(tokens.labels) for tokens in grams)]).tolist()
-
-    def counted(part: int) -> "csr_array[np.float64, tuple[int, int]]":
-        blocks = []
-        for tokens, first in zip(grams, firsts, strict=False):
-            lists = tokens.parts[part]
-            cells = (np.ones(len(lists.values)), np.asarray(lists.values) + first, np.array(lists.offsets))
-            blocks.append(csr_array(cells, shape=(len(lists), firsts[-1])))
-            blocks[-1].sum_duplicates()
-        return sum(blocks[1:], blocks[0])
-
-    blocks = in_parallel(counted, progress.part(0.8, 1).each(range(len(words.parts))))
-    most = sum(len(lists.values) for tokens in grams for lists in tokens.parts)
-    matrix = csr_array(_stacked(blocks, most), shape=(len(texts), firsts[-1]))
-    filled = np.diff(matrix.indptr) > 0
-    wordless = np.flatnonzero(~filled)
-    if len(wordless):
-        filled[wordless] = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(texts.take(wordless)), ""))
     labels = pa.concat_arrays([tokens.labels for tokens in grams])
+    columns = np.arange(len(labels), dtype=np.int32)
     if tokenizing.ngrams > 1 and has_phrases(tokenizing):
         # The user's word "ice cream" has the same label as the pair of "ice" and "cream".
         merged = labels.dictionary_encode()
-        labels, columns = merged.dictionary, np.asarray(merged.indices)[matrix.indices]
-        matrix = csr_array((matrix.data, columns, matrix.indptr), shape=(len(texts), len(labels)))
-        matrix.sum_duplicates()
-    return Bag(matrix, labels, filled)
+        labels, columns = merged.dictionary, np.asarray(merged.indices)
+    columns_by_gram = np.split(columns, np.cumsum([len(tokens.labels) for tokens in grams[:-1]]))
+
+    def counted(part: int) -> CompressedRows:
+        return _counted([tokens.parts[part] for tokens in grams], columns_by_gram, len(labels))
+
+    blocks = in_parallel(counted, progress.part(0.8, 1).each(range(len(words.parts))))
+    cells = _stacked(blocks, sum(len(lists.values) for tokens in grams for lists in tokens.parts))
+    filled = np.diff(cells.indptr) > 0
+    wordless = np.flatnonzero(~filled)
+    if len(wordless):
+        filled[wordless] = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(texts.take(wordless)), ""))
+    return Bag(cells, labels, filled)
 
 
-def _stacked(blocks: Iterable["csr_array[np.float64, tuple[int, int]]"], most: int) -> tuple[Floats, Ints, Ints]:
-    """Stack CSR blocks into the arrays of one matrix, copying each as it comes so that none is held twice."""
+def _counted(grams: Sequence[pa.ListArray], columns_by_gram: Sequence[Ints], width: int) -> CompressedRows:
+    """Count the tokens of some texts, by sorting keys that have the text in their high bits and the column below."""
+    bits, rows = width.bit_length(), len(grams[0])
+    row_keys = np.arange(rows + 1, dtype=index_type((rows + 1) << bits)) << bits
+    keys = np.concatenate(
+        [
+            np.repeat(row_keys[:-1], np.diff(lists.offsets)) | columns.take(np.asarray(lists.values))
+            for lists, columns in zip(grams, columns_by_gram, strict=True)
+        ]
+    )
+    keys.sort()
+    is_edge = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    keys = keys.take(edges[:-1])
+    return CompressedRows(np.diff(edges).astype(float), keys & ((1 << bits) - 1), np.searchsorted(keys, row_keys))
+
+
+def _stacked(blocks: Iterable[CompressedRows], most: int) -> CompressedRows:
+    """Stack blocks of rows, copying each as it comes so that none is held twice."""
     index = index_type(most)
     amounts, columns, ends, filled = np.empty(most), np.empty(most, index), [np.zeros(1, index)], 0
     for block in blocks:
-        amounts[filled : filled + block.nnz], columns[filled : filled + block.nnz] = block.data, block.indices
-        ends.append(np.add(block.indptr[1:], filled, dtype=index))
-        filled += block.nnz
-    return amounts[:filled], columns[:filled], np.concatenate(ends)
+        cells = slice(filled, filled + len(block.data))
+        amounts[cells], columns[cells] = block.data, block.indices
+        ends.append((block.indptr[1:] + filled).astype(index))
+        filled = cells.stop
+    return CompressedRows(amounts[:filled], columns[:filled], np.concatenate(ends))
 
 
 def _extended(shorter: Tokens, words: Tokens, length: int, progress: Progress) -> Tokens:

@@ -13,6 +13,6 @@ def inverse_frequency(texts: float, holders: Floats | Ints) -> Floats:
 
 def weighted_amounts(bag: Bag, idf: Floats) -> Floats:
     """Each stored count times its entry of `idf`, with every text scaled to length 1."""
-    amounts = bag.matrix.data * idf
-    owners = np.repeat(np.arange(len(bag.filled)), np.diff(bag.matrix.indptr))
+    amounts = bag.cells.data * idf
+    owners = bag.owners
     return share(amounts, np.sqrt(np.bincount(owners, amounts**2))[owners])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.features.features import BinsOf, DiscreteFeature
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Floats, Ints, count_codes
 
 Singles: TypeAlias = NDArray[np.float32]
 
@@ -45,7 +45,7 @@ class Axis:
     def of(cls, feature: DiscreteFeature, rows: Examples, smoothness: Smoothness) -> Self:
         """Read the feature, keeping only the categories that these rows hold."""
         values = feature.read(rows)
-        known = feature.known(np.bincount(values.codes + 1, minlength=len(values.labels) + 1)[1:].astype(float))
+        known = feature.known(count_codes(values.codes, len(values.labels)).astype(float))
         codes = np.append(np.where(known, np.cumsum(known) - 1, -1), -1)[values.codes]
         return cls(feature, values.labels if known.all() else values.labels.filter(known), codes, smoothness)
 
@@ -59,7 +59,7 @@ class Axis:
     @cached_property
     def rows(self) -> Floats:
         """(values,) how many rows hold each value."""
-        return np.bincount(self.codes + 1, minlength=len(self) + 1)[1:].astype(float)
+        return count_codes(self.codes, len(self)).astype(float)
 
     def coarsened(self, bins: int, rows: Examples, smoothness: Smoothness) -> "Axis":
         """Return the axis with at most about `bins` bins. Their edges are among its own, so the bins nest."""

@@ -20,7 +20,7 @@ from nbgui.core.io.checks.screening import columns_to_check
 from nbgui.core.io.checks.suspect_values import suspect_notices
 from nbgui.core.io.checks.value_notices import condense_notices
 from nbgui.core.messages import Fix, Notice
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.core.runtime.progress import Progress
 
 _SAMPLE_ROWS = 3000
@@ -106,7 +106,7 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
     codes, labels = target.categories.codes, target.categories.labels
     if target.missing:
         yield Notice("unlabelled_rows", {"count": target.missing, "row": int(positions[target.blank.argmax()]) + 1})
-    sizes = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
+    sizes = count_codes(codes, len(labels))
     rare = np.flatnonzero((sizes > 0) & (sizes < _RARE_CLASS_ROWS))
     # A rare combination of tags is no rare class.
     if len(rare) and sizes.max() >= 3 * _RARE_CLASS_ROWS and not look_like_tags(target.categories):

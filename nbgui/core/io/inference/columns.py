@@ -26,7 +26,7 @@ _NO_CHOICE = ColumnChoice()
 _PLAIN_GUESSES = {kind: Guess(kind, is_numeric=True) for kind in (Kind.NUMBER, Kind.CATEGORY)}
 
 
-class Conventions(Struct, frozen=True):
+class Conventions(Struct, frozen=True, cache_hash=True):
     """File-wide formatting, which decides for a column whose own cells are ambiguous."""
 
     decimal_mark: str | None

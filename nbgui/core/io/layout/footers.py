@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.data.cells.column_block import ColumnBlock, Columns
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import is_among, strings_of
@@ -60,8 +61,9 @@ def footers(batch: RowBatch, rows: Ints, blank: Flags, *, totals_only: bool) -> 
             return
 
 
-def cells_of(columns: list[pa.Array], row: int) -> list[str]:
-    return [column[row].as_py().strip() for column in columns]
+def cells_of(columns: Columns, row: int) -> list[str]:
+    cells = columns.row(row).to_pylist() if isinstance(columns, ColumnBlock) else [one[row].as_py() for one in columns]
+    return [cell.strip() for cell in cells]
 
 
 def are_figures(cells: list[str]) -> bool:
@@ -69,7 +71,7 @@ def are_figures(cells: list[str]) -> bool:
     return all(map(_FIGURE.fullmatch, cells))
 
 
-def _is_note(cells: list[str], columns: list[pa.Array], above: Ints, is_apart: bool) -> bool:
+def _is_note(cells: list[str], columns: Columns, above: Ints, is_apart: bool) -> bool:
     """Whether the row is a remark in its first cell, or a few signatures and dates such as "Checked by: Ann"."""
     text, filled = cells[0], list(filter(None, cells))
     if len(filled) > 1:
@@ -89,7 +91,7 @@ def _is_note(cells: list[str], columns: list[pa.Array], above: Ints, is_apart: b
     )
 
 
-def _is_named_total(cells: list[str], columns: list[pa.Array], above: Ints, is_short: bool) -> bool:
+def _is_named_total(cells: list[str], columns: Columns, above: Ints, is_short: bool) -> bool:
     index = next((index for index, cell in enumerate(cells) if cell), 0)
     label, figures = cells[index], cells[index + 1 :]
     is_total = _TOTAL.fullmatch(label) is not None
@@ -121,11 +123,11 @@ def _is_number_or_date(cell: str) -> bool:
     return _NUMBER_OR_DATE.fullmatch(cell) is not None
 
 
-def _sums(cells: list[str], columns: list[pa.Array], above: Ints) -> int:
+def _sums(cells: list[str], columns: Columns, above: Ints) -> int:
     """Count the cells that equal the sum of the cells above them."""
     totals = Cells(strings_of(cells[:_MOST_COLUMNS_SUMMED])).numbers(NumberFormat())
     count = 0
-    for index in np.flatnonzero(np.nan_to_num(totals)):
+    for index in np.flatnonzero(np.nan_to_num(totals)).tolist():
         numbers = np.nan_to_num(Cells(columns[index].take(above)).numbers(NumberFormat()))
         count += bool(np.count_nonzero(numbers) > 2 and np.isclose(numbers.sum(), totals[index], 1e-4))
     return count

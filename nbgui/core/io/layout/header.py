@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median
+
+import numpy as np
 
 from nbgui.core.choices import SPREADSHEET_ERRORS, ReadOptions
 from nbgui.core.data.cells.numbers import NO_NUMBER
@@ -24,6 +25,7 @@ _MOST_SUMMARY_ROWS = 15
 _PLACEHOLDER = re.compile(r"(?i)(column|col|field|spalte|colonne|columna|unnamed:|列|字段|欄)[ _]?\d+")
 _MOST_COLUMNS_JUDGED = 60
 _MOST_VALUES_JUDGED = 20
+_UNSIGNED = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
 _RULE = re.compile(r":?[-=+]*:?")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|units?|单位.*")
@@ -71,7 +73,7 @@ class _Body:
             return 1
         if values.total() >= 3 * len(values) > 0:
             return 0.5
-        usual_length = median(map(len, values)) if values else 0
+        usual_length = np.median([len(value) for value in values]) if values else 0
         return -0.6 if usual_length >= 8 and len(cell) >= max(0.6 * usual_length, 10) else 0
 
 
@@ -263,7 +265,7 @@ def _header_votes(rows: Sequence[Row], index: int) -> list[float]:
 
 def _counts_up(row: Row) -> bool:
     """Whether the row's numbers rise like headings: 0, 1, 2, or years, or wavelengths."""
-    numbers = [float(cell) for cell in row if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell)]
+    numbers = list(map(float, filter(_UNSIGNED.fullmatch, row)))
     steps = {later - earlier for earlier, later in pairwise(numbers)}
     if len(numbers) >= 12:
         return min(steps) > 0

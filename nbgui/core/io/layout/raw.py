@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from nbgui.core.choices import ReadOptions
 from nbgui.core.data import limits
+from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.number_block import cells_of_columns
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import flag_cells, is_blank
@@ -60,7 +61,8 @@ def collect(
     share = min(limits.SAMPLE_BYTES / source.streamed_bytes, 1) if source.streamed_bytes else 1
     random = np.random.default_rng(0) if share < 1 else None
     row_filter = RowFilter(source, options)
-    parts, positions, count = [], [], 0
+    parts: list[Columns] = []
+    positions, count = [], 0
     for batch in source.batches(progress):
         columns = row_filter.filter(batch)
         size = len(columns[0])
@@ -96,7 +98,7 @@ def _kept_columns(source: RowSource, empty: set[int]) -> list[int]:
 
 def _table(
     source: RowSource,
-    parts: Sequence[list[pa.Array]],
+    parts: Sequence[Columns],
     positions: Ints,
     count: int,
     kept: list[int],
@@ -131,16 +133,15 @@ def _table(
     )
 
 
-def _join_batches(parts: Sequence[list[pa.Array]], kept: list[int]) -> tuple[Cells, ...]:
-    chunks = list(zip(*parts, strict=True))
-    return tuple(cells_of_columns([chunks[index] for index in kept]))
+def _join_batches(parts: Sequence[Columns], kept: list[int]) -> tuple[Cells, ...]:
+    return tuple(cells_of_columns([part if len(part) == len(kept) else [part[i] for i in kept] for part in parts]))
 
 
 def _stream_batches(
     source: RowSource, options: ReadOptions, kept: list[int], row_count: int, progress: Progress
 ) -> Iterator[RawBatch]:
     row_filter = RowFilter(source, options)
-    parts: list[list[pa.Array]] = []
+    parts: list[Columns] = []
     count, done = 0, 0.0
     for batch in source.batches(progress):
         parts.append(row_filter.filter(batch))

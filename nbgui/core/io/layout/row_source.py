@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import pyarrow as pa
-
 from nbgui.core.choices import ReadOptions
+from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
 from nbgui.core.io.layout.orange import orange_header
@@ -34,7 +33,7 @@ class Flaws:
 
 @dataclass(frozen=True)
 class RowBatch:
-    columns: list[pa.Array]
+    columns: Columns
     done: float
     """The share of the source that is behind, with this batch."""
     is_last: bool

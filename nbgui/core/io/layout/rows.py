@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.choices import LINES, SPACES, ReadOptions, UnevenRows
+from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.strings import flag_cells, is_among, is_blank, matches
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.footers import are_figures, cells_of, footers
@@ -62,7 +63,7 @@ class RowFilter:
         self._empty_since_data = 0
         self._notes, self._totals, self._uneven, self._odd_ends, self._unclosed = (_Examples() for _ in range(5))
 
-    def filter(self, batch: RowBatch) -> list[pa.Array]:
+    def filter(self, batch: RowBatch) -> Columns:
         columns = batch.columns
         ends_blank = np.flatnonzero(flag_cells(columns[-1], is_blank))
         blank = np.zeros(len(batch), np.bool_)
@@ -162,7 +163,7 @@ class RowFilter:
             return flaws
         return replace(flaws, is_uneven=flaws.is_uneven & (np.arange(len(batch)) <= whole[-1]))
 
-    def _drop_uneven(self, columns: list[pa.Array], flaws: Flaws, dropped: Flags) -> None:
+    def _drop_uneven(self, columns: Columns, flaws: Flaws, dropped: Flags) -> None:
         uneven = flaws.is_uneven & ~dropped
         if uneven.any() and not self._options.keep_all_rows:
             comments = uneven & flag_cells(columns[0], partial(matches, pattern=_COMMENT))
@@ -181,7 +182,7 @@ class RowFilter:
         sizes = list(map(len, map(str.encode, headings)))
         return partial(_is_heading, headings, (min(sizes), max(sizes)))
 
-    def _drop_repeated_headers(self, columns: list[pa.Array], blank: Flags, dropped: Flags) -> None:
+    def _drop_repeated_headers(self, columns: Columns, blank: Flags, dropped: Flags) -> None:
         """Drop rows that repeat the header, and the section title above each."""
         if len(self._headings) < 2:
             return
@@ -224,7 +225,7 @@ class RowFilter:
                 return _SecondTable(above_all, above_all + title + 1, tuple(filter(None, headings)))
         return None
 
-    def _drop_subtotals(self, columns: list[pa.Array], unlabelled: Ints, dropped: Flags) -> None:
+    def _drop_subtotals(self, columns: Columns, unlabelled: Ints, dropped: Flags) -> None:
         rows = np.union1d(unlabelled, np.flatnonzero(flag_cells(columns[1], is_blank)))
         if not len(rows):
             return
@@ -250,7 +251,7 @@ def _is_heading(headings: set[str], sizes: tuple[int, int], values: pa.Array) ->
     return found
 
 
-def _blank_in_all(columns: list[pa.Array], rows: Ints) -> Ints:
+def _blank_in_all(columns: Columns, rows: Ints) -> Ints:
     for column in columns:
         if not len(rows):
             break

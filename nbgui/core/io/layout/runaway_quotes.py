@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.strings import flag_cells, is_among, matches
 
 _MOST_CELLS_JUDGED = 20
 _NUMBER = re.compile(r"-?[0-9.]+")
 
 
-def first_runaway_row(columns: list[pa.Array], separator: str) -> int | None:
+def first_runaway_row(columns: Columns, separator: str) -> int | None:
     """Find the first row with a quoted cell whose lines look like whole rows."""
     found = []
     for index, column in enumerate(columns):
@@ -34,7 +35,7 @@ def _has_line_break(cells: pa.Array) -> bool:
     return data is not None and (b"\n" in (text := data.to_pybytes()) or b"\r" in text)
 
 
-def _borders_like_rows(cell: str, index: int, columns: list[pa.Array], separator: str) -> bool:
+def _borders_like_rows(cell: str, index: int, columns: Columns, separator: str) -> bool:
     """Whether its later lines start like rows or, in the first column, its earlier lines end like rows."""
     lines = cell.splitlines()[:_MOST_CELLS_JUDGED]
     if index:

@@ -10,6 +10,7 @@ from pyarrow import csv
 
 from nbgui.core.choices import SPACES
 from nbgui.core.data import limits
+from nbgui.core.data.cells.column_block import ColumnBlock, Columns
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.row_source import Flaws
 from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
@@ -34,7 +35,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Parsed:
-    columns: list[pa.Array]
+    columns: Columns
     line_count: int
     flaws: Flaws | None
     spans_lines: bool
@@ -89,7 +90,7 @@ class BlockParser:
         has_more_lines = lines >= len(columns[0]) + (not block.is_last)
         return Parsed(columns, lines, flaws, spans_lines=has_more_lines and b'"' in block.text)
 
-    def _regular_columns(self, block: Block) -> list[pa.Array] | None:
+    def _regular_columns(self, block: Block) -> Columns | None:
         dialect = self._dialect
         if dialect.marks != dialect.separator:
             return None
@@ -113,11 +114,8 @@ class BlockParser:
             return None
         return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
-    def _wide_columns(self, text: bytes, has_quotes: bool) -> list[pa.Array] | None:
-        """Read all cells as one column and cut that up, since Arrow spends time and memory on each column.
-
-        None unless every line is one whole row.
-        """
+    def _wide_columns(self, text: bytes, has_quotes: bool) -> Columns | None:
+        """Read all cells as one array. None unless every line is one whole row."""
         width = len(self._types)
         found = self._quoted_cells(text) if has_quotes else self._plain_cells(text)
         if found is None:
@@ -127,7 +125,7 @@ class BlockParser:
         by_column = cells.take(places.reshape(row_count, width).T.ravel())
         del cells, places, found
         pa.default_memory_pool().release_unused()  # or Arrow keeps these copies from NumPy, which parses next
-        return [by_column.slice(start, row_count) for start in range(0, len(by_column), row_count)]
+        return ColumnBlock(by_column, width, row_count)
 
     def _plain_cells(self, text: bytes) -> tuple[pa.Array, Ints] | None:
         """View the text as cells and the marks between them, without copying it. Also returns the cells' places."""
@@ -168,7 +166,7 @@ class BlockParser:
         # There are fewer if a quoted cell held a separator or a line break.
         return (cells, np.arange(cell_count, dtype=np.int32)) if len(cells) == cell_count else None
 
-    def _from_records(self, records: Records) -> tuple[list[pa.Array], Flaws]:
+    def _from_records(self, records: Records) -> tuple[Columns, Flaws]:
         width, used = len(self._types), records.used_widths()
         starts, counts = records.starts[:-1], np.diff(records.starts)
         cells = pa.concat_arrays([records.cells, pa.array([""])])

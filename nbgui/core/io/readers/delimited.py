@@ -56,7 +56,7 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
     types = [FEW_VALUED if encodes and _is_few_valued(body, index) else pa.string() for index in range(width)]
     parser = BlockParser(dialect, types, least_cells)
     # Each block costs something for each column, so a wide table needs longer blocks.
-    block_bytes = max(limits.BLOCK_BYTES, min(4 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
+    block_bytes = max(limits.BLOCK_BYTES, min(2 * limits.BLOCK_BYTES, width * 4 * _LEAST_ROWS_IN_BLOCK))
     layout = replace(
         options,
         encoding=file.encoding if file.name else None,
@@ -91,8 +91,8 @@ def _head(file: SourceFile, rows_skipped: int) -> bytes:
             if not head:
                 raise too_long()
             return head
-        least = _LEAST_HEAD_ROWS if size < _LONG_HEAD_BYTES else 3
-        if np.count_nonzero(split_records(head, _ANY_SEPARATOR).used_widths()) >= least + rows_skipped:
+        least = rows_skipped + (_LEAST_HEAD_ROWS if size < _LONG_HEAD_BYTES else 3)
+        if count_lines(head) >= least and np.count_nonzero(split_records(head, _ANY_SEPARATOR).used_widths()) >= least:
             return head
         wanted = min(2 * size, limits.MAX_CELL_BYTES + 1)
     return b"".join(pieces)

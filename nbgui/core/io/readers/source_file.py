@@ -86,10 +86,15 @@ class SourceFile:
         return BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb")
 
     def _blocks(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
-        # A short remainder goes with the block before it, so that the last block is never a few lines only.
-        while block := stream.read(size if self.size - stream.tell() > size * 5 // 4 else 2 * size):
-            # Ending on a whole line spares a copy later.
-            yield block + stream.readline(_LONGEST_LINE_FINISHED)
+        while True:
+            start = stream.tell()
+            # A short remainder goes with the block before it, so that the last block is never a few lines only.
+            end = stream.seek(start + (size if self.size - start > size * 5 // 4 else 2 * size))
+            end += len(stream.readline(_LONGEST_LINE_FINISHED))  # ending on a whole line spares a copy later
+            stream.seek(start)
+            if not (block := stream.read(end - start)):
+                return
+            yield block
 
 
 def encoding_notices(encoding: str, options: ReadOptions) -> tuple[Notice, ...]:

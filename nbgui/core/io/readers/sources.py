@@ -13,11 +13,9 @@ from nbgui.core.data import limits
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.raw import RawBatch, RawTable, collect
 from nbgui.core.io.layout.row_source import Expectation, RowSource
-from nbgui.core.io.readers.bundles import read_bundle
 from nbgui.core.io.readers.delimited import read_delimited
 from nbgui.core.io.readers.embedded_csv import embedded_csv_text
 from nbgui.core.io.readers.formats import read_file
-from nbgui.core.io.readers.members import folder_members
 from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.file_versions import version_of
@@ -69,6 +67,9 @@ def _read_embedded_csv(
 
 def _open_rows(path: Path, options: ReadOptions, expected: Expectation | None, progress: Progress) -> RowSource:
     if path.is_dir():
+        from nbgui.core.io.readers.bundles import read_bundle
+        from nbgui.core.io.readers.members import folder_members
+
         members = folder_members(path, progress)
         return read_bundle(path.name, members, read_file, options, expected, progress, is_archive=False)
     # A pipe can be read only once.

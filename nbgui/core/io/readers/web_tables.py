@@ -23,9 +23,9 @@ from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
-SPREADSHEET_XML = "urn:schemas-microsoft-com:office:spreadsheet"
+_SPREADSHEET_XML = "urn:schemas-microsoft-com:office:spreadsheet"
 
-_SS = f"{{{SPREADSHEET_XML}}}"
+_SS = f"{{{_SPREADSHEET_XML}}}"
 _WIDEST_SPAN = 1000
 
 
