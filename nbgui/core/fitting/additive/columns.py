@@ -22,7 +22,7 @@ from nbgui.core.settings import MAX_BINS, Binning, Family
 MOST_COLUMNS = 150
 
 _SMOOTHNESS = Smoothness(slope=0.3, curve=1.0, jumps=0.02)
-_ROWS_PER_BIN, _FEWEST_BINS = 20, 10
+_ROWS_PER_BIN, _FEWEST_BINS = 10, 10
 _SCREENING_BINS = Binning(supervised=False, count=4)
 _SPREADS = (0.0, 0.08)  # each value on its own, and a broad trend
 

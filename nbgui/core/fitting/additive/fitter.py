@@ -4,7 +4,9 @@ It starts as naive Bayes with learned weights. Logistic regression then corrects
 tables of two and three columns.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +23,7 @@ from nbgui.core.fitting.additive.interactions import choose_interactions
 from nbgui.core.fitting.additive.regression import CellTable, Fit, fit_tables
 from nbgui.core.fitting.additive.text_terms import text_terms
 from nbgui.core.fitting.count import learn_terms
-from nbgui.core.fitting.log_loss import fit_weights
+from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.recipe import Recipe
@@ -40,7 +42,7 @@ from nbgui.core.settings import Flexibility, Settings, Stage
 _TERM_FOLDS, _RATIO_FOLDS = 3, 10
 _MOST_SCORES, _MOST_WEIGHTED_SCORES = 40_000_000, 3_000_000
 _TERMS_PER_TEXT = 12
-_RATIO_L2, _TERM_L2 = 10.0, 1.0
+_RATIO_L2, _TERM_L2 = 60.0, 1.0
 _ORDERS = {Stage.PAIRS: 2, Stage.TRIPLES: 3}
 
 
@@ -53,8 +55,8 @@ class Prior(NamedTuple):
 
 
 _PRIORS = {
-    Flexibility.CAUTIOUS: Prior({1: 0.05, 2: 0.15, 3: 0.08}, {2: 16, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
-    Flexibility.FREE: Prior({1: 10.0, 2: 4.0, 3: 0.7}, {2: 16, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
+    Flexibility.CAUTIOUS: Prior({1: 0.05, 2: 0.15, 3: 0.08}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
+    Flexibility.FREE: Prior({1: 10.0, 2: 4.0, 3: 0.7}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
     Flexibility.DETAILED: Prior({1: 0.05, 2: 0.015, 3: 0.01}, {2: 40, 3: 12}, Smoothness(0.1, 0.5, 1.0)),
 }
 
@@ -129,16 +131,11 @@ class AdditiveFitter:
         owners = [*range(len(terms)), *(len(terms) + axis for axis, own in enumerate(self._ratios) for _ in own)]
         scores = np.stack([*of_terms, *(scores for ratios in self._ratios for scores in ratios)])
         scores *= blend.fitted[owners, None].astype(np.float32)
-        l2 = np.where(np.arange(len(scores)) < len(terms), _TERM_L2, _RATIO_L2)
-        found = fit_weights(
-            scores[:, :, some],
-            rows[some],
-            start[:, some],
-            progress,
-            anchors=0,
-            l2=l2,
-            offset_shares=blend.offsets[some],
+        kinds = [(axis.is_ordered, spread) for axis in self._axes for spread in spreads_of(axis)]
+        fit = partial(
+            fit_weights, rows=rows[some], start=start[:, some], progress=progress, offset_shares=blend.offsets[some]
         )
+        found = _fit_by_kind(fit, scores[:, :, some], kinds)
         total = start + np.tensordot(found.weights.astype(np.float32), scores, 1)
         weights = iter(found.weights[len(terms) :].tolist())
         ratio_weights = [tuple((spread, next(weights)) for spread in spreads_of(axis)) for axis in self._axes]
@@ -251,6 +248,20 @@ class AdditiveFitter:
             for table, own, weights_of_ratios in zip(tables, points, ratio_weights, strict=True)
         ]
         return terms, offsets
+
+
+def _fit_by_kind(fit: Callable[..., Coefficients], scores: Scores, kinds: list[tuple[bool, float]]) -> Coefficients:
+    """Fit weights for the terms' scores and then the ratios', which come last and have `kinds`.
+
+    Each ratio's weight is drawn towards one that is fitted for its whole kind, since few rows say little about each.
+    """
+    terms = len(scores) - len(kinds)
+    anchors = np.zeros(len(scores))
+    if kinds:
+        _, groups = np.unique(kinds, axis=0, return_inverse=True)
+        pooled = [scores[terms:][groups == group].sum(0) for group in range(groups.max() + 1)]
+        anchors[terms:] = fit(np.stack([*scores[:terms], *pooled]), anchors=0, l2=_TERM_L2).weights[terms + groups]
+    return fit(scores, anchors=anchors, l2=np.repeat([_TERM_L2, _RATIO_L2], [terms, len(kinds)]))
 
 
 def fit_additive(training: TrainingData, settings: Settings, progress: Progress) -> Recipe:

@@ -14,11 +14,11 @@ MOST_FOR_TWO_CLASSES = 10
 
 _MOST_PAIRS_FOR_TWO_CLASSES = 7
 _MOST_TABLES = {2: 70, 3: 50}
-_ROWS_PER_TABLE = {2: 25, 3: 50}
+_ROWS_PER_TABLE = {2: 10, 3: 50}
 _MOST_WORK = 60_000_000  # rows × classes × tables
 _MOST_POINTS = 30_000  # cells × classes
 _PAIRED_COLUMNS, _TRIPLED_COLUMNS, _EXTENDED_PAIRS = 20, 8, 14
-_LEAST_EVIDENCE = 2.0  # a log Bayes factor
+_LEAST_EVIDENCE = 4.0  # a log Bayes factor
 _VARIANCE_SHARE = 0.5  # the best of many candidates flatters its own variance
 
 
