@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import pyarrow as pa
 
@@ -13,7 +12,8 @@ UTF8 = "utf-8"
 
 # Few candidates give right answers where many do not; the user picks any other encoding.
 GUESSED_ENCODINGS = ("gb18030", "cp950", "cp1252", "cp1251", "cp932", "cp949")
-_CANDIDATES = ["utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "windows-1252", "windows-1251", "cp932", "cp949"]
+_UTF16 = ["utf-16", "utf-16-le", "utf-16-be"]
+_CANDIDATES = [UTF8, *_UTF16, "gb18030", "big5", "windows-1252", "windows-1251", "cp932", "cp949"]
 _WIDEST_FORM = {
     "big5": "cp950",
     "gbk": "gb18030",
@@ -23,13 +23,9 @@ _WIDEST_FORM = {
     "utf-8-sig": UTF8,
     "ascii": UTF8,
 }
-_START_BYTES = 2**12
-_SAMPLE_BYTES = 2**16
+_SEARCHED_BYTES, _HEADING_BYTES = 2**19, 100
+_SAMPLE_BYTES = 2**10  # little, so that a damaged character further on is reported instead of ruling out UTF-8
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]+")
-_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
-_ACCENT_IN_A_WORD = re.compile(
-    rb"(?<=[A-Za-z]{2})[\x80-\xff](?![\x80-\xff]|[@-~][\x80-\xff])|(?<![\x80-\xff])[\x80-\xff](?=[A-Za-z][a-z])"
-)
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
 
@@ -48,51 +44,38 @@ def known_encoding(name: str) -> str:
     return _WIDEST_FORM.get(found, found)
 
 
-def _has_wide_characters(start: bytes) -> bool:
-    """Whether the bytes look like UTF-16, which in Latin script would pass for UTF-8 full of NULs."""
-    has_wide_line_ends = 2 * max(start.count(b"\n\0"), start.count(b"\0\n")) > start.count(b"\n") > 1
-    has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return has_mark or has_wide_line_ends or start.count(0) * 5 > len(start) + 10
-
-
 def is_binary(start: bytes) -> bool:
     """Whether these first bytes of a file have too many control characters to be text."""
     # A run counts once, since exports of fixed width pad their cells with NULs.
-    return len(_CONTROL.findall(start)) * 20 > len(start.replace(b"\0", b"")) + 40 or start.count(0) > 0.9 * len(start)
+    characters = len(start.replace(b"\0", b"").replace("\ufffd".encode(), b"?"))
+    return len(_CONTROL.findall(start)) * 20 > characters + 40 or start.count(0) > 0.9 * len(start)
 
 
 def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
-    """Return the encoding of a text: the user's choice, or else a guess from its first block that is not ASCII."""
-    blocks = iter(blocks)
-    sample = next(blocks, b"")
-    is_wide = _has_wide_characters(sample[:_START_BYTES])
-    # "UTF-16" leaves the byte order to be found.
-    if chosen is not None and not (is_wide and known_encoding(chosen) == "utf-16"):
-        return known_encoding(chosen)
-    if not is_wide:
-        block = next((block for block in chain([sample], blocks) if not block.isascii()), b"")
-        if block.startswith(codecs.BOM_UTF8) or _is_mostly_utf8(block):
-            return UTF8
-        # The raw bytes would drown a file's few Chinese labels in digits.
-        lines = (line for line in block.splitlines() if not line.isascii())
-        sample = b"\n".join(dict.fromkeys(_FOREIGN_PIECE.findall(b"\n".join(lines)[: 8 * _SAMPLE_BYTES])))
-        # On a few accented words, such as "café", the library would as soon say Cyrillic or Big5.
-        if 2 * len(_ACCENT_IN_A_WORD.findall(sample)) > len(_NOT_ASCII.findall(sample)):
-            return "cp1252"
+    """Return the encoding of a text: the user's choice, or else chardet's guess."""
+    named = chosen and known_encoding(chosen)
+    if named and named != "utf-16":  # which leaves the byte order open
+        return named
+    block = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    if not named and b"\0" not in block and _is_utf8(block):  # spares the library's 50 ms of loading
+        return UTF8
     import chardet
 
-    return known_encoding(chardet.detect(sample[:_SAMPLE_BYTES], include_encodings=_CANDIDATES)["encoding"] or UTF8)
-
-
-def _is_mostly_utf8(block: bytes) -> bool:
-    """Tell whether a block is UTF-8 but for a few damaged characters, for which the library would rule that out."""
-    if _is_utf8(block):
-        return True
-    text = codecs.getincrementaldecoder(UTF8)("replace").decode(
-        block, final=block.endswith(b"\n") or len(block) < _SAMPLE_BYTES
+    candidates, default = (_UTF16, named) if named else (_CANDIDATES, UTF8)
+    guess = chardet.detect(
+        _sample(block), max_bytes=_SAMPLE_BYTES, include_encodings=candidates, no_match_encoding=default
     )
-    bad = text.count("\ufffd")
-    return not bad or len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
+    return known_encoding(guess["encoding"] or default)
+
+
+def _sample(block: bytes) -> bytes:
+    """Take the first line and the distinct cells that are not ASCII, since digits would drown a few Chinese labels."""
+    if b"\0" in block[:_SAMPLE_BYTES]:  # UTF-16 cannot be cut at single bytes
+        return block
+    first, *lines = block.splitlines() or [b""]
+    foreign = b"\n".join(line for line in (first, *lines) if not line.isascii())[:_SEARCHED_BYTES]
+    heading = first[:_HEADING_BYTES] if first.isascii() else b""
+    return b"\n".join(filter(None, dict.fromkeys([heading, *_FOREIGN_PIECE.findall(foreign)])))
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str, replace_bad_bytes: bool) -> Iterator[bytes]:

@@ -36,7 +36,7 @@ def workbook(path, **sheets):
         ("天気,外出 / 晴れ,する / くもり,しない", "cp932"),
         ("날씨,외출 / 맑음,한다 / 흐림,하지 않는다", "cp949"),
         ("內容,評價 / 物流很快，品質很好嘅,好評 / 品質很差，準備退貨,差評", "big5hkscs"),
-        ("shop,n / café,1 / O’Neil,2", "cp1252"),
+        ("shop,n / café,1 / José’s crêpes,2", "cp1252"),
         ("ville,état / Besançon,très bon / Orléans,médiocre", "cp1252"),
         ("a,b / x,1 / y,2", "utf-16-le"),
     ],
@@ -54,10 +54,10 @@ def test_chinese_that_starts_late(tmp_path, monkeypatch):
 
 
 def test_one_damaged_byte_does_not_garble_the_rest(tmp_path):
-    path = saved(tmp_path, CHINESE + " / ")
+    path = saved(tmp_path, "内容,评价 / " + "".join(f"第{row}件货物流很快,好评 / " for row in range(100)))
     path.write_bytes(path.read_bytes() + b"\xff," + "好评".encode())
     found = refusal(opened, path)
-    assert (found.code, found.parameters["line"]) == ("bad_bytes", 4)
+    assert (found.code, found.parameters["line"]) == ("bad_bytes", 102)
     assert rows(opened(path, fix(found, "replace_bad_bytes")))[-1] == ["�", "好评"]
 
 
