@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
 
-from nbgui.cli.arguments import COMMANDS, parser
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if getattr(sys, "frozen", False):  # the executable also runs as the process that reads SPSS, Stata and SAS files
@@ -17,11 +15,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         multiprocessing.freeze_support()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _prepare_streams()
-    if not words or (words[0] not in COMMANDS and all(map(_names_a_file, words))):
-        from nbgui.app import run_window
+    if not words:
+        return _open_window(None)
+    from nbgui.cli.arguments import COMMANDS, parser
 
+    if words[0] not in COMMANDS and all(map(_names_a_file, words)):
         # Of several files dropped on the program's icon, the first opens, as when they are dropped on the window.
-        return run_window(Path(words[0]) if words else None)
+        return _open_window(Path(words[0]))
     options = parser().parse_args(words)
     options.flags = {word.partition("=")[0] for word in words if word.startswith("--")}
     if options.command == "self-test":
@@ -32,6 +32,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from nbgui.cli.running import run_command
 
     return run_command(options)
+
+
+def _open_window(path: Path | None) -> int:
+    gc.disable()  # imports make no garbage, and the window then runs the collector itself
+    from nbgui.app import run_window
+
+    return run_window(path)
 
 
 def _names_a_file(word: str) -> bool:

@@ -1,22 +1,21 @@
-"""The interface language, through gettext."""
+"""The interface language, from a gettext catalogue."""
 
-import gettext
 import locale
 import os
-from io import BytesIO
+from collections.abc import Sequence
 
 from nbgui.locations import RESOURCES
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
-_catalogue = gettext.NullTranslations()
+_catalogue: dict[str, str] = {}
 _language = "en"
 
 
 def use_language(language: str) -> None:
     global _catalogue, _language
     _language = language
-    _catalogue = gettext.NullTranslations() if language == "en" else _compiled(language)
+    _catalogue = {} if language == "en" else _translations(language)
 
 
 def system_language(name: str | None = None) -> str:
@@ -31,11 +30,11 @@ def current_language() -> str:
 
 
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    return _catalogue.get(message, message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
+    return _catalogue.get(singular, singular if count == 1 else plural)
 
 
 def sentences(*parts: str) -> str:
@@ -52,12 +51,14 @@ def N_(message: str) -> str:
     return message
 
 
-def _compiled(language: str) -> gettext.GNUTranslations:
-    # Compiled on use, so that no binary catalogue can fall behind its source.
-    from babel.messages import mofile, pofile
+def _translations(language: str) -> dict[str, str]:
+    """Read the catalogue's source, so that no compiled copy can fall behind it. Chinese has one plural form."""
+    from babel.messages.pofile import read_po
 
-    binary = BytesIO()
     with (RESOURCES / "translations" / f"{language}.po").open("rb") as source:
-        mofile.write_mo(binary, pofile.read_po(source))
-    binary.seek(0)
-    return gettext.GNUTranslations(binary)
+        pairs = [(message.id, message.string) for message in read_po(source) if not message.fuzzy]
+    return {_first(english): _first(text) for english, text in pairs if english and text}
+
+
+def _first(forms: str | Sequence[str]) -> str:
+    return forms if isinstance(forms, str) else forms[0]

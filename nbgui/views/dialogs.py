@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -12,11 +13,13 @@ from nbgui.core.choices import ReadOptions
 from nbgui.core.edits import AddedColumn, Operation
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
-from nbgui.views.edit_forms import DerivationForm, NamedValue, ValuesForm
 from nbgui.views.theme import MARGIN
 from nbgui.views.widgets.basics import Button, Part, Text, column
 from nbgui.views.widgets.fields import check_box
 from nbgui.views.widgets.reading_form import ReadingForm
+
+if TYPE_CHECKING:
+    from nbgui.views.edit_forms import NamedValue
 
 FileType = tuple[str, str]
 """A name, and its endings with spaces between them."""
@@ -119,8 +122,10 @@ class Dialogs:
             return None
         return frozenset(key for key, box in boxes.items() if box.isChecked())
 
-    def value_names(self, column_name: str, values: Sequence[NamedValue]) -> dict[str, str] | None:
+    def value_names(self, column_name: str, values: "Sequence[NamedValue]") -> dict[str, str] | None:
         """Ask for the name of each of a category's values, and for their order."""
+        from nbgui.views.edit_forms import ValuesForm
+
         form = ValuesForm(values)
         dialog = self._form(_("Values of “{column}”").format(column=column_name), (form, 1))
         dialog.resize(520, 440)
@@ -128,6 +133,8 @@ class Dialogs:
 
     def derived_column(self, operands: Mapping[Operation, Sequence[str]]) -> AddedColumn | None:
         """Ask how to calculate a new column, given the columns that each operation can take."""
+        from nbgui.views.edit_forms import DerivationForm
+
         form = DerivationForm(operands)
         dialog = self._form(_("Add a calculated column"), form)
         dialog.setMinimumWidth(420)

@@ -1,6 +1,5 @@
 """Where a model came from. Imports nothing heavy."""
 
-import hashlib
 import json
 from typing import Any, Self
 
@@ -31,6 +30,8 @@ class TrainedOn(Saved, frozen=True):
         settled = json.dumps(_without_unset(msgspec.to_builtins((outline, notes))), sort_keys=True)
         cells = [(name, sorted(column.items())) for name, column in sorted(choices.edited_cells.items())]
         content = msgspec.json.encode((version, settled, cells, sorted(choices.excluded_rows), choices.added_rows))
+        import hashlib  # not before the first window
+
         digest = hashlib.sha256(content).hexdigest()
         return cls(digest, outline, len(choices.excluded_rows), choices.edited_cell_count, choices.added_rows)
 
