@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.features.features import BinsOf, DiscreteFeature
-from nbgui.core.runtime.arrays import Floats, Ints, count_codes
-
-Singles: TypeAlias = NDArray[np.float32]
+from nbgui.core.runtime.arrays import Floats, Ints, Singles, count_codes
 
 MOST_PARTNER_VALUES = 100
 """A category with more values is never combined with other columns."""

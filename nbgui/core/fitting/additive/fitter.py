@@ -17,7 +17,7 @@ from nbgui.core.data.table import ColumnReading
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.sparse_counts import suits_sparse
-from nbgui.core.fitting.additive.axes import MOST_PARTNER_VALUES, Singles, Smoothness
+from nbgui.core.fitting.additive.axes import MOST_PARTNER_VALUES, Smoothness
 from nbgui.core.fitting.additive.columns import MOST_COLUMNS, column_axes, ratio_scores, spreads_of
 from nbgui.core.fitting.additive.interactions import choose_interactions
 from nbgui.core.fitting.additive.regression import CellTable, Fit, fit_tables
@@ -35,7 +35,7 @@ from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.points import Points
 from nbgui.core.model.tuning import Blend, Fallback, Tuning
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import Floats, Singles, share
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Flexibility, Settings, Stage
 

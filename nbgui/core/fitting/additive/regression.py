@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.fitting.additive.axes import Axis, Singles
-from nbgui.core.runtime.arrays import Floats, Ints, index_type
+from nbgui.core.fitting.additive.axes import Axis
+from nbgui.core.runtime.arrays import Floats, Ints, Singles, index_type
 from nbgui.core.runtime.progress import Progress
 
 if TYPE_CHECKING:
