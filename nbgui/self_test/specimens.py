@@ -17,7 +17,7 @@ SIZES = [1.5, 2.25, 3.5, 4.75]
 CLASSES = ["lime", "pear", "lime", "pear"]
 
 _FILES = Path(__file__).with_name("files")
-"""The same table in the formats that only a data frame library can write."""
+"""The same table in the formats that only a data frame library or ReadStat can write."""
 
 
 def specimens() -> dict[str, bytes]:

@@ -14,6 +14,7 @@ from nbgui.core.labelling.pool import Pool
 from nbgui.core.model.guesses import Guesses, guess
 from nbgui.core.model.tag_model import AnyModel, TagModel
 from nbgui.core.runtime.arrays import Flags, Ints, count_codes
+from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.settings import Settings
 from nbgui.core.workflows.train import fit
@@ -54,6 +55,7 @@ class Lesson:
         return random_rows(self.is_open, count)
 
 
+@abandonable
 def learn(dataset: Dataset, settings: Settings, progress: Progress, earlier: Lesson | None = None) -> Lesson:
     """Fit Auto to the labels so far. The pool of an `earlier` lesson, and its model, are kept if they still serve."""
     if earlier is not None and earlier.pool.serves(dataset, settings):
