@@ -18,6 +18,7 @@ from nbgui.presentation import formats
 
 Values: TypeAlias = "Floats | Ints | pa.Array | pa.ChunkedArray"
 
+_MOST_ROWS_SEARCHED = 5000
 _COMPARISONS = {">=": "greater_equal", "<=": "less_equal", ">": "greater", "<": "less", "=": "equal"}
 _CONDITION = re.compile(f"({'|'.join(_COMPARISONS)})?\\s*(.*)", re.DOTALL)
 
@@ -58,6 +59,14 @@ class Field:
     @property
     def is_figure(self) -> bool:
         return isinstance(self.values, np.ndarray)
+
+    @property
+    def extreme_rows(self) -> tuple[int, ...]:
+        """The rows of its lowest and highest figure, if those are quick to find."""
+        if not self.is_figure or not 0 < len(self.values) <= _MOST_ROWS_SEARCHED:
+            return ()
+        figures = np.nan_to_num(self.values)
+        return int(figures.argmin()), int(figures.argmax())
 
     def text(self, row: int) -> str:
         cell = self.values[row]

@@ -78,8 +78,7 @@ class ValidationController(QObject):
 
 
 def _is_wanted(state: State) -> bool:
-    """A searched model is slow to fit again, so that waits until the details are asked for, or its accuracy is lost."""
-    is_quick = state.settings.variant is not Variant.ADDITIVE or state.validation.method is Method.TEST_FILE
-    if state.classifier is not None and state.validation.method is Method.SET_ASIDE:
-        is_quick = is_quick or state.classifier.record is None
-    return Lane.TRAINING not in state.busy and (is_quick or state.page is Page.EVALUATE)
+    """A searched model is slow to fit again. If it has an accuracy, that waits until the details are asked for."""
+    is_due = state.settings.variant is not Variant.ADDITIVE or state.validation.method is Method.TEST_FILE
+    is_due = is_due or (state.classifier is not None and state.classifier.record is None)
+    return Lane.TRAINING not in state.busy and (is_due or state.page is Page.EVALUATE)

@@ -31,7 +31,7 @@ _FAMILIES = {
     ),
     Family.POINTS: N_("The points were fitted to the training rows, together with those of the other tables"),
     Family.NGRAM_COMPLEMENT: N_(
-        "P(word | other classes) = (their texts with the word + λ) / (their such counts for all words + vocabulary · λ)"
+        "P(word | other classes) = (their texts with the word + λ) / (that count summed over words + vocabulary · λ)"
     ),
     Family.NGRAM_RIDGE: N_("The points were fitted to the training texts"),
     Family.INFERRED_WORDS: N_(

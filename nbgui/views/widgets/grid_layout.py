@@ -17,11 +17,13 @@ _LONGEST_NAME = 160  # characters; a column with longer cells holds prose, which
 
 
 class ColumnNeeds:
-    """The widths that one column asks for, judged by some of its rows. None includes the padding."""
+    """The widths that one column asks for, judged by some rows and its extremes. None includes the padding."""
 
     def __init__(self, field: Field, rows: Sequence[int], plain: Wrapper, strong: Wrapper) -> None:
         self.field, self._plain, self._strong = field, plain, strong
-        cells = set() if field.sparkline else {field.text(row)[: _LONGEST_NAME + 1] for row in rows}
+        cells = (
+            set() if field.sparkline else {field.text(row)[: _LONGEST_NAME + 1] for row in (*rows, *field.extreme_rows)}
+        )
         self._cells = {cell: plain.width(cell) for cell in cells}
         self._marks = SWATCH_WIDTH * bool(field.swatch)
         self.is_text = not (field.is_figure or field.sparkline)
