@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.cells.strings import in_one_piece, strings_of
 from nbgui.core.messages import Refusal
 from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.parallel import in_parallel
@@ -135,7 +135,7 @@ def _escaped_columns(table: pa.Table, progress: Progress) -> list[pa.Array | pa.
         texts = [chunk for column in columns if pa.types.is_string(column.type) for chunk in column.chunks]
         is_clean = bool(texts) and escape_formulas(joined := pa.concat_arrays(texts)).equals(joined)
     return [
-        column if is_clean and pa.types.is_string(column.type) else escape_formulas(column.combine_chunks())
+        column if is_clean and pa.types.is_string(column.type) else escape_formulas(in_one_piece(column))
         for column in progress.each(columns)
     ]
 
@@ -151,10 +151,10 @@ def escape_formulas(cells: pa.Array) -> pa.Array:
     # Numbers are most of a large table, and a pattern match costs more than all the rest of the writing.
     starts = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset : cells.offset + len(cells)]
     first_bytes = np.frombuffer(cells.buffers()[2], np.uint8).take(starts, mode="clip")
-    suspects = _MAY_START_FORMULA[first_bytes]
+    suspects = _MAY_START_FORMULA.take(first_bytes)
     if not suspects.any():
         return cells
-    if (first_bytes[suspects] == ord("-")).all():
+    if np.array_equal(suspects, first_bytes == ord("-")):
         with suppress(pa.ArrowInvalid):
             if np.isfinite(np.asarray(cells.filter(suspects).cast(pa.float64()))).all():
                 return cells

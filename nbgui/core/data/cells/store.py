@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cells.dates import Datings
 from nbgui.core.data.cells.numbers import LARGEST, PLAIN, POINT_IN_DOUBT, NumberFormat, Numerals, floats_where
-from nbgui.core.data.cells.strings import Strings, flag_cells, is_blank, matches, tidied
+from nbgui.core.data.cells.strings import Strings, flag_cells, in_one_piece, is_blank, matches, tidied
 from nbgui.core.data.cells.times import Times
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
@@ -149,7 +149,7 @@ def _distinct(strings: pa.ChunkedArray) -> Distinct:
     if not len(strings):
         return _NOTHING
     encoded = strings if pa.types.is_dictionary(strings.type) else strings.dictionary_encode()
-    whole = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
+    whole = in_one_piece(encoded)
     return Distinct(whole.indices.to_numpy(), whole.dictionary)
 
 

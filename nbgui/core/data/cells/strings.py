@@ -23,6 +23,11 @@ def strings_of(values: Iterable[str]) -> pa.StringArray:
     return pa.array(values, pa.string())
 
 
+def in_one_piece(chunked: pa.ChunkedArray) -> pa.Array:
+    """Join the chunks. Arrow would copy even a single one."""
+    return chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
+
+
 def flags_of(booleans: Strings) -> Flags:
     return np.asarray(booleans.to_numpy(zero_copy_only=False), np.bool_)
 

@@ -101,10 +101,10 @@ def _steps(tokenizing: TokenizerOptions) -> list[tuple[Split, int]]:
         doubtful = pc.invert(pc.match_substring_regex(texts, _PLAIN_RUN))
         normal = split_where(texts, doubtful, lambda some: runs(_rewritten(some)))
         pieces = _rewritten(normal.values, to_simplified) if tokenizing.simplify else normal.values
-        lists = flattened(normal, split_chinese(pieces, tokenizer, chinese, whole))
         if tokenizing.revision > 1:
-            lists = flattened(lists, split_unspaced(lists.values, whole))
-        return without(lists, unwanted)
+            normal = flattened(normal, split_unspaced(pieces, whole))
+            pieces = normal.values
+        return without(flattened(normal, split_chinese(pieces, tokenizer, chinese, whole)), unwanted)
 
     def characters(texts: pa.StringArray) -> pa.ListArray:
         none = np.zeros(len(texts), bool)

@@ -12,6 +12,7 @@ from nbgui.core.choices import SPACES
 from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import ColumnBlock, Columns
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
+from nbgui.core.data.cells.strings import in_one_piece
 from nbgui.core.io.layout.row_source import Flaws
 from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
 from nbgui.core.messages import Refusal
@@ -112,7 +113,7 @@ class BlockParser:
             )
         except pa.ArrowInvalid:
             return None
-        return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+        return list(map(in_one_piece, table.columns))
 
     def _wide_columns(self, text: bytes, has_quotes: bool) -> Columns | None:
         """Read all cells as one array. None unless every line is one whole row."""
