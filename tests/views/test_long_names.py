@@ -51,3 +51,13 @@ def test_square_tables_number_long_classes(driver, write):
     assert [(field.heading, field.full_heading) for field in matrix.grid.fields[1:]] == list(
         zip("123", CLASSES, strict=True)
     )
+
+
+def test_a_long_figure_far_down_a_column_is_shown_whole(application, qtbot):
+    view = GridView()
+    qtbot.addWidget(view)
+    view.show()
+    counts = [123_456_789 * (row == 173) for row in range(400)]
+    view.show_grid(Grid("", [figures(str(field), counts, "{:,.0f}".format) for field in range(40)]))
+    application.processEvents()
+    assert view.table.columnWidth(0) > Wrapper(view.table.font()).width("123,456,789")

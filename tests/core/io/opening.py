@@ -1,5 +1,6 @@
 """Short ways for the reader's tests to open data and look at it."""
 
+import openpyxl
 import pytest
 
 from nbgui.core.choices import DataChoices, ReadOptions, Source
@@ -79,3 +80,13 @@ def fixed(dataset, notice_code, fix_code):
 def _worded(dataset):
     assert all(sentence(message) for notice in dataset.notices for message in (notice, *notice.fixes))
     return dataset
+
+
+def book_of(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, content in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in content:
+            sheet.append(row)
+    return book

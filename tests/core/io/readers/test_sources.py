@@ -5,7 +5,20 @@ import pytest
 
 from nbgui.core.choices import DataChoices, Kind
 from nbgui.core.data import limits
-from tests.core.io.opening import cleaned, codes, fix, fixed, for_model, names, notice, opened, refusal, rows, saved
+from tests.core.io.opening import (
+    book_of,
+    cleaned,
+    codes,
+    fix,
+    fixed,
+    for_model,
+    names,
+    notice,
+    opened,
+    refusal,
+    rows,
+    saved,
+)
 
 CHINESE = "内容,评价 / 物流很快，质量很好,好评 / 质量很差，准备退货,差评"
 TABLE = [
@@ -15,14 +28,7 @@ TABLE = [
 
 
 def workbook(path, **sheets):
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, content in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in content:
-            sheet.append(row)
+    book = book_of(**sheets)
     book.save(path)
     return book
 

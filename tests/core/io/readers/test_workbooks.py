@@ -1,23 +1,12 @@
 import datetime
 
-import openpyxl
 import pytest
 import xlsxwriter
 
 from nbgui.core.choices import SPREADSHEET_ERRORS
-from tests.core.io.opening import codes, notice, opened, refusal, rows
+from tests.core.io.opening import book_of, codes, notice, opened, refusal, rows
 
 DATA = [["width", "height", "depth", "class"], *([n + 0.5, n * 7 % 11 + 0.5, n % 5, "ab"[n % 2]] for n in range(20))]
-
-
-def book_of(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, content in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in content:
-            sheet.append(row)
-    return book
 
 
 def opened_book(book, folder):
