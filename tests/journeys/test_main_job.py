@@ -257,6 +257,18 @@ def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):
     assert 0 < len(shown_cells(page.leaderboard)) < tried and driver.state.model_is_current
 
 
+def test_a_model_picked_from_the_leaderboard_is_trained_and_tested(driver):
+    driver.open_sample("penguins.csv")
+    driver.command("find_best")
+    page, ranked = driver.pages.model, driver.state.model.leaderboard.ranked
+    row = next(row for row, entry in enumerate(ranked) if row and entry.settings.variant is Variant.ADDITIVE)
+    driver.show_tab(page.tabs, page.search_tab)
+    driver.select(page.leaderboard, row)
+    driver.click(page.use)
+    assert driver.state.classifier.settings == ranked[row].settings
+    assert driver.state.page is Page.MODEL and driver.state.classifier.record.accuracy > 0.9
+
+
 @pytest.mark.parametrize("variant", [variant for variant in Variant if variant not in (Variant.BEST, Variant.ADDITIVE)])
 def test_every_variant_has_its_tables_charts_and_explanation(driver, variant):
     driver.open_sample("penguins.csv")

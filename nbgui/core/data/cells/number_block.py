@@ -71,7 +71,7 @@ def cells_of_columns(batches: Sequence[Columns]) -> Iterator[Cells]:
     """Join batches of rows into the cells of each column. Those of a wide table's number columns come parsed."""
     width, rows = len(batches[0]), sum(len(batch[0]) for batch in batches)
     if width < WIDE_COLUMNS or not rows:
-        yield from (Cells(_column(batches, index)) for index in range(width))
+        yield from (Cells(pa.chunked_array(chunks)) for chunks in zip(*batches, strict=True))
         return
     step = max(_CELLS_AT_A_TIME // rows, 1)
     parts = ([batch[start : start + step] for batch in batches] for start in range(0, width, step))
@@ -80,7 +80,8 @@ def cells_of_columns(batches: Sequence[Columns]) -> Iterator[Cells]:
 
 
 def _column(batches: Sequence[Columns], index: int) -> pa.ChunkedArray:
-    return pa.chunked_array([batch[index] for batch in batches])
+    """Join a short column into one chunk, since all later work costs something for each."""
+    return pa.chunked_array([pa.concat_arrays([batch[index] for batch in batches])])
 
 
 def _parse_columns(batches: Sequence[Columns]) -> list[Cells]:

@@ -121,7 +121,7 @@ def spelled(numbers: Floats) -> pa.StringArray:
     return pc.if_else(whole, integers, pa.array(numbers, mask=np.isnan(numbers)).cast(pa.string()).fill_null(""))
 
 
-def floats_where(values: pa.Array, plain: Flags) -> Floats:
+def floats_where(values: pa.Array | pa.ChunkedArray, plain: Flags) -> Floats:
     """Parse the values marked `plain` as numbers, and give NaN for the others."""
     numbers = np.full(len(values), np.nan)
     numbers[plain] = values.filter(plain).cast(pa.float64()).to_numpy()

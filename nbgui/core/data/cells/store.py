@@ -10,7 +10,7 @@ from nbgui.core.data.cells.dates import Datings
 from nbgui.core.data.cells.numbers import LARGEST, PLAIN, POINT_IN_DOUBT, NumberFormat, Numerals, floats_where
 from nbgui.core.data.cells.strings import Strings, flag_cells, in_one_piece, is_blank, matches, tidied
 from nbgui.core.data.cells.times import Times
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, blocks, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
 
 _PROBE = 16
@@ -92,11 +92,8 @@ class Cells:
         else:
             # Arrow's pool has the memory that parsing gave back; NumPy would ask the system for more.
             numbers, is_other = np.frombuffer(pa.allocate_buffer(8 * len(self))), np.empty(len(self), np.bool_)
-            start = 0
-            for chunk in self.strings.chunks:
-                rows = slice(start, start + len(chunk))
-                numbers[rows], is_other[rows] = _plain_numbers(chunk)
-                start = rows.stop
+            for rows in blocks(len(self)):
+                numbers[rows], is_other[rows] = _plain_numbers(self.strings[rows])
             other_rows = np.flatnonzero(is_other)
         others = _distinct(self.at(other_rows)) if len(other_rows) else _NOTHING
         return PlainNumbers(numbers, other_rows, others)
@@ -153,7 +150,7 @@ def _distinct(strings: pa.ChunkedArray) -> Distinct:
     return Distinct(whole.indices.to_numpy(), whole.dictionary)
 
 
-def _plain_numbers(values: pa.Array) -> tuple[Floats, Flags]:
+def _plain_numbers(values: Strings) -> tuple[Floats, Flags]:
     """Each value as a number or NaN, and which are filled but not plain numbers."""
     try:
         # A cast that fails is slow to say so; a few cells usually tell.

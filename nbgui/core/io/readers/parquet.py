@@ -6,6 +6,7 @@ from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow.parquet import ParquetFile
 
 from nbgui.core.choices import Kind, ReadOptions
 from nbgui.core.data import limits
@@ -20,8 +21,6 @@ _FEWEST_ROWS_IN_A_BATCH = 500
 
 
 def read_parquet(file: SourceFile, options: ReadOptions, _: Expectation | None, _progress: Progress) -> RowSource:
-    from pyarrow.parquet import ParquetFile
-
     with refusing_damage(file, "Parquet"), file.open() as stream:
         parquet = ParquetFile(stream)
         about, schema = parquet.metadata, _flattened(parquet.schema_arrow.empty_table()).schema
@@ -36,8 +35,6 @@ def read_parquet(file: SourceFile, options: ReadOptions, _: Expectation | None, 
 
 
 def _batches(file: SourceFile, step: int, progress: Progress) -> Iterator[RowBatch]:
-    from pyarrow.parquet import ParquetFile
-
     with refusing_damage(file, "Parquet"), file.open() as stream:
         parquet, count = ParquetFile(stream), 0
         total = parquet.metadata.num_rows

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from typing import Any
 
+from lxml import etree
 from msgspec.structs import replace
 
 from nbgui.core.choices import ReadOptions
@@ -41,8 +42,6 @@ class _Cell:
 def read_web_page(
     file: SourceFile, options: ReadOptions, expected: Expectation | None, progress: Progress
 ) -> RowSource:
-    from lxml import etree
-
     with refusing_damage(file, "HTML"):
         page = etree.fromstring(file.whole_text(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
         etree.strip_elements(page, "script", "style", etree.Comment, with_tail=False)
@@ -60,8 +59,6 @@ def read_web_page(
 def read_spreadsheet_xml(
     file: SourceFile, options: ReadOptions, expected: Expectation | None, progress: Progress
 ) -> RowSource:
-    from lxml import etree
-
     with refusing_damage(file, "Excel XML"):
         book = etree.fromstring(file.whole_text().lstrip(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
         tables = {

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import arff
+
 from nbgui.core.choices import Kind, ReadOptions
 from nbgui.core.data import limits
 from nbgui.core.io.layout.names import column_names, names_a_likely_class
@@ -17,8 +19,6 @@ _KINDS = {"NUMERIC": Kind.NUMBER, "REAL": Kind.NUMBER, "STRING": Kind.TEXT}
 
 
 def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, progress: Progress) -> RowSource:
-    import arff
-
     text = file.whole_text().decode().replace("\r\n", "\n").replace("\r", "\n")
     dates = {name.strip("'\"") for name in re.findall(_ATTRIBUTE + r"date\b", text)}
     # The library lacks dates, cuts the fractions off an "integer", and is stricter about spaces than Weka is.
