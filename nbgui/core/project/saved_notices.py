@@ -32,9 +32,14 @@ class SavedNotice(Saved, frozen=True):
 
 def _tagged(value: object) -> tuple[str, Any]:
     if isinstance(value, Notice):
-        return "notice", msgspec.to_builtins(SavedNotice.of(value))
+        return "notice", _as_json(SavedNotice.of(value))
     tag = next((tag for tag, kind in _TYPES.items() if isinstance(value, kind)), "plain")
-    return tag, msgspec.to_builtins(value, enc_hook=lambda number: number.item())  # NumPy's numbers
+    return tag, _as_json(value)
+
+
+def _as_json(value: object) -> Any:
+    """Return the value as it will be read back, with lists for tuples, so that a stored record equals the live one."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda number: number.item()))  # NumPy's numbers
 
 
 def _value(tag: str, value: Any) -> object:

@@ -63,7 +63,11 @@ def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
 
     candidates, default = (_UTF16, named) if named else (_CANDIDATES, UTF8)
     guess = chardet.detect(
-        _sample(block), max_bytes=_SAMPLE_BYTES, include_encodings=candidates, no_match_encoding=default
+        _sample(block),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=candidates,
+        no_match_encoding=default,
+        empty_input_encoding=default,
     )
     return known_encoding(guess["encoding"] or default)
 

@@ -1,0 +1,16 @@
+"""A notice is the same before and after it is stored."""
+
+import msgspec
+import numpy as np
+
+from nbgui.core.messages import Notice
+from nbgui.core.project.saved_notices import SavedNotice
+from nbgui.core.settings import Settings
+
+
+def test_a_saved_notice_equals_what_is_read_back():
+    parameters = {"columns": ("age", "sex"), "rows": np.int64(3), "recipe": Settings(), "cause": Notice("one_class")}
+    saved = SavedNotice.of(Notice("search_chose", parameters))
+    read = msgspec.json.decode(msgspec.json.encode(saved), type=SavedNotice)
+    assert read == saved
+    assert read.notice().parameters == parameters | {"columns": ["age", "sex"]}
