@@ -11,7 +11,7 @@ import pyarrow as pa
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.runtime.arrays import Floats, Ints, Rows
+from nbgui.core.runtime.arrays import Floats, Ints, Rows, blocks, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress
 
@@ -67,6 +67,18 @@ class Examples(Cases):
     @cached_property
     def class_weights(self) -> Floats:
         return np.bincount(self.labels, self.weights, len(self.classes)).astype(float)
+
+    @locked_cached_property
+    def in_blocks(self) -> list[tuple[slice, Self]]:
+        """At least one run of rows. They are kept, so that each is sorted `by_class` once for all columns."""
+        return [(rows, self[rows]) for rows in blocks(len(self)) or [slice(0)]]
+
+    @locked_cached_property
+    def by_class(self) -> tuple[Ints, Ints, Ints]:
+        """The rows in order of class, the classes that have any, and how many each has."""
+        sizes = count_codes(self.labels, len(self.classes))
+        narrow = self.labels.astype(np.min_scalar_type(len(self.classes)))  # which NumPy sorts in linear time
+        return np.argsort(narrow, kind="stable"), np.flatnonzero(sizes), sizes[sizes > 0]
 
     @property
     def row_weights(self) -> Floats:

@@ -45,7 +45,8 @@ def find_suspects(numbers: Floats) -> Suspects:
 
     Both lie beyond all other values, across a gap. The long tail of a skewed column is not suspect.
     """
-    numbers = numbers[~np.isnan(numbers)]
+    if (is_blank := np.isnan(numbers)).any():
+        numbers = numbers[~is_blank]
     if len(numbers) < _FEWEST_ROWS or not _may_have_suspects(numbers):
         return Suspects()
     values, counts = np.unique(numbers, return_counts=True)

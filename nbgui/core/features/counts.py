@@ -5,6 +5,7 @@ array here and in the likelihoods.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Self, TypeAlias, cast
 
 import numpy as np
@@ -134,33 +135,18 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
 
     @classmethod
     def of(cls, examples: Examples, numbers: Floats) -> Self:
-        blank = np.isnan(numbers)
-        if blank.any():
-            filled = np.flatnonzero(~blank)
-            examples, numbers = examples[filled], numbers[filled]
-        count, weights = examples.class_weights, examples.weights
-        sums, offsets, squares = np.zeros((3, len(count)))
-
-        def add(totals: Floats, rows: slice, values: Floats) -> None:
-            np.add.at(totals, examples.labels[rows], values if weights is None else values * weights[rows])
-
+        parts = (cls.of_columns(some, numbers[None, rows]) for rows, some in examples.in_blocks)
         with np.errstate(over="ignore", invalid="ignore"):
-            add(sums, slice(None), numbers)
-            rough = share(sums, count)
-            # The second pass removes the first one's rounding, so that a constant has no variance.
-            for rows in blocks(len(numbers), 4):
-                add(offsets, rows, deviations := numbers[rows] - rough.take(examples.labels[rows]))
-                add(squares, rows, np.square(deviations, out=deviations))
-            correction = share(offsets, count)
-            return cls(count, rough + correction, np.maximum(share(squares, count) - correction**2, 0) * count)
+            return reduce(cls.merged, parts).by_column()[0]
 
     @classmethod
     def of_columns(cls, examples: Examples, numbers: Floats) -> Self:
         """As `of`, for (columns, rows) numbers."""
-        order = np.argsort(examples.labels, kind="stable")
-        met, starts, sizes = np.unique(examples.labels[order], return_index=True, return_counts=True)
+        order, met, sizes = examples.by_class
+        starts = np.cumsum(sizes) - sizes
         values, weights = numbers.take(order, 1), None if examples.weights is None else examples.weights[order]
-        if (blank := np.isnan(values)).any():
+        blank = np.isnan(values)
+        if has_blanks := blank.any():
             weights = ~blank * (1.0 if weights is None else weights)
             values[blank] = 0
 
@@ -173,7 +159,9 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
         with np.errstate(over="ignore", invalid="ignore"):
             rough = share(sums(values), count)
             values -= rough.repeat(sizes, 1)
-            np.copyto(values, 0, where=blank)
+            if has_blanks:
+                values[blank] = 0
+            # The second pass removes the first one's rounding, so that a constant has no variance.
             correction = share(sums(values), count)
             squares = np.maximum(sums(np.square(values, out=values)) - correction**2 * count, 0)
         whole = np.zeros((3, len(examples.classes), len(values)))

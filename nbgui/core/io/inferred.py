@@ -1,7 +1,6 @@
 """The third stage of opening: how each column of an edited table is read, and which has which role."""
 
 from dataclasses import dataclass
-from dataclasses import replace as replace_field
 from functools import partial
 
 import numpy as np
@@ -61,7 +60,7 @@ class Inference:
     def in_use(self, name: str) -> InferredColumn:
         """Return a column without the excluded rows."""
         inferred, rows = self.columns[name], self.rows_in_use
-        return inferred if rows is None else replace_field(inferred, column=inferred.column.take(rows))
+        return inferred if rows is None else replace(inferred, column=inferred.column.take(rows))
 
     def _declared_target(self) -> str | None:
         raw = self.edited.raw
@@ -117,7 +116,7 @@ class Inference:
             # A new role or choice often comes to the same reading, and the old column has its values parsed.
             old = earlier.columns.get(name)
             if old is not None and (old.column.store, old.column.reading) == (evidence.cells, inferred.column.reading):
-                inferred = replace_field(inferred, column=old.column)
+                inferred = replace(inferred, column=old.column)
             read_values(inferred.column)
         self._by_inputs[inputs] = inferred
         return inferred
@@ -127,18 +126,18 @@ class Inference:
         source_name = self.edited.source_names.get(name)
         heading = self._headings[name] if source_name == name and self.edited.raw.layout.header_row != 0 else None
         judged = evidence if rows is None else evidence.with_cells(Cells(taken(evidence.cells.strings, rows)))
-        afresh = partial(infer_column, judged, heading, choice, self._conventions, role)
+        arguments = (judged, heading, choice, self._conventions, role)
         is_open = not judged.cells.is_parsed and role is None and choice is _NO_CHOICE and judged.declared is None
         if self._alike and is_open and judged.before_edits is judged and (heading or "").strip():
-            inferred = self._alike.infer(judged, heading, afresh)
+            inferred = self._alike.infer(judged, heading, partial(infer_column, *arguments))
         else:
-            inferred = afresh()
+            inferred = infer_column(*arguments)
         reading = _with_values_arranged(inferred.column.reading, choice)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))
         if judged is evidence and reading is inferred.column.reading:
             return inferred
-        return replace_field(inferred, column=Column(reading, evidence.cells, heading))
+        return replace(inferred, column=Column(reading, evidence.cells, heading))
 
     def _choice_for(self, name: str) -> ColumnChoice:
         """Complete the user's choice about a column with what holds for the whole file."""

@@ -17,10 +17,11 @@ from nbgui.core.data.table import Column, Table
 from nbgui.core.data.tag_lists import look_like_tags
 from nbgui.core.io.checks.leaks import leak_notices
 from nbgui.core.io.checks.screening import columns_to_check
-from nbgui.core.io.checks.suspect_values import suspect_notices
+from nbgui.core.io.checks.suspect_values import suspect_notice
 from nbgui.core.io.checks.value_notices import condense_notices
 from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Ints, count_codes
+from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 
 _SAMPLE_ROWS = 3000
@@ -44,9 +45,12 @@ def health_notices(
     checked = columns_to_check(predictors, rows, classes, progress.part(0, 0.2))
     samples = {column: comparable(column, rows) for column in progress.part(0.2, 0.4).each(checked)}
     notices = list(_emptiness_notices(samples, len(table), choices))
-    notices += condense_notices(suspect_notices(checked, table.positions, choices))
+    suspects = each_column(
+        lambda column: suspect_notice(column, table.positions, choices), checked, len(table), progress.part(0.4, 0.5)
+    )
+    notices += condense_notices(filter(None, suspects))
     if len(table) >= _LEAST_ROWS:
-        notices += _twin_notices(samples, choices, progress.part(0.4, 0.6))
+        notices += _twin_notices(samples, choices, progress.part(0.5, 0.6))
     if target is not None and classes is not None:
         if len(table) >= _LEAST_ROWS:
             labels = target.categories.labels.to_pylist()

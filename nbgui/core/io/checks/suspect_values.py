@@ -1,7 +1,5 @@
 """Names the numbers that look like codes for "no answer" or like slips, and offers to blank them."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 
 from nbgui.core.choices import ColumnChoice, DataChoices, Kind
@@ -15,18 +13,17 @@ from nbgui.core.runtime.arrays import Ints
 _MOST_VALUES = 1000
 
 
-def suspect_notices(columns: Iterable[Column], positions: Ints, choices: DataChoices) -> Iterator[Notice]:
-    for column in columns:
-        reading = column.reading
-        if not reading.is_numeric or not (suspects := find_suspects(column.numbers)):
-            continue
-        # Among numbered categories, a far number is only one more category.
-        if reading.kind is not Kind.NUMBER and not suspects.codes:
-            continue
-        rows = np.flatnonzero(suspects.mask(column.numbers))
-        distinct = Cells(column.store.at(rows)).distinct
-        values = tuple(dict.fromkeys(distinct.tidy[:_MOST_VALUES].to_pylist()))
-        earlier = choices.columns.get(reading.name, ColumnChoice()).missing_codes
-        fix = column_fix("blank_suspects", choices, [reading.name], missing_codes=(*earlier, *values))
-        parameters = {"column": reading.name, "values": values, "row": int(positions[rows[0]]) + 1}
-        yield Notice("wild_values" if suspects.wild else "suspect_codes", parameters, True, (fix,))
+def suspect_notice(column: Column, positions: Ints, choices: DataChoices) -> Notice | None:
+    reading = column.reading
+    if not reading.is_numeric or not (suspects := find_suspects(column.numbers)):
+        return None
+    # Among numbered categories, a far number is only one more category.
+    if reading.kind is not Kind.NUMBER and not suspects.codes:
+        return None
+    rows = np.flatnonzero(suspects.mask(column.numbers))
+    distinct = Cells(column.store.at(rows)).distinct
+    values = tuple(dict.fromkeys(distinct.tidy[:_MOST_VALUES].to_pylist()))
+    earlier = choices.columns.get(reading.name, ColumnChoice()).missing_codes
+    fix = column_fix("blank_suspects", choices, [reading.name], missing_codes=(*earlier, *values))
+    parameters = {"column": reading.name, "values": values, "row": int(positions[rows[0]]) + 1}
+    return Notice("wild_values" if suspects.wild else "suspect_codes", parameters, True, (fix,))

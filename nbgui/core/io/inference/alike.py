@@ -1,9 +1,8 @@
 """Infers a wide table's categories once for each set of words, since genotypes or answers recur in every column."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from msgspec.structs import replace as replace_fields
+from msgspec.structs import replace
 
 from nbgui.core.choices import Kind
 from nbgui.core.data.table import Column
@@ -29,7 +28,7 @@ class AlikeColumns:
         if values is None:
             return afresh()
         if (earlier := self._by_values.get(values)) is not None:
-            reading = replace_fields(earlier.column.reading, name=evidence.name)
+            reading = replace(earlier.column.reading, name=evidence.name)
             return replace(earlier, column=Column(reading, evidence.cells, heading))
         inferred = afresh()
         reading, spellings = inferred.column.reading, inferred.spellings

@@ -1,7 +1,6 @@
 """Infers how each column of training data is read, from its cells and the user's choices."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 from msgspec import Struct
@@ -36,8 +35,7 @@ class Conventions(Struct, frozen=True, cache_hash=True):
     markers: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class InferredColumn:
+class InferredColumn(Struct, frozen=True):
     column: Column
     guess: Guess
     doubtful_number: str | None = None

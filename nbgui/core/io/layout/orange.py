@@ -29,7 +29,7 @@ def orange_header(rows: Sequence[Row]) -> Header | None:
             kinds = [_KINDS.get(stated, Kind.CATEGORY) for stated in types]
             letters = ["".join(word[0] for word in cell.split() if "=" not in word) for cell in roles]
             return _header(rows[0], kinds, letters, first_data_row=3)
-    found = [_MARKED_NAME.fullmatch(cell.strip()) for cell in rows[0]]
+    found = [_MARKED_NAME.fullmatch(cell.strip()) if "#" in cell else None for cell in rows[0]]
     marks = [one for one in found if one]
     if len(marks) < 2 and not any(mark[1] for mark in marks):
         return None
