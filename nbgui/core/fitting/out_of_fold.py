@@ -45,9 +45,13 @@ class OutOfFold:
         self._scores: dict[tuple[Term, float], Scores] = {}
 
     def start(self, *, with_prior: bool = True) -> Floats:
-        """Return the (classes, 1) scores before any evidence. The user's priors play no part, so they stay live."""
-        weights = self.sample.sample.class_weights
-        return log_of(np.where(weights > 0, weights + 1 if with_prior else 1.0, 0.0))[:, None]
+        """Return the (classes, 1) scores before any evidence. The user's priors play no part, so they stay live.
+
+        The prior is that of the scored rows, or the offsets would learn which classes happened to be drawn.
+        """
+        counted = self.sample.sample
+        prior = self.rows.class_weights + len(self.rows) / len(counted) if with_prior else 1.0
+        return log_of(np.where(counted.class_weights > 0, prior, 0.0))[:, None]
 
     def scores(self, term: Term, smoothing: float, progress: Progress, *, relearn: bool = False) -> Scores:
         """Return the term's (classes, rows) scores, each row's highest being 0.

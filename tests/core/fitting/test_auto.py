@@ -194,3 +194,9 @@ def test_a_row_with_no_more_blanks_than_usual_gets_the_fitted_weights():
     blend = fallback.blend(np.array([[True, True, True], [True, True, False], [True, False, False]]))
     assert blend.fitted.T.tolist() == [[1, 1, 1], [1, 1, 0], [0, 0, 0]]
     assert blend.alone.T.tolist() == [[0, 0, 0], [0, 0, 0], [1, 0, 0]]
+
+
+def test_the_offsets_do_not_favour_the_classes_that_happened_to_be_scored():
+    # In so many classes only some of the rows are scored. The classes are equal and the column says nothing.
+    table = {"shop": ["a"] * 4000 + ["b"] * 4000, "class": [f"c{row % 2000}" for row in range(8000)]}
+    assert model_of(dataset_of(table), AUTO).tuning.offsets.std() < 0.15
