@@ -23,9 +23,10 @@ _WIDEST_FORM = {
     "utf-8-sig": UTF8,
     "ascii": UTF8,
 }
-_SEARCHED_BYTES, _HEADING_BYTES = 2**19, 100
+_SEARCHED_BYTES, _MOST_PLAIN_WORDS = 2**19, 40
 _SAMPLE_BYTES = 2**10  # little, so that a damaged character further on is reported instead of ruling out UTF-8
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]+")
+_PLAIN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]{2,15}(?![A-Za-z\x80-\xff])")
 _FOREIGN_PIECE = re.compile(rb"[^\x00-\x1f,;\"\x80-\xff]{0,20}[\x80-\xff][^\x00-\x1f,;\"]*")
 
 
@@ -73,13 +74,17 @@ def choose_encoding(blocks: Iterable[bytes], chosen: str | None = None) -> str:
 
 
 def _sample(block: bytes) -> bytes:
-    """Take the first line and the distinct cells that are not ASCII, since digits would drown a few Chinese labels."""
+    """Take the distinct cells that are not ASCII, and a plain word of the text for each ASCII character in them.
+
+    So "café" is judged among English words, while an English heading cannot drown a few Chinese labels.
+    """
     if b"\0" in block[:_SAMPLE_BYTES]:  # UTF-16 cannot be cut at single bytes
         return block
-    first, *lines = block.splitlines() or [b""]
-    foreign = b"\n".join(line for line in (first, *lines) if not line.isascii())[:_SEARCHED_BYTES]
-    heading = first[:_HEADING_BYTES] if first.isascii() else b""
-    return b"\n".join(filter(None, dict.fromkeys([heading, *_FOREIGN_PIECE.findall(foreign)])))
+    foreign = b"\n".join(line for line in block.splitlines() if not line.isascii())[:_SEARCHED_BYTES]
+    cells = dict.fromkeys(_FOREIGN_PIECE.findall(foreign))
+    wanted = min(len(b"".join(cells).decode("ascii", "ignore")), _MOST_PLAIN_WORDS)
+    words = list(dict.fromkeys(_PLAIN_WORD.findall(block[:_SEARCHED_BYTES])))[:wanted]
+    return b"\n".join([b" ".join(words), *cells, b""])
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str, replace_bad_bytes: bool) -> Iterator[bytes]:

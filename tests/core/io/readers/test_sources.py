@@ -43,6 +43,11 @@ def workbook(path, **sheets):
         ("날씨,외출 / 맑음,한다 / 흐림,하지 않는다", "cp949"),
         ("內容,評價 / 物流很快，品質很好嘅,好評 / 品質很差，準備退貨,差評", "big5hkscs"),
         ("shop,n / café,1 / José’s crêpes,2", "cp1252"),
+        ("name,age,city,bought / François,31,London,yes / O’Neil,45,Leeds,no", "cp1252"),
+        *(
+            (f"age,workclass,education,marital status,occupation,relationship,income / 1,2,3,4,5,{cells}", encoding)
+            for cells, encoding in (("男,是", "gbk"), ("有,無", "big5"), ("да,нет", "cp1251"), ("남,여", "cp949"))
+        ),
         ("ville,état / Besançon,très bon / Orléans,médiocre", "cp1252"),
         ("a,b / x,1 / y,2", "utf-16-le"),
     ],
