@@ -85,9 +85,13 @@ def verdict(explanation: Explanation, record: ValidationSummary | None) -> Verdi
     )
 
 
+def _has_evidence(explanation: Explanation) -> bool:
+    return any(step.evidence.use in (Use.COUNTED, Use.ABSENT) for step in explanation.steps)
+
+
 def flip_sentence(explanation: Explanation, counterfactual: Counterfactual | None) -> str:
     if counterfactual is None:
-        is_decided = len(explanation.answers.best_classes(0)) == 1
+        is_decided = len(explanation.answers.best_classes(0)) == 1 and _has_evidence(explanation)
         return _("No single change that was tried would give another answer.") if is_decided else ""
     decision = explanation.classifier.settings.decision
     with_costs = _("That takes the costs of mistakes into account.") * bool(decision.costs)
@@ -114,7 +118,7 @@ def _answer(explanation: Explanation, posteriors: list[str], record: ValidationS
             _("These classes are level: {classes}.").format(classes=listed([classes[index] for index in best]))
         ]
     name, remarks = formats.shortened(classes[best[0]]), []
-    if not any(step.evidence.use in (Use.COUNTED, Use.ABSENT) for step in explanation.steps):
+    if not _has_evidence(explanation):
         remarks.append(_("There is no evidence yet, so this comes from the priors alone."))
     else:
         remarks.append(reliability(record, float(answers.confidence[0])))

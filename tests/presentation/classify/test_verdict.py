@@ -3,7 +3,7 @@ import pytest
 from nbgui.core.explain.explanation import explain
 from nbgui.core.runtime.progress import Progress
 from nbgui.locations import RESOURCES
-from nbgui.presentation.classify.verdict import verdict
+from nbgui.presentation.classify.verdict import flip_sentence, verdict
 from nbgui.presentation.figures import Boxes
 from tests.building import SHAPES, cases_of, dataset_of, every_setting, mixed_dataset, mixed_table, model_of
 
@@ -35,6 +35,12 @@ def test_certain_impossible_tied_and_skipped():
     assert "green" in verdict(explained(model, colour="green"), None).skipped
     even = model_of(dataset_of("x,class / a,A / a,B / b,A / b,B"))
     assert verdict(explained(even, x="a"), None).answer == "A tie"
+
+
+def test_a_blank_case_is_not_said_to_resist_every_change():
+    model = model_of(dataset_of(TEXTBOOK, "Y"))
+    assert flip_sentence(explained(model, X1="", X2=""), None) == ""
+    assert flip_sentence(explained(model, X1="2", X2="S"), None).startswith("No single change")
 
 
 def test_a_long_text_uses_logs_and_is_not_rounded_to_certainty():
