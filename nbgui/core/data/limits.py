@@ -12,6 +12,8 @@ MAX_FOLDER_BYTES = 2**30
 
 LARGEST_HELD_BYTES = 400 * 2**20
 """A larger delimited file opens as a sample and is streamed."""
+MOST_HELD_ROWS = 4_000_000
+"""So does one of more rows, since short rows take far more memory than bytes."""
 SAMPLE_BYTES = 32 * 2**20
 """About how much of such a file the sample holds."""
 BLOCK_BYTES = 2 * 2**20

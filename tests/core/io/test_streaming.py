@@ -96,3 +96,20 @@ def test_only_the_whole_file_gives_counts(tmp_path, lines, small_memory):
     assert {"not_numbers_in_sample", "markers_blanked_in_sample"} <= {notice.code for notice in notices}
     counts = {notice.code: notice.parameters["count"] for notice in notices if "count" in notice.parameters}
     assert counts == {"sample_shown": COUNT, "not_numbers": COUNT // 40}
+
+
+def test_very_many_short_rows_are_streamed_whatever_their_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_HELD_ROWS", 20_000)
+    short = ["x,class", *["1,a", "2,b"] * 6000]
+    many = opened(saved(tmp_path, "\n".join(short + short[1:])))
+    assert many.is_sample and many.row_count == 24_000 and len(many.table) < 3000
+    assert streamed(many)[0]["class"] == ["a", "b"] * 12_000
+    # Its first rows suggest too many, but the later ones are long.
+    assert not opened(saved(tmp_path, "\n".join(short + ["3," + "c" * 100] * 1000))).is_sample
+
+
+def test_a_class_file_of_very_many_lines_is_read_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_HELD_ROWS", 1000)
+    labels = saved(tmp_path, "\n".join(["a", "b", "c"] * 1000), "labels.txt")
+    dataset = opened(saved(tmp_path, "\n".join(["x,y", *["1,2"] * 3000])), class_file=str(labels))
+    assert dataset.is_sample and streamed(dataset)[0]["class"] == ["a", "b", "c"] * 1000

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from nbgui.core.choices import ReadOptions
+from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
@@ -55,7 +56,7 @@ class RowSource:
     notices: tuple[Notice, ...] = ()
     sheets: tuple[str, ...] = ()
     streamed_bytes: int = 0
-    """The size of a file that is too large to hold."""
+    """The size of a file that is too large to hold; see `streamed_size`."""
     keeps_blank_rows: bool = False
     expected_widths: tuple[int, ...] = ()
     """Only of a source that is opened for a model."""
@@ -75,6 +76,12 @@ class Expectation:
     is_data: Callable[[Row], bool]
     """Whether a row is one of the model's cases, with the columns in the model's order."""
     classes: Sequence[str] = ()
+
+
+def streamed_size(size: int, rows: int) -> int:
+    """Return 0 for a file that can be held. Short rows count for more than their bytes, so batches stay small."""
+    size = max(size, rows * limits.LARGEST_HELD_BYTES // limits.MOST_HELD_ROWS)
+    return size if size > limits.LARGEST_HELD_BYTES else 0
 
 
 def header_for(rows: Sequence[Row], width: int, options: ReadOptions, expected: Expectation | None) -> Header:

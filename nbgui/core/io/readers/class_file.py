@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pyarrow as pa
+
 from nbgui.core.choices import LINES, SPACES, ReadOptions, Source
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import reading_fix
@@ -43,6 +45,9 @@ def _classes(source: Source, row_count: int, progress: Progress) -> tuple[str, C
     firsts = [cells.strings[0].as_py().strip() for cells in table.columns]
     index = next((index for index, first in enumerate(firsts) if names_the_class(first)), -1)
     cells = table.columns[index]
+    if table.stream is not None:
+        parts = (batch.columns[index].strings.cast(pa.string()) for batch in table.stream(progress.quiet()))
+        cells = Cells(pa.chunked_array([chunk for part in parts for chunk in part.chunks]))
     is_only_one = cells.distinct.counts[cells.distinct.codes[0]] == 1
     if is_only_one and (table.row_count == row_count + 1 or names_the_class(firsts[index])):
         return firsts[index] or "class", Cells(cells.strings[1:])

@@ -14,7 +14,7 @@ from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.header import HEAD_ROWS, Header, Row, row_holding
 from nbgui.core.io.layout.names import matched
-from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for
+from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for, streamed_size
 from nbgui.core.io.readers.blocks import FEW_VALUED, Block, BlockParser, Parsed, too_long, whole_records
 from nbgui.core.io.readers.records import Dialect, count_lines, end_of_whole_records, split_records
 from nbgui.core.io.readers.separators import best_fit, dialect_for, known_separator, usual_width
@@ -71,7 +71,7 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
         width,
         partial(_batches, file, dialect, parser, skipped_lines, block_bytes),
         file.encoding_notices(options),
-        streamed_bytes=file.size if file.size > limits.LARGEST_HELD_BYTES else 0,
+        streamed_bytes=streamed_size(file.size, _row_estimate(file, len(records) / len(head))),
         declared=header.declared,
         keeps_blank_rows=expected is not None and width == 1 and _has_blank_cells(file, rows[first:]),
     )
@@ -96,6 +96,14 @@ def _head(file: SourceFile, rows_skipped: int) -> bytes:
             return head
         wanted = min(2 * size, limits.MAX_CELL_BYTES + 1)
     return b"".join(pieces)
+
+
+def _row_estimate(file: SourceFile, rows_per_byte: float) -> int:
+    """Estimate the rows from the first ones. Where that alone would stream the file, its lines are counted too."""
+    rows = int(file.size * rows_per_byte)
+    if rows > limits.MOST_HELD_ROWS and file.size <= limits.LARGEST_HELD_BYTES:
+        return min(rows, sum(count_lines(piece) for piece, _ in file.pieces(limits.BLOCK_BYTES)))
+    return rows
 
 
 def _dialect(

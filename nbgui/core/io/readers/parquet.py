@@ -10,7 +10,7 @@ from pyarrow.parquet import ParquetFile
 
 from nbgui.core.choices import Kind, ReadOptions
 from nbgui.core.data import limits
-from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource
+from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, streamed_size
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import text_column, typed_source
 from nbgui.core.messages import Refusal
@@ -31,7 +31,7 @@ def read_parquet(file: SourceFile, options: ReadOptions, _: Expectation | None, 
     size = max(stored, about.num_rows * len(schema) * _BYTES_A_CELL, 1)
     step = max(about.num_rows * limits.BLOCK_BYTES // size, _FEWEST_ROWS_IN_A_BATCH)
     source = typed_source(file, headings, kinds, partial(_batches, file, step), options)
-    return replace(source, streamed_bytes=size if size > limits.LARGEST_HELD_BYTES else 0)
+    return replace(source, streamed_bytes=streamed_size(size, about.num_rows))
 
 
 def _batches(file: SourceFile, step: int, progress: Progress) -> Iterator[RowBatch]:
