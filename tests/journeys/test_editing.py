@@ -192,3 +192,18 @@ def test_the_forms_give_what_is_on_screen(application):
     assert list(values.names().items()) == [("1", "good"), ("0", "bad")]
     derivation = DerivationForm({Operation.RATIO: ["a", "b"]})
     assert derivation.column() == AddedColumn("a ÷ b", Derivation(Operation.RATIO, ("a", "b")))
+
+
+def test_an_edit_of_a_row_or_column_that_is_being_undone_is_dropped(driver, page):
+    undo = driver.studio.window.commands.undo
+    driver.trigger(page.edit_menu.add_row)
+    driver.trigger(page.edit_menu.add_column, "note")
+    undo.trigger()
+    undo.trigger()
+    page.rows.table.selectAll()
+    page.exclude.click()
+    page.rows.model.cell_edited.emit(0, 5, "late")
+    driver.settle()
+    choices = driver.state.dataset.choices
+    assert (choices.excluded_rows, choices.edited_cells) == (frozenset(range(30)), {})
+    driver.state.session.current().check()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from nbgui.core.choices import DataChoices
 from nbgui.core.messages import Notice, Refusal
-from nbgui.core.project.editing import rebase_fix
+from nbgui.core.project.editing import rebase_fix, within_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Problem
 from nbgui.models.workspace import Workspace
@@ -80,8 +80,10 @@ class Revisions:
             choices = _read_as(latest.choices, choices)
         elif self.is_reading:
             return
-        elif choices.columns != latest.choices.columns and not as_given:
-            choices = self.with_class_fixed(choices)
+        elif (dataset := self.workspace.state.dataset) is not None:
+            choices = within_table(choices, dataset.raw.names, dataset.raw.row_count)
+            if choices.columns != latest.choices.columns and not as_given:
+                choices = self.with_class_fixed(choices)
         if choices != latest.choices:
             undo = (*latest.undo, latest.choices)[-_MOST_UNDO_STEPS:]
             self._start(_Revision(choices, undo, (), (*latest.waiting, *([then] if then else []))), carry=True)

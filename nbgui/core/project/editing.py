@@ -183,6 +183,23 @@ def place_by_position(choices: DataChoices, source_names: Sequence[str], source_
     return replace(edit_cells(choices, edits), excluded_rows=frozenset(excluded), unplaced=tuple(remaining))
 
 
+def within_table(choices: DataChoices, source_names: Sequence[str], source_rows: int) -> DataChoices:
+    """Drop the edits of rows and columns that do not exist, such as those still on screen just after an undo."""
+    names, count = set(choices.column_names(source_names)), source_rows + choices.added_rows
+    if names.issuperset(choices.edited_cells) and max(choices.touched_rows, default=-1) < count:
+        return choices
+    kept = {row: row for row in choices.touched_rows if row < count}
+    cells = {
+        name: {row: cell for row, cell in typed.items() if row in kept} for name, typed in choices.edited_cells.items()
+    }
+    return replace(
+        choices,
+        edited_cells={name: typed for name, typed in cells.items() if typed and name in names},
+        excluded_rows=choices.excluded_rows.intersection(kept),
+        label_notes={name: notes.with_rows_moved(kept) for name, notes in choices.label_notes.items()},
+    )
+
+
 def rebase_fix(fixed: DataChoices, base: DataChoices, latest: DataChoices) -> DataChoices:
     """Make in `latest` the change that a notice's button makes in the earlier choices `base`."""
     names = (name for name in DataChoices.__struct_fields__ if getattr(fixed, name) != getattr(base, name))
