@@ -9,13 +9,13 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Binning, Settings, Stage, TokenizerOptions, Variant, Words
 from nbgui.core.data.cases import Cases
 from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model, table_of_cells
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Binning, Settings, Stage, TokenizerOptions, Variant, Words
 from nbgui.core.workflows.train import train
 from nbgui.presentation.wording import sentence
 

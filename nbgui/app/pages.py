@@ -27,14 +27,14 @@ from nbgui.controllers.shell.report import ReportController
 from nbgui.controllers.tables import TablesController
 from nbgui.models.state import Page
 from nbgui.views.pages.base import WorkPage
-from nbgui.views.pages.classify import ClassifyPage
-from nbgui.views.pages.data import DataPage
-from nbgui.views.pages.evaluate import EvaluatePage
-from nbgui.views.pages.evaluate_tabs import WhyWindow
-from nbgui.views.pages.explore import ExplorePage
-from nbgui.views.pages.label import LabelPage
-from nbgui.views.pages.label_tags import TagPicker
-from nbgui.views.pages.model import ModelPage
+from nbgui.views.pages.classify.page import ClassifyPage
+from nbgui.views.pages.data.page import DataPage
+from nbgui.views.pages.evaluate.page import EvaluatePage
+from nbgui.views.pages.evaluate.tabs import WhyWindow
+from nbgui.views.pages.explore.page import ExplorePage
+from nbgui.views.pages.label.page import LabelPage
+from nbgui.views.pages.label.tags import TagPicker
+from nbgui.views.pages.model.page import ModelPage
 from nbgui.views.window import MainWindow
 
 SomePage = TypeVar("SomePage", bound=WorkPage)

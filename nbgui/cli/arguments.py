@@ -6,8 +6,8 @@ from pathlib import Path
 
 from nbgui import __version__
 from nbgui.cli.help import TranslatedParser
-from nbgui.core.choices import UnevenRows
-from nbgui.core.settings import Denominator, Tokenizer, Variance, Variant, Words
+from nbgui.core.contract.choices import UnevenRows
+from nbgui.core.contract.settings import Denominator, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_
 
 COMMANDS = ("inspect", "train", "update", "show", "predict", "export", "evaluate", "describe", "suggest", "self-test")

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING
 
 from nbgui.cli import options as given
 from nbgui.cli.overriding import overridden
-from nbgui.core.choices import MODEL_ENDING, PROJECT_ENDING, Source
+from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, Source
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.fitting.plan import check_families
 from nbgui.core.io.checks.roles import with_guessed_class_named
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset, open_dataset
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation
 from nbgui.core.storage.tag_file import load_any_model, save_any_model
 
 if TYPE_CHECKING:
-    from nbgui.core.project.standalone import SavedProject
+    from nbgui.core.project.storing.standalone import SavedProject
     from nbgui.core.workflows.train import Trained
 
 
@@ -61,7 +61,7 @@ def stored_test_cells_for(validation: Validation, options: Namespace) -> RawTabl
     """Return the cells that a project holds of the validation's test file, if that is not on this computer."""
     if (project := _project(options.data)) is None:
         return None
-    from nbgui.core.project.holdouts import stored_test_cells
+    from nbgui.core.project.document.holdouts import stored_test_cells
 
     return stored_test_cells(validation, project.content.holdouts)
 
@@ -108,7 +108,7 @@ def check_model_output(options: Namespace, inputs: Sequence[str | None]) -> None
     if not _is_project(output):
         _refuse_replacing_other_files(output)
     elif os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
-        from nbgui.core.project.standalone import refuse_losing_edits
+        from nbgui.core.project.storing.standalone import refuse_losing_edits
 
         refuse_losing_edits(output, origin)
 
@@ -129,7 +129,7 @@ def write_trained(trained: "Trained", dataset: Dataset, options: Namespace, prog
     if not _is_project(options.output):
         save_any_model(whole_of(trained), options.output)
         return
-    from nbgui.core.project.standalone import save_trained
+    from nbgui.core.project.storing.standalone import save_trained
 
     assert isinstance(dataset, SourceDataset)
     save_trained(trained, dataset, _project(options.data), options.output, progress)
@@ -142,7 +142,7 @@ def write_updated(trained: "Trained", options: Namespace) -> None:
     if not _is_project(options.output):
         save_any_model(whole_of(trained), options.output)
         return
-    from nbgui.core.project.standalone import save_updated
+    from nbgui.core.project.storing.standalone import save_updated
 
     save_updated(trained, _project(options.model), str(Path(options.data).absolute()), options.output)
 
@@ -157,6 +157,6 @@ def _project(path: str | Path) -> "SavedProject | None":
 
 @cache
 def _load_once(path: Path, _version: str) -> "SavedProject":
-    from nbgui.core.project.standalone import SavedProject
+    from nbgui.core.project.storing.standalone import SavedProject
 
     return SavedProject.load(path)

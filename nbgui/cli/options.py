@@ -8,10 +8,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
-from nbgui.core.features.text.word_lists import bundled_stop_words, read_word_list
-from nbgui.core.messages import Refusal
-from nbgui.core.settings import (
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import (
     COLUMN_FAMILIES,
     MAX_BINS,
     Binning,
@@ -28,6 +27,7 @@ from nbgui.core.settings import (
     Variant,
     Words,
 )
+from nbgui.core.features.text.word_lists import bundled_stop_words, read_word_list
 
 Value = TypeVar("Value")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from nbgui.core.messages import Notice
+from nbgui.core.contract.messages import Notice
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -8,7 +8,7 @@ from argparse import Namespace
 from importlib import import_module
 
 from nbgui.cli.output import print_notices, print_progress
-from nbgui.core.messages import Notice, Refusal
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.runtime.arrow_start import start_arrow_without_pandas
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import system_language, use_language

@@ -8,9 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from nbgui.controllers.services import Services
+from nbgui.core.contract.messages import Notice
 from nbgui.core.io.clipboard import pasteable
 from nbgui.core.io.export import export
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.files import write_bytes
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import _, ngettext

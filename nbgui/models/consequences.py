@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.messages import Refusal
-from nbgui.core.project.provenance import TrainedOn
-from nbgui.core.settings import Decision, Method, Prior, Settings, Validation
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Decision, Method, Prior, Settings, Validation
+from nbgui.core.project.document.provenance import TrainedOn
 from nbgui.models.state import DataVersion, Model, Problem, State
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 
-from nbgui.core.choices import DataChoices
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.messages import Notice
 from nbgui.models.state import Lane, Page, Problem, RowFilter
 from nbgui.models.watching import WatchedState
 

@@ -4,13 +4,13 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.messages import Notice
 from nbgui.core.model.tag_model import AnyModel, as_tags, classifier_for
-from nbgui.core.project.document import ModelRecord, Project, Run
-from nbgui.core.project.provenance import TrainedOn
-from nbgui.core.project.saved_notices import SavedNotice
-from nbgui.core.settings import Decision
+from nbgui.core.project.document.project import ModelRecord, Project, Run
+from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.saved_notices import SavedNotice
 from nbgui.models.state import DataVersion, Model, State, Test
 from nbgui.presentation.wording import sentence
 

@@ -12,11 +12,11 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Source
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.project.provenance import TrainedOn
-from nbgui.core.settings import Decision, Method, Settings, Validation
+from nbgui.core.project.document.provenance import TrainedOn
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset, Schema
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.prediction import Classified
     from nbgui.core.model.tag_model import AnyModel, TagModel
-    from nbgui.core.project.document import Run, SourceRecord
-    from nbgui.core.project.session import Session
+    from nbgui.core.project.document.project import Run, SourceRecord
+    from nbgui.core.project.storing.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import DataChoices
-from nbgui.core.messages import Notice
-from nbgui.core.project.provenance import TrainedOn
-from nbgui.core.settings import Method, Settings, Validation
+from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Method, Settings, Validation
+from nbgui.core.project.document.provenance import TrainedOn
 from nbgui.models.consequences import (
     settings_after_edit,
     settings_after_training,
@@ -29,9 +29,9 @@ from nbgui.models.state import Batch, DataVersion, Model, Page, Problem, State, 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.tag_model import AnyModel
-    from nbgui.core.project.document import Run, SourceRecord
-    from nbgui.core.project.opening import OpenedWork
-    from nbgui.core.project.session import Session
+    from nbgui.core.project.document.project import Run, SourceRecord
+    from nbgui.core.project.storing.opening import OpenedWork
+    from nbgui.core.project.storing.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.train import Trained
     from nbgui.core.workflows.validate import Evaluation

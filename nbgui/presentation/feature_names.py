@@ -7,12 +7,12 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.settings import Family, Tokenizer
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit, bin_labels
 from nbgui.core.features.text.tokens import END_MARKS
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.base import Evidence, Term, Use
-from nbgui.core.settings import Family, Tokenizer
 from nbgui.presentation.formats import number, shortened
 from nbgui.presentation.language import _, current_language
 

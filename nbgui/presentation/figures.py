@@ -31,7 +31,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Points:
+class Dots:
     x: Floats
     y: Floats
     colour: Colour
@@ -74,7 +74,7 @@ class Labels:
     """Each hides the lines behind it."""
 
 
-Mark: TypeAlias = Line | Points | Boxes | Labels
+Mark: TypeAlias = Line | Dots | Boxes | Labels
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def labelled_bars(
     marks: list[Mark] = []
     for index, lengths in enumerate(amounts[:count]):
         if count > _MOST_BARS_IN_A_GROUP:
-            marks.append(Points(places, lengths, index) if upright else Points(lengths, places, index))
+            marks.append(Dots(places, lengths, index) if upright else Dots(lengths, places, index))
             continue
         start = places - 0.38 + index * 0.76 / count
         ends = [(start, start + 0.68 / count), (np.minimum(lengths, 0), np.maximum(lengths, 0))]

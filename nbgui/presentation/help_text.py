@@ -2,7 +2,7 @@
 
 from html import escape
 
-from nbgui.core.settings import Variant
+from nbgui.core.contract.settings import Variant
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
+from nbgui.core.contract.choices import Kind, Source
+from nbgui.core.contract.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_, _
 
 APPLICATION = N_("Naive Bayes Studio")

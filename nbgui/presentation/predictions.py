@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.model.decisions import Answers

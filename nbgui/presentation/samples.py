@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from nbgui.core.choices import Source
-from nbgui.core.settings import Settings, Tokenizer, TokenizerOptions
+from nbgui.core.contract.choices import Source
+from nbgui.core.contract.settings import Settings, Tokenizer, TokenizerOptions
 from nbgui.locations import RESOURCES
 from nbgui.presentation.language import N_
 

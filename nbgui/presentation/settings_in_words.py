@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from nbgui.core.settings import Settings, Variant
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.presentation import formats, names
 from nbgui.presentation.language import N_, _
 from nbgui.presentation.wording.search import recipe_name

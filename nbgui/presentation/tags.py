@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
@@ -14,7 +15,6 @@ from nbgui.core.data.tag_lists import tag_classes
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.io.export import Sheet, export
 from nbgui.core.io.layout.names import column_names
-from nbgui.core.messages import Notice
 from nbgui.core.model.guesses import Guesses, guess
 from nbgui.core.model.tag_model import YES, TagModel
 from nbgui.core.runtime.arrays import Flags

@@ -10,7 +10,7 @@ from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
 
 if TYPE_CHECKING:
-    from nbgui.core.project.store import WorkInfo
+    from nbgui.core.project.storing.store import WorkInfo
 
 
 def work_name(info: WorkInfo) -> str:

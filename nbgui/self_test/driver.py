@@ -10,8 +10,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemDelegate, QApplication, QLineEdit, QTabWidget, QWidget
 
 from nbgui.app.studio import Studio
-from nbgui.core.choices import ReadOptions
-from nbgui.core.edits import AddedColumn, Operation
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.edits import AddedColumn, Operation
 from nbgui.models.state import Page, State
 from nbgui.views.dialogs import Dialogs, FileType
 from nbgui.views.edit_forms import NamedValue

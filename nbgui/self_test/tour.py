@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
-from nbgui.core.settings import Tokenizer
+from nbgui.core.contract.settings import Tokenizer
 from nbgui.models.state import Page
 from nbgui.presentation.samples import SAMPLES
 from nbgui.self_test.driver import Driver, shown_cells

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
-from nbgui.core.choices import ReadOptions
-from nbgui.core.edits import AddedColumn, Operation
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.edits import AddedColumn, Operation
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
 from nbgui.views.theme import MARGIN

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from nbgui.core.edits import AddedColumn, Derivation, Operation
+from nbgui.core.contract.edits import AddedColumn, Derivation, Operation
 from nbgui.presentation.language import N_, _
 from nbgui.views.widgets.basics import STRETCH, Button, Text, column, row
 from nbgui.views.widgets.fields import Choice, Form

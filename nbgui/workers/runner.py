@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from nbgui.core.messages import Notice, Refusal
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Cancelled, Progress
 
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ import sys
 import openpyxl
 import pytest
 
-from nbgui.core.settings import Variant
+from nbgui.core.contract.settings import Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.launch import main
 from tests.building import SHAPES, csv_file, mixed_table

@@ -2,10 +2,10 @@ import openpyxl
 from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QGuiApplication
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
-from nbgui.views.pages.data import Role
+from nbgui.views.pages.data.page import Role
 
 PEOPLE = "id,age,town,label / " + " / ".join(
     f"{row + 1},{(row * 7) % 30 + 20},{('Leeds', 'York', 'Hull')[row % 3]},{('yes', 'no')[row % 2]}"

@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from nbgui.core.choices import Kind
-from nbgui.core.edits import AddedColumn, Derivation, Operation
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.edits import AddedColumn, Derivation, Operation
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from nbgui.views.edit_forms import DerivationForm, NamedValue, ValuesForm
-from nbgui.views.pages.data import AT_TYPED_POINTS
+from nbgui.views.pages.data.page import AT_TYPED_POINTS
 
 SHOP = "price,cost,town,label / " + " / ".join(
     f"{10 + n}.5,{3 + n % 13}.25,{['York', 'Hull', 'Bath'][n % 3]},{int(n > 14)}" for n in range(30)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
-from nbgui.core.settings import Method, Variant
+from nbgui.core.contract.settings import Method, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells

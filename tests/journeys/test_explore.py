@@ -3,10 +3,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from nbgui.core.settings import Method, Validation
+from nbgui.core.contract.settings import Method, Validation
 from nbgui.models.state import Page
 from nbgui.presentation.explore.columns import Bars
-from nbgui.presentation.figures import Points
+from nbgui.presentation.figures import Dots
 from nbgui.self_test.driver import shown_cells
 
 REVIEWS = "note,label / " + " / ".join(
@@ -56,7 +56,7 @@ def picked(driver):
 
 def drawn(tab):
     """The source positions of the points, by colour; those of mistakes under "text"."""
-    marks = [mark for mark in tab.chart.figure.marks if isinstance(mark, Points) and mark.keys is not None]
+    marks = [mark for mark in tab.chart.figure.marks if isinstance(mark, Dots) and mark.keys is not None]
     return {mark.colour: set(mark.keys.tolist()) for mark in marks}
 
 

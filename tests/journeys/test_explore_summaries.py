@@ -7,10 +7,10 @@ from PySide6.QtTest import QTest
 
 from nbgui.locations import RESOURCES
 from nbgui.models.state import Page
-from nbgui.presentation.explore.findings import Topic
-from nbgui.presentation.explore.two_columns import Cells
+from nbgui.presentation.explore.findings import FindingKind
+from nbgui.presentation.explore.two_columns import CrossTabCells
 from nbgui.self_test.driver import shown_cells
-from nbgui.views.pages.explore_overview import Summary
+from nbgui.views.pages.explore.overview import SummaryKind
 from tests.journeys.test_explore import click_cell, click_mark, explore, picked, revise
 
 RUN = "import sys; from nbgui.launch import main; sys.exit(main())"
@@ -29,18 +29,18 @@ def test_the_page_opens_on_findings_that_lead_to_their_views(driver):
     mass = line_of(page.overview.table, "body_mass_g")
     assert [mass[key] for key in ("Blank", "Mean", "SD", "Q1", "Median")] == ["2", "4,202", "802", "3,550", "4,050"]
     links = {line.finding.topic: line for line in page.overview.lines}
-    driver.click(links[Topic.COLUMN].link)
-    assert page.columns.isVisible() and page.columns.name.text() == links[Topic.COLUMN].finding.columns[0]
+    driver.click(links[FindingKind.COLUMN].link)
+    assert page.columns.isVisible() and page.columns.name.text() == links[FindingKind.COLUMN].finding.columns[0]
     explore(driver, "overview")
-    driver.click(links[Topic.PAIR].link)
-    assert page.relationships.verdict.text() == links[Topic.PAIR].text.text()
+    driver.click(links[FindingKind.PAIR].link)
+    assert page.relationships.verdict.text() == links[FindingKind.PAIR].text.text()
     explore(driver, "overview")
-    driver.click(links[Topic.BLANKS].link)
+    driver.click(links[FindingKind.BLANKS].link)
     assert [cells[1] for cells in shown_cells(page.overview.table)] == ["333", "9", "2"]
     click_cell(driver, page.overview.table, 2)
     assert picked(driver) == [4, 272]
     explore(driver, "overview")
-    driver.click(links[Topic.SEGMENTS].link)
+    driver.click(links[FindingKind.SEGMENTS].link)
     click_cell(driver, page.segments.table, 0)
     assert len(picked(driver)) == int(shown_cells(page.segments.table)[0][2])
 
@@ -48,13 +48,13 @@ def test_the_page_opens_on_findings_that_lead_to_their_views(driver):
 def test_the_summary_by_class_and_another_split(driver):
     driver.open_sample("penguins.csv")
     tab = explore(driver, "overview")
-    driver.choose(tab.summary, Summary.BY_CLASS)
+    driver.choose(tab.summary, SummaryKind.BY_CLASS)
     assert line_of(tab.table, "body_mass_g")["Gentoo"] == "5,076 (504.1)"
     assert line_of(tab.table, "island")["Gentoo"] == "124 (100%)" and line_of(tab.table, "sex")["p"] == "0.976"
     driver.choose(driver.pages.explore.split_by, "sex")
     assert line_of(tab.table, "Rows")["female"] == "165" and "11 rows without a class" in tab.table.note.text()
     driver.choose(driver.pages.explore.split_by, "")
-    assert Summary.BY_CLASS not in tab.summary.values and "no classes" in tab.lines[0].text.text()
+    assert SummaryKind.BY_CLASS not in tab.summary.values and "no classes" in tab.lines[0].text.text()
     assert driver.state.dataset.schema.target == "species"
 
 
@@ -69,7 +69,11 @@ def test_a_cell_of_the_heat_map_opens_its_pair_and_a_bar_or_cell_shows_its_rows(
         ["Total", "5", "9", "14"],
     ]
     assert "χ²(2) = 3.547, p = 0.170" in tab.test.text() and "rough" in tab.test.text()
-    for cells, expected in ((Cells.OF_ROW, "40.0%"), (Cells.OF_COLUMN, "22.2%"), (Cells.OF_TOTAL, "14.3%")):
+    for cells, expected in (
+        (CrossTabCells.OF_ROW, "40.0%"),
+        (CrossTabCells.OF_COLUMN, "22.2%"),
+        (CrossTabCells.OF_TOTAL, "14.3%"),
+    ):
         driver.choose(tab.cells, cells)
         assert shown_cells(tab.table)[2][2] == expected
     click_cell(driver, tab.table, 0, 2)

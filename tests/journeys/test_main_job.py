@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QInputMethodEvent
 
-from nbgui.core.settings import Family, Prior, Variant
+from nbgui.core.contract.settings import Family, Prior, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.locations import RESOURCES
 from nbgui.models.state import Page

@@ -6,8 +6,8 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind
-from nbgui.core.settings import Decision, Method, Prior, Variant
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Decision, Method, Prior, Variant
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from nbgui.core.settings import Variant
+from nbgui.core.contract.settings import Variant
 from nbgui.models.state import Lane, Page
 from nbgui.self_test.driver import shown_cells
 

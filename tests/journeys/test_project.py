@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from nbgui.core.choices import Kind, Source
-from nbgui.core.settings import Method, Variant
+from nbgui.core.contract.choices import Kind, Source
+from nbgui.core.contract.settings import Method, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.core.workflows import train as training
 from nbgui.launch import main

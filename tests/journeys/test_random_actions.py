@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, QWidget
 
-from nbgui.core.choices import ReadOptions
-from nbgui.core.edits import AddedColumn, Derivation, Operation
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.edits import AddedColumn, Derivation, Operation
 from nbgui.models.state import Page
 from nbgui.presentation import formats
 from nbgui.presentation.samples import SAMPLES

@@ -3,7 +3,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.settings import CutOff, Decision, Method, Validation, Variant
+from nbgui.core.contract.settings import CutOff, Decision, Method, Validation, Variant
 from nbgui.models.state import Lane, Page
 from nbgui.presentation.evaluate.headlines import headline
 from nbgui.presentation.grid import Grid, texts

@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pytest
 
-from nbgui.core.settings import CutOff, Method
+from nbgui.core.contract.settings import CutOff, Method
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file

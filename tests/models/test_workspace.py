@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.messages import Notice
-from nbgui.core.project.document import Project
-from nbgui.core.project.opening import OpenedWork
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Decision, Method, Validation, Variant
+from nbgui.core.project.document.project import Project
+from nbgui.core.project.storing.opening import OpenedWork
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Method, Validation, Variant
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.models.state import Lane, Page

@@ -1,4 +1,4 @@
-from nbgui.core.settings import CutOff, Decision, Settings, Stage, Variance, Variant
+from nbgui.core.contract.settings import CutOff, Decision, Settings, Stage, Variance, Variant
 from nbgui.presentation.settings_in_words import settings_in_words, without_idle
 
 

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.cli.arguments import COMMANDS
-from nbgui.core.choices import ENCODINGS
-from nbgui.core.settings import Variant
+from nbgui.core.contract.choices import ENCODINGS
+from nbgui.core.contract.settings import Variant
 from nbgui.launch import main
 from nbgui.presentation.figures import Labels
 from nbgui.presentation.formats import display_width

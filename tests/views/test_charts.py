@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from nbgui.presentation.figures import Axis, Boxes, Figure, Points, class_legend, row_axis
+from nbgui.presentation.figures import Axis, Boxes, Dots, Figure, class_legend, row_axis
 from nbgui.views.charts.chart_view import ChartView, picture
 
 NAMES = [f"the class with the long name {letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
@@ -23,7 +23,7 @@ def shown(application, qtbot):
 
 
 def dots(count):
-    return [Points(np.arange(count, dtype=float), np.arange(count, dtype=float), 0)]
+    return [Dots(np.arange(count, dtype=float), np.arange(count, dtype=float), 0)]
 
 
 def test_long_names_are_written_whole_in_legends_and_on_both_axes(application):

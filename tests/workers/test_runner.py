@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.workers.runner import JobRunner
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.choices import DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.settings import Method, Settings, Validation, Variant
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.counterfactuals import smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
@@ -21,9 +22,8 @@ from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
-from nbgui.core.project.standalone import SavedProject, save_trained
+from nbgui.core.project.storing.standalone import SavedProject, save_trained
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method, Settings, Validation, Variant
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
@@ -36,8 +36,8 @@ from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
 from nbgui.presentation.explore.relationships import relationships
 from nbgui.presentation.explore.segments import segments_exhibit
-from nbgui.presentation.explore.two_columns import Cells, pair_view
-from nbgui.presentation.explore.words import telling_tables
+from nbgui.presentation.explore.two_columns import CrossTabCells, pair_view
+from nbgui.presentation.explore.word_tables import telling_tables
 from nbgui.presentation.model.model_tables import export_tables
 from nbgui.presentation.model.score_tables import importance_grid, table_grid
 from nbgui.presentation.report.content import report_blocks
@@ -147,7 +147,7 @@ def _explore_views(dataset: Dataset) -> dict[str, Callable[[Scope, Progress], ob
 
 
 def _pair(first: str, second: str, scope: Scope, progress: Progress) -> None:
-    pair_view(scope, first, second, Cells.COUNTS, progress)
+    pair_view(scope, first, second, CrossTabCells.COUNTS, progress)
 
 
 def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, progress: Progress) -> None:

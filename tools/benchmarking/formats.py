@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyreadstat
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.dataset import Dataset
 
 

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nbgui.core.choices import DataChoices, Source
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.io.open import open_dataset
 from nbgui.core.labelling.learning import learn
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation
 from nbgui.core.workflows.tags import train_any
 from nbgui.core.workflows.validate import validate
 from tools.benchmarking.inputs import TARGET

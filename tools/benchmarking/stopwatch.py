@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import Any, NamedTuple
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 

@@ -7,13 +7,13 @@ from dataclasses import asdict
 from nbgui.cli.inputs import open_data
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Settings
 from nbgui.core.explore.pairs import Pairs, pair_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import Segment, find_segments
 from nbgui.core.explore.summaries import ColumnSummary, summarise_columns
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 from nbgui.presentation.explore.conditions import conditions_text, day_name
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import overview_grid

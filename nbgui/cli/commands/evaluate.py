@@ -7,9 +7,9 @@ import msgspec
 from nbgui.cli.inputs import open_with_settings, stored_test_cells_for, validation_for
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags
-from nbgui.core.messages import Notice
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import check_named_classes

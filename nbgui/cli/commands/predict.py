@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nbgui.cli.inputs import open_any_model, open_rows_for
 from nbgui.cli.output import print_line, print_notices
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.tag_model import YES, TagModel, classifier_for
 from nbgui.core.runtime.files import refuse_overwriting

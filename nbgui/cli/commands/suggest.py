@@ -5,8 +5,8 @@ from argparse import Namespace
 from nbgui.cli.inputs import open_with_settings
 from nbgui.cli.output import print_json, print_notices
 from nbgui.cli.tables import print_grid
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.labelling.learning import learn
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _

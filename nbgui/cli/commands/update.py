@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from nbgui.cli.inputs import check_model_output, open_any_model, open_rows_to_add, write_updated
 from nbgui.cli.output import print_notices
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.tags import add_rows_to_any
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.classify.summary import SummaryController, current_batch
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DataChoices, Source
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.explain.reasons import has_reasons
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
@@ -30,7 +30,7 @@ from nbgui.presentation.language import _
 from nbgui.presentation.tags import export_tag_predictions, with_all_tags
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
-from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.pages.classify.page import ClassifyPage
 from nbgui.views.widgets.basics import allow
 
 _USUAL_TOP = 500

@@ -13,7 +13,7 @@ from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import listed
-from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.pages.classify.page import ClassifyPage
 
 _MOST_COLUMNS_IN_ORDER = 40
 

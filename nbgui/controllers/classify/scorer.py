@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.services import Services
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import EXCEL
-from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.pages.classify.page import ClassifyPage
 
 
 class ScorerController(QObject):

@@ -17,7 +17,7 @@ from nbgui.presentation.classify.shifts import shift_figure, shifts_grid
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, sentences
-from nbgui.views.pages.classify import ClassifyPage
+from nbgui.views.pages.classify.page import ClassifyPage
 
 _LANE = "file summary"
 

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import NO_GROUP, ColumnChoice, Kind
+from nbgui.core.contract.choices import NO_GROUP, ColumnChoice, Kind
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.numbers import LARGEST
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.messages import Notice
 from nbgui.presentation.formats import read_number
 from nbgui.presentation.language import _, ngettext
-from nbgui.views.pages.data import AT_TYPED_POINTS, DataPage, Role
+from nbgui.views.pages.data.page import AT_TYPED_POINTS, DataPage, Role
 from nbgui.views.widgets.basics import allow
 
 

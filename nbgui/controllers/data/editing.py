@@ -8,19 +8,19 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import NEW_TABLE, Kind
+from nbgui.core.contract.choices import NEW_TABLE, Kind
+from nbgui.core.contract.edits import Operation
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.table import Column, ColumnReading
-from nbgui.core.edits import Operation
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.messages import Notice, Refusal
-from nbgui.core.project import pasting
+from nbgui.core.project.editing import pasting
 from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.models.state import Page, State
 from nbgui.presentation.data.edit_tables import unplaced_grid
 from nbgui.presentation.language import _
 from nbgui.views.edit_forms import NamedValue
-from nbgui.views.pages.data import DataPage
-from nbgui.views.pages.data_editing import allow_action
+from nbgui.views.pages.data.editing import allow_action
+from nbgui.views.pages.data.page import DataPage
 
 _MOST_VALUES_NAMED = 2000
 

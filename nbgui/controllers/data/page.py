@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.data.column_form import ColumnFormController, listed_cells
 from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ReadOptions
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ReadOptions
+from nbgui.core.contract.messages import Notice
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Page, RowFilter, State
 from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, edit_summary, export_cleaned
@@ -17,7 +17,7 @@ from nbgui.presentation.data.pending import with_pending_edits
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
-from nbgui.views.pages.data import DataPage
+from nbgui.views.pages.data.page import DataPage
 from nbgui.views.widgets.basics import allow
 
 MOST_EDITED_ROWS = 100_000

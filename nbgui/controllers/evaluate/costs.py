@@ -13,7 +13,7 @@ from nbgui.presentation.evaluate.evaluation_tables import confusion_grid
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _, sentences
-from nbgui.views.pages.evaluate_costs import CostsTab
+from nbgui.views.pages.evaluate.costs import CostsTab
 
 _MOST_CLASSES_SHOWN = 8
 

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
+from nbgui.core.contract.settings import CutOff
 from nbgui.core.evaluation.curves import Curve, gains_curve, probability_at_top
 from nbgui.core.model.decisions import cut_off_of
-from nbgui.core.settings import CutOff
 from nbgui.models.state import Page, State
 from nbgui.presentation.evaluate.cut_off import cut_off_tiles, gains_figures, gains_sentence
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.language import _, sentences
-from nbgui.views.pages.evaluate import EvaluatePage
-from nbgui.views.pages.evaluate_cut_off import STEPS
+from nbgui.views.pages.evaluate.cut_off import STEPS
+from nbgui.views.pages.evaluate.page import EvaluatePage
 
 _LANE = "gains"
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.project.document import Run
+from nbgui.core.project.document.project import Run
 from nbgui.models.state import Page, State
 from nbgui.presentation.evaluate.run_tables import comparison_grid, runs_grid
 from nbgui.presentation.language import _
-from nbgui.views.pages.history_tab import HistoryTab
+from nbgui.views.pages.evaluate.history import HistoryTab
 
 _MOST_COMPARED = 8
 

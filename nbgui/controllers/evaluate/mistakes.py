@@ -9,19 +9,19 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
+from nbgui.core.contract.settings import Method
 from nbgui.core.data.table import Table
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import Page, State
 from nbgui.presentation.evaluate.evaluation_tables import confusion_grid, tested_rows_grid
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
-from nbgui.views.pages.evaluate import EvaluatePage
-from nbgui.views.pages.evaluate_tabs import TestedRows, WhyWindow
+from nbgui.views.pages.evaluate.page import EvaluatePage
+from nbgui.views.pages.evaluate.tabs import TestedRows, WhyWindow
 from nbgui.views.widgets.basics import allow
 
 

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.evaluate.cut_off import CutOffController
 from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.services import Services
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Method, Validation, Variant
 from nbgui.core.evaluation.time_order import ordering_columns
-from nbgui.core.messages import Notice
-from nbgui.core.settings import Method, Validation, Variant
 from nbgui.core.workflows.validate import accuracy_by_smoothing
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.evaluate import evaluation_tables as tables
@@ -22,7 +22,7 @@ from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import TABLES
-from nbgui.views.pages.evaluate import EvaluatePage
+from nbgui.views.pages.evaluate.page import EvaluatePage
 
 _LATEST_SHARE = 0.2
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.testing import run_test
 from nbgui.controllers.services import Services
-from nbgui.core.choices import DataChoices, Source
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Method, Variant
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method, Variant
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import Lane, Page, Problem, State
 from nbgui.presentation.language import _

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.session import Session
+from nbgui.controllers.explore.session import ExploreSession
 from nbgui.presentation.explore.columns import Profile, balance_exhibit, column_profile, ranking_grid
 from nbgui.presentation.explore.exhibits import Exhibit
 from nbgui.presentation.grid import NO_GRID, Grid
 
 
 class ColumnsController(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ExploreSession) -> None:
         super().__init__(session)
         self._session = session
         self._tab = tab = session.page.columns

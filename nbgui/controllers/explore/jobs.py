@@ -5,13 +5,13 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import State
 from nbgui.presentation.explore.scopes import filtered_scope
 from nbgui.presentation.language import _
-from nbgui.views.pages.explore import ExplorePage
+from nbgui.views.pages.explore.page import ExplorePage
 
 Result = TypeVar("Result")
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QObject
 
-from nbgui.controllers.explore.session import Session
+from nbgui.controllers.explore.session import ExploreSession
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.explore.by_class import by_class_exhibit
@@ -13,16 +13,16 @@ from nbgui.presentation.explore.exhibits import Exhibit
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
 from nbgui.presentation.explore.segments import segments_exhibit
-from nbgui.views.pages.explore_overview import Summary
+from nbgui.views.pages.explore.overview import SummaryKind
 
 
 class OverviewController(QObject):
-    def __init__(self, session: Session, open_column: Callable[[str], None]) -> None:
+    def __init__(self, session: ExploreSession, open_column: Callable[[str], None]) -> None:
         super().__init__(session)
         self._session, self._open_column = session, open_column
         self._tab = tab = session.page.overview
         self._views = session.linked(tab.table)
-        self._shown: Summary | None = None
+        self._shown: SummaryKind | None = None
         self._findings, self._table = session.part(tab.show_findings), session.part(self._show)
         tab.summary.chosen.connect(self._change_summary)
         tab.table.table.activated.connect(self._open_line)
@@ -30,7 +30,7 @@ class OverviewController(QObject):
         session.on_showing(tab, self._load)
 
     def open_blanks(self) -> None:
-        self._tab.summary.show_value(Summary.BLANKS)
+        self._tab.summary.show_value(SummaryKind.BLANKS)
         self._change_summary()
 
     def _change_summary(self) -> None:
@@ -42,18 +42,18 @@ class OverviewController(QObject):
             self._table.ask(self._tab.summary.value, partial(_summarise, scope, self._tab.summary.value))
             self._findings.ask((), partial(findings, scope))
 
-    def _show(self, result: tuple[Summary, Exhibit] | None) -> None:
+    def _show(self, result: tuple[SummaryKind, Exhibit] | None) -> None:
         self._shown, exhibit = result or (None, None)
         self._views.show(exhibit)
 
     def _open_line(self, index: QModelIndex) -> None:
-        if self._shown is Summary.COLUMNS:
+        if self._shown is SummaryKind.COLUMNS:
             table = self._tab.table
             self._open_column(table.grid.fields[0].text(int(table.model.rows[index.row()])))
 
 
 class SegmentsController(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ExploreSession) -> None:
         super().__init__(session)
         self._session, self._tab = session, session.page.segments
         self._views = session.linked(self._tab.table)
@@ -69,9 +69,9 @@ class SegmentsController(QObject):
         self._tab.show_excuse(exhibit.excuse if exhibit else "")
 
 
-def _summarise(scope: Scope, summary: Summary, progress: Progress) -> tuple[Summary, Exhibit]:
-    if summary is Summary.BLANKS:
+def _summarise(scope: Scope, summary: SummaryKind, progress: Progress) -> tuple[SummaryKind, Exhibit]:
+    if summary is SummaryKind.BLANKS:
         return summary, blanks_exhibit(scope, progress)
-    if summary is Summary.BY_CLASS and scope.compares_classes:
+    if summary is SummaryKind.BY_CLASS and scope.compares_classes:
         return summary, by_class_exhibit(scope, progress)
-    return Summary.COLUMNS, Exhibit(overview_grid(scope, progress))
+    return SummaryKind.COLUMNS, Exhibit(overview_grid(scope, progress))

@@ -7,21 +7,21 @@ from nbgui.controllers.explore.jobs import scope_inputs
 from nbgui.controllers.explore.overview import OverviewController, SegmentsController
 from nbgui.controllers.explore.relationships import RelationshipsController
 from nbgui.controllers.explore.scatter import ScatterController
-from nbgui.controllers.explore.session import Session
-from nbgui.controllers.explore.words import WordsController
+from nbgui.controllers.explore.session import ExploreSession
+from nbgui.controllers.explore.text_tabs import WordsController
 from nbgui.controllers.services import Services
 from nbgui.models.state import Page, RowFilter, State
-from nbgui.presentation.explore.findings import Finding, Topic
+from nbgui.presentation.explore.findings import Finding, FindingKind
 from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns
 from nbgui.presentation.language import _
-from nbgui.views.pages.explore import ExplorePage
+from nbgui.views.pages.explore.page import ExplorePage
 
 
 class ExploreController(QObject):
     def __init__(self, page: ExplorePage, services: Services) -> None:
         super().__init__(page)
         self._page, workspace = page, services.workspace
-        self._session = session = Session(page, services)
+        self._session = session = ExploreSession(page, services)
         self._columns = ColumnsController(session)
         self._overview = OverviewController(session, self._columns.open)
         self._relationships = RelationshipsController(session)
@@ -56,13 +56,13 @@ class ExploreController(QObject):
     def _open(self, finding: Finding) -> None:
         page = self._page
         match finding.topic:
-            case Topic.BLANKS:
+            case FindingKind.BLANKS:
                 self._overview.open_blanks()
-            case Topic.PAIR:
+            case FindingKind.PAIR:
                 self._relationships.open(*finding.columns)
-            case Topic.SEGMENTS:
+            case FindingKind.SEGMENTS:
                 page.tabs.setCurrentWidget(page.segments)
-            case Topic.WORDS:
+            case FindingKind.WORDS:
                 page.telling.column.show_value(finding.columns[0])
                 page.tabs.setCurrentWidget(page.telling)
             case _:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.session import Session
+from nbgui.controllers.explore.session import ExploreSession
 from nbgui.core.explore.pairs import pairable_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.presentation.explore.relationships import Relationships, relationships
@@ -14,7 +14,7 @@ from nbgui.presentation.language import _
 
 
 class RelationshipsController(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ExploreSession) -> None:
         super().__init__(session)
         self._session = session
         self._tab = tab = session.page.relationships

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nbgui.controllers.explore.session import Session
+from nbgui.controllers.explore.session import ExploreSession
+from nbgui.core.contract.settings import Method
 from nbgui.core.explore.scatter import Scatter, answers_for, column_scatter, component_scatter, plottable_columns
 from nbgui.core.explore.scope import Scope, has_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import Page, State
 from nbgui.presentation.explore.scatter import points_grid, scatter_figure, scatter_note, with_halo
@@ -23,7 +23,7 @@ Plotted = tuple[Scatter | None, Source, Ints | None]
 
 
 class ScatterController(QObject):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ExploreSession) -> None:
         super().__init__(session)
         self._session, self._workspace = session, session.workspace
         self._tab = tab = session.page.scatter

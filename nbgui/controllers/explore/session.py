@@ -14,13 +14,13 @@ from nbgui.models.state import Page, State
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, rows_grid
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.views.charts.chart_view import ChartView
-from nbgui.views.pages.explore import ExplorePage
+from nbgui.views.pages.explore.page import ExplorePage
 from nbgui.views.widgets.grid_view import GridView
 
 Result = TypeVar("Result")
 
 
-class Session(QObject):
+class ExploreSession(QObject):
     def __init__(self, page: ExplorePage, services: Services) -> None:
         super().__init__(page)
         self.page, self.workspace, self._services = page, services.workspace, services
@@ -95,7 +95,7 @@ class Session(QObject):
 class LinkedViews(QObject):
     """Shows an exhibit in a table and a chart, and the rows of whatever is clicked in either."""
 
-    def __init__(self, session: Session, table: GridView, chart: ChartView | None) -> None:
+    def __init__(self, session: ExploreSession, table: GridView, chart: ChartView | None) -> None:
         super().__init__(session)
         self._session, self._table, self._chart = session, table, chart
         self._exhibit = Exhibit()

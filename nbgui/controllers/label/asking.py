@@ -8,17 +8,17 @@ from PySide6.QtCore import QModelIndex, QObject
 
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.tag_lists import join_tags, split_tags
 from nbgui.core.data.tagging import notes_of
-from nbgui.core.label_notes import LabelNotes
 from nbgui.core.labelling.accuracy import is_check_due
 from nbgui.core.labelling.class_edits import with_row_answered
-from nbgui.core.messages import Notice
 from nbgui.presentation.label.cards import RowCard, plain_card
 from nbgui.presentation.label.tables import recent_grid, recent_rows
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.wording import sentence
-from nbgui.views.pages.label import LabelPage
+from nbgui.views.pages.label.page import LabelPage
 
 
 class AskingController(QObject):

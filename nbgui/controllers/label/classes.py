@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.labelling.class_edits import class_name, relabel, with_class_renamed, with_keywords, with_word_rejected
-from nbgui.core.messages import Refusal
 from nbgui.presentation.label.tables import classes_grid, topics_grid
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import listed
-from nbgui.views.pages.label import LabelPage
+from nbgui.views.pages.label.page import LabelPage
 
 _KEYWORD = re.compile(r'["“]([^"“”]+)["”]|([^\s,，、;；"“”]+)')
 _WORDS_SHOWN = 6

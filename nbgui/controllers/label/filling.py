@@ -15,7 +15,7 @@ from nbgui.presentation.label.filling import Filled, export_filled, filled_grid,
 from nbgui.presentation.label.progress import filled_summary
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import CSV, EXCEL
-from nbgui.views.pages.label import LabelPage
+from nbgui.views.pages.label.page import LabelPage
 
 _LANE = "label filling"
 _Result = tuple[AnyModel, Grid, Grid]

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import NEW_TABLE, Kind
+from nbgui.core.contract.choices import NEW_TABLE, Kind
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.messages import Notice
 from nbgui.models.state import Page, State
 from nbgui.presentation.language import _
-from nbgui.views.pages.label_offer import LabelOffer
+from nbgui.views.pages.data.label_offer import LabelOffer
 
 
 class OfferController(QObject):

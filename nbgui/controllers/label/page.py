@@ -10,11 +10,11 @@ from nbgui.controllers.label.classes import ClassesController
 from nbgui.controllers.label.filling import FillingController
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.models.state import Page, State
 from nbgui.presentation.label.progress import advice, curve_figure, status
 from nbgui.presentation.language import _
-from nbgui.views.pages.label import LabelPage
+from nbgui.views.pages.label.page import LabelPage
 
 
 class LabelController(QObject):

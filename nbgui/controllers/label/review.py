@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Source
+from nbgui.core.contract.choices import Source
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import join_tags
@@ -20,7 +20,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
 from nbgui.presentation.label.cards import RowCard, plain_card, suggesting_card
 from nbgui.presentation.language import _, ngettext
-from nbgui.views.pages.label_review import ReviewWindow
+from nbgui.views.pages.label.review import ReviewWindow
 from nbgui.views.widgets.basics import Button
 
 _SURE_ENOUGH = 0.8

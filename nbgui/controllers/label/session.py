@@ -7,16 +7,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from nbgui.controllers.services import Services
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags, notes_of
-from nbgui.core.label_notes import LabelNotes
 from nbgui.core.labelling.accuracy import LearningCurve, measure_curve
+from nbgui.core.labelling.keywords import Topic, find_topics, suggest_words
 from nbgui.core.labelling.learning import Lesson, class_counts, learn
 from nbgui.core.labelling.pool import Pool
-from nbgui.core.labelling.words import Topic, find_topics, suggest_words
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 from nbgui.models.state import Page, State
 from nbgui.presentation.label.cards import RowCard, plain_card, suggesting_card
 from nbgui.presentation.language import _

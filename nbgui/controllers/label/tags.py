@@ -8,16 +8,16 @@ from PySide6.QtCore import QModelIndex, QObject
 from nbgui.controllers.operations.testing import run_test
 from nbgui.controllers.services import Services
 from nbgui.controllers.tables import TablesController
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.tagging import has_tags, tags_of
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.messages import Notice
 from nbgui.core.model.tag_model import TagModel
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
 from nbgui.presentation.language import _
 from nbgui.presentation.tags import tags_grid
 from nbgui.presentation.wording import sentence
-from nbgui.views.pages.label_tags import TagPicker, TagsWindow
+from nbgui.views.pages.label.tags import TagPicker, TagsWindow
 
 _PAGES_OF_ONE_TAG = (Page.EXPLORE, Page.MODEL, Page.EVALUATE, Page.CLASSIFY)
 _LANE = "testing tags"

@@ -23,7 +23,7 @@ from nbgui.presentation.model.search_tables import is_in_use, leaderboard_grid, 
 from nbgui.presentation.model.tree_figure import has_tree, tree_figure
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import EXCEL
-from nbgui.views.pages.model import ModelPage
+from nbgui.views.pages.model.page import ModelPage
 
 
 class ModelController(QObject):

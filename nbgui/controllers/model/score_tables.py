@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.explain.scorecard import Part, Scorecard, scorecard
+from nbgui.core.explain.scorecard import Scorecard, TablePart, scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.figures import Figure
@@ -18,7 +18,7 @@ from nbgui.presentation.model.effect_sentences import effect_sentence
 from nbgui.presentation.model.examples import examples_grid
 from nbgui.presentation.model.model_tables import priors_grid
 from nbgui.presentation.model.score_tables import importance_grid, part_and_row, table_grid, table_name
-from nbgui.views.pages.model import ModelPage
+from nbgui.views.pages.model.page import ModelPage
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class _Shown:
     listing: Grid
     row: int
     name: str
-    parts: list[Part]
+    parts: list[TablePart]
     grid: Grid
     figure: Figure | None
     sentence: str

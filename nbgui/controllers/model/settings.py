@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Family, Variant
 from nbgui.core.features.text.word_lists import bundled_stop_words, entries
 from nbgui.core.fitting.plan import families_for, family_of
-from nbgui.core.settings import Family, Variant
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.data.data_tables import class_names_of
 from nbgui.presentation.language import _
-from nbgui.views.pages.model_settings import Circumstances, SettingsPanel
+from nbgui.views.pages.model.settings import Circumstances, SettingsPanel
 
 
 class SettingsController(QObject):

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from nbgui.controllers.operations.revisions import Revisions, Then
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind
-from nbgui.core.edits import Derivation
-from nbgui.core.label_notes import LabelNotes
-from nbgui.core.messages import Refusal
-from nbgui.core.project import editing
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.edits import Derivation
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.project.editing import operations
 
 
 class DataOperations(Revisions):
@@ -25,9 +25,9 @@ class DataOperations(Revisions):
         rows = choices.excluded_rows.union(positions) if excluded else choices.excluded_rows.difference(positions)
         self.revise(replace(choices, excluded_rows=rows))
 
-    def edit_cells(self, cells: editing.CellEdits, *, added_rows: int = 0) -> bool:
+    def edit_cells(self, cells: operations.CellEdits, *, added_rows: int = 0) -> bool:
         """Set cells by column and source position, some of them perhaps in that many new rows."""
-        return self.edit(lambda choices: editing.edit_cells(editing.add_blank_rows(choices, added_rows), cells))
+        return self.edit(lambda choices: operations.edit_cells(operations.add_blank_rows(choices, added_rows), cells))
 
     def label(self, labels: Mapping[int, str], notes: LabelNotes | None = None, then: Then = None) -> None:
         """Give rows their class, by source position; "" makes it blank. `notes` replace those of the class column."""
@@ -41,7 +41,7 @@ class DataOperations(Revisions):
                 choices = choices.with_columns([target], cut_points=edges)
             if notes is not None:
                 choices = replace(choices, label_notes=choices.label_notes | {target: notes})
-            return editing.edit_cells(choices, {target: labels})
+            return operations.edit_cells(choices, {target: labels})
 
         self.edit(change, then)
 
@@ -64,24 +64,26 @@ class DataOperations(Revisions):
 
         def change(choices: DataChoices) -> DataChoices:
             names = choices.column_names(self._source_names)
-            return editing.add_rows(choices, self._source_rows, {name: cells[name] for name in names if name in cells})
+            return operations.add_rows(
+                choices, self._source_rows, {name: cells[name] for name in names if name in cells}
+            )
 
         self.edit(change, then)
 
     def add_column(self, name: str, derivation: Derivation | None = None, then: Then = None) -> None:
-        self.edit(lambda choices: editing.add_column(choices, self._source_names, name, derivation), then)
+        self.edit(lambda choices: operations.add_column(choices, self._source_names, name, derivation), then)
 
     def add_class_column(self, name: str, then: Then = None) -> None:
         """Add an empty column, and make it the one to predict."""
 
         def change(choices: DataChoices) -> DataChoices:
-            choices = editing.add_column(choices, self._source_names, name)
+            choices = operations.add_column(choices, self._source_names, name)
             return _with_target(choices, choices.added_columns[-1].name)
 
         self.edit(change, then)
 
     def remove_column(self, name: str) -> None:
-        self.edit(lambda choices: editing.remove_columns(choices, [name]))
+        self.edit(lambda choices: operations.remove_columns(choices, [name]))
 
     def rename_column(self, old: str, new: str) -> None:
         def change(choices: DataChoices) -> DataChoices:
@@ -94,7 +96,7 @@ class DataOperations(Revisions):
                 choices = choices.with_columns([old], kind=kind)
             if dataset.schema.group == old:
                 choices = replace(choices, group=old)
-            return editing.rename_column(choices, self._source_names, old, new)
+            return operations.rename_column(choices, self._source_names, old, new)
 
         self.edit(change)
 
@@ -105,7 +107,7 @@ class DataOperations(Revisions):
             dataset = self.workspace.state.dataset
             if dataset is not None and (edges := dataset.table[column].reading.range_edges):
                 choices = choices.with_columns([column], cut_points=edges)
-            return editing.name_values(choices, column, names)
+            return operations.name_values(choices, column, names)
 
         self.edit(change)
 
@@ -118,13 +120,13 @@ class DataOperations(Revisions):
             for name in names:
                 column = dataset.table[name]
                 old_names = column.categories.labels.to_pylist() if column.reading.range_edges else ()
-                choices = editing.cut_column(choices, name, old_names, count, points)
+                choices = operations.cut_column(choices, name, old_names, count, points)
             return choices
 
         self.edit(change)
 
     def place_by_position(self) -> None:
-        self.edit(lambda choices: editing.place_by_position(choices, self._source_names, self._source_rows))
+        self.edit(lambda choices: operations.place_by_position(choices, self._source_names, self._source_rows))
 
     def discard_unplaced(self) -> None:
         self.revise(replace(self.choices, unplaced=()))

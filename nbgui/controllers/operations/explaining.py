@@ -9,7 +9,7 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.classify.verdict import flip_sentence, verdict
-from nbgui.views.pages.verdict_view import VerdictView
+from nbgui.views.pages.classify.verdict_view import VerdictView
 from nbgui.workers.runner import JobRunner
 
 FindCase = Callable[[Progress], tuple[Classifier, Table]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nbgui.core.messages import Notice
+from nbgui.core.contract.messages import Notice
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.workspace import Workspace

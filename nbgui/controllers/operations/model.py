@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from nbgui.controllers.operations.data import DataOperations
-from nbgui.core.choices import DataChoices, Source
-from nbgui.core.messages import Notice
-from nbgui.core.project.editing import with_choices_of_run
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings, Variant
+from nbgui.core.project.editing.operations import with_choices_of_run
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Variant
 from nbgui.models.preferences import Preferences
 from nbgui.models.state import DataVersion, Lane, Model, Page, Problem
 from nbgui.models.workspace import Workspace
@@ -27,7 +27,7 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.model.tag_model import AnyModel
-    from nbgui.core.project.document import Run
+    from nbgui.core.project.document.project import Run
     from nbgui.core.search.leaderboard import Entry
     from nbgui.core.workflows.train import Trained
 
@@ -102,7 +102,7 @@ class ModelOperations:
     def teach(self, cells: dict[str, str], label: str) -> None:
         """Add a case to the model and, so that training again keeps it, as a row to the model's own data."""
 
-        from nbgui.core.project.taught import row_for_case
+        from nbgui.core.project.editing.taught import row_for_case
         from nbgui.core.workflows.additions import add_case
 
         def work(model: Model, progress: Progress) -> Trained:
@@ -147,7 +147,7 @@ class ModelOperations:
             return
 
         def load(progress: Progress) -> AnyModel:
-            from nbgui.core.project.opening import load_classifier
+            from nbgui.core.project.storing.opening import load_classifier
 
             return load_classifier(session, run.model, progress)
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from nbgui.controllers.operations.data import DataOperations
 from nbgui.controllers.operations.model import ModelOperations
 from nbgui.controllers.operations.storing import StoringOperations
-from nbgui.core.choices import NEW_TABLE, DataChoices, Source
-from nbgui.core.edits import AddedColumn
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import NEW_TABLE, DataChoices, Source
+from nbgui.core.contract.edits import AddedColumn
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 from nbgui.models.preferences import Preferences
 from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.workspace import Workspace
@@ -25,9 +25,9 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.project.opening import OpenedWork
-    from nbgui.core.project.resuming import WorkFinder
-    from nbgui.core.project.store import Store
+    from nbgui.core.project.storing.opening import OpenedWork
+    from nbgui.core.project.storing.resuming import WorkFinder
+    from nbgui.core.project.storing.store import Store
 
 _NEW_TABLE_ROWS = 10
 
@@ -44,7 +44,7 @@ class OpeningOperations:
 
     def automatic_store(self) -> Store:
         """Call this on a worker, or once the engine has loaded."""
-        from nbgui.core.project.store import Store
+        from nbgui.core.project.storing.store import Store
 
         return Store(self.preferences.folder / "work")
 
@@ -80,8 +80,8 @@ class OpeningOperations:
         first_choices, remembered = choices or DataChoices(), self.preferences.release_1_choices()
 
         def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
-            from nbgui.core.project.document import Project
-            from nbgui.core.project.opening import open_data
+            from nbgui.core.project.document.project import Project
+            from nbgui.core.project.storing.opening import open_data
 
             fresh = Project(choices=first_choices, settings=settings or Settings())
             return open_data(finder, source, fresh, progress, resume=resume, edits_only=is_sample, release_1=remembered)
@@ -97,7 +97,7 @@ class OpeningOperations:
 
     def open_project(self, path: Path, *, resume: bool = True) -> None:
         def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
-            from nbgui.core.project.opening import open_project
+            from nbgui.core.project.storing.opening import open_project
 
             return open_project(finder, path, progress, resume=resume)
 
@@ -105,7 +105,7 @@ class OpeningOperations:
 
     def open_model(self, path: Path) -> None:
         def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
-            from nbgui.core.project.opening import open_model
+            from nbgui.core.project.storing.opening import open_model
 
             return open_model(finder, path, progress)
 
@@ -115,7 +115,7 @@ class OpeningOperations:
         """Resume work from the store. With a `source`, carry its edits over to that data."""
 
         def work(finder: WorkFinder, progress: Progress) -> OpenedWork:
-            from nbgui.core.project.opening import open_work
+            from nbgui.core.project.storing.opening import open_work
 
             return open_work(finder, work_id, progress, source)
 
@@ -144,7 +144,7 @@ class OpeningOperations:
         session, page_before = self.workspace.state.session, self.workspace.state.page
 
         def run(progress: Progress) -> OpenedWork:
-            from nbgui.core.project.resuming import WorkFinder
+            from nbgui.core.project.storing.resuming import WorkFinder
 
             return work(WorkFinder(self.automatic_store(), session, session.current() if session else None), progress)
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices
-from nbgui.core.messages import Notice, Refusal
-from nbgui.core.project.editing import rebase_fix, within_table
+from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.project.editing.operations import rebase_fix, within_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Problem
 from nbgui.models.workspace import Workspace
@@ -20,7 +20,7 @@ from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.project.sources import LoadedProject
+    from nbgui.core.project.storing.sources import LoadedProject
 
 History = tuple[DataChoices, ...]
 Then = Callable[[], object] | None
@@ -149,7 +149,7 @@ class Revisions:
             return
 
         def read(progress: Progress) -> LoadedProject:
-            from nbgui.core.project.sources import read_again
+            from nbgui.core.project.storing.sources import read_again
 
             assert session is not None
             return read_again(session.current(), choices, progress, carry=carry)

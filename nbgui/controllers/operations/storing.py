@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nbgui.core.messages import Notice, Refusal
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
@@ -18,7 +18,7 @@ from nbgui.views.dialogs import PROJECT, Dialogs
 from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
-    from nbgui.core.project.session import Session
+    from nbgui.core.project.storing.session import Session
 
 
 @dataclass
@@ -76,7 +76,7 @@ class StoringOperations:
             return
 
         def work(progress: Progress) -> None:
-            from nbgui.core.project.saving import save_session
+            from nbgui.core.project.storing.saving import save_session
 
             refuse_overwriting(path, [state.data_path, state.model_path])
             save_session(session, path, progress, may_replace_changes=is_named_now)

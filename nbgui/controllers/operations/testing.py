@@ -1,11 +1,11 @@
 """Testing the current model, for the Evaluate page and for the report."""
 
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Method
 from nbgui.core.data.tagging import for_tag
 from nbgui.core.io.open_for_model import read_for_model
-from nbgui.core.messages import Notice
-from nbgui.core.project.holdouts import stored_test_cells
+from nbgui.core.project.document.holdouts import stored_test_cells
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method
 from nbgui.core.workflows.validate import Evaluation, validate, validate_model
 from nbgui.models.state import Model, State, Test
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import MODEL_ENDING, PROJECT_ENDING, Source
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, Source
+from nbgui.core.contract.messages import Notice
 from nbgui.models.state import Page
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES, Sample

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import NEW_TABLE, DataChoices, ReadOptions
+from nbgui.core.contract.choices import NEW_TABLE, DataChoices, ReadOptions
 from nbgui.models.state import Lane, Page, Problem, State
 from nbgui.presentation import names
 from nbgui.presentation.language import _, ngettext, sentences

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QFileSystemWatcher, QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.choices import Source
-from nbgui.core.messages import Notice
+from nbgui.core.contract.choices import Source
+from nbgui.core.contract.messages import Notice
 from nbgui.models.state import Page, State
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES
@@ -24,7 +24,7 @@ from nbgui.views.widgets.notices import Actions
 from nbgui.views.window import MainWindow
 
 if TYPE_CHECKING:
-    from nbgui.core.project.store import WorkInfo
+    from nbgui.core.project.storing.store import WorkInfo
 
 
 class ProjectController(QObject):

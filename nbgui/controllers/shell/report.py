@@ -11,10 +11,10 @@ from PySide6.QtGui import QFont, QGuiApplication
 from nbgui.controllers.explore.jobs import scope_in
 from nbgui.controllers.operations.testing import evaluation_notices, run_test
 from nbgui.controllers.services import Services
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.files import write_bytes

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.arrays import Floats, Ints, Rows, blocks, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress

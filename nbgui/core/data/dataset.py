@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
-from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import ColumnReading, Table, range_labels
 from nbgui.core.data.values import positions_in
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
 
 
 class Schema(Saved, frozen=True):

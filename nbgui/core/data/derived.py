@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pyarrow.compute as pc
 
+from nbgui.core.contract.edits import Derivation, Operation
 from nbgui.core.data.cells.numbers import LARGEST, spelled
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.table import Column, ColumnReading
-from nbgui.core.edits import Derivation, Operation
 from nbgui.core.runtime.arrays import Floats
 
 _ARITHMETIC = {

@@ -5,8 +5,8 @@ from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, ReadOptions
-from nbgui.core.messages import Fix, Notice
+from nbgui.core.contract.choices import DataChoices, ReadOptions
+from nbgui.core.contract.messages import Fix, Notice
 
 
 def reading_fix(code: str, options: ReadOptions, shown: dict[str, object] | None = None, **changes: object) -> Fix:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.table import Column, Table
 from nbgui.core.runtime.arrays import Floats, Rows

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.strings import flags_of
 from nbgui.core.data.hashing import MULTIPLIER, Hashes, comparable, mix_into, row_hashes, sampled_text_hashes
 from nbgui.core.data.table import Column, Table

@@ -10,7 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import field
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.contract.edits import Derivation
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.dates import NO_DAY, Days, iso_dates
 from nbgui.core.data.cells.numbers import LARGEST, NumberFormat, means_no_number, spelled
 from nbgui.core.data.cells.options import option_bag
@@ -20,11 +23,8 @@ from nbgui.core.data.cells.strings import Strings, first_among, is_among, string
 from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
 from nbgui.core.data.tag_lists import tag_categories
 from nbgui.core.data.values import Bag, Categories
-from nbgui.core.edits import Derivation
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, count_codes
 from nbgui.core.runtime.caching import locked_cached_property
-from nbgui.core.saved import Saved
 
 
 class ColumnReading(Saved, frozen=True):

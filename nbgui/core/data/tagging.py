@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import count_tags, look_like_tags, tag_classes, with_answer
-from nbgui.core.label_notes import LabelNotes
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import Categories
-from nbgui.core.messages import Refusal
 
 _RANGES = 5
 _MOST_VALUES_UNCUT = 12

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.cells.strings import first_among, flags_of, strings_of
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.profile import ColumnProfile, TrainingProfile
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
@@ -14,7 +15,6 @@ from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import Shift, exceeds_chance, mostly_unknown_words
 from nbgui.core.evaluation.prevalence import Corrector, Prevalence
 from nbgui.core.features.counts import Crosstab
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import Classified
 from nbgui.core.model.terms.base import Mention
@@ -81,7 +81,7 @@ class FileCounts:
 
 
 @dataclass(frozen=True)
-class Part:
+class Subgroup:
     label: str | None
     """"" for blanks, and None for all the small parts together."""
     answered: Floats
@@ -103,7 +103,7 @@ class FileSummary:
         return int(self.counts.answers.counts.sum())
 
     @cached_property
-    def whole(self) -> Part:
+    def whole(self) -> Subgroup:
         return self._part("", self.counts.answers.counts.sum(1), is_correctable=True)
 
     @property
@@ -112,7 +112,7 @@ class FileSummary:
         return self.breakdown is not None and self.breakdown.reading.name in self.classifier.columns
 
     @cached_property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Subgroup]:
         """In natural order, with blanks last. Past the largest, categories are counted together."""
         if self.breakdown is None:
             return []
@@ -155,9 +155,9 @@ class FileSummary:
     def _is_notable(self, count: int, usual: float) -> bool:
         return count >= _NOTABLE_SHARE * self.rows and exceeds_chance(count, self.rows, usual, self.classifier.profile)
 
-    def _part(self, label: str | None, answered: Floats, *, is_correctable: bool) -> Part:
+    def _part(self, label: str | None, answered: Floats, *, is_correctable: bool) -> Subgroup:
         corrector = self.corrector if is_correctable else None
-        return Part(label, answered, corrector.correct(answered[:-1]) if corrector else None)
+        return Subgroup(label, answered, corrector.correct(answered[:-1]) if corrector else None)
 
 
 def _agreement(classified: Classified) -> tuple[int, int]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.results import KeptProbabilities
 from nbgui.core.model.decisions import Answers, BriefAnswers
 from nbgui.core.runtime.arrays import Floats, Ints
-from nbgui.core.settings import Decision
 
 MOST_PROBABILITIES = 20_000_000
 """Past this, every class's probability is kept only for a sample of the rows, which is half as large."""

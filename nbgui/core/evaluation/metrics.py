@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.evaluation.curves import Ranking, ranking_of
 from nbgui.core.evaluation.intervals import auc_interval
 from nbgui.core.evaluation.results import Results
@@ -11,7 +12,6 @@ from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
 
 SMALLEST_PROBABILITY = 1e-15
 _MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.hashing import row_hashes
 from nbgui.core.data.repeats import beyond_chance, repeated_rows
 from nbgui.core.data.table import Table
 from nbgui.core.evaluation.related import UNRELATED, Keys, group_keys, text_columns, without_stock, word_keys
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.hashing import row_hashes
@@ -17,7 +18,6 @@ from nbgui.core.data.table import Column
 from nbgui.core.features.text.bags import bag_of
 from nbgui.core.runtime.arrays import Flags, Ints, blocks
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 Keys = NDArray[np.uint64]
 

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.settings import Decision
 from nbgui.core.model.decisions import Answers, BriefAnswers, cut_off_of
 from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
-from nbgui.core.settings import Decision
 
 _MOST_CLASSES_KEPT = 40
 

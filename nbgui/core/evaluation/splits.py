@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.related import RelatedRows
 from nbgui.core.evaluation.time_order import latest_rows, times_of
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method, Validation
 
 MAX_LEFT_OUT_ROWS = 50_000
 ALWAYS_TRAINS = -1

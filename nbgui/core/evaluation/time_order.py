@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.evaluation.results import Results
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 
 _YEAR = re.compile(r"^(year|yr|年|年份|年度)$", re.IGNORECASE)

@@ -10,21 +10,21 @@ from enum import StrEnum
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Tokenizer, TokenizerOptions
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
-from nbgui.core.explain.scorecard import Part, ScoreTable, scorecard
+from nbgui.core.explain.scorecard import ScoreTable, TablePart, scorecard
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Feature, Unit, column_of
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import TableRef
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Tokenizer, TokenizerOptions
 
 _PLAUSIBLE_DEVIATIONS = 2.5
 _MOST_WORDS_TRIED = 10
@@ -182,7 +182,7 @@ def _number_changes(
     return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
 
 
-def _word_changes(explanation: Explanation, column: str, words: Part) -> Iterator[_Candidates]:
+def _word_changes(explanation: Explanation, column: str, words: TablePart) -> Iterator[_Candidates]:
     """Try the text without each of its strongest words, and with a telling word of the rival class."""
     tinted = next(text for text in tinted_texts(explanation) if text.column == column)
     if len(tinted.text) > LONGEST_TINTED:

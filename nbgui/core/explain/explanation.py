@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
 from nbgui.core.features.features import column_of
 from nbgui.core.features.text.spans import Span, word_spans
 from nbgui.core.features.text.tokens import END_MARKS
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.base import Evidence, Term, Use
 from nbgui.core.model.tuning import Blend
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 LONGEST_TINTED = 20_000
 """Characters. The rest of a text counts for the answer, but is not tinted."""

@@ -9,21 +9,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Tokenizer
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
 from nbgui.core.data.values import positions_in
-from nbgui.core.explain.scorecard import Part, scorecard
+from nbgui.core.explain.scorecard import TablePart, scorecard
 from nbgui.core.features.features import Feature
 from nbgui.core.features.text.tokens import END_MARKS
-from nbgui.core.features.words import BagFeature, WordsOf
-from nbgui.core.messages import Refusal
+from nbgui.core.features.word_features import BagFeature, WordsOf
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Tokenizer
 
 _STRONGEST = 1e6  # stands for a value that rules a class out
 _WEAKEST = 1e-3  # in log odds
@@ -67,7 +67,7 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     classifier = card.classifier
     load_features(classifier.terms, cases, progress.part(0, 0.1))
     terms_of: dict[tuple[str, ...], list[int]] = {}
-    bags: list[Part] = []
+    bags: list[TablePart] = []
     for table in card.tables:
         if table.refs[0].features[0].is_bag:
             bags += _quotable(card.parts(table))
@@ -123,7 +123,7 @@ def _column_strengths(
         yield np.einsum("cr,cr->r", np.maximum(scores, -_STRONGEST), contrasts)
 
 
-def _quotable(parts: list[Part]) -> list[Part]:
+def _quotable(parts: list[TablePart]) -> list[TablePart]:
     """Words and phrases, without the runs of characters that a searched model reads beside them."""
     words = [
         part
@@ -135,7 +135,7 @@ def _quotable(parts: list[Part]) -> list[Part]:
     return words or parts
 
 
-def _label_pulls(classifier: Classifier, part: Part, subject: Subject, contrasts: Floats) -> Pulls:
+def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, contrasts: Floats) -> Pulls:
     assert isinstance(part.table, FrequencyTable)
     assert subject.labels is not None
     if part.table.left_out:

@@ -10,22 +10,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.core.contract.settings import Tokenizer
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.features import Feature
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier, TableRef
 from nbgui.core.model.importance import centre_points, log_odds_of, rows_by_value
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.tables import FrequencyTable, LikelihoodTable
 from nbgui.core.runtime.arrays import Floats, take_rows
-from nbgui.core.settings import Tokenizer
 
 _RARE_SHARE = 0.4
 _LARGEST_POINTS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class TablePart:
     """One way in which a table reads its columns. A date has two, and a text one for each kind of n-gram."""
 
     terms: tuple[Term, ...]
@@ -83,23 +83,23 @@ class Scorecard:
     def focus(self) -> int:
         return focus_class(self.classifier)
 
-    def parts(self, table: ScoreTable) -> list[Part]:
+    def parts(self, table: ScoreTable) -> list[TablePart]:
         """Work out a table's points. Terms that read a text in the same way become one part."""
-        by_reading: dict[Hashable, list[Part]] = defaultdict(list)
+        by_reading: dict[Hashable, list[TablePart]] = defaultdict(list)
         for ref in sorted(table.refs, key=_reading_order):
             feature = ref.features[0]
             reading = (feature.tokenizing, type(feature)) if isinstance(feature, WordsOf) else (ref.term, ref.part)
             by_reading[reading].append(self._part(ref))
         return list(map(_added, by_reading.values()))
 
-    def _part(self, ref: TableRef) -> Part:
+    def _part(self, ref: TableRef) -> TablePart:
         classifier, table = self.classifier, self.classifier.table(ref)
         term, weights = classifier.terms[ref.term], classifier.weights_of(ref.term)
         points = centre_points(classifier.weighted(ref.term, log_odds_of(table)))
         weight = float(weights.mean()) if weights is not None and term.scores_by_ratio else None
         if not isinstance(table, FrequencyTable) or table.log_absent is None:
-            return Part((term,), ref.features, table, points, weight)
-        return Part(
+            return TablePart((term,), ref.features, table, points, weight)
+        return TablePart(
             (term,), ref.features, table, points, weight, classifier.weighted(ref.term, table.log_absent.sum(1))
         )
 
@@ -144,7 +144,7 @@ def _reading_order(ref: TableRef) -> tuple[int, ...]:
     return feature.tokenizing.tokenizer is Tokenizer.CHARACTERS, feature.tokenizing.shortest, ref.term
 
 
-def _added(parts: list[Part]) -> Part:
+def _added(parts: list[TablePart]) -> TablePart:
     """Add up terms over the same words. They counted the same texts, so the first has every word."""
     first, *others = parts
     points = first.points

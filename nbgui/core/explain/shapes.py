@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import Part
+from nbgui.core.explain.scorecard import TablePart
 from nbgui.core.features.features import BinsOf
 from nbgui.core.model.terms.tables import DensityTable
 from nbgui.core.runtime.arrays import Floats, share
@@ -24,7 +24,7 @@ class Trend(StrEnum):
 
 
 @dataclass(frozen=True)
-class Curve:
+class EffectCurve:
     """A number's smoothed points, without its thin tails and its codes."""
 
     tops: Floats
@@ -34,7 +34,7 @@ class Curve:
     """(classes, steps)"""
 
 
-def curve_of(part: Part) -> Curve | None:
+def curve_of(part: TablePart) -> EffectCurve | None:
     """Return None if the part has fewer than two steps."""
     feature, rows = part.features[0], part.rows
     if isinstance(part.table, DensityTable):
@@ -55,10 +55,10 @@ def curve_of(part: Part) -> Curve | None:
     ranks = (np.cumsum(shares) - shares / 2 + np.linspace(0, 1, len(shares))) / 2
     weights = np.exp(-0.5 * ((ranks[:, None] - ranks) / _SMOOTHING) ** 2) * shares[:, None]
     points = np.clip(part.points[:, kept], -_LARGEST_POINTS, _LARGEST_POINTS) @ (weights / weights.sum(0))
-    return Curve(tops[kept], middles[kept], points)
+    return EffectCurve(tops[kept], middles[kept], points)
 
 
-def trend_of(curve: Curve, points: Floats) -> tuple[Trend, float] | None:
+def trend_of(curve: EffectCurve, points: Floats) -> tuple[Trend, float] | None:
     """Name the shape of (steps,) `points`, with the value at which it crosses zero or turns. None if it has none."""
     allowed = _WOBBLE * float(np.ptp(points))
     for trend, rising in ((Trend.RISES, points), (Trend.FALLS, -points)):

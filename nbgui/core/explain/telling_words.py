@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.explain.scorecard import Part
+from nbgui.core.explain.scorecard import TablePart
 from nbgui.core.features.text.word_lists import bundled_stop_words
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share
@@ -23,7 +23,7 @@ _WORDS = r"^[\pL\p{So}][\pL\pM\pN\p{So}']*( [\pL\p{So}][\pL\pM\pN\p{So}']*)*$"
 _PLAIN_SHARE = 0.01
 
 
-def telling_scores(part: Part) -> Floats:
+def telling_scores(part: TablePart) -> Floats:
     """Score each word by how unevenly the classes use it, and by how common it is.
 
     It goes by the counts, so the order stays while λ moves. Signs, numbers and stop words score very little.
@@ -45,14 +45,14 @@ def telling_scores(part: Part) -> Floats:
     return np.asarray(scores, float)
 
 
-def telling_by_class(part: Part, each: int) -> list[Ints]:
+def telling_by_class(part: TablePart, each: int) -> list[Ints]:
     """For each class, return the most telling of the words whose points favour it."""
     best = highest_first(telling_scores(part))[:_CANDIDATES]
     favoured = part.points[:, best].argmax(0)
     return [best[favoured == index][:each] for index in range(len(part.points))]
 
 
-def rows_with(part: Part, word: int, examples: Examples, progress: Progress) -> Ints:
+def rows_with(part: TablePart, word: int, examples: Examples, progress: Progress) -> Ints:
     """Return the examples that hold one of the part's words."""
     feature, table = part.features[0], part.table
     assert isinstance(feature, WordsOf)

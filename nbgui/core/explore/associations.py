@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import evidence_weights

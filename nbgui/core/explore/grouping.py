@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Categories
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, OnDatePart, OtherThan

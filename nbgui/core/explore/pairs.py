@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Association, Variable, associate, variable_of
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.arrays import Floats, share

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.conditions import Between, Condition, HasOption
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows

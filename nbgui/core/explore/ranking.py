@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.evaluation.splits import stratified_folds
@@ -18,12 +19,11 @@ from nbgui.core.explore.weights import sample_rows
 from nbgui.core.features.binning import bin_edges, entropy
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Binning
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 50_000, 2000, 5_000_000
 _MOST_GROUPS, _MOST_BINS, _FEWEST_IN_A_GROUP = 200, 20, 5
@@ -32,7 +32,7 @@ _FOLDS, _MOST_WORD_COUNTS, _CONFIDENCE_GROUPS = 5, 2_000_000, 12
 
 
 @dataclass(frozen=True)
-class Ranking:
+class ColumnRanking:
     names: list[str]
     """The most telling first."""
     scores: Floats
@@ -40,7 +40,7 @@ class Ranking:
     """None if every row was used."""
 
 
-def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: Progress) -> Ranking:
+def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: Progress) -> ColumnRanking:
     """Rank the named columns by their adjusted mutual information with the class, on a sample of `examples`."""
     most = int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_ROWS, _MOST_ROWS))
     sample, is_sampled = sample_rows(examples, most)
@@ -53,10 +53,10 @@ def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: P
             gains = [_gain(sample, labellings, groups) for groups in _groupings(scope, sample, name, subprogress)]
             scores[index] = min(max([0.0, *gains]) / uncertainty, 1)
     order = np.argsort(-scores, kind="stable")
-    return Ranking([names[index] for index in order], scores[order], len(sample) if is_sampled else None)
+    return ColumnRanking([names[index] for index in order], scores[order], len(sample) if is_sampled else None)
 
 
-def rank_all_columns(scope: Scope, progress: Progress) -> Ranking:
+def rank_all_columns(scope: Scope, progress: Progress) -> ColumnRanking:
     """Rank every column but the class and the row weight."""
     names = [name for name in scope.columns_of(*Kind) if name != scope.target]
     return rank_columns(scope, scope.labelled, names, progress)

@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import Bag
 from nbgui.core.explore.classes import class_places
 from nbgui.core.features.features import NumberOf
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 Result = TypeVar("Result")
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasWord, OnDatePart
 from nbgui.core.explore.grouping import are_whole, commonest, round_cuts
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import is_numeric_category
-from nbgui.core.explore.words import telling_words
+from nbgui.core.explore.word_counts import telling_words
 from nbgui.core.features.features import CategoryOf, DatePartOf
 from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress

@@ -30,7 +30,7 @@ class CrossTable:
 
 
 @dataclass(frozen=True)
-class Box:
+class BoxPlot:
     """A number in one group, with Tukey's whiskers."""
 
     condition: Condition
@@ -69,7 +69,7 @@ def cross_table(scope: Scope, down: str, across: str, progress: Progress) -> Cro
     )
 
 
-def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[Box]:
+def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[BoxPlot]:
     """Summarise a number in each group of the column `by` that has any."""
     rows = scope.everyone
     grouping, numbers = group_rows(scope, rows, by, MOST_BOXES, progress), scope.numbers(rows, number, progress)
@@ -84,7 +84,7 @@ def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[Bo
         whiskers = (float(values[inside].min(initial=summary.q1)), float(values[inside].max(initial=summary.q3)))
         outliers = np.unique(values[~inside])
         outliers = outliers[np.linspace(0, len(outliers) - 1, min(len(outliers), _MOST_OUTLIERS)).round().astype(int)]
-        boxes.append(Box(condition, len(values) if weights is None else weights.sum(), summary, whiskers, outliers))
+        boxes.append(BoxPlot(condition, len(values) if weights is None else weights.sum(), summary, whiskers, outliers))
     return boxes
 
 

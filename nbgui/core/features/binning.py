@@ -6,10 +6,10 @@ from itertools import compress, zip_longest
 
 import numpy as np
 
+from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
 from nbgui.core.features.rounding import round_at
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
-from nbgui.core.settings import Binning
 
 _PILE_SHARE = 0.1  # of all rows, at one value
 _PILE_FACTOR = 10  # times as many as at a typical value

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag, Categories, positions_in, unite_labels
 from nbgui.core.features.sparse_counts import (
@@ -24,7 +25,6 @@ from nbgui.core.features.sparse_counts import (
     to_dense,
 )
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share, take_rows
-from nbgui.core.saved import Saved
 
 
 class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):

@@ -14,7 +14,10 @@ import pyarrow as pa
 from msgspec import field
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Column, ColumnReading, Table
@@ -22,11 +25,8 @@ from nbgui.core.data.values import Bag, Categories
 from nbgui.core.features.binning import bin_edges, bins_of
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.limits import Limits, apply_limits
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Flags, Floats, index_type
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
-from nbgui.core.settings import Binning
 
 
 class Unit(StrEnum):

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.suspects import USUAL_CODES, find_suspects
 from nbgui.core.features.rounding import round_at
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
-from nbgui.core.saved import Saved
 
 # A new value is trusted up to so many ranges beyond those seen. A long tail, or few rows, earn more.
 _LEAST_REACH, _SMALL_TABLE_REACH, _MOST_REACH = 2, 5, 100

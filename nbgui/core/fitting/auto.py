@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Binning, Denominator, Family, Settings, Words
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.limits import Limits
-from nbgui.core.features.words import ScaledWordsOf
+from nbgui.core.features.word_features import ScaledWordsOf
 from nbgui.core.fitting.by_shape import are_bell_shaped, bin_count, limits_of, terms_by_shape
 from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
@@ -25,7 +26,6 @@ from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.ngrams import NgramComplement
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Binning, Denominator, Family, Settings, Words
 
 FEWEST_ROWS = 100
 """On a smaller table Auto is the textbook model, with limits on its numbers."""

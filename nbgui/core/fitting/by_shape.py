@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from nbgui.core.contract.settings import Binning, Variance
 from nbgui.core.data.cases import Examples
 from nbgui.core.features.binning import quantile_edges
 from nbgui.core.features.counts import Moments
@@ -14,7 +15,6 @@ from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Binning, Variance
 
 _MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
 _CELLS_AT_A_TIME = 1 << 17

@@ -6,11 +6,11 @@ from functools import reduce
 
 import numpy as np
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Dataset, in_class_order
 from nbgui.core.data.limits import MAX_CLASSES
 from nbgui.core.features.counts import SufficientStatistics
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Weighting, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.blocks import LikeTerms

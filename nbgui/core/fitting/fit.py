@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.fitting import auto
 from nbgui.core.fitting.count import learn_terms
@@ -16,7 +17,6 @@ from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS, fit_tuning
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Variant
 
 _WEIGHTING_CELLS, _BYTES_PER_CELL = 200_000, 10
 _WEIGHTING_ROWS = (2000, 20_000)

@@ -2,13 +2,13 @@
 
 import math
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Family, Settings
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.features.sparse_counts import suits_sparse
 from nbgui.core.fitting.plan import family_of
-from nbgui.core.messages import Refusal
-from nbgui.core.settings import Family, Settings
 
 MOST_COUNT_BYTES = 2 << 30
 

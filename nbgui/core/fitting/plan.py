@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Family, Settings, Variant, Words
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading
 from nbgui.core.features.features import BinsOf, CategoryOf, CountsOf, DatePartOf, NumberOf, OptionsOf
-from nbgui.core.features.words import BagFeature, TfIdfOf, WordsOf
-from nbgui.core.messages import Refusal
+from nbgui.core.features.word_features import BagFeature, TfIdfOf, WordsOf
 from nbgui.core.model.terms.aode import AODE
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.bernoulli import Bernoulli
@@ -17,7 +18,6 @@ from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.model.terms.tan import TAN
-from nbgui.core.settings import Family, Settings, Variant, Words
 
 _MOST_NUMBERS_AS_CATEGORIES = 20
 _TEXT_FAMILIES = (Family.MULTINOMIAL, Family.BERNOULLI, Family.COMPLEMENT)

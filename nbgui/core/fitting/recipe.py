@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from nbgui.core.contract.settings import Settings
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import SufficientStatistics
@@ -12,7 +13,6 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 
 
 @dataclass(frozen=True)

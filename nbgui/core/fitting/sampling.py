@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Validation
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Validation
 
 _MOST_ROWS = 40_000
 _FEWEST_ROWS = 2000

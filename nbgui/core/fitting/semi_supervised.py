@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, in_class_order
@@ -16,11 +18,10 @@ from nbgui.core.data.tagging import keywords_of, tag_of
 from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.splits import Split, group_count
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
-from nbgui.core.features.words import ScaledWordsOf
+from nbgui.core.features.word_features import ScaledWordsOf
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.fitting.word_inference import InferredWeights, Keyword, Labelled, infer_weights
 from nbgui.core.fitting.word_space import WordSpace, word_space
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.inferred import InferredWords
@@ -28,7 +29,6 @@ from nbgui.core.model.terms.tables import log_sum
 from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Variant
 
 Fit = Callable[[TrainingData, Progress], Classifier]
 

@@ -19,7 +19,7 @@ from nbgui.core.data.values import Bag
 from nbgui.core.features.text.tf_idf import inverse_frequency
 from nbgui.core.features.text.tokenizer import normalised
 from nbgui.core.features.text.tokens import END_MARKS
-from nbgui.core.features.words import ScaledWordsOf
+from nbgui.core.features.word_features import ScaledWordsOf
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 

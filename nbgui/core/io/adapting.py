@@ -3,14 +3,14 @@
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.checks.value_notices import MARK_DOUBTS, ORDER_DOUBTS
 from nbgui.core.io.inference.formats import DateClues, is_sign, magnitude_of, number_clues
-from nbgui.core.messages import Notice
 
 _PLAIN, _GUESS = NumberFormat(), ReadOptions()
 

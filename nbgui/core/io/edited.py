@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.choices import DataChoices
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.data.cells.patching import blank_cells, patch_cells
 from nbgui.core.io.inference.formats import number_clues
 from nbgui.core.io.inference.kinds import KindEvidence

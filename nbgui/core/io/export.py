@@ -17,8 +17,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import in_one_piece, strings_of
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.cells.store import Cells, taken
 from nbgui.core.data.cells.strings import strings_of, tidied

@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import NEW_TABLE, DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import NEW_TABLE, DataChoices, ReadOptions, Source
+from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import rebase_fixes
@@ -26,7 +27,6 @@ from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import streamed
-from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import LINES, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.choices import LINES, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
@@ -26,7 +27,6 @@ from nbgui.core.io.open import SourceDataset
 from nbgui.core.io.readers.class_file import with_class_file
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import read_values, streamed
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.parallel import abandonable, each_column
 from nbgui.core.runtime.progress import Progress
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.derived import with_derived_columns
 from nbgui.core.data.table import Column, Table
 from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
 from nbgui.core.io.layout.raw import RawBatch
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 

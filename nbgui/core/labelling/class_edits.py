@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.numbers import PLAIN, NumberFormat, means_no_number
 from nbgui.core.data.cells.spellings import keys_of
 from nbgui.core.data.cells.strings import matches, single_spaced, strings_of, tidied
@@ -12,8 +14,6 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import marks_missing
 from nbgui.core.data.tag_lists import join_tags, split_tags
 from nbgui.core.data.tagging import has_tags
-from nbgui.core.label_notes import LabelNotes
-from nbgui.core.messages import Refusal
 
 _LONGEST_NAME = 200
 

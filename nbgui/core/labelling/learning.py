@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
+from nbgui.core.contract.settings import Settings
 from nbgui.core.data.cases import Cases, Selection, TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag, has_tags, keywords_of, notes_of, tags_of
@@ -16,7 +17,6 @@ from nbgui.core.model.tag_model import AnyModel, TagModel
 from nbgui.core.runtime.arrays import Flags, Ints, count_codes
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 from nbgui.core.workflows.train import fit
 
 

@@ -6,17 +6,17 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Settings
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.fitting.semi_supervised import text_features
 from nbgui.core.fitting.word_space import MOST_TEXTS, Dense, Sparse, WordSpace, unit_texts, word_space
 from nbgui.core.labelling.row_vectors import row_vectors
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 
 _FEWEST_LEFT = 1000
 

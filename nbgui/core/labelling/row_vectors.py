@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import Column
 from nbgui.core.explore.grouping import commonest
 from nbgui.core.fitting.word_space import Dense, unit_rows

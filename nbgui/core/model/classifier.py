@@ -10,11 +10,13 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Family, Prior, Settings
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import SufficientStatistics, crosstabs
 from nbgui.core.features.features import Feature
-from nbgui.core.messages import Refusal
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.importance import importance_of, importances_of
@@ -29,8 +31,6 @@ from nbgui.core.runtime.arrays import Floats, blocks
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
-from nbgui.core.settings import Family, Prior, Settings
 
 MOST_PROBABILITIES = 250_000_000
 """Held at once, which takes 2 GB."""

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from nbgui.core.contract.settings import CutOff, Decision
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks, share
-from nbgui.core.settings import CutOff, Decision
 
 _TIE = 1e-12
 

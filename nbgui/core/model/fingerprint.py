@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.hashing import MULTIPLIER, Hashes, sampled_text_hashes
 from nbgui.core.data.table import Column
 from nbgui.core.runtime.arrays import Floats
-from nbgui.core.saved import Saved
 
 _MOST_COLUMNS = 6
 _MOST_COUNTERS, _ROWS_PER_COUNTER = 4096, 4

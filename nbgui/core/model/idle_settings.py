@@ -1,9 +1,9 @@
 """Finds settings that the user changed but that play no part in a model."""
 
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Family, Settings, Variant, Words
 from nbgui.core.features.features import BinsOf
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.settings import Family, Settings, Variant, Words
 
 
 def idle_settings(classifier: Classifier) -> list[Notice]:

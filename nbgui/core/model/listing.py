@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.model.decisions import Answers
 from nbgui.core.runtime.arrays import Floats, Ints
 

@@ -20,11 +20,11 @@ AxisKey: TypeAlias = tuple[str, Unit]
 
 
 @dataclass(frozen=True)
-class Axis:
+class MergedAxis:
     feature: DiscreteFeature
     labels: pa.StringArray
 
-    def sources_in(self, coarser: "Axis") -> Ints:
+    def sources_in(self, coarser: "MergedAxis") -> Ints:
         """Return the index in `coarser` of each of this axis's values."""
         if isinstance(self.feature, BinsOf) and isinstance(coarser.feature, BinsOf) and len(coarser.labels):
             return np.searchsorted(coarser.feature.edges, [*self.feature.edges, np.inf])
@@ -32,10 +32,10 @@ class Axis:
 
 
 @dataclass
-class Table:
+class MergedTable:
     """Each axis of `points` ends with an entry for a blank or unseen value."""
 
-    axes: list[Axis]
+    axes: list[MergedAxis]
     points: Floats
     counts: Floats
 
@@ -44,8 +44,8 @@ def merge_joint_tables(
     parts: list[tuple[Term, Counts, Floats]], classes: pa.StringArray, smoothing: float
 ) -> list[tuple[Points, Counts]]:
     """Add up weighted joint tables, and move their margins into the tables of single columns. No answer changes."""
-    by_columns: dict[tuple[AxisKey, ...], list[Table]] = defaultdict(list)
-    axes_by_column: dict[AxisKey, list[Axis]] = defaultdict(list)
+    by_columns: dict[tuple[AxisKey, ...], list[MergedTable]] = defaultdict(list)
+    axes_by_column: dict[AxisKey, list[MergedAxis]] = defaultdict(list)
     for term, counts, weights in parts:
         likelihood = term.likelihood(counts, smoothing)
         assert isinstance(likelihood, JointLikelihood)
@@ -70,37 +70,37 @@ def merge_joint_tables(
     return [_as_term(table, classes) for table in (*singles.values(), *interactions)]
 
 
-def _key(axis: Axis) -> AxisKey:
+def _key(axis: MergedAxis) -> AxisKey:
     return axis.feature.column, axis.feature.unit
 
 
-def _weighted_table(likelihood: JointLikelihood, weights: Floats) -> Table:
+def _weighted_table(likelihood: JointLikelihood, weights: Floats) -> MergedTable:
     logs = np.log(likelihood.ratio.value) * weights[:, None]
     points = (logs - logs.mean(0)).reshape(likelihood.counts.shape)
-    axes = list(map(Axis, likelihood.members, likelihood.labels))
-    return Table(axes, np.pad(points, [(0, 0), *[(0, 1)] * len(axes)]), likelihood.counts)
+    axes = list(map(MergedAxis, likelihood.members, likelihood.labels))
+    return MergedTable(axes, np.pad(points, [(0, 0), *[(0, 1)] * len(axes)]), likelihood.counts)
 
 
-def _empty_margin(key: AxisKey, by_columns: dict[tuple[AxisKey, ...], list[Table]]) -> Table:
+def _empty_margin(key: AxisKey, by_columns: dict[tuple[AxisKey, ...], list[MergedTable]]) -> MergedTable:
     """Start the table of a column that had none of its own, with the counts of a table that it is in."""
     keys, (table, *_) = next(entry for entry in by_columns.items() if key in entry[0])
     axis = keys.index(key)
     counts = table.counts.sum(tuple(other + 1 for other in range(len(keys)) if other != axis))
-    return Table([table.axes[axis]], np.zeros((len(counts), counts.shape[1] + 1)), counts)
+    return MergedTable([table.axes[axis]], np.zeros((len(counts), counts.shape[1] + 1)), counts)
 
 
-def _finest(axes: list[Axis]) -> Axis:
+def _finest(axes: list[MergedAxis]) -> MergedAxis:
     features = [axis.feature for axis in axes if isinstance(axis.feature, BinsOf)]
     if not features:
         return axes[0]
     edges = tuple(sorted({edge for feature in features for edge in feature.edges}))
-    return Axis(BinsOf(features[0].column, None, edges), bin_labels(edges))
+    return MergedAxis(BinsOf(features[0].column, None, edges), bin_labels(edges))
 
 
-def _sum(tables: list[Table], axes: list[Axis]) -> Table:
+def _sum(tables: list[MergedTable], axes: list[MergedAxis]) -> MergedTable:
     """Add tables on the finest axes. The counts are those of the largest, shared evenly where a bin is cut further."""
 
-    def sources(table: Table) -> list[Ints]:
+    def sources(table: MergedTable) -> list[Ints]:
         return [axis.sources_in(own) for axis, own in zip(axes, table.axes, strict=True)]
 
     points = sum(realign(table.points, [np.append(source, -1) for source in sources(table)]) for table in tables)
@@ -108,10 +108,10 @@ def _sum(tables: list[Table], axes: list[Axis]) -> Table:
     counts = realign(largest.counts, sources(largest))
     for index, source in enumerate(sources(largest)):
         counts /= along_axis(np.bincount(source + 1)[source + 1][None].astype(float), index, len(axes))
-    return Table(axes, np.asarray(points), counts)
+    return MergedTable(axes, np.asarray(points), counts)
 
 
-def _as_term(table: Table, classes: pa.StringArray) -> tuple[Points, Counts]:
+def _as_term(table: MergedTable, classes: pa.StringArray) -> tuple[Points, Counts]:
     with_unknown = tuple(pa.concat_arrays([axis.labels, pa.array([UNKNOWN])]) for axis in table.axes)
     term = Points(tuple(axis.feature for axis in table.axes), classes, Crosstab(with_unknown, table.points))
     rows = Moments(np.ones(len(classes)), np.arange(len(classes), dtype=float), np.zeros(len(classes)))

@@ -5,7 +5,7 @@ It holds coarse shares only: no single row can be read from it.
 
 from msgspec import field
 
-from nbgui.core.saved import Saved
+from nbgui.core.contract.saved import Saved
 
 
 class ColumnProfile(Saved, frozen=True):

@@ -12,9 +12,9 @@ import pyarrow as pa
 from msgspec import field
 from msgspec.structs import replace
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.values import positions_in
 from nbgui.core.runtime.arrays import Flags, Floats, share, take_rows
-from nbgui.core.saved import Saved
 
 
 @dataclass(frozen=True)

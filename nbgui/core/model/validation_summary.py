@@ -4,7 +4,7 @@ import math
 
 from msgspec import field
 
-from nbgui.core.saved import Saved
+from nbgui.core.contract.saved import Saved
 
 CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
 Z_95 = 1.959964

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 
 _DESCRIPTORS = Path("/proc/self/fd")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 
 
 def to_json(value: object) -> str:

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Flexibility, Settings, Stage, Variant
 from nbgui.core.data.cases import TrainingData
-from nbgui.core.settings import Flexibility, Settings, Stage, Variant
 
 _TEXT_SMOOTHING = 0.3
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.settings import Flexibility, Settings
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.metrics import SMALLEST_PROBABILITY
@@ -19,7 +20,6 @@ from nbgui.core.model.terms.tables import log_of
 from nbgui.core.runtime.arrays import Floats, take_rows
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Entry, Leaderboard
-from nbgui.core.settings import Flexibility, Settings
 
 # A gain in log loss counts only if it is past this many standard errors, and past this much.
 _STANDARD_ERRORS = 0.5

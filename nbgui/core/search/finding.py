@@ -7,21 +7,21 @@ from itertools import chain
 from operator import call, methodcaller
 from typing import Any, TypeVar
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Flexibility, Method, Settings, Stage, Validation
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.evaluation.splits import group_count, split_rows
 from nbgui.core.fitting.additive.fitter import AdditiveFitter, AdditiveModel
 from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.candidates import additive_settings, naive_candidates, standard, with_priors_and_costs
 from nbgui.core.search.comparison import Candidate, leaderboard_of
 from nbgui.core.search.leaderboard import Leaderboard
-from nbgui.core.settings import Flexibility, Method, Settings, Stage, Validation
 
 FEWEST_ROWS = 25
 _FOLDS = 5

@@ -2,8 +2,8 @@
 
 from msgspec import field
 
-from nbgui.core.saved import Saved
-from nbgui.core.settings import Settings
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Settings
 
 
 class Entry(Saved, frozen=True):

@@ -10,10 +10,12 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct, field
 
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Settings
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import Crosstab, SufficientStatistics
 from nbgui.core.fitting.count import count_examples
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, Weighting
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.profile import TrainingProfile
@@ -21,8 +23,6 @@ from nbgui.core.model.tuning import Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
-from nbgui.core.settings import Settings
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
 from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter
 from nbgui.core.storage.privacy import blank_example, without_private_details

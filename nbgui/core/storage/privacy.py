@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Schema

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.tag_lists import tag_classes
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.tag_model import MAX_TAGS, TagModel
 from nbgui.core.runtime.files import replacing

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.open_for_model import table_of_cells

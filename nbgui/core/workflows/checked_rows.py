@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import notes_of
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
-from nbgui.core.messages import Notice
 
 FEWEST_CHECKED = 5
 """On fewer rows no accuracy is given."""

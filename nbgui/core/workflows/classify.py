@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property, reduce
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import find_shifts
 from nbgui.core.evaluation.file_summary import FileCounts, FileSummary
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import Classified, classify_table
 from nbgui.core.runtime.progress import Progress

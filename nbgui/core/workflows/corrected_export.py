@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind, ReadOptions, Source
+from nbgui.core.contract.choices import Kind, ReadOptions, Source
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.cells.strings import flags_of, is_blank
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.tag_lists import split_tags
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers
 from nbgui.core.model.guesses import Guesses

@@ -6,6 +6,7 @@ from functools import cache, reduce
 
 import numpy as np
 
+from nbgui.core.contract.settings import MAX_FOLDS, Settings, Variant
 from nbgui.core.data.cases import Examples, TrainingData, locate
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
@@ -19,7 +20,6 @@ from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_FOLDS, Settings, Variant
 from nbgui.core.workflows.train import fit
 
 MOST_CELLS_KEPT = 20_000_000

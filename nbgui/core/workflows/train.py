@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Family, Settings, Variant
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.drift import profile_of
@@ -9,14 +11,12 @@ from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.fit import fit_classifier, refit_weights
 from nbgui.core.fitting.sampling import sample_limit
 from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_notices, learnable_classes
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Leaderboard
-from nbgui.core.settings import Family, Settings, Variant
 
 
 @dataclass(frozen=True)

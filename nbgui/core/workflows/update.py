@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Prior, Variant
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
@@ -10,11 +12,9 @@ from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.data.values import unite_labels
 from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Prior, Variant
 from nbgui.core.workflows.train import Trained
 
 

@@ -10,7 +10,9 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.choices import Source
+from nbgui.core.contract.choices import Source
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import MAX_FOLDS, Decision, Method, Settings, Validation, Variant
 from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import keywords_of
@@ -28,7 +30,6 @@ from nbgui.core.fitting.sampling import sampled
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled, with_keyword_classes
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -36,7 +37,6 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, take_rows
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_FOLDS, Decision, Method, Settings, Validation, Variant
 from nbgui.core.workflows.checked_rows import on_checked_rows
 from nbgui.core.workflows.folds import fit_in_memory, fold_classifiers, outside
 from nbgui.core.workflows.train import fit, refuse_few_classes, train

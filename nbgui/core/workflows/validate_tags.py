@@ -1,10 +1,10 @@
 """Validating a model of tags, one tag at a time."""
 
+from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import for_tag
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation
 from nbgui.core.workflows.tags import learnable_tags, settings_for
 from nbgui.core.workflows.validate import Evaluation, validate
 

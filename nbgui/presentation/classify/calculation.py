@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.explain.explanation import Explanation, Step
 from nbgui.core.model.terms.base import Evidence, Use
 from nbgui.core.model.terms.tables import Ratio, log_sum
-from nbgui.core.settings import Family
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import evidence_name
 from nbgui.presentation.language import N_, _

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.evaluation.file_summary import FileSummary, Part
+from nbgui.core.evaluation.file_summary import FileSummary, Subgroup
 from nbgui.core.model.decisions import cut_off_of
 from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.arrays import Floats, share
@@ -14,11 +14,11 @@ from nbgui.presentation.figures import (
     MOST_LEGEND_ENTRIES,
     Axis,
     Boxes,
+    Dots,
     Figure,
     Labels,
     Line,
     Mark,
-    Points,
     labelled_bars,
     row_axis,
 )
@@ -130,7 +130,7 @@ def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
     if whole.corrected is not None:
         low, high = whole.corrected.low[shown], whole.corrected.high[shown]
         marks.append(Line(np.column_stack([low, high]).ravel(), rows.repeat(2), "text", in_pairs=True))
-        marks.append(Points(whole.corrected.shares[shown], rows, "text", "o"))
+        marks.append(Dots(whole.corrected.shares[shown], rows, "text", "o"))
         ends = np.maximum(shares, high)
         corrected = map(formats.percent, whole.corrected.shares[shown].tolist())
         said = [f"{before} → {after}" for before, after in zip(said, corrected, strict=True)]
@@ -169,7 +169,7 @@ def _main_share(summary: FileSummary) -> str:
     ).format(estimate=estimate, low=low, high=high, **words)
 
 
-def _corrected(part: Part, answers: int) -> Floats:
+def _corrected(part: Subgroup, answers: int) -> Floats:
     """(estimate, low and high; answers), with NaN where there is none."""
     if part.corrected is None:
         return np.full((3, answers), np.nan)
@@ -202,7 +202,7 @@ def _split_title(summary: FileSummary) -> str:
     return title.format(column=formats.shortened(summary.breakdown.reading.name))
 
 
-def _part_name(part: Part) -> str:
+def _part_name(part: Subgroup) -> str:
     return _("(all others)") if part.label is None else part.label or _("(blank)")
 
 

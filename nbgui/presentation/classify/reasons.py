@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, strings_of
 from nbgui.core.explain.reasons import Subject, main_reasons

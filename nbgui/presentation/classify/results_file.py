@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.io.export import Sheet, export
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified

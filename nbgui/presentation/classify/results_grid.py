@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import Column, Table
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import ENCODINGS, NEW_TABLE, DataChoices, Kind
+from nbgui.core.contract.choices import ENCODINGS, NEW_TABLE, DataChoices, Kind
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.limits import MAX_CLASSES
 from nbgui.core.data.positions import rows_at

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nbgui.core.edits import UnplacedEdit
+from nbgui.core.contract.edits import UnplacedEdit
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import DataChoices
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.data.cells.patching import patch_cells
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.positions import rows_at

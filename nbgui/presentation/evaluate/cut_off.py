@@ -8,7 +8,7 @@ from nbgui.core.evaluation.curves import Curve
 from nbgui.core.evaluation.metrics import Interval, Metrics
 from nbgui.core.evaluation.results import Results
 from nbgui.presentation import formats
-from nbgui.presentation.figures import Axis, Figure, Labels, Line, Mark, Points
+from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.language import _
 
 _DECILES = slice(9, 90, 10)  # of a curve with a point at each percent
@@ -85,11 +85,11 @@ def gains_figures(gains: Curve, results: Results, index: int) -> tuple[Figure, F
         drawn: list[Mark] = [
             Line(chance.x, chance.y, "faint", dashed=True),
             Line(curve.x, curve.y, index),
-            Points(x, y, index, "o", keys=np.arange(10, 100, 10)),
+            Dots(x, y, index, "o", keys=np.arange(10, 100, 10)),
         ]
         if now is not None:
             at = np.array([flagged]), np.array([now])
-            drawn += [Points(*at, "text", "+", size=16), Labels(*at, ["  " + _("now")], "right", "text")]
+            drawn += [Dots(*at, "text", "+", size=16), Labels(*at, ["  " + _("now")], "right", "text")]
         return drawn
 
     ends = np.array([0.0, 1.0])

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.core.evaluation.curves import ClassCurves, class_curves
 from nbgui.core.evaluation.results import Results
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation.figures import MOST_LEGEND_ENTRIES, Axis, Figure, Labels, Line, Mark, Points
+from nbgui.presentation.figures import MOST_LEGEND_ENTRIES, Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import _
 
@@ -33,7 +33,7 @@ def curve_figures(results: Results, only: int | None, progress: Progress) -> lis
     def lines(name: str) -> list[Mark]:
         return [Line(getattr(one, name).x, getattr(one, name).y, index) for index, one in curves.items()]
 
-    dots = [Points(one.calibration.x, one.calibration.y, index) for index, one in curves.items()]
+    dots = [Dots(one.calibration.x, one.calibration.y, index) for index, one in curves.items()]
     found_rows = _("Rows found (recall)")
     return [
         figure(_("ROC curve"), _("False alarms among other rows"), found_rows, [chance, *lines("roc")]),
@@ -49,7 +49,7 @@ def smoothing_figure(accuracies: Mapping[float, float], current: float) -> Figur
     x, y = np.log10(list(accuracies)), np.array(list(accuracies.values()))
     marks: list[Mark] = [
         Line(x, y, "accent"),
-        Points(x, y, "accent", size=10, keys=np.arange(len(x))),
+        Dots(x, y, "accent", size=10, keys=np.arange(len(x))),
         Labels(x, y, [percent(value) + " " for value in y.tolist()], "below"),
     ]
     margin = max(0.25 * np.ptp(y), 0.005)

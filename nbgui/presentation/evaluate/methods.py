@@ -1,6 +1,6 @@
 """The names of the ways to test a model."""
 
-from nbgui.core.settings import Method, Validation
+from nbgui.core.contract.settings import Method, Validation
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nbgui.core.choices import DataChoices
-from nbgui.core.project.document import Run
-from nbgui.core.settings import Method
+from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.settings import Method
+from nbgui.core.project.document.project import Run
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.evaluation_tables import summary_figures
 from nbgui.presentation.evaluate.methods import method_name

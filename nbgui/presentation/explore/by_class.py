@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Variable, associate, variable_of
 from nbgui.core.explore.conditions import Blank, Condition
 from nbgui.core.explore.grouping import group_rows

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.grouping import DatePart
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.ranking import rank_all_columns

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasOption, HasWord, OnDatePart, OtherThan
 from nbgui.core.explore.scope import Scope
 from nbgui.core.features.features import DatePartOf

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Measure
 from nbgui.core.explore.pairs import quick_pairs
 from nbgui.core.explore.profiles import class_rates
@@ -13,7 +13,7 @@ from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope, has_classes
 from nbgui.core.explore.segments import find_segments
 from nbgui.core.explore.two_columns import association_of
-from nbgui.core.explore.words import telling_words
+from nbgui.core.explore.word_counts import telling_words
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import conditions_text, joined
@@ -29,7 +29,7 @@ _NESTED = 0.999  # one category then follows from the other, as a province does 
 _WORDS_NAMED = 6
 
 
-class Topic(Enum):
+class FindingKind(Enum):
     CLASSES = auto()
     COLUMN = auto()
     WORDS = auto()
@@ -40,7 +40,7 @@ class Topic(Enum):
 
 @dataclass(frozen=True)
 class Finding:
-    topic: Topic
+    topic: FindingKind
     text: str
     columns: tuple[str, ...] = ()
     """That it is about."""
@@ -49,7 +49,7 @@ class Finding:
 def findings(scope: Scope, progress: Progress) -> list[Finding]:
     """Say what stands out: the classes, the most telling column, a segment, related columns and blanks."""
     if not len(scope.everyone):
-        return [Finding(Topic.CLASSES, _("No row is left to explore."))]
+        return [Finding(FindingKind.CLASSES, _("No row is left to explore."))]
     found: list[Finding | None] = [_classes(scope)]
     if scope.compares_classes:
         found += [_telling_column(scope, progress.part(0, 0.3)), _segment(scope, progress.part(0.3, 0.7))]
@@ -63,27 +63,27 @@ def _classes(scope: Scope) -> Finding:
     rows, count = formats.count(round(sizes.sum())), np.count_nonzero(sizes)
     if not has_classes(scope.labelled):
         text = _("There are {rows} rows and {columns:,} columns, with no classes to compare.")
-        return Finding(Topic.CLASSES, text.format(rows=rows, columns=len(scope.dataset.table.columns)))
+        return Finding(FindingKind.CLASSES, text.format(rows=rows, columns=len(scope.dataset.table.columns)))
     index = class_of_interest(scope)
     text = _("“{column}” is “{name}” in {share} of {rows} rows.")
     if count > 2:
         text = _("“{column}” has {count:,} classes. The largest is “{name}”, with {share} of {rows} rows.")
     column, name = formats.shortened(scope.target or ""), formats.shortened(scope.labelled.classes[index].as_py())
     part = whole_percent(sizes[index] / sizes.sum())
-    return Finding(Topic.CLASSES, text.format(column=column, name=name, share=part, rows=rows, count=count))
+    return Finding(FindingKind.CLASSES, text.format(column=column, name=name, share=part, rows=rows, count=count))
 
 
 def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     ranking, rows = scope.remembered(rank_all_columns, progress), scope.labelled
     if not ranking.names or ranking.scores[0] < _LEAST_SCORE:
-        return Finding(Topic.COLUMN, _("No column by itself says much about the class."))
+        return Finding(FindingKind.COLUMN, _("No column by itself says much about the class."))
     column, index = ranking.names[0], class_of_interest(scope)
     parts = {"column": formats.shortened(column), "name": formats.shortened(rows.classes[index].as_py())}
     if scope.kind(column) is Kind.TEXT:
         words = telling_words(rows, scope.words(rows, column, progress), progress.quiet())[index].words[:_WORDS_NAMED]
         text = _("In “{column}”, the words that point most to “{name}” are {words}.")
         quoted = joined([f"“{formats.shortened(word)}”" for word in words.to_pylist()])
-        return Finding(Topic.WORDS, text.format(words=quoted, **parts), (column,)) if quoted else None
+        return Finding(FindingKind.WORDS, text.format(words=quoted, **parts), (column,)) if quoted else None
     if (found := class_rates(scope, column, "time", progress)) is None:
         return None
     # Choosing by the intervals keeps a handful of rows from being the extreme.
@@ -91,7 +91,7 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     most, least = int(np.nanargmax(low)), int(np.nanargmin(high))
     if low[most] <= high[least]:
         text = _("By itself, “{column}” says most about the class.")
-        return Finding(Topic.COLUMN, text.format(**parts), (column,))
+        return Finding(FindingKind.COLUMN, text.format(**parts), (column,))
     text = _("By itself, “{column}” tells most: “{name}” is {high} where {most}, and {low} where {least}.").format(
         high=whole_percent(found.rates[index, most]),
         low=whole_percent(found.rates[index, least]),
@@ -99,13 +99,13 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
         least=conditions_text(scope, [found.conditions[least]]),
         **parts,
     )
-    return Finding(Topic.COLUMN, text, (column,))
+    return Finding(FindingKind.COLUMN, text, (column,))
 
 
 def _segment(scope: Scope, progress: Progress) -> Finding | None:
     segments, index = scope.remembered(find_segments, progress), class_of_interest(scope)
     best = min(segments, key=lambda segment: segment.class_index != index, default=None)
-    return Finding(Topic.SEGMENTS, segment_sentence(scope, best)) if best else None
+    return Finding(FindingKind.SEGMENTS, segment_sentence(scope, best)) if best else None
 
 
 def _pairs(scope: Scope, most: int, progress: Progress) -> list[Finding]:
@@ -119,7 +119,7 @@ def _pairs(scope: Scope, most: int, progress: Progress) -> list[Finding]:
         if not is_nested and taken.isdisjoint(pair.columns) and pair.p_value < _FALSE_ALARMS / chances:
             taken.update(pair.columns)
             exact = association_of(scope, scope.everyone, *pair.columns, progress)
-            found.append(Finding(Topic.PAIR, association_sentence(exact), pair.columns))
+            found.append(Finding(FindingKind.PAIR, association_sentence(exact), pair.columns))
     return found
 
 
@@ -131,4 +131,4 @@ def _blanks(scope: Scope, progress: Progress) -> Finding | None:
     if not often:
         return None
     named = column_list([f"{formats.shortened(name)} ({whole_percent(shares[name])})" for name in often[:3]])
-    return Finding(Topic.BLANKS, _("Blank most often: {columns}.").format(columns=named))
+    return Finding(FindingKind.BLANKS, _("Blank most often: {columns}.").format(columns=named))

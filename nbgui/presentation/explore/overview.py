@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.conditions import Blank
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import ColumnSummary, blank_patterns, summarise_columns

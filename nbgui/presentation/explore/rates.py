@@ -14,7 +14,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, cell_keys, in_class
 from nbgui.presentation.explore.group_charts import GroupChart, groups_field
 from nbgui.presentation.explore.statistics import rate
-from nbgui.presentation.figures import Axis, Figure, Labels, Line, Mark, Points
+from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _
 
@@ -77,7 +77,7 @@ def _rates_figure(scope: Scope, found: Distribution, index: int, overall: float,
         marks += [
             chart.bars(low, high, index, 0.2),
             Line(places[dated], rates[dated], index),
-            Points(places, rates, index),
+            Dots(places, rates, index),
         ]
     else:
         whiskers = chart.oriented(np.repeat(places, 2), np.column_stack([low, high]).ravel())

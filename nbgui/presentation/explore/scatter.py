@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.scatter import NO_ANSWER, NOT_TESTED, Coordinate, Scatter
 from nbgui.core.explore.scope import has_classes
 from nbgui.core.model.classifier import Classifier
@@ -14,7 +14,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.explore.conditions import day_name, measure_name
 from nbgui.presentation.explore.group_charts import coloured_classes
-from nbgui.presentation.figures import Axis, Colour, Figure, Mark, Points
+from nbgui.presentation.figures import Axis, Colour, Dots, Figure, Mark
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.predictions import row_numbers
@@ -44,9 +44,9 @@ def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure
     size = 9 if len(points) <= _FEW_POINTS else 7
     drawn = ~np.isnan(x + y)
 
-    def marked(chosen: Flags, colour: Colour, opacity: float = 0.7) -> Points:
+    def marked(chosen: Flags, colour: Colour, opacity: float = 0.7) -> Dots:
         chosen = chosen & drawn
-        return Points(x[chosen], y[chosen], colour, size=size, opacity=opacity, keys=keys[chosen])
+        return Dots(x[chosen], y[chosen], colour, size=size, opacity=opacity, keys=keys[chosen])
 
     rest = ~np.isin(classes, places)
     largest_first = places[np.argsort(-points.class_weights[places], kind="stable")].tolist()
@@ -67,7 +67,7 @@ def with_halo(figure: Figure, scatter: Scatter, point: int) -> Figure:
     x, y = scatter.spread[:, [point]]
     if np.isnan(x + y).any():
         return figure
-    halo = [Points(x, y, "accent", "o", size=28, opacity=0.35), Points(x, y, "text", "o", size=8)]
+    halo = [Dots(x, y, "accent", "o", size=28, opacity=0.35), Dots(x, y, "text", "o", size=8)]
     return replace(figure, marks=[*figure.marks, *halo])
 
 

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 from nbgui.presentation.data.data_tables import data_grid
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.grid import Query

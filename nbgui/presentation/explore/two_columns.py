@@ -5,12 +5,12 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Association, Measure
 from nbgui.core.explore.conditions import Blank, Equals
 from nbgui.core.explore.scatter import column_scatter
 from nbgui.core.explore.scope import Scope, has_classes
-from nbgui.core.explore.two_columns import Box, CrossTable, association_of, box_plots, cross_table
+from nbgui.core.explore.two_columns import BoxPlot, CrossTable, association_of, box_plots, cross_table
 from nbgui.core.runtime.arrays import share
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
@@ -20,12 +20,12 @@ from nbgui.presentation.explore.group_charts import BAR_REACH, GroupChart, group
 from nbgui.presentation.explore.overview import STATISTICS, statistic_field
 from nbgui.presentation.explore.scatter import Look, scatter_figure, scatter_note
 from nbgui.presentation.explore.statistics import amount, association_sentence, rate, significance_sentence
-from nbgui.presentation.figures import Axis, Colour, Figure, Line, Mark, Points
+from nbgui.presentation.figures import Axis, Colour, Dots, Figure, Line, Mark
 from nbgui.presentation.grid import Field, Grid, figures
 from nbgui.presentation.language import N_, _, sentences
 
 
-class Cells(Enum):
+class CrossTabCells(Enum):
     COUNTS = auto()
     OF_ROW = auto()
     OF_COLUMN = auto()
@@ -33,10 +33,10 @@ class Cells(Enum):
 
 
 CELLS = {
-    Cells.COUNTS: N_("Counts"),
-    Cells.OF_ROW: N_("% of each row"),
-    Cells.OF_COLUMN: N_("% of each column"),
-    Cells.OF_TOTAL: N_("% of the total"),
+    CrossTabCells.COUNTS: N_("Counts"),
+    CrossTabCells.OF_ROW: N_("% of each row"),
+    CrossTabCells.OF_COLUMN: N_("% of each column"),
+    CrossTabCells.OF_TOTAL: N_("% of the total"),
 }
 
 
@@ -50,7 +50,7 @@ class PairView:
     """The figure's keys are then source positions."""
 
 
-def pair_view(scope: Scope, first: str, second: str, cells: Cells, progress: Progress) -> PairView:
+def pair_view(scope: Scope, first: str, second: str, cells: CrossTabCells, progress: Progress) -> PairView:
     if first == second:
         return PairView(Exhibit(excuse=_("Choose two different columns.")))
     association = association_of(scope, scope.everyone, first, second, progress)
@@ -76,10 +76,14 @@ def _caution(association: Association, table: CrossTable) -> str:
     return _("Many cells expect fewer than 5 rows, so the test is rough.") if is_rough else ""
 
 
-def _cross_exhibit(scope: Scope, table: CrossTable, cells: Cells) -> Exhibit:
+def _cross_exhibit(scope: Scope, table: CrossTable, cells: CrossTabCells) -> Exhibit:
     counts = np.column_stack([table.counts, table.counts.sum(1)])
     counts = np.vstack([counts, counts.sum(0)])
-    wholes = {Cells.OF_ROW: counts[:, -1:], Cells.OF_COLUMN: counts[-1:], Cells.OF_TOTAL: counts[-1:, -1:]}
+    wholes = {
+        CrossTabCells.OF_ROW: counts[:, -1:],
+        CrossTabCells.OF_COLUMN: counts[-1:],
+        CrossTabCells.OF_TOTAL: counts[-1:, -1:],
+    }
     values = counts / wholes[cells] if cells in wholes else counts
     shades = np.pad(0.6 * values[:-1, :-1] / values[:-1, :-1].max(), (0, 1))
     down, across = table.down[0].column, table.across[0].column
@@ -117,7 +121,7 @@ def _stacked_shares(scope: Scope, table: CrossTable) -> Figure:
     return chart.figure(title, Axis(across, span=(0, 1), is_percent=True), marks, legend)
 
 
-def _boxes_exhibit(scope: Scope, number: str, boxes: list[Box]) -> Exhibit:
+def _boxes_exhibit(scope: Scope, number: str, boxes: list[BoxPlot]) -> Exhibit:
     conditions = [box.condition for box in boxes]
     fields = [
         groups_field(scope, conditions[0].column, conditions),
@@ -129,7 +133,7 @@ def _boxes_exhibit(scope: Scope, number: str, boxes: list[Box]) -> Exhibit:
     return Exhibit(grid, lambda row, _field: Pick((conditions[row], filled)), _boxes_figure(scope, number, boxes))
 
 
-def _boxes_figure(scope: Scope, number: str, every_box: list[Box]) -> Figure:
+def _boxes_figure(scope: Scope, number: str, every_box: list[BoxPlot]) -> Figure:
     chart = GroupChart(scope, [box.condition for box in every_box], np.array([box.rows for box in every_box]))
     boxes, places = [every_box[index] for index in chart.shown], chart.places
     q1, median, q3 = np.array([(box.summary.q1, box.summary.median, box.summary.q3) for box in boxes]).T
@@ -145,7 +149,7 @@ def _boxes_figure(scope: Scope, number: str, every_box: list[Box]) -> Figure:
         Line(*chart.oriented(np.repeat(places, 4), whiskers), "faint", in_pairs=True),
         chart.bars(q1, q3, "accent", 0.35),
         Line(*chart.oriented(sides, np.repeat(median, 2)), "accent", in_pairs=True),
-        Points(*chart.oriented(np.repeat(places, [len(box.outliers) for box in boxes]), outliers), "muted", size=4),
+        Dots(*chart.oriented(np.repeat(places, [len(box.outliers) for box in boxes]), outliers), "muted", size=4),
     ]
     title = _("Box plots of the commonest values") if chart.is_cut else _("Box plots: the median and the middle half")
     return chart.figure(title, Axis(number), marks, ())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table

@@ -6,7 +6,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.labelling.accuracy import LearningCurve
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import formats
-from nbgui.presentation.figures import Axis, Figure, Line, Points
+from nbgui.presentation.figures import Axis, Dots, Figure, Line
 from nbgui.presentation.language import _, sentences
 
 
@@ -59,7 +59,7 @@ def curve_figure(curve: LearningCurve) -> Figure:
     marks = [
         Line(np.repeat(labels, 2), intervals.ravel(), "faint", in_pairs=True),
         Line(labels, accuracies, "accent"),
-        Points(labels, accuracies, "accent", symbol="o"),
+        Dots(labels, accuracies, "accent", symbol="o"),
     ]
     return Figure(
         _("Accuracy as labels are added"),

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import notes_of
-from nbgui.core.labelling.words import Topic
+from nbgui.core.labelling.keywords import Topic
 from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid

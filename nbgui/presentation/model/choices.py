@@ -1,11 +1,11 @@
 """Says what Auto chose, and why."""
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Family, Variant
 from nbgui.core.features.features import Unit
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
-from nbgui.core.settings import Family, Variant
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.wording import listed
 

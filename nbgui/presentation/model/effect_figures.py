@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.explain.scorecard import Part, Scorecard, ScoreTable
+from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Unit
 from nbgui.core.model.terms.tables import DensityTable
@@ -37,7 +37,7 @@ _TAIL_SHARE = 0.002
 
 
 def table_figure(
-    card: Scorecard, table: ScoreTable, dataset: Dataset | None, parts: Sequence[Part] | None = None
+    card: Scorecard, table: ScoreTable, dataset: Dataset | None, parts: Sequence[TablePart] | None = None
 ) -> Figure | None:
     """Chart a weighted model's points, or a textbook model's likelihoods. None if the table gives no evidence."""
     parts = parts or card.parts(table)
@@ -61,7 +61,7 @@ def table_figure(
     return _values(card, part, name)
 
 
-def _words(card: Scorecard, part: Part) -> Figure:
+def _words(card: Scorecard, part: TablePart) -> Figure:
     by_class = telling_by_class(part, max(_MOST_WORDS // len(part.points), 1))[:MOST_LEGEND_ENTRIES]
     shown = np.concatenate(by_class)
     if len(part.points) == 2:
@@ -69,7 +69,7 @@ def _words(card: Scorecard, part: Part) -> Figure:
     return _rows(card, part, shown, _("The most telling words"), _("Word"))
 
 
-def _values(card: Scorecard, part: Part, name: str) -> Figure:
+def _values(card: Scorecard, part: TablePart, name: str) -> Figure:
     strongest = np.argsort(-part.strengths, kind="stable")
     if len(part.features) > 1 or len(strongest) > _MOST_VALUES:
         return _rows(card, part, strongest[:MOST_UPRIGHT_LABELS], _("The values with the strongest effect"), name)
@@ -80,7 +80,7 @@ def _values(card: Scorecard, part: Part, name: str) -> Figure:
     return labelled_bars(title, name, labels, Axis(_("Points")), points, card.classifier.classes)
 
 
-def _rows(card: Scorecard, part: Part, shown: Ints, title: str, naming: str) -> Figure:
+def _rows(card: Scorecard, part: TablePart, shown: Ints, title: str, naming: str) -> Figure:
     """Draw one bar for each value. With several classes it is for the class that the value favours most."""
     points, rows = part.points[:, shown], np.arange(len(shown), dtype=float)
     is_pair = len(points) == 2
@@ -96,7 +96,7 @@ def _rows(card: Scorecard, part: Part, shown: Ints, title: str, naming: str) -> 
     return Figure(title, measure, row_axis(naming, _labels(part, shown)), marks, legend, _ROW_HEIGHT * len(shown))
 
 
-def _bins(card: Scorecard, part: Part, name: str) -> Figure:
+def _bins(card: Scorecard, part: TablePart, name: str) -> Figure:
     """Give every bin the same width, so that a long tail does not squeeze the other rows."""
     feature = part.features[0]
     assert isinstance(feature, BinsOf)
@@ -106,7 +106,7 @@ def _bins(card: Scorecard, part: Part, name: str) -> Figure:
     return _curve(card, np.arange(count + 1.0), part.points[:, :count], across)
 
 
-def _density(card: Scorecard, part: Part, table: DensityTable, name: str) -> Figure:
+def _density(card: Scorecard, part: TablePart, table: DensityTable, name: str) -> Figure:
     ranks = np.cumsum(part.rows) / part.rows.sum()
     low, high = table.grid[np.searchsorted(ranks, [_TAIL_SHARE, 1 - _TAIL_SHARE]).clip(0, len(ranks) - 1)]
     edges = np.linspace(low, high, 81)
@@ -130,7 +130,7 @@ def _curve(card: Scorecard, edges: Floats, points: Floats, across: Axis) -> Figu
     return Figure(title, across, Axis(points_heading(card)), [zero, *bars], legend)
 
 
-def _labels(part: Part, shown: Ints) -> list[str]:
+def _labels(part: TablePart, shown: Ints) -> list[str]:
     cells = zip(*(labels.take(shown).to_pylist() for labels in labels_of(part)), strict=True)
     return [", ".join(map(value_name, part.features, cell)) for cell in cells]
 

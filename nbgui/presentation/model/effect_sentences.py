@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import Part, Scorecard, ScoreTable
+from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
 from nbgui.core.explain.shapes import Trend, curve_of, trend_of
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import Unit
@@ -27,7 +27,7 @@ _TRENDS = {
 }
 
 
-def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[Part] | None = None) -> str:
+def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> str:
     parts = parts or card.parts(table)
     part, column = max(parts, key=lambda part: part.strengths.sum()), table_name(card, table)
     if table.is_text:
@@ -48,7 +48,7 @@ def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[Part] | 
     )
 
 
-def _number_sentence(card: Scorecard, part: Part, column: str) -> str:
+def _number_sentence(card: Scorecard, part: TablePart, column: str) -> str:
     if (curve := curve_of(part)) is None:
         return ""
     if len(card.classifier.classes) > 2:
@@ -63,7 +63,7 @@ def _number_sentence(card: Scorecard, part: Part, column: str) -> str:
     )
 
 
-def _values_sentence(card: Scorecard, part: Part) -> str:
+def _values_sentence(card: Scorecard, part: TablePart) -> str:
     common = _common(part.rows)
     if len(card.classifier.classes) > 2:
         value = int(part.strengths.argmax())
@@ -75,7 +75,7 @@ def _values_sentence(card: Scorecard, part: Part) -> str:
     return sentence.format(name=_class_name(card, card.focus), best=best, worst=worst)
 
 
-def _words_sentence(card: Scorecard, part: Part) -> str:
+def _words_sentence(card: Scorecard, part: TablePart) -> str:
     largest = np.argsort(-card.classifier.statistics.class_weights, kind="stable")[:_CLASSES_NAMED]
     by_class, labels = telling_by_class(part, _WORDS_NAMED), labels_of(part)[0]
     lines = (
@@ -95,7 +95,7 @@ def _common(rows: Floats) -> Ints:
     return common if len(common) > 1 else np.arange(len(rows))
 
 
-def _cell(part: Part, index: int) -> str:
+def _cell(part: TablePart, index: int) -> str:
     return cell_name(part.terms[0], part.features, [labels[index].as_py() for labels in labels_of(part)])
 
 

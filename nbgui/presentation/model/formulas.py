@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import Part, Scorecard
+from nbgui.core.contract.settings import Denominator, Family, Prior, Settings, Variance
+from nbgui.core.explain.scorecard import Scorecard, TablePart
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable, Ratio
-from nbgui.core.settings import Denominator, Family, Prior, Settings, Variance
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _
 
@@ -58,7 +58,7 @@ def term_formula(term: Term, settings: Settings) -> str:
     return _(_FAMILIES[term.family])
 
 
-def table_note(card: Scorecard, parts: Sequence[Part]) -> str:
+def table_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
     """Say how a table's figures come about, and how they enter the score."""
     part = parts[0]
     if isinstance(part.table, DensityTable) and not len(part.table.grid):
@@ -75,7 +75,7 @@ def table_note(card: Scorecard, parts: Sequence[Part]) -> str:
     return " · ".join(notes)
 
 
-def scaling_rule(parts: Sequence[Part]) -> str:
+def scaling_rule(parts: Sequence[TablePart]) -> str:
     if len(parts) == 1:
         return _("a text gets the sum of its rows' points, divided by √(its number of different entries)")
     return _("for each kind, a text gets the sum of the points, divided by √(its number of different entries)")

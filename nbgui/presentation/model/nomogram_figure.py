@@ -3,19 +3,19 @@
 import numpy as np
 
 from nbgui.core.explain.nomogram import Nomogram, Scale
-from nbgui.core.explain.scorecard import Part
+from nbgui.core.explain.scorecard import TablePart
 from nbgui.core.features.features import Unit
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name, joined_names, reading_name, value_name
 from nbgui.presentation.figures import (
     Axis,
+    Dots,
     Figure,
     Labels,
     Line,
     Mark,
-    Points,
     row_axis,
 )
 from nbgui.presentation.language import _, sentences
@@ -55,9 +55,9 @@ def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
     marks: list[Mark] = [
         Line(np.zeros(2), np.array([-1.0, len(rows)]), "faint", dashed=True),
         Line(ends, np.repeat(np.arange(len(rows), dtype=float), 2), "faint", in_pairs=True),
-        Points(points[ruler], heights[ruler], "muted", "+"),
+        Dots(points[ruler], heights[ruler], "muted", "+"),
         *(
-            Points(points[side & ~ruler], heights[side & ~ruler], index, size=8)
+            Dots(points[side & ~ruler], heights[side & ~ruler], index, size=8)
             for index, side in zip(nomogram.classes, (points >= 0, points < 0), strict=True)
         ),
         Labels(points[order], heights[order], [labels[index] for index in order], "around", "text"),
@@ -104,7 +104,7 @@ def nomogram_note(classifier: Classifier, nomogram: Nomogram) -> str:
     return sentences(*(rule for rule, applies in rules.items() if applies))
 
 
-def _counts_repeats(part: Part) -> bool:
+def _counts_repeats(part: TablePart) -> bool:
     feature = part.features[0]
     return isinstance(feature, WordsOf) and not (feature.presence or feature.is_scaled or feature.learns)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.explain.scorecard import Part, Scorecard
+from nbgui.core.explain.scorecard import Scorecard, TablePart
 from nbgui.core.features.features import Feature
 from nbgui.core.runtime.arrays import Ints, share
 from nbgui.presentation.feature_names import feature_name, value_name
@@ -17,7 +17,7 @@ _MOST_CELLS = 1500
 _TICKS_ACROSS, _TICKS_UP = 6, 7
 
 
-def pair_figure(card: Scorecard, part: Part) -> Figure:
+def pair_figure(card: Scorecard, part: TablePart) -> Figure:
     """Colour each cell by the class that it favours. Only the commonest cells that have rows are drawn."""
     (x, across), (y, up) = map(_axis, part.features, labels_of(part), (_TICKS_ACROSS, _TICKS_UP))
     cells = np.argsort(-part.rows, kind="stable")[: min(np.count_nonzero(part.rows), _MOST_CELLS)]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.explain.scorecard import Part, Scorecard, ScoreTable
+from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
 from nbgui.core.explain.telling_words import telling_scores
 from nbgui.core.features.features import Feature, Unit
 from nbgui.core.model.decisions import posterior
@@ -47,7 +47,7 @@ def importance_grid(card: Scorecard) -> Grid:
     return Grid(_("Columns, then interactions") if has_interactions else _("Columns, by importance"), fields)
 
 
-def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[Part] | None = None) -> Grid:
+def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> Grid:
     """Show one table. Its rows are those of its `parts`, one part after another."""
     parts = parts or card.parts(table)
     name, note = table_name(card, table), table_note(card, parts)
@@ -57,7 +57,7 @@ def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[Part] | None 
     return Grid(name, fields, _first_order(card, parts), note=note)
 
 
-def part_and_row(parts: Sequence[Part], row: int) -> tuple[Part, int]:
+def part_and_row(parts: Sequence[TablePart], row: int) -> tuple[TablePart, int]:
     """Find a row of a table's grid among its parts."""
     for part in parts:
         if row < part.points.shape[1]:
@@ -66,13 +66,13 @@ def part_and_row(parts: Sequence[Part], row: int) -> tuple[Part, int]:
     return part, row
 
 
-def value_order(card: Scorecard, part: Part) -> Ints:
+def value_order(card: Scorecard, part: TablePart) -> Ints:
     """Return the rows of a one-column part in reading order: bins from low to high, and ratings in their own order."""
     key = _label_key(card, part.features[0], labels_of(part)[0])
     return np.argsort(key(), kind="stable") if key else np.arange(part.points.shape[1])
 
 
-def labels_of(part: Part) -> tuple[pa.StringArray, ...]:
+def labels_of(part: TablePart) -> tuple[pa.StringArray, ...]:
     assert isinstance(part.table, FrequencyTable)
     return part.table.labels
 
@@ -97,7 +97,7 @@ def _joined(arrays: Sequence[Floats]) -> Floats:
     return arrays[0] if len(arrays) == 1 else np.hstack(arrays)
 
 
-def _label_fields(card: Scorecard, parts: Sequence[Part]) -> list[Field]:
+def _label_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     features = parts[0].features
     if len(parts) == 1:
         return [
@@ -113,7 +113,7 @@ def _label_fields(card: Scorecard, parts: Sequence[Part]) -> list[Field]:
     ]
 
 
-def _joint_labels(part: Part) -> pa.StringArray:
+def _joint_labels(part: TablePart) -> pa.StringArray:
     named = list(map(value_names, part.features, labels_of(part)))
     return named[0] if len(named) == 1 else pc.binary_join_element_wise(*named, ", ")
 
@@ -125,7 +125,7 @@ def _label_heading(features: tuple[Feature, ...], feature: Feature) -> str:
     return headings.get(feature.unit, _("Value"))
 
 
-def _points_fields(card: Scorecard, parts: Sequence[Part]) -> list[Field]:
+def _points_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     """A textbook model multiplies its likelihoods, so only a weighted one shows points."""
     if card.classifier.tuning is None:
         return []
@@ -149,7 +149,7 @@ def _points_fields(card: Scorecard, parts: Sequence[Part]) -> list[Field]:
     return [Field(points_heading(card), focus_points(card, points), formats.signed, tint=tint, about=about)]
 
 
-def _likelihood_fields(card: Scorecard, parts: Sequence[Part]) -> list[Field]:
+def _likelihood_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     tables = [part.table for part in parts if isinstance(part.table, FrequencyTable)]
     counts, probabilities = _joined([one.counts for one in tables]), _joined([one.probabilities for one in tables])
     points = _joined([part.points for part in parts])
@@ -185,7 +185,7 @@ def _label_key(card: Scorecard, feature: Feature, labels: pa.StringArray) -> Cal
     return ranks
 
 
-def _worked_cell(parts: Sequence[Part], index: int, row: int) -> str:
+def _worked_cell(parts: Sequence[TablePart], index: int, row: int) -> str:
     part, own_row = part_and_row(parts, row)
     ratio = part.table.ratio if isinstance(part.table, FrequencyTable) else None
     return "" if ratio is None else worked_ratio(ratio.at(own_row), index)
@@ -195,7 +195,7 @@ def _tint(points: Floats, index: int, row: int) -> tuple[int, float]:
     return index, float(favour(points[:, [row]])[index, 0])
 
 
-def _first_order(card: Scorecard, parts: Sequence[Part]) -> Ints | None:
+def _first_order(card: Scorecard, parts: Sequence[TablePart]) -> Ints | None:
     """Words come most telling first, an interaction's cells by their effect, and other values in their own order."""
     if parts[0].features[0].is_text:
         scores = [telling_scores(part) * (_CHARACTER_RUNS_SHARE if part.is_of_characters else 1) for part in parts]

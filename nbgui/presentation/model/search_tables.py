@@ -1,7 +1,7 @@
 """The search's leaderboard as a table, and why its winner won."""
 
+from nbgui.core.contract.settings import Settings
 from nbgui.core.search.leaderboard import Entry, Leaderboard
-from nbgui.core.settings import Settings
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _

@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.conditional import Conditional
-from nbgui.core.settings import Family
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name
 from nbgui.presentation.figures import (
     Axis,
+    Dots,
     Figure,
     Labels,
     Line,
-    Points,
     padded,
     row_axis,
 )
@@ -53,7 +53,7 @@ def tree_figure(classifier: Classifier) -> Figure:
         row_axis(_("Column"), [""] * len(names)),
         [
             Line(across, down, "faint", in_pairs=True),
-            Points(x, y, "accent", size=10),
+            Dots(x, y, "accent", size=10),
             Labels(x, y, [" " + formats.shortened(name) for name in names], colour="text"),
         ],
         least_height=_BRANCH_HEIGHT * len(names),

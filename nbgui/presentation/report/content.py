@@ -5,14 +5,14 @@ from datetime import date
 from itertools import chain
 
 from nbgui import __version__
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Method
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.explore.scatter import answers_for, component_scatter
 from nbgui.core.explore.scope import Scope, whole_scope
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Method
 from nbgui.presentation import formats, names
 from nbgui.presentation.classify import file_summary
 from nbgui.presentation.classify.shifts import shift_figure, shifts_grid

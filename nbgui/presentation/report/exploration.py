@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope
@@ -21,7 +21,7 @@ from nbgui.presentation.explore.rates import class_of_interest, rates_exhibit
 from nbgui.presentation.explore.relationships import relationships
 from nbgui.presentation.explore.segments import segment_sentence
 from nbgui.presentation.explore.statistics import amount
-from nbgui.presentation.explore.words import telling_tables
+from nbgui.presentation.explore.word_tables import telling_tables
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.explore.scope import Scope
-from nbgui.core.messages import Notice
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.search.leaderboard import Leaderboard

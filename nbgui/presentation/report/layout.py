@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from nbgui.core.messages import Notice
+from nbgui.core.contract.messages import Notice
 from nbgui.locations import RESOURCES
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.formats import display_width, shortened

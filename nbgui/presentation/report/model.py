@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import Part, Scorecard, ScoreTable, scorecard
+from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart, scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.terms.tables import FrequencyTable
@@ -62,7 +62,7 @@ def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
         yield from blocks
 
 
-def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[Part]) -> Iterator[Block]:
+def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[TablePart]) -> Iterator[Block]:
     """Lay out one table. A long one shows the values that stand out most; a wide one is cut into several."""
     grid = table_grid(card, table, parts)
     title = _("Likelihoods of “{column}”") if not table.is_interaction else _("Points of “{column}”")

@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.edits import Operation
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.cells.ticks import CHECK_MARKS, CROSSES, NO_WORDS, YES_WORDS
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import positions_in
-from nbgui.core.edits import Operation
 from nbgui.core.features.features import BinsOf, CategoryOf, DiscreteFeature, NumberOf, Unit
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.classifier import Classifier

@@ -30,7 +30,7 @@ class Styles:
         self.date = workbook.add_format({"num_format": "yyyy-mm-dd"})
 
 
-class Table:
+class SheetTable:
     """Where a table's cells are, under its headings."""
 
     def __init__(self, sheet: str, first_row: int, rows: int) -> None:
@@ -57,7 +57,7 @@ class TableSheet:
         self._worksheet: Any = None
         self._next_row = 0
 
-    def add(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]], points: range = range(0)) -> Table:
+    def add(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]], points: range = range(0)) -> SheetTable:
         """Write a table. The columns in `points` are shown to two decimals."""
         if self._worksheet is None:
             self._worksheet = add_worksheet(self._workbook, self._name)
@@ -72,7 +72,7 @@ class TableSheet:
                 elif cell is not None:
                     style = self._styles.ruled_out if cell == RULED_OUT else self._styles.points
                     self._worksheet.write_number(line, column, cell, style if column in points else None)
-        table = Table(quote_sheetname(self._worksheet.name), self._next_row + 1, len(rows))
+        table = SheetTable(quote_sheetname(self._worksheet.name), self._next_row + 1, len(rows))
         self._next_row += len(rows) + 2
         return table
 

@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import CountsOf, DiscreteFeature, NumberOf, OptionsOf
-from nbgui.core.messages import Refusal
 from nbgui.core.model.classifier import Classifier, scale_logs
 from nbgui.core.model.terms.bernoulli import BernoulliLikelihood
 from nbgui.core.model.terms.categorical import CategoricalLikelihood
@@ -23,7 +23,7 @@ from nbgui.core.runtime.arrays import Floats
 from nbgui.presentation.feature_names import feature_name
 from nbgui.presentation.language import _
 from nbgui.presentation.scorer.inputs import Inputs
-from nbgui.presentation.scorer.sheets import RULED_OUT, Cell, Table, TableSheet, Workings, quoted
+from nbgui.presentation.scorer.sheets import RULED_OUT, Cell, SheetTable, TableSheet, Workings, quoted
 
 _MOST_TABLE_ROWS = 50_000
 
@@ -200,7 +200,7 @@ class TermWriter:
         alone: Floats,
         *,
         with_offsets: bool = True,
-    ) -> Table:
+    ) -> SheetTable:
         """Write (classes, labels) points and, if weights depend on blanks, the points alone and a flag for evidence."""
         headings = [name, *self._classes]
         columns = [self._centred(self._classifier.weighted(term, logs))]
@@ -212,7 +212,7 @@ class TermWriter:
         rows = [[label, *row] for label, row in zip(labels, np.vstack(columns).T.tolist(), strict=True)]
         return sheet.add(headings, rows, range(1, 1 + 2 * len(self._classes)))
 
-    def _column(self, table: Table, index: int, is_alone: bool) -> str:
+    def _column(self, table: SheetTable, index: int, is_alone: bool) -> str:
         return table.column(1 + index + is_alone * len(self._classes))
 
     def _plus_offset(self, term: int, index: int, is_alone: bool) -> str:

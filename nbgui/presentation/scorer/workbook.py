@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import quote_sheetname
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.io.export import add_worksheet, new_workbook, write_text
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import cost_matrix, cut_off_of
 from nbgui.core.model.terms.tables import log_of
@@ -19,7 +19,17 @@ from nbgui.presentation.evaluate.headlines import cut_off_sentence, headline, he
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import unique_headings
 from nbgui.presentation.scorer.inputs import Inputs, input_columns
-from nbgui.presentation.scorer.sheets import ROW, RULED_OUT, Cell, Styles, Table, TableSheet, Workings, literal, quoted
+from nbgui.presentation.scorer.sheets import (
+    ROW,
+    RULED_OUT,
+    Cell,
+    SheetTable,
+    Styles,
+    TableSheet,
+    Workings,
+    literal,
+    quoted,
+)
 from nbgui.presentation.scorer.terms import TermFormulas, TermWriter
 
 _FEWEST_ROWS, _MOST_ROWS = 200, 1000
@@ -72,7 +82,7 @@ def export_scorer(classifier: Classifier, path: Path, progress: Progress) -> Non
         _write_guide(guide, classifier, rows, styles)
 
 
-def _start_table(classifier: Classifier, scorecard: TableSheet) -> Table:
+def _start_table(classifier: Classifier, scorecard: TableSheet) -> SheetTable:
     rows: list[list[Cell]] = [
         [_("Class"), *classifier.classes],
         [_("Log of the prior"), *np.maximum(log_of(classifier.priors), RULED_OUT).tolist()],
@@ -83,7 +93,7 @@ def _start_table(classifier: Classifier, scorecard: TableSheet) -> Table:
 
 
 def _scores(
-    classifier: Classifier, terms: Sequence[TermFormulas], start: Table, workings: Workings, rules: TableSheet
+    classifier: Classifier, terms: Sequence[TermFormulas], start: SheetTable, workings: Workings, rules: TableSheet
 ) -> tuple[list[str], str]:
     """Add each term's points for each class, then each class's total."""
     tuning = classifier.tuning
@@ -158,7 +168,7 @@ def _probabilities(classifier: Classifier, scores: tuple[list[str], str], workin
 
 
 def _answer(
-    classifier: Classifier, probabilities: list[str], start: Table, workings: Workings, rules: TableSheet
+    classifier: Classifier, probabilities: list[str], start: SheetTable, workings: Workings, rules: TableSheet
 ) -> str:
     """The class of the cut-off if it is over it, else the first of least expected cost."""
     classes, decision = classifier.classes, classifier.settings.decision
@@ -186,7 +196,7 @@ def _answer(
 
 
 def _note(
-    classifier: Classifier, inputs: Inputs, answer: str, probabilities: list[str], start: Table, workings: Workings
+    classifier: Classifier, inputs: Inputs, answer: str, probabilities: list[str], start: SheetTable, workings: Workings
 ) -> str:
     """Says that an answer is unsure or missing, and names the filled cells that gave no evidence."""
     parts = [f'IF({answer}="",{quoted(_("No answer: every class is ruled out.") + " ")},"")']

@@ -3,9 +3,9 @@
 import errno
 import sys
 
-from nbgui.core.messages import Fix, Notice
+from nbgui.core.contract.messages import Fix, Notice
+from nbgui.core.contract.settings import Family, Settings, Variant
 from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.settings import Family, Settings, Variant
 from nbgui.presentation import names
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import N_, _

@@ -1,6 +1,6 @@
 """Sentences about the search for the best model."""
 
-from nbgui.core.settings import Flexibility, Settings, Stage, Variant
+from nbgui.core.contract.settings import Flexibility, Settings, Stage, Variant
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QHelpEvent, QImage, QPainter, QResizeEvent, QWh
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QToolTip
 
-from nbgui.presentation.figures import Boxes, Figure, Labels, Line, Mark, Points
+from nbgui.presentation.figures import Boxes, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.palette import Theme
 from nbgui.views import theme
@@ -174,7 +174,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _key_at(self, position: QPointF) -> int | None:
         """Find the key of the point nearest to a position in the scene, or else of the box under it."""
         view = self._plot.getViewBox()
-        marks = [mark for mark in (self.figure.marks if self.figure else ()) if isinstance(mark, Points)]
+        marks = [mark for mark in (self.figure.marks if self.figure else ()) if isinstance(mark, Dots)]
         if keyed := [(mark.x, mark.y, mark.keys) for mark in marks if mark.keys is not None and len(mark.keys)]:
             at, (across, down) = view.mapSceneToView(position), view.viewPixelSize()
             x, y, keys = map(np.concatenate, zip(*keyed, strict=True))
@@ -218,5 +218,5 @@ def _extent(figure: Figure, *, across: bool) -> tuple[float, float]:
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     margin = 0.04 * (high - low) or abs(high) / 2 or 1.0
-    stands = low == 0 and not any(isinstance(mark, Points) for mark in figure.marks)
+    stands = low == 0 and not any(isinstance(mark, Dots) for mark in figure.marks)
     return low if stands else low - margin, high + margin

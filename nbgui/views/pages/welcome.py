@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from nbgui.core.choices import MODEL_ENDING
+from nbgui.core.contract.choices import MODEL_ENDING
 from nbgui.presentation import names
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
+from nbgui.core.contract.settings import MAX_SMOOTHING
 from nbgui.core.runtime.arrays import Floats
-from nbgui.core.settings import MAX_SMOOTHING
 from nbgui.presentation.formats import as_tooltip, numbered_if_long, read_number, shortened
 from nbgui.views.table_models.grid_model import ROOT, Index
 

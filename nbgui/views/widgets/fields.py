@@ -200,7 +200,7 @@ class Form(QFormLayout):
         self.addRow(label, field)
 
 
-class Section(QWidget):
+class FoldingSection(QWidget):
     """A heading that folds its content away."""
 
     def __init__(self, title: str, content: QWidget) -> None:

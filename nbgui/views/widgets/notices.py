@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from nbgui.core.messages import Notice
+from nbgui.core.contract.messages import Notice
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.wording import sentence
 from nbgui.views.theme import GAP, SMALL_GAP, WIDE_GAP

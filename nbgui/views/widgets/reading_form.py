@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.choices import ENCODINGS, LINES, SPACES, ReadOptions, UnevenRows
+from nbgui.core.contract.choices import ENCODINGS, LINES, SPACES, ReadOptions, UnevenRows
 from nbgui.presentation.language import _
 from nbgui.views.widgets.basics import allow
 from nbgui.views.widgets.fields import Choice, Form, check_box

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nbgui.core.choices import ColumnChoice, Kind
+from nbgui.core.contract.choices import ColumnChoice, Kind
 from tests.core.io.opening import cleaned, codes, column_of, fixed, notice, opened
 
 MEASURES = [f"{row * 1.37:.2f}" for row in range(1, 60)]

@@ -5,10 +5,10 @@ import pytest
 from msgspec.structs import replace
 from numpy.testing import assert_allclose, assert_array_equal
 
+from nbgui.core.contract.settings import Decision, Settings, Validation, Variant
 from nbgui.core.evaluation import gathering
 from nbgui.core.evaluation.curves import class_curves, probability_at_top
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Settings, Validation, Variant
 from nbgui.core.workflows import validate as validating
 from nbgui.presentation.evaluate import evaluation_tables
 from tests.building import dataset_of

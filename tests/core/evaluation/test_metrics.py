@@ -5,12 +5,12 @@ from scipy.stats import binomtest, norm
 from sklearn import metrics as oracle
 from sklearn.calibration import calibration_curve
 
+from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.curves import class_curves
 from nbgui.core.evaluation.intervals import auc_interval
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import Answers
-from nbgui.core.settings import Decision
 
 CLASSES = ("A", "B", "C")
 random = np.random.default_rng(0)

@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 from scipy.stats import binomtest
 
-from nbgui.core.choices import DataChoices, Source
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.settings import Decision, Method, Settings, Validation, Variant
 from nbgui.core.data import limits
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Method, Settings, Validation, Variant
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.evaluate.headlines import headline, headline_detail

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Decision, Prior, Stage, TokenizerOptions, Variant
 from nbgui.core.explain.counterfactuals import Change, smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import has_nomogram, nomogram
@@ -11,7 +12,6 @@ from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.terms.base import Use
 from nbgui.core.model.terms.tables import log_sum
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Prior, Stage, TokenizerOptions, Variant
 from tests.building import (
     SHAPES,
     cases_of,

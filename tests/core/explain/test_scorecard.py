@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Settings, Stage, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.scorecard import scorecard
-from nbgui.core.explain.shapes import Curve, Trend, trend_of
+from nbgui.core.explain.shapes import EffectCurve, Trend, trend_of
 from nbgui.core.model.decisions import posterior
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.presentation.classify.calculation_table import evidence_lines
 from nbgui.presentation.model.effect_figures import table_figure
@@ -104,7 +104,7 @@ def test_a_numbers_sentence_names_its_shape(settings, shape, phrase):
 def test_a_lopsided_arch_that_ends_on_the_side_where_it_began_is_no_steady_trend(sign, trend):
     values = np.arange(11.0)
     points = sign * (1 - (values - 8) ** 2 / 2)
-    assert trend_of(Curve(values, values, points[None]), points) == (trend, 8)
+    assert trend_of(EffectCurve(values, values, points[None]), points) == (trend, 8)
 
 
 @pytest.fixture(scope="module", params=[Variant.AUTO, Variant.COMPLEMENT, Variant.ADDITIVE])

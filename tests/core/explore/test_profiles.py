@@ -10,7 +10,7 @@ from nbgui.core.explore.grouping import round_cuts
 from nbgui.core.explore.histograms import histogram_edges
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.scope import whole_scope
-from nbgui.core.explore.words import telling_words, word_page
+from nbgui.core.explore.word_counts import telling_words, word_page
 from nbgui.core.runtime.progress import Progress
 from tests.building import dataset_of, quickly
 

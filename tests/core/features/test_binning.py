@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
 from nbgui.core.features.binning import bin_edges, bins_of
-from nbgui.core.settings import Binning
 from tests.building import quickly
 
 

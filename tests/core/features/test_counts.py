@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Prior, Validation
 from nbgui.core.data import limits
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.fitting.count import count_examples, count_rows, with_met_classes
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Prior, Validation
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate
 from tests.building import (

@@ -10,7 +10,7 @@ from sklearn.preprocessing import OneHotEncoder
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.features.features import CategoryOf
 from nbgui.core.fitting.additive import regression
-from nbgui.core.fitting.additive.axes import Axis, Smoothness
+from nbgui.core.fitting.additive.axes import ColumnAxis, Smoothness
 from nbgui.core.fitting.additive.regression import CellTable, fit_tables
 from nbgui.core.runtime.progress import Progress
 from tests.building import dataset_of
@@ -25,7 +25,7 @@ def examples_and_axes(seed):
     labels = np.where(random.random(600) < 0.5, codes[0], (codes[1] + codes[2]) % 3)
     table = dict(zip("abcd", np.array(["x", "y", "z"])[codes], strict=True))
     rows = TrainingData(dataset_of(table | {"class": np.array(["p", "q", "r"])[labels]})).sample
-    return rows, [Axis.of(CategoryOf(name), rows, Smoothness(1, 1, 1)) for name in "abcd"]
+    return rows, [ColumnAxis.of(CategoryOf(name), rows, Smoothness(1, 1, 1)) for name in "abcd"]
 
 
 def table_of(axes, *columns):

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
+from nbgui.core.contract.settings import Binning, Family, Method, Settings, Stage, Validation, Variant, Words
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import Unit
@@ -10,7 +11,6 @@ from nbgui.core.fitting.log_loss import fit_weights
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.tuning import Fallback
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Binning, Family, Method, Settings, Stage, Validation, Variant, Words
 from nbgui.core.workflows.train import follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Settings, Stage, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.explain.counterfactuals import Change, smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import nomogram
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, Variant
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from nbgui.core.contract.settings import Settings, Validation, Variant
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.fitting import footprint
 from nbgui.core.fitting.sampling import sample_limit
 from nbgui.core.model import classifier
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation, Variant
 from nbgui.core.workflows.validate import validate
 from tests.building import dataset_of, model_of, probabilities_of, refused
 

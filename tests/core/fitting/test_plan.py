@@ -1,7 +1,7 @@
 import pytest
 
+from nbgui.core.contract.settings import Family, Settings, Variant
 from nbgui.core.fitting.plan import check_families, plan_terms
-from nbgui.core.settings import Family, Settings, Variant
 from tests.building import SHAPES, dataset_of, mixed_table, model_of, refused
 
 TABLE = {"id": range(1, 91)} | mixed_table(90) | {"grade": [1, 2, 3, 3, 2] * 18}

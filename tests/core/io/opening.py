@@ -3,10 +3,10 @@
 import openpyxl
 import pytest
 
-from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.wording import sentence
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.io.open_for_model import table_of_cells
 from tests.core.io.opening import cleaned, codes, fix, for_model, names, notice, opened, refusal, rows, saved
 

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from nbgui.core.choices import DataChoices
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.data import limits
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Cancelled, Progress

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from nbgui.core.label_notes import LabelNotes
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.settings import Settings
 from nbgui.core.labelling import pool as pool_module
 from nbgui.core.labelling.accuracy import LearningCurve, Point, is_check_due, measure_curve
+from nbgui.core.labelling.keywords import find_topics, suggest_words
 from nbgui.core.labelling.learning import learn
-from nbgui.core.labelling.words import find_topics, suggest_words
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings
 from tests.building import dataset_of
 from tests.core.labelling.texts import TOPICS, accuracy, partly_labelled, topic_texts, word
 

@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.core.label_notes import LabelNotes
+from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.labelling.class_edits import class_name, with_class_renamed
 from tests.building import dataset_of, refused
 

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.contract.choices import ReadOptions, Source
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.progress import Progress

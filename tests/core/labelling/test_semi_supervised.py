@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.settings import Settings, Validation, Variant
 from nbgui.core.data.cases import Cases
-from nbgui.core.label_notes import LabelNotes
 from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation, Variant
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from nbgui.core.contract.label_notes import LabelNotes
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.tag_lists import NO_TAG, join_tags, split_tags
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of, with_tags_decided
-from nbgui.core.label_notes import LabelNotes
 from nbgui.core.labelling.class_edits import relabel
 from nbgui.core.labelling.learning import learn
 from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Variant
 from nbgui.core.storage.tag_file import load_any_model, save_any_model
 from nbgui.core.workflows.tags import add_rows_to_any, train_any
 from tests.building import dataset_of, model_of, refused

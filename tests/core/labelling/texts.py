@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.data.cases import Cases
 from nbgui.core.io.open import open_dataset
-from nbgui.core.label_notes import LabelNotes
 from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.progress import Progress
 from tests.building import csv_text

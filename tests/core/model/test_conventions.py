@@ -2,10 +2,10 @@ from statistics import NormalDist
 
 import pytest
 
+from nbgui.core.contract.settings import Denominator, Variance, Variant
 from nbgui.core.explain.explanation import explain
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Denominator, Variance, Variant
 from nbgui.presentation.classify.verdict import verdict
 from nbgui.presentation.model.score_tables import table_grid
 from tests.building import cases_of, dataset_of, model_of, probabilities_of

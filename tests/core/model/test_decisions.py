@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import CutOff, Decision, Variant, Words
 from nbgui.core.model import prediction
 from nbgui.core.model.decisions import Answers, cut_off_of, posterior
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import CutOff, Decision, Variant, Words
 from nbgui.presentation.predictions import notes
 from tests.building import SHAPES, cases_of, dataset_of, model_of
 

@@ -5,16 +5,16 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind, Source
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, Source
+from nbgui.core.contract.edits import Derivation, Operation
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data import limits
 from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.ratings import rating_order
-from nbgui.core.edits import Derivation, Operation
 from nbgui.core.io.open import open_dataset, revise_dataset
 from nbgui.core.io.open_for_model import table_of_cells
-from nbgui.core.project import editing
+from nbgui.core.project.editing import operations
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Variant
 from nbgui.core.storage.model_file import decode_model, encode_model
 from tests.building import csv_file, dataset_of, mixed_table, model_of, probabilities_of, refused
 
@@ -46,7 +46,7 @@ def cells_of(table):
 def test_derived_columns_in_the_data_and_in_typed_cases(operation, operands, expected):
     dataset = dataset_of(ORDERS, a="number", b="number", note="text", to="date", **{"from": "date"})
     derived = revised(
-        dataset, editing.add_column(dataset.choices, dataset.raw.names, "new", Derivation(operation, operands))
+        dataset, operations.add_column(dataset.choices, dataset.raw.names, "new", Derivation(operation, operands))
     )
     assert derived.table["new"].cleaned.to_pylist() == expected
     assert derived.schema.inputs_of(["new"]) == operands
@@ -55,7 +55,7 @@ def test_derived_columns_in_the_data_and_in_typed_cases(operation, operands, exp
 
 def test_a_column_derived_from_the_class_is_never_a_predictor():
     dataset = dataset_of(ORDERS, a="number", b="number")
-    choices = editing.add_column(dataset.choices, dataset.raw.names, "new", Derivation(Operation.SUM, ("a", "b")))
+    choices = operations.add_column(dataset.choices, dataset.raw.names, "new", Derivation(Operation.SUM, ("a", "b")))
     assert "new" not in [column.name for column in revised(dataset, replace(choices, target="b")).schema.predictors]
 
 
@@ -67,11 +67,13 @@ def test_edits_one_by_one_equal_the_edited_file_whether_held_or_streamed(seed, t
     for _edit in range(12):
         name, row = chance.choice(list(table)), chance.randrange(len(table["class"]))
         if chance.random() < 0.3:
-            choices = editing.add_rows(dataset.choices, 3000, {other: [cells[row]] for other, cells in table.items()})
+            choices = operations.add_rows(
+                dataset.choices, 3000, {other: [cells[row]] for other, cells in table.items()}
+            )
             table = {other: [*cells, cells[row]] for other, cells in table.items()}
         else:
             table[name][row] = chance.choice(["", "7", chance.choice(table[name])])
-            choices = editing.edit_cells(dataset.choices, {name: {row: table[name][row]}})
+            choices = operations.edit_cells(dataset.choices, {name: {row: table[name][row]}})
         dataset = revised(dataset, choices)
     expected = open_dataset(
         Source(str(csv_file(tmp_path / "edited.csv", table))), DataChoices(target="class"), Progress()
@@ -85,7 +87,7 @@ def test_edits_one_by_one_equal_the_edited_file_whether_held_or_streamed(seed, t
         "BATCH_BYTES": 2**15,
     }.items():
         monkeypatch.setattr(limits, limit, size)
-    choices = editing.add_column(choices, list(table), "sum", Derivation(Operation.SUM, ("length", "visits")))
+    choices = operations.add_column(choices, list(table), "sum", Derivation(Operation.SUM, ("length", "visits")))
     batches = [cells_of(batch) for batch, _ in open_dataset(source, choices, Progress()).batches(Progress())]
     streamed = {name: [cell for batch in batches for cell in batch[name]] for name in batches[0]}
     assert len(batches) > 1 and streamed == cells_of(revised(dataset, choices).table)
@@ -93,31 +95,31 @@ def test_edits_one_by_one_equal_the_edited_file_whether_held_or_streamed(seed, t
 
 def test_a_label_leaves_the_other_columns_as_they_are():
     dataset = dataset_of(mixed_table(50))
-    choices = replace(editing.add_column(dataset.choices, dataset.raw.names, "topic"), target="topic")
+    choices = replace(operations.add_column(dataset.choices, dataset.raw.names, "topic"), target="topic")
     empty = revised(dataset, choices)
-    labelled = revised(empty, editing.edit_cells(choices, {"topic": {3: "speed"}}))
+    labelled = revised(empty, operations.edit_cells(choices, {"topic": {3: "speed"}}))
     assert [name for name in empty.table.columns if labelled.table[name] is not empty.table[name]] == ["topic"]
     assert labelled.table["topic"].missing == 49
 
 
 def test_renamed_values_keep_their_order_and_the_labels_typed_under_an_earlier_name():
     dataset = dataset_of("x,class / a,0 / a,1 / b,2 / b,1")
-    choices = editing.name_values(dataset.choices, "class", {"2": "top", "1": "fair", "0": "fair"})
-    choices = editing.edit_cells(choices, {"class": {0: "top"}})
-    choices = editing.name_values(choices, "class", {"2": "best", "1": "fair", "0": "fair"})
+    choices = operations.name_values(dataset.choices, "class", {"2": "top", "1": "fair", "0": "fair"})
+    choices = operations.edit_cells(choices, {"class": {0: "top"}})
+    choices = operations.name_values(choices, "class", {"2": "best", "1": "fair", "0": "fair"})
     renamed = revised(dataset, choices)
     assert renamed.table["class"].cleaned.to_pylist() == ["best", "fair", "best", "fair"]
     assert model_of(renamed).classes == ("best", "fair")
 
 
 def test_a_merged_value_follows_the_one_it_joined_and_a_swap_is_refused():
-    choices = editing.name_values(DataChoices(), "x", {"a": "b", "b": "b"})
-    assert dict(editing.name_values(choices, "x", {"a": "b", "b": "c"}).columns["x"].renamed_values) == {
+    choices = operations.name_values(DataChoices(), "x", {"a": "b", "b": "b"})
+    assert dict(operations.name_values(choices, "x", {"a": "b", "b": "c"}).columns["x"].renamed_values) == {
         "a": "c",
         "b": "c",
     }
     with refused("value_name_taken"):
-        editing.name_values(DataChoices(), "x", {"a": "b", "b": "a"})
+        operations.name_values(DataChoices(), "x", {"a": "b", "b": "a"})
 
 
 @pytest.mark.parametrize(
@@ -145,7 +147,7 @@ def test_labels_that_name_old_ranges_are_set_aside_when_the_ranges_change():
     choices = DataChoices(
         columns={"x": ColumnChoice(ranges=2, cut_points=(5,))}, edited_cells={"x": {0: "< 5", 1: "7"}}
     )
-    recut = editing.cut_column(choices, "x", ["< 5", "≥ 5"], None, [9, 3])
+    recut = operations.cut_column(choices, "x", ["< 5", "≥ 5"], None, [9, 3])
     assert (recut.columns["x"].cut_points, recut.edited_cells) == ((3, 9), {"x": {1: "7"}})
     assert [edit.cells for edit in recut.unplaced] == [{"x": "< 5"}]
 
@@ -153,9 +155,9 @@ def test_labels_that_name_old_ranges_are_set_aside_when_the_ranges_change():
 def test_renaming_a_column_takes_along_all_that_was_said_about_it():
     dataset = dataset_of(ORDERS, a="number", b="number")
     names = dataset.raw.names
-    choices = editing.add_column(dataset.choices, names, "sum", Derivation(Operation.SUM, ("a", "b")))
-    choices = editing.rename_column(editing.edit_cells(choices, {"a": {2: "5"}}), names, "a", "first")
-    renamed = revised(dataset, editing.rename_column(choices, names, "class", "a"))
+    choices = operations.add_column(dataset.choices, names, "sum", Derivation(Operation.SUM, ("a", "b")))
+    choices = operations.rename_column(operations.edit_cells(choices, {"a": {2: "5"}}), names, "a", "first")
+    renamed = revised(dataset, operations.rename_column(choices, names, "class", "a"))
     assert (renamed.schema.target, renamed.table["first"].reading.kind) == ("a", Kind.NUMBER)
     assert renamed.table["sum"].cleaned[2].as_py() == "7"
 
@@ -174,9 +176,9 @@ def edited_model():
         }
     )
     gain = Derivation(Operation.DIFFERENCE, ("price", "cost"))
-    choices = editing.add_column(dataset.choices, dataset.raw.names, "gain", gain)
-    choices = editing.name_values(choices, "doctor", {"a": "Dr Ames", "b": "Dr Bell"})
-    choices = editing.name_values(choices, "town", {"York": "North", "Secret": "Hidden", "Hull": "East"})
+    choices = operations.add_column(dataset.choices, dataset.raw.names, "gain", gain)
+    choices = operations.name_values(choices, "doctor", {"a": "Dr Ames", "b": "Dr Bell"})
+    choices = operations.name_values(choices, "town", {"York": "North", "Secret": "Hidden", "Hull": "East"})
     choices = choices.with_columns(["cost"], missing_codes=("999",))
     choices = choices.with_columns(["price", "cost", "doctor"], used=False)
     return model_of(revised(dataset, replace(choices, excluded_rows=frozenset([0]))), Settings(Variant.STANDARD))

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from nbgui.core.choices import Source
-from nbgui.core.project.document import Project
-from nbgui.core.project.opening import open_data
-from nbgui.core.project.resuming import WorkFinder
-from nbgui.core.project.store import Store
+from nbgui.core.contract.choices import Source
+from nbgui.core.project.document.project import Project
+from nbgui.core.project.storing.opening import open_data
+from nbgui.core.project.storing.resuming import WorkFinder
+from nbgui.core.project.storing.store import Store
 from nbgui.core.runtime.progress import Progress
 from tests.building import csv_file, mixed_table
 
@@ -18,12 +18,12 @@ LABELLING = """
 import sys
 from pathlib import Path
 from msgspec.structs import replace
-from nbgui.core.choices import Source
-from nbgui.core.project.document import Project
-from nbgui.core.project.editing import edit_cells
-from nbgui.core.project.opening import open_data
-from nbgui.core.project.resuming import WorkFinder
-from nbgui.core.project.store import Store
+from nbgui.core.contract.choices import Source
+from nbgui.core.project.document.project import Project
+from nbgui.core.project.editing.operations import edit_cells
+from nbgui.core.project.storing.opening import open_data
+from nbgui.core.project.storing.resuming import WorkFinder
+from nbgui.core.project.storing.store import Store
 from nbgui.core.runtime.progress import Progress
 
 opened = open_data(WorkFinder(Store(Path(sys.argv[1]))), Source(sys.argv[2]), Project(), Progress())

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
-from nbgui.core.messages import Refusal
-from nbgui.core.project.opening import open_project
-from nbgui.core.project.project_file import load_project
-from nbgui.core.project.resuming import WorkFinder
-from nbgui.core.project.standalone import SavedProject
-from nbgui.core.project.store import Store
+from nbgui.core.project.storing.opening import open_project
+from nbgui.core.project.storing.project_file import load_project
+from nbgui.core.project.storing.resuming import WorkFinder
+from nbgui.core.project.storing.standalone import SavedProject
+from nbgui.core.project.storing.store import Store
 from nbgui.core.runtime.progress import Progress
 from nbgui.launch import main
 from tests.building import csv_file, mixed_table, refused

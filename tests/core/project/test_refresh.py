@@ -5,12 +5,12 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Source
+from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.data import limits
-from nbgui.core.project import editing
-from nbgui.core.project.document import Project
-from nbgui.core.project.row_keys import keys_of
-from nbgui.core.project.sources import read_project_data
+from nbgui.core.project.document.project import Project
+from nbgui.core.project.editing import operations
+from nbgui.core.project.editing.row_keys import keys_of
+from nbgui.core.project.storing.sources import read_project_data
 from nbgui.core.runtime.progress import Progress
 
 
@@ -52,7 +52,7 @@ def test_a_new_column_and_a_spreadsheets_number_format_do_not_hide_a_row():
 
 
 def test_added_rows_stay_last_and_edits_to_a_column_that_is_gone_are_kept():
-    choices = editing.add_rows(DataChoices(edited_cells={"y": {1: "new"}}), 2, {"x": ["z"], "class": ["B"]})
+    choices = operations.add_rows(DataChoices(edited_cells={"y": {1: "new"}}), 2, {"x": ["z"], "class": ["B"]})
     carried = refreshed("id,x,y,class / k1,a,p,A / k7,b,q,B", "id,x,class / k7,b,B / k3,c,A / k1,a,A", choices, "id")
     assert carried.edited_cells == {"x": {3: "z"}, "class": {3: "B"}}
     assert [(edit.position, edit.cells) for edit in carried.unplaced] == [(0, {"y": "new"})]

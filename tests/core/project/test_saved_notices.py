@@ -3,9 +3,9 @@
 import msgspec
 import numpy as np
 
-from nbgui.core.messages import Notice
-from nbgui.core.project.saved_notices import SavedNotice
-from nbgui.core.settings import Settings
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings
+from nbgui.core.project.document.saved_notices import SavedNotice
 
 
 def test_a_saved_notice_equals_what_is_read_back():

@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Cancelled, Progress
 

@@ -2,15 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind, Source
-from nbgui.core.data import limits
-from nbgui.core.data.cases import TrainingData
-from nbgui.core.features.features import BinsOf
-from nbgui.core.features.words import WordsOf
-from nbgui.core.fitting import sampling
-from nbgui.core.io.open import open_dataset
-from nbgui.core.runtime.progress import Cancelled, Progress
-from nbgui.core.settings import (
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, Source
+from nbgui.core.contract.settings import (
     Decision,
     Family,
     Prior,
@@ -21,6 +14,13 @@ from nbgui.core.settings import (
     Validation,
     Variant,
 )
+from nbgui.core.data import limits
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.features.features import BinsOf
+from nbgui.core.features.word_features import WordsOf
+from nbgui.core.fitting import sampling
+from nbgui.core.io.open import open_dataset
+from nbgui.core.runtime.progress import Cancelled, Progress
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.model.search_tables import leaderboard_grid

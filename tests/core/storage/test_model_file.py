@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Decision, Prior, Settings, TokenizerOptions, Validation, Variant
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Decision, Prior, Settings, TokenizerOptions, Validation, Variant
 from nbgui.core.storage.model_file import VERSION, load_model, save_model
 from nbgui.core.workflows.validate import validate
 from tests.building import (

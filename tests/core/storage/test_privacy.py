@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 from numpy.testing import assert_array_equal
 
-from nbgui.core.choices import ColumnChoice
+from nbgui.core.contract.choices import ColumnChoice
+from nbgui.core.contract.settings import Settings, Stage, Variant, Words
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, Variant, Words
 from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.update import add_rows
 from tests.building import (

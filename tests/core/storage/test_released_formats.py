@@ -12,8 +12,8 @@ from typing import get_args
 import msgspec
 import pytest
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.saved import Saved
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
 from nbgui.core.storage.model_file import VERSION, SavedModel
 from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter

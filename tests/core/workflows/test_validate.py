@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import astuple, replace
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Decision, Method, Prior, Settings, Validation, Variant
 from nbgui.core.runtime import arrays
 from nbgui.core.runtime.progress import Cancelled, Progress
-from nbgui.core.settings import Decision, Method, Prior, Settings, Validation, Variant
 from nbgui.core.workflows import folds
 from nbgui.core.workflows import validate as validation
 from nbgui.core.workflows.validate import accuracy_by_smoothing, validate

@@ -6,7 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.contract.choices import ReadOptions, Source
+from nbgui.core.contract.settings import Settings, Stage, Validation, Variant
 from nbgui.core.data import limits
 from nbgui.core.data.cases import Cases
 from nbgui.core.evaluation.prevalence import Corrector
@@ -14,7 +15,6 @@ from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Stage, Validation, Variant
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.classify.results_file import export_results
 from nbgui.presentation.classify.shifts import shifts_grid

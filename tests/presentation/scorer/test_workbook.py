@@ -12,12 +12,12 @@ import openpyxl
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.core.choices import ColumnChoice, DataChoices
+from nbgui.core.contract.choices import ColumnChoice, DataChoices
+from nbgui.core.contract.edits import AddedColumn, Derivation, Operation
+from nbgui.core.contract.settings import CutOff, Decision, Settings, Stage, Variant
 from nbgui.core.data.cases import Cases
-from nbgui.core.edits import AddedColumn, Derivation, Operation
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import CutOff, Decision, Settings, Stage, Variant
 from nbgui.presentation.scorer import workbook
 from nbgui.presentation.scorer.workbook import export_scorer
 from tests.building import dataset_for, dataset_of, mixed_dataset, mixed_table, model_of, refused

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import field
 
+from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.strings import LETTERS, first_among, flags_of, is_among, matches, strings_of
 from nbgui.core.runtime.arrays import Flags, Floats
-from nbgui.core.saved import Saved
 
 PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 POINT_IN_DOUBT = r"^ *[+-]?[1-9]\d{0,2}\.\d{3} *$"

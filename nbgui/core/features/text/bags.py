@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.table import Column
 from nbgui.core.data.values import Bag, CompressedRows
 from nbgui.core.features.text.tokenizer import has_phrases, split_words
@@ -15,7 +16,6 @@ from nbgui.core.features.text.tokens import Tokens
 from nbgui.core.runtime.arrays import Ints, index_type
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 _BAGS_KEPT = 8  # the search reads one column in that many ways
 _bags: WeakKeyDictionary[Column, dict[TokenizerOptions, Bag]] = WeakKeyDictionary()

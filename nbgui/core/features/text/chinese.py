@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.settings import Tokenizer
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.features.text.tokens import as_lines, kept, split_where
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Tokenizer
 
 UserWords = tuple[tuple[str, int | None], ...]
 

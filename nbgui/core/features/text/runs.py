@@ -5,10 +5,10 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.features.text.placeholders import MARKS
 from nbgui.core.features.text.tokens import kept
 from nbgui.core.runtime.arrays import Flags
-from nbgui.core.settings import TokenizerOptions
 
 SOFT_HYPHEN = "\u00ad"
 # Apostrophes and points join the letters or digits around them; alone they are signs.

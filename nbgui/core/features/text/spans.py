@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.features.text.chinese import to_simplified
 from nbgui.core.features.text.placeholders import NAMES, mark_in_place
 from nbgui.core.features.text.tokenizer import GAP, normalised, split_words
 from nbgui.core.features.text.unspaced import may_overlap
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import TokenizerOptions
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.settings import Tokenizer, TokenizerOptions
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chinese, to_simplified
 from nbgui.core.features.text.placeholders import mark_private_details, name_marks
@@ -16,7 +17,6 @@ from nbgui.core.features.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.features.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
 from nbgui.core.features.text.unspaced import split_unspaced
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Tokenizer, TokenizerOptions
 
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:\s+([0-9]{1,9}))?(?:\s+[a-z]+)?")
 _TAGS = "n[rstzw]|nr[ft]g?|v[nd]|a[dn]|eng"

@@ -1,6 +1,6 @@
 """Stop words and user words, one entry a line."""
 
-from nbgui.core.choices import LINES, DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import LINES, DataChoices, ReadOptions, Source
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from nbgui.locations import RESOURCES

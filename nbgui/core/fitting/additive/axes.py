@@ -29,7 +29,7 @@ class Smoothness(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class ColumnAxis:
     """One column's values in the fitted rows."""
 
     feature: DiscreteFeature
@@ -58,7 +58,7 @@ class Axis:
         """(values,) how many rows hold each value."""
         return count_codes(self.codes, len(self)).astype(float)
 
-    def coarsened(self, bins: int, rows: Examples, smoothness: Smoothness) -> "Axis":
+    def coarsened(self, bins: int, rows: Examples, smoothness: Smoothness) -> "ColumnAxis":
         """Return the axis with at most about `bins` bins. Their edges are among its own, so the bins nest."""
         if not isinstance(self.feature, BinsOf):
             return self
@@ -67,9 +67,9 @@ class Axis:
             reached = np.cumsum(np.minimum(self.rows, self.rows.sum() / bins))
             cuts = np.unique(np.searchsorted(reached, reached[-1] * np.arange(1, bins) / bins))
             edges = edges[cuts[cuts < len(edges)]]
-        return Axis.of(replace(self.feature, edges=tuple(edges.tolist())), rows, smoothness)
+        return ColumnAxis.of(replace(self.feature, edges=tuple(edges.tolist())), rows, smoothness)
 
-    def sources_in(self, coarser: "Axis") -> Ints:
+    def sources_in(self, coarser: "ColumnAxis") -> Ints:
         """Return the index in `coarser` of each of this axis's values."""
         if isinstance(self.feature, BinsOf) and isinstance(coarser.feature, BinsOf):
             return np.searchsorted(coarser.feature.edges, [*self.feature.edges, np.inf])

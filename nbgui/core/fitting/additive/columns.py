@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import MAX_BINS, Binning, Family
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, DatePartOf, DiscreteFeature, NumberOf
 from nbgui.core.features.limits import Limits
-from nbgui.core.fitting.additive.axes import Axis, Smoothness
+from nbgui.core.fitting.additive.axes import ColumnAxis, Smoothness
 from nbgui.core.fitting.auto import holds_codes
 from nbgui.core.fitting.log_loss import Scores
 from nbgui.core.fitting.out_of_fold import OutOfFold
@@ -17,7 +18,6 @@ from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.points import log_ratios
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_BINS, Binning, Family
 
 MOST_COLUMNS = 150
 
@@ -27,23 +27,23 @@ _SCREENING_BINS = Binning(supervised=False, count=4)
 _SPREADS = (0.0, 0.08)  # each value on its own, and a broad trend
 
 
-def column_axes(columns: list[ColumnReading], out_of_fold: OutOfFold, progress: Progress) -> list[Axis]:
+def column_axes(columns: list[ColumnReading], out_of_fold: OutOfFold, progress: Progress) -> list[ColumnAxis]:
     """Return an axis for each column that varies or, of too many, for the most informative."""
     rows = out_of_fold.rows
     if len(columns) > MOST_COLUMNS:
         information = [_information(column, out_of_fold) for column in progress.part(0, 0.8).each(columns)]
         columns = [columns[index] for index in np.sort(np.argsort(information)[-MOST_COLUMNS:])]
     features = (feature for column in progress.part(0.8, 1).each(columns) for feature in _features(column, out_of_fold))
-    axes = (Axis.of(feature, rows, _SMOOTHNESS) for feature in features)
+    axes = (ColumnAxis.of(feature, rows, _SMOOTHNESS) for feature in features)
     return [axis for axis in axes if np.count_nonzero(axis.rows) > 1]
 
 
-def spreads_of(axis: Axis) -> tuple[float, ...]:
+def spreads_of(axis: ColumnAxis) -> tuple[float, ...]:
     """Return the spreads over neighbouring bins at which an axis's likelihood ratios are tried."""
     return _SPREADS if axis.is_ordered and len(axis) > 4 else _SPREADS[:1]
 
 
-def ratio_scores(axis: Axis, spread: float, rows: Examples, folds: Ints, pseudo_count: float) -> Scores:
+def ratio_scores(axis: ColumnAxis, spread: float, rows: Examples, folds: Ints, pseudo_count: float) -> Scores:
     """Return each row's (classes, rows) log likelihood ratios, from the counts of the other folds."""
     shape = (int(folds.max()) + 1, len(rows.classes), len(axis) + 1)
     cells = np.ravel_multi_index((folds, rows.labels, axis.codes), shape, mode="wrap")

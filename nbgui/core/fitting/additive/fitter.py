@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.settings import Flexibility, Settings, Stage
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.evaluation.splits import stratified_folds
@@ -37,7 +38,6 @@ from nbgui.core.model.terms.points import Points
 from nbgui.core.model.tuning import Blend, Fallback, Tuning
 from nbgui.core.runtime.arrays import Floats, Singles, share
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Flexibility, Settings, Stage
 
 _TERM_FOLDS, _RATIO_FOLDS = 3, 10
 _MOST_SCORES, _MOST_WEIGHTED_SCORES = 40_000_000, 3_000_000
@@ -46,7 +46,7 @@ _RATIO_L2, _TERM_L2 = 60.0, 1.0
 _ORDERS = {Stage.PAIRS: 2, Stage.TRIPLES: 3}
 
 
-class Prior(NamedTuple):
+class TablePrior(NamedTuple):
     """By the number of columns in a table: its prior variance, and the bins of each of its numbers."""
 
     variances: dict[int, float]
@@ -55,9 +55,9 @@ class Prior(NamedTuple):
 
 
 _PRIORS = {
-    Flexibility.CAUTIOUS: Prior({1: 0.05, 2: 0.15, 3: 0.08}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
-    Flexibility.FREE: Prior({1: 10.0, 2: 4.0, 3: 0.7}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
-    Flexibility.DETAILED: Prior({1: 0.05, 2: 0.015, 3: 0.01}, {2: 40, 3: 12}, Smoothness(0.1, 0.5, 1.0)),
+    Flexibility.CAUTIOUS: TablePrior({1: 0.05, 2: 0.15, 3: 0.08}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
+    Flexibility.FREE: TablePrior({1: 10.0, 2: 4.0, 3: 0.7}, {2: 24, 3: 8}, Smoothness(0.3, 1.0, 0.05)),
+    Flexibility.DETAILED: TablePrior({1: 0.05, 2: 0.015, 3: 0.01}, {2: 40, 3: 12}, Smoothness(0.1, 0.5, 1.0)),
 }
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.fitting.additive.axes import Axis
+from nbgui.core.fitting.additive.axes import ColumnAxis
 from nbgui.core.fitting.additive.regression import CellTable, Fit
 from nbgui.core.runtime.progress import Progress
 
@@ -23,7 +23,7 @@ _VARIANCE_SHARE = 0.5  # the best of many candidates flatters its own variance
 
 
 def choose_interactions(
-    fit: Fit, axes: dict[int, dict[int, Axis]], size: int, variance: float, progress: Progress
+    fit: Fit, axes: dict[int, dict[int, ColumnAxis]], size: int, variance: float, progress: Progress
 ) -> list[CellTable]:
     """Return new tables of up to `size` columns. `axes` has, by that size, the columns' axes, the strongest first.
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.fitting.additive.axes import Axis
+from nbgui.core.fitting.additive.axes import ColumnAxis
 from nbgui.core.runtime.arrays import Floats, Ints, Singles, index_type
 from nbgui.core.runtime.progress import Progress
 
@@ -30,7 +30,7 @@ class CellTable:
 
     columns: tuple[int, ...]
     """Which of the model's single columns it is about."""
-    axes: tuple[Axis, ...]
+    axes: tuple[ColumnAxis, ...]
     variance: float
     coefficients: Singles | None = None
     """(products of shapes, classes); None before the first fit."""

@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
+from nbgui.core.contract.settings import MAX_NGRAMS, Settings, Stage, Tokenizer, TokenizerOptions
 from nbgui.core.data.cases import TrainingData
-from nbgui.core.features.words import ScaledWordsOf, WordsOf
+from nbgui.core.features.word_features import ScaledWordsOf, WordsOf
 from nbgui.core.fitting.sampling import text_bytes_per_row
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import MAX_NGRAMS, Settings, Stage, Tokenizer, TokenizerOptions
 
 # Bytes of text times classes, in the whole source and in the sample, past which a stage costs too much time and memory.
 _AFFORDABLE = {Stage.WORD_PAIRS: (400e6, 60e6), Stage.CHARACTERS: (20e6, 20e6)}

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices, Kind
+from nbgui.core.contract.messages import Fix, Notice
 from nbgui.core.data.cells.store import spread_rows
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
@@ -19,7 +20,6 @@ from nbgui.core.io.checks.leaks import leak_notices
 from nbgui.core.io.checks.screening import columns_to_check
 from nbgui.core.io.checks.suspect_values import suspect_notice
 from nbgui.core.io.checks.value_notices import condense_notices
-from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress

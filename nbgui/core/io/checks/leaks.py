@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices, Kind
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.table import Column
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
 

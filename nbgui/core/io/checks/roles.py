@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from msgspec.structs import replace as replace_choice
 
-from nbgui.core.choices import NO_GROUP, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import NO_GROUP, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import column_fix
@@ -13,7 +14,6 @@ from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import TargetGuess
 from nbgui.core.io.layout import names
-from nbgui.core.messages import Fix, Notice, Refusal
 
 _MOST_IDS_WITH_FIXES = 8
 _FEW_CLASSES = 10

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.suspects import find_suspects
 from nbgui.core.data.table import Column
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Ints
 
 _MOST_VALUES = 1000

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, DataChoices, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, DataChoices, Kind
+from nbgui.core.contract.messages import Fix, Notice
 from nbgui.core.data.cells.number_block import NumberCells
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.table import Column
 from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.formats import is_sign
-from nbgui.core.messages import Fix, Notice
 from nbgui.core.runtime.arrays import Flags, Ints
 
 MARK_DOUBTS = {".": ("point_guessed", "use_comma", ","), ",": ("comma_guessed", "use_point", ".")}

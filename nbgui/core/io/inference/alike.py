@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import Column
 from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.kinds import KindEvidence

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from nbgui.core.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.number_block import NumberCells
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.spellings import Spellings, choose_spellings
@@ -17,7 +18,6 @@ from nbgui.core.io.inference.answers import guess_option_separator, guess_ticks,
 from nbgui.core.io.inference.formats import DateClues, magnitude_of, number_clues, proven_mark
 from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, plain_kind, words_among_numbers
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Floats
 
 _NEARLY_EMPTY = 0.95

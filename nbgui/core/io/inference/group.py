@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.number_block import has_fractions
 from nbgui.core.data.cells.strings import is_blank, matches
 from nbgui.core.data.table import Column

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import has_fractions
 from nbgui.core.data.table import Column

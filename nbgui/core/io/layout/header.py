@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.core.choices import SPREADSHEET_ERRORS, ReadOptions
+from nbgui.core.contract.choices import SPREADSHEET_ERRORS, ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.cells.numbers import NO_NUMBER
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.names import is_usual_heading, name_key, names_the_class
-from nbgui.core.messages import Notice, Refusal
 
 Row = Sequence[str]
 

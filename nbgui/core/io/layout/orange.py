@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.io.layout.declared import declare
 from nbgui.core.io.layout.header import Header, Row
 from nbgui.core.io.layout.names import column_names

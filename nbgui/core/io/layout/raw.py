@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.number_block import cells_of_columns
@@ -15,8 +16,7 @@ from nbgui.core.data.cells.strings import flag_cells, is_blank
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.names import column_names
 from nbgui.core.io.layout.row_source import RowSource
-from nbgui.core.io.layout.rows import RowFilter
-from nbgui.core.messages import Notice, Refusal
+from nbgui.core.io.layout.rows import DataRowSieve
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -60,7 +60,7 @@ def collect(
     empty = {index for index, heading in enumerate(headings) if not heading.strip()}
     share = min(limits.SAMPLE_BYTES / source.streamed_bytes, 1) if source.streamed_bytes else 1
     random = np.random.default_rng(0) if share < 1 else None
-    row_filter = RowFilter(source, options)
+    row_filter = DataRowSieve(source, options)
     parts: list[Columns] = []
     positions, count = [], 0
     for batch in source.batches(progress):
@@ -140,7 +140,7 @@ def _join_batches(parts: Sequence[Columns], kept: list[int]) -> tuple[Cells, ...
 def _stream_batches(
     source: RowSource, options: ReadOptions, kept: list[int], row_count: int, progress: Progress
 ) -> Iterator[RawBatch]:
-    row_filter = RowFilter(source, options)
+    row_filter = DataRowSieve(source, options)
     parts: list[Columns] = []
     count, done = 0, 0.0
     for batch in source.batches(progress):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.header import Header, Row, find_header, row_holding
 from nbgui.core.io.layout.orange import orange_header
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 

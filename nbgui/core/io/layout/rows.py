@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.choices import LINES, SPACES, ReadOptions, UnevenRows
+from nbgui.core.contract.choices import LINES, SPACES, ReadOptions, UnevenRows
+from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.strings import flag_cells, is_among, is_blank, matches
 from nbgui.core.data.fixes import reading_fix
@@ -16,7 +17,6 @@ from nbgui.core.io.layout.footers import are_figures, cells_of, footers
 from nbgui.core.io.layout.header import looks_like_headings
 from nbgui.core.io.layout.row_source import Flaws, RowBatch, RowSource
 from nbgui.core.io.layout.runaway_quotes import first_runaway_row
-from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.runtime.arrays import Flags, Ints
 
 _SUBTOTAL = r"(?i)^ *(sub-? ?total|小 *[计計])[:： ]*$"
@@ -46,7 +46,7 @@ class _SecondTable:
     headings: tuple[str, ...]
 
 
-class RowFilter:
+class DataRowSieve:
     """Drops the rows that are not data from the batches of one pass, in order, and reports them."""
 
     def __init__(self, source: RowSource, options: ReadOptions) -> None:

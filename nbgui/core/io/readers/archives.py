@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.bundles import Reader, read_bundle
 from nbgui.core.io.readers.members import guarded, tar_members, unpack, zip_members

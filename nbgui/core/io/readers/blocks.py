@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from nbgui.core.choices import SPACES
+from nbgui.core.contract.choices import SPACES
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import ColumnBlock, Columns
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.cells.strings import in_one_piece
 from nbgui.core.io.layout.row_source import Flaws
 from nbgui.core.io.readers.records import Dialect, Records, count_lines, end_of_whole_records, is_regular, split_records
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.arrays import Ints
 
 FEW_VALUED = pa.dictionary(pa.int32(), pa.string())
@@ -24,7 +24,7 @@ _MOST_GAPS = 5
 
 
 @dataclass(frozen=True)
-class Block:
+class RecordBlock:
     """Whole records, in UTF-8."""
 
     text: bytes
@@ -42,7 +42,7 @@ class Parsed:
     spans_lines: bool
 
 
-def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[Block]:
+def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> Iterator[RecordBlock]:
     """Re-cut pieces of text at record boundaries. Each piece comes with the share of the source read so far."""
     rest = b""
     for piece, done in pieces:
@@ -52,11 +52,11 @@ def whole_records(pieces: Iterable[tuple[bytes, float]], dialect: Dialect) -> It
             continue
         end, regular = end_of_whole_records(rest, dialect)
         if end:
-            yield Block(rest[:end], regular, done, is_last=False)
+            yield RecordBlock(rest[:end], regular, done, is_last=False)
             rest = rest[end:]
         elif len(rest) > limits.MAX_CELL_BYTES + limits.BLOCK_BYTES:
             raise too_long()
-    yield Block(rest, is_regular=False, done=1, is_last=True)
+    yield RecordBlock(rest, is_regular=False, done=1, is_last=True)
 
 
 def too_long() -> Refusal:
@@ -79,7 +79,7 @@ class BlockParser:
         self._names = [str(index) for index in range(len(types))]
         self._conversion = csv.ConvertOptions(column_types=dict(zip(self._names, types, strict=True)), check_utf8=False)
 
-    def parse(self, block: Block) -> Parsed:
+    def parse(self, block: RecordBlock) -> Parsed:
         columns, flaws, lines = self._regular_columns(block), None, count_lines(block.text)
         all_lines = lines + (not block.text.endswith(b"\n"))
         if columns is None or (all_lines > len(columns[0]) and _has_a_few_gaps(block.text)):
@@ -91,7 +91,7 @@ class BlockParser:
         has_more_lines = lines >= len(columns[0]) + (not block.is_last)
         return Parsed(columns, lines, flaws, spans_lines=has_more_lines and b'"' in block.text)
 
-    def _regular_columns(self, block: Block) -> Columns | None:
+    def _regular_columns(self, block: RecordBlock) -> Columns | None:
         dialect = self._dialect
         if dialect.marks != dialect.separator:
             return None

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pyarrow as pa
 from msgspec.structs import replace as replace_option
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.io.layout.declared import CLASS, Declared
 from nbgui.core.io.layout.header import Header
@@ -19,7 +20,6 @@ from nbgui.core.io.readers.members import Member
 from nbgui.core.io.readers.sheets import guess_notices
 from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.io.readers.typed import one_batch, plain_layout
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Progress
 
 Reader = Callable[[SourceFile, ReadOptions, Expectation | None, Progress], RowSource]

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from nbgui.core.choices import LINES, SPACES, ReadOptions, Source
+from nbgui.core.contract.choices import LINES, SPACES, ReadOptions, Source
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.names import column_names, names_the_class
 from nbgui.core.io.layout.raw import RawBatch, RawTable
 from nbgui.core.io.readers.sources import read_raw
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 

@@ -9,17 +9,17 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import LINES, ReadOptions
+from nbgui.core.contract.choices import LINES, ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.io.layout.header import HEAD_ROWS, Header, Row, row_holding
 from nbgui.core.io.layout.names import matched
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, header_for, streamed_size
-from nbgui.core.io.readers.blocks import FEW_VALUED, Block, BlockParser, Parsed, too_long, whole_records
+from nbgui.core.io.readers.blocks import FEW_VALUED, BlockParser, Parsed, RecordBlock, too_long, whole_records
 from nbgui.core.io.readers.records import Dialect, count_lines, end_of_whole_records, split_records
 from nbgui.core.io.readers.separators import best_fit, dialect_for, known_separator, usual_width
 from nbgui.core.io.readers.source_file import SourceFile
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
@@ -187,7 +187,7 @@ def _has_blank_cells(file: SourceFile, rows: Sequence[Row]) -> bool:
 def _batches(
     file: SourceFile, dialect: Dialect, parser: BlockParser, skipped_lines: int, block_bytes: int, progress: Progress
 ) -> Iterator[RowBatch]:
-    def parse(block: Block) -> tuple[Parsed, float, bool]:
+    def parse(block: RecordBlock) -> tuple[Parsed, float, bool]:
         return parser.parse(block), block.done, block.is_last
 
     lines_before = skipped_lines

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from nbgui.core.choices import LINES, ReadOptions
+from nbgui.core.contract.choices import LINES, ReadOptions
 from nbgui.core.io.layout.header import HEAD_ROWS, row_holding
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.layout.row_source import Expectation

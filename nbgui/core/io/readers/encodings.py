@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from nbgui.core.messages import Refusal
+from nbgui.core.contract.messages import Refusal
 
 UTF8 = "utf-8"
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace as replace_option
 
-from nbgui.core.choices import LINES, ReadOptions
+from nbgui.core.contract.choices import LINES, ReadOptions
 from nbgui.core.io.layout.declared import CLASS, DOCUMENTS, TEXT
 from nbgui.core.io.layout.header import Header
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from statistics import median
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.declared import CLASS, DOCUMENTS, FILE, TEXT
@@ -16,7 +17,6 @@ from nbgui.core.io.readers.encodings import UTF8, choose_encoding
 from nbgui.core.io.readers.members import Member
 from nbgui.core.io.readers.source_file import encoding_notices
 from nbgui.core.io.readers.typed import one_batch, plain_layout
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Progress
 
 TABLE_ENDINGS = {

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource
 from nbgui.core.io.readers.delimited import read_delimited
 from nbgui.core.io.readers.encodings import Undecodable, is_binary
 from nbgui.core.io.readers.fasttext import is_fasttext, read_fasttext
 from nbgui.core.io.readers.source_file import SourceFile
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 Test = Callable[[bytes], object]

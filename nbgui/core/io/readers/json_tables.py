@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import cell_text, typed_source
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 Record = dict[str, Any]

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.io.readers.encodings import choose_encoding
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _HAS_PASSWORD, _HAS_UTF8_NAME = 0x1, 0x800

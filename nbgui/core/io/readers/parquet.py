@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.io.layout.row_source import Expectation, RowBatch, RowSource, streamed_size
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import text_column, typed_source
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _BYTES_A_CELL = 8

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from nbgui.core.choices import LINES, SPACES
+from nbgui.core.contract.choices import LINES, SPACES
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import flags_of, is_blank, matches
 from nbgui.core.io.readers.encodings import as_one_value

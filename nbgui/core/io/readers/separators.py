@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.choices import LINES, SPACES
+from nbgui.core.contract.choices import LINES, SPACES
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.readers.records import Dialect, Records, split_records
-from nbgui.core.messages import Refusal
 
 # A comma is the likeliest to be there for another reason, so it loses a tie.
 _USUAL = ("\t", ";", "|", ",")
@@ -21,7 +21,7 @@ _SPELLED_OUT |= {"line": LINES, "lines": LINES, "\\n": LINES, "bar": "|", "pipe"
 
 
 @dataclass(frozen=True)
-class Fit:
+class SeparatorFit:
     """How well a separator cuts the first lines into a table."""
 
     separator: str
@@ -39,7 +39,7 @@ def known_separator(written: str) -> str:
     return separator
 
 
-def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
+def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> SeparatorFit:
     """Find the likeliest separator, which is LINES if the text seems to be one column."""
     fits = [fit_of(head, Dialect(separator, quotes)) for separator in _USUAL if separator.encode() in head]
     if _tabs_are_padding(head):
@@ -56,7 +56,7 @@ def best_fit(head: bytes, quotes: bool, may_be_spaces: bool) -> Fit:
     best = best or max(
         (fit for fit in fits if fit.width > 2 and fit.even > 0.2), key=lambda fit: fit.even, default=None
     )
-    return best or Fit(LINES, 1, 1, 0)
+    return best or SeparatorFit(LINES, 1, 1, 0)
 
 
 def _is_chinese_prose(head: bytes, quotes: bool) -> bool:
@@ -73,15 +73,15 @@ def _tabs_are_padding(head: bytes) -> bool:
     return b"\t" in head and bool(_TAB_BY_SEPARATOR.search(head)) and b"\t" not in _PADDING.sub(b"", head)
 
 
-def fit_of(head: bytes, dialect: Dialect) -> Fit:
+def fit_of(head: bytes, dialect: Dialect) -> SeparatorFit:
     counts, used = _cell_counts(split_records(head, dialect))
     if not (counts > 1).any():
-        return Fit(dialect.separator, 1, 0, 0)
+        return SeparatorFit(dialect.separator, 1, 0, 0)
     width = usual_width(counts.tolist())
     even = (used <= width) & (counts >= width)
     # A header often lacks the separator that ends each row.
     even[0] |= counts[0] > 1 and counts[0] == used.max()
-    return Fit(dialect.separator, width, float(even.mean()), float((counts > 1).mean()))
+    return SeparatorFit(dialect.separator, width, float(even.mean()), float((counts > 1).mean()))
 
 
 def usual_width(counts: Sequence[int]) -> int:

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data.cells.strings import is_blank
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.header import HEAD_ROWS, Row, row_holding
@@ -18,7 +19,6 @@ from nbgui.core.io.layout.names import matched, name_key
 from nbgui.core.io.layout.row_source import Expectation, RowSource, header_for
 from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.io.readers.typed import one_batch
-from nbgui.core.messages import Fix, Notice, Refusal
 from nbgui.core.runtime.progress import Progress
 
 PREVIEW_ROWS = 50

@@ -8,12 +8,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from nbgui.core.choices import ENCODINGS, ReadOptions
+from nbgui.core.contract.choices import ENCODINGS, ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.readers.encodings import GUESSED_ENCODINGS, UTF8, Undecodable, as_utf8, choose_encoding
 from nbgui.core.io.readers.records import count_lines
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.progress import Cancelled, Progress
 
 _LONGEST_LINE_FINISHED = 2**12

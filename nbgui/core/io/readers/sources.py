@@ -8,7 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace as replace_option
 
-from nbgui.core.choices import ReadOptions, Source
+from nbgui.core.contract.choices import ReadOptions, Source
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.fixes import reading_fix
 from nbgui.core.io.layout.raw import RawBatch, RawTable, collect
@@ -17,7 +18,6 @@ from nbgui.core.io.readers.delimited import read_delimited
 from nbgui.core.io.readers.embedded_csv import embedded_csv_text
 from nbgui.core.io.readers.formats import read_file
 from nbgui.core.io.readers.source_file import SourceFile
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.progress import Progress
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.row_source import Expectation, RowSource
@@ -15,7 +16,6 @@ from nbgui.core.io.readers.encodings import known_encoding
 from nbgui.core.io.readers.isolation import in_own_process
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import cell_text, typed_source
-from nbgui.core.messages import Notice, Refusal
 from nbgui.core.runtime.arrow_start import start_arrow_without_pandas
 from nbgui.core.runtime.progress import Progress
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.declared import declare
 from nbgui.core.io.layout.header import Header
 from nbgui.core.io.layout.row_source import RowBatch, RowSource
 from nbgui.core.io.readers.source_file import SourceFile
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 LIST_SEPARATOR = ";"

@@ -8,7 +8,8 @@ from typing import Any
 from lxml import etree
 from msgspec.structs import replace
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.row_source import Expectation, RowSource
@@ -21,7 +22,6 @@ from nbgui.core.io.readers.sheets import (
     sheet_source,
 )
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _SPREADSHEET_XML = "urn:schemas-microsoft-com:office:spreadsheet"

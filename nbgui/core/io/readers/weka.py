@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import arff
 
-from nbgui.core.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.io.layout.names import column_names, names_a_likely_class
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import text_column, typed_source
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _ATTRIBUTE = r"""(?im)^[ \t]*@attribute\s+("[^"\n]*"|'[^'\n]*'|[^\s{]+)[ \t]*"""

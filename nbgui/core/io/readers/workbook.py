@@ -20,7 +20,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.sheets import (
     PREVIEW_ROWS,
@@ -34,7 +35,6 @@ from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import cell_text, text_column
 from nbgui.core.io.readers.workbook_details import read_details
 from nbgui.core.io.readers.workbook_size import check_size
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _CELLS_AT_A_TIME = 20_000

@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 
 import pyarrow as pa
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.io.layout.names import column_names
 from nbgui.core.io.layout.row_source import RowSource
 from nbgui.core.io.readers.source_file import SourceFile
 from nbgui.core.io.readers.workbook_size import column_number
-from nbgui.core.messages import Notice
 from nbgui.core.runtime.progress import Progress
 
 _CHUNK_BYTES = 2**20

@@ -4,9 +4,9 @@ import re
 import zipfile
 from typing import IO
 
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
 from nbgui.core.io.readers.source_file import SourceFile
-from nbgui.core.messages import Refusal
 from nbgui.core.runtime.progress import Progress
 
 _CHUNK_BYTES = 2**20

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature, Feature
@@ -15,7 +16,6 @@ from nbgui.core.model.terms.linking import Linked
 from nbgui.core.model.terms.tables import FrequencyTable, log_of
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Family
 
 
 class AODE(Linked, frozen=True, tag="Averaged"):

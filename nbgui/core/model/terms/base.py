@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.features.counts import Counts, Moments
 from nbgui.core.features.features import Feature
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.saved import Saved
-from nbgui.core.settings import Family
 
 
 class Term(Saved, frozen=True, eq=False):

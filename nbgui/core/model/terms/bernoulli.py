@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import OptionsOf
-from nbgui.core.features.words import WordsOf
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.sparse_logs import SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.caching import locked_cached_property
-from nbgui.core.settings import Family
 
 if TYPE_CHECKING:
     from nbgui.core.model.terms.sparse_logs import Amounts

@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.features import DiscreteFeature
@@ -12,7 +13,6 @@ from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio
 from nbgui.core.runtime.arrays import Floats, Ints
-from nbgui.core.settings import Family
 
 
 class Categorical(Term, frozen=True, tag="Categorical"):

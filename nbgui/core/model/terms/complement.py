@@ -4,12 +4,12 @@ from typing import ClassVar
 
 import numpy as np
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.features.counts import Counts
-from nbgui.core.features.words import BagFeature
+from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.terms.multinomial import BagLikelihood, Multinomial
 from nbgui.core.model.terms.tables import Ratio, log_of
 from nbgui.core.runtime.arrays import Floats
-from nbgui.core.settings import Family
 
 
 class Complement(Multinomial, frozen=True, tag="Complement"):

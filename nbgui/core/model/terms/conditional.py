@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
@@ -13,7 +14,6 @@ from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.categorical import CategoricalLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of
 from nbgui.core.runtime.arrays import Floats, Ints
-from nbgui.core.settings import Family
 
 
 class Conditional(Term, frozen=True, tag="Conditional"):

@@ -6,14 +6,14 @@ from typing import ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Family, Variance
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.features.counts import Counts, Moments
 from nbgui.core.features.features import NumberOf
-from nbgui.core.messages import Refusal
 from nbgui.core.model.terms.base import Evidence, Likelihood, Term, Use
 from nbgui.core.model.terms.tables import DensityTable
 from nbgui.core.runtime.arrays import Flags, Floats, share
-from nbgui.core.settings import Family, Variance
 
 _ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
 _FLOOR_SHARE = 0.1

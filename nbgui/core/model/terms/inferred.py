@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.words import ScaledWordsOf, WordsOf
+from nbgui.core.features.word_features import ScaledWordsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Term
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio
 from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
-from nbgui.core.settings import Family
 
 LABELLED_WORTH = 5
 """A labelled text counts as so many texts whose class is only inferred."""

@@ -10,6 +10,7 @@ from typing import ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Categories, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
@@ -18,7 +19,6 @@ from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.points import bell_curves
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, Ints, share
-from nbgui.core.settings import Family
 
 
 class Joint(Term, frozen=True, tag="Joint"):

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.features.counts import Counts, Crosstab, Moments
 from nbgui.core.features.features import NumberOf, ordinals
@@ -14,7 +15,6 @@ from nbgui.core.model.terms.gaussian import GaussianLikelihood, moments_of
 from nbgui.core.model.terms.tables import DensityTable, log_sum, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Family
 
 _NODES = 256
 _MARGIN = 0.5  # of the range of the values, on either side

@@ -10,7 +10,7 @@ from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.features.sparse_counts import keep_labels, to_dense
-from nbgui.core.features.words import BagFeature
+from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.sparse_logs import Formula, SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec import field
 
+from nbgui.core.contract.settings import Denominator, Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.words import BagFeature, WordsOf
+from nbgui.core.features.word_features import BagFeature, WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio, log_of
 from nbgui.core.runtime.arrays import Floats, Ints, take_rows
-from nbgui.core.settings import Denominator, Family
 
 
 class Multinomial(Term, frozen=True, tag="Multinomial"):

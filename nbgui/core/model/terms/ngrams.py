@@ -8,10 +8,11 @@ import pyarrow as pa
 from msgspec import field
 from msgspec.structs import replace
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.values import Bag, Categories, positions_in
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
-from nbgui.core.features.words import ScaledWordsOf, WordsOf
+from nbgui.core.features.word_features import ScaledWordsOf, WordsOf
 from nbgui.core.model.terms.base import Evidence, Term
 from nbgui.core.model.terms.complement import Complement
 from nbgui.core.model.terms.multinomial import MultinomialLikelihood
@@ -19,7 +20,6 @@ from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.model.terms.word_weights import fit_word_weights
 from nbgui.core.runtime.arrays import take_rows
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Family
 
 
 class NgramComplement(Complement, frozen=True, tag="Phrases"):

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import field
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.features.counts import Counts, Crosstab, Moments
@@ -17,7 +18,6 @@ from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, pooled_where_blank
 from nbgui.core.runtime.arrays import Floats, Ints, share, take_rows
 from nbgui.core.runtime.caching import locked_cached_property
-from nbgui.core.settings import Family
 
 UNKNOWN = ""
 """The label under which a table may hold points for a blank or unseen value."""

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Examples
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import DiscreteFeature
@@ -13,7 +14,6 @@ from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.conditional import Conditional
 from nbgui.core.model.terms.linking import Linked, mutual_information
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Family
 
 
 class TAN(Linked, frozen=True):

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nbgui.core.contract.settings import Tokenizer, TokenizerOptions
 from nbgui.core.features.text.bags import count_words
 from nbgui.core.features.text.spans import word_spans
 from nbgui.core.features.text.tokenizer import split_words
 from nbgui.core.features.text.word_lists import bundled_stop_words, read_word_list
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Tokenizer, TokenizerOptions
 from tests.building import quickly
 
 texts_of_any_kind = st.lists(st.text("ab é’'.1 \n\u3000好质量，Ａß\u0301😀+\0", max_size=12) | st.text(), max_size=5)

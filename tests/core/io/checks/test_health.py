@@ -3,7 +3,7 @@ import random
 import msgspec
 import pytest
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from tests.core.io.opening import cleaned, codes, fixed, for_model, notice, opened, saved

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.io.open_for_model import table_of_cells
 from tests.core.io.opening import cleaned, codes, column_of, fixed, for_model
 

@@ -3,7 +3,7 @@ import random
 import msgspec
 import pytest
 
-from nbgui.core.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
 from tests.core.io.opening import codes, column_of, fixed, opened, refusal
 
 SHUFFLED = random.Random(0).sample(range(1, 61), 60)

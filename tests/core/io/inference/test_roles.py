@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.core.choices import ColumnChoice, DataChoices
+from nbgui.core.contract.choices import ColumnChoice, DataChoices
 from nbgui.core.io.checks.roles import with_guessed_class_named
 from tests.core.io.opening import codes, fixed, for_model, notice, opened, refusal
 

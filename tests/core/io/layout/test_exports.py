@@ -2,7 +2,7 @@
 
 import pytest
 
-from nbgui.core.choices import ReadOptions
+from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.runtime.progress import Progress
 from tests.core.io.opening import codes, for_model, names, opened, rows, saved, source_of

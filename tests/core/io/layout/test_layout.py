@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.core.choices import DataChoices
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from tests.core.io.opening import cleaned, codes, fix, fixed, for_model, names, notice, opened, refusal, rows, saved

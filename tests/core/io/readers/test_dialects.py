@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nbgui.core.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
 from nbgui.core.data import limits
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress

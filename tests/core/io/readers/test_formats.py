@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 
-from nbgui.core.choices import Kind
+from nbgui.core.contract.choices import Kind
 from nbgui.core.data import limits
 from nbgui.core.io.readers.isolation import in_own_process
 from nbgui.core.runtime.progress import Progress

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from nbgui.core.choices import DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices, Kind
 from nbgui.core.data import limits
 from tests.core.io.opening import (
     book_of,

@@ -3,7 +3,7 @@ import datetime
 import pytest
 import xlsxwriter
 
-from nbgui.core.choices import SPREADSHEET_ERRORS
+from nbgui.core.contract.choices import SPREADSHEET_ERRORS
 from tests.core.io.opening import book_of, codes, notice, opened, refusal, rows
 
 DATA = [["width", "height", "depth", "class"], *([n + 0.5, n * 7 % 11 + 0.5, n % 5, "ab"[n % 2]] for n in range(20))]

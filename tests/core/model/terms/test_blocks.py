@@ -5,13 +5,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
+from nbgui.core.contract.settings import Family, Prior, Settings, Validation, Variance, Variant
 from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
 from nbgui.core.features.binning import bins_of, quantile_edges
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.importance import importance_of
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Family, Prior, Settings, Validation, Variance, Variant
 from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.validate import validate
 from tests.building import dataset_for, dataset_of, model_of, probabilities_of

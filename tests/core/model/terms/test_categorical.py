@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.naive_bayes import CategoricalNB
 
-from nbgui.core.settings import Prior, Settings
+from nbgui.core.contract.settings import Prior, Settings
 from tests.building import SHAPES, dataset_of, model_of, probabilities_of, quickly, refused
 
 cells = st.sampled_from(["p", "q", "r", ""])

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
-from nbgui.core.settings import Prior, Variant
+from nbgui.core.contract.settings import Prior, Variant
 from tests.building import dataset_of, model_of, probabilities_of
 
 densities = pytest.mark.parametrize("variant", [Variant.GAUSSIAN, Variant.KERNEL])

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import norm
 
+from nbgui.core.contract.settings import Variant
 from nbgui.core.data.cases import Cases
-from nbgui.core.settings import Variant
 from tests.building import cases_of, dataset_of, model_of, probabilities_of
 
 random = np.random.default_rng(0)

@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 from scipy.sparse.csgraph import minimum_spanning_tree
 from sklearn.metrics import mutual_info_score
 
+from nbgui.core.contract.settings import Prior, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.model.terms import aode
 from nbgui.core.model.terms.conditional import Conditional
 from nbgui.core.runtime.progress import Cancelled, Progress
-from nbgui.core.settings import Prior, Variant
 from tests.building import cases_of, dataset_of, model_of, probabilities_of
 
 NAMES = "wxyz"

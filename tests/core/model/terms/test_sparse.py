@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.core.contract.settings import Settings, Validation, Variant, Words
 from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.features import sparse_counts
-from nbgui.core.features.words import ScaledWordsOf
+from nbgui.core.features.word_features import ScaledWordsOf
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.terms import lookup
 from nbgui.core.model.terms.ngrams import NgramRidge
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.settings import Settings, Validation, Variant, Words
 from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import BernoulliNB, ComplementNB, MultinomialNB
 
-from nbgui.core.settings import Prior, TokenizerOptions, Variant, Words
+from nbgui.core.contract.settings import Prior, TokenizerOptions, Variant, Words
 from tests.building import dataset_of, model_of, probabilities_of, refused
 
 random = np.random.default_rng(0)

@@ -1,0 +1,61 @@
+"""The saved parts of the user's edits to a table. Imports nothing heavy."""
+
+from enum import StrEnum
+
+from msgspec import field
+
+from nbgui.core.contract.saved import Saved
+
+
+class Operation(StrEnum):
+    """How a derived column is computed from others."""
+
+    SUM = "sum"
+    DIFFERENCE = "difference"
+    PRODUCT = "product"
+    RATIO = "ratio"
+    DAYS_BETWEEN = "days_between"
+    LENGTH = "length"
+
+    @property
+    def operand_count(self) -> int:
+        return 1 if self is Operation.LENGTH else 2
+
+
+class Derivation(Saved, frozen=True):
+    operation: Operation = field(name="operation")
+    operands: tuple[str, ...] = field(name="operands")
+    """The names of earlier columns."""
+
+    def __post_init__(self) -> None:
+        if len(self.operands) != self.operation.operand_count:
+            raise ValueError("wrong number of operands")
+
+
+class AddedColumn(Saved, frozen=True):
+    """A column that the source lacks. Without a derivation, it is blank but for its edited cells."""
+
+    name: str = field(name="name")
+    derivation: Derivation | None = field(name="derivation", default=None)
+
+
+class RowKey(Saved, frozen=True):
+    """What finds a row again once the source has been sorted, grown or changed."""
+
+    id_column: str | None = field(name="id_column")
+    id: str = field(name="id")
+    digest: str = field(name="digest")
+    """Of the row's other cells."""
+    hint: str = field(name="hint")
+    """The first few characters of the row, by which the user can recognise it."""
+
+
+class UnplacedEdit(Saved, frozen=True):
+    """Edits to one row that cannot be applied at present. They are kept, and tried again at each refresh."""
+
+    position: int = field(name="position")
+    """Where the row was, from 0."""
+    key: RowKey | None = field(name="key")
+    """None if only the position is known."""
+    cells: dict[str, str] = field(name="cells", default_factory=dict)
+    is_excluded: bool = field(name="is_excluded", default=False)

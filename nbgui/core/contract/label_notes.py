@@ -1,0 +1,40 @@
+"""What the user has decided while labelling one class column, apart from the labels. Imports nothing heavy."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from msgspec import field
+from msgspec.structs import replace
+
+from nbgui.core.contract.saved import Saved
+
+
+class LabelNotes(Saved, frozen=True):
+    """Rows are named by their source positions, as labels are."""
+
+    classes: tuple[str, ...] = field(name="classes", default=())
+    """In the order of their keys. A class is listed before any row has it."""
+    keywords: dict[str, tuple[str, ...]] = field(name="keywords", default_factory=dict)
+    """By class."""
+    rejected_words: dict[str, tuple[str, ...]] = field(name="rejected_words", default_factory=dict)
+    """By class: suggested words that the user turned down."""
+    asked: tuple[int, ...] = field(name="asked", default=())
+    """The rows that the product offered and the user labelled, oldest first."""
+    checked: tuple[int, ...] = field(name="checked", default=())
+    """Those of `asked` that were drawn at random and shown without a suggestion."""
+    skipped: tuple[int, ...] = field(name="skipped", default=())
+    has_tags: bool | None = field(name="has_tags", default=None)
+    """Whether a cell lists several tags rather than one class. None means "guess"."""
+
+    @property
+    def rows(self) -> frozenset[int]:
+        """Every row that the notes name."""
+        return frozenset((*self.asked, *self.checked, *self.skipped))
+
+    def with_rows_moved(self, new_positions: Mapping[int, int]) -> Self:
+        """Follow the rows into a changed source. A row that `new_positions` lacks is forgotten."""
+
+        def move(rows: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(new_positions[row] for row in rows if row in new_positions)
+
+        return replace(self, asked=move(self.asked), checked=move(self.checked), skipped=move(self.skipped))

@@ -1,0 +1,1 @@
+"""The project document, and what identifies its data and models."""

@@ -1,0 +1,121 @@
+"""The project document: all of the user's work on one table. The cells and the models' counts are stored beside it."""
+
+import dataclasses
+from typing import NamedTuple
+
+from msgspec import field
+
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.edits import RowKey
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Method, Settings, Validation
+from nbgui.core.evaluation.metrics import Metrics
+from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.saved_notices import SavedNotice
+from nbgui.core.search.leaderboard import Leaderboard
+
+
+class SourceRecord(Saved, frozen=True):
+    """The source as it was when the edits were made."""
+
+    source: Source = field(name="source")
+    fingerprint: str = field(name="fingerprint")
+    columns: tuple[str, ...] = field(name="columns")
+    row_count: int = field(name="row_count")
+    class_fingerprint: str = field(name="class_fingerprint", default="")
+    """Of the second file that holds the classes, if there is one."""
+
+    @property
+    def version(self) -> str:
+        return self.fingerprint + self.class_fingerprint
+
+
+class ModelRecord(Saved, frozen=True):
+    """What is known about one model, apart from its counts. Those are a model file stored under its `id`."""
+
+    id: str = field(name="id")
+    settings: Settings = field(name="settings")
+    """λ, priors and costs may have changed since the counts were stored."""
+    summary: ValidationSummary | None = field(name="summary", default=None)
+    trained_on: TrainedOn | None = field(name="trained_on", default=None)
+    """None if it came from a model file."""
+    notices: tuple[SavedNotice, ...] = field(name="notices", default=())
+    leaderboard: Leaderboard | None = field(name="leaderboard", default=None)
+    searched_from: Settings | None = field(name="searched_from", default=None)
+    was_searched: bool = field(name="was_searched", default=False)
+    is_guest: bool = field(name="is_guest", default=False)
+    added_files: tuple[str, ...] = field(name="added_files", default=())
+    is_extended: bool = field(name="is_extended", default=False)
+
+    def applied_to(self, model: AnyModel) -> AnyModel:
+        """Give the stored counts the settings and the accuracy of this record."""
+        classifier = classifier_for(model, self.settings.tag).with_settings(self.settings)
+        classifier = dataclasses.replace(classifier, record=self.summary)
+        return model.with_classifier(classifier) if isinstance(model, TagModel) else classifier
+
+
+class Run(Saved, frozen=True):
+    """One entry of the history: a model, and how it did in one validation."""
+
+    id: str = field(name="id")
+    number: int = field(name="number")
+    target: str = field(name="target")
+    model: ModelRecord = field(name="model")
+    validation: Validation = field(name="validation")
+    metrics: Metrics = field(name="metrics")
+    name: str = field(name="name", default="")
+
+
+class HoldoutFile(NamedTuple):
+    """A separate test file, and how it is read."""
+
+    path: str
+    reading: ReadOptions
+
+    @classmethod
+    def of(cls, validation: Validation) -> "HoldoutFile | None":
+        if validation.method is not Method.TEST_FILE or validation.test_file is None:
+            return None
+        return cls(validation.test_file, validation.test_reading)
+
+
+class Project(Saved, frozen=True):
+    source: SourceRecord | None = field(name="source", default=None)
+    """None for a model that was opened without data."""
+    choices: DataChoices = field(name="choices", default_factory=DataChoices)
+    settings: Settings = field(name="settings", default_factory=Settings)
+    validation: Validation = field(name="validation", default_factory=Validation)
+    model: ModelRecord | None = field(name="model", default=None)
+    runs: tuple[Run, ...] = field(name="runs", default=())
+    """Newest first."""
+    case: dict[str, str] = field(name="case", default_factory=dict)
+    """What is typed on the Classify page."""
+    row_keys: dict[int, RowKey] = field(name="row_keys", default_factory=dict)
+    """Of the edited rows, by position."""
+
+    @property
+    def model_ids(self) -> set[str]:
+        return {record.id for record in (self.model, *(run.model for run in self.runs)) if record}
+
+    @property
+    def holdout_files(self) -> list[HoldoutFile]:
+        """The distinct test files of its validation and then of its runs."""
+        validations = (self.validation, *(run.validation for run in self.runs))
+        return list(dict.fromkeys(filter(None, map(HoldoutFile.of, validations))))
+
+    def check(self) -> None:
+        """Raise `ValueError` unless every edit lies within the table."""
+        choices = self.choices
+        source_names, source_rows = (self.source.columns, self.source.row_count) if self.source else ((), 0)
+        names, rows = choices.column_names(source_names), choices.touched_rows
+        if len(set(names)) < len(names) or not set(names).issuperset(choices.edited_cells):
+            raise ValueError("an edit names no column")
+        if min(rows, default=0) < 0 or max(rows, default=-1) >= source_rows + choices.added_rows:
+            raise ValueError("an edit names no row")
+        if any(edit.position < 0 for edit in choices.unplaced):
+            raise ValueError("an unplaced edit names no row")
+        for index, column in enumerate(choices.added_columns, len(source_names)):
+            if column.derivation and not set(names[:index]).issuperset(column.derivation.operands):
+                raise ValueError("a derived column lacks an operand")

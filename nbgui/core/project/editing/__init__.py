@@ -1,0 +1,1 @@
+"""The user's edits, and how they follow their rows."""

@@ -1,0 +1,232 @@
+"""Opens data or a project file together with the work that the store holds on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from dataclasses import replace as replace_field
+from pathlib import Path
+from uuid import uuid4
+
+from msgspec.structs import replace
+
+from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.open import SourceDataset
+from nbgui.core.model.tag_model import AnyModel, classifier_for
+from nbgui.core.project.document.fingerprints import fingerprint_of
+from nbgui.core.project.document.holdouts import usable_validation
+from nbgui.core.project.document.project import ModelRecord, Project
+from nbgui.core.project.storing.project_file import load_project
+from nbgui.core.project.storing.release_1 import remembered_choices
+from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
+from nbgui.core.project.storing.session import Session
+from nbgui.core.project.storing.sources import LoadedProject, locate, read_project_data, rebuild
+from nbgui.core.project.storing.store import ProjectFile, WorkInfo
+from nbgui.core.runtime.file_versions import version_of
+from nbgui.core.runtime.parallel import abandonable
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.storage.tag_file import load_any_model
+
+
+@dataclass(frozen=True)
+class OpenedWork:
+    session: Session
+    project: Project
+    dataset: SourceDataset | None
+    classifier: AnyModel | None
+    """The project's current model."""
+    notice: Notice | None = None
+    """What was resumed or could be."""
+    problem: Notice | None = None
+    """Why a part of the work could not be opened."""
+
+
+@abandonable
+def open_data(
+    finder: WorkFinder,
+    source: Source,
+    fresh: Project,
+    progress: Progress,
+    *,
+    resume: bool = True,
+    edits_only: bool = False,
+    release_1: Mapping[str, str] | None = None,
+) -> OpenedWork:
+    """Open a source with the earlier work on the same content or at the same path, or else as the `fresh` project.
+
+    With `edits_only`, earlier work is resumed only if it has edits to the table.
+    """
+    stamp, fingerprint = version_of(source.path), fingerprint_of(source, progress)
+    info = finder.find_for_data(fingerprint, source.path) if resume else None
+    earlier = finder.take(info) if info is not None and (info.has_edits or not edits_only) else None
+    remembered = None
+    if earlier is None and resume and source.path is not None:
+        remembered = remembered_choices(release_1 or {}, source.path)
+    if earlier is None and remembered is not None:
+        earlier = EarlierWork(WorkInfo(), replace(fresh, choices=remembered))
+    notice = None
+    if earlier is not None:
+        project = earlier.project
+        if fresh.choices.reading != ReadOptions():  # the user has just chosen these, to get past a refusal
+            project = replace(project, choices=replace(project.choices, reading=fresh.choices.reading))
+        try:
+            loaded = read_project_data(project, source, fingerprint, progress, must_be_related=True)
+        except Refusal as refusal:
+            earlier.release(finder)
+            notice = None if refusal.notice.code == "unrelated_data" else Notice("work_does_not_fit", warning=True)
+        else:
+            opened = _resumed(finder, earlier, loaded, progress)
+            opened.session.source_stamp = stamp
+            return opened
+    loaded = read_project_data(fresh, source, fingerprint, progress)
+    session = Session(finder.store, _following(WorkInfo(), loaded), untouched=loaded.project if resume else None)
+    session.source_stamp = stamp
+    if notice is None and resume and not edits_only and (similar := finder.find_similar(loaded.dataset.raw.names)):
+        notice = Notice("similar_work", {"file": Path(similar.path or "").name, "work": similar.id})
+    return OpenedWork(session, loaded.project, loaded.dataset, None, notice)
+
+
+@abandonable
+def open_project(finder: WorkFinder, path: Path, progress: Progress, *, resume: bool = True) -> OpenedWork:
+    """Open a project file, with whatever was done since it was saved unless `resume` is off."""
+    content, fingerprint = load_project(path)
+    saved, file = content.project, ProjectFile(str(path), fingerprint)
+    info = finder.find_for_project(fingerprint) if resume else None
+    earlier = finder.take(info) if info is not None else None
+    notice = None
+    if earlier is None:
+        earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=resume)
+    elif not _same_table(earlier.project, saved) and saved.source and not _is_at_hand(earlier.project):
+        # The work has moved on to data that is gone, so only the saved project can be shown.
+        earlier.release(finder)
+        earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=True)
+    elif replace(earlier.project, row_keys={}) != replace(saved, row_keys={}):
+        notice = Notice("project_resumed")
+    earlier = replace_field(
+        earlier,
+        info=replace(earlier.info, project_file=file),
+        models={**content.models, **earlier.models},
+        holdouts=content.holdouts,
+    )
+    project = earlier.project
+    holds_the_cells = _same_table(project, saved)
+    opened = _reopen(finder, earlier, content.raw if holds_the_cells else None, path.parent, progress)
+    return opened if opened.notice and opened.notice.code != "work_resumed" else replace_field(opened, notice=notice)
+
+
+@abandonable
+def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Source | None = None) -> OpenedWork:
+    """Open a piece of work from the store, with its own data or, as a refresh, with `source`."""
+    earlier = finder.take_by_id(work_id)
+    if earlier is None:
+        raise Refusal("work_missing")
+    if source is not None:
+        try:
+            loaded = read_project_data(earlier.project, source, fingerprint_of(source, progress), progress)
+        except Refusal:
+            earlier.release(finder)
+            raise
+        return _resumed(finder, earlier, loaded, progress)
+    raw, file = None, earlier.info.project_file
+    if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
+        content = load_project(Path(file.path))[0]
+        earlier = replace_field(earlier, holdouts=content.holdouts)
+        raw = content.raw if _same_table(earlier.project, content.project) else None
+    return _reopen(finder, earlier, raw, None, progress)
+
+
+def open_model(finder: WorkFinder, path: Path, progress: Progress) -> OpenedWork:
+    """Open a model file without data."""
+    model = load_any_model(path, progress)
+    classifier = classifier_for(model)
+    record = ModelRecord(uuid4().hex, classifier.settings, classifier.record)
+    project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
+    return OpenedWork(Session(finder.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
+
+
+def load_classifier(session: Session, record: ModelRecord, progress: Progress) -> AnyModel:
+    """Load a model of the project as it was at the time of `record`, without training."""
+    file = session.info.project_file
+    classifier = session.classifier(record.id, Path(file.path if file else session.info.path or "").name, progress)
+    if classifier is None:
+        raise Refusal("model_not_stored")
+    return record.applied_to(classifier)
+
+
+def _reopen(
+    finder: WorkFinder, earlier: EarlierWork, raw: RawTable | None, folder: Path | None, progress: Progress
+) -> OpenedWork:
+    """Open work with the cells in `raw`, or else with its source. If that has gone, open its model alone."""
+    project = earlier.project
+    if project.source is None:
+        return _resumed(finder, earlier, None, progress)
+    try:
+        if raw is not None:
+            loaded = rebuild(project, raw, progress)
+        else:
+            source = locate(project.source.source, folder)
+            loaded = read_project_data(project, source, fingerprint_of(source, progress), progress)
+    except Refusal as refusal:
+        if project.model is None:
+            earlier.release(finder)
+            raise
+        # As new work, so that the edits stay in the store for when the data is back.
+        alone = Project(settings=project.model.settings, validation=Validation(Method.TEST_FILE), model=project.model)
+        models = earlier.all_models()
+        earlier.release(finder)
+        opened = _resumed(
+            finder, EarlierWork(WorkInfo(path=earlier.info.path), alone, models, untouched=True), None, progress
+        )
+        return replace_field(opened, notice=None, problem=refusal.notice.without_fixes())
+    return _resumed(finder, earlier, loaded, progress)
+
+
+def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | None, progress: Progress) -> OpenedWork:
+    project = loaded.project if loaded else earlier.project
+    project = replace(project, validation=usable_validation(project, earlier.holdouts))
+    session = Session(
+        finder.store,
+        _following(earlier.info, loaded) if loaded else earlier.info,
+        work=earlier.work,
+        untouched=replace(project, row_keys={}) if earlier.untouched else None,
+        fork=earlier.fork,
+        models=earlier.models,
+        absorbed=earlier.absorbed,
+        stored_models=project.model_ids.difference(earlier.models),
+        holdouts=earlier.holdouts,
+    )
+    if loaded is not None:
+        session.know_rows(loaded.dataset.raw, project.row_keys)
+    classifier = problem = None
+    if project.model is not None:
+        try:
+            classifier = load_classifier(session, project.model, progress)
+        except Refusal as refusal:
+            project, problem = replace(project, model=None), refusal.notice
+    code = (
+        "work_refreshed" if loaded and loaded.was_changed else "work_shared" if earlier.info.parent else "work_resumed"
+    )
+    has_work = project.choices != DataChoices() or project.model is not None or code != "work_resumed"
+    dataset = loaded.dataset if loaded else None
+    return OpenedWork(session, project, dataset, classifier, Notice(code) if has_work else None, problem)
+
+
+def _following(info: WorkInfo, loaded: LoadedProject) -> WorkInfo:
+    """Record that the work now belongs to this version of the data, at this path."""
+    record = loaded.project.source
+    assert record is not None
+    fingerprints = tuple(dict.fromkeys(filter(None, (record.fingerprint, *info.fingerprints))))
+    return replace(info, path=record.source.path, fingerprints=fingerprints, columns=record.columns)
+
+
+def _is_at_hand(project: Project) -> bool:
+    path = project.source.source.path if project.source else None
+    return path is None or Path(path).exists()
+
+
+def _same_table(first: Project, second: Project) -> bool:
+    """Tell whether two projects read the same content in the same way."""
+    if first.source is None or second.source is None:
+        return False
+    return (first.source.version, first.choices.reading) == (second.source.version, second.choices.reading)

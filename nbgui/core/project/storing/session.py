@@ -1,0 +1,206 @@
+"""The open project, and the writing of each change to the automatic store."""
+
+import errno
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from threading import RLock
+
+from msgspec.structs import replace
+
+from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.edits import RowKey
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.open import SourceDataset
+from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.project.document.fingerprints import fingerprint_of
+from nbgui.core.project.document.project import HoldoutFile, Project
+from nbgui.core.project.editing.row_keys import keys_of
+from nbgui.core.project.storing.store import STORE_ERRORS, Fork, ProjectFile, Store, Work, WorkInfo
+from nbgui.core.runtime.file_versions import version_of
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
+
+
+class Session:
+    """One window's hold on a project. Any thread may use it.
+
+    Nothing is written until the project differs from `untouched`, so that only looking at a file leaves no trace.
+    A write that fails raises the refusal "work_not_stored", and the next write makes up for it.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        info: WorkInfo,
+        *,
+        work: Work | None = None,
+        untouched: Project | None = None,
+        fork: Fork | None = None,
+        models: Mapping[str, AnyModel | bytes] | None = None,
+        absorbed: Sequence[Work] = (),
+        stored_models: Iterable[str] = (),
+        holdouts: Mapping[HoldoutFile, RawTable] | None = None,
+    ) -> None:
+        self.store, self.info, self.work, self.fork = store, info, work, fork
+        self.unstored_models = dict(models or {})
+        """By ID: the models that have not been written yet."""
+        self.holdouts = holdouts or {}
+        """The cells of the test files, as the project file has them. They are never written to the store."""
+        self._untouched, self._absorbed = untouched, list(absorbed)
+        self.source_stamp = ""
+        """The source's size and time when its content was last known."""
+        self._latest: tuple[Project, SourceDataset | None, str] = (Project(), None, "")
+        self._written: Project | None = None
+        self._saved: Project | None = None
+        self._stored_models = set(stored_models)
+        self._keys: dict[int, RowKey] = {}
+        self._keyed: RawTable | None = None
+        self._is_ending = self._is_closed = False
+        self._lock = RLock()
+
+    def is_untouched(self, project: Project) -> bool:
+        return self.work is None and replace(project, row_keys={}) == self._untouched
+
+    def know_rows(self, raw: RawTable, keys: Mapping[int, RowKey]) -> None:
+        """Take the keys of rows that a sample of a large file may not hold."""
+        self._keyed, self._keys = raw, dict(keys)
+
+    def note(self, project: Project, dataset: SourceDataset | None, classifier: AnyModel | None, page: str) -> None:
+        """Say how things stand now. This never waits, and whichever write comes next stores the latest."""
+        if project.model is not None and classifier is not None and project.model.id not in self._stored_models:
+            self.unstored_models.setdefault(project.model.id, classifier)
+        self._latest = (project, dataset, page)
+        for model_id in set(self.unstored_models) - project.model_ids:
+            self.unstored_models.pop(model_id, None)
+
+    def current(self) -> Project:
+        return self.snapshot()[0]
+
+    def snapshot(self) -> tuple[Project, SourceDataset | None]:
+        """Return the latest project and its data, with the key by which each edit can find its row again."""
+        with self._lock:
+            project, dataset, _ = self._latest
+            if dataset is None:
+                return project, None
+            if dataset.raw is not self._keyed:
+                self.know_rows(dataset.raw, {})
+            unkeyed = [
+                row for row in project.choices.touched_rows.difference(self._keys) if row < dataset.raw.row_count
+            ]
+            if unkeyed:
+                self._keys = self._keys | keys_of(dataset.raw, unkeyed, _id_column(dataset))
+            return replace(project, row_keys=self._keys), dataset
+
+    @property
+    def is_saved_as_project(self) -> bool:
+        return self._saved is not None and self._saved == self._latest[0]
+
+    def note_saving(self, project: Project, file: ProjectFile, holdouts: Mapping[HoldoutFile, RawTable]) -> None:
+        with self._lock:
+            self.holdouts = holdouts
+            self.info = replace(self.info, project_file=file)
+            self._saved, self._untouched = replace(project, row_keys={}), None
+
+    def source_has_changed(self, progress: Progress) -> bool:
+        """Tell whether the source has new content. It is read only if its size or time differs from last time."""
+        record = self._latest[0].source
+        if record is None or (stamp := version_of(record.source.path)) in ("", self.source_stamp):
+            return False
+        has_changed = fingerprint_of(record.source, progress) not in ("", record.fingerprint)
+        self.source_stamp = stamp
+        return has_changed
+
+    def write(self) -> None:
+        """Store all but the models' counts, in one transaction."""
+        with self._lock, _refusing_failure():
+            if self._is_closed or self.is_untouched(self._latest[0]):
+                return
+            project = self.current()
+            self.work = work = self.work or self._claim()
+            modified = self.info.modified if project == self._written else time.time()
+            has_edits, page = project.choices.has_edits, str(self._latest[2])
+            info = replace(self.info, has_edits=has_edits, modified=modified, is_open=not self._is_ending, page=page)
+            with work.database.connection:
+                work.database.write(project, self._written)
+                work.database.write_part("info", info)
+                if self.fork is not None:
+                    work.database.write_part("fork", self.fork)
+            self.info, self._written, self.fork = info, project, None
+
+    def write_models(self) -> None:
+        """Store the counts of the models that the written project names, and drop those that it no longer does."""
+        for model_id in self._written.model_ids.intersection(list(self.unstored_models)) if self._written else ():
+            content = self.model_content(model_id)  # slow, so edits are not kept waiting for the lock
+            with self._lock, _refusing_failure():
+                if self._is_closed or self.work is None or content is None:
+                    return
+                with self.work.database.connection:
+                    self.work.database.write_model(model_id, content)
+                self._stored_models.add(model_id)
+                self.unstored_models.pop(model_id, None)
+        with self._lock, _refusing_failure():
+            if not self._is_closed and self.work is not None and self._written is not None:
+                self._drop_unused(self.work, self._written.model_ids | self._latest[0].model_ids)
+
+    def model_content(self, model_id: str) -> bytes | None:
+        """Return a model as a model file, or None if it was never stored."""
+        held = self.unstored_models.get(model_id)
+        if held is not None:
+            return held if isinstance(held, bytes) else encode_any_model(held)
+        with self._lock, _refusing_failure():
+            return None if self.work is None else self.work.database.read_model(model_id)
+
+    def classifier(self, model_id: str, name: str, progress: Progress) -> AnyModel | None:
+        """Load a model without training. `name` is the file that a refusal names."""
+        if isinstance(held := self.unstored_models.get(model_id), AnyModel):
+            return held
+        content = self.model_content(model_id)
+        return None if content is None else decode_any_model(content, name, progress)
+
+    def end(self, successor: "Session | None" = None) -> None:
+        """Store the work a last time, as properly closed. A failure is not raised, as the user has been asked."""
+        self._is_ending = True
+        with suppress(Refusal):
+            self.write()
+            self.write_models()
+        self.close(successor)
+
+    def close(self, successor: "Session | None" = None) -> None:
+        """Write no more, and free the lock unless the `successor` goes on with the same work."""
+        with self._lock:
+            self._is_closed = True
+            if self.work is not None and (successor is None or successor.work is not self.work):
+                self.work.release()
+            for work in self._absorbed:
+                work.release()
+
+    def _drop_unused(self, work: Work, wanted: set[str]) -> None:
+        with work.database.connection:
+            self._stored_models -= work.database.keep_only_models(wanted)
+        while self._absorbed and not wanted.intersection(list(self.unstored_models)):
+            self._absorbed.pop().remove()
+
+    def _claim(self) -> Work:
+        work = self.store.claim(self.info.id)
+        if work is None:
+            raise OSError(errno.EACCES, "locked")
+        return work
+
+
+def _id_column(dataset: SourceDataset) -> str | None:
+    """Find the first of the source's columns that holds IDs."""
+    readings = zip(dataset.raw.names, dataset.schema.columns, strict=False)
+    return next((name for name, reading in readings if reading.kind is Kind.ID), None)
+
+
+@contextmanager
+def _refusing_failure() -> Iterator[None]:
+    try:
+        yield
+    except STORE_ERRORS as error:
+        is_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        reason = error if isinstance(error, OSError) else OSError(errno.ENOSPC if is_full else errno.EIO, str(error))
+        raise Refusal("work_not_stored", reason=reason) from error

@@ -1,0 +1,139 @@
+"""A project file on its own, without the automatic store: what the command line reads and writes."""
+
+from dataclasses import dataclass
+from dataclasses import replace as replace_field
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+from msgspec.structs import replace
+
+from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.io.open import SourceDataset
+from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.project.document.fingerprints import fingerprint_of
+from nbgui.core.project.document.holdouts import usable_validation
+from nbgui.core.project.document.project import ModelRecord, Project
+from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.saved_notices import SavedNotice
+from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
+from nbgui.core.project.storing.sources import (
+    LoadedProject,
+    describe_source,
+    locate,
+    read_again,
+    read_project_data,
+    rebuild,
+)
+from nbgui.core.runtime.files import is_same_file
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
+from nbgui.core.workflows.tags import whole_of
+from nbgui.core.workflows.train import Trained
+
+
+@dataclass
+class SavedProject:
+    path: Path
+    content: ProjectContent
+    opened: Project | None = None
+    """The document as the latest call of `dataset` left it, with its edits where their rows then were."""
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(path, load_project(path)[0])
+
+    @property
+    def document(self) -> Project:
+        return self.content.project
+
+    def validation(self) -> Validation:
+        return usable_validation(self.document, self.content.holdouts)
+
+    def classifier(self, progress: Progress) -> AnyModel:
+        record = self.document.model
+        if record is None or record.id not in self.content.models:
+            raise Refusal("project_without_model", file=self.path.name)
+        return record.applied_to(decode_any_model(self.content.models[record.id], self.path.name, progress))
+
+    def dataset(self, progress: Progress, choices: DataChoices | None = None) -> SourceDataset:
+        """Build the data under the project's choices, or under others that have the same edits."""
+        loaded = self._load(choices or self.document.choices, progress)
+        self.opened = loaded.project
+        return loaded.dataset
+
+    def _load(self, choices: DataChoices, progress: Progress) -> LoadedProject:
+        project = self.document
+        if project.source is None:
+            raise Refusal("project_without_data", file=self.path.name)
+        if choices.reading != project.choices.reading:
+            return read_again(project, choices, progress, carry=True)
+        project = replace(project, choices=choices)
+        if self.content.raw is not None:
+            return rebuild(project, self.content.raw, progress)
+        assert project.source is not None
+        source = locate(project.source.source, self.path.parent)
+        return read_project_data(project, source, fingerprint_of(source, progress), progress)
+
+
+def save_trained(
+    trained: Trained, dataset: SourceDataset, origin: SavedProject | None, path: Path, progress: Progress
+) -> None:
+    """Write a project with the data and its new model. If the data came from a project, its history is kept."""
+    if origin is not None and origin.opened is not None:
+        project = origin.opened
+    else:
+        source = Source(str(Path(dataset.source.path or "").absolute()))
+        fingerprint = fingerprint_of(source, progress)
+        project = Project(
+            describe_source(source, dataset.raw, dataset.choices.reading, fingerprint, progress), dataset.choices
+        )
+    assert project.source is not None
+    was_searched = trained.leaderboard is not None and trained.classifier.record is not None
+    record = replace(
+        _record_of(trained), trained_on=TrainedOn.of(project.source.version, project.choices), was_searched=was_searched
+    )
+    validation = replace(project.validation, method=Method.SET_ASIDE) if was_searched else project.validation
+    if validation.method is Method.SET_ASIDE and not was_searched and record.settings != project.settings:
+        validation = replace(validation, method=Method.FOLDS)
+    project = replace(project, settings=record.settings, validation=validation, model=record)
+    models, holdouts = (origin.content.models, origin.content.holdouts) if origin else ({}, {})
+    _save(ProjectContent(project, dataset.raw, models, holdouts), trained, path)
+
+
+def save_updated(trained: Trained, origin: SavedProject | None, added_file: str, path: Path) -> None:
+    """Write a project whose model has counted the rows of one more file."""
+    content = origin.content if origin else ProjectContent(Project(validation=Validation(Method.TEST_FILE)), None, {})
+    old = content.project.model
+    added_files = (*(old.added_files if old else ()), added_file)
+    record = replace(
+        _record_of(trained), trained_on=old.trained_on if old else None, added_files=added_files, is_extended=True
+    )
+    project = replace(content.project, settings=record.settings, model=record)
+    _save(replace_field(content, project=project), trained, path)
+
+
+def refuse_losing_edits(path: Path, origin: str | Path) -> None:
+    """Refuse to replace a project that holds edits or a history by one that is not made from it."""
+    if is_same_file(path, origin):
+        return
+    project = load_project(path)[0].project
+    if project.choices.has_edits or project.runs:
+        raise Refusal("project_has_work", file=path.name)
+
+
+def _record_of(trained: Trained) -> ModelRecord:
+    classifier, notices = trained.classifier, tuple(map(SavedNotice.of, trained.notices))
+    return ModelRecord(
+        uuid4().hex, classifier.settings, summary=classifier.record, notices=notices, leaderboard=trained.leaderboard
+    )
+
+
+def _save(content: ProjectContent, trained: Trained, path: Path) -> None:
+    project = content.project
+    assert project.model is not None
+    models = {model_id: model for model_id, model in content.models.items() if model_id in project.model_ids}
+    models[project.model.id] = encode_any_model(whole_of(trained))
+    save_project(replace_field(content, models=models), path)

@@ -1,0 +1,109 @@
+"""A form for one case, built from the model's columns."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from nbgui.core.contract.choices import Kind
+from nbgui.core.data.table import ColumnReading
+from nbgui.presentation.formats import as_tooltip, display_width, shortened
+from nbgui.presentation.language import _
+from nbgui.views.widgets.basics import Text, clear, column, panel, scrolled
+from nbgui.views.widgets.fields import Choice, Form, SearchField
+
+_MOST_FIELDS = 40
+_MOST_CHOICES = 300
+_LONGEST_BESIDE = 24  # characters; a longer name stands above its field
+
+Editor = QPlainTextEdit | QLineEdit | Choice
+
+
+class CaseForm(QWidget):
+    edited = Signal(str, str)
+    """A column, and its cell as typed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.editors: dict[str, Editor] = {}
+        self._columns: Sequence[ColumnReading] = ()
+        self._cells: Mapping[str, str] = {}
+        self._is_showing = False
+        self.search, self._count = SearchField(_("Find a column")), Text(role="small", wrap=True)
+        self.search.textChanged.connect(self._build)
+        self._holder = column()
+        self._holder.setContentsMargins(0, 0, 4, 0)
+        self.setLayout(column(self.search, self._count, (scrolled(panel(self._holder)), 1)))
+
+    def show_columns(self, columns: Sequence[ColumnReading]) -> None:
+        """Of very many, the first get a field, and the search finds the rest."""
+        if columns != self._columns:
+            self._columns = columns
+            self.search.setVisible(len(columns) > _MOST_FIELDS)
+            self.search.clear()
+            self._build()
+
+    def show_cells(self, cells: Mapping[str, str]) -> None:
+        """Touches only fields that differ, so never one that is being typed in."""
+        self._cells, self._is_showing = cells, True
+        for name, editor in self.editors.items():
+            cell = cells.get(name, "")
+            if isinstance(editor, Choice):
+                if cell not in editor.values:
+                    editor.offer((value, value or _("unknown")) for value in (*editor.values, cell))
+                editor.show_value(cell)
+            elif isinstance(editor, QLineEdit):
+                if editor.text() != cell:
+                    editor.setText(cell)
+            elif editor.toPlainText() != cell:
+                editor.setPlainText(cell)
+        self._is_showing = False
+
+    def _build(self) -> None:
+        wanted = self.search.text().casefold()
+        found = [reading for reading in self._columns if wanted in reading.name.casefold()]
+        shown = found[:_MOST_FIELDS]
+        count = _("{shown} of {count:,} columns are shown.").format(shown=len(shown), count=len(self._columns))
+        self._count.say(count if len(shown) < len(self._columns) else "")
+        clear(self._holder)
+        self.editors = {reading.name: self._editor(reading) for reading in shown}
+        form = Form()
+        for reading in shown:
+            label, editor = Text(shortened(reading.name, 200), "muted"), self.editors[reading.name]
+            label.setToolTip(as_tooltip(reading.name))
+            editor.setAccessibleName(reading.name)
+            if reading.kind is Kind.TEXT or display_width(reading.name) > _LONGEST_BESIDE:
+                label.setWordWrap(True)
+                label.setMinimumWidth(1)
+                form.addRow(panel(column(label, editor, gap=4)))
+            else:
+                form.add(label, editor)
+        self._holder.addWidget(panel(form))
+        self.show_cells(self._cells)
+        before: QWidget = self.search
+        for editor in self.editors.values():
+            QWidget.setTabOrder(before, editor)
+            before = editor
+
+    def _editor(self, reading: ColumnReading) -> Editor:
+        report = partial(self._report, reading.name)
+        if reading.kind is Kind.TEXT:
+            box = QPlainTextEdit(placeholderText=_("Type or paste a text. The answer follows as you type."))
+            box.setTabChangesFocus(True)
+            box.textChanged.connect(lambda: report(box.toPlainText()))
+            return box
+        if reading.kind is Kind.CATEGORY and 0 < len(reading.spellings) <= _MOST_CHOICES and not reading.range_edges:
+            choice = Choice(reading.name)
+            choice.offer((value, value or _("unknown")) for value in ("", *reading.labels))
+            choice.chosen.connect(report)
+            return choice
+        line = QLineEdit(
+            placeholderText=_("unknown, or such as 2024-03-31") if reading.kind is Kind.DATE else _("unknown")
+        )
+        line.textEdited.connect(report)
+        return line
+
+    def _report(self, name: str, cell: str) -> None:
+        if not self._is_showing:
+            self.edited.emit(name, cell)

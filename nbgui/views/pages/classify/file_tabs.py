@@ -1,0 +1,68 @@
+"""The Classify page's tabs about a whole file: its rows, its summary, and how it differs from training."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.presentation.language import _
+from nbgui.views.charts.chart_view import ChartView
+from nbgui.views.pages.classify.pinned_grid import PinnedGridView
+from nbgui.views.pages.classify.verdict_view import VerdictView
+from nbgui.views.theme import MARGIN
+from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Text, column, panel, row, split
+from nbgui.views.widgets.fields import Choice, NumberField, labelled
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.notices import EmptyState, NoticeList, OrEmpty
+
+_PINNED_FIELDS = 3  # the row's number, its answer and its probability
+_REASONS_OFFERED = 5
+
+
+class BatchTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.open = Button(_("Open a file…"), "open")
+        self.paste = Button(_("Paste rows"), "paste")
+        self.type = Button(_("Type lines…"), "text")
+        self.reading = Button(_("Reading options…"), role="link")
+        self.export = Button(_("Export results…"), "export", "primary")
+        self.summary = OneLine(role="muted")
+        self.notices = NoticeList(most_height=72)
+
+        self.rank = Choice(_("Rank by"), characters=9)
+        self.top = NumberField(_("Keep the top"), 1, 10**12, whole=True, width=76)
+        self.top_box = labelled(self.top)
+        self.reasons = Choice(_("Reasons"), characters=4)
+        self.reasons.offer([(0, _("None")), *((count, str(count)) for count in range(1, _REASONS_OFFERED + 1))])
+        listing = row(labelled(self.rank), self.top_box, labelled(self.reasons), STRETCH, gap=MARGIN)
+        self.counts = Text(role="small", wrap=True)
+        self.review = Button(_("Review the doubtful answers…"), "label", "link")
+        self.results = PinnedGridView(_PINNED_FIELDS)
+
+        self.explained = OneLine(role="muted")
+        self.verdict = VerdictView(_("Select a row to see why it got its answer."))
+        advice = _("Open a file, drop one here, paste rows or type lines. Columns are matched by name, in any order.")
+        empty = Card(EmptyState("table", _("Classify many rows at once"), advice))
+        explanation = Card((column(self.explained, (self.verdict, 1), gap=0), 1))
+        footer = row((self.counts, 1), self.review)
+        filled = split("batch", (Card(listing, (self.results, 1), footer), 5), (explanation, 3))
+        self.body = OrEmpty(panel(column(self.notices, (filled, 1))), empty)
+        top = row(self.open, self.paste, self.type, (self.summary, 1), self.reading, self.export)
+        self.setLayout(column(top, (self.body, 1)))
+
+
+class SummaryTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.findings = Text(wrap=True)
+        self.split_by = Choice(_("Split by"), characters=16)
+        self.table = GridView()
+        self.chart = ChartView()
+        top = Card(row((self.findings, 1), labelled(self.split_by), gap=2 * MARGIN), margin=10)
+        self.setLayout(column(top, (split("summary", (Card(self.table), 6), (Card(self.chart), 5)), 1)))
+
+
+class DifferencesTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns = GridView(whole_rows=True)
+        self.chart = ChartView()
+        self.setLayout(column(split("differences", (Card(self.columns), 1), (Card(self.chart), 1))))

@@ -1,0 +1,67 @@
+"""The Classify page: one case answered live, or many rows."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.presentation.language import _
+from nbgui.views.pages.base import WorkPage
+from nbgui.views.pages.classify.case_form import CaseForm
+from nbgui.views.pages.classify.file_tabs import BatchTab, DifferencesTab, SummaryTab
+from nbgui.views.pages.classify.verdict_view import VerdictView
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, row, split
+from nbgui.views.widgets.fields import Choice, NumberField
+from nbgui.views.widgets.notices import Banner
+
+
+class ClassifyPage(WorkPage):
+    def __init__(self) -> None:
+        super().__init__("classify")
+        self.outdated = Banner(
+            _("Out of date: the data or settings have changed, and these answers come from the earlier model."),
+            [(_("Train again"), self.train_requested.emit)],
+            warning=True,
+        )
+        self.case, self.batch = CaseTab(), BatchTab()
+        self.summary = SummaryTab()
+        self.differences = DifferencesTab()
+        self.tabs = Tabs(
+            (_("One case"), self.case),
+            (_("Many rows"), self.batch),
+            (_("Summary"), self.summary),
+            (_("Differences from training"), self.differences),
+        )
+        self.scorer = Button(
+            _("Scoring workbook…"),
+            role="link",
+            tip=_("An Excel file that gives this model's answers by formulas, for people without this program."),
+        )
+        self.tabs.setCornerWidget(self.scorer)
+        self.offer_file_tabs(has_summary=False, has_differences=False)
+        self.set_content(column(self.outdated, (self.tabs, 1), gap=4))
+
+    def offer_file_tabs(self, *, has_summary: bool, has_differences: bool) -> None:
+        """Show the tabs about a classified file only while they have something to say."""
+        for tab, is_offered in ((self.summary, has_summary), (self.differences, has_differences)):
+            if not is_offered and self.tabs.currentWidget() is tab:
+                self.tabs.setCurrentWidget(self.batch)
+            self.tabs.offer(tab, is_offered)
+
+
+class CaseTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.form, self.verdict = CaseForm(), VerdictView("")
+        self.row = NumberField(_("Row to fill from"), 1, 10**10, whole=True, width=64)
+        self.fill, self.clear = Button(_("Fill from row")), Button(_("Clear"), role="link")
+        self.unreadable, self.truth = Text(role="warning", wrap=True), Text(role="small", wrap=True)
+        self.label = Choice(_("The right class"))
+        self.label.setPlaceholderText(_("The right class"))
+        self.teach = Button(_("Teach the model"), "plus", tip=_("Adds this case to the model with the class beside."))
+        self.unteach = Button(icon="undo", role="quiet", tip=_("Take back the rows that were last added"))
+        inputs = Card(
+            row(self.fill, self.row, STRETCH, self.clear),
+            self.truth,
+            (self.form, 1),
+            self.unreadable,
+            row((self.label, 1), self.teach, self.unteach),
+        )
+        self.setLayout(column(split("case", (inputs, 2), (Card(self.verdict), 3))))

@@ -1,0 +1,84 @@
+"""The Explore page's opening tab, with the findings and a line for each column, and its tab of segments."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from nbgui.presentation.explore.findings import Finding, FindingKind
+from nbgui.presentation.language import N_, _
+from nbgui.views.theme import SMALL_GAP, WIDE_GAP
+from nbgui.views.widgets.basics import Button, Card, Icon, Text, clear, column, panel, row
+from nbgui.views.widgets.fields import Choice
+from nbgui.views.widgets.grid_view import GridView
+from nbgui.views.widgets.notices import EmptyState, OrEmpty
+
+
+class SummaryKind(Enum):
+    COLUMNS = auto()
+    BY_CLASS = auto()
+    BLANKS = auto()
+
+
+SUMMARIES = {
+    SummaryKind.COLUMNS: N_("Summary"),
+    SummaryKind.BY_CLASS: N_("Summary by class"),
+    SummaryKind.BLANKS: N_("Blanks"),
+}
+_ICONS = {
+    FindingKind.CLASSES: "target",
+    FindingKind.COLUMN: "explore",
+    FindingKind.WORDS: "text",
+    FindingKind.SEGMENTS: "search",
+    FindingKind.PAIR: "table",
+    FindingKind.BLANKS: "info",
+}
+
+
+class FindingLine(QWidget):
+    def __init__(self, finding: Finding) -> None:
+        super().__init__()
+        self.finding = finding
+        self.text, self.link = Text(finding.text, wrap=True), Button(_("Show"), role="link")
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.link.setAccessibleDescription(finding.text)
+        self.setLayout(row(Icon(_ICONS[finding.topic], "accent_text", 16), (self.text, 1), self.link))
+
+
+class OverviewTab(QWidget):
+    finding_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[FindingLine] = []
+        self._waiting, self._list = Text(_("Looking for what stands out…"), "muted"), column(gap=SMALL_GAP)
+        self.summary = Choice(_("What the table shows"), SUMMARIES, characters=16)
+        self.table = GridView(self.summary)
+        findings = Card(column(self._waiting, panel(self._list), gap=0))
+        self.setLayout(column(findings, (Card(self.table), 1), gap=WIDE_GAP))
+
+    def show_findings(self, findings: Sequence[Finding] | None) -> None:
+        clear(self._list)
+        self._waiting.setVisible(findings is None)
+        self.lines = [FindingLine(finding) for finding in findings or ()]
+        for line in self.lines:
+            line.link.clicked.connect(lambda _checked=False, found=line.finding: self.finding_chosen.emit(found))
+            self._list.addWidget(line)
+
+    def offer_classes(self, has_classes: bool) -> None:
+        offered = [summary for summary in SummaryKind if has_classes or summary is not SummaryKind.BY_CLASS]
+        self.summary.offer((summary, _(SUMMARIES[summary])) for summary in offered)
+
+
+class SegmentsTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table, self.empty = GridView(whole_rows=True), EmptyState("search", _("No segments"))
+        self._body = OrEmpty(self.table, self.empty)
+        self.setLayout(column(Card(self._body)))
+
+    def show_excuse(self, excuse: str) -> None:
+        """Say why there are no segments, or with "" show the table."""
+        self.empty.advice.setText(excuse)
+        self._body.show_content(not excuse)
