@@ -1,6 +1,7 @@
 """Learns a model's `Tuning` from its terms' out-of-fold scores."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from nbgui.core.data.cases import Examples
 from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.model.terms.base import Term
-from nbgui.core.model.tuning import Fallback, Tuning, known_overlap
+from nbgui.core.model.tuning import Blend, Fallback, Tuning, known_overlap
 from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.runtime.progress import Progress
 
@@ -37,13 +38,22 @@ def fit_tuning(
     scores = np.stack([out_of_fold.scores(term, smoothing, part, relearn=relearn) for term, part in scoring])
     fallback = fit_fallback(terms, scores, rows, start, progress)
     blend = fallback.blend(np.asarray(scores.any(1)))
-    # Rows with blanks are fitted as they will be scored.
-    start = start + fallback.scores_alone(scores, blend)
+    start = blended_start(start, scores, blend)
     scores *= blend.fitted[:, None].astype(np.float32)
-    found = fit_weights(scores.sum(0)[None], rows, start, progress, anchors=1.0, l2=_L2, offset_shares=blend.offsets)
+    fit = partial(fit_weights, rows=rows, start=start, progress=progress, l2=_L2, offset_shares=blend.offset_shares)
+    found = fit(scores.sum(0)[None], anchors=1.0)
     if not shared and len(terms) > 1:
-        found = fit_weights(scores, rows, start, progress, anchors=found.weights, l2=_L2, offset_shares=blend.offsets)
+        found = fit(scores, anchors=found.weights)
     return _tuning(np.resize(found.weights, len(terms)), found.offsets, smoothing, fallback)
+
+
+def blended_start(start: Floats, scores: Scores, blend: Blend) -> Floats:
+    """Add to `start` what rows with blanks score while all fitted weights are 0, to fit them as they are scored."""
+    start = start + blend.offsets(np.zeros(len(start)))
+    rows = np.flatnonzero(blend.alone.any(0))
+    partly_filled, unfitted = blend[rows], np.zeros(1)
+    start[:, rows] += sum(partly_filled.points(term, unfitted, own[:, rows]) for term, own in enumerate(scores))
+    return start
 
 
 def calibrate(scores: Scores, rows: Examples, start: Floats, progress: Progress) -> Coefficients:

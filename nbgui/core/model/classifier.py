@@ -1,4 +1,4 @@
-"""A trained model, and the one path by which it scores."""
+"""A trained model, and how it scores."""
 
 import dataclasses
 from collections.abc import Iterable, Iterator
@@ -25,9 +25,9 @@ from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
 from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio, log_of
-from nbgui.core.model.tuning import Blend, Tuning
+from nbgui.core.model.tuning import Blend, Fallback, Tuning, scale_logs
 from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.runtime.arrays import Floats, blocks
+from nbgui.core.runtime.arrays import Flags, Floats, blocks
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
@@ -199,53 +199,42 @@ class Classifier:
     def weights_of(self, term: int) -> Floats | None:
         return None if self.tuning is None else self.tuning.weights[term]
 
-    def weighted(self, term: int, logs: Floats) -> Floats:
-        """Multiply a term's (classes, ...) log factors by its weight."""
+    def weighted(self, terms: int | list[int], logs: Floats) -> Floats:
+        """Multiply one term's (classes, ...) log factors by its weights, or the (classes, terms, ...) of several."""
         if self.tuning is None:
             return logs
-        return scale_logs(logs, self.tuning.weights[term].reshape(-1, *[1] * (logs.ndim - 1)))
+        weights = self.tuning.weights[terms].T
+        return scale_logs(logs, weights.reshape(weights.shape + (1,) * (logs.ndim - weights.ndim)))
 
     def blend(self, cases: Cases) -> Blend | None:
         """Return how these rows' blanks change the weights, or None if the weights are fixed."""
-        if self.tuning is None or self.tuning.fallback is None:
+        if self._fallback is None:
             return None
         known = np.empty((len(self.terms), len(cases)), bool)
-        for places, logs in self._log_factors(cases):
+        for places, logs, _ in self._log_factors(cases, None):
             known[places] = logs.any(0)
-        return self.tuning.fallback.blend(known)
+        return self._fallback.blend(known)
 
-    def blended(self, term: int, logs: Floats, alone: Floats, blend: Blend | None) -> Floats:
-        """Return what a term adds to rows, given its (classes, rows) log factors as fitted and alone."""
-        if blend is None or self.tuning is None or self.tuning.fallback is None:
-            return self.weighted(term, logs)
-        fitted = scale_logs(self.weighted(term, logs), blend.fitted[term])
-        return fitted + scale_logs(alone, blend.alone[term] * self.tuning.fallback.weights[term])
+    def points(self, terms: int | list[int], logs: Floats, alone: Floats, blend: Blend | None) -> Floats:
+        """Return what one or several terms add to rows, given their log factors as fitted and alone."""
+        fitted = self.weighted(terms, logs)
+        return fitted if blend is None else blend.points(terms, fitted, alone)
 
     def start_of(self, blend: Blend | None) -> Floats:
         """Return the (classes, rows) scores before any evidence, with one column for all rows if there is no blend."""
-        if blend is None or self.tuning is None or self.tuning.fallback is None:
+        if blend is None or self.tuning is None:
             return self.start[:, None]
-        offsets = self.tuning.offsets[:, None] * blend.offsets + self.tuning.fallback.offsets.T @ blend.alone
-        return np.asarray(log_of(self.priors)[:, None] + offsets)
+        return np.asarray(log_of(self.priors)[:, None] + blend.offsets(self.tuning.offsets))
 
     def term_scores(self, cases: Cases, term: int, blend: Blend | None) -> Floats:
         """Return what one term adds to each row, as (classes, rows)."""
-        likelihood = self.likelihood(term)
-        logs = likelihood.score(cases)
-        return self.blended(term, logs, logs if blend is None else likelihood.score_alone(cases, logs), blend)
+        return self.points(term, *self._term_log_factors(cases, term, blend), blend)
 
     def scores(self, cases: Cases) -> Floats:
-        """Return each class's log score in each row, as (classes, rows). This is the one scoring path."""
-        fallback = None if self.tuning is None else self.tuning.fallback
-        scores = np.repeat(self.start[:, None], len(cases), axis=1)
-        known = np.empty((0 if fallback is None else len(self.terms), len(cases)), bool)
-        for places, logs in self._log_factors(cases):
-            if fallback is not None:
-                known[places] = logs.any(0)
-            weighted = logs if self.tuning is None else scale_logs(logs, self.tuning.weights[places].T[:, :, None])
-            scores += weighted[:, 0] if len(places) == 1 else weighted.sum(1)
-        if fallback is not None and len(rows := np.flatnonzero(fallback.lacks_evidence(known))):
-            scores[:, rows] = self._blended_scores(cases[rows], fallback.blend(known[:, rows]))
+        """Return each class's log score in each row, as (classes, rows). Rows with blanks are summed again, blended."""
+        scores, known = self._sum(cases, None)
+        if self._fallback is not None and len(rows := np.flatnonzero(self._fallback.lacks_evidence(known))):
+            scores[:, rows], _ = self._sum(cases[rows], self._fallback.blend(known[:, rows]))
         return scores
 
     def probabilities(self, cases: Cases, progress: Progress) -> Floats:
@@ -265,28 +254,37 @@ class Classifier:
     def classify(self, cases: Cases, progress: Progress) -> Answers:
         return Answers.of(self.classes, self.probabilities(cases, progress), self.settings.decision)
 
-    def _log_factors(self, cases: Cases) -> Iterator[tuple[list[int], Floats]]:
-        """Yield the places of one term or of a block of them, with their (classes, terms, rows) log factors."""
+    def _sum(self, cases: Cases, blend: Blend | None) -> tuple[Floats, Flags]:
+        """Add the start and every term's points. Also mark the (terms, rows) with evidence, if a blend may follow."""
+        may_blend = blend is None and self._fallback is not None
+        scores = np.full((len(self.classes), len(cases)), self.start_of(blend))
+        known = np.empty((len(self.terms) if may_blend else 0, len(cases)), bool)
+        for places, logs, alone in self._log_factors(cases, blend):
+            if may_blend:
+                known[places] = logs.any(0)
+            points = self.points(places, logs, alone, blend)
+            scores += points if isinstance(places, int) else points.sum(1)
+        return scores, known
+
+    def _log_factors(self, cases: Cases, blend: Blend | None) -> Iterator[tuple[int | list[int], Floats, Floats]]:
+        """Yield the place of each term, or the places of a block of them, with the log factors as fitted and alone."""
         like, singles = self._like_terms.split(len(cases), len(self.classes))
         progress = cases.progress.quiet()
         for term in progress.each(singles):
-            yield [term], self.likelihood(term).score(cases)[:, None]
+            yield term, *self._term_log_factors(cases, term, blend)
         for block in progress.each(like):
-            yield block.places, block.score(self.statistics.terms, self.settings.smoothing, cases)
+            logs = block.score(self.statistics.terms, self.settings.smoothing, cases)
+            yield block.places, logs, logs
 
-    def _blended_scores(self, cases: Cases, blend: Blend) -> Floats:
-        """Score rows in which some terms have no evidence."""
-        assert self.tuning is not None
-        assert self.tuning.fallback is not None
-        like, singles = self._like_terms.split(len(cases), len(self.classes))
-        progress = cases.progress.quiet()
-        scores = sum((self.term_scores(cases, term, blend) for term in progress.each(singles)), self.start_of(blend))
-        for block in progress.each(like):
-            places, logs = block.places, block.score(self.statistics.terms, self.settings.smoothing, cases)
-            fitted = self.tuning.weights[places].T[:, :, None] * blend.fitted[places]
-            alone = self.tuning.fallback.weights[places, None] * blend.alone[places]
-            scores += scale_logs(logs, fitted + alone).sum(1)
-        return scores
+    def _term_log_factors(self, cases: Cases, term: int, blend: Blend | None) -> tuple[Floats, Floats]:
+        """Return a term's log factors as fitted and alone. Only a blend reads the second, so only it pays for them."""
+        likelihood = self.likelihood(term)
+        logs = likelihood.score(cases)
+        return logs, logs if blend is None else likelihood.score_alone(cases, logs)
+
+    @property
+    def _fallback(self) -> Fallback | None:
+        return None if self.tuning is None else self.tuning.fallback
 
     @cached_property
     def _like_terms(self) -> LikeTerms:
@@ -309,11 +307,6 @@ class Classifier:
     @cached_property
     def _latest_table(self) -> dict[tuple[int, int], LikelihoodTable]:
         return {}
-
-
-def scale_logs(logs: Floats, weights: Floats) -> Floats:
-    """Multiply log factors by weights. A weight of 0 silences even a factor that rules a class out."""
-    return np.asarray((logs if weights.all() else np.where(weights == 0, 0, logs)) * weights)
 
 
 def load_features(terms: Iterable[Term], cases: Cases, progress: Progress) -> None:

@@ -14,17 +14,35 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.saved import Saved
 from nbgui.core.data.values import positions_in
-from nbgui.core.runtime.arrays import Flags, Floats, share, take_rows
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, share, take_rows
 
 
 @dataclass(frozen=True)
 class Blend:
-    """How some rows mix each term's fitted score with its score alone. Both are (terms, rows)."""
+    """How some rows mix each term's fitted points with its points alone.
 
+    Answering, explaining and fitting all use `points` and `offsets`. The scoring workbook restates them.
+    """
+
+    fallback: "Fallback"
     fitted: Floats
+    """(terms, rows) the share of a term's fitted points that applies."""
     alone: Floats
-    offsets: Floats
-    """(rows,) the share of the fitted offsets that applies."""
+    """(terms, rows) the share of its points alone."""
+    offset_shares: Floats
+    """(rows,) the share of the fitted offsets."""
+
+    def points(self, terms: int | list[int], fitted: Floats, alone: Floats) -> Floats:
+        """Mix the fitted points of one term, as (classes, rows), or of several with their log factors alone."""
+        weights_alone = self.alone[terms] * self.fallback.weights[terms, None]
+        return scale_logs(fitted, self.fitted[terms]) + scale_logs(alone, weights_alone)
+
+    def offsets(self, fitted: Floats) -> Floats:
+        """Mix the (classes,) fitted offsets with those of the terms alone, giving (classes, rows)."""
+        return np.asarray(fitted[:, None] * self.offset_shares + self.fallback.offsets.T @ self.alone)
+
+    def __getitem__(self, rows: Ints) -> "Blend":
+        return Blend(self.fallback, self.fitted[:, rows], self.alone[:, rows], self.offset_shares[rows])
 
 
 class Fallback(Saved, frozen=True, eq=False):
@@ -44,22 +62,22 @@ class Fallback(Saved, frozen=True, eq=False):
         matters = self.overlap.any(0) if self.overlap.size > 1 else slice(None)
         return np.asarray(~known[matters].all(0) | ~known.any(0))
 
-    def scores_alone(self, scores: "np.typing.NDArray[np.floating]", blend: Blend) -> Floats:
-        """Sum the part of the blend that comes from the terms' (terms, classes, rows) scores alone."""
-        shares = (blend.alone * self.weights[:, None]).astype(scores.dtype)
-        return np.asarray(np.einsum("tcn,tn->cn", scores, shares) + self.offsets.T @ blend.alone)
-
     def blend(self, known: Flags) -> Blend:
         """Blend by how much less of each term's overlap is known than usual. The evidence that is left counts once."""
         present, usual = known_overlap(self.overlap, known), self.usual[:, None]
         fitted = np.where(usual > 0, np.minimum(share(present, usual), 1.0), 1.0) * known
         alone = (1 - fitted) / (1 + present) * known
-        return Blend(fitted, alone, share(fitted.sum(0), known.sum(0)))
+        return Blend(self, fitted, alone, share(fitted.sum(0), known.sum(0)))
 
 
 def known_overlap(overlap: Floats, known: Flags) -> Floats:
     """Return (terms, rows): how much of each term's evidence the other known terms of a row repeat."""
     return np.asarray(overlap @ known if overlap.size > 1 else overlap * (known.sum(0) - known))
+
+
+def scale_logs(logs: Floats, weights: Floats) -> Floats:
+    """Multiply log factors by weights. A weight of 0 silences even a factor that rules a class out."""
+    return np.asarray((logs if weights.all() else np.where(weights == 0, 0, logs)) * weights)
 
 
 class Tuning(Saved, frozen=True, eq=False):

@@ -11,7 +11,7 @@ import pyarrow as pa
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import CountsOf, DiscreteFeature, NumberOf, OptionsOf
-from nbgui.core.model.classifier import Classifier, scale_logs
+from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.bernoulli import BernoulliLikelihood
 from nbgui.core.model.terms.categorical import CategoricalLikelihood
 from nbgui.core.model.terms.conditional import ConditionalLikelihood
@@ -19,6 +19,7 @@ from nbgui.core.model.terms.gaussian import GaussianLikelihood
 from nbgui.core.model.terms.kernel import KernelLikelihood
 from nbgui.core.model.terms.multinomial import BagLikelihood
 from nbgui.core.model.terms.points import PointsLikelihood
+from nbgui.core.model.tuning import scale_logs
 from nbgui.core.runtime.arrays import Floats
 from nbgui.presentation.feature_names import feature_name
 from nbgui.presentation.language import _

@@ -95,7 +95,7 @@ def _start_table(classifier: Classifier, scorecard: TableSheet) -> SheetTable:
 def _scores(
     classifier: Classifier, terms: Sequence[TermFormulas], start: SheetTable, workings: Workings, rules: TableSheet
 ) -> tuple[list[str], str]:
-    """Add each term's points for each class, then each class's total."""
+    """Add each term's points and each class's total. They restate `Blend.points` and `Blend.offsets`."""
     tuning = classifier.tuning
     fitted: list[str] = []
     alone: list[str] = []

@@ -29,7 +29,7 @@ from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.sampling import sampled
-from nbgui.core.fitting.term_weights import fit_fallback
+from nbgui.core.fitting.term_weights import blended_start, fit_fallback
 from nbgui.core.model.classifier import load_features
 from nbgui.core.model.purifying import along_axis, split_margins
 from nbgui.core.model.terms.base import Term
@@ -127,14 +127,13 @@ class AdditiveFitter:
         fallback = fit_fallback(stand_ins, alone[:, :, some], rows[some], start, progress)
         known = [*(scores.any(0) for scores in of_terms), *(axis.codes >= 0 for axis in self._axes)]
         blend = fallback.blend(np.array(known))
-        start = start + fallback.scores_alone(alone, blend)
+        start = blended_start(start, alone, blend)
         owners = [*range(len(terms)), *(len(terms) + axis for axis, own in enumerate(self._ratios) for _ in own)]
         scores = np.stack([*of_terms, *(scores for ratios in self._ratios for scores in ratios)])
         scores *= blend.fitted[owners, None].astype(np.float32)
         kinds = [(axis.is_ordered, spread) for axis in self._axes for spread in spreads_of(axis)]
-        fit = partial(
-            fit_weights, rows=rows[some], start=start[:, some], progress=progress, offset_shares=blend.offsets[some]
-        )
+        shares = blend.offset_shares[some]
+        fit = partial(fit_weights, rows=rows[some], start=start[:, some], progress=progress, offset_shares=shares)
         found = _fit_by_kind(fit, scores[:, :, some], kinds)
         total = start + np.tensordot(found.weights.astype(np.float32), scores, 1)
         weights = iter(found.weights[len(terms) :].tolist())
@@ -208,7 +207,7 @@ class AdditiveFitter:
 
     def _refitted(self, model: AdditiveModel, tables: list[CellTable], progress: Progress) -> AdditiveModel:
         intercepts = model.offsets.astype(np.float32) if model.corrections is None else model.corrections.intercepts
-        fit = fit_tables(tables, intercepts, self._rows, model.scores, model.blend.offsets, progress)
+        fit = fit_tables(tables, intercepts, self._rows, model.scores, model.blend.offset_shares, progress)
         return replace(model, corrections=fit)
 
     def _learn(self, term: Term, progress: Progress) -> Term:
