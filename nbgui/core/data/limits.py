@@ -2,6 +2,8 @@
 
 MAX_COLUMNS = 50_000
 MAX_CLASSES = 2_000
+MAX_TAGS = 200
+"""However they combine."""
 MAX_CELL_BYTES = 16 * 2**20
 """Of one cell, and of one line."""
 MAX_UNPACKED_BYTES = 2**30

@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.limits import MAX_CLASSES, MAX_TAGS
 from nbgui.core.data.values import Categories
 from nbgui.core.runtime.arrays import count_codes
 
@@ -50,8 +53,12 @@ def tag_categories(lists: Categories, tag: str) -> Categories:
     """Read each list as one of `tag_classes`. A cell may also name that class itself."""
     no, yes = tag_classes(tag)
     wanted = {_key(tag), _key(yes)}
-    has_tag = [any(_key(part) in wanted for part in split_tags(cell)) for cell in lists.labels.to_pylist()]
-    codes = np.array([*has_tag, -1], np.intp)[lists.codes]
+    split = pc.split_pattern_regex(lists.labels, _SEPARATOR.pattern)
+    parts = split.flatten().dictionary_encode()
+    is_wanted = np.array([_key(part.strip()) in wanted for part in parts.dictionary.to_pylist()], bool)
+    has_tag = np.zeros(len(lists.labels), np.intp)
+    has_tag[split.value_parent_indices().to_numpy()[is_wanted[parts.indices.to_numpy()]]] = 1
+    codes = np.append(has_tag, -1)[lists.codes]
     return Categories(codes, strings_of([no, yes]))
 
 
@@ -70,10 +77,14 @@ def count_tags(lists: Categories) -> dict[str, int]:
 def look_like_tags(lists: Categories) -> bool:
     """Whether these classes are lists of tags: they differ in length, and their parts recur in other company.
 
-    "Yes, often" beside "Yes, seldom" and "No" is no list, as "often" comes in no other cell.
+    "Yes, often" beside "Yes, seldom" and "No" is no list, as "often" comes in no other cell. More values
+    than there can be classes are lists if a few tags make them all.
     """
+    rows_by_cell = _rows_by_cell(lists)
+    if len(rows_by_cell) > MAX_CLASSES and combine_few_tags(lists.labels):
+        return True
     cells = Counter[frozenset[str]]()
-    for cell, rows in _rows_by_cell(lists).items():
+    for cell, rows in rows_by_cell.items():
         cells[frozenset(map(_key, split_tags(cell)))] += rows
     several = {tags: rows for tags, rows in cells.items() if len(tags) > 1}
     listing_rows = sum(several.values())
@@ -82,6 +93,17 @@ def look_like_tags(lists: Categories) -> bool:
     companies = Counter(tag for tags in cells for tag in tags)
     recurring_rows = sum(rows for tags, rows in several.items() if all(companies[tag] > 1 for tag in tags))
     return recurring_rows >= _LEAST_SHARE_RECURRING * listing_rows
+
+
+def combine_few_tags(cells: pa.StringArray) -> bool:
+    """Whether these cells, read as lists, name no more tags than can be learned."""
+    tags: set[str] = set()
+    for start in range(0, len(cells), MAX_CLASSES):  # in pieces, as the first settles it for IDs and texts
+        parts = pc.split_pattern_regex(cells[start : start + MAX_CLASSES], _SEPARATOR.pattern).flatten().unique()
+        tags.update(_key(tag) for part in parts.to_pylist() for tag in split_tags(part))
+        if len(tags) > MAX_TAGS:
+            return False
+    return True
 
 
 def _rows_by_cell(lists: Categories) -> dict[str, int]:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from nbgui.core.model.classifier import Classifier
 
-MAX_TAGS = 200
 YES = 1
 """The place of "yes" among the classes of a tag's classifier."""
 

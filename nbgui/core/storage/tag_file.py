@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 
 from nbgui.core.contract.messages import Refusal
+from nbgui.core.data.limits import MAX_TAGS
 from nbgui.core.data.tag_lists import tag_classes
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.tag_model import MAX_TAGS, TagModel
+from nbgui.core.model.tag_model import TagModel
 from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import FORMAT, MAX_UNPACKED_BYTES, VERSION, decode_model, encode_model

@@ -9,10 +9,11 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Decision, Prior, Settings
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.limits import MAX_TAGS
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.tag_model import MAX_TAGS, AnyModel, TagModel, classifiers_of
+from nbgui.core.model.tag_model import AnyModel, TagModel, classifiers_of
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import Trained, follow_smoothing, train
 from nbgui.core.workflows.update import add_rows

@@ -118,3 +118,38 @@ def test_renaming_merging_or_deleting_a_tag_keeps_the_others_of_each_row():
     assert relabel(dataset, {}, "a", "b") == {0: "b", 1: "b"}
     assert relabel(dataset, {5: "a, c", 1: "c"}, "a", None) == {0: "b", 5: "c"}
     assert relabel(dataset, {}, "a", None) == {0: "b", 1: NO_TAG}
+
+
+def combinations_of(tags, lengths, rows):
+    random = np.random.default_rng(0)
+    lists = [[f"t{tag}" for tag in random.choice(tags, random.choice(lengths), replace=False)] for _ in range(rows)]
+    return {"text": [" ".join(f"about{tag}" for tag in row) for row in lists], "class": list(map(join_tags, lists))}
+
+
+@pytest.mark.parametrize(("lengths", "rows"), [((1, 2, 3, 4), 4_000), ((3,), 3_000), ((5, 6), 21_000)])
+def test_tags_are_learned_however_they_combine(lengths, rows):
+    table = combinations_of(20, lengths, rows)
+    assert len(set(table["class"])) > 2_000
+    dataset = dataset_of(table, text="text")
+    model = train_any(dataset, Settings(Variant.BERNOULLI), Progress()).tags
+    answers = guess(model, Cases(dataset.table), Progress()).cells.to_pylist()
+    assert [set(split_tags(cell)) for cell in answers] == [set(split_tags(cell)) for cell in table["class"]]
+
+
+def test_the_limit_is_on_tags_and_the_refusal_counts_them():
+    assert len(tags_of(dataset_of(combinations_of(200, (1, 2, 3), 4_000), text="text"))) == 200
+    with refused("tag_limit", "201"):
+        dataset_of(combinations_of(201, (1, 2, 3), 4_000), text="text")
+
+
+def test_many_lists_are_too_many_classes_if_they_are_numbers_or_said_to_be_no_tags():
+    with refused("class_limit"):
+        classes(*(f"{whole},{part}" for whole in range(10, 70) for part in range(10, 70)))
+    dataset = with_tags_decided(dataset_of(combinations_of(20, (3,), 3_000), text="text"), has_tags=False)
+    with refused("class_limit"):
+        train_any(dataset, Settings(), Progress())
+
+
+def test_a_column_named_as_the_class_is_guessed_whatever_the_number_of_its_lists():
+    table = combinations_of(20, (1, 2, 3, 4), 4_000) | {"shop": ["north", "south"] * 2_000}
+    assert dataset_of(table, target=None).schema.target == "class"

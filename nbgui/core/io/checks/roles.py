@@ -6,10 +6,13 @@ from dataclasses import replace
 from msgspec.structs import replace as replace_choice
 
 from nbgui.core.contract.choices import NO_GROUP, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import column_fix
+from nbgui.core.data.table import Column
+from nbgui.core.data.tag_lists import combine_few_tags, count_tags, look_like_tags
 from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import TargetGuess
@@ -68,23 +71,31 @@ def with_guessed_class_named(dataset: Dataset) -> Dataset:
 
 def refuse_plainly_too_many_classes(evidence: KindEvidence, choices: DataChoices) -> None:
     """Refuse a class column with far too many values, before time goes into joining its spellings."""
-    count = len(evidence.cells.distinct.values)
+    values = evidence.cells.distinct.values
     is_cut = choices.columns.get(evidence.name, ColumnChoice()).ranges
-    if count > _MOST_SPELLINGS_OF_A_CLASS * limits.MAX_CLASSES and not is_cut:
-        raise _too_many(evidence.name, count, evidence.may_be_numbers, choices)
+    if len(values) > _MOST_SPELLINGS_OF_A_CLASS * limits.MAX_CLASSES and not is_cut and not combine_few_tags(values):
+        raise _too_many(evidence.name, len(values), evidence.may_be_numbers, choices)
 
 
 def class_notices(inferred: InferredColumn, choices: DataChoices) -> Iterator[Notice]:
-    """Warn of a measurement used as the class, and refuse more classes than the limit."""
+    """Warn of a measurement used as the class, and refuse more classes or tags than the limit."""
     column, name, count = inferred.column, inferred.column.reading.name, inferred.column.distinct
     is_number = inferred.guess.kind is Kind.NUMBER and not column.reading.range_edges
     if count > limits.MAX_CLASSES:
-        raise _too_many(name, count, is_number, choices)
+        if is_number or not _lists_tags(column, choices):
+            raise _too_many(name, count, is_number, choices)
+        if not combine_few_tags(column.categories.labels):
+            raise Refusal("tag_limit", column=name, count=len(count_tags(column.categories)), limit=limits.MAX_TAGS)
     if is_number and count > _FEW_CLASSES:
         seldom_repeats = 3 * count > len(column.store) - column.missing
         has_many = count > _MOST_NUMBERED_CLASSES and not names.names_the_class(name)
         if seldom_repeats or has_many or (column.numbers % 1 > 0).any():
             yield Notice("class_is_measurement", {"column": name, "count": count}, True, _range_fixes(name, choices))
+
+
+def _lists_tags(column: Column, choices: DataChoices) -> bool:
+    chosen = choices.label_notes.get(column.reading.name, LabelNotes()).has_tags
+    return look_like_tags(column.categories) if chosen is None else chosen
 
 
 def _too_many(name: str, count: int, is_number: bool, choices: DataChoices) -> Refusal:

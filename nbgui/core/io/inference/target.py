@@ -34,7 +34,7 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
     for is_named in (names.names_the_class, names.names_a_likely_class):
         for column in reversed(named):
             is_axis = column.reading.name.lower() == "y" and column.reading.kind is Kind.NUMBER
-            if not is_axis and is_named(column.reading.name) and _is_few_valued(column, limits.MAX_CLASSES, row_count):
+            if not is_axis and is_named(column.reading.name) and _may_hold_classes_or_tags(column, row_count):
                 return TargetGuess(column.reading.name)
     # Someone has begun to label the rows, or has made the column for it.
     for column in reversed(columns):
@@ -93,6 +93,12 @@ def _tags_beside_texts(columns: Sequence[Column]) -> TargetGuess | None:
     lists = [column.reading.name for column in columns if column.reading.option_separator]
     has_text = any(column.reading.kind is Kind.TEXT and not column.reading.option_separator for column in columns)
     return TargetGuess(lists[-1]) if lists and has_text else None
+
+
+def _may_hold_classes_or_tags(column: Column, row_count: int) -> bool:
+    if column.distinct > limits.MAX_CLASSES:
+        return bool(column.reading.option_separator)
+    return _is_few_valued(column, limits.MAX_CLASSES, row_count)
 
 
 def _is_few_valued(column: Column, most: int, row_count: int) -> bool:
