@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.settings import Decision, Method, Prior, Settings, Validation
-from nbgui.core.project.document.provenance import TrainedOn
-from nbgui.models.state import DataVersion, Model, Problem, State
+from nbgui.core.contract.settings import Decision, Prior, Settings
+from nbgui.core.project.editing.new_models import record_after_training
+from nbgui.models.state import DataVersion, Problem, State, TrainedModel
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset
-    from nbgui.core.model.tag_model import AnyModel, TagModel
+    from nbgui.core.model.tag_model import AnyModel
     from nbgui.core.workflows.train import Trained
 
 
@@ -50,63 +50,28 @@ def settings_after_training(current: Settings, asked_with: Settings, trained: Tr
     return chosen if current == asked_with else current
 
 
-def validation_after_training(state: State, trained: Trained, data: DataVersion) -> Validation:
-    """After a search, test on the rows that it set aside, since all the others helped to choose the settings."""
+def trained_model(state: State, trained: Trained, data: DataVersion) -> TrainedModel:
+    from nbgui.core.workflows.tags import whole_of
+
     old = state.model
-    validation = Validation() if old is not None and old.is_guest else state.validation
-    if trained.leaderboard is not None and trained.classifier.record is not None:
-        has_test_file = validation.method is Method.TEST_FILE and validation.test_file is not None
-        return validation if has_test_file else replace_fields(validation, method=Method.SET_ASIDE)
-    is_same = old is not None and old.data == data and old.classifier.settings == trained.classifier.settings
-    if validation.method is Method.SET_ASIDE and not is_same:
-        return replace_fields(validation, method=Method.FOLDS)
-    return validation
-
-
-def trained_model(state: State, trained: Trained, data: DataVersion) -> Model:
-    old, classifier = state.model, trained.classifier
+    record = record_after_training(state.model_record, state.settings, trained, data.described)
     # Save must not replace unasked a file with added rows, someone else's model, or a model of another column.
     is_successor = (
         old is not None
         and not (old.is_extended or old.is_guest)
-        and old.classifier.schema.target == classifier.schema.target
+        and old.classifier.schema.target == trained.classifier.schema.target
     )
     path = state.model_path if is_successor else None
-    model = Model(
-        classifier,
-        data,
-        trained.notices,
-        trained_on=TrainedOn.of(data.version, data.choices),
-        path=path,
-        tags=tags_of(trained),
-    )
-    if trained.leaderboard is not None:
-        was_searched = classifier.record is not None
-        return replace(
-            model, leaderboard=trained.leaderboard, searched_from=state.own_settings, was_searched=was_searched
-        )
-    if old is not None and old.data == data and not old.is_extended:
-        model = replace(model, was_searched=old.was_searched)
-        entries = old.leaderboard.entries if old.leaderboard else ()
-        if any(entry.settings.with_live_part_of(classifier.settings) == classifier.settings for entry in entries):
-            return replace(model, leaderboard=old.leaderboard, searched_from=old.searched_from)
-    return model
+    return replace_fields(TrainedModel.of(record, whole_of(trained), data), path=path)
 
 
-def tags_of(trained: Trained) -> TagModel | None:
-    from nbgui.core.model.tag_model import as_tags
-    from nbgui.core.workflows.tags import whole_of
-
-    return as_tags(whole_of(trained))
-
-
-def with_whole(model: Model, whole: AnyModel, tag: str | None) -> Model:
+def with_whole(model: TrainedModel, whole: AnyModel, tag: str | None) -> TrainedModel:
     """Give a model other classifiers, and pick that of `tag`. A model that was saved stays so."""
     from nbgui.core.model.tag_model import as_tags, classifier_for
 
     classifier = classifier_for(whole, tag)
     saved_settings = classifier.settings if model.is_saved else None if model.tags else model.saved_settings
-    return replace(model, classifier=classifier, tags=as_tags(whole), saved_settings=saved_settings)
+    return replace_fields(model, classifier=classifier, tags=as_tags(whole), saved_settings=saved_settings)
 
 
 def with_summary(state: State) -> State:
@@ -120,10 +85,10 @@ def with_summary(state: State) -> State:
     summary = model.reported_summary(state.test, tested)
     if summary is None or summary is model.classifier.record:
         return state
-    return replace(state, model=replace(model, classifier=model.classifier.with_summary(summary)))
+    return replace(state, model=replace_fields(model, classifier=model.classifier.with_summary(summary)))
 
 
-def with_live_settings(model: Model | None, settings: Settings) -> tuple[Model | None, Problem | None]:
+def with_live_settings(model: TrainedModel | None, settings: Settings) -> tuple[TrainedModel | None, Problem | None]:
     """Apply λ, priors and costs to a model, or return it unchanged with the reason."""
     if model is None:
         return None, None
@@ -134,4 +99,4 @@ def with_live_settings(model: Model | None, settings: Settings) -> tuple[Model |
     except Refusal as refusal:
         is_live_change = model.classifier.settings.with_live_part_of(settings) == settings
         return model, Problem(refusal.notice) if is_live_change else None
-    return model if classifier is model.classifier else replace(model, classifier=classifier), None
+    return model if classifier is model.classifier else replace_fields(model, classifier=classifier), None

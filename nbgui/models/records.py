@@ -4,70 +4,33 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.model.tag_model import AnyModel, as_tags, classifier_for
-from nbgui.core.project.document.project import ModelRecord, Project, Run
-from nbgui.core.project.document.provenance import TrainedOn
-from nbgui.core.project.document.saved_notices import SavedNotice
-from nbgui.models.state import DataVersion, Model, State, Test
+from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.project.document.model_record import ModelRecord
+from nbgui.core.project.document.project import Project, Run
+from nbgui.models.state import DataVersion, State, Test, TrainedModel, document_parts
 from nbgui.presentation.wording import sentence
 
 
 def project_of(state: State) -> Project:
-    model = None if state.model is None else record_of(state.model)
-    if state.dataset is None:
-        return Project(
-            settings=state.settings, validation=state.validation, model=model, runs=state.runs, case=state.case
-        )
-    return Project(state.source, state.dataset.choices, state.settings, state.validation, model, state.runs, state.case)
+    choices = DataChoices() if state.dataset is None else state.dataset.choices
+    return Project(choices=choices, model=state.model_record, **document_parts(state))
 
 
-def record_of(model: Model) -> ModelRecord:
-    return ModelRecord(
-        model.id,
-        model.classifier.settings,
-        summary=model.classifier.record,
-        trained_on=model.trained_on,
-        notices=tuple(map(SavedNotice.of, model.notices)),
-        leaderboard=model.leaderboard,
-        searched_from=model.searched_from,
-        was_searched=model.was_searched,
-        is_guest=model.is_guest,
-        added_files=model.added_files,
-        is_extended=model.is_extended,
-    )
-
-
-def model_of(record: ModelRecord, stored: AnyModel, data: DataVersion | None) -> Model:
+def model_of(record: ModelRecord, stored: AnyModel, data: DataVersion | None) -> TrainedModel:
     """Rebuild a model. It belongs to the open `data` only if it was trained on exactly that."""
-    trained_on = record.trained_on
-    fits = (
-        data is not None
-        and trained_on is not None
-        and trained_on.digest == TrainedOn.of(data.version, data.choices).digest
-    )
-    return Model(
-        classifier_for(stored, record.settings.tag),
-        data if fits else None,
-        tuple(filter(_can_be_worded, (saved.notice() for saved in record.notices))),
-        leaderboard=record.leaderboard,
-        searched_from=record.searched_from,
-        was_searched=record.was_searched,
-        is_guest=record.is_guest,
-        added_files=record.added_files,
-        is_extended=record.is_extended,
-        trained_on=trained_on,
-        tags=as_tags(stored),
-        id=record.id,
-    )
+    fits = data is not None and record.learned_from(data.described)
+    notices = tuple(saved for saved in record.saved_notices if _can_be_worded(saved.notice()))
+    return TrainedModel.of(replace(record, saved_notices=notices), stored, data if fits else None)
 
 
-def with_run(runs: tuple[Run, ...], model: Model, test: Test, metrics: Metrics) -> tuple[Run, ...]:
+def with_run(runs: tuple[Run, ...], model: TrainedModel, test: Test, metrics: Metrics) -> tuple[Run, ...]:
     """Add a validation's result to the history, unless the same test is there with the same result."""
     number = runs[0].number + 1 if runs else 1
-    run = Run(uuid4().hex, number, model.classifier.schema.target or "", record_of(model), test.validation, metrics)
+    run = Run(uuid4().hex, number, model.classifier.schema.target or "", model.record, test.validation, metrics)
     return runs if any(_outcome(run) == _outcome(earlier) for earlier in runs) else (run, *runs)
 
 

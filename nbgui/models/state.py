@@ -7,8 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
-from uuid import uuid4
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
@@ -16,7 +15,9 @@ from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.project.document.model_record import Lineage, ModelRecord
 from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.editing.new_models import settings_before_search
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset, Schema
@@ -24,10 +25,13 @@ if TYPE_CHECKING:
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.prediction import Classified
     from nbgui.core.model.tag_model import AnyModel, TagModel
-    from nbgui.core.project.document.project import Run, SourceRecord
+    from nbgui.core.project.document.project import Project, Run, SourceRecord
     from nbgui.core.project.storing.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
+
+DOCUMENT_PARTS = ("source", "settings", "validation", "runs", "case")
+"""The fields of a `Project` that the `State` holds as they are. They are opened, stored and saved by these names."""
 
 
 class Page(StrEnum):
@@ -58,6 +62,11 @@ class DataVersion:
     version: str
     choices: DataChoices
 
+    @property
+    def described(self) -> TrainedOn:
+        """Its saved description, which outlasts the opening."""
+        return TrainedOn.of(self.version, self.choices)
+
 
 @dataclass(frozen=True)
 class RowFilter:
@@ -68,37 +77,31 @@ class RowFilter:
     """None searches every column."""
 
 
-def new_model_id() -> str:
-    return uuid4().hex
+class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
+    """The window's model: its lineage, its counts, and what matters only while it is open."""
 
-
-@dataclass(frozen=True, eq=False)
-class Model:
     classifier: Classifier
     data: DataVersion | None
     """What it was trained on; None if it came from a file."""
-    notices: tuple[Notice, ...] = ()
-    leaderboard: Leaderboard | None = None
-    searched_from: Settings | None = None
-    """If a search chose it: the candidates, and the user's own settings, from which another search starts."""
-    was_searched: bool = False
-    """A search on this data chose its settings, or those of a model before it."""
-    trained_on: TrainedOn | None = None
-    """The saved description of `data`, which outlasts the opening."""
-    is_guest: bool = False
-    """It was opened from a file beside the data, to be tested on it."""
-    added_files: tuple[str, ...] = ()
-    is_extended: bool = False
-    """Rows were added that the open data does not hold, so training again would lose them."""
-    before: Model | None = None
+    before: TrainedModel | None = None
     """As it was until the latest rows were added."""
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""
     tags: TagModel | None = None
     """For class cells that list tags: the classifiers of them all. `classifier` is then that of the picked one."""
-    id: str = dataclasses.field(default_factory=new_model_id)
-    """New whenever the counts or weights are. Live settings and a new accuracy leave it as it is."""
+
+    @classmethod
+    def of(cls, record: ModelRecord, whole: AnyModel, data: DataVersion | None) -> Self:
+        from nbgui.core.model.tag_model import as_tags, classifier_for
+
+        classifier = classifier_for(whole, record.settings.tag)
+        return cls(**record.lineage, classifier=classifier, tags=as_tags(whole), data=data)
+
+    @property
+    def record(self) -> ModelRecord:
+        """What a project stores beside its counts."""
+        return ModelRecord(**self.lineage, settings=self.classifier.settings, summary=self.classifier.record)
 
     @property
     def whole(self) -> AnyModel:
@@ -187,7 +190,7 @@ class State:
     """The column by which Explore compares rows: None for the one to predict, "" for no column."""
 
     settings: Settings = dataclasses.field(default_factory=Settings)
-    model: Model | None = None
+    model: TrainedModel | None = None
     is_searching: bool = False
     leaderboard: Leaderboard | None = None
     """The running search's results so far."""
@@ -214,6 +217,10 @@ class State:
     @property
     def classifier(self) -> Classifier | None:
         return None if self.model is None else self.model.classifier
+
+    @property
+    def model_record(self) -> ModelRecord | None:
+        return None if self.model is None else self.model.record
 
     @property
     def schema(self) -> Schema | None:
@@ -245,10 +252,7 @@ class State:
     @property
     def own_settings(self) -> Settings:
         """The user's settings from before a search, unless the controls have been changed since it."""
-        model = self.model
-        if model is None or model.searched_from is None or model.classifier.settings != self.settings:
-            return self.settings
-        return replace(model.searched_from.with_live_part_of(self.settings), smoothing=model.searched_from.smoothing)
+        return settings_before_search(self.model_record, self.settings)
 
     @property
     def has_unsaved_model(self) -> bool:
@@ -289,3 +293,7 @@ class State:
     def notices(self) -> tuple[Notice, ...]:
         """The notices about the data, warnings first."""
         return tuple(sorted(self.data_notices, key=lambda notice: not notice.warning))
+
+
+def document_parts(holder: State | Project) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in DOCUMENT_PARTS}

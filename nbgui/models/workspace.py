@@ -6,25 +6,25 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method, Settings, Validation
-from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.model_record import ModelRecord
+from nbgui.core.project.editing.new_models import record_after_adding, record_after_teaching, validation_after_training
 from nbgui.models.consequences import (
     settings_after_edit,
     settings_after_training,
-    tags_of,
     trained_model,
-    validation_after_training,
     with_live_settings,
     with_summary,
     with_whole,
 )
 from nbgui.models.display import Display
-from nbgui.models.state import Batch, DataVersion, Model, Page, Problem, State, Test, new_model_id
+from nbgui.models.state import Batch, DataVersion, Page, Problem, State, Test, TrainedModel, document_parts
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
@@ -53,19 +53,15 @@ class Workspace(Display):
             session=opened.session,
             offer=opened.notice,
             problem=Problem(opened.problem) if opened.problem else None,
-            source=project.source,
             dataset=dataset,
             data_notices=dataset.notices if dataset else (),
             checked_choices=dataset.choices if dataset else None,
-            settings=project.settings,
-            validation=project.validation,
-            runs=project.runs,
-            case=project.case,
+            **document_parts(project),
         )
         if project.model is not None and opened.classifier is not None:
             model = model_of(project.model, opened.classifier, state.data)
             saved_settings = model.classifier.settings if model_path else None
-            state = replace(state, model=replace(model, path=model_path, saved_settings=saved_settings))
+            state = replace(state, model=replace_fields(model, path=model_path, saved_settings=saved_settings))
         self._publish(state)
 
     def close_all(self) -> None:
@@ -122,7 +118,7 @@ class Workspace(Display):
         settings = settings_for(state.settings, tag)
         if model is not None and model.tags is not None and tag in model.tags.classes:
             is_as_trained = model.classifier.settings == state.settings
-            model = replace(with_whole(model, model.whole, tag), leaderboard=None, before=None)
+            model = replace_fields(with_whole(model, model.whole, tag), leaderboard=None, before=None)
             settings = model.classifier.settings if is_as_trained else settings
         self._publish(with_summary(replace(state, model=model, settings=settings)))
 
@@ -139,8 +135,9 @@ class Workspace(Display):
         if data.opening != state.opening:
             return
         settings = settings_after_training(state.settings, asked_with, trained)
-        model, problem = with_live_settings(trained_model(state, trained, data), settings)
-        validation = validation_after_training(state, trained, data)
+        new = trained_model(state, trained, data)
+        validation = validation_after_training(state.validation, state.model_record, new.record)
+        model, problem = with_live_settings(new, settings)
         self._publish(
             with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
         )
@@ -152,26 +149,19 @@ class Workspace(Display):
 
         `taught` is the data before and after, if the new row was added to the open data too.
         """
+        from nbgui.core.workflows.tags import whole_of
+
         old = self.state.model
         if old is None or old.id != model_id:
             return
-        model = Model(
-            trained.classifier,
-            old.data,
-            trained.notices,
-            trained_on=old.trained_on,
-            is_guest=old.is_guest,
-            added_files=(*old.added_files, file) if file else old.added_files,
-            is_extended=old.is_extended or taught is None,
-            path=old.path,
-            tags=tags_of(trained),
-            before=replace(old, before=None),
-        )
-        if taught is not None and old.data == taught[0]:
-            data = taught[1]
-            model = replace(
-                model, data=data, trained_on=TrainedOn.of(data.version, data.choices), was_searched=old.was_searched
-            )
+        if taught is None:
+            record, data = record_after_adding(old.record, trained, file), old.data
+        else:
+            before, after = taught
+            record = record_after_teaching(old.record, trained, before.described, after.described)
+            data = after if old.data == before else old.data
+        model = TrainedModel.of(record, whole_of(trained), data)
+        model = replace_fields(model, path=old.path, before=replace_fields(old, before=None))
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
         self._publish(replace(self.state, model=model, settings=settings, problem=None))
 
@@ -180,7 +170,7 @@ class Workspace(Display):
         if model is None or model.before is None:
             return
         saved = model.before.saved_settings if model.saved_settings is None else None
-        before, problem = with_live_settings(replace(model.before, saved_settings=saved), self.state.settings)
+        before, problem = with_live_settings(replace_fields(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
 
     def accept_refit(self, model_id: str, refitted: AnyModel) -> None:
@@ -191,24 +181,24 @@ class Workspace(Display):
         new = with_whole(model, refitted, model.classifier.settings.tag)
         if new.classifier.settings.smoothing != model.classifier.settings.smoothing:
             return
-        model, _problem = with_live_settings(replace(new, id=new_model_id()), settings)
+        model, _problem = with_live_settings(replace_fields(new, id=uuid4().hex), settings)
         self._publish(with_summary(replace(self.state, model=model)))
 
     def accept_guest(self, guest: AnyModel, path: Path) -> None:
         """Make a saved model the current one, to be tested on the open data."""
-        from nbgui.core.model.tag_model import as_tags, classifier_for
+        from nbgui.core.model.tag_model import classifier_for
 
-        classifier = classifier_for(guest)
-        settings, validation = classifier.settings, Validation(Method.TEST_FILE)
-        model = Model(classifier, None, is_guest=True, path=path, saved_settings=settings, tags=as_tags(guest))
+        record = ModelRecord.of(classifier_for(guest))
+        settings, validation = record.settings, Validation(Method.TEST_FILE)
+        model = replace_fields(TrainedModel.of(record, guest, None), is_guest=True, path=path, saved_settings=settings)
         self._publish(
             replace(self.state, page=Page.EVALUATE, model=model, settings=settings, validation=validation, problem=None)
         )
 
-    def accept_saving(self, saved: Model, path: Path) -> None:
+    def accept_saving(self, saved: TrainedModel, path: Path) -> None:
         model = self.state.model
         if model is not None and model.id == saved.id:
-            model = replace(model, path=path, saved_settings=saved.classifier.settings)
+            model = replace_fields(model, path=path, saved_settings=saved.classifier.settings)
             self._publish(replace(self.state, model=model))
 
     # Validation

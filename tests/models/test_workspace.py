@@ -12,7 +12,7 @@ from nbgui.core.project.storing.opening import OpenedWork
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
-from nbgui.models.state import Lane, Page
+from nbgui.models.state import DOCUMENT_PARTS, Lane, Page
 from nbgui.models.workspace import Workspace
 from tests.building import SHAPES, dataset_of
 
@@ -106,3 +106,8 @@ def test_a_new_validation_clears_the_problem_of_the_last(workspace):
     workspace.report(Notice("clipboard_empty"))
     workspace.change_validation(Validation(Method.RANDOM))
     assert workspace.state.problem is None
+
+
+def test_the_state_holds_every_part_of_the_document():
+    held_by_others = {"choices", "model", "row_keys"}  # by the dataset, the model and the session
+    assert set(Project.__struct_fields__) == {*DOCUMENT_PARTS, *held_by_others}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from msgspec.structs import replace as replace_fields
 from PySide6.QtCore import QModelIndex, QObject
 
 from nbgui.controllers.operations.testing import run_test
@@ -97,6 +98,7 @@ def _test_each_tag(state: State, model: TagModel, progress: Progress) -> dict[st
     assert state.model is not None
     metrics = {}
     for classifier, subprogress in progress.shared(model.classifiers):
-        picked = replace(state, model=replace(state.model, classifier=classifier), settings=classifier.settings)
+        of_tag = replace_fields(state.model, classifier=classifier)
+        picked = replace(state, model=of_tag, settings=classifier.settings)
         metrics[classifier.settings.tag or ""] = run_test(picked, subprogress).metrics
     return metrics

@@ -18,7 +18,7 @@ from nbgui.core.project.editing.operations import with_choices_of_run
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
-from nbgui.models.state import DataVersion, Lane, Model, Page, Problem
+from nbgui.models.state import DataVersion, Lane, Page, Problem, TrainedModel
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import sentence
@@ -81,7 +81,7 @@ class ModelOperations:
         """Add a file's rows to the model. Rows that it has counted before are added only `again`, after asking."""
         reading = (choices or DataChoices()).reading
 
-        def work(model: Model, progress: Progress) -> Trained:
+        def work(model: TrainedModel, progress: Progress) -> Trained:
             from nbgui.core.workflows.corrected_export import open_to_add
             from nbgui.core.workflows.tags import add_rows_to_any
 
@@ -105,7 +105,7 @@ class ModelOperations:
         from nbgui.core.project.editing.taught import row_for_case
         from nbgui.core.workflows.additions import add_case
 
-        def work(model: Model, progress: Progress) -> Trained:
+        def work(model: TrainedModel, progress: Progress) -> Trained:
             return add_case(model.classifier, cells, label, progress)
 
         state = self.workspace.state
@@ -235,7 +235,7 @@ class ModelOperations:
 
     def _extend(
         self,
-        work: Callable[[Model, Progress], Trained],
+        work: Callable[[TrainedModel, Progress], Trained],
         refused: Callable[[Notice], None],
         file: str | None,
         data_before: DataVersion | None = None,

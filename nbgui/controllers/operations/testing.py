@@ -7,7 +7,7 @@ from nbgui.core.io.open_for_model import read_for_model
 from nbgui.core.project.document.holdouts import stored_test_cells
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.validate import Evaluation, validate, validate_model
-from nbgui.models.state import Model, State, Test
+from nbgui.models.state import State, Test, TrainedModel
 
 
 def run_test(state: State, progress: Progress) -> Evaluation:
@@ -25,7 +25,7 @@ def run_test(state: State, progress: Progress) -> Evaluation:
     return validate(dataset, state.settings, test.validation, progress)
 
 
-def evaluation_notices(model: Model, test: Test, evaluation: Evaluation) -> list[Notice]:
+def evaluation_notices(model: TrainedModel, test: Test, evaluation: Evaluation) -> list[Notice]:
     notices = [notice.without_fixes() for notice in evaluation.fitted_folds.notices]
     if test.model_id is None and model.was_searched and test.validation.method is not Method.SET_ASIDE:
         notices.append(Notice("searched_on_these_rows"))

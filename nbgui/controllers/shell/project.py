@@ -12,7 +12,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import Source
 from nbgui.core.contract.messages import Notice
-from nbgui.models.state import Page, State
+from nbgui.models.state import Page, State, document_parts
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES
 from nbgui.presentation.wording import sentence
@@ -44,15 +44,7 @@ class ProjectController(QObject):
         self._source_watcher.directoryChanged.connect(self._check_source)
         window.activated.connect(self._check_source)
         watch(
-            lambda state: (
-                state.session,
-                state.dataset,
-                state.settings,
-                state.validation,
-                state.model,
-                state.runs,
-                state.case,
-            ),
+            lambda state: (state.session, state.dataset, state.model, *document_parts(state).values()),
             lambda _state: storing.store(),
         )
         watch(lambda state: (state.offer,), self._show_offer)

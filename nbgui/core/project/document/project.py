@@ -1,6 +1,5 @@
 """The project document: all of the user's work on one table. The cells and the models' counts are stored beside it."""
 
-import dataclasses
 from typing import NamedTuple
 
 from msgspec import field
@@ -10,11 +9,7 @@ from nbgui.core.contract.edits import RowKey
 from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
-from nbgui.core.model.validation_summary import ValidationSummary
-from nbgui.core.project.document.provenance import TrainedOn
-from nbgui.core.project.document.saved_notices import SavedNotice
-from nbgui.core.search.leaderboard import Leaderboard
+from nbgui.core.project.document.model_record import ModelRecord
 
 
 class SourceRecord(Saved, frozen=True):
@@ -30,30 +25,6 @@ class SourceRecord(Saved, frozen=True):
     @property
     def version(self) -> str:
         return self.fingerprint + self.class_fingerprint
-
-
-class ModelRecord(Saved, frozen=True):
-    """What is known about one model, apart from its counts. Those are a model file stored under its `id`."""
-
-    id: str = field(name="id")
-    settings: Settings = field(name="settings")
-    """λ, priors and costs may have changed since the counts were stored."""
-    summary: ValidationSummary | None = field(name="summary", default=None)
-    trained_on: TrainedOn | None = field(name="trained_on", default=None)
-    """None if it came from a model file."""
-    notices: tuple[SavedNotice, ...] = field(name="notices", default=())
-    leaderboard: Leaderboard | None = field(name="leaderboard", default=None)
-    searched_from: Settings | None = field(name="searched_from", default=None)
-    was_searched: bool = field(name="was_searched", default=False)
-    is_guest: bool = field(name="is_guest", default=False)
-    added_files: tuple[str, ...] = field(name="added_files", default=())
-    is_extended: bool = field(name="is_extended", default=False)
-
-    def applied_to(self, model: AnyModel) -> AnyModel:
-        """Give the stored counts the settings and the accuracy of this record."""
-        classifier = classifier_for(model, self.settings.tag).with_settings(self.settings)
-        classifier = dataclasses.replace(classifier, record=self.summary)
-        return model.with_classifier(classifier) if isinstance(model, TagModel) else classifier
 
 
 class Run(Saved, frozen=True):

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
-from uuid import uuid4
 
 from msgspec.structs import replace
 
@@ -16,7 +15,8 @@ from nbgui.core.io.open import SourceDataset
 from nbgui.core.model.tag_model import AnyModel, classifier_for
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
-from nbgui.core.project.document.project import ModelRecord, Project
+from nbgui.core.project.document.model_record import ModelRecord
+from nbgui.core.project.document.project import Project
 from nbgui.core.project.storing.project_file import load_project
 from nbgui.core.project.storing.release_1 import remembered_choices
 from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
@@ -140,7 +140,7 @@ def open_model(finder: WorkFinder, path: Path, progress: Progress) -> OpenedWork
     """Open a model file without data."""
     model = load_any_model(path, progress)
     classifier = classifier_for(model)
-    record = ModelRecord(uuid4().hex, classifier.settings, classifier.record)
+    record = ModelRecord.of(classifier)
     project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
     return OpenedWork(Session(finder.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
 

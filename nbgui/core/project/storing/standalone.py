@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
 from typing import Self
-from uuid import uuid4
 
 from msgspec.structs import replace
 
@@ -15,9 +14,9 @@ from nbgui.core.io.open import SourceDataset
 from nbgui.core.model.tag_model import AnyModel
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
-from nbgui.core.project.document.project import ModelRecord, Project
+from nbgui.core.project.document.project import Project
 from nbgui.core.project.document.provenance import TrainedOn
-from nbgui.core.project.document.saved_notices import SavedNotice
+from nbgui.core.project.editing.new_models import record_after_adding, record_after_training, validation_after_training
 from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.storing.sources import (
     LoadedProject,
@@ -91,13 +90,9 @@ def save_trained(
             describe_source(source, dataset.raw, dataset.choices.reading, fingerprint, progress), dataset.choices
         )
     assert project.source is not None
-    was_searched = trained.leaderboard is not None and trained.classifier.record is not None
-    record = replace(
-        _record_of(trained), trained_on=TrainedOn.of(project.source.version, project.choices), was_searched=was_searched
-    )
-    validation = replace(project.validation, method=Method.SET_ASIDE) if was_searched else project.validation
-    if validation.method is Method.SET_ASIDE and not was_searched and record.settings != project.settings:
-        validation = replace(validation, method=Method.FOLDS)
+    data = TrainedOn.of(project.source.version, project.choices)
+    record = record_after_training(project.model, project.settings, trained, data)
+    validation = validation_after_training(project.validation, project.model, record)
     project = replace(project, settings=record.settings, validation=validation, model=record)
     models, holdouts = (origin.content.models, origin.content.holdouts) if origin else ({}, {})
     _save(ProjectContent(project, dataset.raw, models, holdouts), trained, path)
@@ -106,12 +101,9 @@ def save_trained(
 def save_updated(trained: Trained, origin: SavedProject | None, added_file: str, path: Path) -> None:
     """Write a project whose model has counted the rows of one more file."""
     content = origin.content if origin else ProjectContent(Project(validation=Validation(Method.TEST_FILE)), None, {})
-    old = content.project.model
-    added_files = (*(old.added_files if old else ()), added_file)
-    record = replace(
-        _record_of(trained), trained_on=old.trained_on if old else None, added_files=added_files, is_extended=True
-    )
-    project = replace(content.project, settings=record.settings, model=record)
+    record = record_after_adding(content.project.model, trained, added_file)
+    settings = content.project.settings.with_live_part_of(record.settings) if origin else record.settings
+    project = replace(content.project, settings=settings, model=record)
     _save(replace_field(content, project=project), trained, path)
 
 
@@ -122,13 +114,6 @@ def refuse_losing_edits(path: Path, origin: str | Path) -> None:
     project = load_project(path)[0].project
     if project.choices.has_edits or project.runs:
         raise Refusal("project_has_work", file=path.name)
-
-
-def _record_of(trained: Trained) -> ModelRecord:
-    classifier, notices = trained.classifier, tuple(map(SavedNotice.of, trained.notices))
-    return ModelRecord(
-        uuid4().hex, classifier.settings, summary=classifier.record, notices=notices, leaderboard=trained.leaderboard
-    )
 
 
 def _save(content: ProjectContent, trained: Trained, path: Path) -> None:

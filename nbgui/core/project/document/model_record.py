@@ -1,0 +1,76 @@
+"""What is known about a trained model, apart from its counts. Imports nothing heavy."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING, Any, Self
+from uuid import uuid4
+
+from msgspec import field
+
+from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.saved import Saved
+from nbgui.core.contract.settings import Settings
+from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.saved_notices import SavedNotice
+from nbgui.core.search.leaderboard import Leaderboard
+
+if TYPE_CHECKING:
+    from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.tag_model import AnyModel
+
+
+class Lineage(Saved, frozen=True):
+    """How a model came to be. A stored model and the one in the window both have these fields."""
+
+    id: str = field(name="id")
+    """New whenever the counts or weights are. Live settings and a new accuracy leave it as it is."""
+    trained_on: TrainedOn | None = field(name="trained_on", default=None)
+    """None if it came from a model file."""
+    saved_notices: tuple[SavedNotice, ...] = field(name="notices", default=())
+    leaderboard: Leaderboard | None = field(name="leaderboard", default=None)
+    searched_from: Settings | None = field(name="searched_from", default=None)
+    """If a search chose it: the user's own settings, from which another search starts."""
+    was_searched: bool = field(name="was_searched", default=False)
+    """A search on this data chose its settings, or those of a model before it."""
+    is_guest: bool = field(name="is_guest", default=False)
+    """It was opened from a file beside the data, to be tested on it."""
+    added_files: tuple[str, ...] = field(name="added_files", default=())
+    is_extended: bool = field(name="is_extended", default=False)
+    """Rows were added that the data does not hold, so training again would lose them."""
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(saved.notice() for saved in self.saved_notices)
+
+    @property
+    def lineage(self) -> dict[str, Any]:
+        """The fields above, by name."""
+        return {name: getattr(self, name) for name in Lineage.__struct_fields__}
+
+    def learned_from(self, data: TrainedOn | None) -> bool:
+        """Whether it was trained on exactly this data. Rows may have been added since."""
+        return self.trained_on is not None and data is not None and self.trained_on.digest == data.digest
+
+
+class ModelRecord(Lineage, frozen=True, kw_only=True):
+    """A model as a project stores it. Its counts are a model file, stored under its `id`."""
+
+    settings: Settings = field(name="settings")
+    """λ, priors and costs may have changed since the counts were stored."""
+    summary: ValidationSummary | None = field(name="summary", default=None)
+
+    @classmethod
+    def of(cls, classifier: Classifier, notices: tuple[Notice, ...] = ()) -> Self:
+        """Start the record of a model that is new to the project."""
+        saved_notices = tuple(map(SavedNotice.of, notices))
+        return cls(uuid4().hex, saved_notices=saved_notices, settings=classifier.settings, summary=classifier.record)
+
+    def applied_to(self, model: AnyModel) -> AnyModel:
+        """Give the stored counts the settings and the accuracy of this record."""
+        from nbgui.core.model.tag_model import TagModel, classifier_for
+
+        classifier = classifier_for(model, self.settings.tag).with_settings(self.settings)
+        classifier = dataclasses.replace(classifier, record=self.summary)
+        return model.with_classifier(classifier) if isinstance(model, TagModel) else classifier
