@@ -1,4 +1,7 @@
-"""Fits one weight for each term, and one offset for each class, by Newton's method on the penalised log loss."""
+"""Calibrates scores: a weight for each term and an offset for each class, by Newton's method on the log loss.
+
+Auto's weights, the search's sharpness and the weights of words inferred from unlabelled texts are all fitted here.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -57,7 +60,7 @@ def fit_weights(
     """Minimise the log loss of `start` + weights · `scores` + offsets × `offset_shares`.
 
     `start` is (classes, rows) or (classes, 1). Each weight is drawn towards its anchor with the strength `l2`.
-    No weight is negative, as that would read a table backwards.
+    No weight is negative, as that would read a table backwards. With `offset_shares` of 0, no offset is learned.
     """
     terms, classes, _ = scores.shape
     importance = (rows.row_weights / rows.row_weights.mean()).astype(np.float32)

@@ -19,13 +19,13 @@ from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.splits import Split, group_count
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
 from nbgui.core.features.word_features import ScaledWordsOf
+from nbgui.core.fitting.log_loss import fit_weights
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.fitting.word_inference import InferredWeights, Keyword, Labelled, infer_weights
 from nbgui.core.fitting.word_space import WordSpace, word_space
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.inferred import InferredWords
-from nbgui.core.model.terms.tables import log_sum
 from nbgui.core.model.tuning import Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
@@ -198,7 +198,7 @@ def _test(learner: _Learner, training: TrainingData, fit_usual: Fit, progress: P
     rows = distinct_rows(training, progress)
     if group_count(rows) < _FEWEST_TESTED:
         return np.array([_FIRST_WEIGHT, _FIRST_WEIGHT])
-    scores = np.zeros((2, len(examples.classes), len(examples)))
+    scores = np.zeros((2, len(examples.classes), len(examples)), np.float32)
     usual_answers, is_tested = np.zeros(len(examples), np.intp), np.zeros(len(examples), bool)
     for (rest, own), subprogress in progress.shared(folds_of(training, rows, _FOLDS)):
         # A fold that lacks a whole class can tell nothing about the weights.
@@ -213,7 +213,8 @@ def _test(learner: _Learner, training: TrainingData, fit_usual: Fit, progress: P
 
     tested, scores = examples[np.flatnonzero(is_tested)], scores[:, :, is_tested]
     start = np.where(examples.class_weights > 0, 0, -np.inf)[:, None]
-    weights = _calibrate(scores, start, tested)
+    found = fit_weights(scores, tested, start, progress, anchors=_FIRST_WEIGHT, l2=_L2, offset_shares=0.0)
+    weights = np.maximum(found.weights, [_LEAST_WEIGHT, 0])
     answers = (np.tensordot(weights, scores, 1) + start).argmax(0)
     return None if _is_clearly_worse(answers, usual_answers[is_tested], tested.labels) else weights
 
@@ -226,20 +227,6 @@ def _scores(
     nothing = np.zeros((len(usual.classes), len(cases)))
     others = sum((usual.term_scores(cases, term, None) for term in learner.other_terms(usual)), nothing)
     return inferred.scores(learner.space.read(cases)), others - others.mean(0)
-
-
-def _calibrate(scores: Floats, start: Floats, rows: Examples) -> Floats:
-    """The weights of two blocks of (classes, rows) scores with the least penalised log loss. No offset is learned."""
-    from scipy.optimize import minimize
-
-    importance = rows.row_weights / rows.row_weights.mean()
-
-    def loss(weights: Floats) -> float:
-        logits = np.tensordot(weights, scores, 1) + start
-        losses = log_sum(logits) - logits[rows.labels, np.arange(len(rows))]
-        return float(losses @ importance + _L2 * np.square(weights - _FIRST_WEIGHT).sum() / 2)
-
-    return np.asarray(minimize(loss, np.full(2, _FIRST_WEIGHT), bounds=[(_LEAST_WEIGHT, None), (0, None)]).x)
 
 
 def _is_clearly_worse(answers: Ints, usual_answers: Ints, truth: Ints) -> bool:

@@ -10,10 +10,13 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.settings import Flexibility, Settings
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.table import Table
 from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.metrics import SMALLEST_PROBABILITY
 from nbgui.core.evaluation.results import Results
 from nbgui.core.features.counts import crosstabs
+from nbgui.core.fitting.log_loss import fit_weights
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.terms.tables import log_of
@@ -25,8 +28,9 @@ from nbgui.core.search.leaderboard import Entry, Leaderboard
 _STANDARD_ERRORS = 0.5
 _SMALLEST_GAIN = 0.001
 _LARGEST_TIE = 0.03  # of the loss; a few wild answers can make even a large gap look uncertain
-_SHARPNESSES = np.round(np.geomspace(0.4, 2.5, 21), 2)
+_LEAST_SHARPNESS, _MOST_SHARPNESS = 0.4, 2.5
 _SHARPNESS_L2 = 10.0
+_LOWEST_LOG = -100  # stands for a probability of 0, which has no finite log to weigh
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +68,14 @@ class Candidate:
     def entry(self) -> Entry:
         return Entry(self.settings, self.accuracy, self.log_loss, self.tables, self.table_rows)
 
-    def calibrated(self) -> Self:
+    def calibrated(self, progress: Progress) -> Self:
         """Return the candidate with the sharpness, or temperature, that suits these rows."""
         answers, truth = self.results.answers, self.results.truth
         prior = np.log(np.bincount(truth, self._shares, len(answers.classes)) + 1 / len(truth))[:, None]
-        evidence = log_of(answers.probabilities) - prior
-
-        def loss(sharpness: float) -> float:
-            given = posterior(prior + sharpness * evidence)[truth, np.arange(len(truth))]
-            losses = -np.log(np.maximum(given, SMALLEST_PROBABILITY))
-            return float(losses @ self._shares * len(truth) + _SHARPNESS_L2 * np.log(sharpness) ** 2 / 2)
-
-        best = min(_SHARPNESSES.tolist(), key=loss)
-        sharpened = Answers.of(answers.classes, posterior(prior + best * evidence), answers.decision)
-        settings = replace_fields(self.settings, sharpness=best)
+        sharpness = self._fit_sharpness(prior, progress)
+        probabilities = posterior(prior + sharpness * (log_of(answers.probabilities) - prior))
+        sharpened = Answers.of(answers.classes, probabilities, answers.decision)
+        settings = replace_fields(self.settings, sharpness=sharpness)
         return replace(self, settings=settings, results=replace(self.results, answers=sharpened))
 
     def ties_with(self, better: Self) -> bool:
@@ -86,6 +84,19 @@ class Candidate:
         standard_error = np.linalg.norm((gaps - gap) * self._shares)
         allowance = min(_STANDARD_ERRORS * standard_error, _LARGEST_TIE * better.log_loss)
         return bool(gap <= max(allowance, _SMALLEST_GAIN))
+
+    def _fit_sharpness(self, prior: Floats, progress: Progress) -> float:
+        """Fit one weight to the evidence. A row whose fold lacked its class can tell nothing, and is left out."""
+        results = self.results
+        usable = np.flatnonzero(results.truth_probability > SMALLEST_PROBABILITY)
+        if not len(usable):
+            return 1.0
+        classes = strings_of(results.answers.classes)
+        rows = Examples(Table({}, usable), classes=classes, labels=results.truth[usable], weights=self._shares[usable])
+        logs = np.maximum(log_of(results.answers.probabilities[:, usable]), _LOWEST_LOG)
+        evidence = (logs - prior).astype(np.float32)
+        found = fit_weights(evidence[None], rows, prior, progress, anchors=1.0, l2=_SHARPNESS_L2, offset_shares=0.0)
+        return float(np.clip(found.weights[0], _LEAST_SHARPNESS, _MOST_SHARPNESS).round(2))
 
     @cached_property
     def _losses(self) -> Floats:

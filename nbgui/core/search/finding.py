@@ -168,7 +168,7 @@ class _Search:
 
         grown, classifiers = zip(*self.map(grow, range(len(fitters))), strict=True)
         tested = (rows for _, rows in self._folds)
-        return list(grown), Candidate.of(zip(classifiers, tested, strict=True), progress).calibrated()
+        return list(grown), Candidate.of(zip(classifiers, tested, strict=True), progress).calibrated(progress)
 
 
 def _tested(settings: Settings, folds: list[Fold], progress: Progress) -> Candidate:
