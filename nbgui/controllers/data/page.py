@@ -96,6 +96,7 @@ class DataController(QObject):
         page.show_content()
         page.rows.show_grid(rows, same_rows=same_rows)
         page.columns.show_grid(columns, same_rows=same_rows)
+        self._filter()  # the searched column may have another name or place
         if page.wants_last_column:
             page.wants_last_column = False
             page.rows.select(page.rows.current_row or 0, len(rows.fields) - 1)
@@ -154,9 +155,9 @@ class DataController(QObject):
         self._services.workspace.filter_rows(RowFilter(query.search, column))
 
     def _show_filter(self, state: State) -> None:
-        """Follow a filter that another page has cleared. Text that is being typed is never rewritten."""
-        if not state.row_filter.search and self._page.rows.query.search:
-            self._page.rows.search.clear()
+        """Follow a filter that another page has cleared, or a value's new name."""
+        if state.row_filter.search != self._page.rows.query.search:
+            self._page.rows.search.setText(state.row_filter.search)
 
     def _enable_edits(self) -> None:
         page, dataset = self._page, self._services.workspace.state.dataset

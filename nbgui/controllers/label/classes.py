@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.labelling.class_edits import class_name, relabel, with_class_renamed, with_keywords, with_word_rejected
+from nbgui.core.labelling.class_edits import class_name, with_keywords, with_word_rejected
 from nbgui.presentation.label.tables import classes_grid, topics_grid
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import listed
@@ -119,18 +119,13 @@ class ClassesController(QObject):
         session, old = self._session, self._selected
         if session.dataset is None or old is None:
             return
-        try:
-            labels = relabel(session.dataset, session.given, old, new)
-        except Refusal as refusal:
-            self._services.workspace.report(refusal.notice)
-            return
         if new is None:
             done = _("Deleted “{old}”. Undo brings it back.")
         else:
             done = _("Merged “{old}” into “{new}”.") if new in session.classes else _("Renamed “{old}” to “{new}”.")
-        self._selected = new
-        session.store(with_class_renamed(session.ordered_notes(), old, new), labels)
-        self._services.workspace.announce(done.format(old=old, new=new))
+        if self._services.data.rename_class(session.ordered_notes(), old, new):
+            self._selected = new
+            self._services.workspace.announce(done.format(old=old, new=new))
 
     def _enter_keywords(self) -> None:
         field = self._view.keywords

@@ -100,6 +100,13 @@ class DataOperations(Revisions):
 
         self.edit(change)
 
+    def rename_class(self, notes: LabelNotes, old: str, new: str | None) -> bool:
+        """Rename, merge or delete a class or tag, given notes that list them all. Return whether it was accepted."""
+        from nbgui.core.project.editing.classes import rename_class
+
+        dataset = self.workspace.state.dataset
+        return dataset is not None and self.edit(lambda choices: rename_class(choices, dataset, notes, old, new))
+
     def name_values(self, column: str, names: Mapping[str, str]) -> None:
         """Rename, merge and order a category's values: `names` has each value's new name, in the new order."""
 

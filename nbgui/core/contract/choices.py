@@ -11,7 +11,7 @@ from typing import Self
 from msgspec import field
 from msgspec.structs import replace
 
-from nbgui.core.contract.edits import AddedColumn, UnplacedEdit
+from nbgui.core.contract.edits import AddedColumn, Relabelling, UnplacedEdit
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.saved import Saved
 
@@ -125,6 +125,8 @@ class ColumnChoice(Saved, frozen=True, cache_hash=True):
     """Pairs of a category's value and the name that it is shown by. Values with one name are merged."""
     order: tuple[str, ...] = field(name="order", default=())
     """Of a category's values, by the names that they are shown by."""
+    relabellings: tuple[Relabelling, ...] = field(name="relabellings", default=())
+    """Oldest first. They are already made in the edited cells, and tell what an earlier name of a class is now."""
 
 
 class DataChoices(Saved, frozen=True):

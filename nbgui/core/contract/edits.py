@@ -39,6 +39,16 @@ class AddedColumn(Saved, frozen=True):
     derivation: Derivation | None = field(name="derivation", default=None)
 
 
+class Relabelling(Saved, frozen=True):
+    """A class or tag was rewritten in every cell that held it."""
+
+    old: str = field(name="old")
+    new: str | None = field(name="new")
+    """None if it was deleted."""
+    is_merge: bool = field(name="is_merge", default=False)
+    """A class was called `new` already."""
+
+
 class RowKey(Saved, frozen=True):
     """What finds a row again once the source has been sorted, grown or changed."""
 

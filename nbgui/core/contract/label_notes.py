@@ -31,6 +31,23 @@ class LabelNotes(Saved, frozen=True):
         """Every row that the notes name."""
         return frozenset((*self.asked, *self.checked, *self.skipped))
 
+    def with_classes_renamed(self, new_names: Mapping[str, str | None]) -> Self:
+        """Rename classes, and delete those whose new name is None. One that joins another gives up its key."""
+        staying = {name for name in self.classes if new_names.get(name, name) == name}
+        names = (
+            new_names.get(name, name) for name in self.classes if name in staying or new_names[name] not in staying
+        )
+
+        def move(words: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+            moved: dict[str, tuple[str, ...]] = {}
+            for old_name in sorted(words, key=new_names.__contains__):
+                if (name := new_names.get(old_name, old_name)) is not None:
+                    moved[name] = tuple(dict.fromkeys((*moved.get(name, ()), *words[old_name])))
+            return moved
+
+        classes = tuple(dict.fromkeys(filter(None, names)))
+        return replace(self, classes=classes, keywords=move(self.keywords), rejected_words=move(self.rejected_words))
+
     def with_rows_moved(self, new_positions: Mapping[int, int]) -> Self:
         """Follow the rows into a changed source. A row that `new_positions` lacks is forgotten."""
 

@@ -1,6 +1,7 @@
-"""Adding, renaming, merging and deleting classes, and giving them keywords."""
+"""Naming classes, rewriting their labels, and giving them keywords."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -46,15 +47,7 @@ def relabel(dataset: Dataset, given: Mapping[int, str], old: str, new: str | Non
     `given` are the user's latest labels, which may be ahead of the dataset.
     """
     assert dataset.schema.target is not None
-    as_tags = has_tags(dataset)
-
-    def changed(cell: str) -> str | None:
-        names = split_tags(cell) if as_tags else [cell]
-        if old.casefold() not in map(str.casefold, names) or (not as_tags and cell != old):
-            return None
-        kept = dict.fromkeys(filter(None, (new if name.casefold() == old.casefold() else name for name in names)))
-        return join_tags(kept) if as_tags else new or ""
-
+    changed = partial(relabelled_cell, old=old, new=new, as_tags=has_tags(dataset))
     values = dataset.table[dataset.schema.target].categories
     by_code = [changed(cell) for cell in values.labels.to_pylist()]
     rows = np.flatnonzero(np.array([cell is not None for cell in by_code] + [False])[values.codes])
@@ -67,23 +60,15 @@ def relabel(dataset: Dataset, given: Mapping[int, str], old: str, new: str | Non
     return {position: cell for position, cell in labels.items() if cell is not None}
 
 
-def with_class_renamed(notes: LabelNotes, old: str, new: str | None) -> LabelNotes:
-    """Rename a class, merge it into `new` if that exists, or delete it if `new` is None."""
-    is_merged = new in notes.classes and new != old
-    classes = (new if name == old else name for name in notes.classes if name != old or not is_merged)
-
-    def moved(words: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-        kept = {name: own for name, own in words.items() if name != old}
-        if new is not None and old in words:
-            kept[new] = tuple(dict.fromkeys((*kept.get(new, ()), *words[old])))
-        return kept
-
-    return replace(
-        notes,
-        classes=tuple(name for name in classes if name is not None),
-        keywords=moved(notes.keywords),
-        rejected_words=moved(notes.rejected_words),
-    )
+def relabelled_cell(cell: str, old: str, new: str | None, *, as_tags: bool) -> str | None:
+    """The cell with `new` in place of the class or tag `old`, or None if it does not hold that one."""
+    if not as_tags:
+        return (new or "") if cell == old else None
+    tags = split_tags(cell)
+    if old.casefold() not in map(str.casefold, tags):
+        return None
+    renamed = (new if tag.casefold() == old.casefold() else tag for tag in tags)
+    return join_tags(dict.fromkeys(filter(None, renamed)))
 
 
 def with_keywords(notes: LabelNotes, name: str, words: Sequence[str]) -> LabelNotes:

@@ -1,7 +1,7 @@
 import pytest
 
 from nbgui.core.contract.label_notes import LabelNotes
-from nbgui.core.labelling.class_edits import class_name, with_class_renamed
+from nbgui.core.labelling.class_edits import class_name
 from tests.building import dataset_of, refused
 
 DATASET = dataset_of({"x": ["1", "2"], "class": ["", ""]})
@@ -28,5 +28,5 @@ def test_a_name_that_would_lose_labels_is_refused(typed, classes):
 
 def test_a_merged_class_hands_over_its_keywords_and_gives_up_its_key():
     notes = LabelNotes(("a", "b", "c"), {"a": ("x", "y"), "c": ("y", "z")})
-    assert with_class_renamed(notes, "a", "c") == LabelNotes(("b", "c"), {"c": ("y", "z", "x")})
-    assert with_class_renamed(notes, "a", "d") == LabelNotes(("d", "b", "c"), {"c": ("y", "z"), "d": ("x", "y")})
+    assert notes.with_classes_renamed({"a": "c"}) == LabelNotes(("b", "c"), {"c": ("y", "z", "x")})
+    assert notes.with_classes_renamed({"a": "d"}) == LabelNotes(("d", "b", "c"), {"c": ("y", "z"), "d": ("x", "y")})

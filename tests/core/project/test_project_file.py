@@ -70,7 +70,7 @@ def test_a_streamed_file_is_referred_to_and_found_beside_the_project(tmp_path, m
 @pytest.mark.parametrize(
     ("change", "code"),
     [
-        ("PRAGMA user_version = 2", "newer_project"),
+        ("PRAGMA user_version = 3", "newer_project"),
         ("PRAGMA application_id = 1", "damaged_project"),
         ("DROP TABLE runs; CREATE VIEW runs AS SELECT 1 AS id, 2 AS json", "damaged_project"),
         ("INSERT INTO cells VALUES ('price', 999, '1')", "damaged_project"),

@@ -1,6 +1,6 @@
 """The edits that a user can make to a table. Each returns new choices, so undo only has to keep the old ones."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -135,15 +135,20 @@ def name_values(choices: DataChoices, column: str, names: Mapping[str, str]) -> 
     shown_now = {name: names.get(value, value) for value, name in reversed(before.renamed_values) if name not in names}
     typed = choices.edited_cells.get(column, {})
     changed = edit_cells(changed, {column: {row: shown_now[cell] for row, cell in typed.items() if cell in shown_now}})
+    changed = with_unplaced_cells(changed, column, shown_now.get)
     if (notes := choices.label_notes.get(column)) is None:
         return changed
-    new_names = shown_now | renamed
-    keywords: dict[str, tuple[str, ...]] = {}
-    for name, words in notes.keywords.items():
-        keywords[new_names.get(name, name)] = (*keywords.get(new_names.get(name, name), ()), *words)
-    classes = tuple(dict.fromkeys(new_names.get(name, name) for name in notes.classes))
-    notes = replace(notes, classes=classes, keywords=keywords)
-    return replace(changed, label_notes=choices.label_notes | {column: notes})
+    return replace(changed, label_notes=choices.label_notes | {column: notes.with_classes_renamed(shown_now | renamed)})
+
+
+def with_unplaced_cells(choices: DataChoices, column: str, rewrite: Callable[[str], str | None]) -> DataChoices:
+    """Rewrite one column's cells in the edits that are set aside. `rewrite` gives None for a cell that stays."""
+
+    def rewritten(edit: UnplacedEdit) -> UnplacedEdit:
+        cell = rewrite(edit.cells[column]) if column in edit.cells else None
+        return edit if cell is None else replace(edit, cells=edit.cells | {column: cell})
+
+    return replace(choices, unplaced=tuple(map(rewritten, choices.unplaced)))
 
 
 def cut_column(
@@ -219,7 +224,9 @@ def with_choices_of_run(present: DataChoices, run: DataChoices, source_names: Se
     run = remove_columns(run, mentioned - set(present.column_names(source_names)))
     # Typed cells may hold the present names of values and ranges.
     typed = {name: choice for name, choice in present.columns.items() if name in present.edited_cells}
-    named = {name: choice for name, choice in typed.items() if choice.renamed_values or choice.ranges}
+    named = {
+        name: choice for name, choice in typed.items() if choice.renamed_values or choice.ranges or choice.relabellings
+    }
     return replace(
         present,
         target=run.target,

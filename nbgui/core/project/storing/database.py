@@ -14,7 +14,8 @@ from nbgui.core.runtime.json_text import from_json, to_json
 Value = TypeVar("Value")
 
 APPLICATION_ID = int.from_bytes(b"NBPJ")
-VERSION = 1
+VERSION = 2
+"""Format 2 only adds fields with defaults, so format 1 is read as it is, and marked anew when it is written."""
 
 _MODEL_PREFIX = "model/"
 _TABLES = (
@@ -56,7 +57,7 @@ class ProjectDatabase:
         if (version := self._single("PRAGMA user_version")) > VERSION:
             raise NewerFormat(version)
         schema = self.connection.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")
-        if version != VERSION or {sql for (sql,) in schema} != set(_TABLES):
+        if version < 1 or {sql for (sql,) in schema} != set(_TABLES):
             raise ValueError("unknown tables")
 
     def read(self) -> Project:
@@ -101,6 +102,7 @@ class ProjectDatabase:
 
     def write_part(self, name: str, value: object) -> None:
         self.connection.execute("REPLACE INTO parts VALUES (?, ?)", (name, to_json(value)))
+        self.connection.execute(f"PRAGMA user_version = {VERSION}")
 
     def read_blob(self, name: str) -> bytes | None:
         content = self._single("SELECT content FROM blobs WHERE name = ?", name)
