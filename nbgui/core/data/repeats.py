@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.strings import flags_of
-from nbgui.core.data.hashing import MULTIPLIER, Hashes, comparable, mix_into, row_hashes, sampled_text_hashes
+from nbgui.core.data.hashing import MULTIPLIER, Hashes, mix_into, row_hashes, sampled_text_hashes
 from nbgui.core.data.table import Column, Table
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
+from nbgui.core.runtime.arrays import Flags, Ints, Rows
 from nbgui.core.runtime.progress import Progress
 
 _NARROWING_STEPS = (4, 16, 64, 256, 1024)
@@ -66,8 +65,8 @@ def beyond_chance(table: Table, names: Sequence[str], share: float) -> bool:
 
 def _identical_rows(columns: list[Column], row_count: int, progress: Progress) -> tuple[Ints, Hashes]:
     """Return the rows that equal some other row, and a hash of each. Most rows are ruled out by a few columns."""
-    columns = sorted(columns, key=lambda column: column.reading.kind is Kind.CATEGORY)
-    wordy = next((column for column in columns if column.reading.kind in (Kind.TEXT, Kind.ID)), None)
+    columns = sorted(columns, key=lambda column: column.type.has_labels)
+    wordy = next((column for column in columns if column.type.is_verbatim), None)
     rows: Rows = slice(None)
     if wordy is not None and row_count and not pa.types.is_dictionary(wordy.cells.type):
         rows = _shared(np.concatenate([sampled_text_hashes(chunk, _BYTES_HASHED) for chunk in wordy.cells.chunks]))
@@ -75,7 +74,7 @@ def _identical_rows(columns: list[Column], row_count: int, progress: Progress) -
     for step, column in enumerate(progress.each(columns), 1):
         if not len(hashes):
             break
-        mix_into(hashes, comparable(column, rows).view(np.uint64))
+        mix_into(hashes, column.comparable(rows).view(np.uint64))
         if step in _NARROWING_STEPS or step == len(columns):
             still = _shared(hashes)
             rows, hashes = (still if isinstance(rows, slice) else rows[still]), hashes[still]
@@ -102,15 +101,15 @@ class _Chance:
         self._column_hashes: list[tuple[Hashes, float]] = []
         parents: list[Ints] = []
         for index, column in enumerate(progress.each(sorted(columns, key=_category_count, reverse=True))):
-            values = comparable(column, rows)
+            values = column.comparable(rows)
             codes = _codes(values.view(np.uint64))
             # A province says nothing that its city has not said.
             if any(_determines(parent, codes[:size]) for parent in parents):
                 continue
             names_each_row = may_be_copies and codes[:size].max() >= size / 2
-            if column.reading.kind is Kind.CATEGORY and len(parents) < _MOST_PARENTS and not names_each_row:
+            if column.type.has_labels and len(parents) < _MOST_PARENTS and not names_each_row:
                 parents.append(codes[:size])
-            self._add_column(index, codes, _least_agreement(column, values[:size]))
+            self._add_column(index, codes, column.type.least_agreement(values[:size]))
 
     def _add_column(self, index: int, codes: Ints, least_agreement: float) -> None:
         size = self._size
@@ -136,7 +135,7 @@ class _Chance:
 
 
 def _category_count(column: Column) -> int:
-    return len(column.categories.labels) if column.reading.kind is Kind.CATEGORY else 0
+    return len(column.categories.labels) if column.type.has_labels else 0
 
 
 def _determines(parent: Ints, child: Ints) -> bool:
@@ -144,18 +143,6 @@ def _determines(parent: Ints, child: Ints) -> bool:
     children = np.zeros(parent.max() + 1, child.dtype)
     children[parent] = child
     return bool((children[parent] == child).all())
-
-
-def _least_agreement(column: Column, values: Floats) -> float:
-    """Return the chance that two cells agree if all possible values are equally likely."""
-    if column.reading.kind in (Kind.TEXT, Kind.ID):
-        return 0.0
-    levels = np.unique(values[~np.isnan(values)])
-    if column.reading.kind is Kind.CATEGORY or len(levels) < 2:
-        return 1 / max(len(levels), 1)
-    step = np.diff(levels).min()
-    low, high = np.quantile(levels, [0.25, 0.75])
-    return float(step / (2 * (high - low) + step))
 
 
 def _codes(hashes: Hashes) -> Ints:

@@ -14,16 +14,17 @@ from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Kind
 from nbgui.core.contract.edits import Derivation
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.saved import Saved
-from nbgui.core.data.cells.dates import NO_DAY, Days, iso_dates
+from nbgui.core.data.cells.dates import NO_DAY, Days
 from nbgui.core.data.cells.numbers import LARGEST, NumberFormat, means_no_number, spelled
 from nbgui.core.data.cells.options import option_bag
 from nbgui.core.data.cells.spellings import categories_of, labels_for
 from nbgui.core.data.cells.store import Cells, Distinct, taken
 from nbgui.core.data.cells.strings import Strings, first_among, is_among, strings_of, tidied
 from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
+from nbgui.core.data.column_types import COLUMN_TYPES, ColumnType
 from nbgui.core.data.tag_lists import tag_categories
 from nbgui.core.data.values import Bag, Categories
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, count_codes
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.caching import locked_cached_property
 
 
@@ -81,6 +82,10 @@ class ColumnReading(Saved, frozen=True):
             raise ValueError("a value needs a name")
 
     @property
+    def type(self) -> ColumnType:
+        return COLUMN_TYPES[self.kind]
+
+    @property
     def labels(self) -> list[str]:
         """The known values of a category, renamed and in order."""
         return self.in_order(self.rename(self.spellings))
@@ -113,6 +118,14 @@ class Column:
         return self._given if isinstance(self._given, Cells) else Cells(self._given)
 
     @property
+    def type(self) -> ColumnType:
+        return COLUMN_TYPES[self.reading.kind]
+
+    @property
+    def number_format(self) -> NumberFormat:
+        return self.reading.number_format
+
+    @property
     def cells(self) -> pa.ChunkedArray:
         """As typed; a blank is "". Plain or dictionary-encoded strings."""
         return self.store.strings
@@ -133,7 +146,7 @@ class Column:
     def categories(self) -> Categories:
         """Spellings joined, values renamed, and labels in order (2 before 10). Works for every kind."""
         if self.reading.tag is not None:
-            return tag_categories(self._arrange(self._spelled_categories()), self.reading.tag)
+            return tag_categories(self._arrange(self.spelled_categories()), self.reading.tag)
         return self._arrange(self.categories_as_read())
 
     def categories_as_read(self) -> Categories:
@@ -142,17 +155,13 @@ class Column:
             return self._range_categories()
         if self.reading.ticks:
             return self._tick_categories()
-        if self.reading.kind is Kind.NUMBER:
-            return _sorted_categories(self.numbers)
-        if self.reading.kind is Kind.DATE:
-            return _sorted_categories(self.dates)
-        return self._spelled_categories()
+        return self.type.categories(self)
 
     @locked_cached_property
     def options(self) -> Bag:
         """Which options each row lists, if the reading has an `option_separator`. A blank row is not `filled`."""
         distinct = self.store.distinct
-        listed = pc.if_else(self._marks_missing(distinct) | (distinct.counts == 0), "", distinct.tidy)
+        listed = pc.if_else(self.marks_missing(distinct) | (distinct.counts == 0), "", distinct.tidy)
         return option_bag(listed, self.reading.option_separator)[distinct.codes]
 
     @locked_cached_property
@@ -165,35 +174,19 @@ class Column:
     def dates(self) -> Days:
         """Days; NaT for a blank."""
         distinct = self.store.distinct
-        days = np.where(self._marks_missing(distinct), NO_DAY, distinct.datings.read(self.reading.day_first))
+        days = np.where(self.marks_missing(distinct), NO_DAY, distinct.datings.read(self.reading.day_first))
         return np.asarray(days[distinct.codes])
 
     @locked_cached_property
     def blank(self) -> Flags:
         """Which rows have no value of the column's kind."""
-        match self.reading.kind:
-            case Kind.NUMBER:
-                return np.asarray(np.isnan(self.numbers))
-            case Kind.DATE:
-                return np.asarray(np.isnat(self.dates))
-            case Kind.CATEGORY:
-                return self.categories.codes < 0
-        return self.store.blank
+        return self.type.blank(self)
 
     @locked_cached_property
     def unreadable(self) -> Flags:
         """Which rows are filled, and not with a missing marker, but cannot be read as the column's kind."""
-        unreadable = np.zeros(len(self.store), np.bool_)
-        if self.store.is_parsed and self.reading.kind is Kind.NUMBER and not self.missing:
-            return unreadable
-        if self.reading.kind is Kind.DATE:
-            distinct = self.store.distinct
-            unreadable = self.blank & ~self._marks_missing(distinct)[distinct.codes]
-        elif (self.reading.kind is Kind.NUMBER or self.reading.range_edges) and len(self.store.plain.other_rows):
-            rows, others = self.store.plain.other_rows, self.store.plain.others
-            is_word = np.isnan(others.numbers(self.reading.number_format)) & ~self._marks_missing(others)
-            unreadable[rows] = is_word[others.codes] & self.blank[rows]
-        return unreadable
+        read_as = COLUMN_TYPES[Kind.NUMBER] if self.reading.range_edges else self.type
+        return read_as.unreadable(self)
 
     @locked_cached_property
     def missing(self) -> int:
@@ -202,26 +195,21 @@ class Column:
     @locked_cached_property
     def distinct(self) -> int:
         """How many different values the rows hold, a blank not counted."""
-        if self.reading.kind is Kind.NUMBER:
-            return len(np.unique(self.numbers[~self.blank]))
-        if self.reading.kind in (Kind.TEXT, Kind.ID):
-            return int(np.count_nonzero(np.bincount(self.store.distinct.codes[~self.blank])))
-        return int(np.count_nonzero(count_codes(self.categories.codes, len(self.categories.labels))))
+        return self.type.count_distinct(self)
 
     @locked_cached_property
     def cleaned(self) -> pa.ChunkedArray:
         """The values as strings: joined spellings, blanks for erased cells, plain numbers, ISO dates."""
-        match self.reading.kind:
-            case Kind.NUMBER if self.reading.number_format.time_unit:
-                return pc.if_else(pa.chunked_array([self.blank]), "", pc.utf8_trim_whitespace(self.texts))
-            case Kind.NUMBER:
-                return pa.chunked_array([spelled(self.numbers)])
-            case Kind.DATE:
-                return pa.chunked_array([iso_dates(self.dates)])
-            case Kind.CATEGORY:
-                codes = pa.array(self.categories.codes, mask=self.blank)
-                return pa.chunked_array([self.categories.labels.take(codes).fill_null("")])
-        return pc.utf8_trim_whitespace(self.texts)
+        return self.type.cleaned(self)
+
+    @property
+    def magnitudes(self) -> Floats:
+        """Numbers, or a date's days from 1970; NaN for a blank. Not to be written to."""
+        return self.type.magnitudes(self)
+
+    def comparable(self, rows: Rows) -> Floats:
+        """Encode the rows' values as floats that are equal for equal values, with NaN for a blank."""
+        return self.type.comparable(self, rows)
 
     def take(self, rows: Rows) -> "Column":
         return _SomeRows(self, rows)
@@ -256,7 +244,7 @@ class Column:
         codes = np.where(is_unknown, -1, answers + np.maximum(others.codes, 0))
         return Categories(codes[distinct.codes], pa.concat_arrays([strings_of(self.reading.spellings), others.labels]))
 
-    def _spelled_categories(self) -> Categories:
+    def spelled_categories(self) -> Categories:
         reading, distinct = self.reading, self.store.distinct
         known = strings_of(reading.spellings)
         found = pc.index_in(distinct.values, known)
@@ -264,10 +252,10 @@ class Column:
             return Categories(found.take(distinct.codes).to_numpy(), known)
         style = reading.number_format if reading.is_numeric else None
         labels = labels_for(distinct.values, known, style, reading.join_spellings)
-        is_marker = self._marks_missing(distinct) & ~is_among(labels, reading.spellings)
+        is_marker = self.marks_missing(distinct) & ~is_among(labels, reading.spellings)
         return categories_of(distinct.codes, pc.if_else(is_marker | (distinct.counts == 0), "", labels))
 
-    def _marks_missing(self, distinct: Distinct) -> Flags:
+    def marks_missing(self, distinct: Distinct) -> Flags:
         return marks_missing(self.reading, distinct.tidy)
 
 
@@ -330,17 +318,9 @@ class Table:
 def marks_missing(reading: ColumnReading, tidy: pa.Array) -> Flags:
     """Which tidied values stand for a blank in such a column."""
     marked = is_among(tidy, ("", *reading.missing_markers))
-    if reading.is_numeric or reading.kind in (Kind.NUMBER, Kind.DATE):
+    if reading.is_numeric or reading.type.has_scale:
         return marked | means_no_number(tidy)
     return marked
-
-
-def _sorted_categories(values: Floats | Days) -> Categories:
-    encoded = pa.array(values + 0, mask=np.isnan(values)).dictionary_encode()  # Adding 0 makes -0.0 the same as 0.0.
-    distinct = encoded.dictionary.to_numpy(zero_copy_only=False)
-    order = np.argsort(distinct)
-    codes = np.append(np.argsort(order), -1)[encoded.indices.fill_null(-1).to_numpy()]
-    return Categories(codes, (spelled if values.dtype == np.float64 else iso_dates)(distinct[order]))
 
 
 def range_labels(edges: tuple[float, ...]) -> pa.StringArray:

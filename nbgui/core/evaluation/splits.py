@@ -13,7 +13,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.related import RelatedRows
-from nbgui.core.evaluation.time_order import latest_rows, times_of
+from nbgui.core.evaluation.time_order import latest_rows
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress
 
@@ -102,7 +102,7 @@ def labelled_rows(training: TrainingData, progress: Progress, *, related: bool =
         if examples.weights is not None:
             weights.append(examples.weights)
         if by is not None:
-            times.append(times_of(examples.table[by])[examples.rows])
+            times.append(examples.table[by].magnitudes[examples.rows])
         if relations is not None:
             relations.add(examples, subprogress)
     all_labels = np.concatenate(labels)

@@ -4,10 +4,9 @@ import re
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.dataset import Schema
-from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.evaluation.results import Results
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 
@@ -26,9 +25,9 @@ def ordering_columns(schema: Schema) -> list[str]:
     columns = [
         column
         for column in schema.columns
-        if column.name != schema.target and (column.kind in (Kind.DATE, Kind.NUMBER) or column.is_numeric)
+        if column.name != schema.target and (column.type.has_scale or column.is_numeric)
     ]
-    columns.sort(key=lambda column: (not _tells_time(column), column.kind is not Kind.DATE))
+    columns.sort(key=lambda column: (not _tells_time(column), not column.type.is_time))
     return [column.name for column in columns]
 
 
@@ -41,13 +40,6 @@ def ordering_column(schema: Schema, chosen: str | None) -> str:
     if chosen not in ordering_columns(schema):
         raise Refusal("cannot_order_by", column=chosen)
     return chosen
-
-
-def times_of(column: Column) -> Floats:
-    """Days or numbers, and NaN for a blank."""
-    if column.reading.kind is Kind.DATE:
-        return np.where(np.isnat(column.dates), np.nan, column.dates.view(np.int64))
-    return column.numbers
 
 
 def latest_rows(times: Floats, share: float) -> Flags:
@@ -75,7 +67,7 @@ def drifting_column(schema: Schema, table: Table, positions: Ints, results: Resu
     rows, tested = rows[is_held], tested[is_held]
     independent = min(results.record.sample_size / max(len(rows), 1), 1.0)
     for name in columns:
-        times = times_of(table[name])[rows]
+        times = table[name].magnitudes[rows]
         is_late = latest_rows(times, _LATEST_SHARE)
         late, early = tested[is_late], tested[~is_late & ~np.isnan(times)]
         if min(len(late), len(early)) < _FEWEST_ROWS:
@@ -99,6 +91,6 @@ def _time_columns(schema: Schema) -> list[str]:
 
 
 def _tells_time(column: ColumnReading) -> bool:
-    if column.kind is Kind.DATE:
+    if column.type.is_time:
         return not _BIRTH.search(column.name)
-    return (column.kind is Kind.NUMBER or column.is_numeric) and bool(_YEAR.match(column.name))
+    return (column.type.is_quantity or column.is_numeric) and bool(_YEAR.match(column.name))

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Family, Settings, Variant, Words
+from nbgui.core.data.column_types import BAG_FAMILIES, NumberType
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import Column, ColumnReading
 from nbgui.core.features.features import BinsOf, CategoryOf, CountsOf, DatePartOf, NumberOf, OptionsOf
@@ -20,23 +20,17 @@ from nbgui.core.model.terms.multinomial import Multinomial
 from nbgui.core.model.terms.tan import TAN
 
 _MOST_NUMBERS_AS_CATEGORIES = 20
-_TEXT_FAMILIES = (Family.MULTINOMIAL, Family.BERNOULLI, Family.COMPLEMENT)
-_NUMBER_FAMILIES = (Family.GAUSSIAN, Family.KERNEL, Family.BINNED, Family.CATEGORICAL, *_TEXT_FAMILIES)
 _COUNTING = (Family.MULTINOMIAL, Family.COMPLEMENT)
 _LINKING = {Variant.TAN: TAN, Variant.AODE: AODE}
 
 
 def families_for(column: ColumnReading) -> tuple[Family, ...]:
     """Return the families that a column can take, its textbook one first."""
-    if column.kind is Kind.TEXT:
-        return _TEXT_FAMILIES
-    if column.option_separator:
+    if column.option_separator and column.type.has_labels:
         return (Family.BERNOULLI,)
-    if column.kind is Kind.NUMBER:
-        return _NUMBER_FAMILIES
-    if column.kind is Kind.CATEGORY and column.is_numeric and not column.kind_is_chosen:
-        return tuple(dict.fromkeys((Family.CATEGORICAL, *_NUMBER_FAMILIES)))
-    return (Family.CATEGORICAL,)
+    if column.is_numeric and not column.kind_is_chosen and column.type.has_labels:
+        return tuple(dict.fromkeys((*column.type.families, *NumberType.families)))
+    return column.type.families
 
 
 def family_of(column: ColumnReading, settings: Settings) -> Family:
@@ -65,7 +59,7 @@ def plan_terms(dataset: Dataset, settings: Settings) -> list[Term]:
     counted: dict[Family, list[str]] = {}
     for column in columns:
         family = family_of(column, settings)
-        if column.kind is Kind.TEXT:
+        if column.type.has_words:
             terms.append(text_term(column.name, family, settings))
         elif family in _COUNTING:
             counted.setdefault(family, []).append(column.name)
@@ -92,7 +86,7 @@ def _refuse_misfits(columns: list[ColumnReading], settings: Settings) -> None:
         raise Refusal("no_usable_column")
     wanted = _family_of_variant(settings.variant)
     if wanted and not any(wanted in families_for(column) for column in columns):
-        needs = "words" if wanted in _TEXT_FAMILIES else "categories" if wanted is Family.CATEGORICAL else "numbers"
+        needs = "words" if wanted in BAG_FAMILIES else "categories" if wanted is Family.CATEGORICAL else "numbers"
         raise Refusal(f"variant_needs_{needs}", variant=settings.variant, columns=[c.name for c in columns])
 
 
@@ -109,17 +103,17 @@ def _counting_term(feature: BagFeature, family: Family, settings: Settings) -> T
 
 
 def _cell_terms(column: Column, family: Family, settings: Settings) -> list[Term]:
-    name, kind = column.reading.name, column.reading.kind
+    name = column.reading.name
     if column.reading.option_separator:
         return [Bernoulli(OptionsOf(name))]
-    if kind is Kind.DATE:
-        return [Categorical(DatePartOf(name, "month")), Categorical(DatePartOf(name, "weekday"))]
+    if cycles := column.type.cycles:
+        return [Categorical(DatePartOf(name, cycle)) for cycle in cycles]
     if family is Family.GAUSSIAN:
         return [Gaussian(NumberOf(name), settings.variance)]
     if family is Family.KERNEL:
         return [KernelDensity(NumberOf(name))]
     if family is Family.BERNOULLI:
         return [Categorical(BinsOf(name, None, (settings.threshold,)))]
-    if family is Family.BINNED or (kind is Kind.NUMBER and column.distinct > _MOST_NUMBERS_AS_CATEGORIES):
+    if family is Family.BINNED or (column.type.is_quantity and column.distinct > _MOST_NUMBERS_AS_CATEGORIES):
         return [Categorical(BinsOf(name, settings.binning))]
     return [Categorical(CategoryOf(name))]

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.store import Cells
@@ -22,7 +22,7 @@ def adapt_reading(
 
     The kind and the spellings stay the model's. `file_mark` is the decimal mark that other columns prove.
     """
-    if reading.kind is Kind.DATE:
+    if reading.type.is_time:
         return _with_date_order(reading, cells, options)
     if not (reading.is_numeric or reading.range_edges) or reading.ticks or reading.number_format.time_unit:
         return reading, []
@@ -52,9 +52,9 @@ def adapt_to_typed_cells(reading: ColumnReading, cells: Cells) -> ColumnReading:
     """Adapt a reading to typed cells. A plain number is taken as it stands, in the model's units."""
     if reading.ticks:  # A field that was not filled in is unknown, unlike a blank in a file.
         return replace(reading, missing_markers=("", *reading.missing_markers))
-    if reading.kind is Kind.NUMBER and not len(cells.plain.other_rows):
+    if reading.type.is_quantity and not len(cells.plain.other_rows):
         return reading if reading.number_format == _PLAIN else replace(reading, number_format=_PLAIN)
-    if reading.kind is Kind.CATEGORY and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:
+    if reading.type.has_labels and set(cells.strings.to_pylist()) <= {"", *reading.spellings}:
         return reading
     fitted = adapt_reading(reading, cells)[0]
     # Nothing would tell the user that a unit, perhaps "M" or "lb", had been dropped.

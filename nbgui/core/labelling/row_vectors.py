@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import Column
 from nbgui.core.explore.grouping import commonest
 from nbgui.core.fitting.word_space import Dense, unit_rows
@@ -41,10 +40,8 @@ def _cell_vectors(columns: Sequence[Column], row_count: int) -> Dense:
 
 
 def _column_vectors(column: Column) -> Dense:
-    if column.reading.kind is Kind.NUMBER:
-        return _on_half_circle(column.numbers)
-    if column.reading.kind is Kind.DATE:
-        return _on_half_circle(column.dates.astype(float))
+    if column.type.has_scale:
+        return _on_half_circle(column.magnitudes)
     values = commonest(column.categories, _MOST_VALUES)
     return np.asarray(values.codes[:, None] == np.arange(len(values.labels)), np.float32)
 

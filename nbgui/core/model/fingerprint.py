@@ -12,11 +12,11 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.hashing import MULTIPLIER, Hashes, sampled_text_hashes
 from nbgui.core.data.table import Column
+from nbgui.core.data.values import Categories
 from nbgui.core.runtime.arrays import Floats
 
 _MOST_COLUMNS = 6
@@ -68,7 +68,7 @@ class Fingerprint(Saved, frozen=True, eq=False):
 
 
 def _variety(column: Column) -> float:
-    return len(column.reading.spellings) if column.reading.kind is Kind.CATEGORY else math.inf
+    return len(column.reading.spellings) if column.type.has_labels else math.inf
 
 
 def _row_hashes(examples: Examples, columns: Sequence[str]) -> Hashes:
@@ -81,13 +81,12 @@ def _row_hashes(examples: Examples, columns: Sequence[str]) -> Hashes:
 
 
 def _cell_hashes(column: Column) -> Hashes:
-    if column.reading.kind is Kind.NUMBER:
-        return column.numbers.view(np.uint64)
-    if column.reading.kind is Kind.DATE:
-        return column.dates.view(np.uint64)
-    if column.reading.kind is Kind.TEXT:
-        return np.concatenate([_string_hashes(chunk) for chunk in column.texts.chunks])
-    return np.append(_string_hashes(column.categories.labels), np.uint64(0))[column.categories.codes]
+    values = column.type.lasting_form(column)
+    if isinstance(values, Categories):
+        return np.append(_string_hashes(values.labels), np.uint64(0))[values.codes]
+    if isinstance(values, pa.ChunkedArray):
+        return np.concatenate([_string_hashes(chunk) for chunk in values.chunks])
+    return values.view(np.uint64)
 
 
 def _string_hashes(strings: pa.StringArray) -> Hashes:

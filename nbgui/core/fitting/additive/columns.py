@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import MAX_BINS, Binning, Family
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.table import ColumnReading
@@ -53,13 +52,13 @@ def ratio_scores(axis: ColumnAxis, spread: float, rows: Examples, folds: Ints, p
 
 
 def _features(column: ColumnReading, out_of_fold: OutOfFold) -> list[DiscreteFeature]:
-    if column.kind is Kind.DATE:
-        return [DatePartOf(column.name, "month"), DatePartOf(column.name, "weekday")]
+    if cycles := column.type.cycles:
+        return [DatePartOf(column.name, cycle) for cycle in cycles]
     sample = out_of_fold.sample
     numbers = NumberOf(column.name).read(sample.sample) if Family.BINNED in families_for(column) else None
-    if numbers is None or (column.kind is Kind.CATEGORY and len(column.spellings) <= 2):
+    if numbers is None or (column.type.has_labels and len(column.spellings) <= 2):
         return [CategoryOf(column.name)]
-    if column.kind is Kind.NUMBER and holds_codes(column, out_of_fold):
+    if column.type.is_quantity and holds_codes(column, out_of_fold):
         return [CategoryOf(column.name)]
     binning = Binning(supervised=False, count=int(np.clip(len(numbers) // _ROWS_PER_BIN, _FEWEST_BINS, MAX_BINS)))
     return [BinsOf(column.name, binning, limits=Limits.of(numbers)).learned(sample, Progress())]
@@ -68,8 +67,10 @@ def _features(column: ColumnReading, out_of_fold: OutOfFold) -> list[DiscreteFea
 def _information(column: ColumnReading, out_of_fold: OutOfFold) -> float:
     """Return the column's mutual information with the class, less what its number of values gives by chance."""
     rows = out_of_fold.rows
-    feature: DiscreteFeature = DatePartOf(column.name, "month") if column.kind is Kind.DATE else CategoryOf(column.name)
-    if column.kind is Kind.NUMBER:
+    feature: DiscreteFeature = CategoryOf(column.name)
+    if cycles := column.type.cycles:
+        feature = DatePartOf(column.name, cycles[0])
+    elif column.type.is_quantity:
         feature = BinsOf(column.name, _SCREENING_BINS).learned(out_of_fold.sample, Progress())
     counts = Crosstab.of(rows, feature.read(rows)).counts
     by_chance = (len(counts) - 1) * (np.count_nonzero(counts.any(0)) - 1) / (2 * len(rows) * np.log(2))

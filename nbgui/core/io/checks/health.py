@@ -7,12 +7,11 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Fix, Notice
 from nbgui.core.data.cells.store import spread_rows
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
-from nbgui.core.data.hashing import comparable
 from nbgui.core.data.repeats import repeated_rows
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.tag_lists import look_like_tags
@@ -43,7 +42,7 @@ def health_notices(
     target = None if schema.target is None else table[schema.target]
     classes = None if target is None else target.categories.codes[rows]
     checked = columns_to_check(predictors, rows, classes, progress.part(0, 0.2))
-    samples = {column: comparable(column, rows) for column in progress.part(0.2, 0.4).each(checked)}
+    samples = {column: column.comparable(rows) for column in progress.part(0.2, 0.4).each(checked)}
     notices = list(_emptiness_notices(samples, len(table), choices))
     suspects = each_column(
         lambda column: suspect_notice(column, table.positions, choices), checked, len(table), progress.part(0.4, 0.5)
@@ -98,9 +97,9 @@ def _pattern(column: Column, sample: np.ndarray) -> bytes | None:
     _, firsts, groups, counts = np.unique(sample, return_index=True, return_inverse=True, return_counts=True)
     if len(sample) - counts.max() < 10:
         return None
-    if column.reading.kind is Kind.TEXT:
+    if column.type.has_words:
         return "\n".join(pc.utf8_slice_codeunits(column.texts[:_SAMPLE_ROWS], 0, 40).to_pylist()).encode()
-    if column.reading.kind is not Kind.CATEGORY and 4 * len(counts) > len(sample):
+    if not column.type.has_labels and 4 * len(counts) > len(sample):
         low, high = np.nanmin(sample), np.nanmax(sample)
         return bytes(np.nan_to_num((sample - low) / (high - low), nan=-1).round(6).tobytes())
     return bytes(firsts[groups].tobytes()) if 2 * len(counts) <= len(sample) else None
@@ -121,9 +120,9 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
 
 def _repeat_notices(table: Table, group: str | None, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
     readings = [column.reading for column in table.columns.values()]
-    has_text = any(reading.used and reading.kind is Kind.TEXT for reading in readings)
+    has_text = any(reading.used and reading.type.has_words for reading in readings)
     # Cases with their own IDs may well measure the same, but they do not write the same text.
-    names = [reading.name for reading in readings if reading.used or (reading.kind is Kind.ID and not has_text)]
+    names = [reading.name for reading in readings if reading.used or (not reading.type.is_evidence and not has_text)]
     if group is not None and group not in names:
         names.append(group)
     originals = repeated_rows(table, names, progress)

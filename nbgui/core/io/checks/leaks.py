@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.contract.choices import DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.table import Column
@@ -48,7 +48,7 @@ def leak_notices(
 def _levels(column: Column, sample: Floats) -> Ints | None:
     """Code a category's values with blank as one more, and any other column as filled or blank. None if constant."""
     is_blank = np.isnan(sample)
-    if column.reading.kind is Kind.CATEGORY:
+    if column.type.has_labels:
         values, codes = np.unique(np.where(is_blank, -1, sample), return_inverse=True)
         if 1 < len(values) <= len(sample) / _FEWEST_ROWS_A_VALUE:
             return codes
@@ -96,11 +96,9 @@ def _gives_away(column: Column, sample: Floats, classes: Ints) -> bool:
     order = np.lexsort((np.arange(len(values)) * 0.6180339887 % 1, values))
     changes, same_value = np.diff(classes[order]) != 0, np.diff(values[order]) == 0
     allowed = 2 * (1 - _GIVEAWAY) * outside_largest
-    if column.reading.kind in (Kind.NUMBER, Kind.DATE):
+    if column.type.has_scale:
         kinds = np.count_nonzero(sizes)
         return bool(
             changes.sum() <= kinds - 1 + allowed and len(values) >= 5 * kinds and not (changes & same_value).any()
         )
-    return bool(
-        same_value.mean() >= 0.75 and (changes & same_value).sum() <= allowed and column.reading.kind is Kind.CATEGORY
-    )
+    return bool(same_value.mean() >= 0.75 and (changes & same_value).sum() <= allowed and column.type.has_labels)

@@ -89,7 +89,7 @@ def unreadable_notice(column: Column, first_position: int, fixes: tuple[Fix, ...
         "values": examples_of(column, column.unreadable),
         "row": first_position + 1,
     }
-    return Notice("not_dates" if column.reading.kind is Kind.DATE else "not_numbers", parameters, True, fixes)
+    return Notice(column.type.unreadable_notice, parameters, True, fixes)
 
 
 def _format_notices(columns: list[InferredColumn], choices: DataChoices) -> Iterator[Notice]:
@@ -129,8 +129,8 @@ def _marker_notices(columns: list[Column], choices: DataChoices) -> Iterator[Not
                     if len(names) <= _MOST_EXAMPLES:
                         values |= dict.fromkeys(examples_of(column, column.blank & ~cells.blank))
                 continue
-            has_words = column.reading.kind is Kind.CATEGORY and not column.reading.is_numeric
-            if column.reading.kind is Kind.TEXT or has_words != are_categories:
+            has_words = column.type.has_labels and not column.reading.is_numeric
+            if column.type.has_words or has_words != are_categories:
                 continue
             if column.missing and (marked := column.blank & ~column.store.blank & ~column.unreadable).any():
                 names.append(column.reading.name)
@@ -157,7 +157,7 @@ def _column_notices(inferred: InferredColumn, choices: DataChoices, positions: I
         yield unreadable_notice(
             column, int(positions[column.unreadable.argmax()]), (fix("read_as_category", kind=Kind.CATEGORY),)
         )
-    if reading.kind is Kind.NUMBER and reading.number_format.unit:
+    if reading.type.is_quantity and reading.number_format.unit:
         unit = reading.number_format.unit
         # Bare numbers beside "3 GB" may be in another unit.
         is_mixed = not is_sign(unit) and bool(np.nan_to_num(column.store.plain.numbers).any())
@@ -170,7 +170,7 @@ def _column_notices(inferred: InferredColumn, choices: DataChoices, positions: I
             values = tuple(others.tidy.filter(pa.array(bounds))[:_MOST_EXAMPLES].to_pylist())
             fixes = (fix("read_as_category", kind=Kind.CATEGORY), fix("blank_bounds", reads_bounds=False))
             yield Notice("bounds_as_numbers", {"column": name, "values": values}, True, fixes)
-    if inferred.guess.is_mixed and not reading.kind_is_chosen and reading.kind is not Kind.NUMBER:
+    if inferred.guess.is_mixed and not reading.kind_is_chosen and not reading.type.is_quantity:
         yield Notice("numbers_and_words", {"column": name}, True, (fix("read_as_number", kind=Kind.NUMBER),))
     if inferred.spellings is not None and inferred.spellings.joined:
         strays, labels = zip(*inferred.spellings.joined, strict=True)

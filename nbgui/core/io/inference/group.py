@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.number_block import has_fractions
 from nbgui.core.data.cells.strings import is_blank, matches
 from nbgui.core.data.table import Column
@@ -27,12 +26,7 @@ def guess_group(columns: Iterable[Column]) -> str | None:
 def _group_count(column: Column) -> int:
     """Count the groups that the column gives, or 0 if it is no repeating identifier."""
     name = column.reading.name
-    if (
-        has_fractions(column.store)
-        or not names.may_name_a_group(name)
-        or column.reading.kind is Kind.DATE
-        or column.reading.ticks
-    ):
+    if has_fractions(column.store) or not names.may_name_a_group(name) or column.type.is_time or column.reading.ticks:
         return 0
     distinct = column.store.distinct
     sizes = distinct.counts[~is_blank(distinct.values) & (distinct.counts > 0)]

@@ -102,12 +102,11 @@ def _may_hold_classes_or_tags(column: Column, row_count: int) -> bool:
 
 
 def _is_few_valued(column: Column, most: int, row_count: int) -> bool:
-    kind = column.reading.kind
-    if kind is Kind.DATE or 2 * column.missing > row_count or not 2 <= column.distinct <= most:
+    if column.type.is_time or 2 * column.missing > row_count or not 2 <= column.distinct <= most:
         return False
-    if kind is Kind.NUMBER:
+    if column.type.is_quantity:
         return column.distinct <= row_count / 3 and bool((column.numbers[~column.blank] % 1 == 0).all())
-    return kind is Kind.CATEGORY or 2 * column.distinct <= row_count
+    return column.type.has_labels or 2 * column.distinct <= row_count
 
 
 def _may_be_the_class(column: Column, row_count: int) -> bool:
@@ -135,7 +134,7 @@ def _is_remark(column: Column) -> bool:
 
 
 def _is_period(column: Column) -> bool:
-    if names.names_a_period(column.reading.name) or column.reading.kind is Kind.DATE:
+    if names.names_a_period(column.reading.name) or column.type.is_time:
         return True
     if column.reading.kind is not Kind.CATEGORY or not column.reading.is_numeric or not column.distinct:
         return False
