@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nbgui.core.contract.choices import Kind, Source
+from nbgui.core.contract.choices import Source
 from nbgui.core.contract.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_, _
 
@@ -64,13 +64,6 @@ TOKENIZERS = {
     Tokenizer.JIEBA: N_("The jieba package"),
     Tokenizer.SPACES: N_("Already split by spaces"),
     Tokenizer.CHARACTERS: N_("Single characters"),
-}
-KINDS = {
-    Kind.CATEGORY: N_("Category"),
-    Kind.NUMBER: N_("Number"),
-    Kind.TEXT: N_("Text"),
-    Kind.DATE: N_("Date"),
-    Kind.ID: N_("ID"),
 }
 
 

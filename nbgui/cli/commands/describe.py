@@ -2,23 +2,22 @@
 
 import math
 from argparse import Namespace
-from dataclasses import asdict
 
 from nbgui.cli.inputs import open_data
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Settings
 from nbgui.core.explore.pairs import Pairs, pair_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import Segment, find_segments
 from nbgui.core.explore.summaries import ColumnSummary, summarise_columns
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation.explore.conditions import conditions_text, day_name
+from nbgui.presentation.explore.conditions import conditions_text
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import overview_grid
 from nbgui.presentation.explore.relationships import pairs_grid
 from nbgui.presentation.explore.segments import segment_sentence
+from nbgui.presentation.kind_wording import KIND_WORDING
 
 _PAIRS_PRINTED = 20
 
@@ -77,10 +76,7 @@ def _column(summary: ColumnSummary) -> dict[str, object]:
         described["commonest"], described["commonest_share"] = summary.commonest
     if summary.numbers is None:
         return described
-    if summary.kind is Kind.DATE:
-        return described | {"earliest": day_name(summary.numbers.min), "latest": day_name(summary.numbers.max)}
-    numbers = {key: _number(value) for key, value in asdict(summary.numbers).items()}
-    return described | ({"words": numbers} if summary.kind is Kind.TEXT else numbers)
+    return described | KIND_WORDING[summary.kind].as_json(summary.numbers)
 
 
 def _number(value: float) -> float | None:

@@ -9,6 +9,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import NO_GROUP, ColumnChoice, Kind
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.numbers import LARGEST
+from nbgui.core.data.column_types import COLUMN_TYPES
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.open import SourceDataset
 from nbgui.presentation.formats import read_number
@@ -61,6 +62,7 @@ class ColumnFormController(QObject):
         pairs = list(zip(columns, chosen, strict=True))
         ticked = bool(columns) and all(column.ticks or not one.reads_ticks for column, one in pairs)
         listed = bool(columns) and all(column.option_separator or not one.splits_options for column, one in pairs)
+        dated = bool(columns) and all(column.type.is_time for column in columns)
         for choice, values, shown in (
             (page.kind, [column.kind for column in columns], True),
             (page.role, [] if why_not else roles, True),
@@ -68,7 +70,7 @@ class ColumnFormController(QObject):
             (page.reads_ticks, [one.reads_ticks for one in chosen], ticked),
             (page.splits_options, [one.splits_options for one in chosen], listed),
             (page.decimal_mark, [column.number_format.decimal_mark for column in columns], numeric),
-            (page.day_first, [column.day_first for column in columns], {c.kind for c in columns} == {Kind.DATE}),
+            (page.day_first, [column.day_first for column in columns], dated),
         ):
             choice.show_value(_common(values))
             page.column_form.setRowVisible(choice, shown)
@@ -82,7 +84,7 @@ class ColumnFormController(QObject):
         self._services.data.revise_columns([column.name for column in self._selected_columns()], **changes)
 
     def _change_kind(self, kind: Kind) -> None:
-        self._change_columns(kind=kind, used=kind is not Kind.ID, ranges=None, cut_points=())
+        self._change_columns(kind=kind, used=COLUMN_TYPES[kind].is_evidence, ranges=None, cut_points=())
 
     def _cut(self, count: int | str | None) -> None:
         columns, data = self._selected_columns(), self._services.data

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import NEW_TABLE, Kind
+from nbgui.core.contract.choices import NEW_TABLE
 from nbgui.core.contract.edits import Operation
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.table import Column, ColumnReading
@@ -103,9 +103,7 @@ class EditingController(QObject):
         if dataset is None:
             return
         no_column = "" if column else _("Click a column first.")
-        is_category = (
-            column is not None and column.reading.kind is Kind.CATEGORY and not column.reading.option_separator
-        )
+        is_category = column is not None and column.type.has_labels and not column.reading.option_separator
         no_values = no_column or ("" if is_category else _("Only a category has values to name."))
         is_added = column is not None and any(one.name == column.reading.name for one in dataset.choices.added_columns)
         no_removal = (
@@ -200,10 +198,10 @@ def _operands_in(dataset: SourceDataset) -> dict[Operation, list[str]]:
     def names(fits: Callable[[ColumnReading], bool]) -> list[str]:
         return [one.name for one in dataset.schema.columns if one.name != dataset.schema.target and fits(one)]
 
-    numbers = names(lambda one: one.kind is not Kind.ID and (one.is_numeric or bool(one.range_edges)))
+    numbers = names(lambda one: one.type.is_evidence and (one.is_numeric or bool(one.range_edges)))
     operands = dict.fromkeys(Operation, numbers) | {
-        Operation.DAYS_BETWEEN: names(lambda one: one.kind is Kind.DATE),
-        Operation.LENGTH: names(lambda one: one.kind is Kind.TEXT),
+        Operation.DAYS_BETWEEN: names(lambda one: one.type.is_time),
+        Operation.LENGTH: names(lambda one: one.type.has_words),
     }
     return {operation: columns for operation, columns in operands.items() if len(columns) >= operation.operand_count}
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import evidence_weights
@@ -90,7 +89,7 @@ class Variable:
 
 def variable_of(scope: Scope, rows: Examples, name: str, progress: Progress) -> Variable:
     weights = evidence_weights(rows.weights)
-    if scope.kind(name) is Kind.CATEGORY:
+    if scope.type(name).has_labels:
         column = CategoryOf(name).read(rows)
         filled = column.codes >= 0
         codes = np.maximum(column.codes, 0, dtype=np.intp)

@@ -6,12 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag, Categories
 from nbgui.core.explore.grouping import commonest
 from nbgui.core.explore.scope import Scope
-from nbgui.core.features.features import CategoryOf, DatePartOf, NumberOf
+from nbgui.core.features.features import CategoryOf, DatePartOf
 from nbgui.core.features.text.tf_idf import inverse_frequency, weighted_amounts
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
@@ -43,15 +42,15 @@ def principal_components(
         return None
     numbers, categories, blocks = list[Floats](), list[Categories](), list[Block]()
     for name, subprogress in progress.part(0, 0.8).shared(names):
-        match examples.table[name].reading.kind:
-            case Kind.NUMBER:
-                numbers.append(_standardised(NumberOf(name).read(examples)))
-            case Kind.CATEGORY:
-                categories.append(commonest(CategoryOf(name).read(examples), _MOST_VALUES))
-            case Kind.DATE:
-                categories += [DatePartOf(name, "month").read(examples), DatePartOf(name, "weekday").read(examples)]
-            case Kind.TEXT:
-                blocks.append(_tf_idf(scope.words(examples, name, subprogress)))
+        column_type = scope.type(name)
+        if column_type.cycles:
+            categories += [DatePartOf(name, cycle).read(examples) for cycle in column_type.cycles]
+        elif column_type.has_scale:
+            numbers.append(_standardised(scope.numbers(examples, name)))
+        elif column_type.has_labels:
+            categories.append(commonest(CategoryOf(name).read(examples), _MOST_VALUES))
+        elif column_type.has_words:
+            blocks.append(_tf_idf(scope.words(examples, name, subprogress)))
     blocks += [np.stack(numbers).T] if numbers else []
     blocks += [_indicators(categories)] if categories else []
     return _first_two(blocks, progress) if blocks else None

@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Association, Variable, associate, variable_of
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.arrays import Floats, share
@@ -42,7 +41,7 @@ class Pairs:
 
 
 def pairable_columns(scope: Scope) -> list[str]:
-    return scope.columns_of(Kind.NUMBER, Kind.CATEGORY, Kind.DATE)
+    return [name for name in scope.columns if not scope.type(name).is_verbatim]
 
 
 def pair_columns(

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.conditions import Between, Condition, HasOption
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
@@ -50,17 +49,19 @@ class Distribution:
 
 def distribution(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
     """Count a column by class, a number or a text's length as a histogram. None for an ID or a blank column."""
-    rows, kind = scope.labelled, scope.kind(name)
+    rows, column_type = scope.labelled, scope.type(name)
+    if not column_type.is_evidence:
+        return None
     if scope.lists_options(name):
         return option_counts(rows, name)
-    if kind in (Kind.NUMBER, Kind.TEXT):
+    if column_type.is_quantity or column_type.has_words:
         return _histogram(rows, name, scope.numbers(rows, name, progress))
-    return None if kind is Kind.ID else _counted(rows, group_rows(scope, rows, name, MOST_VALUES, progress, part))
+    return _counted(rows, group_rows(scope, rows, name, MOST_VALUES, progress, part))
 
 
 def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
     """Count a column by class in groups large enough to compare: a number in equally full ranges, and blanks too."""
-    if scope.kind(name) is Kind.ID:
+    if not scope.type(name).is_evidence:
         return None
     if scope.lists_options(name):
         return option_counts(scope.labelled, name)

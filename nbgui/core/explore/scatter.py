@@ -60,8 +60,8 @@ class Scatter:
 def plottable_columns(dataset: Dataset) -> list[str]:
     """List the columns that can be an axis, numbers first and the class last."""
     schema = dataset.schema
-    columns = [column for column in schema.columns if column.kind is not Kind.ID]
-    columns.sort(key=lambda column: (column.name == schema.target, not column.used, column.kind is not Kind.NUMBER))
+    columns = [column for column in schema.columns if column.type.is_evidence]
+    columns.sort(key=lambda column: (column.name == schema.target, not column.used, not column.type.is_quantity))
     return [column.name for column in columns]
 
 
@@ -98,7 +98,8 @@ def _source_rows(scope: Scope) -> int:
 
 
 def _coordinate(scope: Scope, points: Examples, name: str, progress: Progress) -> Coordinate:
-    if (kind := scope.kind(name)) is Kind.CATEGORY:
+    kind = scope.kind(name)
+    if scope.type(name).has_labels:
         common = commonest(CategoryOf(name).read(points), _MOST_VALUES)
         return Coordinate(np.where(common.codes < 0, np.nan, common.codes), name, kind, common.labels, step=1)
     values = scope.numbers(points, name, progress)

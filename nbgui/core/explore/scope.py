@@ -11,10 +11,10 @@ from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.column_types import ColumnType
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import Bag
 from nbgui.core.explore.classes import class_places
-from nbgui.core.features.features import NumberOf
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
@@ -72,10 +72,24 @@ class Scope:
     def kind(self, name: str) -> Kind:
         return self.dataset.table[name].reading.kind
 
+    def type(self, name: str) -> ColumnType:
+        return self.dataset.table[name].type
+
     def lists_options(self, name: str) -> bool:
         """Whether a column's cells list ticked options. Those of the class column are taken whole."""
         reading = self.dataset.table[name].reading
-        return reading.kind is Kind.CATEGORY and bool(reading.option_separator) and name != self.target
+        return reading.type.has_labels and bool(reading.option_separator) and name != self.target
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column but the row weight."""
+        schema = self.dataset.schema
+        return [column.name for column in schema.columns if column.name != schema.weight]
+
+    @property
+    def evidence_columns(self) -> list[str]:
+        """Those of `columns` that can say something about a class."""
+        return [name for name in self.columns if self.type(name).is_evidence]
 
     def columns_of(self, *kinds: Kind) -> list[str]:
         """List the columns of these kinds, without the row weight."""
@@ -84,14 +98,10 @@ class Scope:
 
     def numbers(self, rows: Cases, name: str, progress: Progress | None = None) -> Floats:
         """Read a column as numbers, NaN for a blank: a date as days from 1970, and a text as its length in words."""
-        match self.kind(name):
-            case Kind.DATE:
-                dates = rows.table[name].dates[rows.rows]
-                return np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
-            case Kind.TEXT:
-                bag = self.words(rows, name, progress)
-                return np.where(bag.filled, bag.matrix.sum(1), np.nan)
-        return NumberOf(name).read(rows)
+        if self.type(name).has_words:
+            bag = self.words(rows, name, progress)
+            return np.where(bag.filled, bag.matrix.sum(1), np.nan)
+        return rows.table[name].magnitudes[rows.rows]
 
     def words(self, rows: Cases, name: str, progress: Progress | None = None) -> Bag:
         feature = WordsOf(name, self.tokenizing)

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.explore.conditions import Condition, meeting
@@ -175,7 +174,7 @@ def _merge_duplicates(scope: Scope, rows: Examples, names: list[str]) -> Example
         twins *= float(((np.bincount(codes) / len(rows)) ** 2).sum())
         keys = keys * 1_000_003 + codes  # a hash, which may wrap round
     _keys, firsts, copies = np.unique(keys, return_index=True, return_inverse=True)
-    has_text = any(scope.kind(name) is Kind.TEXT for name in names)
+    has_text = any(scope.type(name).has_words for name in names)
     if len(firsts) == len(rows) or (twins > _MOST_CHANCE_TWINS and not has_text):
         return rows
     return replace(rows[firsts], weights=np.bincount(copies, rows.row_weights).astype(float))
@@ -191,9 +190,9 @@ def _related_rows(scope: Scope, rows: Examples) -> Ints | None:
 
 def _value_codes(scope: Scope, rows: Examples, name: str) -> Ints:
     column = rows.table[name]
-    if column.reading.kind is Kind.CATEGORY:
+    if column.type.has_labels:
         return column.categories.codes[rows.rows] + 1
-    if column.reading.kind in (Kind.NUMBER, Kind.DATE):
+    if column.type.has_scale:
         return np.unique(scope.numbers(rows, name), return_inverse=True)[1]
     return np.asarray(column.store.distinct.codes[rows.rows])
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.column_types import COLUMN_TYPES, ColumnType
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import evidence_weights
@@ -45,6 +46,10 @@ class ColumnSummary:
     shape: Floats
     """The counts of a small histogram; of a category, those of its commonest values."""
 
+    @property
+    def type(self) -> ColumnType:
+        return COLUMN_TYPES[self.kind]
+
 
 @dataclass(frozen=True)
 class BlankPatterns:
@@ -66,27 +71,27 @@ def summarise_columns(scope: Scope, progress: Progress) -> list[ColumnSummary]:
 
 
 def summarise_column(scope: Scope, name: str, progress: Progress) -> ColumnSummary:
-    rows, kind = scope.everyone, scope.kind(name)
+    rows = scope.everyone
     column = rows.table[name] if isinstance(rows.rows, slice) else rows.table[name].take(rows.rows)
     missing = column.missing if rows.weights is None else float(rows.weights @ column.blank)
     numbers, commonest, shape = None, None, np.zeros(0)
-    if kind in (Kind.NUMBER, Kind.DATE, Kind.TEXT) or is_numeric_category(scope, name):
+    if column.type.has_scale or column.type.has_words or is_numeric_category(scope, name):
         values = scope.numbers(rows, name, progress)
         weights = None if name == scope.dataset.schema.weight else rows.weights
         numbers = summarise_numbers(values, weights)
-        shape = shape if kind is Kind.CATEGORY or numbers is None else _shape(values, weights)
-    if kind is Kind.CATEGORY:
+        shape = shape if column.type.has_labels or numbers is None else _shape(values, weights)
+    if column.type.has_labels:
         labels, counts = value_counts(rows, name)
         if labels:
             commonest = (labels[int(counts.argmax())], float(counts.max() / counts.sum()))
         shape = counts[0] if len(labels) <= _BARS_IN_A_SHAPE else -np.sort(-counts[0])[:_BARS_IN_A_SHAPE]
-    return ColumnSummary(name, kind, missing, column.distinct, numbers, commonest, shape)
+    return ColumnSummary(name, column.reading.kind, missing, column.distinct, numbers, commonest, shape)
 
 
 def is_numeric_category(scope: Scope, name: str) -> bool:
     """Tell whether a category's values are numbers, as on a rating scale."""
     reading = scope.dataset.table[name].reading
-    return reading.kind is Kind.CATEGORY and reading.is_numeric and not reading.range_edges
+    return reading.type.has_labels and reading.is_numeric and not reading.range_edges
 
 
 def summarise_numbers(numbers: Floats, weights: Floats | None) -> NumberSummary | None:

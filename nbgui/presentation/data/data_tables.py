@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.contract.choices import ENCODINGS, NEW_TABLE, DataChoices, Kind
+from nbgui.core.contract.choices import ENCODINGS, NEW_TABLE, DataChoices
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.limits import MAX_CLASSES
 from nbgui.core.data.positions import rows_at
@@ -18,8 +18,9 @@ from nbgui.core.io.export import Sheet, export
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation import formats, names
+from nbgui.presentation import formats
 from nbgui.presentation.grid import Grid, figures, texts
+from nbgui.presentation.kind_wording import KIND_NAMES
 from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.predictions import cell_fields, row_numbers
 
@@ -44,11 +45,11 @@ def role_name(column: ColumnReading, schema: Schema) -> str:
 
 
 def kind_name(column: ColumnReading) -> str:
-    if column.derivation is not None and column.kind is Kind.NUMBER:
+    if column.derivation is not None and column.type.is_quantity:
         return _("Calculated")
     if column.ticks:
         return _("Yes or no")
-    return _("Options") if column.option_separator else _(names.KINDS[column.kind])
+    return _("Options") if column.option_separator else _(KIND_NAMES[column.kind])
 
 
 def columns_grid(dataset: Dataset) -> Grid:
@@ -129,5 +130,5 @@ def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:
         (pa.table({name: column.cleaned for name, column in table.columns.items()}), subprogress)
         for table, subprogress in dataset.batches(progress)
     )
-    numeric = frozenset(column.name for column in dataset.schema.columns if column.kind is Kind.NUMBER)
+    numeric = frozenset(column.name for column in dataset.schema.columns if column.type.is_quantity)
     export(path, Sheet("data", batches, numeric))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Variable, associate, variable_of
 from nbgui.core.explore.conditions import Blank, Condition
 from nbgui.core.explore.grouping import group_rows
@@ -17,11 +16,12 @@ from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
-from nbgui.presentation.explore.conditions import day_name, group_name, measure_name
+from nbgui.presentation.explore.conditions import group_name, measure_name
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.scopes import coverage
 from nbgui.presentation.explore.statistics import amount, p_text
 from nbgui.presentation.grid import Grid, figures, texts
+from nbgui.presentation.kind_wording import KIND_WORDING, KindWording
 from nbgui.presentation.language import _, sentences
 
 _MOST_VALUES, _MOST_COLUMNS, _MOST_CELLS = 8, 300, 6000  # cells: columns × classes
@@ -44,9 +44,7 @@ def by_class_exhibit(scope: Scope, progress: Progress, most_classes: int = 30) -
     """Tabulate the columns for all rows and for the largest classes. The scope must compare classes."""
     rows, sizes = scope.labelled, scope.labelled.class_weights
     classes = np.sort(np.argsort(-sizes, kind="stable")[: min(most_classes, np.count_nonzero(sizes))]).tolist()
-    names = [
-        name for name in scope.columns_of(Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT) if name != scope.target
-    ]
+    names = [name for name in scope.evidence_columns if name != scope.target]
     shown = names[: min(_MOST_COLUMNS, _MOST_CELLS // len(classes))]
     members = rows_of_groups(rows.labels, len(sizes))
     table = _Table(scope, classes, members, variable_of(scope, rows, scope.target or "", progress), progress.quiet())
@@ -85,12 +83,12 @@ class _Table:
 
     def lines(self, name: str) -> list[_Line]:
         scope, rows = self.scope, self.scope.labelled
-        lines = self._value_lines(name) if scope.kind(name) is Kind.CATEGORY else self._number_lines(name)
+        lines = self._value_lines(name) if scope.type(name).has_labels else self._number_lines(name)
         if len(blank := np.flatnonzero(Blank(name).holds(scope, rows))):
             counts = self._with_total(rows[blank].class_weights)
             lines.append(_Line(_("(blank)"), list(map(formats.count, counts)), Blank(name)))
         p_value = associate(self.target, variable_of(scope, rows, name, self.progress)).p_value
-        return [replace(lines[0], column=measure_name(name, scope.kind(name)), p_value=p_value), *lines[1:]]
+        return [replace(lines[0], column=measure_name(scope, name), p_value=p_value), *lines[1:]]
 
     def _value_lines(self, name: str) -> list[_Line]:
         rows = self.scope.labelled
@@ -111,10 +109,10 @@ class _Table:
         numbers, weights = self.scope.numbers(self.scope.labelled, name, self.progress), self.scope.labelled.weights
         groups: list[Ints | slice] = [slice(None), *(self.members[index] for index in self.classes)]
         found = [summarise_numbers(numbers[rows], None if weights is None else weights[rows]) for rows in groups]
-        is_date, filled = self.scope.kind(name) is Kind.DATE, Blank(name, is_blank=False)
-        medians = _Line(_("median [Q1, Q3]"), [_median_text(one, is_date) if one else "" for one in found], filled)
+        wording, filled = KIND_WORDING[self.scope.kind(name)], Blank(name, is_blank=False)
+        medians = _Line(_("median [Q1, Q3]"), [_median_text(one, wording) if one else "" for one in found], filled)
         means = _Line(_("mean (SD)"), [_mean_text(one) if one else "" for one in found], filled)
-        return [medians] if is_date else [means, medians]
+        return [means, medians] if wording.has_mean else [medians]
 
     def _with_total(self, counts: Floats) -> Floats:
         return np.concatenate([counts.sum(0, keepdims=True), counts[self.classes]])
@@ -128,6 +126,5 @@ def _mean_text(summary: NumberSummary) -> str:
     return f"{amount(summary.mean)} ({amount(summary.sd) or '–'})"
 
 
-def _median_text(summary: NumberSummary, is_date: bool) -> str:
-    written = day_name if is_date else amount
-    return f"{written(summary.median)} [{written(summary.q1)}, {written(summary.q3)}]"
+def _median_text(summary: NumberSummary, wording: KindWording) -> str:
+    return f"{wording.rounded(summary.median)} [{wording.rounded(summary.q1)}, {wording.rounded(summary.q3)}]"

@@ -14,14 +14,14 @@ from nbgui.core.explore.scope import Scope, has_classes
 from nbgui.core.explore.summaries import ColumnSummary, summarise_column
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation import formats, names
-from nbgui.presentation.explore.conditions import day_name
+from nbgui.presentation import formats
 from nbgui.presentation.explore.counts import counts_exhibit
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.rates import class_of_interest, rates_exhibit
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import amount, whole_percent
+from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.grid import Field, Grid, class_names, texts
+from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
 from nbgui.presentation.language import N_, _
 
 
@@ -65,8 +65,8 @@ def balance_exhibit(scope: Scope, _progress: Progress) -> Exhibit:
 def ranking_grid(scope: Scope, progress: Progress) -> Grid:
     """List the columns, the most telling first. The first field holds their names."""
     if not scope.compares_classes:
-        columns = scope.columns_of(Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT) or scope.columns_of(*Kind)
-        kinds = replace(texts(_("Kind"), [_(names.KINDS[scope.kind(name)]) for name in columns]), muted=True)
+        columns = scope.evidence_columns or scope.columns
+        kinds = replace(texts(_("Kind"), [_(KIND_NAMES[scope.kind(name)]) for name in columns]), muted=True)
         return Grid(_("Columns"), [texts(_("Column"), columns), kinds], note=coverage(scope))
     ranking = scope.remembered(rank_all_columns, progress)
     about = _(
@@ -96,8 +96,7 @@ def column_profile(
     facts = _facts(scope, summarise_column(scope, name, progress.part(0, 0.6)))
     shows_rates = bars is Bars.RATES and bool(classes)
     if (found := (class_rates if shows_rates else distribution)(scope, name, part, progress.part(0.6, 1))) is None:
-        no_values = _("This column has no values to chart.")
-        excuse = _("An ID names a row, and says nothing about its class.") if kind is Kind.ID else no_values
+        excuse = _(KIND_WORDING[kind].why_no_chart)
         return Profile(name, kind, facts, Exhibit(excuse=excuse), [])
     if not shows_rates:
         as_shares = bars is Bars.SHARES and bool(classes)
@@ -109,14 +108,10 @@ def column_profile(
 def _facts(scope: Scope, summary: ColumnSummary) -> list[tuple[str, str]]:
     is_used = scope.dataset.table[summary.name].reading.used
     facts = [
-        (_("Kind"), _(names.KINDS[summary.kind]) + ("" if is_used else " · " + _("Left out"))),
+        (_("Kind"), _(KIND_NAMES[summary.kind]) + ("" if is_used else " · " + _("Left out"))),
         (_("Blank"), formats.percent(float(share(np.array(summary.missing), scope.everyone.row_weights.sum())))),
         (_("Distinct values"), formats.count(summary.distinct)),
     ]
-    if (numbers := summary.numbers) is None:
-        return facts
-    if summary.kind is Kind.DATE:
-        return [*facts, (_("Earliest"), day_name(numbers.min)), (_("Latest"), day_name(numbers.max))]
-    least, most = (_("Fewest words"), _("Most words")) if summary.kind is Kind.TEXT else (_("Least"), _("Greatest"))
-    landmarks = {least: numbers.min, _("Median"): numbers.median, _("Mean"): numbers.mean, most: numbers.max}
-    return [*facts, *((heading, amount(value)) for heading, value in landmarks.items())]
+    if summary.numbers is not None:
+        facts += KIND_WORDING[summary.kind].landmarks(summary.numbers)
+    return facts

@@ -3,24 +3,18 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasOption, HasWord, OnDatePart, OtherThan
 from nbgui.core.explore.scope import Scope
 from nbgui.core.features.features import DatePartOf
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import value_name
+from nbgui.presentation.kind_wording import KIND_WORDING, KindWording
 from nbgui.presentation.language import _
 
 
-def measure_name(column: str, kind: Kind) -> str:
+def measure_name(scope: Scope, column: str) -> str:
     """Name a column as a number, which for a text is its length."""
-    return _("Words in “{column}”").format(column=column) if kind is Kind.TEXT else column
-
-
-def day_name(days: float) -> str:
-    return str(np.datetime64(math.floor(days), "D"))
+    return KIND_WORDING[scope.kind(column)].measure_name(column)
 
 
 def group_name(scope: Scope, condition: Condition) -> str:
@@ -36,7 +30,7 @@ def group_name(scope: Scope, condition: Condition) -> str:
             return condition.word
         case OnDatePart():
             return value_name(DatePartOf(condition.column, condition.part), str(condition.index + 1))
-    return condition.name or _range_name(condition, scope.kind(condition.column) is Kind.DATE)
+    return condition.name or _range_name(condition, KIND_WORDING[scope.kind(condition.column)])
 
 
 def conditions_text(scope: Scope, conditions: Sequence[Condition]) -> str:
@@ -54,7 +48,7 @@ def _condition_text(scope: Scope, condition: Condition) -> str:
         return _("{column} contains “{word}”").format(column=column, word=value)
     if isinstance(condition, Blank):
         return (_("{column} is blank") if condition.is_blank else _("{column} is filled")).format(column=column)
-    column = measure_name(column, scope.kind(condition.column))
+    column = KIND_WORDING[scope.kind(condition.column)].measure_name(column)
     if not isinstance(condition, Between) or condition.name or condition.is_one_value:
         return f"{column} = {value}"
     if math.isinf(condition.low) or math.isinf(condition.high):
@@ -62,16 +56,12 @@ def _condition_text(scope: Scope, condition: Condition) -> str:
     return _("{column} is {value}").format(column=column, value=value)
 
 
-def _range_name(between: Between, is_date: bool) -> str:
+def _range_name(between: Between, wording: KindWording) -> str:
     low, high = between.low, between.high
-
-    def written(value: float) -> str:
-        return day_name(value) if is_date else formats.fixed(value, 0) if value % 1 == 0 else formats.number(value, 15)
-
     if math.isinf(low):
-        return _("(filled)") if math.isinf(high) else f"< {written(high)}"
+        return _("(filled)") if math.isinf(high) else f"< {wording.exact(high)}"
     if math.isinf(high):
-        return f"≥ {written(low)}"
+        return f"≥ {wording.exact(low)}"
     if between.is_one_value:
-        return written(low)
-    return _("{low} to {high}").format(low=written(low), high=written(high - between.is_whole))
+        return wording.exact(low)
+    return _("{low} to {high}").format(low=wording.exact(low), high=wording.exact(high - between.is_whole))

@@ -49,9 +49,7 @@ def _stacked_figure(scope: Scope, found: Distribution, as_shares: bool) -> Figur
     if found.edges is None:
         return chart.figure(_("The commonest values") if chart.is_cut else _("Each value"), measure, marks, legend)
     column = found.conditions[0].column
-    return Figure(
-        _("Histogram"), Axis(measure_name(column, scope.kind(column)), has_grid=False), measure, marks, legend
-    )
+    return Figure(_("Histogram"), Axis(measure_name(scope, column), has_grid=False), measure, marks, legend)
 
 
 def _sides(edges: Floats) -> tuple[Floats, Floats]:

@@ -51,7 +51,7 @@ class GroupChart:
         self.is_timeline = isinstance(first, Between) and bool(first.name)
         self.places = np.arange(len(self.shown), dtype=float)
         self.names = [group_name(scope, conditions[index]) for index in self.shown]
-        self._title = measure_name(first.column, scope.kind(first.column))
+        self._title = measure_name(scope, first.column)
         if isinstance(first, OnDatePart):
             self._title = feature_name(DatePartOf(first.column, first.part))
         periods = [one for one in conditions if isinstance(one, Between) and one.name]

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.conditions import Blank
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import ColumnSummary, blank_patterns, summarise_columns
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation import formats, names
-from nbgui.presentation.explore.conditions import day_name, joined
+from nbgui.presentation import formats
+from nbgui.presentation.explore.conditions import joined
 from nbgui.presentation.explore.exhibits import Exhibit, Pick
 from nbgui.presentation.explore.scopes import coverage
 from nbgui.presentation.explore.statistics import amount, whole_percent
 from nbgui.presentation.grid import Field, Grid, figures, texts
+from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
 from nbgui.presentation.language import N_, _, ngettext, sentences
 
 STATISTICS = {
@@ -39,7 +39,7 @@ def overview_grid(scope: Scope, progress: Progress) -> Grid:
     typical = list(map(_typical, summaries))
     fields = [
         texts(_("Column"), [one.name for one in summaries]),
-        replace(texts(_("Kind"), [_(names.KINDS[one.kind]) for one in summaries]), muted=True),
+        replace(texts(_("Kind"), [_(KIND_NAMES[one.kind]) for one in summaries]), muted=True),
         replace(texts(_("Shape"), list(map(_as_blocks, shapes))), sparkline=shapes.__getitem__),
         *([texts(_("Commonest value, or span"), typical)] if any(typical) else []),
         figures(_("Blank"), [one.missing for one in summaries], formats.sparse_count),
@@ -88,20 +88,13 @@ def column_list(columns: list[str]) -> str:
 
 def _is_quantity(summary: ColumnSummary) -> bool:
     """Tell whether a mean suits a column: a number, or a scale of more than two numbers."""
-    return summary.kind is Kind.NUMBER or (summary.kind is Kind.CATEGORY and summary.distinct > 2)
+    return summary.type.is_quantity or (summary.type.has_labels and summary.distinct > 2)
 
 
 def _typical(summary: ColumnSummary) -> str:
     if summary.commonest is not None:
         return f"{formats.shortened(summary.commonest[0])} ({whole_percent(summary.commonest[1])})"
-    if (numbers := summary.numbers) is None:
-        return ""
-    if summary.kind is Kind.NUMBER:
-        return _("{low} to {high}").format(low=amount(numbers.min), high=amount(numbers.max))
-    if summary.kind is Kind.DATE:
-        return _("{low} to {high}").format(low=day_name(numbers.min), high=day_name(numbers.max))
-    text = _("{low:,.0f} to {high:,.0f} words, median {median:,.0f}")
-    return text.format(low=numbers.min, high=numbers.max, median=numbers.median)
+    return "" if summary.numbers is None else KIND_WORDING[summary.kind].span(summary.numbers)
 
 
 def _as_blocks(heights: Floats) -> str:

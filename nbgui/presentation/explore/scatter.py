@@ -4,23 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.scatter import NO_ANSWER, NOT_TESTED, Coordinate, Scatter
 from nbgui.core.explore.scope import has_classes
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.methods import method_name
-from nbgui.presentation.explore.conditions import day_name, measure_name
 from nbgui.presentation.explore.group_charts import coloured_classes
 from nbgui.presentation.figures import Axis, Colour, Dots, Figure, Mark
 from nbgui.presentation.grid import Field, Grid, texts
+from nbgui.presentation.kind_wording import KIND_WORDING
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.predictions import row_numbers
 
 _FEW_POINTS, _LABEL_HEIGHT = 400, 14
-_DATE_TICKS = 5
 
 
 @dataclass(frozen=True)
@@ -125,12 +123,5 @@ def _axis(coordinate: Coordinate, number: int) -> Axis:
     if coordinate.labels is not None:
         labels = coordinate.labels.to_pylist()
         return Axis(coordinate.column, list(enumerate(labels)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
-    dates = _date_ticks(coordinate.values) if coordinate.kind is Kind.DATE else None
-    return Axis(measure_name(coordinate.column, coordinate.kind), dates)
-
-
-def _date_ticks(days: Floats) -> list[tuple[float, str]]:
-    if np.isnan(days).all():
-        return []
-    ticks = np.unique(np.linspace(np.nanmin(days), np.nanmax(days), 2 * _DATE_TICKS + 1)[1::2].round())
-    return [(day, day_name(day)) for day in ticks.tolist()]
+    wording = KIND_WORDING[coordinate.kind]
+    return Axis(wording.measure_name(coordinate.column), wording.ticks(coordinate.values))

@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Association, Measure
 from nbgui.core.explore.conditions import Blank, Equals
 from nbgui.core.explore.scatter import column_scatter
@@ -54,18 +53,17 @@ def pair_view(scope: Scope, first: str, second: str, cells: CrossTabCells, progr
     if first == second:
         return PairView(Exhibit(excuse=_("Choose two different columns.")))
     association = association_of(scope, scope.everyone, first, second, progress)
-    kinds, view = {scope.kind(first), scope.kind(second)}, PairView(Exhibit(excuse=_("No row has both filled.")))
-    if Kind.CATEGORY not in kinds:
+    first_type, second_type = scope.type(first), scope.type(second)
+    view = PairView(Exhibit(excuse=_("No row has both filled.")))
+    if not (first_type.has_labels or second_type.has_labels):
         scatter = column_scatter(scope, first, second, progress)
         exhibit = Exhibit(figure=scatter_figure(scatter, None, Look()))
         view = PairView(exhibit, note=scatter_note(scatter, None, Look()), is_scatter=True)
-    elif Kind.NUMBER in kinds:
-        number, by = (first, second) if scope.kind(first) is Kind.NUMBER else (second, first)
+    elif first_type.is_quantity or second_type.is_quantity:
+        number, by = (first, second) if first_type.is_quantity else (second, first)
         if boxes := box_plots(scope, number, by, progress):
             view = PairView(_boxes_exhibit(scope, number, boxes))
-    elif table := cross_table(
-        scope, *((second, first) if scope.kind(second) is Kind.DATE else (first, second)), progress
-    ):
+    elif table := cross_table(scope, *((second, first) if second_type.has_scale else (first, second)), progress):
         view = PairView(_cross_exhibit(scope, table, cells), note=_caution(association, table), is_cross_table=True)
     note = sentences(significance_sentence(association), view.note)
     return replace(view, verdict=association_sentence(association), note=note)

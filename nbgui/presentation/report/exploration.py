@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope
@@ -51,13 +50,13 @@ def overview_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
 
 def column_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
     """Chart the rates of the most telling columns, and split every column by class; else chart the first columns."""
-    names = scope.columns_of(Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT)
+    names = scope.evidence_columns
     if scope.compares_classes:
         names = scope.remembered(rank_all_columns, progress.part(0, 0.3)).names
     table = scope.dataset.included
-    suited = (name for name in names if scope.kind(name) is not Kind.CATEGORY or table[name].distinct <= _MOST_VALUES)
+    suited = (name for name in names if not scope.type(name).has_labels or table[name].distinct <= _MOST_VALUES)
     for name in progress.part(0.3, 0.5).each(list(islice(suited, _MOST_CHARTS))):
-        if scope.kind(name) is Kind.TEXT and (telling := telling_tables(scope, name, progress.quiet())):
+        if scope.type(name).has_words and (telling := telling_tables(scope, name, progress.quiet())):
             yield from table_blocks(telling.overview, _MOST_LISTED)
         elif figure := _column_figure(scope, name, progress.quiet()):
             titled = replace(figure, title=f"{name} · {figure.title}")

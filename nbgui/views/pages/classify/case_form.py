@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import ColumnReading
 from nbgui.presentation.formats import as_tooltip, display_width, shortened
+from nbgui.presentation.kind_wording import KIND_WORDING
 from nbgui.presentation.language import _
 from nbgui.views.widgets.basics import Text, clear, column, panel, scrolled
 from nbgui.views.widgets.fields import Choice, Form, SearchField
@@ -73,7 +73,7 @@ class CaseForm(QWidget):
             label, editor = Text(shortened(reading.name, 200), "muted"), self.editors[reading.name]
             label.setToolTip(as_tooltip(reading.name))
             editor.setAccessibleName(reading.name)
-            if reading.kind is Kind.TEXT or display_width(reading.name) > _LONGEST_BESIDE:
+            if reading.type.has_words or display_width(reading.name) > _LONGEST_BESIDE:
                 label.setWordWrap(True)
                 label.setMinimumWidth(1)
                 form.addRow(panel(column(label, editor, gap=4)))
@@ -88,19 +88,18 @@ class CaseForm(QWidget):
 
     def _editor(self, reading: ColumnReading) -> Editor:
         report = partial(self._report, reading.name)
-        if reading.kind is Kind.TEXT:
-            box = QPlainTextEdit(placeholderText=_("Type or paste a text. The answer follows as you type."))
+        placeholder = _(KIND_WORDING[reading.kind].placeholder)
+        if reading.type.has_words:
+            box = QPlainTextEdit(placeholderText=placeholder)
             box.setTabChangesFocus(True)
             box.textChanged.connect(lambda: report(box.toPlainText()))
             return box
-        if reading.kind is Kind.CATEGORY and 0 < len(reading.spellings) <= _MOST_CHOICES and not reading.range_edges:
+        if reading.type.has_labels and 0 < len(reading.spellings) <= _MOST_CHOICES and not reading.range_edges:
             choice = Choice(reading.name)
             choice.offer((value, value or _("unknown")) for value in ("", *reading.labels))
             choice.chosen.connect(report)
             return choice
-        line = QLineEdit(
-            placeholderText=_("unknown, or such as 2024-03-31") if reading.kind is Kind.DATE else _("unknown")
-        )
+        line = QLineEdit(placeholderText=placeholder)
         line.textEdited.connect(report)
         return line
 

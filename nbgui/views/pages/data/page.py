@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nbgui.presentation import names
 from nbgui.presentation.formats import as_tooltip
+from nbgui.presentation.kind_wording import KIND_NAMES
 from nbgui.presentation.language import N_, _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.data.editing import EditMenu, UnplacedTab
@@ -87,7 +87,7 @@ class DataPage(WorkPage):
         self.target = Choice(_("Predict"))
         self.target.setPlaceholderText(_("Choose a column"))
         self.columns = GridView(titled=False, whole_rows=True)
-        self.kind, self.role = Choice(_("Kind"), names.KINDS), Choice(_("Role"), _ROLES)
+        self.kind, self.role = Choice(_("Kind"), KIND_NAMES), Choice(_("Role"), _ROLES)
         self.ranges, self.decimal_mark = Choice(_("Ranges")), Choice(_("Decimals"))
         counts = [(count, _("{count} ranges").format(count=count)) for count in _RANGE_COUNTS]
         self.ranges.offer([(None, _("Not cut")), *counts, (AT_TYPED_POINTS, _("At numbers that I type…"))])

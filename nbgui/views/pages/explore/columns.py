@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.core.contract.choices import Kind
+from nbgui.core.data.column_types import COLUMN_TYPES
 from nbgui.presentation.explore.columns import BARS, DATE_PARTS, Profile
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
@@ -46,7 +46,7 @@ class ColumnsTab(QWidget):
                 text.say(said)
         self.counts.setVisible(profile is not None and profile.exhibit.figure is not None)
         self.measure.setVisible(profile is not None and bool(profile.classes))
-        self.date_part.setVisible(profile is not None and profile.kind is Kind.DATE)
+        self.date_part.setVisible(profile is not None and bool(COLUMN_TYPES[profile.kind].cycles))
         self.rated.setVisible(profile is not None and profile.rated is not None)
         if profile is not None and profile.rated is not None:
             self.rated.offer_names(profile.classes)
