@@ -11,7 +11,7 @@ from nbgui.cli import options as given
 from nbgui.cli.overriding import overridden
 from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, Source
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.settings import Settings, Validation
+from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.fitting.plan import check_families
@@ -38,16 +38,43 @@ def open_data(options: Namespace, progress: Progress) -> SourceDataset:
     return project.dataset(progress, overridden(project.document.choices, choices, options.flags))
 
 
-def open_with_settings(options: Namespace, progress: Progress) -> tuple[Dataset, Settings]:
+def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDataset, Settings]:
     """Open DATA to train on, with the settings of the options or, where they say nothing, of the project."""
-    settings, project = given.settings(options), _project(options.data)
-    if project is not None:
-        settings = overridden(project.document.settings, settings, options.flags)
+    settings = _settings(options)
     dataset = with_guessed_class_named(open_data(options, progress))
     if options.tags is not None:
         dataset = with_tags_decided(dataset, has_tags=options.tags)
     check_families(dataset.schema, settings)
+    assert isinstance(dataset, SourceDataset)
     return dataset, settings
+
+
+def _settings(options: Namespace) -> Settings:
+    asked, project = given.settings(options), _project(options.data)
+    if project is None:
+        return asked
+    from nbgui.core.project.editing.new_models import settings_before_search
+
+    saved = project.document.settings
+    if asked.searches:
+        saved = settings_before_search(project.document.model, saved)
+    return overridden(saved, asked, options.flags)
+
+
+def open_to_evaluate(
+    options: Namespace, validation: Validation, progress: Progress
+) -> tuple[SourceDataset | None, Settings, "SavedProject | None"]:
+    """Open DATA with its settings. Return the project too if they are those of its model, which is then tested."""
+    project = _project(options.data)
+    if project is None:
+        return *open_with_settings(options, progress), None
+    settings, record = _settings(options), project.document.model
+    if project.document.source is None and validation.test_file and project.model_is_current(settings, None):
+        return None, settings, project
+    dataset, settings = open_with_settings(options, progress)
+    is_split_for_guest = record is not None and record.is_guest and validation.method is not Method.TEST_FILE
+    is_of_model = project.model_is_current(settings, dataset) and not is_split_for_guest
+    return dataset, settings, project if is_of_model else None
 
 
 def validation_for(options: Namespace) -> Validation:

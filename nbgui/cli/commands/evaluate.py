@@ -4,12 +4,14 @@ from argparse import Namespace
 
 import msgspec
 
-from nbgui.cli.inputs import open_with_settings, stored_test_cells_for, validation_for
+from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags
+from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import check_named_classes
@@ -23,16 +25,35 @@ from nbgui.presentation.tags import tested_tags_grid
 
 def run(options: Namespace, progress: Progress) -> None:
     validation = validation_for(options)
-    cells = stored_test_cells_for(validation, options)
-    dataset, settings = open_with_settings(options, progress.part(0, 0.4))
+    dataset, settings, project = open_to_evaluate(options, validation, progress.part(0, 0.4))
+    notices, progress = list(dataset.notices if dataset else ()), progress.part(0.4, 1)
+    if project is not None:
+        by_tag = project.evaluations(dataset, validation, progress)
+        notices += project.caveats(validation)
+    else:
+        assert dataset is not None
+        by_tag = _validate(dataset, settings, validation, stored_test_cells_for(validation, options), progress)
+    if "" in by_tag:
+        _print_one(by_tag[""], settings, notices, options, progress.quiet())
+    else:
+        _print_tags(by_tag, notices, options)
+
+
+def _validate(
+    dataset: Dataset, settings: Settings, validation: Validation, cells: RawTable | None, progress: Progress
+) -> dict[str, Evaluation]:
+    """Return the result for each tag or, without tags, the only one under ""."""
     if has_tags(dataset):
-        by_tag = validate_tags(dataset, settings, validation, progress.part(0.4, 1), test_cells=cells)
-        _print_tags(by_tag, dataset, options)
-        return
-    evaluation = validate(dataset, settings, validation, progress.part(0.4, 1), test_cells=cells)
+        return validate_tags(dataset, settings, validation, progress, test_cells=cells)
+    return {"": validate(dataset, settings, validation, progress, test_cells=cells)}
+
+
+def _print_one(
+    evaluation: Evaluation, settings: Settings, notices: list[Notice], options: Namespace, progress: Progress
+) -> None:
     check_named_classes(settings, evaluation.results.answers.classes)
-    idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress.quiet()))
-    print_notices([*dataset.notices, *evaluation.fitted_folds.notices, *idle])
+    idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress))
+    print_notices([*notices, *evaluation.fitted_folds.notices, *idle])
     if options.json:
         print_json(_figures(evaluation))
         return
@@ -47,15 +68,15 @@ def run(options: Namespace, progress: Progress) -> None:
     print_grid(evaluation_tables.confusion_grid(evaluation.results))
 
 
-def _print_tags(evaluations: dict[str, Evaluation], dataset: Dataset, options: Namespace) -> None:
-    print_notices(
-        [*dataset.notices, Notice("class_has_tags", {"column": dataset.schema.target, "tags": list(evaluations)})]
-    )
+def _print_tags(evaluations: dict[str, Evaluation], notices: list[Notice], options: Namespace) -> None:
+    first = next(iter(evaluations.values()))
+    target = first.dataset.schema.target
+    print_notices([*notices, Notice("class_has_tags", {"column": target, "tags": list(evaluations)})])
     if options.json:
         by_tag = {tag: _figures(evaluation) for tag, evaluation in evaluations.items()}
-        print_json({"target": dataset.schema.target, "classes": list(evaluations), "tags": by_tag})
+        print_json({"target": target, "classes": list(evaluations), "tags": by_tag})
         return
-    print_line(method_name(next(iter(evaluations.values())).validation))
+    print_line(method_name(first.validation))
     print_grid(tested_tags_grid({tag: evaluation.metrics for tag, evaluation in evaluations.items()}))
 
 

@@ -37,4 +37,5 @@ def usable_validation(project: Project, held: Holdouts) -> Validation:
     file = HoldoutFile.of(project.validation)
     if file is None or file in held or Path(file.path).exists():
         return project.validation
-    return Validation() if project.source else Validation(Method.TEST_FILE)
+    is_guest = project.model is not None and project.model.is_guest
+    return Validation() if project.source and not is_guest else Validation(Method.TEST_FILE)

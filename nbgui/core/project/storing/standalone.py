@@ -8,14 +8,15 @@ from typing import Self
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices, Source
-from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.model.tag_model import AnyModel, classifiers_of
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
 from nbgui.core.project.document.project import Project
 from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.project.document.testing import validate_in_project, validation_caveats
 from nbgui.core.project.editing.new_models import record_after_adding, record_after_training, validation_after_training
 from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.storing.sources import (
@@ -31,6 +32,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
 from nbgui.core.workflows.tags import whole_of
 from nbgui.core.workflows.train import Trained
+from nbgui.core.workflows.validate import Evaluation
 
 
 @dataclass
@@ -57,6 +59,28 @@ class SavedProject:
             raise Refusal("project_without_model", file=self.path.name)
         return record.applied_to(decode_any_model(self.content.models[record.id], self.path.name, progress))
 
+    def model_is_current(self, settings: Settings, dataset: SourceDataset | None) -> bool:
+        """Whether its model is the one for these settings, and for this data as `dataset` built it."""
+        record = self.document.model
+        if record is None or record.id not in self.content.models or record.settings != settings:
+            return False
+        return dataset is None or record.is_guest or record.learned_from(TrainedOn.of(dataset.version, dataset.choices))
+
+    def evaluations(
+        self, dataset: SourceDataset | None, validation: Validation, progress: Progress
+    ) -> dict[str, Evaluation]:
+        """Test its model. Return the result for each tag or, without tags, the only one under ""."""
+        classifiers = classifiers_of(self.classifier(progress.quiet()))
+        record, holdouts = self.document.model, self.content.holdouts
+        assert record is not None
+        return {
+            one.settings.tag or "": validate_in_project(record, one, dataset, validation, holdouts, subprogress)
+            for one, subprogress in progress.shared(classifiers)
+        }
+
+    def caveats(self, validation: Validation) -> list[Notice]:
+        return [] if self.document.model is None else validation_caveats(self.document.model, validation)
+
     def dataset(self, progress: Progress, choices: DataChoices | None = None) -> SourceDataset:
         """Build the data under the project's choices, or under others that have the same edits."""
         loaded = self._load(choices or self.document.choices, progress)
@@ -82,7 +106,7 @@ def save_trained(
 ) -> None:
     """Write a project with the data and its new model. If the data came from a project, its history is kept."""
     if origin is not None and origin.opened is not None:
-        project = origin.opened
+        project = replace(origin.opened, choices=dataset.choices)
     else:
         source = Source(str(Path(dataset.source.path or "").absolute()))
         fingerprint = fingerprint_of(source, progress)

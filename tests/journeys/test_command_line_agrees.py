@@ -1,0 +1,112 @@
+"""A command on the saved project does what the window does."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.project.storing.project_file import load_project
+from nbgui.core.storage.model_file import save_model
+from nbgui.launch import main
+from nbgui.models.state import Page
+from tests.building import csv_file, dataset_of, mixed_table, model_of
+
+
+def table(rows, seed):
+    return {name: cells for name, cells in mixed_table(rows, seed).items() if name in ("colour", "size", "class")}
+
+
+@pytest.fixture
+def trained(driver, tmp_path):
+    driver.command("open", csv_file(tmp_path / "data.csv", table(150, 0)))
+    driver.command("train")
+    return driver
+
+
+@pytest.fixture
+def with_test_file(trained, tmp_path):
+    test_file = csv_file(tmp_path / "test.csv", table(40, 1))
+    trained.studio.workspace.choose_test_file(Validation(Method.TEST_FILE, test_file=str(test_file)))
+    trained.go(Page.EVALUATE)
+    return trained
+
+
+def saved(driver, tmp_path):
+    driver.command("save_project_as", project := tmp_path / "work.nbproject")
+    return str(project)
+
+
+def change(driver, **settings):
+    driver.studio.workspace.change_settings(replace(driver.state.settings, **settings))
+    driver.settle()
+
+
+def assert_same_document(path, state):
+    project = load_project(path)[0].project
+    assert (project.settings, project.validation) == (state.settings, state.validation)
+    assert replace(project.model, id="", summary=None) == replace(state.model.record, id="", summary=None)
+
+
+def evaluated(project, capsys):
+    capsys.readouterr()
+    assert main(["evaluate", project, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def assert_same_figures(figures, driver):
+    evaluation = driver.state.evaluation
+    assert driver.state.evaluation_is_current
+    assert (figures["rows"], figures["accuracy"]) == (evaluation.record.rows, evaluation.metrics.accuracy)
+    assert figures["log_loss"] == pytest.approx(evaluation.metrics.log_loss)
+
+
+def test_a_search_keeps_the_test_file(with_test_file, tmp_path, capsys):
+    driver, output = with_test_file, tmp_path / "searched.nbproject"
+    assert main(["train", saved(driver, tmp_path), "--variant", "best", "-o", str(output)]) == 0
+    driver.command("find_best")
+    driver.go(Page.EVALUATE)
+    assert driver.state.validation.method is Method.TEST_FILE
+    assert_same_document(output, driver.state)
+    (tmp_path / "test.csv").unlink()
+    assert_same_figures(evaluated(str(output), capsys), driver)
+
+
+@pytest.mark.parametrize(("command", "options"), [("train", []), ("find_best", ["--variant", "best"])])
+def test_training_after_a_search(trained, tmp_path, command, options):
+    change(trained, smoothing=3.0)
+    trained.command("find_best")
+    output = tmp_path / "new.nbproject"
+    assert main(["train", saved(trained, tmp_path), *options, "-o", str(output)]) == 0
+    trained.command(command)
+    assert trained.state.model.searched_from.smoothing == 3
+    assert_same_document(output, trained.state)
+
+
+def test_added_rows_are_recorded_and_tested(with_test_file, tmp_path, capsys):
+    driver, more, output = with_test_file, csv_file(tmp_path / "more.csv", table(90, 2)), tmp_path / "new.nbproject"
+    assert main(["update", saved(driver, tmp_path), str(more), "-o", str(output)]) == 0
+    driver.command("add_data", more)
+    driver.go(Page.EVALUATE)
+    assert_same_document(output, driver.state)
+    assert_same_figures(evaluated(str(output), capsys), driver)
+
+
+def test_a_guest_is_tested_on_the_data_until_training_replaces_it(trained, tmp_path, capsys):
+    save_model(model_of(dataset_of(table(60, 3))), guest := tmp_path / "guest.nbmodel")
+    trained.command("test_model", guest)
+    project, output = saved(trained, tmp_path), tmp_path / "new.nbproject"
+    assert_same_figures(evaluated(project, capsys), trained)
+    assert main(["train", project, "-o", str(output)]) == 0
+    trained.command("train")
+    assert_same_document(output, trained.state)
+
+
+def test_a_model_without_data_is_tested_on_its_test_file(with_test_file, tmp_path, capsys):
+    driver, validation = with_test_file, with_test_file.state.validation
+    driver.command("save", model := tmp_path / "alone.nbmodel")
+    driver.command("open", model)
+    driver.studio.workspace.choose_test_file(validation)
+    driver.go(Page.EVALUATE)
+    assert driver.state.dataset is None
+    assert_same_figures(evaluated(saved(driver, tmp_path), capsys), driver)
