@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.model.decisions import Answers
@@ -63,8 +62,8 @@ def cell_fields(table: Table) -> list[Field]:
             column.heading,
             column.cells,
             sort_key=_sort_key(table, name),
-            is_numeric=column.reading.kind is Kind.NUMBER,
-            is_prose=column.reading.kind is Kind.TEXT,
+            is_numeric=column.type.is_quantity,
+            is_prose=column.type.has_words,
             has_decimal_point=is_plain_number(column.reading),
         )
         for name, column in table.columns.items()
@@ -108,7 +107,7 @@ def unique_headings(own: list[str], added: list[str]) -> list[str]:
 
 def is_plain_number(reading: ColumnReading) -> bool:
     """Under a decimal comma, Excel must not be given 1.250 as a number."""
-    return reading.kind is Kind.NUMBER and reading.number_format.decimal_mark == "."
+    return reading.type.is_quantity and reading.number_format.decimal_mark == "."
 
 
 def _place(chosen: Ints, row: int) -> int | None:
@@ -117,6 +116,4 @@ def _place(chosen: Ints, row: int) -> int | None:
 
 def _sort_key(table: Table, name: str) -> Callable[[], "np.typing.NDArray[Any]"] | None:
     column = table[name]
-    if column.reading.kind is Kind.DATE:
-        return lambda: column.dates
-    return (lambda: column.numbers) if column.reading.is_numeric else None
+    return (lambda: column.magnitudes) if column.type.has_scale or column.reading.is_numeric else None

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import State
@@ -90,5 +89,5 @@ class Part(Generic[Result]):
 def _is_slow(state: State) -> bool:
     assert state.dataset is not None
     rows, columns = len(state.dataset.table), state.dataset.schema.columns
-    has_text = any(column.kind is Kind.TEXT for column in columns)
+    has_text = any(column.type.has_words for column in columns)
     return rows * len(columns) > _QUICK_CELLS or (has_text and rows > _QUICK_TEXTS)

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.explore.session import ExploreSession
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.scope import Scope
 from nbgui.presentation.explore.word_tables import Telling, WordTable, row_words, telling_tables, word_table
 from nbgui.presentation.grid import NO_GRID
@@ -39,7 +38,7 @@ class WordsController(QObject):
         session.on_showing(words, self._load)
 
     def _offer(self, scope: Scope) -> None:
-        page, names = self._page, scope.columns_of(Kind.TEXT)
+        page, names = self._page, [name for name in scope.columns if scope.type(name).has_words]
         for tab in (page.telling, page.words):
             tab.offer_columns(names)
         self._word_page = 0

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import NEW_TABLE, Kind
+from nbgui.core.contract.choices import NEW_TABLE
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.models.state import Page, State
@@ -49,5 +49,5 @@ def _is_mostly_unlabelled(dataset: Dataset) -> bool:
 
 def _may_lack_class(dataset: Dataset, notices: tuple[Notice, ...]) -> bool:
     """Whether there are texts, and the class is only a doubtful guess among their other columns."""
-    has_text = any(column.kind is Kind.TEXT for column in dataset.schema.predictors)
+    has_text = any(column.type.has_words for column in dataset.schema.predictors)
     return has_text and any(notice.code == "class_in_doubt" for notice in notices)

@@ -10,7 +10,6 @@ from nbgui.controllers.label.classes import ClassesController
 from nbgui.controllers.label.filling import FillingController
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import Kind
 from nbgui.models.state import Page, State
 from nbgui.presentation.label.progress import advice, curve_figure, status
 from nbgui.presentation.language import _
@@ -53,7 +52,7 @@ class LabelController(QObject):
         target = dataset.schema.target
         if target is None or page.views.currentWidget() is page.invitation:
             page.views.setCurrentWidget(page.invitation if target is None else page.work)
-        choices = (column for column in dataset.schema.columns if column.kind is Kind.CATEGORY)
+        choices = (column for column in dataset.schema.columns if column.type.has_labels)
         self._view.target.offer_names(column.name for column in choices)
         self._view.target.show_value(target)
 

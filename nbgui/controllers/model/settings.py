@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Family, Variant
 from nbgui.core.features.text.word_lists import bundled_stop_words, entries
 from nbgui.core.fitting.plan import families_for, family_of
@@ -39,7 +38,7 @@ class SettingsController(QObject):
         is_auto = settings.variant is Variant.AUTO
         about = Circumstances(
             has_data=dataset is not None,
-            has_text=any(column.kind is Kind.TEXT for column in columns),
+            has_text=any(column.type.has_words for column in columns),
             has_numbers=any(column.is_numeric for column in columns),
             uses_prior=planned != {Family.COMPLEMENT},
             learned_weights=is_auto and not settings.calibrate and bool(classifier and classifier.tuning),

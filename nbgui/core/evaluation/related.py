@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Schema
@@ -73,7 +72,7 @@ class RelatedRows:
 
 
 def text_columns(schema: Schema) -> list[str]:
-    return [column.name for column in schema.predictors if column.kind is Kind.TEXT]
+    return [column.name for column in schema.predictors if column.type.has_words]
 
 
 def group_keys(examples: Examples, progress: Progress, name: str) -> Keys:

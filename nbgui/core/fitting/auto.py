@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Binning, Denominator, Family, Settings, Words
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.table import ColumnReading
@@ -65,16 +64,16 @@ def choose_terms(
     compares = len(plan) <= MOST_WEIGHTED_TERMS
     chosen: dict[Term, Term] = {}
     if not compares and settings.binning.supervised:
-        names = {name for name, one in readings.items() if one.kind is Kind.NUMBER and name not in settings.families}
+        names = {name for name, one in readings.items() if one.type.is_quantity and name not in settings.families}
         numbers = [term for term in plan if term.columns[0] in names]
         columns, rows = [term.columns[0] for term in numbers], out_of_fold.sample.sample
         chosen.update(zip(numbers, terms_by_shape(columns, rows, settings.variance, progress.quiet()), strict=True))
     learned: dict[Term, list[Term]] = {}
     for term, subprogress in progress.shared([term for term in plan if term not in chosen]):
         column = readings[term.columns[0]]
-        if column.name in settings.families or column.kind not in (Kind.NUMBER, Kind.TEXT):
+        if column.name in settings.families or not (column.type.is_quantity or column.type.has_words):
             learned[term] = term.learned(whole, subprogress) if term.learns else [term]
-        elif column.kind is Kind.TEXT:
+        elif column.type.has_words:
             chosen[term] = _choose_text(column.name, whole, out_of_fold, settings, subprogress)
         else:
             chosen[term] = _choose_number(column, out_of_fold, settings, subprogress)

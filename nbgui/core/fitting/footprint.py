@@ -2,7 +2,6 @@
 
 import math
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Family, Settings
 from nbgui.core.data.cases import TrainingData
@@ -30,6 +29,6 @@ def refuse_oversized_counts(training: TrainingData, settings: Settings, copies: 
 
 def _cells_per_class(column: ColumnReading, classes: int, settings: Settings) -> int:
     """Sparse counts, and those of texts, are left out: they are no larger than the cells that they come from."""
-    if column.kind is Kind.TEXT or suits_sparse((classes, len(column.spellings))):
+    if column.type.has_words or suits_sparse((classes, len(column.spellings))):
         return 0
     return _CELLS_PER_CLASS.get(family_of(column, settings), len(column.spellings) or _USUAL_BINS)

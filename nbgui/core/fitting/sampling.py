@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Validation
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
@@ -43,7 +42,7 @@ def sample_limit(training: TrainingData) -> int:
 
 def text_bytes_per_row(training: TrainingData) -> float:
     table = training.sample.table
-    texts = [table[column.name].texts for column in training.dataset.schema.predictors if column.kind is Kind.TEXT]
+    texts = [table[column.name].texts for column in training.dataset.schema.predictors if column.type.has_words]
     return float(sum(pc.mean(pc.binary_length(column)).as_py() or 0 for column in texts))
 
 

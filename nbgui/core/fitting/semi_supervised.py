@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Cases, Examples, TrainingData
@@ -100,7 +99,7 @@ def text_features(dataset: Dataset, settings: Settings) -> list[ScaledWordsOf]:
     return [
         ScaledWordsOf(column.name, options, presence=True, min_count=settings.min_count)
         for column in dataset.schema.predictors
-        if column.kind is Kind.TEXT and column.name not in settings.families
+        if column.type.has_words and column.name not in settings.families
     ]
 
 

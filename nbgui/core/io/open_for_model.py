@@ -260,11 +260,11 @@ def _fit(order: Sequence[ColumnReading], row: Row) -> bool | None:
     """Whether at least half of the cells that can be checked are values that the model can read. None if none can."""
     verdicts = []
     for reading, cell in list(zip(order, row, strict=True))[:_MOST_CELLS_JUDGED]:
-        if reading.used and reading.kind is not Kind.TEXT and not reading.option_separator and cell.strip():
+        if reading.used and not reading.type.has_words and not reading.option_separator and cell.strip():
             cells = Cells(strings_of([cell]))
             reading = adapt_reading(reading, cells)[0]
             column = Column(replace(reading, kind=Kind.NUMBER) if reading.is_numeric else reading, cells)
-            if column.reading.kind is Kind.CATEGORY and not reading.range_edges and not column.missing:
+            if column.type.has_labels and not reading.range_edges and not column.missing:
                 verdicts.append(column.cleaned[0].as_py() in reading.labels)
             elif column.unreadable[0] or not column.missing:
                 verdicts.append(not column.unreadable[0])

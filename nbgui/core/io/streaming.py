@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.derived import with_derived_columns
 from nbgui.core.data.table import Column, Table
@@ -17,7 +16,7 @@ from nbgui.core.runtime.progress import Progress
 
 def read_values(column: Column) -> Column:
     """Parse the column's values now, on this thread, so that later users find them cached."""
-    if column.reading.used and column.reading.kind is not Kind.TEXT and not column.store.is_parsed:
+    if column.reading.used and not column.type.has_words and not column.store.is_parsed:
         _ = column.missing, column.unreadable
     return column
 

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Settings
 from nbgui.core.data.cases import Cases
@@ -55,7 +54,7 @@ class Pool:
         space = word_space(table, features, progress.part(0, 0.9)) if features else None
         texts = unit_texts(space.read(Cases(table)) @ space.parts) if space else None
         latent = np.asarray(texts @ space.axes) if space and texts is not None else None
-        cells = [table[column.name] for column in dataset.schema.predictors if column.kind is not Kind.TEXT]
+        cells = [table[column.name] for column in dataset.schema.predictors if not column.type.has_words]
         vectors = row_vectors(latent, cells, len(table))
         return cls(dataset, settings, rows, table, space, vectors, texts, len(others) <= MOST_TEXTS)
 

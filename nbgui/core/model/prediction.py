@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
 from nbgui.core.features.features import Unit
@@ -63,9 +62,7 @@ def classify_table(classifier: Classifier, table: Table, progress: Progress) -> 
     for name in filter(table.columns.__contains__, classifier.columns):
         column = table[name]
         # A category of small numbers takes any word as a value, but a term that reads its numbers cannot.
-        is_word = (
-            name in as_numbers and column.reading.kind is Kind.CATEGORY and np.isnan(column.numbers) & ~column.blank
-        )
+        is_word = name in as_numbers and column.type.has_labels and np.isnan(column.numbers) & ~column.blank
         if len(unreadable := np.flatnonzero(column.unreadable | is_word)):
             cells = table[name].texts.take(unreadable).combine_chunks()
             remarks.append(Remark("unreadable", Mention(name, unreadable, cells)))
@@ -101,5 +98,5 @@ def _mentions(
         for mention in likelihood.unseen(cases):
             if mention.column not in named and len(mention.rows):
                 named.add(mention.column)
-                is_text = cases.table[mention.column].reading.kind is Kind.TEXT
+                is_text = cases.table[mention.column].type.has_words
                 yield "unseen_words" if is_text else "unseen_value", mention

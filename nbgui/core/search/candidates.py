@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Flexibility, Settings, Stage, Variant
 from nbgui.core.data.cases import TrainingData
 
@@ -31,7 +30,7 @@ def additive_settings(
     sample: TrainingData, given: Settings, stage: Stage, flexibility: Flexibility = Flexibility.CAUTIOUS
 ) -> Settings:
     """λ is one row, whatever a row weighs. It is less with text, where most words occur only once."""
-    has_text = any(column.kind is Kind.TEXT for column in sample.dataset.schema.predictors)
+    has_text = any(column.type.has_words for column in sample.dataset.schema.predictors)
     smoothing = float(f"{(_TEXT_SMOOTHING if has_text else 1) * sample.sample.row_weights.mean():.2g}")
     return replace(
         standard(given),

@@ -7,7 +7,6 @@ from itertools import chain
 from operator import call, methodcaller
 from typing import Any, TypeVar
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Flexibility, Method, Settings, Stage, Validation
 from nbgui.core.data.cases import Examples, TrainingData
@@ -148,7 +147,7 @@ class _Search:
 
     def _may_use_detail(self) -> bool:
         """Narrow bins need measurements, and the many interactions that only several classes are given."""
-        numbers = [column for column in self._sample.dataset.schema.predictors if column.kind is Kind.NUMBER]
+        numbers = [column for column in self._sample.dataset.schema.predictors if column.type.is_quantity]
         return len(numbers) > 1 and len(self._sample.sample.classes) > 2
 
     def _grown(

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Kind
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Schema
@@ -97,7 +97,7 @@ def _with_only(column: ColumnReading, labels: Container[str]) -> ColumnReading:
         return column
     names = zip(column.spellings, column.rename(column.spellings), strict=True)
     column = replace_fields(column, spellings=tuple(spelling for spelling, name in names if name in labels))
-    if column.range_edges or column.tag is not None or column.kind is not Kind.CATEGORY:
+    if column.range_edges or column.tag is not None or not column.type.has_labels:
         return column
     return replace_fields(
         column,

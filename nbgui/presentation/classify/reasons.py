@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, strings_of
 from nbgui.core.explain.reasons import Subject, main_reasons
@@ -69,14 +68,14 @@ def _value_in_words(classified: Classified, name: str, rows: Ints) -> pa.StringA
     """Such as: Contract is Monthly; tenure is low (2)."""
     column = column_of(classified.table, name)
     plain, blank = _("{column} is {value}"), _("{column} is blank").format(column=name)
-    if column.reading.kind is Kind.CATEGORY:
+    if column.type.has_labels:
         values = column.categories[rows]
         labels = pa.concat_arrays([strings_of([blank]), _filled(plain, name, values.labels)])
         return labels.take(values.codes + 1)
     cells = pc.utf8_trim_whitespace(column.store.at(rows).combine_chunks())
     low, high = _usual_range(classified, name)
     levels = np.zeros(len(rows), np.int8)
-    if column.reading.kind is Kind.NUMBER:
+    if column.type.is_quantity:
         levels += (column.numbers[rows] <= low) + 2 * (column.numbers[rows] > high)
     templates = (plain, _("{column} is low ({value})"), _("{column} is high ({value})"))
     before, after = (

@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.explore.associations import Measure
 from nbgui.core.explore.pairs import quick_pairs
 from nbgui.core.explore.profiles import class_rates
@@ -79,7 +78,7 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
         return Finding(FindingKind.COLUMN, _("No column by itself says much about the class."))
     column, index = ranking.names[0], class_of_interest(scope)
     parts = {"column": formats.shortened(column), "name": formats.shortened(rows.classes[index].as_py())}
-    if scope.kind(column) is Kind.TEXT:
+    if scope.type(column).has_words:
         words = telling_words(rows, scope.words(rows, column, progress), progress.quiet())[index].words[:_WORDS_NAMED]
         text = _("In “{column}”, the words that point most to “{name}” are {words}.")
         quoted = joined([f"“{formats.shortened(word)}”" for word in words.to_pylist()])

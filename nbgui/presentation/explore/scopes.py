@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explore.scope import Scope
@@ -32,7 +31,7 @@ def splitting_columns(dataset: Dataset) -> list[str]:
     few_valued = [
         column.name
         for column in schema.predictors
-        if column.kind is Kind.CATEGORY and (column.range_edges or 2 <= len(column.spellings) <= _MOST_CLASSES)
+        if column.type.has_labels and (column.range_edges or 2 <= len(column.spellings) <= _MOST_CLASSES)
     ]
     return [*filter(None, [schema.target]), *few_valued]
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
@@ -114,7 +113,7 @@ def _stretches(case: Table, columns: Sequence[str], tints: Mapping[str, Tints]) 
     shown = _texts_first(case, columns)[:_MOST_COLUMNS]
     for name in shown:
         cell = str(case[name].cells[0].as_py())
-        is_text = case[name].reading.kind is Kind.TEXT
+        is_text = case[name].type.has_words
         if len(shown) > 1:
             stretches.append(Stretch(f"{case[name].heading}\u00a0\u00a0", is_heading=True))
         stretches += _tinted(cell[:LONGEST_TINTED], tints.get(name, {}))
@@ -133,4 +132,4 @@ def _tinted(text: str, tints: Tints) -> list[Stretch]:
 
 def _texts_first(table: Table, columns: Sequence[str]) -> list[str]:
     present = (name for name in columns if name in table.columns)
-    return sorted(present, key=lambda name: table[name].reading.kind is not Kind.TEXT)
+    return sorted(present, key=lambda name: not table[name].type.has_words)

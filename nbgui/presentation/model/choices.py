@@ -1,7 +1,7 @@
 """Says what Auto chose, and why."""
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Family, Variant
+from nbgui.core.data.column_types import ColumnType
 from nbgui.core.features.features import Unit
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
@@ -26,11 +26,11 @@ def auto_choices(classifier: Classifier) -> str:
         return ""
     if classifier.tuning is None:
         return _("Auto kept the textbook model: fewer than 100 rows are too few to choose from.")
-    kinds = {column.name: column.kind for column in classifier.schema.columns}
+    types = {column.name: column.type for column in classifier.schema.columns}
     by_reason: dict[str, list[str]] = {reason: [] for reason in _REASONS}
     for term in classifier.terms:
         column = term.columns[0]
-        if column not in classifier.settings.families and (reason := _reason(term, kinds[column], classifier)):
+        if column not in classifier.settings.families and (reason := _reason(term, types[column], classifier)):
             by_reason[reason].append(column)
     choices = [_(_REASONS[reason]).format(columns=_named(names)) for reason, names in by_reason.items() if names]
     chose = _("Auto chose {choices}.").format(choices=_("; ").join(choices)) if choices else ""
@@ -41,13 +41,13 @@ def auto_choices(classifier: Classifier) -> str:
     return sentences(chose, weights)
 
 
-def _reason(term: Term, kind: Kind, classifier: Classifier) -> str | None:
+def _reason(term: Term, column_type: ColumnType, classifier: Classifier) -> str | None:
     feature, settings = term.features[0], classifier.settings
     if isinstance(feature, WordsOf):
         if term.family is not Family.NGRAM_COMPLEMENT or settings.tokenizing.ngrams > 1:
             return None
         return "pairs" if feature.tokenizing.ngrams > 1 else "words"
-    if kind is not Kind.NUMBER or not settings.binning.supervised:
+    if not column_type.is_quantity or not settings.binning.supervised:
         return None
     if feature.unit is Unit.NUMBER:
         return "kernel" if term.family is Family.KERNEL else "bell"

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.settings import Flexibility, Settings, Stage
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.table import ColumnReading
@@ -84,7 +83,7 @@ class AdditiveFitter:
     def __init__(self, sample: TrainingData, settings: Settings, progress: Progress) -> None:
         self.sample, self._settings = sample, settings
         columns = sample.dataset.schema.predictors
-        self._texts = [one.name for one in columns if one.kind is Kind.TEXT and one.name not in settings.families]
+        self._texts = [one.name for one in columns if one.type.has_words and one.name not in settings.families]
         tabled = [column for column in columns if self._gets_table(column)]
         others = {column.name for column in columns} - {column.name for column in tabled} - set(self._texts)
         self._planned = [term for term in plan_terms(sample.dataset, settings) if term.columns[0] in others]
@@ -198,7 +197,7 @@ class AdditiveFitter:
 
     def _gets_table(self, column: ColumnReading) -> bool:
         """A category with too many values for a table of points keeps its sparse counts, with one weight."""
-        is_cell = column.kind is not Kind.TEXT and not column.option_separator
+        is_cell = not column.type.has_words and not column.option_separator
         is_huge = suits_sparse((len(self.sample.sample.classes), len(column.spellings)))
         return is_cell and not is_huge and column.name not in self._settings.families
 

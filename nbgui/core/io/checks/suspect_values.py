@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import ColumnChoice, DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.fixes import column_fix
@@ -18,7 +18,7 @@ def suspect_notice(column: Column, positions: Ints, choices: DataChoices) -> Not
     if not reading.is_numeric or not (suspects := find_suspects(column.numbers)):
         return None
     # Among numbered categories, a far number is only one more category.
-    if reading.kind is not Kind.NUMBER and not suspects.codes:
+    if not reading.type.is_quantity and not suspects.codes:
         return None
     rows = np.flatnonzero(suspects.mask(column.numbers))
     distinct = Cells(column.store.at(rows)).distinct

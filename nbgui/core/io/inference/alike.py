@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.table import Column
 from nbgui.core.io.inference.columns import InferredColumn
 from nbgui.core.io.inference.kinds import KindEvidence
@@ -34,7 +33,7 @@ class AlikeColumns:
         reading, spellings = inferred.column.reading, inferred.spellings
         # Which of two similar spellings leads depends on their counts.
         are_distinct = spellings is not None and not spellings.apart and set(spellings.labels) == values - self._blanks
-        if reading.kind is Kind.CATEGORY and are_distinct:
+        if reading.type.has_labels and are_distinct:
             self._by_values[values] = inferred
         return inferred
 

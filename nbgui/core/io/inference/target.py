@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import has_fractions
 from nbgui.core.data.table import Column
@@ -30,23 +29,23 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
     """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or remark."""
     in_use = [column for column in columns if column.reading.used]
     used = [column for column in in_use if not column.reading.option_separator]
-    named = [column for column in in_use if column.reading.kind is not Kind.NUMBER or not has_fractions(column.store)]
+    named = [column for column in in_use if not column.type.is_quantity or not has_fractions(column.store)]
     for is_named in (names.names_the_class, names.names_a_likely_class):
         for column in reversed(named):
-            is_axis = column.reading.name.lower() == "y" and column.reading.kind is Kind.NUMBER
+            is_axis = column.reading.name.lower() == "y" and column.type.is_quantity
             if not is_axis and is_named(column.reading.name) and _may_hold_classes_or_tags(column, row_count):
                 return TargetGuess(column.reading.name)
     # Someone has begun to label the rows, or has made the column for it.
     for column in reversed(columns):
         name = column.reading.name
-        is_named_so = column.reading.kind is Kind.CATEGORY and name.lower() != "y" and names.names_the_class(name)
+        is_named_so = column.type.has_labels and name.lower() != "y" and names.names_the_class(name)
         if is_named_so and 2 * column.missing > row_count and column.distinct <= limits.MAX_CLASSES:
             return TargetGuess(name)
     return _guess_by_position(used, row_count) or _first_labels(used) or _tags_beside_texts(in_use)
 
 
 def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
-    categories = [column for column in columns if column.reading.kind is Kind.CATEGORY]
+    categories = [column for column in columns if column.type.has_labels]
     candidates = [
         column
         for column in categories[:1] + categories[1:][-_MOST_CANDIDATES:]
@@ -79,10 +78,10 @@ def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess
 
 def _first_labels(columns: Sequence[Column]) -> TargetGuess | None:
     """Find a mostly blank last column of a few repeating values, beside texts."""
-    if not any(column.reading.kind is Kind.TEXT for column in columns):
+    if not any(column.type.has_words for column in columns):
         return None
     last = columns[-1]
-    if last.reading.kind is not Kind.CATEGORY or names.names_a_remark(last.reading.name):
+    if not last.type.has_labels or names.names_a_remark(last.reading.name):
         return None
     repeats = last.distinct < len(last.store) - last.missing
     return TargetGuess(last.reading.name) if repeats and 2 <= last.distinct <= _FEW_CLASSES else None
@@ -91,7 +90,7 @@ def _first_labels(columns: Sequence[Column]) -> TargetGuess | None:
 def _tags_beside_texts(columns: Sequence[Column]) -> TargetGuess | None:
     """Find a column of lists beside texts, where nothing else can be the class."""
     lists = [column.reading.name for column in columns if column.reading.option_separator]
-    has_text = any(column.reading.kind is Kind.TEXT and not column.reading.option_separator for column in columns)
+    has_text = any(column.type.has_words and not column.reading.option_separator for column in columns)
     return TargetGuess(lists[-1]) if lists and has_text else None
 
 
@@ -124,7 +123,7 @@ def _is_in_a_series(column: Column, columns: Sequence[Column]) -> bool:
 
 
 def _is_remark(column: Column) -> bool:
-    if column.reading.kind is not Kind.CATEGORY or not column.distinct:
+    if not column.type.has_labels or not column.distinct:
         return False
     categories = column.categories
     commonest = categories.labels[int(np.bincount(categories.codes[~column.blank]).argmax())].as_py()
@@ -136,6 +135,6 @@ def _is_remark(column: Column) -> bool:
 def _is_period(column: Column) -> bool:
     if names.names_a_period(column.reading.name) or column.type.is_time:
         return True
-    if column.reading.kind is not Kind.CATEGORY or not column.reading.is_numeric or not column.distinct:
+    if not column.type.has_labels or not column.reading.is_numeric or not column.distinct:
         return False
     return bool(np.nanmin(column.numbers) >= 1900 and np.nanmax(column.numbers) <= 2100)
