@@ -8,36 +8,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.settings import Decision, Prior, Settings
+from nbgui.core.contract.settings import Settings
 from nbgui.core.project.editing.new_models import record_after_training
 from nbgui.models.state import DataVersion, Problem, State, TrainedModel
 
 if TYPE_CHECKING:
-    from nbgui.core.data.dataset import Dataset
     from nbgui.core.model.tag_model import AnyModel
     from nbgui.core.workflows.train import Trained
-
-
-def settings_after_edit(new: Dataset, old: Dataset, settings: Settings) -> Settings:
-    """Follow renamed columns, and drop the priors and costs that were typed for other classes."""
-    old_names, new_names = list(old.table.columns), list(new.table.columns)
-    renamed = dict(zip(old_names, new_names, strict=True)) if len(old_names) == len(new_names) else {}
-    if settings.families and old_names != new_names:
-        families = {renamed.get(name, name): family for name, family in settings.families.items()}
-        settings = replace_fields(settings, families=families)
-    old_target = old.schema.target and renamed.get(old.schema.target, old.schema.target)
-    if (old_target, _class_naming(old)) == (new.schema.target, _class_naming(new)):
-        return settings
-    prior = Prior.SMOOTHED if settings.prior is Prior.TYPED else settings.prior
-    return replace_fields(settings, prior=prior, typed_priors={}, decision=Decision())
-
-
-def _class_naming(dataset: Dataset) -> object:
-    """Return what decides the names of the classes, apart from the cells."""
-    if dataset.schema.target is None:
-        return None
-    reading = dataset.table[dataset.schema.target].reading
-    return reading.range_edges, reading.renamed_values
 
 
 def settings_after_training(current: Settings, asked_with: Settings, trained: Trained) -> Settings:

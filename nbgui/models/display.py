@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
-from nbgui.models.state import Lane, Page, Problem, RowFilter
+from nbgui.core.contract.references import RowFilter
+from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.watching import WatchedState
 
 

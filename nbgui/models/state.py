@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.references import References, RowFilter
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.project.document.model_record import Lineage, ModelRecord
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from nbgui.core.model.prediction import Classified
     from nbgui.core.model.tag_model import AnyModel, TagModel
     from nbgui.core.project.document.project import Project, Run, SourceRecord
+    from nbgui.core.project.editing.undo import UndoStep
     from nbgui.core.project.storing.session import Session
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
@@ -66,15 +68,6 @@ class DataVersion:
     def described(self) -> TrainedOn:
         """Its saved description, which outlasts the opening."""
         return TrainedOn.of(self.version, self.choices)
-
-
-@dataclass(frozen=True)
-class RowFilter:
-    """The Data page's search, which Explore follows."""
-
-    search: str = ""
-    column: str | None = None
-    """None searches every column."""
 
 
 class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
@@ -177,15 +170,15 @@ class State:
     """The first rows of a source that is still being read."""
     pending_choices: DataChoices | None = None
     """Edits that are being applied. The Data page shows them meanwhile."""
-    undo: tuple[DataChoices, ...] = ()
-    redo: tuple[DataChoices, ...] = ()
+    undo: tuple[UndoStep, ...] = ()
+    redo: tuple[UndoStep, ...] = ()
     data_notices: tuple[Notice, ...] = ()
     """What the latest check of the data found. A check follows each edit, and takes longer than showing it."""
     checked_choices: DataChoices | None = None
     """Those that the check was made with."""
     focused_row: int | None = None
     """A source position for the Data page to show."""
-    row_filter: RowFilter = RowFilter()
+    row_filter: RowFilter = dataclasses.field(default_factory=RowFilter)
     split_by: str | None = None
     """The column by which Explore compares rows: None for the one to predict, "" for no column."""
 
@@ -201,11 +194,16 @@ class State:
     runs: tuple[Run, ...] = ()
 
     case: dict[str, str] = dataclasses.field(default_factory=dict)
+    """Under the model's names for columns and values, as the batch is. Both follow a renaming with the next model."""
     batch: Batch | None = None
 
     @property
     def data(self) -> DataVersion | None:
         return None if self.dataset is None else DataVersion(self.opening, self.dataset.version, self.dataset.choices)
+
+    @property
+    def references(self) -> References:
+        return References(self.settings, self.validation, self.row_filter, self.split_by)
 
     @property
     def modelled_dataset(self) -> Dataset | None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from nbgui.models.state import DataVersion, Page, RowFilter, State, Test
+from nbgui.models.state import DataVersion, Page, State, Test
 
-_COMPARED_BY_VALUE = (int, float, str, frozenset, Struct, DataVersion, RowFilter, Test, Path)
+_COMPARED_BY_VALUE = (int, float, str, frozenset, Struct, DataVersion, Test, Path)
 
 Select = Callable[[State], tuple[object, ...]]
 

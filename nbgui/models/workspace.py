@@ -10,13 +10,12 @@ from uuid import uuid4
 
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
-from nbgui.core.contract.settings import Method, Settings, Validation
+from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.editing.new_models import record_after_adding, record_after_teaching, validation_after_training
+from nbgui.core.project.editing.undo import UndoStep, references_after_edit
 from nbgui.models.consequences import (
-    settings_after_edit,
     settings_after_training,
     trained_model,
     with_live_settings,
@@ -24,6 +23,7 @@ from nbgui.models.consequences import (
     with_whole,
 )
 from nbgui.models.display import Display
+from nbgui.models.model_names import in_data_names, in_model_names, with_model, with_references
 from nbgui.models.state import Batch, DataVersion, Page, Problem, State, Test, TrainedModel, document_parts
 
 if TYPE_CHECKING:
@@ -81,17 +81,22 @@ class Workspace(Display):
     def revise_data(
         self,
         dataset: SourceDataset,
-        undo: tuple[DataChoices, ...],
-        redo: tuple[DataChoices, ...],
+        undo: tuple[UndoStep, ...],
+        redo: tuple[UndoStep, ...],
+        returns_to: UndoStep | None = None,
         source: SourceRecord | None = None,
     ) -> None:
-        """Accept the data under new choices. `source` is given if it was read again."""
+        """Accept the data under new choices, with all that names its columns and classes.
+
+        `returns_to` is the step that Undo or Redo went to. `source` is given if the data was read again.
+        """
         state = self.state
-        settings = (
-            state.settings if state.dataset is None else settings_after_edit(dataset, state.dataset, state.settings)
-        )
+        if state.dataset is not None:
+            state = with_references(state, references_after_edit(state.references, state.dataset, dataset, returns_to))
         offer = state.offer if state.offer is not None and state.offer.warning else None
-        state = replace(state, dataset=dataset, source=source or state.source, undo=undo, redo=redo, settings=settings)
+        state = replace(state, dataset=dataset, source=source or state.source, undo=undo, redo=redo)
+        if state.model is not None and state.model.data == state.data:  # it is the data's model again
+            state = replace(state, model=with_live_settings(state.model, state.settings)[0])
         self._publish(replace(state, preview=None, pending_choices=None, problem=None, offer=offer))
         model = state.model
         if model is not None and model.before is not None and model.data != model.before.data == state.data:
@@ -105,8 +110,15 @@ class Workspace(Display):
 
     def change_settings(self, settings: Settings) -> None:
         """Apply λ, priors and costs to the model at once. Any other change leaves it out of date."""
-        model, problem = with_live_settings(self.state.model, settings)
+        model, problem = with_live_settings(self.state.model, in_model_names(self.state, settings))
         self._publish(with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
+
+    def change_decision(self, decision: Decision) -> None:
+        """Set the costs and the cut-off, which name the classes as the model does."""
+        state = self.state
+        asked = replace_fields(in_model_names(state, state.settings), decision=decision)
+        renamed, _validation = in_data_names(state, asked, state.validation)
+        self.change_settings(replace_fields(state.settings, decision=renamed.decision))
 
     def pick_tag(self, tag: str) -> None:
         """Show another tag of the data, and the model's classifier for it. A current model stays current."""
@@ -137,7 +149,8 @@ class Workspace(Display):
         settings = settings_after_training(state.settings, asked_with, trained)
         new = trained_model(state, trained, data)
         validation = validation_after_training(state.validation, state.model_record, new.record)
-        model, problem = with_live_settings(new, settings)
+        state = with_model(state, new)
+        model, problem = with_live_settings(new, in_model_names(state, settings))
         self._publish(
             with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
         )
@@ -236,11 +249,9 @@ class Workspace(Display):
         from nbgui.models.records import model_of
 
         model = model_of(run.model, stored, self.state.data)
-        self._publish(
-            replace(
-                self.state, model=model, settings=model.classifier.settings, validation=run.validation, problem=None
-            )
-        )
+        state = with_model(self.state, model)
+        settings, validation = in_data_names(state, model.classifier.settings, run.validation)
+        self._publish(replace(state, settings=settings, validation=validation, problem=None))
 
     def name_run(self, run_id: str, name: str) -> None:
         runs = tuple(replace_fields(run, name=name) if run.id == run_id else run for run in self.state.runs)

@@ -9,9 +9,10 @@ from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ReadOptions
 from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.references import RowFilter
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.runtime.progress import Progress
-from nbgui.models.state import Lane, Page, RowFilter, State
+from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.data.data_tables import class_names_of, columns_grid, data_grid, edit_summary, export_cleaned
 from nbgui.presentation.data.pending import with_pending_edits
 from nbgui.presentation.grid import NO_GRID, Grid

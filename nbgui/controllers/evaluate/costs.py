@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.services import Services
 from nbgui.core.model.decisions import cost_matrix, costs_of, cut_off_of
 from nbgui.core.runtime.arrays import Floats
+from nbgui.models.model_names import in_model_names
 from nbgui.models.state import Page, State
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.evaluation_tables import confusion_grid
@@ -25,13 +26,15 @@ class CostsController(QObject):
         tab.matrix.numbers.edited.connect(lambda: self._set_costs(tab.matrix.numbers.numbers))
         tab.reset.clicked.connect(lambda: self._decide(costs={}))
         tab.unsure.moved.connect(lambda percent: self._decide(unsure_below=percent / 100))
-        self._workspace.watch(lambda state: state.parameters, self._show_decision, Page.EVALUATE)
+        self._workspace.watch(
+            lambda state: (*state.parameters, state.settings.decision), self._show_decision, Page.EVALUATE
+        )
         self._workspace.watch(lambda state: (state.evaluation, state.test), self._show_effect, Page.EVALUATE)
 
     def _show_decision(self, state: State) -> None:
         if state.classifier is None:
             return
-        tab, classes, decision = self._tab, state.classifier.classes, state.settings.decision
+        tab, classes, decision = self._tab, state.classifier.classes, in_model_names(state, state.settings).decision
         costs = cost_matrix(classes, decision)
         tab.matrix.numbers.show(classes, classes, costs)
         tab.matrix.fit_rows(_MOST_CLASSES_SHOWN)
@@ -69,5 +72,5 @@ class CostsController(QObject):
             self._decide(costs=costs_of(classifier.classes, np.array(costs)))
 
     def _decide(self, **changes: object) -> None:
-        settings = self._workspace.state.settings
-        self._workspace.change_settings(replace(settings, decision=replace(settings.decision, **changes)))
+        state = self._workspace.state
+        self._workspace.change_decision(replace(in_model_names(state, state.settings).decision, **changes))

@@ -10,6 +10,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.contract.settings import CutOff
 from nbgui.core.evaluation.curves import Curve, gains_curve, probability_at_top
 from nbgui.core.model.decisions import cut_off_of
+from nbgui.models.model_names import in_model_names
 from nbgui.models.state import Page, State
 from nbgui.presentation.evaluate.cut_off import cut_off_tiles, gains_figures, gains_sentence
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
@@ -52,7 +53,7 @@ class CutOffController(QObject):
 
     def _show_rule(self, state: State) -> None:
         assert state.classifier is not None
-        tab, decision = self._tab, state.settings.decision
+        tab, decision = self._tab, in_model_names(state, state.settings).decision
         classes, sizes = state.classifier.classes, state.classifier.statistics.class_weights
         cut_off = cut_off_of(classes, decision, sizes)
         if tab.flagged_class.values != list(classes):
@@ -109,5 +110,5 @@ class CutOffController(QObject):
         self._set_cut_off(CutOff(self._tab.flagged_class.value, probability))
 
     def _set_cut_off(self, cut_off: CutOff | None) -> None:
-        settings = self._workspace.state.settings
-        self._workspace.change_settings(replace(settings, decision=replace(settings.decision, cut_off=cut_off)))
+        state = self._workspace.state
+        self._workspace.change_decision(replace(in_model_names(state, state.settings).decision, cut_off=cut_off))

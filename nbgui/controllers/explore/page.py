@@ -10,7 +10,8 @@ from nbgui.controllers.explore.scatter import ScatterController
 from nbgui.controllers.explore.session import ExploreSession
 from nbgui.controllers.explore.text_tabs import WordsController
 from nbgui.controllers.services import Services
-from nbgui.models.state import Page, RowFilter, State
+from nbgui.core.contract.references import RowFilter
+from nbgui.models.state import Page, State
 from nbgui.presentation.explore.findings import Finding, FindingKind
 from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns
 from nbgui.presentation.language import _

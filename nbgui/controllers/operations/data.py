@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from nbgui.controllers.operations.revisions import Revisions, Then
-from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.edits import Derivation
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
@@ -90,12 +90,6 @@ class DataOperations(Revisions):
             dataset = self.workspace.state.dataset
             if dataset is None or old == new.strip() or old not in dataset.table.columns:
                 return choices
-            # These guesses go partly by the name, and a new name must not change how the column is used.
-            kind, chosen = dataset.table[old].reading.kind, choices.columns.get(old, ColumnChoice())
-            if chosen.kind is None and kind in (Kind.ID, Kind.TEXT, Kind.DATE):
-                choices = choices.with_columns([old], kind=kind)
-            if dataset.schema.group == old:
-                choices = replace(choices, group=old)
             return operations.rename_column(choices, self._source_names, old, new)
 
         self.edit(change)

@@ -126,7 +126,7 @@ class ModelOperations:
         """Take back the rows that were last added, from the data too if they were its latest change."""
         state = self.workspace.state
         before = state.model.before if state.model else None
-        if before is not None and before.data is not None and state.undo[-1:] == (before.data.choices,):
+        if before is not None and before.data and state.undo and state.undo[-1].choices == before.data.choices:
             self.data.undo()
         else:
             self.workspace.undo_addition()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,6 +13,8 @@ from msgspec.structs import replace
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.project.editing.operations import rebase_fix, within_table
+from nbgui.core.project.editing.renaming import Names
+from nbgui.core.project.editing.undo import UndoStep
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Problem
 from nbgui.models.workspace import Workspace
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.project.storing.sources import LoadedProject
 
-History = tuple[DataChoices, ...]
+History = tuple[UndoStep, ...]
 Then = Callable[[], object] | None
 
 _MOST_UNDO_STEPS = 200
@@ -35,6 +38,8 @@ class _Revision:
     redo: History
     waiting: tuple[Callable[[], object], ...] = ()
     """What is to be done once it has been applied."""
+    returns_to: UndoStep | None = None
+    """The step that Undo or Redo went to."""
 
 
 @dataclass
@@ -66,7 +71,7 @@ class Revisions:
         """Do something once the edits that were asked for have been applied."""
         latest = self._latest()
         if self.is_revising and not self._reads_again:
-            self._running = _Revision(latest.choices, latest.undo, latest.redo, (*latest.waiting, action))
+            self._running = dataclasses.replace(latest, waiting=(*latest.waiting, action))
         else:
             action()
 
@@ -75,18 +80,19 @@ class Revisions:
 
         A change to a column also fixes a guessed class column, unless the choices are to be taken `as_given`.
         """
-        latest = self._latest()
+        latest, dataset = self._latest(), self.workspace.state.dataset
         if choices.reading != latest.choices.reading:
             choices = _read_as(latest.choices, choices)
         elif self.is_reading:
             return
-        elif (dataset := self.workspace.state.dataset) is not None:
+        elif dataset is not None:
             choices = within_table(choices, dataset.raw.names, dataset.raw.row_count)
             if choices.columns != latest.choices.columns and not as_given:
                 choices = self.with_class_fixed(choices)
-        if choices != latest.choices:
-            undo = (*latest.undo, latest.choices)[-_MOST_UNDO_STEPS:]
-            self._start(_Revision(choices, undo, (), (*latest.waiting, *([then] if then else []))), carry=True)
+        if choices != latest.choices and dataset is not None:
+            undo = (*latest.undo, self._present_step())[-_MOST_UNDO_STEPS:]
+            waiting = (*latest.waiting, *([then] if then else []))
+            self._start(_Revision(choices, undo, (), waiting, latest.returns_to), carry=True)
         elif then is not None:
             self.after_revising(then)
 
@@ -118,12 +124,20 @@ class Revisions:
     def undo(self) -> None:
         latest = self._latest()
         if latest.undo and not self.is_reading:
-            self._start(_Revision(latest.undo[-1], latest.undo[:-1], (*latest.redo, latest.choices)), carry=False)
+            self._return_to(latest.undo[-1], latest.undo[:-1], (*latest.redo, self._present_step()))
 
     def redo(self) -> None:
         latest = self._latest()
         if latest.redo and not self.is_reading:
-            self._start(_Revision(latest.redo[-1], (*latest.undo, latest.choices), latest.redo[:-1]), carry=False)
+            self._return_to(latest.redo[-1], (*latest.undo, self._present_step()), latest.redo[:-1])
+
+    def _return_to(self, step: UndoStep, undo: History, redo: History) -> None:
+        self._start(_Revision(step.choices, undo, redo, returns_to=step), carry=False)
+
+    def _present_step(self) -> UndoStep:
+        state = self.workspace.state
+        assert state.dataset is not None
+        return UndoStep(self.choices, state.references, Names.of(state.dataset.choices, state.dataset.schema))
 
     def _latest(self) -> _Revision:
         state = self.workspace.state
@@ -142,9 +156,8 @@ class Revisions:
 
         self._running, self._reads_again = revision, choices.reading != old.choices.reading
         if not self._reads_again:
-            self.runner.start(
-                Lane.DATA, partial(_revised, old, choices), self._accept, label=_("Updating…"), refused=refused
-            )
+            work = partial(_revised, old, choices, is_edit=carry)
+            self.runner.start(Lane.DATA, work, self._accept, label=_("Updating…"), refused=refused)
             self.workspace.show_pending(choices)
             return
 
@@ -162,7 +175,7 @@ class Revisions:
     def _accept(self, dataset: SourceDataset) -> None:
         revision, self._running = self._running, None
         assert revision is not None
-        self.workspace.revise_data(dataset, revision.undo, revision.redo)
+        self.workspace.revise_data(dataset, revision.undo, revision.redo, revision.returns_to)
         self.runner.start("checking", partial(_notices_of, dataset), partial(self.workspace.accept_checks, dataset))
         for action in revision.waiting:
             action()
@@ -170,7 +183,9 @@ class Revisions:
     def _accept_reading(self, loaded: LoadedProject) -> None:
         revision, self._running = self._running, None
         assert revision is not None
-        self.workspace.revise_data(loaded.dataset, revision.undo, revision.redo, loaded.project.source)
+        self.workspace.revise_data(
+            loaded.dataset, revision.undo, revision.redo, revision.returns_to, loaded.project.source
+        )
         self.workspace.accept_checks(loaded.dataset, loaded.dataset.notices)
         for action in revision.waiting:
             action()
@@ -182,10 +197,12 @@ def _read_as(latest: DataChoices, asked: DataChoices) -> DataChoices:
     return replace(latest, reading=asked.reading, target=None if has_new_classes else latest.target)
 
 
-def _revised(dataset: SourceDataset, choices: DataChoices, progress: Progress) -> SourceDataset:
+def _revised(dataset: SourceDataset, choices: DataChoices, progress: Progress, *, is_edit: bool) -> SourceDataset:
     from nbgui.core.io.open import revise_dataset
+    from nbgui.core.project.editing.column_uses import revise_keeping_uses
 
-    return revise_dataset(dataset, choices, progress)
+    revise = revise_keeping_uses if is_edit else revise_dataset  # Undo and Redo go to exactly the choices they hold
+    return revise(dataset, choices, progress)
 
 
 def _notices_of(dataset: SourceDataset, progress: Progress) -> tuple[Notice, ...]:

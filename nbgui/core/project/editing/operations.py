@@ -222,11 +222,11 @@ def with_choices_of_run(present: DataChoices, run: DataChoices, source_names: Se
     run = with_source_names_as(run, source_names, present.renamed_columns)
     mentioned = {name for name in (*run.columns, run.target, run.weight, run.group) if name}
     run = remove_columns(run, mentioned - set(present.column_names(source_names)))
+    run = run.with_columns(run.columns, relabellings=())  # they belong with the edited cells
     # Typed cells may hold the present names of values and ranges.
     typed = {name: choice for name, choice in present.columns.items() if name in present.edited_cells}
-    named = {
-        name: choice for name, choice in typed.items() if choice.renamed_values or choice.ranges or choice.relabellings
-    }
+    named = {name: choice for name, choice in typed.items() if choice.renamed_values or choice.ranges}
+    named |= {name: choice for name, choice in present.columns.items() if choice.relabellings}
     return replace(
         present,
         target=run.target,

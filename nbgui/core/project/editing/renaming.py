@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -60,7 +60,7 @@ class Renaming:
     def between(cls, old: Names, choices: DataChoices, schema: Schema) -> Self:
         """Compare earlier names with those of the data that has these choices and this schema."""
         new = Names.of(choices, schema)
-        columns = _renamed_columns(old.choices, choices)
+        columns = renamed_columns(old.choices, choices)
         old_names = {name: old_name for old_name, name in columns.items()}
         values, relabelled = {}, {}
         for reading in schema.columns:
@@ -68,7 +68,7 @@ class Renaming:
             before, now = old.choices.columns.get(old_name, _NO_CHOICE), choices.columns.get(reading.name, _NO_CHOICE)
             if before is not now:
                 relabelled[old_name] = _relabelled(before.relabellings, now.relabellings)
-                values[old_name] = _renamed_values(before, now, reading.labels) | relabelled[old_name]
+                values[old_name] = _renamed_values(before, now, set(reading.labels)) | relabelled[old_name]
         target = old.target or ""
         has_other_classes = (columns.get(target, target), old.class_edges) != (new.target or "", new.class_edges)
         present = {reading.name for reading in schema.columns}
@@ -81,11 +81,12 @@ class Renaming:
 
     def case(self, cells: Mapping[str, str]) -> dict[str, str]:
         """A typed case under the new names of its columns and values."""
-        renamed = {}
-        for old_name, cell in cells.items():
-            if (name := self.column(old_name)) is not None:
-                renamed[name] = self.values.get(old_name, {}).get(cell, cell) or ""
-        return renamed
+        stale = set(self.columns.values()).difference(self.columns)
+        return {
+            self.columns.get(name, name): self.values.get(name, {}).get(cell, cell) or ""
+            for name, cell in cells.items()
+            if name not in stale
+        }
 
     def follow(self, references: References) -> References:
         """Give the references the new names, and drop those to what is gone."""
@@ -140,22 +141,23 @@ class Renaming:
         return dict(zip(tag_classes(tag), tag_classes(self.relabelled.get(tag) or tag), strict=True))
 
 
-def _renamed_columns(old: DataChoices, new: DataChoices) -> dict[str, str]:
-    """A source's column is known by its name there. An added one keeps its place when it is renamed."""
+def renamed_columns(old: DataChoices, new: DataChoices) -> dict[str, str]:
+    """Find the new names by the old. A source's column is known by its name there, and an added one by its place."""
     sources = old.renamed_columns | new.renamed_columns
     names = {old.renamed_columns.get(source, source): new.renamed_columns.get(source, source) for source in sources}
     were_added, added = ([column.name for column in choices.added_columns] for choices in (old, new))
     for before, now in zip(were_added, added, strict=False):
         if before not in added and now not in were_added:
             names[before] = now
-    return names
+    return {before: now for before, now in names.items() if before != now}
 
 
-def _renamed_values(old: ColumnChoice, new: ColumnChoice, labels: Iterable[str]) -> dict[str, str | None]:
+def _renamed_values(old: ColumnChoice, new: ColumnChoice, labels: Collection[str]) -> dict[str, str | None]:
     """Compare the names that values are shown by. When a merge is taken apart, a name that remains stays."""
     before, now = dict(old.renamed_values), dict(new.renamed_values)
     pairs = [(before.get(value, value), now.get(value, value)) for value in before | now]
-    remaining = set(labels).difference(now.values()) | {name for name, new_name in pairs if name == new_name}
+    remaining = set(labels).difference(now.values())
+    remaining |= {name for name, new_name in pairs if name == new_name or (name in labels and new_name not in labels)}
     return {name: new_name for name, new_name in reversed(pairs) if name not in remaining}
 
 

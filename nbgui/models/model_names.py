@@ -1,0 +1,50 @@
+"""Goes between the data's names and those of a model that was trained before a column or class was renamed."""
+
+from dataclasses import replace
+
+from msgspec.structs import asdict
+
+from nbgui.core.contract.references import References
+from nbgui.core.contract.settings import Settings, Validation
+from nbgui.core.project.editing.renaming import Names, Renaming
+from nbgui.models.state import State, TrainedModel
+
+
+def with_references(state: State, references: References) -> State:
+    return replace(state, **asdict(references))
+
+
+def in_model_names(state: State, settings: Settings) -> Settings:
+    """Give the priors, costs and cut-off the class names that the state's model knows."""
+    model, dataset = state.model, state.dataset
+    if model is None or model.trained_on is None or dataset is None or model.data == state.data:
+        return settings
+    names = Names.of(dataset.choices, dataset.schema)
+    renaming = Renaming.between(names, model.trained_on.choices, model.classifier.schema)
+    return settings if renaming.has_other_classes else renaming.follow(References(settings)).settings
+
+
+def in_data_names(state: State, settings: Settings, validation: Validation) -> tuple[Settings, Validation]:
+    """Give what was set for the state's model the names that the data has now."""
+    model, dataset = state.model, state.dataset
+    if model is None or model.trained_on is None or dataset is None or model.data == state.data:
+        return settings, validation
+    names = Names.of(model.trained_on.choices, model.classifier.schema)
+    renaming = Renaming.between(names, dataset.choices, dataset.schema)
+    if renaming.has_other_classes:
+        return settings, validation
+    followed = renaming.follow(References(settings, validation))
+    return followed.settings, followed.validation
+
+
+def with_model(state: State, model: TrainedModel) -> State:
+    """Replace the model, and give the typed case and the batch's Split by the names that the new one knows."""
+    old, batch = state.model, state.batch
+    state = replace(state, model=model)
+    if old is None or old.trained_on is None or model.trained_on is None:
+        return state
+    names = Names.of(old.trained_on.choices, old.classifier.schema)
+    renaming = Renaming.between(names, model.trained_on.choices, model.classifier.schema)
+    if batch is not None and batch.split_by is not None:
+        batch = replace(batch, split_by=renaming.columns.get(batch.split_by, batch.split_by))
+    return replace(state, case=renaming.case(state.case), batch=batch)
