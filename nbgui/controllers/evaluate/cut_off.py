@@ -1,11 +1,10 @@
 """The controller of the cut-off, and of the gains and lift charts that help to choose it."""
 
-from functools import partial
-
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.settings import CutOff
 from nbgui.core.evaluation.curves import Curve, gains_curve, probability_at_top
@@ -18,8 +17,6 @@ from nbgui.presentation.language import _, sentences
 from nbgui.views.pages.evaluate.cut_off import STEPS
 from nbgui.views.pages.evaluate.page import EvaluatePage
 
-_LANE = "gains"
-
 
 class CutOffController(QObject):
     def __init__(self, page: EvaluatePage, services: Services) -> None:
@@ -28,9 +25,7 @@ class CutOffController(QObject):
         self._tab = tab = page.cut_off
         self._workspace = services.workspace
         self._runner = services.runner
-        self._curve: Curve | None = None
-        self._curve_of: tuple[object, str] | None = None
-        """The folds and the class that `_curve` is about."""
+        self._gains: Part[Curve] = Part(services.runner, self._refresh)
         tab.flagged_class.chosen.connect(self._refresh)
         tab.slider.moved.connect(lambda step: self._set_probability(step / STEPS))
         tab.reset.clicked.connect(lambda: self._set_cut_off(None))
@@ -42,11 +37,10 @@ class CutOffController(QObject):
             self._refresh,
             Page.EVALUATE,
         )
+        self._workspace.watch(lambda state: (state.opening,), lambda _state: self._gains.clear())
 
     def _refresh(self, _cause: object = None) -> None:
         state = self._workspace.state
-        if state.evaluation is None:
-            self._curve = self._curve_of = None
         if state.classifier is not None and self._page.tabs.currentWidget() is self._tab:
             self._show_rule(state)
             self._show_effect(state)
@@ -86,17 +80,11 @@ class CutOffController(QObject):
         index = results.classes.index(name)
         tab.show_tiles(cut_off_tiles(results, evaluation.metrics, index))
         tab.sentence.setText(sentences(gains_sentence(evaluation.metrics, name), _("Click a dot to flag that share.")))
-        subject = (evaluation.fitted_folds, name)
-        if subject != self._curve_of:
-            self._runner.start(_LANE, lambda _progress: gains_curve(results, index), partial(self._keep, subject))
-        elif self._curve is not None:
-            gains, lift = gains_figures(self._curve, results, index)
+        self._gains.ask((evaluation.fitted_folds, name), lambda _progress: gains_curve(results, index))
+        if self._gains.result is not None:
+            gains, lift = gains_figures(self._gains.result, results, index)
             tab.gains.show_figure(gains)
             tab.lift.show_figure(lift)
-
-    def _keep(self, subject: tuple[object, str], curve: Curve | None) -> None:
-        self._curve_of, self._curve = subject, curve
-        self._refresh()
 
     def _flag_top(self, percent: int) -> None:
         if (evaluation := self._workspace.state.evaluation) is not None:

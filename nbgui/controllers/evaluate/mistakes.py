@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.operations.explaining import explain_into
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.settings import Method
 from nbgui.core.data.table import Table
@@ -28,6 +29,7 @@ from nbgui.views.widgets.basics import allow
 @dataclass(frozen=True)
 class _Listing:
     evaluation: Evaluation
+    grid: Grid
     rows: Ints
     """The tested row behind each row of the grid."""
 
@@ -36,10 +38,13 @@ class MistakesController(QObject):
     def __init__(self, page: EvaluatePage, why: WhyWindow, services: Services) -> None:
         super().__init__(page)
         self._page, self._why, self._services = page, why, services
-        self._listings: dict[TestedRows, _Listing] = {}
+        self._listings: dict[TestedRows, Part[_Listing]] = {
+            view: Part(services.runner, partial(_show_listing, view))
+            for view in (page.mistakes.rows, page.suspects.rows)
+        }
         page.mistakes.matrix.cell_chosen.connect(self._list_cell)
         page.tabs.currentChanged.connect(self._list_suspects)
-        for view in (page.mistakes.rows, page.suspects.rows):
+        for view in self._listings:
             view.why.clicked.connect(lambda _checked=False, view=view: self._open_why(view))
             view.grid.cell_chosen.connect(lambda _row, _field, view=view: self._explain(view))
         page.suspects.accept.clicked.connect(lambda: self._correct(None))
@@ -52,10 +57,8 @@ class MistakesController(QObject):
 
     def _show(self, state: State) -> None:
         page, evaluation = self._page, state.evaluation
-        self._listings = {}
-        for view in (page.mistakes.rows, page.suspects.rows):
-            self._services.runner.cancel(("listing", id(view)))
-            view.grid.show_grid(NO_GRID)
+        for listing in self._listings.values():
+            listing.clear()
         page.mistakes.show_matrix(confusion_grid(evaluation.results) if evaluation else NO_GRID)
         if evaluation is None:
             return
@@ -77,23 +80,15 @@ class MistakesController(QObject):
             truth=shortened(evaluation.results.classes[truth]),
             answer=shortened(matrix.grid.fields[answer + 1].full_heading),
         )
-        self._list(self._page.mistakes.rows, evaluation, partial(evaluation.results.in_cell, truth, answer), title)
+        work = partial(_list_rows, evaluation, partial(evaluation.results.in_cell, truth, answer), title)
+        self._listings[self._page.mistakes.rows].ask((evaluation, truth, answer), work)
 
     def _list_suspects(self) -> None:
         page, evaluation = self._page, self._services.workspace.state.evaluation
-        if evaluation and page.tabs.currentWidget() is page.suspects and page.suspects.rows not in self._listings:
+        if evaluation and page.tabs.currentWidget() is page.suspects:
             title = _("Mistakes, starting with the rows whose given class is least probable")
-            self._list(page.suspects.rows, evaluation, evaluation.results.likely_mislabelled, title)
-
-    def _list(self, view: TestedRows, evaluation: Evaluation, find: Callable[[], Ints], title: str) -> None:
-        def done(listed: tuple[Grid, Ints]) -> None:
-            self._listings[view] = _Listing(evaluation, listed[1])
-            view.grid.show_grid(listed[0])
-            view.grid.select(0)
-
-        self._services.runner.start(
-            ("listing", id(view)), lambda _progress: tested_rows_grid(evaluation, find(), title), done
-        )
+            work = partial(_list_rows, evaluation, evaluation.results.likely_mislabelled, title)
+            self._listings[page.suspects.rows].ask(evaluation, work)
 
     def _open_why(self, view: TestedRows) -> None:
         self._why.verdict.show_verdict(None)
@@ -102,7 +97,7 @@ class MistakesController(QObject):
 
     def _explain(self, view: TestedRows) -> None:
         """With the classifier of the row's own fold, which is the one that gave the answer in the list."""
-        listing, row = self._listings.get(view), view.grid.current_row
+        listing, row = self._listings[view].result, view.grid.current_row
         if listing is None or row is None or self._why.isHidden():
             return
         evaluation, tested = listing.evaluation, int(listing.rows[row])
@@ -128,9 +123,19 @@ class MistakesController(QObject):
     def _correct(self, label: str | None) -> None:
         tab = self._page.suspects
         tab.relabel.show_value(None)
-        if (listing := self._listings.get(tab.rows)) is None:
+        if (listing := self._listings[tab.rows].result) is None:
             return
         rows, answers = listing.rows[tab.rows.grid.selection()[0]], listing.evaluation.results.answers
         labels = [label or answers.classes[place] for place in answers.chosen[rows]]
         corrections = dict(zip(listing.evaluation.positions[rows].tolist(), labels, strict=True))
         self._services.data.correct(corrections, then=self._services.model.train)
+
+
+def _list_rows(evaluation: Evaluation, find: Callable[[], Ints], title: str, _progress: Progress) -> _Listing:
+    return _Listing(evaluation, *tested_rows_grid(evaluation, find(), title))
+
+
+def _show_listing(view: TestedRows, listing: _Listing | None) -> None:
+    view.grid.show_grid(NO_GRID if listing is None else listing.grid)
+    if listing is not None:
+        view.grid.select(0)

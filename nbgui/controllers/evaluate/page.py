@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.evaluate.cut_off import CutOffController
 from nbgui.controllers.operations.testing import evaluation_notices
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.contract.messages import Notice
@@ -31,8 +32,8 @@ class EvaluateController(QObject):
     def __init__(self, page: EvaluatePage, services: Services, validate_now: Callable[[], None]) -> None:
         super().__init__(page)
         self._page, self._services, self._validate_now = page, services, validate_now
-        self._accuracies: dict[float, float] = {}
-        self._swept: object = None
+        self._curves: Part[list[Figure]] = Part(services.runner, self._show_curves)
+        self._sweep: Part[dict[float, float]] = Part(services.runner, self._show_sweep)
         CutOffController(page, services)
         page.method.changed.connect(self._change_method)
         page.method.test_file.clicked.connect(self._choose_test_file)
@@ -48,6 +49,10 @@ class EvaluateController(QObject):
             self._show_frame,
         )
         watch(lambda state: (state.evaluation,), self._show_results)
+
+    @property
+    def _accuracies(self) -> dict[float, float]:
+        return self._sweep.result or {}
 
     def _show_frame(self, state: State) -> None:
         page, evaluation = self._page, state.evaluation
@@ -132,42 +137,33 @@ class EvaluateController(QObject):
         page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
         if page.curve_class.count() > MOST_NAMED_CURVES + 1 and page.curve_class.count() != classes_before:
             page.curve_class.show_value(0)
+        self._sweep.clear()
         if evaluation is None:
-            self._show_curves([])
-            self._show_sweep({})
+            self._curves.clear()
         self._load_tab()
 
     def _load_tab(self) -> None:
-        page, evaluation, runner = self._page, self._services.workspace.state.evaluation, self._services.runner
+        page, evaluation = self._page, self._services.workspace.state.evaluation
         if evaluation is None:
-            runner.cancel("curves")
-            runner.cancel("sweep")
-        elif page.tabs.currentWidget() is page.curves_tab:
-            runner.start(
-                "curves", partial(curve_figures, evaluation.results, page.curve_class.value), self._show_curves
-            )
-        elif page.tabs.currentWidget() is page.smoothing_tab and (
-            self._swept is not evaluation or not self._accuracies
-        ):
-            self._swept = evaluation
-            self._show_sweep({})
-            if evaluation.fitted_folds.settings.variant is Variant.ADDITIVE:
-                runner.cancel("sweep")
-                self._show_sweep({}, _("Learned weights belong to one λ, so there is no such curve for this model."))
-            else:
-                runner.start(
-                    "sweep", partial(accuracy_by_smoothing, evaluation), self._show_sweep, label=_("Trying each λ…")
-                )
+            return
+        tab, shown_class = page.tabs.currentWidget(), page.curve_class.value
+        if tab is page.curves_tab:
+            self._curves.ask((evaluation, shown_class), partial(curve_figures, evaluation.results, shown_class))
+        elif tab is page.smoothing_tab and evaluation.fitted_folds.settings.variant is Variant.ADDITIVE:
+            excuse = _("Learned weights belong to one λ, so there is no such curve for this model.")
+            page.smoothing_chart.show_figure(None, excuse)
+        elif tab is page.smoothing_tab:
+            self._sweep.ask(evaluation, partial(accuracy_by_smoothing, evaluation), label=_("Trying each λ…"))
 
-    def _show_curves(self, figures: list[Figure]) -> None:
+    def _show_curves(self, figures: list[Figure] | None) -> None:
         for place, chart in enumerate(self._page.curves):
             excuse = _("Undefined: the tested rows must hold this class and another.")
             chart.show_figure(figures[place] if figures else None, excuse if place == 1 else "")
 
-    def _show_sweep(self, accuracies: dict[float, float], excuse: str = "") -> None:
-        page, self._accuracies = self._page, accuracies
+    def _show_sweep(self, accuracies: dict[float, float] | None) -> None:
+        page = self._page
         current = self._services.workspace.state.settings.smoothing
-        page.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None, excuse)
+        page.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None)
         page.best_smoothing.setVisible(bool(accuracies))
         classifier = self._services.workspace.state.classifier
         has_weights = bool(accuracies) and classifier is not None and classifier.tuning is not None

@@ -1,9 +1,9 @@
 """Keeps one part of the Explore page in step with the data."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Generic, TypeVar
+from typing import TypeVar
 
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
@@ -29,52 +29,32 @@ def scope_in(state: State) -> Scope | None:
     return filtered_scope(dataset, state.settings.effective_tokenizing, state.split_by, search, column)
 
 
-class Part(Generic[Result]):
-    """Runs one panel's job, skipping it while its inputs are unchanged. `show` gets None when the scope changes."""
+class ExplorePart(Part[Result]):
+    """A part that is cleared when the scope changes, and whose stopped job can be resumed from the page."""
 
     def __init__(self, page: ExplorePage, services: Services, show: Callable[[Result | None], None]) -> None:
-        self._page, self._services, self._show = page, services, show
-        self._asked: object = None
-        self._waiting: Callable[[], None] | None = None
-        """Starts the job whose result has not come yet."""
+        super().__init__(services.runner, show)
+        self._page, self._workspace = page, services.workspace
         self._inputs: object = None
-        page.resume.clicked.connect(self._resume)
+        page.resume.clicked.connect(self.resume)
         services.workspace.watch(lambda state: (*scope_inputs(state), state.busy), self._follow)
 
-    def ask(self, question: object, work: Callable[[Progress], Result | None]) -> None:
-        """Run `work` unless it was last run for this `question`, which is all it depends on beside the scope."""
-        state = self._services.workspace.state
+    def ask(self, question: object, work: Callable[[Progress], Result | None], *, label: str = "") -> None:
+        """The `question` is all that `work` depends on beside the scope."""
+        state = self._workspace.state
         self._follow(state)
-        if (question,) != self._asked:
-            self._asked = (question,)
-            label = _("Exploring…") if _is_slow(state) else ""
-            self._waiting = partial(self._services.runner.start, self, work, self._finish, label=label)
-            self._start()
-        else:
-            self._resume()
+        if not self.was_asked(question):
+            self._page.stopped.hide()
+        super().ask(question, work, label=_("Exploring…") if _is_slow(state) else label)
+
+    def resume(self) -> None:
+        if self.is_stopped:
+            self._page.stopped.hide()
+        super().resume()
 
     def clear(self) -> None:
-        self._asked = self._waiting = None
-        self._services.runner.cancel(self)
+        super().clear()
         self._page.stopped.hide()
-        self._show(None)
-
-    def _finish(self, result: Result | None) -> None:
-        self._waiting = None
-        self._show(result)
-
-    def _resume(self) -> None:
-        if self._is_stopped:
-            self._start()
-
-    def _start(self) -> None:
-        assert self._waiting is not None
-        self._page.stopped.hide()
-        self._waiting()
-
-    @property
-    def _is_stopped(self) -> bool:
-        return self._waiting is not None and not self._services.runner.is_running(self)
 
     def _follow(self, state: State) -> None:
         if (inputs := scope_inputs(state)) != self._inputs:
@@ -82,7 +62,7 @@ class Part(Generic[Result]):
             self._inputs = inputs
             if not is_blank:
                 self.clear()
-        elif self._is_stopped:
+        elif self.is_stopped:
             self._page.stopped.show()
 
 

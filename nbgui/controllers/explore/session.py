@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QModelIndex, QObject
 from PySide6.QtWidgets import QWidget
 
-from nbgui.controllers.explore.jobs import Part, scope_in, scope_inputs
+from nbgui.controllers.explore.jobs import ExplorePart, scope_in, scope_inputs
 from nbgui.controllers.services import Services
 from nbgui.core.explore.scope import Scope
 from nbgui.models.state import Page, State
@@ -45,8 +45,8 @@ class ExploreSession(QObject):
         is_shown = self.workspace.state.page is Page.EXPLORE and tab is self.page.tabs.currentWidget()
         return self.scope if is_shown else None
 
-    def part(self, show: Callable[[Result | None], None]) -> Part[Result]:
-        return Part(self.page, self._services, show)
+    def part(self, show: Callable[[Result | None], None]) -> ExplorePart[Result]:
+        return ExplorePart(self.page, self._services, show)
 
     def linked(self, table: GridView, chart: ChartView | None = None) -> "LinkedViews":
         return LinkedViews(self, table, chart)
