@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.contract.settings import Family, Tokenizer
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit, bin_labels
+from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.base import Evidence, Term, Use
@@ -73,9 +73,7 @@ def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
     if feature.is_date:
         return strings_of([_date_part_name(feature, label) for label in labels.to_pylist()])
     if isinstance(feature, BinsOf) and feature.limits is not None and feature.limits.is_whole and feature.edges:
-        labels = pc.coalesce(
-            _whole_bin_names(feature.edges).take(pc.index_in(labels, bin_labels(feature.edges))), labels
-        )
+        labels = pc.coalesce(_whole_bin_names(feature.tops).take(pc.index_in(labels, feature.labels)), labels)
     if not isinstance(feature, WordsOf):
         return pc.if_else(pc.equal(labels, ""), _("(blank)"), labels)
     if feature.tokenizing.ngrams == 1:
@@ -94,17 +92,19 @@ def value_name(feature: Feature, label: str) -> str:
     return str(value_names(feature, strings_of([label]))[0].as_py())
 
 
-def _whole_bin_names(edges: tuple[float, ...]) -> pa.StringArray:
+def _whole_bin_names(tops: tuple[float, ...]) -> pa.StringArray:
     """Name bins by the whole numbers in them: "18" and "19 – 24", rather than "17.5 – 18.5"."""
-    tops = [math.floor(edge) for edge in edges]
-    inner = (str(high) if low + 1 >= high else f"{low + 1} – {high}" for low, high in pairwise(tops))
-    return strings_of([f"≤ {tops[0]}", *inner, f"≥ {tops[-1] + 1}"])
+    ends = [math.floor(top) for top in tops]
+    inner = (str(high) if low + 1 >= high else f"{low + 1} – {high}" for low, high in pairwise(ends))
+    return strings_of([f"≤ {ends[0]}", *inner, f"≥ {ends[-1] + 1}"])
 
 
 def edge_name(feature: Feature, edge: float, digits: int) -> str:
     """Word a value that parts two bins. In a column of whole numbers it is the highest of the lower bin."""
-    is_whole = isinstance(feature, BinsOf | NumberOf) and feature.limits is not None and feature.limits.is_whole
-    return f"{math.floor(edge):,}" if is_whole else number(edge, digits)
+    if not (isinstance(feature, BinsOf | NumberOf) and feature.limits is not None and feature.limits.is_whole):
+        return number(edge, digits)
+    is_in_upper_bin = isinstance(feature, BinsOf) and feature.start_at_edges
+    return f"{math.ceil(edge) - 1 if is_in_upper_bin else math.floor(edge):,}"
 
 
 def _date_part_name(feature: Feature, label: str) -> str:
@@ -119,5 +119,5 @@ def _date_part_name(feature: Feature, label: str) -> str:
 
 def _equation(feature: Feature, label: str) -> str:
     value = value_name(feature, label)
-    sign = " " if feature.unit is Unit.BIN and value.startswith(("≤ ", "> ", "≥ ")) else " = "
+    sign = " " if feature.unit is Unit.BIN and value.startswith(("< ", "≤ ", "> ", "≥ ")) else " = "
     return f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value, _LONGEST_NAME)}"

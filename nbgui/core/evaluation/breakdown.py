@@ -11,6 +11,7 @@ from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import Categories
 
@@ -36,9 +37,7 @@ class Breakdown:
             column = column.read_as(_guess_reading(column, dataset.choices.reading.day_first))
         if column.reading.kind is not Kind.NUMBER or column.distinct <= _MOST_VALUES_UNCUT:
             return cls(column.reading)
-        quantiles = np.nanquantile(column.numbers, np.arange(1, _RANGES) / _RANGES, method="higher")
-        edges = tuple(np.unique(quantiles[quantiles > np.nanmin(column.numbers)]).tolist())
-        return cls(replace(column.reading, range_edges=edges or (float(np.nanmax(column.numbers)),)))
+        return cls(replace(column.reading, range_edges=equal_edges(column.numbers, _RANGES)))
 
     @property
     def is_by_month(self) -> bool:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.cells.strings import first_among, flags_of, strings_of
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.features.counts import Crosstab
@@ -131,13 +132,13 @@ def _number_profile(name: str, numbers: Floats, weights: Floats | None) -> Colum
     filled = np.sort(numbers[~np.isnan(numbers)])
     if len(filled) < _FEWEST_ROWS:  # only whether it is filled
         return ColumnProfile(name, _shares(np.where(np.isnan(numbers), 1, 0), 0, weights))
-    ranges = min(len(filled) // 10, 10)
-    deciles = filled[np.arange(1, ranges) * len(filled) // ranges]
-    spread = (deciles[-1] - deciles[0]) or abs(deciles[0]) or 1.0
-    decimals = 1 - math.floor(math.log10(spread))
-    edges = tuple(sorted({round(decile, decimals) for decile in deciles.tolist()}))
-    shares = _shares(_range_cells(numbers, edges), len(edges) + 1, weights)
-    return ColumnProfile(name, shares, edges, round(float(filled[len(filled) // 2]), decimals))
+    tenth = len(filled) // 10
+    spread = (filled[-1 - tenth] - filled[tenth]) or abs(filled[tenth]) or 1.0
+    median = round(float(filled[len(filled) // 2]), 1 - math.floor(math.log10(spread)))
+    # A few extreme rows get no range of their own. These ranges end at their edges, so the mirror image is cut.
+    mirrored = -filled.clip(filled[_FEWEST_LABEL_ROWS - 1], filled[-_FEWEST_LABEL_ROWS])
+    edges = tuple(0 - edge for edge in reversed(equal_edges(mirrored, min(tenth, 10)))) or (median,)
+    return ColumnProfile(name, _shares(_range_cells(numbers, edges), len(edges) + 1, weights), edges, median)
 
 
 def _compare(training: ColumnProfile, cases: Cases) -> Shift:

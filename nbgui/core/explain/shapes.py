@@ -46,7 +46,7 @@ def curve_of(part: TablePart) -> EffectCurve | None:
         tops, bottoms = np.append(edges, edges[-1]), np.append(edges[0], edges)
         middles, kept = (tops + bottoms) / 2, rows > 0
         if feature.limits is not None:
-            kept[np.searchsorted(edges, feature.limits.codes)] = False
+            kept[np.searchsorted(feature.tops, feature.limits.codes)] = False
     else:
         return None
     if np.count_nonzero(kept) < 2:

@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Categories
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, OnDatePart, OtherThan
 from nbgui.core.explore.scope import Scope
@@ -19,7 +20,6 @@ from nbgui.core.runtime.progress import Progress
 DatePart: TypeAlias = Literal["time", "month", "weekday"]
 
 _MOST_RANGES, _MOST_SINGLE_NUMBERS, _MOST_PERIODS = 10, 12, 48
-_ROWS_FOR_CUTS = 50_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def group_rows(
         return Grouping([], np.full(len(rows), -1))
     if kind is Kind.DATE:
         return _by_period(name, numbers, min(most, _MOST_PERIODS))
-    return _by_range(name, numbers)
+    return _by_range(name, numbers, rows.weights)
 
 
 def commonest(column: Categories, most: int) -> Categories:
@@ -74,38 +74,6 @@ def are_whole(numbers: Floats) -> bool:
     return not ((np.floor(numbers) < numbers) | (np.abs(numbers) >= 1e12)).any()
 
 
-def round_cuts(numbers: Floats, count: int, slack: float = 0.35) -> list[float]:
-    """Choose round numbers that cut the filled values into about `count` equally full ranges.
-
-    A cut may move by `slack` of a range to reach a rounder number, and belongs to the range above it. A value that
-    fills a range by itself gets a cut on each side.
-    """
-    values = np.sort(numbers[~np.isnan(numbers)])
-    cuts = set[float]()
-    for step in range(1, count if len(values) else 0):
-        low, high = (values[int((step + side) / count * len(values))] for side in (-slack, slack))
-        if low < high:
-            cuts.add(_roundest(low, high))
-        elif (above := np.searchsorted(values, low, "right")) < len(values):
-            cuts |= {float(low), _roundest(low, values[above])}
-        else:
-            cuts.add(float(low))
-    first_above = {int(np.searchsorted(values, cut)): cut for cut in sorted(cuts)}
-    return [cut for row, cut in first_above.items() if row]
-
-
-def _roundest(low: float, high: float) -> float:
-    """Find a number with few digits that is above `low` and at most `high`; a whole one if both are."""
-    if low < 0 <= high:
-        return 0.0
-    middle, magnitude = low / 2 + high / 2, math.floor(math.log10(max(abs(low), abs(high))))
-    for unit in (10.0 ** (magnitude - digits) for digits in range(15)):
-        for step in (unit, unit / 2):
-            if low < (rounded := float(f"{math.floor(middle / step + 0.5) * step:.15g}")) <= high:
-                return rounded
-    return float(high)
-
-
 def _by_value(name: str, values: Categories, most: int) -> Grouping:
     common = commonest(values, most)
     labels = common.labels.to_pylist()
@@ -115,14 +83,13 @@ def _by_value(name: str, values: Categories, most: int) -> Grouping:
     return Grouping([*conditions, OtherThan(name, tuple(labels))], np.where(rare, len(labels), common.codes))
 
 
-def _by_range(name: str, numbers: Floats) -> Grouping:
+def _by_range(name: str, numbers: Floats, weights: Floats | None) -> Grouping:
     filled, is_whole = numbers[~np.isnan(numbers)], are_whole(numbers)
-    sample = filled if len(filled) <= _ROWS_FOR_CUTS else np.random.default_rng(0).choice(filled, _ROWS_FOR_CUTS)
-    if len(values := np.unique(sample)) <= _MOST_SINGLE_NUMBERS and np.isin(filled, values).all():
+    if len(values := np.unique(filled)) <= _MOST_SINGLE_NUMBERS:
         ends = values + 1 if is_whole else np.nextafter(values, np.inf)
         spans = list(zip(values.tolist(), ends.tolist(), strict=True))
     else:
-        cuts = round_cuts(sample, int(np.clip(np.sqrt(len(filled)) / 3, 2, _MOST_RANGES)))
+        cuts = equal_edges(numbers, int(np.clip(np.sqrt(len(filled)) / 3, 2, _MOST_RANGES)), weights)
         first, last = (float(filled.min()), float(filled.max()) + 1) if is_whole else (-math.inf, math.inf)
         spans = list(pairwise([first, *cuts, last]))
     return _in_ranges(numbers, [Between(name, low, high, is_whole) for low, high in spans])

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.contract.choices import Kind
-from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Bag
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.explore.grouping import DatePart, group_rows
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import sample_rows
-from nbgui.core.features.binning import bin_edges, entropy
+from nbgui.core.features.binning import entropy
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.word_features import WordsOf
@@ -66,8 +66,9 @@ def _groupings(scope: Scope, sample: Examples, name: str, progress: Progress) ->
     """List the ways of grouping the rows by this column; -1 for a blank."""
     match sample.table[name].reading.kind:
         case Kind.NUMBER:
-            bins = Binning(supervised=False, count=int(np.clip(np.sqrt(len(sample)) * 0.7, 2, _MOST_BINS)))
-            return [BinsOf(name, None, bin_edges(NumberOf(name).read(sample), sample, bins)).read(sample).codes]
+            count = int(np.clip(np.sqrt(len(sample)) * 0.7, 2, _MOST_BINS))
+            edges = equal_edges(NumberOf(name).read(sample), count, sample.weights)
+            return [BinsOf(name, None, edges, start_at_edges=True).read(sample).codes]
         case Kind.CATEGORY:
             return [_by_value(CategoryOf(name).read(sample).codes)]
         case Kind.DATE:

@@ -7,8 +7,9 @@ import numpy as np
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasWord, OnDatePart
-from nbgui.core.explore.grouping import are_whole, commonest, round_cuts
+from nbgui.core.explore.grouping import are_whole, commonest
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import is_numeric_category
 from nbgui.core.explore.word_counts import telling_words
@@ -17,6 +18,7 @@ from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 
 _MOST_VALUES, _RANGES, _MOST_WORDS, _FEWEST_WORDS_A_CLASS = 40, 24, 80, 3
+_SLACK = 0.45  # a segment needs a round bound more than it needs equal ranges
 
 
 def candidate_conditions(
@@ -32,7 +34,7 @@ def candidate_conditions(
     if kind in (Kind.NUMBER, Kind.DATE) or is_numeric_category(scope, name):
         numbers = scope.numbers(rows, name)
         is_whole = are_whole(scope.numbers(scope.labelled, name))
-        for cut in round_cuts(numbers, _RANGES, slack=0.5):
+        for cut in equal_edges(numbers, _RANGES, slack=_SLACK):
             yield Between(name, high=cut, is_whole=is_whole), numbers < cut
             yield Between(name, low=cut, is_whole=is_whole), numbers >= cut
     if kind is Kind.DATE:

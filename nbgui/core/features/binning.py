@@ -1,14 +1,13 @@
-"""Discretises a number column. A value belongs to the first bin whose upper edge it does not exceed."""
+"""Cuts a number column where the classes change, and sorts numbers into bins."""
 
 import math
 from collections.abc import Sequence
-from itertools import compress, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
-from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
-from nbgui.core.features.rounding import round_at
+from nbgui.core.data.ranges import equal_edges_of_values
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 
 _PILE_SHARE = 0.1  # of all rows, at one value
@@ -17,8 +16,8 @@ _MOST_CANDIDATES = 1000
 _MOST_EDGES_COMPARED = 100  # up to here, comparing with every edge is quicker than a binary search
 
 
-def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[float, ...]:
-    """Choose the edges of the bins, by MDL or by quantiles. A value that very many rows share gets its own bin."""
+def supervised_edges(numbers: Floats, examples: Examples) -> tuple[float, ...]:
+    """Choose the top of each bin but the last, by MDL. A value that very many rows share gets its own bin."""
     filled = ~np.isnan(numbers)
     values, places = np.unique(numbers[filled], return_inverse=True)
     if len(values) < 2:
@@ -27,51 +26,32 @@ def bin_edges(numbers: Floats, examples: Examples, binning: Binning) -> tuple[fl
     totals = np.bincount(places, weights).astype(float)
     # A cut is the position of the first value above it.
     piles = np.flatnonzero(totals >= max(_PILE_SHARE * totals.sum(), _PILE_FACTOR * np.median(totals)))
-    rest = totals.copy()
-    rest[piles] = 0
-    if binning.supervised:
-        starts = np.union1d(0, np.concatenate([_quantile_cuts(rest, _MOST_CANDIDATES), piles, piles + 1]))
-        cells = (np.searchsorted(starts, np.arange(len(values)), "right") - 1)[places] * len(examples.classes)
-        counts = np.bincount(cells + examples.labels[filled], weights, len(starts) * len(examples.classes))
-        cuts = starts[_mdl_cuts(counts.reshape(len(starts), -1).astype(float))]
-    else:
-        cuts = _quantile_cuts(rest, max(binning.count - len(piles), 2))
+    candidates = np.searchsorted(values, equal_edges_of_values(values, totals, _MOST_CANDIDATES, slack=0))
+    starts = np.unique(np.concatenate([[0], candidates, piles, piles + 1]))
+    cells = (np.searchsorted(starts, np.arange(len(values)), "right") - 1)[places] * len(examples.classes)
+    counts = np.bincount(cells + examples.labels[filled], weights, len(starts) * len(examples.classes))
+    cuts = starts[_mdl_cuts(counts.reshape(len(starts), -1).astype(float))]
     cuts = np.unique(np.concatenate([cuts, piles, piles + 1]))
     return tuple(_round_between(*values[cut - 1 : cut + 1].tolist()) for cut in cuts if 0 < cut < len(values))
 
 
-def bins_of(numbers: Floats, edges: tuple[float, ...]) -> Ints:
-    """Return each number's bin, or -1 for a blank, in the smallest integer type that holds them."""
-    bins = np.empty(len(numbers), np.min_scalar_type(-1 - len(edges)))
-    if len(edges) <= _MOST_EDGES_COMPARED:
-        for rows in blocks(len(numbers), len(edges) // 8 + 1):  # a flag is an eighth of a number
-            (numbers[rows] > np.array(edges)[:, None]).view(np.int8).sum(0, np.int8, bins[rows])
+def bins_of(numbers: Floats, tops: Sequence[float]) -> Ints:
+    """Return the first bin whose top each number does not exceed, or -1 for a blank, in the smallest integer type."""
+    bins = np.empty(len(numbers), np.min_scalar_type(-1 - len(tops)))
+    if len(tops) <= _MOST_EDGES_COMPARED:
+        for rows in blocks(len(numbers), len(tops) // 8 + 1):  # a flag is an eighth of a number
+            (numbers[rows] > np.array(tops)[:, None]).view(np.int8).sum(0, np.int8, bins[rows])
     else:
-        bins[:] = np.searchsorted(edges, numbers)
+        bins[:] = np.searchsorted(tops, numbers)
     bins[np.isnan(numbers)] = -1
     return bins
 
 
-def quantile_edges(ordered: Floats, count: int) -> list[tuple[float, ...]]:
-    """Cut each of (columns, rows) sorted numbers, blanks last, into at most `count` bins of about equally many rows."""
-    each, filled = np.arange(len(ordered))[:, None], np.count_nonzero(~np.isnan(ordered), axis=1)[:, None]
-    quantiles = ordered[each, -(-filled * np.arange(1, count) // count) - 1]
-    # A cut is the place of the first value above it. Where a quantile is the highest value, the cut is below that.
-    cuts = np.column_stack([np.count_nonzero(ordered <= one[:, None], axis=1) for one in quantiles.T])
-    cuts = np.minimum(cuts, np.count_nonzero(ordered < ordered[each, filled - 1], axis=1)[:, None])
-    low, high = ordered[each, cuts - 1], ordered[each, cuts]
-    with np.errstate(all="ignore"):
-        rounded = round_at(low / 2 + high / 2, -np.floor(np.log10((high - low) / 2)))
-    edges = np.where((low <= rounded) & (rounded < high), rounded, low) + 0.0
-    is_new = np.diff(cuts, prepend=0) > 0
-    return [tuple(compress(own, kept)) for own, kept in zip(edges.tolist(), is_new.tolist(), strict=True)]
-
-
-def bins_of_columns(numbers: Floats, edges: Sequence[tuple[float, ...]]) -> Ints:
-    """As `bins_of`, for (columns, rows) numbers and each column's own edges, of which there are under 128."""
+def bins_of_columns(numbers: Floats, tops: Sequence[Sequence[float]]) -> Ints:
+    """As `bins_of`, for (columns, rows) numbers and each column's own tops, of which there are under 128."""
     bins = -np.isnan(numbers).view(np.int8)
-    for nth_edges in zip_longest(*edges, fillvalue=np.inf):
-        bins += numbers > np.array(nth_edges)[:, None]
+    for nth_tops in zip_longest(*tops, fillvalue=np.inf):
+        bins += numbers > np.array(nth_tops)[:, None]
     return bins
 
 
@@ -79,14 +59,6 @@ def entropy(counts: Floats) -> Floats:
     """Return the entropy in bits of the counts along the last axis."""
     shares = share(counts, counts.sum(-1, keepdims=True))
     return np.asarray(-(shares * np.log2(np.where(shares > 0, shares, 1))).sum(-1))
-
-
-def _quantile_cuts(totals: Floats, count: int) -> Ints:
-    """Return the cuts that divide values with these row totals into `count` equally full bins."""
-    if len(totals) <= count:
-        return np.arange(1, len(totals))
-    reached = np.cumsum(totals)
-    return np.asarray(np.searchsorted(reached, reached[-1] * (np.arange(1, count) / count - 1e-12)) + 1)
 
 
 def _mdl_cuts(counts: Floats) -> Ints:

@@ -3,6 +3,7 @@
 A feature is immutable, and holds whatever it learned from the training rows, such as bin edges.
 """
 
+import math
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
@@ -20,9 +21,10 @@ from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Cases, Examples, TrainingData
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import Bag, Categories
-from nbgui.core.features.binning import bin_edges, bins_of
+from nbgui.core.features.binning import bins_of, supervised_edges
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs
 from nbgui.core.features.limits import Limits, apply_limits
 from nbgui.core.runtime.arrays import Flags, Floats, index_type
@@ -174,6 +176,8 @@ class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
     binning: Binning | None = field(name="binning")
     edges: tuple[float, ...] = field(name="edges", default=())
     limits: Limits | None = field(name="limits", default=None)
+    start_at_edges: bool = field(name="start_at_edges", default=False)
+    """An edge belongs to the bin above it, as with equally full ranges everywhere. If not, to the bin below."""
 
     def __post_init__(self) -> None:
         if any(low >= high for low, high in pairwise(self.edges)):
@@ -194,16 +198,33 @@ class BinsOf(ColumnFeature, frozen=True, tag="BinsOf"):
         if self.binning is None:
             return self
         sample = training.sample
-        numbers, code_edges = self.numbers.read(sample), []
+        numbers = self.numbers.read(sample)
         if self.limits is not None and self.limits.codes:
             numbers = np.where(np.isin(numbers, self.limits.codes), np.nan, numbers)
-            code_edges = self.limits.code_edges
-        return replace(self, edges=tuple(sorted({*bin_edges(numbers, sample, self.binning), *code_edges})))
+        if self.binning.supervised:
+            return self.cut_at(supervised_edges(numbers, sample), start_at_edges=False)
+        return self.cut_at(equal_edges(numbers, self.binning.count, sample.weights), start_at_edges=True)
+
+    def cut_at(self, edges: tuple[float, ...], *, start_at_edges: bool) -> Self:
+        """Take these edges, and those that give each of the limits' codes a bin of its own."""
+        if self.limits is not None and self.limits.codes:
+            edges = tuple(sorted({*edges, *self.limits.code_edges(start_at_edges=start_at_edges)}))
+        return replace(self, edges=edges, start_at_edges=start_at_edges)
+
+    @property
+    def tops(self) -> tuple[float, ...]:
+        """The highest number that each bin but the last can hold."""
+        return tuple([math.nextafter(edge, -math.inf) for edge in self.edges]) if self.start_at_edges else self.edges
+
+    @property
+    def labels(self) -> pa.StringArray:
+        return _bin_labels(self.edges, self.start_at_edges)
 
     def read(self, cases: Cases) -> Categories:
-        if (cut := (self.column, self.edges)) not in cases.binned:
-            cases.binned[cut] = bins_of(self.numbers.read(cases), self.edges)
-        return Categories(cases.binned[cut].astype(np.intp), bin_labels(self.edges))
+        tops = self.tops
+        if (cut := (self.column, tops)) not in cases.binned:
+            cases.binned[cut] = bins_of(self.numbers.read(cases), tops)
+        return Categories(cases.binned[cut].astype(np.intp), self.labels)
 
     def known(self, totals: Floats) -> Flags:
         return np.full(len(totals), totals.any())
@@ -289,8 +310,10 @@ def ordinals(count: int) -> pa.StringArray:
 
 
 @lru_cache(maxsize=4096)
-def bin_labels(edges: tuple[float, ...]) -> pa.StringArray:
+def _bin_labels(edges: tuple[float, ...], start_at_edges: bool) -> pa.StringArray:
     if not edges:
         return strings_of(["−∞ – ∞"])
     ends = [repr(edge).removesuffix(".0") for edge in edges]
-    return strings_of([f"≤ {ends[0]}", *(f"{low} – {high}" for low, high in pairwise(ends)), f"> {ends[-1]}"])
+    below, above = ("<", "≥") if start_at_edges else ("≤", ">")
+    inner = (f"{low} – {high}" for low, high in pairwise(ends))
+    return strings_of([f"{below} {ends[0]}", *inner, f"{above} {ends[-1]}"])

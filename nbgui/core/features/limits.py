@@ -9,8 +9,7 @@ from msgspec import field
 
 from nbgui.core.contract.saved import Saved
 from nbgui.core.data.suspects import USUAL_CODES, find_suspects
-from nbgui.core.features.rounding import round_at
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, round_at
 
 # A new value is trusted up to so many ranges beyond those seen. A long tail, or few rows, earn more.
 _LEAST_REACH, _SMALL_TABLE_REACH, _MOST_REACH = 2, 5, 100
@@ -80,12 +79,13 @@ class Limits(Saved, frozen=True, gc=False):
             read[outside] = np.where(np.isin(numbers[outside], self.codes), numbers[outside], np.nan)
         return read
 
-    @property
-    def code_edges(self) -> list[float]:
-        """The bin edges that give each code a bin of its own."""
+    def code_edges(self, *, start_at_edges: bool) -> list[float]:
+        """Return the edges that give each code a bin of its own, among bins that start or end at their edges."""
         above = [code for code in self.codes if code > self.high]
         below = [code for code in self.codes if code < self.low]
-        return [*below, *([self.ceiling, *above[:-1]] if above else [])]
+        if start_at_edges:
+            return [*below[1:], self.floor, *above] if below else above
+        return [*below, self.ceiling, *above[:-1]] if above else below
 
 
 def apply_limits(limits: Sequence[Limits | None], numbers: Floats) -> list[int]:

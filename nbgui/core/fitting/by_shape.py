@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.contract.settings import Binning, Variance
 from nbgui.core.data.cases import Examples
-from nbgui.core.features.binning import quantile_edges
+from nbgui.core.data.ranges import equal_edges_of_columns
 from nbgui.core.features.counts import Moments
 from nbgui.core.features.features import BinsOf, NumberOf, read_number_columns
 from nbgui.core.features.limits import Limits, apply_limits
@@ -42,13 +42,12 @@ def terms_by_shape(names: Sequence[str], examples: Examples, variance: Variance,
             ordered[column] = np.sort(numbers[column])
         has_codes = np.array([bool(own and own.codes) for own in limits])
         is_bell = are_bell_shaped(numbers, ordered, examples) & ~has_codes
-        all_edges = iter(quantile_edges(ordered[~is_bell], binning.count))
+        all_edges = iter(equal_edges_of_columns(ordered[~is_bell], binning.count))
         for name, own, suits_normal in zip(some, limits, is_bell.tolist(), strict=True):
             if suits_normal:
                 yield Gaussian(NumberOf(name, own), variance)
             else:
-                edges = {*next(all_edges), *(own.code_edges if own and own.codes else ())}
-                yield Categorical(BinsOf(name, binning, tuple(sorted(edges)), own))
+                yield Categorical(BinsOf(name, binning, limits=own).cut_at(next(all_edges), start_at_edges=True))
 
 
 def are_bell_shaped(numbers: Floats, ordered: Floats, examples: Examples) -> Flags:

@@ -163,9 +163,7 @@ class Inference:
 
 
 def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice) -> ColumnReading:
-    """Apply the user's cut points, value names and order. Without an order, ratings take their natural one."""
-    if choice.ranges and choice.cut_points:
-        reading = replace(reading, range_edges=choice.cut_points)
+    """Apply the user's value names and order. Without an order, ratings take their natural one."""
     if reading.kind is not Kind.CATEGORY or reading.option_separator:
         return reading
     if choice.renamed_values:

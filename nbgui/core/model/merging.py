@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.counts import Counts, Crosstab, Moments
-from nbgui.core.features.features import BinsOf, DiscreteFeature, Unit, bin_labels
+from nbgui.core.features.features import BinsOf, DiscreteFeature, Unit
 from nbgui.core.model.purifying import along_axis, split_margins
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.joint import JointLikelihood
@@ -94,7 +94,8 @@ def _finest(axes: list[MergedAxis]) -> MergedAxis:
     if not features:
         return axes[0]
     edges = tuple(sorted({edge for feature in features for edge in feature.edges}))
-    return MergedAxis(BinsOf(features[0].column, None, edges), bin_labels(edges))
+    finest = BinsOf(features[0].column, None, edges)
+    return MergedAxis(finest, finest.labels)
 
 
 def _sum(tables: list[MergedTable], axes: list[MergedAxis]) -> MergedTable:

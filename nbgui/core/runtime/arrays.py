@@ -1,5 +1,6 @@
 """The array types that the engine passes around, and the size in which it works on long ones."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,3 +56,9 @@ def take_rows(values: Floats, sources: Ints) -> Floats:
     result = values[sources]
     result[sources < 0] = 0
     return result
+
+
+def round_at(numbers: Floats, digits: Floats, to_whole: Callable[[Floats], Floats] = np.rint) -> Floats:
+    """Round each number to its own `digits` decimals, which may be negative. Exact powers of ten keep results short."""
+    up, down = 10.0 ** np.maximum(digits, 0), 10.0 ** np.maximum(-digits, 0)
+    return to_whole(numbers * up / down) * down / up

@@ -85,7 +85,15 @@ def _model_1_to_2(model: Document) -> Document:
     return model | {"fingerprint": None, "profile": None}
 
 
-MODEL_MIGRATIONS: Mapping[int, Migration] = {1: _model_1_to_2}
+def _model_2_to_3(model: Document) -> Document:
+    """In format 2 an edge always belongs to the bin below it."""
+    for structure in _structures(model):
+        if structure.get("type") == "BinsOf":
+            structure["start_at_edges"] = False
+    return model
+
+
+MODEL_MIGRATIONS: Mapping[int, Migration] = {1: _model_1_to_2, 2: _model_2_to_3}
 """By the version that each one reads."""
 
 

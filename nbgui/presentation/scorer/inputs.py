@@ -134,7 +134,8 @@ class Inputs:
     def _ordered_level(self, feature: DiscreteFeature, blank: int) -> str:
         name = feature.column
         if isinstance(feature, BinsOf):
-            return self._bin(name, self.number(feature.numbers), feature.edges, "<")
+            is_below = "<=" if feature.start_at_edges else "<"
+            return self._bin(name, self.number(feature.numbers), feature.edges, is_below)
         if isinstance(feature, CategoryOf):
             return self._bin(name, self._number(name), self.readings[name].range_edges, "<=")
         text, day = self.text(name), self._day(name)

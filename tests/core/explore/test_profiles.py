@@ -6,7 +6,6 @@ from scipy.stats import binomtest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from nbgui.core.explore.conditions import Blank, meeting
-from nbgui.core.explore.grouping import round_cuts
 from nbgui.core.explore.histograms import histogram_edges
 from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.scope import whole_scope
@@ -98,11 +97,6 @@ def test_each_groups_condition_finds_just_the_rows_that_it_counts(count, name):
     found = count(scope, name, "time", Progress())
     met = [meeting(scope, scope.labelled, [condition]).sum() for condition in found.conditions]
     assert len(met) > 1 and met == found.counts.sum(0).tolist()
-
-
-def test_cuts_are_round_and_set_a_pile_apart():
-    assert round_cuts(np.linspace(0.37, 99.2, 1000), 4) == [30, 50, 70]
-    assert round_cuts(np.append(np.zeros(900), np.arange(114.0, 214)), 4) == [100]
 
 
 @quickly

@@ -3,22 +3,20 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from nbgui.core.contract.settings import Binning
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
-from nbgui.core.features.binning import bin_edges, bins_of
-from tests.building import quickly
+from nbgui.core.features.binning import bins_of, supervised_edges
+from nbgui.core.features.features import BinsOf
+from nbgui.core.features.limits import Limits
 
 
-def edges_of(numbers, labels=None, weights=None, **binning):
+def edges_of(numbers, labels=None, weights=None):
     labels = np.zeros(len(numbers), np.intp) if labels is None else np.array(labels)
     rows = Table({}, np.arange(len(numbers)))
     examples = Examples(rows, classes=strings_of(list("ABC")), labels=labels, weights=weights)
-    return bin_edges(np.array(numbers, float), examples, Binning(**binning))
+    return supervised_edges(np.array(numbers, float), examples)
 
 
 def bits(labels):
@@ -46,16 +44,18 @@ def test_supervised_cuts_follow_the_published_rule(seed):
     assert sizes.tolist() == mdl_sizes(labels[np.argsort(numbers)].tolist())
 
 
-def test_quantile_bins_are_equally_full():
-    numbers = np.random.default_rng(0).lognormal(size=1000)
-    assert np.bincount(np.searchsorted(edges_of(numbers, supervised=False, count=8), numbers)).tolist() == [125] * 8
-
-
-@pytest.mark.parametrize("supervised", [True, False])
-def test_a_value_that_piles_up_gets_its_own_bin(supervised):
+def test_a_value_that_piles_up_gets_its_own_bin():
     numbers = np.append(np.zeros(60), np.linspace(-5, 9, 100))
-    bins = np.searchsorted(edges_of(numbers, supervised=supervised, count=4), numbers)
+    bins = np.searchsorted(edges_of(numbers), numbers)
     assert set(numbers[bins == bins[0]]) == {0}
+
+
+@pytest.mark.parametrize("start_at_edges", [True, False])
+def test_each_code_gets_its_own_bin_on_either_side(start_at_edges):
+    limits = Limits(-20, 30, 0, 10, codes=(-999, -99, 99, 999))
+    bins = BinsOf("x", None, limits=limits).cut_at((5.0,), start_at_edges=start_at_edges)
+    found = bins_of(np.array([-999, -99, 0, 5, 10, 99, 999.0]), bins.tops)
+    assert found.tolist() == [0, 1, 2, 2 + start_at_edges, 3, 4, 5]
 
 
 def test_whole_weights_cut_as_repeats_do():
@@ -63,14 +63,6 @@ def test_whole_weights_cut_as_repeats_do():
     labels, repeats = random.integers(0, 2, 40), random.integers(1, 6, 40)
     numbers = random.normal(labels * 2, 1)
     assert edges_of(numbers, labels, repeats * 1.0) == edges_of(numbers.repeat(repeats), labels.repeat(repeats)) != ()
-
-
-@quickly
-@given(st.lists(st.floats(-1e100, 1e100), min_size=1, max_size=9, unique=True))
-def test_few_values_get_a_bin_each_however_close(numbers):
-    numbers = np.unique([*numbers, np.nextafter(numbers[0], np.inf)])
-    edges = edges_of([*numbers, np.nan], supervised=False)
-    assert np.searchsorted(edges, numbers).tolist() == list(range(len(numbers)))
 
 
 @pytest.mark.parametrize("count", [0, 1, 100, 101, 127, 128, 300])

@@ -37,7 +37,9 @@ def test_a_released_model_gives_the_answers_that_it_gave(model, tmp_path):
 
 
 def test_every_version_and_every_kind_of_term_has_a_file():
-    assert {folder.name for folder in SAVED.iterdir()} == {f"format-{number + 1}" for number in range(VERSION)}
+    is_released = "Not yet released." not in (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
+    frozen = {int(folder.name.removeprefix("format-")) for folder in SAVED.iterdir()}
+    assert set(range(1, VERSION + is_released)) <= frozen <= set(range(1, VERSION + 1))
     models = [load_any_model(path) for path in SAVED.rglob("*.nbmodel")]
     kinds = {type(term) for model in models if isinstance(model, Classifier) for term in model.terms}
     assert kinds == set(get_args(SavedTerm))

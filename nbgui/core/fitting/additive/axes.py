@@ -9,6 +9,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.ranges import equal_edges_of_values
 from nbgui.core.features.features import BinsOf, DiscreteFeature
 from nbgui.core.runtime.arrays import Floats, Ints, Singles, count_codes
 
@@ -59,15 +60,14 @@ class ColumnAxis:
         return count_codes(self.codes, len(self)).astype(float)
 
     def coarsened(self, bins: int, rows: Examples, smoothness: Smoothness) -> "ColumnAxis":
-        """Return the axis with at most about `bins` bins. Their edges are among its own, so the bins nest."""
+        """Return the axis with at most `bins` bins. Their edges are among its own, so the bins nest."""
         if not isinstance(self.feature, BinsOf):
             return self
-        edges = np.array(self.feature.edges)
+        edges = self.feature.edges
         if len(self) > bins:
-            reached = np.cumsum(np.minimum(self.rows, self.rows.sum() / bins))
-            cuts = np.unique(np.searchsorted(reached, reached[-1] * np.arange(1, bins) / bins))
-            edges = edges[cuts[cuts < len(edges)]]
-        return ColumnAxis.of(replace(self.feature, edges=tuple(edges.tolist())), rows, smoothness)
+            firsts = equal_edges_of_values(np.arange(len(self), dtype=float), self.rows, bins, slack=0)
+            edges = tuple(edges[int(first) - 1] for first in firsts)
+        return ColumnAxis.of(replace(self.feature, edges=edges), rows, smoothness)
 
     def sources_in(self, coarser: "ColumnAxis") -> Ints:
         """Return the index in `coarser` of each of this axis's values."""

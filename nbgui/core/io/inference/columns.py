@@ -13,12 +13,12 @@ from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.spellings import Spellings, choose_spellings
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of, tidied
+from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, ColumnReading, marks_missing
 from nbgui.core.io.inference.answers import guess_option_separator, guess_ticks, tick_labels
 from nbgui.core.io.inference.formats import DateClues, magnitude_of, number_clues, proven_mark
 from nbgui.core.io.inference.kinds import Guess, KindEvidence, guess_kind, plain_kind, words_among_numbers
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.runtime.arrays import Floats
 
 _NEARLY_EMPTY = 0.95
 _NO_CHOICE = ColumnChoice()
@@ -112,7 +112,9 @@ def infer_column(
     )
     spellings = None
     if choice.ranges:
-        edges = _range_edges(Column(reading, cells).numbers, choice.ranges, evidence.name)
+        edges = choice.cut_points or equal_edges(Column(reading, cells).numbers, max(choice.ranges, 1))
+        if not edges:
+            raise Refusal("no_ranges", column=evidence.name)
         reading = replace(reading, range_edges=edges)
     elif kind is Kind.CATEGORY and reading.used and not separator:
         may_be_ticks = choice.reads_ticks and evidence.declared is None
@@ -212,16 +214,3 @@ def _date_order(evidence: KindEvidence, choice: ColumnChoice, conventions: Conve
     if clues.day_first is not None:
         return clues.day_first, None
     return clues.is_dotted or conventions.decimal_mark == "," or conventions.has_semicolons, clues.doubtful
-
-
-def _range_edges(numbers: Floats, count: int, name: str) -> tuple[float, ...]:
-    """Choose round edges that cut the numbers into about equally large ranges."""
-    numbers = numbers[~np.isnan(numbers)]
-    if count < 2 or not len(numbers) or numbers.min() == numbers.max():
-        raise Refusal("no_ranges", column=name)
-    low, high = numbers.min(), numbers.max()
-    edges = np.quantile(numbers, np.linspace(0, 1, min(count, len(numbers)) + 1)[1:-1], method="higher")
-    edges = np.unique(np.maximum(edges, numbers[numbers > low].min()))
-    gap = np.diff(np.unique([low, *edges, high])).min()
-    rounded = {round(float(edge), int(1 - np.floor(np.log10(gap)))) for edge in edges}
-    return tuple(sorted(min(edge, float(high)) for edge in rounded))

@@ -16,7 +16,7 @@ from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.binning import bins_of_columns
 from nbgui.core.features.counts import Counts, Crosstab, Moments
-from nbgui.core.features.features import BinsOf, CategoryOf, bin_labels, read_number_columns
+from nbgui.core.features.features import BinsOf, CategoryOf, read_number_columns
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian, Normals, refuse_huge
@@ -152,10 +152,10 @@ class _Frequencies(Block[Floats]):
 
 class _Bins(_Frequencies):
     def read(self, cases: Cases) -> Ints:
-        return bins_of_columns(read_number_columns(self._features, cases), [one.edges for one in self._features])
+        return bins_of_columns(read_number_columns(self._features, cases), [one.tops for one in self._features])
 
     def _labels(self, cases: Cases) -> list[pa.StringArray]:
-        return [bin_labels(feature.edges) for feature in self._features]
+        return [feature.labels for feature in self._features]
 
     def _known(self, totals: Floats) -> Flags:
         sizes = np.array([len(feature.edges) + 1 for feature in self._features])

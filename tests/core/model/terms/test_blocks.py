@@ -8,7 +8,6 @@ from sklearn.naive_bayes import GaussianNB
 from nbgui.core.contract.settings import Family, Prior, Settings, Validation, Variance, Variant
 from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
-from nbgui.core.features.binning import bins_of, quantile_edges
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.importance import importance_of
 from nbgui.core.runtime.progress import Progress
@@ -94,10 +93,3 @@ def test_limits_of_many_columns_are_those_of_each(is_small, rows):
     numbers[100], numbers[101], numbers[102:130, rows // 3 :] = np.nan, 4, np.nan
     expected = [Limits.of(column, is_small=is_small) for column in numbers]
     assert Limits.of_columns(np.sort(numbers), is_small=is_small) == expected
-
-
-def test_quantile_edges_fill_bins_equally_and_part_a_pile_from_the_rest():
-    columns = np.array([np.arange(8.0), [0] * 7 + [5], [1] + [5] * 7, [2] * 8, [1, 2, 3, 4] + [np.nan] * 4])
-    edges = quantile_edges(columns, 4)
-    sizes = [np.bincount(bins_of(row[row >= 0], own)).tolist() for row, own in zip(columns, edges, strict=True)]
-    assert sizes == [[2, 2, 2, 2], [7, 1], [1, 7], [8], [1, 1, 1, 1]]
