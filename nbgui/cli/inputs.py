@@ -18,12 +18,11 @@ from nbgui.core.fitting.plan import check_families
 from nbgui.core.io.checks.roles import with_guessed_class_named
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset, open_dataset
-from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.tag_file import load_any_model, save_any_model
+from nbgui.core.storage.model_file import load_model, save_model
 
 if TYPE_CHECKING:
     from nbgui.core.project.storing.standalone import SavedProject
@@ -93,24 +92,16 @@ def stored_test_cells_for(validation: Validation, options: Namespace) -> RawTabl
     return stored_test_cells(validation, project.content.holdouts)
 
 
-def open_model(options: Namespace, progress: Progress) -> Classifier:
-    """Open MODEL for a command that cannot take one of tags."""
-    model = open_any_model(options, progress)
-    if isinstance(model, TagModel):
-        raise Refusal("not_for_tags")
-    return model
-
-
-def open_any_model(options: Namespace, progress: Progress) -> AnyModel:
+def open_model(options: Namespace, progress: Progress) -> Model:
     project = _project(options.model)
-    return load_any_model(options.model, progress) if project is None else project.classifier(progress)
+    return load_model(options.model, progress) if project is None else project.model(progress)
 
 
-def open_rows_for(model: AnyModel, options: Namespace, progress: Progress, *, labelled: bool = False) -> Dataset:
+def open_rows_for(model: Model, options: Namespace, progress: Progress, *, labelled: bool = False) -> Dataset:
     """Open DATA with the model's own readings of its columns."""
     from nbgui.core.io.open_for_model import open_for_model, read_for_model
 
-    schema, needed, project = classifier_for(model).schema, model.columns, _project(options.data)
+    schema, needed, project = model.schema, model.columns, _project(options.data)
     if project is None:
         reading = given.read_options(options)
         return open_for_model(Source(options.data), schema, reading, progress, needed=needed, labelled=labelled)
@@ -118,7 +109,7 @@ def open_rows_for(model: AnyModel, options: Namespace, progress: Progress, *, la
     return read_for_model(dataset, schema, progress.part(0.7, 1), needed=needed, labelled=labelled)
 
 
-def open_rows_to_add(model: AnyModel, options: Namespace, progress: Progress) -> Dataset:
+def open_rows_to_add(model: Model, options: Namespace, progress: Progress) -> Dataset:
     """Open DATA as labelled rows for a model to count."""
     from nbgui.core.workflows.corrected_export import open_to_add
 
@@ -144,17 +135,15 @@ def _refuse_replacing_other_files(output: Path) -> None:
     """A model may have any name, but a slip such as `-o test.csv` must not destroy data."""
     if output.suffix.lower() != MODEL_ENDING and os.path.isfile(output):  # noqa: PTH113 (Path.is_file can raise)
         try:
-            load_any_model(output)
+            load_model(output)
         except Refusal:
             raise Refusal("wrong_ending", file=output.name, endings=(MODEL_ENDING, PROJECT_ENDING)) from None
 
 
 def write_trained(trained: "Trained", dataset: Dataset, options: Namespace, progress: Progress) -> None:
     """Write a newly trained model, or a project with it and its data."""
-    from nbgui.core.workflows.tags import whole_of
-
     if not _is_project(options.output):
-        save_any_model(whole_of(trained), options.output)
+        save_model(trained.model, options.output)
         return
     from nbgui.core.project.storing.standalone import save_trained
 
@@ -164,10 +153,8 @@ def write_trained(trained: "Trained", dataset: Dataset, options: Namespace, prog
 
 def write_updated(trained: "Trained", options: Namespace) -> None:
     """Write a model with added rows, or the project that it came from with that model."""
-    from nbgui.core.workflows.tags import whole_of
-
     if not _is_project(options.output):
-        save_any_model(whole_of(trained), options.output)
+        save_model(trained.model, options.output)
         return
     from nbgui.core.project.storing.standalone import save_updated
 

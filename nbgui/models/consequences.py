@@ -13,7 +13,7 @@ from nbgui.core.project.editing.new_models import record_after_training
 from nbgui.models.state import DataVersion, Problem, State, TrainedModel
 
 if TYPE_CHECKING:
-    from nbgui.core.model.tag_model import AnyModel
+    from nbgui.core.model.model import Model
     from nbgui.core.workflows.train import Trained
 
 
@@ -28,7 +28,6 @@ def settings_after_training(current: Settings, asked_with: Settings, trained: Tr
 
 
 def trained_model(state: State, trained: Trained, data: DataVersion) -> TrainedModel:
-    from nbgui.core.workflows.tags import whole_of
 
     old = state.model
     record = record_after_training(state.model_record, state.settings, trained, data.described)
@@ -39,16 +38,14 @@ def trained_model(state: State, trained: Trained, data: DataVersion) -> TrainedM
         and old.classifier.schema.target == trained.classifier.schema.target
     )
     path = state.model_path if is_successor else None
-    return replace_fields(TrainedModel.of(record, whole_of(trained), data), path=path)
+    return replace_fields(TrainedModel.of(record, trained.model, data), path=path)
 
 
-def with_whole(model: TrainedModel, whole: AnyModel, tag: str | None) -> TrainedModel:
-    """Give a model other classifiers, and pick that of `tag`. A model that was saved stays so."""
-    from nbgui.core.model.tag_model import as_tags, classifier_for
-
-    classifier = classifier_for(whole, tag)
-    saved_settings = classifier.settings if model.is_saved else None if model.tags else model.saved_settings
-    return replace_fields(model, classifier=classifier, tags=as_tags(whole), saved_settings=saved_settings)
+def with_whole(model: TrainedModel, whole: Model) -> TrainedModel:
+    """Give a model other weights, or another picked tag. A model that was saved stays so."""
+    if model.is_saved:
+        return replace_fields(model, whole=whole, saved_settings=whole.classifier.settings)
+    return replace_fields(model, whole=whole, saved_settings=None if whole.tags else model.saved_settings)
 
 
 def with_summary(state: State) -> State:
@@ -62,7 +59,8 @@ def with_summary(state: State) -> State:
     summary = model.reported_summary(state.test, tested)
     if summary is None or summary is model.classifier.record:
         return state
-    return replace(state, model=replace_fields(model, classifier=model.classifier.with_summary(summary)))
+    whole = model.whole.with_classifier(model.classifier.with_summary(summary))
+    return replace(state, model=replace_fields(model, whole=whole))
 
 
 def with_live_settings(model: TrainedModel | None, settings: Settings) -> tuple[TrainedModel | None, Problem | None]:
@@ -72,8 +70,8 @@ def with_live_settings(model: TrainedModel | None, settings: Settings) -> tuple[
     if settings.tag != model.classifier.settings.tag:  # its priors and costs are about other classes
         return model, None
     try:
-        classifier = model.classifier.with_settings(settings)
+        whole = model.whole.with_settings(settings)
     except Refusal as refusal:
         is_live_change = model.classifier.settings.with_live_part_of(settings) == settings
         return model, Problem(refusal.notice) if is_live_change else None
-    return model if classifier is model.classifier else replace_fields(model, classifier=classifier), None
+    return model if whole is model.whole else replace_fields(model, whole=whole), None

@@ -8,7 +8,7 @@ from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.project import Project, Run
 from nbgui.models.state import DataVersion, State, Test, TrainedModel, document_parts
@@ -20,7 +20,7 @@ def project_of(state: State) -> Project:
     return Project(choices=choices, model=state.model_record, **document_parts(state))
 
 
-def model_of(record: ModelRecord, stored: AnyModel, data: DataVersion | None) -> TrainedModel:
+def model_of(record: ModelRecord, stored: Model, data: DataVersion | None) -> TrainedModel:
     """Rebuild a model. It belongs to the open `data` only if it was trained on exactly that."""
     fits = data is not None and record.learned_from(data.described)
     notices = tuple(saved for saved in record.saved_notices if _can_be_worded(saved.notice()))

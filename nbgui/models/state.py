@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset, Schema
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.model import Model
     from nbgui.core.model.prediction import Classified
-    from nbgui.core.model.tag_model import AnyModel, TagModel
     from nbgui.core.project.document.project import Project, Run, SourceRecord
     from nbgui.core.project.editing.undo import UndoStep
     from nbgui.core.project.storing.session import Session
@@ -73,7 +73,8 @@ class DataVersion:
 class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
     """The window's model: its lineage, its counts, and what matters only while it is open."""
 
-    classifier: Classifier
+    whole: Model
+    """What a model file holds."""
     data: DataVersion | None
     """What it was trained on; None if it came from a file."""
     before: TrainedModel | None = None
@@ -81,15 +82,10 @@ class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
     path: Path | None = None
     saved_settings: Settings | None = None
     """Its live settings when these counts were last saved."""
-    tags: TagModel | None = None
-    """For class cells that list tags: the classifiers of them all. `classifier` is then that of the picked one."""
 
     @classmethod
-    def of(cls, record: ModelRecord, whole: AnyModel, data: DataVersion | None) -> Self:
-        from nbgui.core.model.tag_model import as_tags, classifier_for
-
-        classifier = classifier_for(whole, record.settings.tag)
-        return cls(**record.lineage, classifier=classifier, tags=as_tags(whole), data=data)
+    def of(cls, record: ModelRecord, whole: Model, data: DataVersion | None) -> Self:
+        return cls(**record.lineage, whole=whole.pick(record.settings.tag), data=data)
 
     @property
     def record(self) -> ModelRecord:
@@ -97,9 +93,9 @@ class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
         return ModelRecord(**self.lineage, settings=self.classifier.settings, summary=self.classifier.record)
 
     @property
-    def whole(self) -> AnyModel:
-        """What a model file holds."""
-        return self.classifier if self.tags is None else self.tags.with_classifier(self.classifier)
+    def classifier(self) -> Classifier:
+        """The one that the pages show: that of the picked tag, or the only one."""
+        return self.whole.classifier
 
     @property
     def is_saved(self) -> bool:

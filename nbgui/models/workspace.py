@@ -28,7 +28,7 @@ from nbgui.models.state import Batch, DataVersion, Page, Problem, State, Test, T
 
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
-    from nbgui.core.model.tag_model import AnyModel
+    from nbgui.core.model.model import Model
     from nbgui.core.project.document.project import Run, SourceRecord
     from nbgui.core.project.storing.opening import OpenedWork
     from nbgui.core.project.storing.session import Session
@@ -58,8 +58,8 @@ class Workspace(Display):
             checked_choices=dataset.choices if dataset else None,
             **document_parts(project),
         )
-        if project.model is not None and opened.classifier is not None:
-            model = model_of(project.model, opened.classifier, state.data)
+        if project.model is not None and opened.model is not None:
+            model = model_of(project.model, opened.model, state.data)
             saved_settings = model.classifier.settings if model_path else None
             state = replace(state, model=replace_fields(model, path=model_path, saved_settings=saved_settings))
         self._publish(state)
@@ -122,15 +122,15 @@ class Workspace(Display):
 
     def pick_tag(self, tag: str) -> None:
         """Show another tag of the data, and the model's classifier for it. A current model stays current."""
-        from nbgui.core.workflows.tags import settings_for
+        from nbgui.core.workflows.tasks import settings_for
 
         state, model = self.state, self.state.model
         if tag == state.settings.tag:
             return
         settings = settings_for(state.settings, tag)
-        if model is not None and model.tags is not None and tag in model.tags.classes:
+        if model is not None and tag in model.whole.tags:
             is_as_trained = model.classifier.settings == state.settings
-            model = replace_fields(with_whole(model, model.whole, tag), leaderboard=None, before=None)
+            model = replace_fields(with_whole(model, model.whole.pick(tag)), leaderboard=None, before=None)
             settings = model.classifier.settings if is_as_trained else settings
         self._publish(with_summary(replace(state, model=model, settings=settings)))
 
@@ -162,7 +162,6 @@ class Workspace(Display):
 
         `taught` is the data before and after, if the new row was added to the open data too.
         """
-        from nbgui.core.workflows.tags import whole_of
 
         old = self.state.model
         if old is None or old.id != model_id:
@@ -173,7 +172,7 @@ class Workspace(Display):
             before, after = taught
             record = record_after_teaching(old.record, trained, before.described, after.described)
             data = after if old.data == before else old.data
-        model = TrainedModel.of(record, whole_of(trained), data)
+        model = TrainedModel.of(record, trained.model, data)
         model = replace_fields(model, path=old.path, before=replace_fields(old, before=None))
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
         self._publish(replace(self.state, model=model, settings=settings, problem=None))
@@ -186,22 +185,20 @@ class Workspace(Display):
         before, problem = with_live_settings(replace_fields(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
 
-    def accept_refit(self, model_id: str, refitted: AnyModel) -> None:
+    def accept_refit(self, model_id: str, refitted: Model) -> None:
         """Take the weights that were learned again for a new λ, unless the model or λ has moved on."""
         model, settings = self.state.model, self.state.settings
         if model is None or model.id != model_id:
             return
-        new = with_whole(model, refitted, model.classifier.settings.tag)
+        new = with_whole(model, refitted.pick(model.classifier.settings.tag))
         if new.classifier.settings.smoothing != model.classifier.settings.smoothing:
             return
         model, _problem = with_live_settings(replace_fields(new, id=uuid4().hex), settings)
         self._publish(with_summary(replace(self.state, model=model)))
 
-    def accept_guest(self, guest: AnyModel, path: Path) -> None:
+    def accept_guest(self, guest: Model, path: Path) -> None:
         """Make a saved model the current one, to be tested on the open data."""
-        from nbgui.core.model.tag_model import classifier_for
-
-        record = ModelRecord.of(classifier_for(guest))
+        record = ModelRecord.of(guest.classifier)
         settings, validation = record.settings, Validation(Method.TEST_FILE)
         model = replace_fields(TrainedModel.of(record, guest, None), is_guest=True, path=path, saved_settings=settings)
         self._publish(
@@ -244,7 +241,7 @@ class Workspace(Display):
 
     # The history
 
-    def restore_run(self, run: Run, stored: AnyModel) -> None:
+    def restore_run(self, run: Run, stored: Model) -> None:
         """Make a run's model the current one, with its settings and its validation."""
         from nbgui.models.records import model_of
 

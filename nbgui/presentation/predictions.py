@@ -88,10 +88,11 @@ def notes(remarks: Sequence[Remark], row_count: int) -> pa.StringArray:
 
 def _worded(remark: Remark) -> tuple[Ints, pa.StringArray]:
     template, about = _(_REMARKS[remark.code]), remark.about
+    tag = "" if remark.tag is None else f"[{remark.tag}] "
     if not isinstance(about, Mention):
-        return about, pa.repeat(template, len(about))
+        return about, pa.repeat(tag + template, len(about))
     before, after = (part.format(column=about.column) for part in re.split("{value}", template))
-    return about.rows, pc.binary_join_element_wise(before, about.values, after, "")
+    return about.rows, pc.binary_join_element_wise(tag + before, about.values, after, "")
 
 
 def unique_headings(own: list[str], added: list[str]) -> list[str]:

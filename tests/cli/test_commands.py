@@ -61,7 +61,7 @@ def test_predict_keeps_the_cells_and_adds_its_own(nbgui, tmp_path):
 
 def test_update_may_replace_its_model(nbgui, tmp_path):
     nbgui("update shapes.nbmodel shapes.csv -o shapes.nbmodel --again")
-    assert load_model(tmp_path / "shapes.nbmodel").statistics.class_weights.tolist() == [6, 4]
+    assert load_model(tmp_path / "shapes.nbmodel").classifier.statistics.class_weights.tolist() == [6, 4]
 
 
 @pytest.mark.parametrize("variant", [variant for variant in Variant if variant not in (Variant.BEST, Variant.ADDITIVE)])
@@ -97,7 +97,7 @@ def test_options_become_settings(nbgui, tmp_path):
     (tmp_path / "stop.txt").write_text("day\n", encoding="utf-8")
     options = "--prior '<=50K=1,a,b=2, 1,5=3,9:30=4' --cost '9:30::a,b=5' --stop-words stop.txt --column text=text"
     nbgui(f"train odd.csv --target class {options} -o new.nbmodel")
-    settings = load_model(tmp_path / "new.nbmodel").settings
+    settings = load_model(tmp_path / "new.nbmodel").classifier.settings
     assert settings.typed_priors == {"<=50K": 1, "a,b": 2, "1,5": 3, "9:30": 4}
     assert (settings.decision.costs, settings.tokenizing.stop_words) == ({"9:30": {"a,b": 5}}, ("day",))
 

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.model.model import Model
 from nbgui.core.project.storing.project_file import load_project
 from nbgui.core.storage.model_file import save_model
 from nbgui.launch import main
@@ -93,7 +94,7 @@ def test_added_rows_are_recorded_and_tested(with_test_file, tmp_path, capsys):
 
 
 def test_a_guest_is_tested_on_the_data_until_training_replaces_it(trained, tmp_path, capsys):
-    save_model(model_of(dataset_of(table(60, 3))), guest := tmp_path / "guest.nbmodel")
+    save_model(Model.of(model_of(dataset_of(table(60, 3)))), guest := tmp_path / "guest.nbmodel")
     trained.command("test_model", guest)
     project, output = saved(trained, tmp_path), tmp_path / "new.nbproject"
     assert_same_figures(evaluated(project, capsys), trained)

@@ -163,7 +163,7 @@ def test_an_unsaved_model_is_asked_about(driver, tmp_path, answer, is_open, is_s
     driver.saves_when_asked = answer
     driver.command("quit")
     assert (driver.times_asked_to_save, not driver.studio.is_closed) == (1, is_open)
-    assert (load_model(model).settings.smoothing == 0.5) == is_saved
+    assert (load_model(model).classifier.settings.smoothing == 0.5) == is_saved
 
 
 def test_a_failed_save_keeps_the_window_and_the_model(driver, tmp_path):
@@ -240,7 +240,7 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     driver.saves_when_asked = True
     driver.command("train", taught := tmp_path / "taught.nbmodel")
     driver.command("save")
-    assert (driver.state.classifier.statistics.rows, load_model(taught).statistics.rows) == (17, 18)
+    assert (driver.state.classifier.statistics.rows, load_model(taught).classifier.statistics.rows) == (17, 18)
 
 
 def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):

@@ -265,7 +265,7 @@ def test_save_model_does_not_overwrite_the_model_of_another_column(corrected, tm
     corrected.choose(corrected.pages.model.settings.target, "town")
     corrected.command("train")
     corrected.command("save", second := tmp_path / "town.nbmodel")
-    assert [load_model(path).schema.target for path in (first, second)] == ["label", "town"]
+    assert [load_model(path).classifier.schema.target for path in (first, second)] == ["label", "town"]
 
 
 def test_history_restores_a_named_run_without_training(corrected, data, start_window, monkeypatch):

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from nbgui.core.data.tag_lists import NO_TAG, split_tags
-from nbgui.core.storage.tag_file import load_any_model
+from nbgui.core.storage.model_file import load_model
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
@@ -54,7 +54,7 @@ def test_one_file_saves_every_tag_with_the_same_smoothing(driver, picker, tmp_pa
     driver.studio.workspace.change_settings(replace(driver.state.settings, smoothing=3.0))
     driver.settle()
     driver.command("save", tmp_path / "tags.nbmodel")
-    saved = load_any_model(tmp_path / "tags.nbmodel")
+    saved = load_model(tmp_path / "tags.nbmodel")
     assert [(one.settings.smoothing, one.has_stale_weights) for one in saved.classifiers] == [(3.0, False)] * 3
 
     driver.command("open", tmp_path / "tags.nbmodel")
@@ -69,7 +69,7 @@ def test_the_tags_and_the_picked_one_are_there_after_a_restart(driver, picker, s
     again = start_window()
     again.command("open", source)
     assert again.state.model_is_current and again.state.classifier.settings.tag == picked
-    assert set(again.state.model.tags.classes) == set(TAG_WORDS)
+    assert set(again.state.model.whole.tags) == set(TAG_WORDS)
 
 
 def test_many_rows_shows_and_exports_all_the_tags(driver, picker, tmp_path):

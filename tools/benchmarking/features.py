@@ -21,6 +21,7 @@ from nbgui.core.io.open import SourceDataset, open_dataset
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.project.storing.standalone import SavedProject, save_trained
 from nbgui.core.runtime.progress import Progress
@@ -28,7 +29,7 @@ from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import follow_smoothing, train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
-from nbgui.presentation.classify.results_file import export_results
+from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.explore.by_class import by_class_exhibit
 from nbgui.presentation.explore.columns import Bars, column_profile, ranking_grid
 from nbgui.presentation.explore.exhibits import Pick, in_class, rows_grid
@@ -66,7 +67,10 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Edit a cell", partial(_edit_a_cell, dataset))
     trained = measure("Train", partial(train, dataset, Settings()))
     classifier = trained.classifier
-    measure("Weights for a new λ", partial(follow_smoothing, classifier.with_settings(Settings(smoothing=2)), dataset))
+    measure(
+        "Weights for a new λ",
+        partial(follow_smoothing, Model.of(classifier).with_settings(Settings(smoothing=2)), dataset),
+    )
     evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
     measure("Test on the latest rows", partial(validate, dataset, Settings(), Validation(Method.LATEST, by="measure0")))
     for name, settings in _VARIANTS.items():
@@ -81,7 +85,7 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
     measure("Explanation", partial(_explain, classifier, dataset))
     model, project = data.with_suffix(".nbmodel"), data.with_suffix(".nbproject")
-    measure("Save a model", lambda _progress: save_model(classifier, model))
+    measure("Save a model", lambda _progress: save_model(Model.of(classifier), model))
     measure("Load a model", partial(load_model, model))
     measure("Save a project", partial(save_trained, trained, dataset, None, project))
     measure("Open a project", lambda progress: SavedProject.load(project).dataset(progress))
@@ -90,7 +94,10 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     listings = {"": Listing(), ", 3 reasons": Listing(reasons=3), ", top 100": Listing(classifier.classes[0], 100)}
     for name, listing in listings.items():
         out = data.with_name("out.csv")
-        measure(f"Classify and export{name}", partial(export_results, classifier, again, listing, None, out))
+        measure(
+            f"Classify and export{name}",
+            partial(export_answers, Model.of(classifier), again, AnswerLayout(listing), out),
+        )
     labelling.time_labelling(stopwatch, dataset, data.parent)
     return stopwatch.timings
 
@@ -123,7 +130,7 @@ def _write_workbook(dataset: Dataset, rows: int, path: Path, progress: Progress)
 
 def _train_and_classify(dataset: Dataset, settings: Settings, progress: Progress) -> None:
     classifier = train(dataset, settings, progress).classifier
-    classify_table(classifier, dataset.table.take(slice(dataset.row_count // _CLASSIFIED_SHARE)), progress)
+    classify_table(Model.of(classifier), dataset.table.take(slice(dataset.row_count // _CLASSIFIED_SHARE)), progress)
 
 
 def _explore_views(dataset: Dataset) -> dict[str, Callable[[Scope, Progress], object]]:

@@ -15,7 +15,7 @@ from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.io.open import open_dataset
 from nbgui.core.labelling.learning import learn
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.tags import train_any
+from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from tools.benchmarking.inputs import TARGET
 from tools.benchmarking.stopwatch import Stopwatch
@@ -35,7 +35,7 @@ def time_labelling(stopwatch: Stopwatch, dataset: Dataset, folder: Path) -> None
     stopwatch.measure("Learn from 40 labels, and suggest rows", partial(_suggest, few))
     tags = pa.array(["red", "red;green", "green;blue", "blue"]).take(dataset.table[TARGET].categories.codes % 4)
     tagged = with_tags_decided(changed(**{TARGET: tags}), has_tags=True)
-    stopwatch.measure("Train 3 tags", partial(train_any, tagged, Settings()))
+    stopwatch.measure("Train 3 tags", partial(train, tagged, Settings()))
     grouped = changed("person", person=pa.array(rows // _ROWS_IN_GROUP))
     stopwatch.measure("10-fold validation by groups", partial(validate, grouped, Settings(), Validation()))
 

@@ -10,13 +10,12 @@ from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import has_tags
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.tasks import tasks_of
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
-from nbgui.core.workflows.validate_tags import validate_tags
 from nbgui.presentation.evaluate import evaluation_tables
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.evaluate.methods import method_name
@@ -43,9 +42,11 @@ def _validate(
     dataset: Dataset, settings: Settings, validation: Validation, cells: RawTable | None, progress: Progress
 ) -> dict[str, Evaluation]:
     """Return the result for each tag or, without tags, the only one under ""."""
-    if has_tags(dataset):
-        return validate_tags(dataset, settings, validation, progress, test_cells=cells)
-    return {"": validate(dataset, settings, validation, progress, test_cells=cells)}
+    tasks, _ = tasks_of(dataset, settings, progress.quiet())
+    return {
+        task.settings.tag or "": validate(task.dataset, task.settings, validation, part, test_cells=cells)
+        for task, part in progress.shared(tasks)
+    }
 
 
 def _print_one(

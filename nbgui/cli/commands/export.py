@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from nbgui.cli.inputs import open_model
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.scorer.workbook import export_scorer
@@ -10,4 +11,7 @@ from nbgui.presentation.scorer.workbook import export_scorer
 
 def run(options: Namespace, progress: Progress) -> None:
     refuse_overwriting(options.output, [options.model])
-    export_scorer(open_model(options, progress.quiet()), options.output, progress)
+    model = open_model(options, progress.quiet())
+    if model.tags:
+        raise Refusal("not_for_tags")
+    export_scorer(model.classifier, options.output, progress)

@@ -2,19 +2,19 @@
 
 from argparse import Namespace
 
-from nbgui.cli.inputs import check_model_output, open_any_model, open_rows_to_add, write_updated
+from nbgui.cli.inputs import check_model_output, open_model, open_rows_to_add, write_updated
 from nbgui.cli.output import print_notices
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.tags import add_rows_to_any
+from nbgui.core.workflows.update import add_rows
 
 
 def run(options: Namespace, progress: Progress) -> None:
     check_model_output(options, [options.class_file])
-    model = open_any_model(options, progress.quiet())
+    model = open_model(options, progress.quiet())
     dataset = open_rows_to_add(model, options, progress.part(0, 0.5))
     try:
-        trained = add_rows_to_any(model, dataset, progress.part(0.5, 1), again=options.again)
+        trained = add_rows(model, dataset, progress.part(0.5, 1), again=options.again)
     except Refusal as refusal:
         if refusal.notice.code == "rows_already_counted":
             raise Refusal("use_again", cause=refusal.notice) from None

@@ -18,16 +18,15 @@ from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
-from nbgui.core.model.tag_model import TagModel, as_tags
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Batch, Lane, Page, Problem, State
 from nbgui.presentation import names
-from nbgui.presentation.classify.results_file import export_results
+from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.classify.results_grid import predictions_grid, row_name
 from nbgui.presentation.data.data_tables import data_summary
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
-from nbgui.presentation.tags import export_tag_predictions, with_all_tags
+from nbgui.presentation.tags import with_all_tags
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
 from nbgui.views.pages.classify.page import ClassifyPage
@@ -65,12 +64,12 @@ class BatchController(QObject):
         workspace, choices = self._services.workspace, choices or DataChoices()
         if (model := workspace.state.model) is None:
             return
-        classifier, whole = model.classifier, model.whole
+        whole = model.whole
 
         def work(progress: Progress) -> Batch:
             reading, needed = choices.reading, whole.columns
-            dataset = opened or open_for_model(source, classifier.schema, reading, progress.part(0, 0.7), needed=needed)
-            return Batch(dataset, classify_table(classifier, dataset.table, progress.part(0.7, 1)), model.id)
+            dataset = opened or open_for_model(source, whole.schema, reading, progress.part(0, 0.7), needed=needed)
+            return Batch(dataset, classify_table(whole.narrowed(), dataset.table, progress.part(0.7, 1)), model.id)
 
         def done(batch: Batch) -> None:
             before = workspace.state.batch
@@ -124,8 +123,9 @@ class BatchController(QObject):
         self._list(replace(listing, rank=name))
 
     def _list(self, listing: Listing) -> None:
-        tab, batch = self._tab, current_batch(self._services.workspace.state)
-        if batch is None:
+        state = self._services.workspace.state
+        tab, batch = self._tab, current_batch(state)
+        if batch is None or state.model is None:
             return
         can_explain = has_reasons(batch.classified.classifier)
         allow(tab.reasons, "" if can_explain else sentence(Notice("no_reasons")))
@@ -135,18 +135,14 @@ class BatchController(QObject):
         tab.top_box.setVisible(listing.top is not None)
         tab.top.show_value(listing.top or _USUAL_TOP)
         tab.reasons.show_value(listing.reasons)
-        tags = self._tags()
+        model = state.model.whole
 
         def work(progress: Progress) -> Grid:
             grid = predictions_grid(batch.classified, listing, progress)
-            return grid if tags is None else with_all_tags(grid, tags, batch.dataset.table, progress.quiet())
+            return with_all_tags(grid, model, batch.dataset.table, progress.quiet()) if model.tags else grid
 
         label = _("Finding the reasons…") if listing.reasons else ""
         self._services.runner.start("results", work, partial(self._show_results, batch), label=label)
-
-    def _tags(self) -> TagModel | None:
-        model = self._services.workspace.state.model
-        return None if model is None else as_tags(model.whole)
 
     def _show_results(self, batch: Batch, grid: Grid) -> None:
         tab, self._shown = self._tab, batch
@@ -205,16 +201,14 @@ class BatchController(QObject):
 
     def _export(self) -> None:
         state, exports, listing = self._services.workspace.state, self._services.exports, self._listing
-        batch, classifier = current_batch(state), state.classifier
-        if batch is None or classifier is None:
+        batch = current_batch(state)
+        if batch is None or state.model is None:
             return
-
-        tags = self._tags()
+        # A ranked list, or one with reasons, is about the picked tag.
+        model = state.model.whole if listing == Listing() else state.model.whole.narrowed()
 
         def work(path: Path, progress: Progress) -> list[Notice]:
-            if tags is not None and listing == Listing():  # a ranked list, or one with reasons, is about one tag
-                return export_tag_predictions(tags, batch.dataset, path, progress)
-            return export_results(classifier, batch.dataset, listing, batch.split_by, path, progress)[1]
+            return export_answers(model, batch.dataset, AnswerLayout(listing, batch.split_by), path, progress).notices
 
         exports.write(
             exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL], batch.dataset.source.path), work

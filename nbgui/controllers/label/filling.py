@@ -8,24 +8,25 @@ from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.labelling.learning import learn
-from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.grid import NO_GRID, Grid
-from nbgui.presentation.label.filling import Filled, export_filled, filled_grid, totals_grid
+from nbgui.presentation.label.filling import Filled, filled_grid, totals_grid
 from nbgui.presentation.label.progress import filled_summary
 from nbgui.presentation.language import _
 from nbgui.views.dialogs import CSV, EXCEL
 from nbgui.views.pages.label.page import LabelPage
 
 _LANE = "label filling"
-_Result = tuple[AnyModel, Grid, Grid]
+_Result = tuple[Model, Grid, Grid]
 
 
 class FillingController(QObject):
     def __init__(self, page: LabelPage, session: LabelSession, services: Services) -> None:
         super().__init__(page)
         self._page, self._view, self._session, self._services = page, page.filled, session, services
-        self._shown: tuple[AnyModel, Dataset] | None = None
+        self._shown: tuple[Model, Dataset] | None = None
         page.work.fill.clicked.connect(self._fill)
         self._view.back.clicked.connect(self._leave)
         self._view.export.clicked.connect(self._export)
@@ -91,4 +92,6 @@ class FillingController(QObject):
         if self._shown is not None:
             exports = self._services.exports
             path = exports.ask_path(_("Export the labels and answers"), _("labelled"), [CSV, EXCEL])
-            exports.write(path, partial(export_filled, *self._shown))
+            model, dataset = self._shown
+            layout = AnswerLayout(given_in=dataset.schema.target)
+            exports.write(path, lambda path, progress: export_answers(model, dataset, layout, path, progress).notices)

@@ -13,8 +13,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import join_tags
 from nbgui.core.data.tagging import notes_of
-from nbgui.core.model.guesses import guess
-from nbgui.core.model.tag_model import AnyModel, TagModel, classifier_for
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
@@ -33,7 +32,7 @@ class _Review:
     """The review of one file. It outlives its window, so that closing that loses nothing."""
 
     table: Table
-    model: AnyModel
+    model: Model
     order: Ints
     """The rows not yet added, the most doubtful first."""
     doubtful: int
@@ -76,10 +75,10 @@ class ReviewController(QObject):
             return
 
         def work(progress: Progress) -> _Review:
-            guesses = guess(model, Cases(table), progress)
-            order = np.argsort(guesses.confidence, kind="stable")
+            confidence = model.classify(Cases(table), progress).confidence
+            order = np.argsort(confidence, kind="stable")
             order = order[~np.isin(order, added)]
-            return _Review(table, model, order, int((guesses.confidence[order] < _SURE_ENOUGH).sum()))
+            return _Review(table, model, order, int((confidence[order] < _SURE_ENOUGH).sum()))
 
         self._services.runner.start(_LANE, work, self._start, label=_("Classifying…"))
 
@@ -87,14 +86,14 @@ class ReviewController(QObject):
         """The keys are those of the Label page."""
         self._review, dataset = review, self._services.workspace.state.dataset
         classes = dict.fromkeys((*(notes_of(dataset).classes if dataset else ()), *review.model.classes))
-        self.window.card.show_classes(list(classes), has_tags=isinstance(review.model, TagModel))
+        self.window.card.show_classes(list(classes), has_tags=bool(review.model.tags))
         self._show()
         self.window.show()
         self.window.setFocus()
 
     def _answer(self, names: tuple[str, ...]) -> None:
         if self._review is not None:
-            self._step(join_tags(names) if isinstance(self._review.model, TagModel) else names[0])
+            self._step(join_tags(names) if self._review.model.tags else names[0])
 
     def _step(self, label: str | None) -> None:
         if self._review is not None:
@@ -160,7 +159,7 @@ class ReviewController(QObject):
         review, state = self._review, self._services.workspace.state
         if review is None or not (confirmed := review.confirmed):
             return
-        schema = classifier_for(review.model).schema
+        schema = review.model.schema
         names = [column.name for column in schema.columns if column.name in review.table.columns]
         cells = {name: review.table[name].texts.take(list(confirmed)).to_pylist() for name in names}
         cells[schema.target or ""] = list(confirmed.values())

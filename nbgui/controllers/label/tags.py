@@ -12,7 +12,7 @@ from nbgui.controllers.tables import TablesController
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.tagging import has_tags, tags_of
 from nbgui.core.evaluation.metrics import Metrics
-from nbgui.core.model.tag_model import TagModel
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Page, State
 from nbgui.presentation.language import _
@@ -45,7 +45,7 @@ class TagsController(QObject):
         self._picker.tag.offer_names(tags)
         if tags:
             self._picker.tag.show_value(state.settings.tag if state.settings.tag in tags else tags[0])
-        self._picker.all.allow("" if state.model and state.model.tags else _("Train a model first."))
+        self._picker.all.allow("" if state.model and state.model.whole.tags else _("Train a model first."))
 
     def _open_summary(self) -> None:
         self.window.show()
@@ -58,7 +58,7 @@ class TagsController(QObject):
     def _show_summary(self, state: State) -> None:
         """The counts show at once, and the accuracies when every tag has been tested."""
         model = state.model.whole if state.model and self.window.isVisible() else None
-        if state.model is None or not isinstance(model, TagModel):
+        if state.model is None or model is None or not model.tags:
             self.window.reject()
             return
         # Picking another tag changes none of this.
@@ -75,7 +75,7 @@ class TagsController(QObject):
         done = partial(self._show_metrics, model)
         self._services.runner.start(_LANE, partial(_test_each_tag, state, model), done, refused=self._show_refusal)
 
-    def _show_metrics(self, model: TagModel, metrics: dict[str, Metrics]) -> None:
+    def _show_metrics(self, model: Model, metrics: dict[str, Metrics]) -> None:
         self.window.table.show_grid(tags_grid(model, metrics))
         self.window.remark.setText(_("Tested as on the Evaluate page."))
 
@@ -90,15 +90,15 @@ class TagsController(QObject):
 def _tags_on_offer(state: State) -> list[str]:
     """Those of the data on Explore and before training, and else those of the model."""
     if state.model is not None and (state.page is not Page.EXPLORE or state.dataset is None):
-        return list(state.model.tags.classes) if state.model.tags else []
+        return list(state.model.whole.tags)
     return list(tags_of(state.dataset)) if state.dataset is not None and has_tags(state.dataset) else []
 
 
-def _test_each_tag(state: State, model: TagModel, progress: Progress) -> dict[str, Metrics]:
+def _test_each_tag(state: State, model: Model, progress: Progress) -> dict[str, Metrics]:
     assert state.model is not None
     metrics = {}
-    for classifier, subprogress in progress.shared(model.classifiers):
-        of_tag = replace_fields(state.model, classifier=classifier)
-        picked = replace(state, model=of_tag, settings=classifier.settings)
-        metrics[classifier.settings.tag or ""] = run_test(picked, subprogress).metrics
+    for tag, subprogress in progress.shared(model.tags):
+        of_tag = replace_fields(state.model, whole=model.pick(tag))
+        picked = replace(state, model=of_tag, settings=of_tag.classifier.settings)
+        metrics[tag] = run_test(picked, subprogress).metrics
     return metrics

@@ -56,9 +56,9 @@ class ModelController(QObject):
         watch(lambda state: (state.model, state.settings, state.busy), lambda _state: self._offer_entry())
 
     def export_tables(self) -> None:
-        if (classifier := self._services.workspace.state.classifier) is not None:
+        if (model := self._services.workspace.state.model) is not None:
             path = self._services.exports.ask_path(_("Export all likelihood tables"), _("likelihoods"), [EXCEL])
-            self._services.exports.write(path, partial(model_tables.export_tables, classifier))
+            self._services.exports.write(path, partial(model_tables.export_tables, model.whole.narrowed()))
 
     def _show_frame(self, state: State) -> None:
         page = self._page

@@ -26,7 +26,7 @@ from nbgui.views.dialogs import MODEL, Dialogs
 from nbgui.workers.runner import JobRunner
 
 if TYPE_CHECKING:
-    from nbgui.core.model.tag_model import AnyModel
+    from nbgui.core.model.model import Model
     from nbgui.core.project.document.project import Run
     from nbgui.core.search.leaderboard import Entry
     from nbgui.core.workflows.train import Trained
@@ -65,12 +65,12 @@ class ModelOperations:
             self.runner.cancel("refitting")
             return
 
-        def work(progress: Progress) -> AnyModel:
-            from nbgui.core.workflows.tags import follow_smoothing_in_any
+        def work(progress: Progress) -> Model:
+            from nbgui.core.workflows.train import follow_smoothing
 
-            return follow_smoothing_in_any(model.whole, dataset, progress)
+            return follow_smoothing(model.whole, dataset, progress)
 
-        def done(refitted: AnyModel) -> None:
+        def done(refitted: Model) -> None:
             self.workspace.accept_refit(model.id, refitted)
             if then is not None:
                 then()
@@ -83,10 +83,10 @@ class ModelOperations:
 
         def work(model: TrainedModel, progress: Progress) -> Trained:
             from nbgui.core.workflows.corrected_export import open_to_add
-            from nbgui.core.workflows.tags import add_rows_to_any
+            from nbgui.core.workflows.update import add_rows
 
-            rows, tag = open_to_add(model.whole, source, reading, progress.part(0, 0.5)), model.classifier.settings.tag
-            return add_rows_to_any(model.whole, rows, progress.part(0.5, 1), again=again, picked_tag=tag)
+            rows = open_to_add(model.whole, source, reading, progress.part(0, 0.5))
+            return add_rows(model.whole, rows, progress.part(0.5, 1), again=again)
 
         def refused(notice: Notice) -> None:
             if notice.code == "rows_already_counted":
@@ -110,7 +110,7 @@ class ModelOperations:
 
         state = self.workspace.state
         model, before = state.model, state.data
-        if model is not None and model.tags is not None:
+        if model is not None and model.whole.tags:
             self.workspace.report(Notice("cannot_teach_one_tag"))
             return
         is_own = model is not None and not model.is_guest
@@ -146,12 +146,12 @@ class ModelOperations:
         if session is None:
             return
 
-        def load(progress: Progress) -> AnyModel:
-            from nbgui.core.project.storing.opening import load_classifier
+        def load(progress: Progress) -> Model:
+            from nbgui.core.project.storing.opening import load_recorded_model
 
-            return load_classifier(session, run.model, progress)
+            return load_recorded_model(session, run.model, progress)
 
-        def done(stored: AnyModel) -> None:
+        def done(stored: Model) -> None:
             restore = partial(self.workspace.restore_run, run, stored)
             if dataset is None or trained_on is None:
                 restore()
@@ -178,10 +178,10 @@ class ModelOperations:
             return
 
         def work(_progress: Progress) -> None:
-            from nbgui.core.storage.tag_file import save_any_model
+            from nbgui.core.storage.model_file import save_model
 
             refuse_overwriting(path, [source])
-            save_any_model(model.whole, path)
+            save_model(model.whole, path)
 
         def done(_result: None) -> None:
             self.workspace.accept_saving(model, path)
@@ -209,9 +209,9 @@ class ModelOperations:
                 return
 
             def work(progress: Progress) -> Trained:
-                from nbgui.core.workflows.tags import train_any
+                from nbgui.core.workflows.train import train
 
-                return train_any(dataset, settings, progress)
+                return train(dataset, settings, progress)
 
             self.runner.cancel(Lane.VALIDATION)
             self.runner.start(
@@ -256,7 +256,7 @@ class ModelOperations:
         self.runner.start(Lane.TRAINING, partial(work, model), done, label=_("Adding rows…"), refused=refused)
 
 
-def _read_model(path: Path, progress: Progress) -> AnyModel:
-    from nbgui.core.storage.tag_file import load_any_model
+def _read_model(path: Path, progress: Progress) -> Model:
+    from nbgui.core.storage.model_file import load_model
 
-    return load_any_model(path, progress)
+    return load_model(path, progress)

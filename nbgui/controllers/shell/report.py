@@ -16,6 +16,7 @@ from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.files import write_bytes
 from nbgui.core.runtime.progress import Progress
@@ -156,7 +157,7 @@ def _file_summary(classifier: Classifier, batch: Batch, progress: Progress) -> F
         except Refusal:
             return None
     if old.statistics is not classifier.statistics or old.settings != classifier.settings:
-        classified = classify_table(classifier, dataset.table, progress.quiet())
+        classified = classify_table(Model((classifier,)), dataset.table, progress.quiet())
     split_by = batch.split_by if batch.split_by in dataset.table.columns else None
     return summarise(classifier, dataset, classified, split_by, progress)
 

@@ -17,6 +17,9 @@ from nbgui.core.runtime.arrays import count_codes
 NO_TAG = "∅"
 """The cell of a row that was labelled, and to which no tag applies. A blank cell is a row that nobody labelled."""
 
+YES = 1
+"""The place of "yes" among a tag's `tag_classes`."""
+
 _SEPARATOR = re.compile(r"[、，,；;|]")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _LEAST_SHARE_OF_LISTS = 0.02
@@ -46,7 +49,7 @@ def tag_classes(tag: str) -> tuple[str, str]:
 def with_answer(cell: str, tag: str, answer: str) -> str:
     """A list with the tag put in or taken out, as one of its `tag_classes` says."""
     others = [part for part in split_tags(cell) if _key(part) != _key(tag)]
-    return join_tags([*others, tag] if answer == tag_classes(tag)[1] else others)
+    return join_tags([*others, tag] if answer == tag_classes(tag)[YES] else others)
 
 
 def tag_categories(lists: Categories, tag: str) -> Categories:
@@ -57,7 +60,7 @@ def tag_categories(lists: Categories, tag: str) -> Categories:
     parts = split.flatten().dictionary_encode()
     is_wanted = np.array([_key(part.strip()) in wanted for part in parts.dictionary.to_pylist()], bool)
     has_tag = np.zeros(len(lists.labels), np.intp)
-    has_tag[split.value_parent_indices().to_numpy()[is_wanted[parts.indices.to_numpy()]]] = 1
+    has_tag[split.value_parent_indices().to_numpy()[is_wanted[parts.indices.to_numpy()]]] = YES
     codes = np.append(has_tag, -1)[lists.codes]
     return Categories(codes, strings_of([no, yes]))
 

@@ -8,7 +8,6 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.tag_lists import split_tags
 from nbgui.core.data.tagging import has_tags, keywords_of, notes_of
 from nbgui.core.labelling.learning import Lesson, fit_model
-from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.checked_rows import CHECK_FOLDS, FEWEST_CHECKED
@@ -79,9 +78,9 @@ def measure_curve(lesson: Lesson, earlier: LearningCurve | None, progress: Progr
         key = (pool, labels, has_tags(dataset), tuple(keywords_of(dataset).items()))
         if key not in answers and key not in remembered:
             model = fit_model(dataset, pool.settings, pool.table.positions[known], subprogress)
-            guesses = None if model is None else guess(model, Cases(pool.table), subprogress.quiet())
-            names = guesses.cells.dictionary.to_pylist() if guesses else [""]
-            codes = guesses.cells.indices.to_pylist() if guesses else [0] * len(truth)
+            cells = None if model is None else model.classify(Cases(pool.table), subprogress.quiet()).cells
+            names = [""] if cells is None else cells.dictionary.to_pylist()
+            codes = [0] * len(truth) if cells is None else cells.indices.to_pylist()
             answers[key] = [names[code] for code in codes]
         return answers.setdefault(key, remembered.get(key, []))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.fitting.word_space import Dense
 from nbgui.core.labelling.pool import Pool
-from nbgui.core.model.guesses import Guesses
+from nbgui.core.model.decisions import Answers
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -27,7 +27,7 @@ def choose_rows(
     pool: Pool,
     is_labelled: Flags,
     is_open: Flags,
-    guesses: Guesses | None,
+    answers: Answers | None,
     class_counts: Floats,
     count: int,
     progress: Progress,
@@ -36,7 +36,7 @@ def choose_rows(
 
     Most turns take the row that best stands for many that no labelled row is like: at first among all rows, later among
     the model's most doubtful. One turn in five takes the strangest row, which may be of a class not yet met, and
-    another looks for more of a class with few labels. `class_counts` has the labels of each class of `guesses`.
+    another looks for more of a class with few labels. `class_counts` has the labels of each class of `answers`.
     """
     open_rows = np.random.default_rng(1).permutation(np.flatnonzero(is_open))
     known = np.flatnonzero(is_labelled)[-_MOST_COMPARED:]
@@ -47,12 +47,12 @@ def choose_rows(
     varied = coverage(open_rows[:_MOST_COMPARED])
     strange = _Strangeness(pool, open_rows, known)
     doubtful = rare = None
-    if guesses is not None:
-        by_doubt = open_rows[np.argsort(guesses.margins[open_rows], kind="stable")]
+    if answers is not None:
+        by_doubt = open_rows[np.argsort(answers.margins[open_rows], kind="stable")]
         doubtful = coverage(by_doubt[: min(count + len(by_doubt) // _ONE_IN_DOUBT, _MOST_DOUBTFUL)])
         rarest = int(class_counts.argmin())
         if class_counts[rarest] < _RARE_SHARE * class_counts.mean():
-            by_likelihood = open_rows[np.argsort(-guesses.probabilities[rarest, open_rows], kind="stable")]
+            by_likelihood = open_rows[np.argsort(-answers.probabilities[rarest, open_rows], kind="stable")]
             rare = coverage(by_likelihood[:_MOST_LIKELY])
 
     chosen: list[int] = []

@@ -76,8 +76,8 @@ def suggest_words(lesson: Lesson, progress: Progress) -> dict[str, tuple[str, ..
     suggestions = {}
     for name in progress.each(list(class_counts(lesson.dataset))):
         members = np.zeros(len(space.rows))
-        if lesson.guesses is not None and name in lesson.guesses.classes:
-            members += lesson.guesses.given[lesson.guesses.classes.index(name), space.rows]
+        if lesson.answers is not None and name in lesson.answers.classes:
+            members += lesson.answers.given[lesson.answers.classes.index(name), space.rows]
         for word in notes.keywords.get(name, ()):
             members = np.maximum(members, space.holders(word))
         is_allowed = is_free & ~is_among(space.words, notes.rejected_words.get(name, ()))

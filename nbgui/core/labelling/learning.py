@@ -12,8 +12,8 @@ from nbgui.core.data.tagging import for_tag, has_tags, keywords_of, notes_of, ta
 from nbgui.core.fitting.semi_supervised import learnable_classes
 from nbgui.core.labelling.choosing import choose_rows, random_rows
 from nbgui.core.labelling.pool import Pool
-from nbgui.core.model.guesses import Guesses, guess
-from nbgui.core.model.tag_model import AnyModel, TagModel
+from nbgui.core.model.decisions import Answers
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Flags, Ints, count_codes
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -27,9 +27,9 @@ class Lesson:
     pool: Pool
     dataset: Dataset
     """The pool's rows, with those labels."""
-    model: AnyModel | None
+    model: Model | None
     """None until two classes, or one tag's yes and no, have a row or a keyword."""
-    guesses: Guesses | None
+    answers: Answers | None
     """For every row of the pool."""
 
     @property
@@ -47,8 +47,8 @@ class Lesson:
     def teaching_rows(self, count: int, progress: Progress) -> Ints:
         """The pool's rows to label next."""
         counts = class_counts(self.dataset)
-        known_counts = np.array([counts.get(name, 0) for name in self.guesses.classes] if self.guesses else [], float)
-        return choose_rows(self.pool, self.is_labelled, self.is_open, self.guesses, known_counts, count, progress)
+        known_counts = np.array([counts.get(name, 0) for name in self.answers.classes] if self.answers else [], float)
+        return choose_rows(self.pool, self.is_labelled, self.is_open, self.answers, known_counts, count, progress)
 
     def checking_rows(self, count: int) -> Ints:
         """The pool's rows to measure the accuracy on next."""
@@ -61,13 +61,13 @@ def learn(dataset: Dataset, settings: Settings, progress: Progress, earlier: Les
     if earlier is not None and earlier.pool.serves(dataset, settings):
         pool, held = earlier.pool, earlier.pool.with_labels_of(dataset)
         if _teach_alike(held, earlier.dataset):
-            return Lesson(pool, held, earlier.model, earlier.guesses)
+            return Lesson(pool, held, earlier.model, earlier.answers)
     else:
         pool = Pool.draw(dataset, settings, progress.part(0, 0.6))
         held = pool.with_labels_of(dataset)
     model = fit_model(held, pool.settings, None, progress.part(0.6, 0.95))
-    guesses = None if model is None else guess(model, Cases(pool.table), progress.part(0.95, 1))
-    return Lesson(pool, held, model, guesses)
+    answers = None if model is None else model.classify(Cases(pool.table), progress.part(0.95, 1))
+    return Lesson(pool, held, model, answers)
 
 
 def _teach_alike(first: Dataset, second: Dataset) -> bool:
@@ -77,20 +77,18 @@ def _teach_alike(first: Dataset, second: Dataset) -> bool:
     return has_same_labels and keywords_of(first) == keywords_of(second) and has_tags(first) == has_tags(second)
 
 
-def fit_model(dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress) -> AnyModel | None:
+def fit_model(dataset: Dataset, settings: Settings, positions: Ints | None, progress: Progress) -> Model | None:
     """Fit the labelled rows at the ascending `positions`, or all of them. None if nothing can be learned yet."""
     if dataset.schema.target is None:
         return None
     selection = None if positions is None else Selection(positions, None)
-    tags = list(tags_of(dataset)) if has_tags(dataset) else None
+    tags: list[str | None] = [*tags_of(dataset)] if has_tags(dataset) else [None]
     classifiers = []
-    for tag, subprogress in progress.shared([None] if tags is None else tags):
+    for tag, subprogress in progress.shared(tags):
         training, own_settings = TrainingData(for_tag(dataset, tag), selection=selection), replace(settings, tag=tag)
         if len(learnable_classes(training, own_settings, subprogress.quiet())) > 1:
             classifiers.append(fit(training, own_settings, subprogress).classifier)
-    if not classifiers:
-        return None
-    return classifiers[0] if tags is None else TagModel(tuple(classifiers))
+    return Model.of(*classifiers) if classifiers else None
 
 
 def class_counts(dataset: Dataset) -> dict[str, int]:

@@ -5,8 +5,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
 from nbgui.core.contract.settings import CutOff, Decision
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.tag_lists import YES, join_tags
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks, share
 
 _TIE = 1e-12
@@ -28,7 +31,7 @@ class Answers:
     """(classes, rows)"""
     decision: Decision
     chosen: Ints
-    """(rows,) the class of least expected cost, the first of them on a tie; -1 if every class is impossible."""
+    """(rows,) the place in `labels` of the least costly answer, the first on a tie; -1 if none is possible."""
     tied: Flags
 
     @classmethod
@@ -44,6 +47,33 @@ class Answers:
 
     def __getitem__(self, rows: Rows) -> Self:
         return replace(self, probabilities=self.probabilities[:, rows], chosen=self.chosen[rows], tied=self.tied[rows])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The answers that can be chosen, as they would stand in the class column."""
+        return self.classes
+
+    @cached_property
+    def cells(self) -> pa.DictionaryArray:
+        """(rows,) each row's label; "" without an answer."""
+        codes = np.where(self.chosen < 0, len(self.labels), self.chosen)
+        return pa.DictionaryArray.from_arrays(codes, strings_of([*self.labels, ""]))
+
+    @cached_property
+    def given(self) -> Flags:
+        """(classes, rows) whether a row's answer has the class."""
+        return np.asarray(self.chosen == np.arange(len(self.classes))[:, None])
+
+    @property
+    def unanswered(self) -> Flags:
+        """(classes, rows) where there is no probability, as every class was ruled out."""
+        return np.broadcast_to(self.chosen < 0, self.probabilities.shape)
+
+    @cached_property
+    def margins(self) -> Floats:
+        """(rows,) how far the likeliest answer is ahead of the next."""
+        second, first = np.partition(self.probabilities, -2, axis=0)[-2:]
+        return np.asarray(first - second)
 
     @cached_property
     def confidence(self) -> Floats:
@@ -86,6 +116,55 @@ class BriefAnswers(Answers):
     @cached_property
     def confidence(self) -> Floats:
         return self.kept_confidence
+
+
+@dataclass(frozen=True, eq=False)
+class TagAnswers(Answers):
+    """Answers whose classes are tags and whose labels are lists of them. Each tag's probability stands alone.
+
+    A row is as sure as its least certain yes or no.
+    """
+
+    lists: tuple[str, ...]
+    by_tag: tuple[Answers, ...]
+
+    @classmethod
+    def joining(cls, tags: tuple[str, ...], by_tag: list[Answers]) -> Self:
+        given = np.array([one.chosen == YES for one in by_tag])
+        packed = np.ascontiguousarray(np.packbits(given, axis=0).T)
+        patterns = packed.view(f"V{packed.shape[1]}").ravel()
+        _, firsts, chosen = np.unique(patterns, return_index=True, return_inverse=True)
+        names = np.array(tags, object)
+        lists = tuple(join_tags(names[given[:, row]]) for row in firsts)
+        probabilities = np.array([one.probabilities[YES] for one in by_tag])
+        tied = np.any([one.tied for one in by_tag], axis=0)
+        return cls(tags, probabilities, by_tag[0].decision, chosen, tied, lists, tuple(by_tag))
+
+    def __getitem__(self, rows: Rows) -> Self:
+        return replace(super().__getitem__(rows), by_tag=tuple(one[rows] for one in self.by_tag))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.lists
+
+    @cached_property
+    def given(self) -> Flags:
+        return np.array([one.chosen == YES for one in self.by_tag])
+
+    @property
+    def unanswered(self) -> Flags:
+        return np.array([one.chosen < 0 for one in self.by_tag])
+
+    @cached_property
+    def margins(self) -> Floats:
+        return np.asarray(np.min([one.margins for one in self.by_tag], axis=0))
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return np.asarray(np.min([one.confidence for one in self.by_tag], axis=0))
+
+    def best_classes(self, row: int) -> list[int]:
+        return np.flatnonzero(self.given[:, row]).tolist()
 
 
 def cost_matrix(classes: tuple[str, ...], decision: Decision) -> Floats:

@@ -10,6 +10,7 @@ from nbgui.core.data.table import Table
 from nbgui.core.features.features import Unit
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.decisions import Answers, posterior
+from nbgui.core.model.model import Model
 from nbgui.core.model.terms.base import Mention
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.parallel import abandonable
@@ -25,48 +26,77 @@ class Remark:
 
     code: str
     about: Ints | Mention
+    tag: str | None = None
+    """The tag whose yes or no it concerns, if not the whole row."""
 
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    classifier: Classifier
+    model: Model
     table: Table
     answers: Answers
     remarks: tuple[Remark, ...]
     ruled_out: Flags | None
-    """(classes, rows) where a probability is exactly 0, and not just too small to hold; None for nowhere."""
+    """(classes, rows) where a probability is exactly 0, and not just tiny; None for nowhere, and for tags."""
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.model.classifier
 
 
 @abandonable
-def classify_table(classifier: Classifier, table: Table, progress: Progress) -> Classified:
+def classify_table(model: Model, table: Table, progress: Progress) -> Classified:
     """Classify every row. Remarks cover ties, doubt, and values that are unseen or unreadable."""
     cases = Cases(table, progress=progress)
-    answers = classifier.classify(cases, progress.part(0, 0.8))
-    by_prior = (answers.probabilities == posterior(classifier.start_of(classifier.blend(_BLANK_ROW)))).all(0)
-    remarks = [
-        Remark("no_answer", np.flatnonzero(answers.chosen < 0)),
-        Remark("tie", np.flatnonzero(answers.tied)),
-        Remark("unsure", np.flatnonzero(answers.unsure)),
-        Remark("prior_only", np.flatnonzero(by_prior)),
-    ]
-    for start, subprogress in progress.part(0.8, 1).shared(range(0, len(table), _ROWS_AT_A_TIME)):
+    each = [classifier.classify(cases, part) for classifier, part in progress.part(0, 0.8).shared(model.classifiers)]
+    remarks = (
+        *_answer_remarks(model, each),
+        *_evidence_remarks(model, cases, each, progress.part(0.8, 1)),
+        *_cell_remarks(model, cases),
+    )
+    ruled_out = None if model.tags else _ruled_out(model.classifier, cases, each[0])
+    return Classified(model, table, model.joined(each), remarks, ruled_out)
+
+
+def _answer_remarks(model: Model, each: list[Answers]) -> Iterator[Remark]:
+    by_prior = np.ones(len(each[0].chosen), bool)
+    for tag, classifier, answers in zip(model.tags or [None], model.classifiers, each, strict=True):
+        yield Remark("no_answer", np.flatnonzero(answers.chosen < 0), tag)
+        yield Remark("tie", np.flatnonzero(answers.tied), tag)
+        yield Remark("unsure", np.flatnonzero(answers.unsure), tag)
+        by_prior &= (answers.probabilities == posterior(classifier.start_of(classifier.blend(_BLANK_ROW)))).all(0)
+    yield Remark("prior_only", np.flatnonzero(by_prior))
+
+
+def _evidence_remarks(model: Model, cases: Cases, each: list[Answers], progress: Progress) -> Iterator[Remark]:
+    """Name the values that rule out a class, and those that were never seen."""
+    members = list(zip(model.tags or [None], model.classifiers, each, strict=True))
+    for start, piece_progress in progress.shared(range(0, len(cases), _ROWS_AT_A_TIME)):
         rows = slice(start, start + _ROWS_AT_A_TIME)
-        for code, mention in _mentions(classifier, cases[rows], np.flatnonzero(answers.chosen[rows] < 0), subprogress):
-            remarks.append(Remark(code, replace(mention, rows=mention.rows + start)))
-    features = [feature for term in classifier.terms for feature in term.features]
+        piece, named = cases[rows], set[str]()
+        for (tag, classifier, answers), part in piece_progress.shared(members):
+            for code, mention in _vetoes(classifier, piece, np.flatnonzero(answers.chosen[rows] < 0), part.quiet()):
+                yield Remark(code, replace(mention, rows=mention.rows + start), tag)
+            for code, mention in _unseen(classifier, piece, named, part):
+                yield Remark(code, replace(mention, rows=mention.rows + start))
+
+
+def _cell_remarks(model: Model, cases: Cases) -> Iterator[Remark]:
+    """Name the cells that are wild or cannot be read."""
+    table = cases.table
+    features = [feature for one in model.classifiers for term in one.terms for feature in term.features]
     for name, feature in {one.columns[0]: one for one in features if one.reads_numbers}.items():
         if (wild := feature.distrusted(cases)) is not None and len(wild_rows := np.flatnonzero(wild)):
             cells = table[name].texts.take(wild_rows).combine_chunks()
-            remarks.append(Remark("wild_value", Mention(name, wild_rows, cells)))
+            yield Remark("wild_value", Mention(name, wild_rows, cells))
     as_numbers = {name for one in features if one.reads_numbers for name in one.columns}
-    for name in filter(table.columns.__contains__, classifier.columns):
+    for name in filter(table.columns.__contains__, model.columns):
         column = table[name]
         # A category of small numbers takes any word as a value, but a term that reads its numbers cannot.
         is_word = name in as_numbers and column.type.has_labels and np.isnan(column.numbers) & ~column.blank
         if len(unreadable := np.flatnonzero(column.unreadable | is_word)):
             cells = table[name].texts.take(unreadable).combine_chunks()
-            remarks.append(Remark("unreadable", Mention(name, unreadable, cells)))
-    return Classified(classifier, table, answers, tuple(remarks), _ruled_out(classifier, cases, answers))
+            yield Remark("unreadable", Mention(name, unreadable, cells))
 
 
 def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags | None:
@@ -81,21 +111,23 @@ def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags 
     return np.asarray(ruled_out)
 
 
-def _mentions(
+def _vetoes(
     classifier: Classifier, cases: Cases, impossible: Ints, progress: Progress
 ) -> Iterator[tuple[str, Mention]]:
-    named: set[str] = set()
+    if not len(impossible):
+        return
     for term in progress.each(range(len(classifier.terms))):
-        if not len(impossible) and classifier.terms[term].features[0].unit is Unit.NUMBER:
+        for mention in classifier.likelihood(term).vetoes(cases[impossible]):
+            code = "absence_rules_out" if mention.absent else "rules_out"
+            yield code, replace(mention, rows=impossible[mention.rows])
+
+
+def _unseen(classifier: Classifier, cases: Cases, named: set[str], progress: Progress) -> Iterator[tuple[str, Mention]]:
+    """Find unseen values in the columns that are not yet `named`, as several terms and tags may read one column."""
+    for place, term in enumerate(progress.each(classifier.terms)):
+        if term.features[0].unit is Unit.NUMBER or named.issuperset(term.columns):
             continue  # a curve has no unseen value, and a wide table has very many
-        likelihood = classifier.likelihood(term)
-        for mention in likelihood.vetoes(cases[impossible]) if len(impossible) else []:
-            yield (
-                "absence_rules_out" if mention.absent else "rules_out",
-                replace(mention, rows=impossible[mention.rows]),
-            )
-        # Several terms may read one column; its unseen values are named once.
-        for mention in likelihood.unseen(cases):
+        for mention in classifier.likelihood(place).unseen(cases):
             if mention.column not in named and len(mention.rows):
                 named.add(mention.column)
                 is_text = cases.table[mention.column].type.has_words

@@ -1,4 +1,7 @@
-"""The model file: a zip of `model.json` and the `arrays.bin` that it points into. See docs/model-format.md."""
+"""The model file: a zip of `model.json` and the `arrays.bin` that it points into. See docs/model-format.md.
+
+A model of tags is a zip that holds such a file for each tag.
+"""
 
 import zipfile
 import zlib
@@ -14,10 +17,13 @@ from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Settings
 from nbgui.core.data.dataset import Schema
+from nbgui.core.data.limits import MAX_TAGS
+from nbgui.core.data.tag_lists import tag_classes
 from nbgui.core.features.counts import Crosstab, SufficientStatistics
 from nbgui.core.fitting.count import count_examples
 from nbgui.core.model.classifier import Classifier, Weighting
 from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.model import Model
 from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.tuning import Tuning
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -31,6 +37,7 @@ from nbgui.core.storage.saved_terms import SavedTerm
 FORMAT = "nbgui-model"
 VERSION = 2
 MAX_UNPACKED_BYTES = 4 << 30
+_TAG_MEMBER = "tags/{}.nbmodel"
 
 
 class _Header(Struct):
@@ -57,14 +64,26 @@ class SavedModel(Saved, frozen=True):
 _PARTS = SavedModel.__struct_fields__[2:]
 
 
-def save_model(classifier: Classifier, path: Path) -> None:
-    content = encode_model(classifier)
+def save_model(model: Model, path: Path) -> None:
+    content = encode_model(model)
     with replacing(path) as stream:
         stream.write(content)
 
 
-def encode_model(classifier: Classifier) -> bytes:
+def encode_model(model: Model) -> bytes:
     """Return the content of a model file."""
+    if not model.tags:
+        return _encode_classifier(model.classifier)
+    content = BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        # With this header, a release that knows no tags says that the file is newer, not that it is damaged.
+        archive.writestr("model.json", msgspec.json.encode(_Header(FORMAT, VERSION)))
+        for place, classifier in enumerate(model.classifiers):
+            archive.writestr(_TAG_MEMBER.format(place), _encode_classifier(classifier))
+    return content.getvalue()
+
+
+def _encode_classifier(classifier: Classifier) -> bytes:
     classifier = without_private_details(classifier)
     arrays, content = ArrayWriter(), BytesIO()
     saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
@@ -75,7 +94,7 @@ def encode_model(classifier: Classifier) -> bytes:
     return content.getvalue()
 
 
-def load_model(path: Path, progress: Progress | None = None) -> Classifier:
+def load_model(path: Path, progress: Progress | None = None) -> Model:
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -83,7 +102,7 @@ def load_model(path: Path, progress: Progress | None = None) -> Classifier:
     return decode_model(content, path.name, progress or Progress())
 
 
-def decode_model(content: bytes, name: str, progress: Progress) -> Classifier:
+def decode_model(content: bytes, name: str, progress: Progress) -> Model:
     """Read the content of a model file. Raises a `Refusal` that names the file if it is damaged or too new."""
     try:
         return _decode(content, name, progress)
@@ -101,10 +120,29 @@ _DAMAGE = (
 )
 
 
-def _decode(content: bytes, name: str, progress: Progress) -> Classifier:
+def _decode(content: bytes, name: str, progress: Progress) -> Model:
+    _refuse_large([content], name)
     with zipfile.ZipFile(BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal("model_too_large", file=name, gigabytes=MAX_UNPACKED_BYTES >> 30)
+        count = sum(member.startswith("tags/") for member in archive.namelist())
+        _check(count <= MAX_TAGS)
+        members = [archive.read(_TAG_MEMBER.format(place)) for place in range(count)]
+    if not members:
+        return Model((_decode_classifier(content, name, progress),))
+    _refuse_large(members, name)
+    model = Model.of(*(_decode_classifier(member, name, part) for member, part in progress.shared(members)))
+    _check(len(set(model.tags)) == len(members))
+    _check(all(one.classes == tag_classes(tag) for tag, one in zip(model.tags, model.classifiers, strict=True)))
+    return model
+
+
+def _refuse_large(archives: list[bytes], name: str) -> None:
+    members = (member for content in archives for member in zipfile.ZipFile(BytesIO(content)).infolist())
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise Refusal("model_too_large", file=name, gigabytes=MAX_UNPACKED_BYTES >> 30)
+
+
+def _decode_classifier(content: bytes, name: str, progress: Progress) -> Classifier:
+    with zipfile.ZipFile(BytesIO(content)) as archive:
         manifest = archive.read("model.json")
         header = msgspec.json.decode(manifest, type=_Header)
         _check(header.format == FORMAT and header.version >= 1)

@@ -9,6 +9,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import Trained
 from nbgui.core.workflows.update import add_rows
@@ -25,7 +26,7 @@ def add_case(classifier: Classifier, cells: Mapping[str, str], label: str, progr
     dataset = Dataset(
         Source(), DataChoices(), ReadOptions(), (), schema, table, is_sample=False, row_count=1, notices=()
     )
-    return add_rows(classifier, dataset, progress, again=True)
+    return add_rows(Model.of(classifier), dataset, progress, again=True)
 
 
 def _taken_as_typed(target: ColumnReading, classifier: Classifier) -> ColumnReading:

@@ -10,6 +10,7 @@ from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import find_shifts
 from nbgui.core.evaluation.file_summary import FileCounts, FileSummary
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import Classified, classify_table
 from nbgui.core.runtime.progress import Progress
 
@@ -20,8 +21,8 @@ _PROBABILITIES_AT_A_TIME = 5_000_000
 class Classification:
     """One pass over a source, in bounded memory. The summary is whole once `pieces` has been read to its end."""
 
-    def __init__(self, classifier: Classifier, dataset: Dataset, split_by: str | None) -> None:
-        self._classifier = classifier
+    def __init__(self, model: Model, dataset: Dataset, split_by: str | None) -> None:
+        self._model = model
         self._dataset = dataset
         self._breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
         self._counts: list[FileCounts] = []
@@ -30,25 +31,30 @@ class Classification:
 
     def pieces(self, progress: Progress, effort: float) -> Iterator[tuple[Classified, Progress]]:
         """Classify the rows piece by piece. That takes the share `effort` of each piece's progress."""
-        step = min(_ROWS_AT_A_TIME, _PROBABILITIES_AT_A_TIME // len(self._classifier.classes))
+        step = min(_ROWS_AT_A_TIME, _PROBABILITIES_AT_A_TIME // len(self._model.classes))
         for table, subprogress in self._dataset.batches(progress):
             self.notices.extend(table.notices)
             for start, part in subprogress.shared(range(0, max(len(table), 1), step)):
                 rows = table if len(table) <= step else table.take(slice(start, start + step))
-                classified = classify_table(self._classifier, rows, part.part(0, effort))
+                classified = classify_table(self._model, rows, part.part(0, effort))
                 self.count(classified)
                 yield classified, part.part(effort, 1)
 
     def count(self, classified: Classified) -> None:
-        self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified, self._breakdown)])]
+        if not self._model.tags:
+            self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified, self._breakdown)])]
 
     @cached_property
-    def summary(self) -> FileSummary:
-        shifts = find_shifts(self._classifier.profile, self._dataset.table)
-        return FileSummary(self._classifier, self._counts[0], self._breakdown, tuple(shifts), self._was_trained_on())
+    def summary(self) -> FileSummary | None:
+        """None for tags, whose answers are not shares of one whole."""
+        if self._model.tags:
+            return None
+        classifier = self._model.classifier
+        shifts = find_shifts(classifier.profile, self._dataset.table)
+        return FileSummary(classifier, self._counts[0], self._breakdown, tuple(shifts), self._was_trained_on())
 
     def _was_trained_on(self) -> bool:
-        fingerprint = self._classifier.fingerprint
+        fingerprint = self._model.classifier.fingerprint
         if fingerprint is None or not self._counts[0].labelled:
             return False
         examples = TrainingData(self._dataset).sample
@@ -59,10 +65,11 @@ def summarise(
     classifier: Classifier, dataset: Dataset, held: Classified, split_by: str | None, progress: Progress
 ) -> FileSummary:
     """Summarise a whole source. `held` has the answers for its rows in memory; a streamed one is read again."""
-    classification = Classification(classifier, dataset, split_by)
+    classification = Classification(Model((classifier,)), dataset, split_by)
     if dataset.is_sample:
         for _ in classification.pieces(progress, 1.0):
             progress.check()
     else:
         classification.count(held)
+    assert classification.summary is not None
     return classification.summary

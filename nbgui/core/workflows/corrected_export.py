@@ -14,10 +14,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.tag_lists import split_tags
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.decisions import Answers
-from nbgui.core.model.guesses import Guesses
-from nbgui.core.model.tag_model import AnyModel, classifier_for
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.progress import Progress
 
@@ -26,13 +23,13 @@ PREDICTED, FILLED_ANSWER = "predicted", "answer"
 SOURCE, FROM_PERSON, FROM_MODEL = "answered by", "person", "model"
 
 
-def open_to_add(model: AnyModel, source: Source, reading: ReadOptions, progress: Progress) -> Dataset:
+def open_to_add(model: Model, source: Source, reading: ReadOptions, progress: Progress) -> Dataset:
     """Open a source with the model's columns and a class for its rows. Raises `Refusal` if it has no classes.
 
     In an export, a row's class is its corrected answer, or else its class cell. The answers that were left as they
     were count as confirmed only in a file of Many rows that has no class cells.
     """
-    schema = classifier_for(model).schema
+    schema = model.schema
     labelled_schema = replace_fields(schema, columns=tuple(replace_fields(c, tag=None) for c in schema.columns))
     try:
         dataset = open_for_model(source, labelled_schema, reading, progress, needed=model.columns, labelled=True)
@@ -47,7 +44,7 @@ def open_to_add(model: AnyModel, source: Source, reading: ReadOptions, progress:
     return dataset if answers is None else _with_corrections(dataset, model, answers, target)
 
 
-def _answer_column(dataset: Dataset, model: AnyModel) -> str | None:
+def _answer_column(dataset: Dataset, model: Model) -> str | None:
     """The column of the model's answers, if this is an export that can be held whole."""
     names = dataset.table.columns.keys()
     if dataset.is_sample or not all(f"P({name})" in names for name in model.classes):
@@ -55,11 +52,11 @@ def _answer_column(dataset: Dataset, model: AnyModel) -> str | None:
     return next((name for name in (PREDICTED, FILLED_ANSWER) if name in names and name not in model.columns), None)
 
 
-def _with_corrections(dataset: Dataset, model: AnyModel, answers: str, target: ColumnReading) -> Dataset:
+def _with_corrections(dataset: Dataset, model: Model, answers: str, target: ColumnReading) -> Dataset:
     table = dataset.table
     answered = Column(target, table[answers].store)
     given = table[target.name].texts if target.name in table.columns else pa.repeat("", len(table))
-    is_corrected = _differs(answered, _exported_guesses(table, model)) & ~answered.blank
+    is_corrected = _differs(answered, table, model) & ~answered.blank
     has_given = ~is_blank(given)
     is_whole_review = answers == PREDICTED and not has_given.any()
     if not is_corrected.any() and not has_given.any():
@@ -80,29 +77,18 @@ def _with_corrections(dataset: Dataset, model: AnyModel, answers: str, target: C
     return replace(dataset, schema=schema, table=table, notices=(*notices, *dataset.notices))
 
 
-def _exported_guesses(table: Table, model: AnyModel) -> Guesses:
-    """The answers that the model gave, worked out again from the probabilities beside them."""
-    probabilities = np.array([_probabilities(table, name) for name in model.classes])
-    if isinstance(model, Classifier):
-        return Guesses.of_classes(Answers.of(model.classes, probabilities, model.settings.decision))
-    answers = [
-        Answers.of(classifier.classes, np.array([1 - yes, yes]), classifier.settings.decision)
-        for classifier, yes in zip(model.classifiers, probabilities, strict=True)
-    ]
-    return Guesses.of_tags(model.classes, answers)
-
-
 def _probabilities(table: Table, name: str) -> Floats:
     cells = pc.replace_substring(table[f"P({name})"].texts, ",", ".")  # as a spreadsheet may have saved them
     return np.nan_to_num(Column(ColumnReading(name, Kind.NUMBER), cells).numbers)
 
 
-def _differs(answered: Column, guesses: Guesses) -> Flags:
-    """Which rows had an answer from the model, and have another now."""
-    old, new = guesses.cells.cast(pa.string()), answered.cleaned
-    if guesses.has_tags:
+def _differs(answered: Column, table: Table, model: Model) -> Flags:
+    """Which rows had an answer from the model, worked out again from the probabilities, and have another now."""
+    answers = model.decide(np.array([_probabilities(table, name) for name in model.classes]))
+    old, new = answers.cells.cast(pa.string()), answered.cleaned
+    if model.tags:
         pairs = zip(old.to_pylist(), new.to_pylist(), strict=True)
         differs = np.array([set(split_tags(one)) != set(split_tags(other)) for one, other in pairs], bool)
     else:
         differs = flags_of(pc.not_equal(old, new))
-    return np.asarray(differs & guesses.probabilities.any(0))
+    return np.asarray(differs & answers.probabilities.any(0))

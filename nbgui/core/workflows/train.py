@@ -1,11 +1,14 @@
-"""Training a classifier on a dataset."""
+"""Training a model on a dataset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Family, Settings, Variant
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tagging import for_tag
 from nbgui.core.evaluation.drift import profile_of
 from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.fit import fit_classifier, refit_weights
@@ -14,25 +17,47 @@ from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_no
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Leaderboard
+from nbgui.core.workflows.tasks import tasks_of
 
 
 @dataclass(frozen=True)
 class Trained:
-    classifier: Classifier
+    model: Model
     notices: tuple[Notice, ...] = ()
     leaderboard: Leaderboard | None = None
     """If a search ran. The classifier then has the chosen settings, and a record from rows that it did not use."""
 
+    @classmethod
+    def joining(cls, parts: Sequence[Self], picked_tag: str | None) -> Self:
+        """Make one model of classifiers that were trained apart. Only the notices that hold for them all are kept."""
+        model = Model.of(*(part.classifier for part in parts)).pick(picked_tag)
+        picked = parts[model.picked]
+        notices = tuple(notice for notice in picked.notices if all(notice in part.notices for part in parts))
+        return cls(model, notices, picked.leaderboard)
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.model.classifier
+
 
 @abandonable
 def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
-    """Train a classifier on the labelled rows of a dataset, searching first if the settings ask for it.
+    """Train a model on the labelled rows of a dataset, searching first if the settings ask for it.
 
+    If the class cells list tags, each gets a classifier, and that of the tag in `settings` is picked.
     Raises `Refusal` if there are fewer than two classes or nothing to learn from.
     """
+    tasks, notices = tasks_of(dataset, settings, progress.quiet())
+    parts = [_train_classifier(task.dataset, task.settings, part) for task, part in progress.shared(tasks)]
+    trained = Trained.joining(parts, settings.tag)
+    return replace(trained, notices=(*notices, *trained.notices))
+
+
+def _train_classifier(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     training, weighting = training_data(dataset, progress.part(0, 0.05))
     if not dataset.is_sample:
         refuse_few_classes(_learnable_classes(training, settings, progress.quiet()), dataset)
@@ -49,26 +74,35 @@ def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
     is_searched = settings.variant in (Variant.BEST, Variant.ADDITIVE)
     if is_searched and (rows := min(sample_limit(training), len(training.sample))) < classifier.statistics.rows:
         notices.append(Notice("tuned_on_sample", {"rows": rows}))
-    return Trained(classifier, tuple(notices), trained.leaderboard)
+    return Trained(Model.of(classifier), tuple(notices), trained.leaderboard)
 
 
 def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
     """Fit a classifier on these rows alone. Validation calls it on each fold's training rows."""
     if settings.variant is Variant.AUTO:
-        return Trained(
-            fit_with_unlabelled(training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress)
+        auto = fit_with_unlabelled(
+            training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress
         )
+        return Trained(Model.of(auto))
     if not settings.searches:
-        return Trained(fit_classifier(training, settings, progress))
+        return Trained(Model.of(fit_classifier(training, settings, progress)))
     from nbgui.core.search.finding import find_best
 
     outcome = find_best(training, settings, progress)
-    return Trained(outcome.classifier, outcome.notices, outcome.leaderboard)
+    return Trained(Model.of(outcome.classifier), outcome.notices, outcome.leaderboard)
 
 
 @abandonable
-def follow_smoothing(classifier: Classifier, dataset: Dataset, progress: Progress) -> Classifier:
+def follow_smoothing(model: Model, dataset: Dataset, progress: Progress) -> Model:
     """Fit the weights again after λ has moved. The result equals training afresh at that λ."""
+    classifiers = tuple(
+        _refitted(one, for_tag(dataset, one.settings.tag), part) if one.has_stale_weights else one
+        for one, part in progress.shared(model.classifiers)
+    )
+    return replace(model, classifiers=classifiers)
+
+
+def _refitted(classifier: Classifier, dataset: Dataset, progress: Progress) -> Classifier:
     training, _ = training_data(dataset, progress.part(0, 0.1))
     if any(term.family is Family.INFERRED_WORDS for term in classifier.terms):  # λ also shapes what they infer
         return train(dataset, classifier.settings, progress).classifier

@@ -1,5 +1,7 @@
 """Adding rows to a trained model, without its old data."""
 
+from dataclasses import replace
+
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.choices import Kind
@@ -10,21 +12,36 @@ from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.tagging import for_tag, tags_of
 from nbgui.core.data.values import unite_labels
 from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import Trained
 
 
 @abandonable
-def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress, *, again: bool = False) -> Trained:
-    """Count more rows into a classifier.
+def add_rows(model: Model, dataset: Dataset, progress: Progress, *, again: bool = False) -> Trained:
+    """Count more rows into every classifier of a model. The notices include those of `dataset`.
 
     The result equals training on all the rows at once, except that bins, links and weights are kept; notices name them.
     Rows that the model has counted before are refused, unless they are to count `again`.
     """
+    parts = [
+        _add_to_classifier(classifier, for_tag(dataset, classifier.settings.tag), part, again)
+        for classifier, part in progress.shared(model.classifiers)
+    ]
+    trained = Trained.joining(parts, model.classifier.settings.tag)
+    notices = [*trained.notices, *(notice.without_fixes() for notice in dataset.notices)]
+    known = {tag.casefold() for tag in model.tags}
+    if known and (unknown := [tag for tag in tags_of(dataset) if tag.casefold() not in known]):
+        notices.append(Notice("new_tags_not_learned", {"tags": unknown}, warning=True))
+    return replace(trained, notices=tuple(notices))
+
+
+def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progress, again: bool) -> Trained:
     _, added_weighting = training_data(dataset, progress.part(0, 0.05))
     weighting = classifier.weighting.merged(added_weighting)
     weighted = added_weighting.rows > 0
@@ -68,7 +85,7 @@ def add_rows(classifier: Classifier, dataset: Dataset, progress: Progress, *, ag
         fingerprint=fingerprint,
         profile=classifier.profile,
     )
-    return Trained(updated, tuple(notices))
+    return Trained(Model.of(updated), tuple(notices))
 
 
 def _with_new_spellings(schema: Schema, added: Table) -> Schema:

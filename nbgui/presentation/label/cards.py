@@ -9,9 +9,9 @@ import numpy as np
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
+from nbgui.core.data.tag_lists import YES
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, explain, tinted_texts
-from nbgui.core.model.guesses import Guesses
-from nbgui.core.model.tag_model import YES, AnyModel, TagModel, classifiers_of
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.language import _
@@ -59,21 +59,20 @@ def plain_card(table: Table, row: int, columns: Sequence[str], *, is_check: bool
     return RowCard(int(table.positions[row]), stretches, None, remark, is_check)
 
 
-def suggesting_card(table: Table, row: int, columns: Sequence[str], model: AnyModel, progress: Progress) -> RowCard:
+def suggesting_card(table: Table, row: int, columns: Sequence[str], model: Model, progress: Progress) -> RowCard:
     """A row with the model's answer, and its words and cells tinted by their pull."""
     case = table.take(slice(row, row + 1))
-    explanations = [explain(classifier, case, progress) for classifier in classifiers_of(model)]
-    answers = [explanation.answers for explanation in explanations]
-    guesses = Guesses.of_tags(model.classes, answers) if isinstance(model, TagModel) else Guesses.of_classes(answers[0])
-    suggested = tuple(name for name, given in zip(guesses.classes, guesses.given[:, 0], strict=True) if given)
+    explanations = [explain(classifier, case, progress) for classifier in model.classifiers]
+    answers = model.joined([explanation.answers for explanation in explanations])
+    suggested = tuple(name for name, given in zip(answers.classes, answers.given[:, 0], strict=True) if given)
     tints: dict[str, Tints] = {}
     for explanation in explanations:
         _add_tints(tints, explanation)
     remark = _("Suggestion: {answer} · {probability}").format(
-        answer=guesses.cells[0].as_py() if suggested else _("no tag"),
-        probability=formats.percent(float(np.clip(guesses.confidence[0], 1e-9, 1 - 1e-9)), 0),
+        answer=answers.cells[0].as_py() if suggested else _("no tag"),
+        probability=formats.percent(float(np.clip(answers.confidence[0], 1e-9, 1 - 1e-9)), 0),
     )
-    is_answered = bool(suggested) or guesses.has_tags
+    is_answered = bool(suggested or model.tags)
     stretches = _stretches(case, columns, tints)
     return RowCard(int(table.positions[row]), stretches, suggested if is_answered else None, remark * is_answered)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from nbgui.core.explain.scorecard import focus_class, scorecard
 from nbgui.core.io.export import Sheet, export_workbook
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.tag_model import AnyModel, classifiers_of
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats, names
 from nbgui.presentation.grid import Field, Grid, class_names
@@ -36,9 +36,9 @@ def all_grids(classifier: Classifier) -> Iterator[Grid]:
         yield table_grid(card, table)
 
 
-def export_tables(model: AnyModel, path: Path, progress: Progress) -> None:
+def export_tables(model: Model, path: Path, progress: Progress) -> None:
     """Write the priors and every table to a workbook, a worksheet each unless they are very many."""
-    steps = progress.shared(classifiers_of(model))
+    steps = progress.shared(model.classifiers)
     export_workbook(path, (sheet for classifier, step in steps for sheet in _sheets(classifier, step)))
 
 

@@ -42,7 +42,9 @@ def looked_up(part, case):
 @pytest.mark.parametrize("source", [Settings(), ADDITIVE, "weighted.nbmodel"], ids=["auto", "additive", "released"])
 def test_the_start_and_the_points_in_the_tables_add_up_to_the_answer(source):
     model = (
-        load_model(RELEASED / source) if isinstance(source, str) else model_of(mixed_dataset(mixed_table(300)), source)
+        load_model(RELEASED / source).classifier
+        if isinstance(source, str)
+        else model_of(mixed_dataset(mixed_table(300)), source)
     )
     cells = CASE | {"day": "2024-03-05"} if "day" in model.columns else CASE
     card, case = scorecard(model), Cases(cases_of(model, cells))
@@ -52,7 +54,7 @@ def test_the_start_and_the_points_in_the_tables_add_up_to_the_answer(source):
 
 
 def test_a_released_winner_reads_as_one_table_for_each_set_of_columns_and_answers_the_same():
-    model = load_model(RELEASED / "weighted.nbmodel")
+    model = load_model(RELEASED / "weighted.nbmodel").classifier
     rows = list(csv.DictReader((RELEASED / "cases.csv").read_text("utf-8").splitlines()))
     cells = {name: [row[name] for row in rows] for name in model.columns}
     assert_allclose(probabilities_of(model.readable, cells), probabilities_of(model, cells), atol=1e-9)

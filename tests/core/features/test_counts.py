@@ -13,6 +13,7 @@ from nbgui.core.data import limits
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.fitting.count import count_examples, count_rows, with_met_classes
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate
@@ -44,7 +45,7 @@ def recounted(model, statistics):
 
 
 def updated(model, table):
-    return add_rows(model, dataset_for(model, table), Progress())
+    return add_rows(Model.of(model), dataset_for(model, table), Progress())
 
 
 @every_setting

@@ -8,6 +8,7 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.features.features import Unit
 from nbgui.core.fitting.log_loss import fit_weights
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.tuning import Fallback
 from nbgui.core.runtime.progress import Progress
@@ -82,7 +83,7 @@ def test_a_wild_value_in_a_case_counts_as_blank_and_is_named(settings, rows):
     model = model_of(dataset_of(patients(rows)[0]), settings)
     wild, blank = probabilities_of(model, {"marker": ["-999", ""], "age": [40, 40]})
     assert_allclose(wild, blank)
-    remarks = classify_table(model, cases_of(model, {"marker": "-999"}), Progress()).remarks
+    remarks = classify_table(Model.of(model), cases_of(model, {"marker": "-999"}), Progress()).remarks
     assert [remark.about.values.to_pylist() for remark in remarks if remark.code == "wild_value"] == [["-999"]]
 
 
@@ -117,14 +118,17 @@ def test_the_weights_follow_a_new_smoothing_as_a_fresh_training_would():
     dataset = mixed_dataset(mixed_table(200))
     moved = model_of(dataset, AUTO).with_settings(Settings(smoothing=20))
     assert moved.has_stale_weights and "learned for λ = 1" in auto_choices(moved)
-    followed, fresh = follow_smoothing(moved, dataset, Progress()), model_of(dataset, Settings(smoothing=20))
+    followed, fresh = (
+        follow_smoothing(Model.of(moved), dataset, Progress()).classifier,
+        model_of(dataset, Settings(smoothing=20)),
+    )
     assert not followed.has_stale_weights
     assert_allclose(followed.tuning.weights, fresh.tuning.weights, atol=1e-5)
 
 
 def test_added_rows_are_counted_and_the_notices_say_what_was_kept():
     model = model_of(mixed_dataset(mixed_table(200)), AUTO)
-    added = add_rows(model, dataset_for(model, mixed_table(50, seed=2)), Progress())
+    added = add_rows(Model.of(model), dataset_for(model, mixed_table(50, seed=2)), Progress())
     assert added.classifier.statistics.rows == 250
     assert {"kept_choices", "kept_weights"} <= {notice.code for notice in added.notices}
 

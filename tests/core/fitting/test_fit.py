@@ -7,6 +7,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.explain.counterfactuals import Change, smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import nomogram
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
@@ -53,14 +54,14 @@ def test_the_shown_terms_add_up_to_the_score_that_predicts(model):
 
 
 def test_a_saved_model_answers_the_same(model, tmp_path):
-    save_model(model, tmp_path / "model")
-    loaded = load_model(tmp_path / "model")
+    save_model(Model.of(model), tmp_path / "model")
+    loaded = load_model(tmp_path / "model").classifier
     assert loaded.settings == model.settings
     assert_allclose(probabilities_of(loaded, CELLS), probabilities_of(model, CELLS))
 
 
 def test_added_rows_and_classes_keep_the_weights_and_say_so(model):
-    added = add_rows(model, dataset_for(model, NEW | {"class": ["0 first", *NEW["class"][1:]]}), Progress())
+    added = add_rows(Model.of(model), dataset_for(model, NEW | {"class": ["0 first", *NEW["class"][1:]]}), Progress())
     assert added.classifier.classes == ("0 first", "A", "B", "C") and added.classifier.statistics.rows == 312
     assert_allclose(added.classifier.tuning.weights[:, 1:], model.tuning.weights)
     assert any("weights were kept" in sentence(notice) for notice in added.notices)

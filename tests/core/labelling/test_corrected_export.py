@@ -4,12 +4,11 @@ import pytest
 
 from nbgui.core.contract.choices import ReadOptions, Source
 from nbgui.core.io.open_for_model import open_for_model
-from nbgui.core.model.listing import Listing
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.corrected_export import open_to_add
-from nbgui.core.workflows.tags import add_rows_to_any
-from nbgui.presentation.classify.results_file import export_results
-from nbgui.presentation.label.filling import export_filled
+from nbgui.core.workflows.update import add_rows
+from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from tests.building import csv_file, dataset_of, model_of, refused
 from tests.core.labelling.texts import partly_labelled, topic_texts
 
@@ -25,7 +24,7 @@ def classifier():
 def exported(classifier, tmp_path):
     source = Source(str(csv_file(tmp_path / "new.csv", {"text": TEXTS[200:]})))
     dataset = open_for_model(source, classifier.schema, ReadOptions(), Progress(), needed=classifier.columns)
-    export_results(classifier, dataset, Listing(), None, tmp_path / "out.csv", Progress())
+    export_answers(Model.of(classifier), dataset, AnswerLayout(), tmp_path / "out.csv", Progress())
     return tmp_path / "out.csv"
 
 
@@ -39,8 +38,10 @@ def edit(path, column, cells):
 
 def added(classifier, path):
     """The rows that each class gained, and the notices by code."""
-    trained = add_rows_to_any(
-        classifier, open_to_add(classifier, Source(str(path)), ReadOptions(), Progress()), Progress()
+    trained = add_rows(
+        Model.of(classifier),
+        open_to_add(Model.of(classifier), Source(str(path)), ReadOptions(), Progress()),
+        Progress(),
     )
     before = dict(zip(classifier.classes, classifier.statistics.class_weights, strict=True))
     after = zip(trained.classifier.classes, trained.classifier.statistics.class_weights, strict=True)
@@ -66,7 +67,13 @@ def test_a_class_column_beside_the_answers_says_which_rows_were_reviewed(classif
 
 
 def test_filled_in_answers_are_taken_only_where_they_were_corrected(classifier, tmp_path):
-    export_filled(classifier, partly_labelled(TEXTS[200:], LABELS[200:], [0]), tmp_path / "out.csv", Progress())
+    export_answers(
+        Model.of(classifier),
+        partly_labelled(TEXTS[200:], LABELS[200:], [0]),
+        AnswerLayout(given_in="class"),
+        tmp_path / "out.csv",
+        Progress(),
+    )
     edit(tmp_path / "out.csv", "answer", {7: "staff"})
     assert added(classifier, tmp_path / "out.csv")[0] == {LABELS[200]: 1, "staff": 1}
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.settings import Settings, Validation, Variant
 from nbgui.core.data.cases import Cases
+from nbgui.core.model.model import Model
 from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import load_model, save_model
@@ -59,10 +60,10 @@ def test_the_model_page_names_both_kinds_of_count(few):
 
 def test_a_saved_model_answers_alike(few, tmp_path):
     dataset, trained = few
-    save_model(trained.classifier, tmp_path / "model")
+    save_model(trained.model, tmp_path / "model")
     cases = Cases(dataset.table)
     expected = trained.classifier.probabilities(cases, Progress())
-    assert load_model(tmp_path / "model").probabilities(cases, Progress()) == pytest.approx(expected)
+    assert load_model(tmp_path / "model").classifier.probabilities(cases, Progress()) == pytest.approx(expected)
 
 
 def test_the_file_holds_no_lone_word_number_or_excluded_text(tmp_path):
@@ -74,7 +75,7 @@ def test_the_file_holds_no_lone_word_number_or_excluded_text(tmp_path):
     for row in (600, 601, 602):
         texts[row] += " confidential"
     classifier = auto_model(partly_labelled(texts, LABELS, range(24), excluded=(600, 601, 602)))
-    save_model(classifier, tmp_path / "model")
+    save_model(Model.of(classifier), tmp_path / "model")
     with zipfile.ZipFile(tmp_path / "model") as archive:
         content = b"".join(map(archive.read, archive.namelist()))
     assert is_inferred(classifier) and word("food", 3).encode() in content
@@ -125,7 +126,9 @@ def test_other_columns_still_count():
 
 def test_added_rows_move_the_weights_and_may_bring_a_class(few):
     classifier, text = few[1].classifier, " ".join(word("any", number) for number in range(6))
-    added = add_rows(classifier, dataset_for(classifier, {"text": [text] * 30, "class": ["speed"] * 30}), Progress())
+    added = add_rows(
+        Model.of(classifier), dataset_for(classifier, {"text": [text] * 30, "class": ["speed"] * 30}), Progress()
+    )
     speed = classifier.classes.index("speed")
     assert probabilities_of(added.classifier, {"text": text})[0, speed] > max(
         0.8, probabilities_of(classifier, {"text": text})[0, speed]
@@ -133,7 +136,7 @@ def test_added_rows_move_the_weights_and_may_bring_a_class(few):
     assert "kept_inferred_words" in [notice.code for notice in added.notices]
 
     widened = add_rows(
-        classifier, dataset_for(classifier, {"text": [text] * 30, "class": ["a new one"] * 30}), Progress()
+        Model.of(classifier), dataset_for(classifier, {"text": [text] * 30, "class": ["a new one"] * 30}), Progress()
     )
     assert probabilities_of(widened.classifier, {"text": text}).argmax() == 0
     assert accuracy(widened.classifier, few[0], LABELS) > 0.9

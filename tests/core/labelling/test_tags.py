@@ -11,10 +11,10 @@ from nbgui.core.data.tag_lists import NO_TAG, join_tags, split_tags
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of, with_tags_decided
 from nbgui.core.labelling.class_edits import relabel
 from nbgui.core.labelling.learning import learn
-from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.tag_file import load_any_model, save_any_model
-from nbgui.core.workflows.tags import add_rows_to_any, train_any
+from nbgui.core.storage.model_file import load_model, save_model
+from nbgui.core.workflows.train import train
+from nbgui.core.workflows.update import add_rows
 from tests.building import dataset_of, model_of, refused
 from tests.core.labelling.texts import TAG_WORDS, partly_labelled, tagged_texts
 
@@ -56,22 +56,22 @@ def test_a_tag_is_read_whatever_its_case_order_or_separator():
 
 def test_each_tag_is_the_model_of_its_own_yes_or_no_column(dataset):
     settings = Settings(Variant.STANDARD)
-    tags = train_any(dataset, settings, Progress()).tags
-    guesses = guess(tags, Cases(dataset.table), Progress())
+    tags = train(dataset, settings, Progress()).model
+    answers = tags.classify(Cases(dataset.table), Progress())
     assert set(tags.classes) == set(TAG_WORDS)
-    for tag, probabilities in zip(tags.classes, guesses.probabilities, strict=True):
+    for tag, probabilities in zip(tags.classes, answers.probabilities, strict=True):
         alone = dataset_of({"text": TEXTS, "class": [int(tag in split_tags(cell)) for cell in LISTS]}, text="text")
         assert probabilities == pytest.approx(model_of(alone).probabilities(Cases(alone.table), Progress())[1])
 
 
 def test_the_answer_joins_the_tags_and_survives_saving(dataset, tmp_path):
-    save_any_model(train_any(dataset, Settings(), Progress()).tags, tmp_path / "model")
-    answers = guess(load_any_model(tmp_path / "model"), Cases(dataset.table), Progress()).cells.to_pylist()
+    save_model(train(dataset, Settings(), Progress()).model, tmp_path / "model")
+    answers = load_model(tmp_path / "model").classify(Cases(dataset.table), Progress()).cells.to_pylist()
     assert [set(split_tags(cell)) for cell in answers] == [set(split_tags(cell)) for cell in LISTS]
 
 
 def test_a_file_that_lacks_or_repeats_a_tag_is_damaged(dataset, tmp_path):
-    save_any_model(train_any(dataset, Settings(Variant.STANDARD), Progress()).tags, tmp_path / "model")
+    save_model(train(dataset, Settings(Variant.STANDARD), Progress()).model, tmp_path / "model")
     with zipfile.ZipFile(tmp_path / "model") as archive:
         first = archive.read("tags/0.nbmodel")
     for names in (["tags/1.nbmodel"], ["tags/0.nbmodel", "tags/1.nbmodel"]):
@@ -79,15 +79,13 @@ def test_a_file_that_lacks_or_repeats_a_tag_is_damaged(dataset, tmp_path):
             for name in names:
                 archive.writestr(name, first)
         with refused("damaged_model", "bad"):
-            load_any_model(tmp_path / "bad")
+            load_model(tmp_path / "bad")
 
 
 def test_added_rows_count_for_every_tag_and_a_new_tag_is_named(dataset):
-    tags = train_any(dataset, Settings(Variant.STANDARD), Progress()).tags
-    added = add_rows_to_any(
-        tags, dataset_of({"text": ["a", "b"], "class": ["taste, box", "price"]}, text="text"), Progress()
-    )
-    for old, new in zip(tags.classifiers, added.tags.classifiers, strict=True):
+    tags = train(dataset, Settings(Variant.STANDARD), Progress()).model
+    added = add_rows(tags, dataset_of({"text": ["a", "b"], "class": ["taste, box", "price"]}, text="text"), Progress())
+    for old, new in zip(tags.classifiers, added.model.classifiers, strict=True):
         gained = new.statistics.class_weights - old.statistics.class_weights
         assert gained.tolist() == ([2, 0] if old.settings.tag == "speed" else [1, 1])
     assert {notice.code: notice.parameters for notice in added.notices}["new_tags_not_learned"] == {"tags": ["box"]}
@@ -95,21 +93,19 @@ def test_added_rows_count_for_every_tag_and_a_new_tag_is_named(dataset):
 
 def test_a_tag_on_every_row_is_left_out_and_said_to_be():
     lists = [join_tags([*split_tags(cell), "all"]) for cell in LISTS]
-    trained = train_any(
-        dataset_of({"text": TEXTS, "class": lists}, text="text"), Settings(Variant.STANDARD), Progress()
-    )
-    assert "all" not in trained.tags.classes and "tags_left_out" in [notice.code for notice in trained.notices]
+    trained = train(dataset_of({"text": TEXTS, "class": lists}, text="text"), Settings(Variant.STANDARD), Progress())
+    assert "all" not in trained.model.tags and "tags_left_out" in [notice.code for notice in trained.notices]
 
 
 def test_a_tag_left_in_the_settings_does_not_reach_plain_classes():
-    trained = train_any(classes("a", "b"), replace(Settings(), tag="taste"), Progress())
+    trained = train(classes("a", "b"), replace(Settings(), tag="taste"), Progress())
     assert trained.classifier.classes == ("a", "b") and trained.classifier.settings.tag is None
 
 
 def test_keywords_alone_give_tags():
     notes = LabelNotes(tuple(TAG_WORDS), {tag: tuple(words) for tag, words in TAG_WORDS.items()}, has_tags=True)
-    guesses = learn(partly_labelled(TEXTS, LISTS, [], notes), Settings(), Progress()).guesses
-    assert np.mean(guesses.given == [[tag in cell for cell in LISTS] for tag in guesses.classes]) > 0.9
+    answers = learn(partly_labelled(TEXTS, LISTS, [], notes), Settings(), Progress()).answers
+    assert np.mean(answers.given == [[tag in cell for cell in LISTS] for tag in answers.classes]) > 0.9
 
 
 def test_renaming_merging_or_deleting_a_tag_keeps_the_others_of_each_row():
@@ -131,8 +127,8 @@ def test_tags_are_learned_however_they_combine(lengths, rows):
     table = combinations_of(20, lengths, rows)
     assert len(set(table["class"])) > 2_000
     dataset = dataset_of(table, text="text")
-    model = train_any(dataset, Settings(Variant.BERNOULLI), Progress()).tags
-    answers = guess(model, Cases(dataset.table), Progress()).cells.to_pylist()
+    model = train(dataset, Settings(Variant.BERNOULLI), Progress()).model
+    answers = model.classify(Cases(dataset.table), Progress()).cells.to_pylist()
     assert [set(split_tags(cell)) for cell in answers] == [set(split_tags(cell)) for cell in table["class"]]
 
 
@@ -147,7 +143,7 @@ def test_many_lists_are_too_many_classes_if_they_are_numbers_or_said_to_be_no_ta
         classes(*(f"{whole},{part}" for whole in range(10, 70) for part in range(10, 70)))
     dataset = with_tags_decided(dataset_of(combinations_of(20, (3,), 3_000), text="text"), has_tags=False)
     with refused("class_limit"):
-        train_any(dataset, Settings(), Progress())
+        train(dataset, Settings(), Progress())
 
 
 def test_a_column_named_as_the_class_is_guessed_whatever_the_number_of_its_lists():

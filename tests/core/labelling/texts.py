@@ -7,7 +7,6 @@ from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOpt
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.data.cases import Cases
 from nbgui.core.io.open import open_dataset
-from nbgui.core.model.guesses import guess
 from nbgui.core.runtime.progress import Progress
 from tests.building import csv_text
 
@@ -41,7 +40,7 @@ def partly_labelled(texts, labels, rows, notes=None, excluded=(), **columns):
 
 
 def accuracy(model, dataset, labels):
-    return np.mean(np.array(guess(model, Cases(dataset.table), Progress()).cells.to_pylist()) == labels)
+    return np.mean(np.array(model.classify(Cases(dataset.table), Progress()).cells.to_pylist()) == labels)
 
 
 TAG_WORDS = {"taste": ["salty", "bland"], "speed": ["late", "quick"], "price": ["cheap", "costly"]}

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from nbgui.core.contract.settings import CutOff, Decision, Variant, Words
 from nbgui.core.model import prediction
 from nbgui.core.model.decisions import Answers, cut_off_of, posterior
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.predictions import notes
@@ -14,7 +15,7 @@ CLASSES = ("A", "B", "C")
 
 
 def notes_on(model, cells):
-    classified = classify_table(model, cases_of(model, cells), Progress())
+    classified = classify_table(Model.of(model), cases_of(model, cells), Progress())
     return notes(classified.remarks, len(classified.table)).to_pylist()
 
 

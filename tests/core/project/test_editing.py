@@ -13,6 +13,7 @@ from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.ratings import rating_order
 from nbgui.core.io.open import open_dataset, revise_dataset
 from nbgui.core.io.open_for_model import table_of_cells
+from nbgui.core.model.model import Model
 from nbgui.core.project.editing import operations
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
@@ -185,12 +186,12 @@ def edited_model():
 
 
 def test_a_saved_model_still_applies_missing_codes_and_value_names(edited_model):
-    saved = decode_model(encode_model(edited_model), "model", Progress())
+    saved = decode_model(encode_model(Model.of(edited_model)), "model", Progress()).classifier
     found = probabilities_of(saved, {"price": ["20", "20"], "cost": ["999", ""], "town": ["york", "North"]})
     expected = probabilities_of(edited_model, {"price": ["20"] * 2, "cost": [""] * 2, "town": ["York"] * 2})
     assert found.tolist() == expected.tolist()
 
 
 def test_a_saved_model_has_no_names_of_left_out_columns_or_excluded_rows(edited_model):
-    schema = repr(decode_model(encode_model(edited_model), "model", Progress()).schema)
+    schema = repr(decode_model(encode_model(Model.of(edited_model)), "model", Progress()).classifier.schema)
     assert "North" in schema and not [name for name in ("Ames", "Secret", "Hidden") if name in schema]

@@ -39,7 +39,7 @@ def test_the_frozen_project_opens_whole(tmp_path):
     assert [table[name].cleaned[0].as_py() for name in table.columns] == ["< 20", "1", "north", "差评", "9.5"]
     assert [table[name].cleaned[30].as_py() for name in table.columns] == ["≥ 30", "2", "south", "好评", "48"]
     assert [run.name for run in project.runs] == ["", "first"] and project.settings.smoothing == 0.5
-    assert opened.classifier.classes == ("差评", "好评") and opened.classifier.statistics.rows == 30
+    assert opened.model.classes == ("差评", "好评") and opened.model.classifier.statistics.rows == 30
 
 
 def test_commands_take_a_project_as_data_and_as_model(project, tmp_path, capsys):

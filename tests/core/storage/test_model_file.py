@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Decision, Prior, Settings, TokenizerOptions, Validation, Variant
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import VERSION, load_model, save_model
 from nbgui.core.workflows.validate import validate
@@ -49,8 +50,8 @@ def places_in(node):
 
 @every_setting_and_weights
 def test_a_saved_model_answers_exactly_as_before(settings, path):
-    save_model(model := model_of(DATASET, settings), path)
-    loaded = load_model(path)
+    save_model(Model.of(model := model_of(DATASET, settings)), path)
+    loaded = load_model(path).classifier
     assert (loaded.settings, loaded.columns) == (settings, model.columns)
     assert_array_equal(probabilities_of(loaded, NEW), probabilities_of(model, NEW))
 
@@ -63,25 +64,28 @@ def test_word_lists_priors_costs_and_the_validation_are_saved(path):
         decision=Decision({"A": {"B": 4}}, 0.6),
     )
     record = validate(DATASET, settings, Validation(folds=2), Progress()).results.record
-    save_model(replace(model_of(DATASET, settings), record=record), path)
-    assert (load_model(path).settings, load_model(path).record) == (settings, record)
+    save_model(Model.of(replace(model_of(DATASET, settings), record=record)), path)
+    assert (load_model(path).classifier.settings, load_model(path).classifier.record) == (settings, record)
 
 
 @pytest.mark.parametrize("variant", [Variant.AUTO, Variant.KERNEL, Variant.TAN])
 def test_dates_and_blank_columns_are_saved(variant, path):
     table = "day,x,none,t,class / 2024-01-01,1,,,A / 2024-02-08,2,,,A / 2024-01-03,4,,,B / 2024-03-10,9,,,B"
     save_model(
-        model := model_of(dataset_of(table, day="date", x="number", none="number", t="text"), variant=variant), path
+        Model.of(
+            model := model_of(dataset_of(table, day="date", x="number", none="number", t="text"), variant=variant)
+        ),
+        path,
     )
     case = {"day": "2025-01-01", "x": 3, "none": 1, "t": "word"}
-    assert_array_equal(probabilities_of(load_model(path), case), probabilities_of(model, case))
+    assert_array_equal(probabilities_of(load_model(path).classifier, case), probabilities_of(model, case))
 
 
 @pytest.mark.parametrize("variant", [Variant.AUTO, Variant.KERNEL, Variant.BINNED])
 def test_it_holds_no_training_rows(variant, path):
     table = mixed_table(300) | {"id": [f"P{number:05}" for number in range(300)]}
     table["length"] = np.random.default_rng(0).normal(size=300)
-    save_model(model_of(mixed_dataset(table), variant=variant), path)
+    save_model(Model.of(model_of(mixed_dataset(table), variant=variant)), path)
     content = b"".join(members(path))
     assert not any(cell.encode() in content for cell in [*table["id"], *filter(None, table["note"])])
     assert not any(value.tobytes() in content or str(value).encode() in content for value in table["length"])
@@ -103,19 +107,19 @@ def test_a_missing_or_newer_model_is_refused_by_name(path):
 
 
 def test_a_changed_byte_is_noticed_unless_it_means_nothing(path):
-    save_model(model := model_of(DATASET), path)
+    save_model(Model.of(model := model_of(DATASET)), path)
     content = path.read_bytes()
     for place in [*range(0, len(content), 37), *range(len(content) - 140, len(content))]:
         path.write_bytes(content[:place] + bytes([content[place] ^ 0x0C]) + content[place + 1 :])
         try:
-            assert load_model(path).schema == model.schema
+            assert load_model(path).classifier.schema == model.schema
         except Refusal as refusal:
             assert refusal.notice.parameters["file"] == path.name
 
 
 @pytest.mark.parametrize("name", [Variant.KERNEL, Variant.AODE, Variant.BERNOULLI])
 def test_an_edited_manifest_is_refused_or_still_classifies(name, path):
-    save_model(model_of(DATASET, variant=name), path)
+    save_model(Model.of(model_of(DATASET, variant=name)), path)
     (text, arrays), random = members(path), np.random.default_rng(0)
     for _ in range(60):
         places = list(places_in(manifest := json.loads(text)))
@@ -123,13 +127,13 @@ def test_an_edited_manifest_is_refused_or_still_classifies(name, path):
         node[key] = [None, -1, 0, 8, 1e300, "", "colour", [], {}][random.integers(9)]
         rewrite(path, manifest, arrays)
         try:
-            assert np.isfinite(probabilities_of(load_model(path), NEW)).all()
+            assert np.isfinite(probabilities_of(load_model(path).classifier, NEW)).all()
         except Refusal as refusal:
             assert refusal.notice.parameters["file"] == path.name
 
 
 def test_an_unknown_field_is_refused_and_not_taken_for_its_default(path):
-    save_model(model_of(DATASET, smoothing=5), path)
+    save_model(Model.of(model_of(DATASET, smoothing=5)), path)
     text, arrays = members(path)
     manifest = json.loads(text)
     manifest["settings"]["alpha"] = manifest["settings"].pop("smoothing")

@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 from nbgui.core.contract.choices import ColumnChoice
 from nbgui.core.contract.settings import Settings, Stage, Variant, Words
 from nbgui.core.io.open import open_dataset
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.update import add_rows
@@ -32,7 +33,7 @@ CLEANING = {
 
 
 def content_of(model):
-    with zipfile.ZipFile(BytesIO(encode_model(model))) as archive:
+    with zipfile.ZipFile(BytesIO(encode_model(Model.of(model)))) as archive:
         return b"".join(map(archive.read, archive.namelist())).decode(errors="ignore").lower()
 
 
@@ -47,7 +48,7 @@ def test_addresses_long_numbers_and_words_of_one_text_are_not_kept(settings):
     content = content_of(model)
     assert not [secret for secret in ("surname", "8812", "example") if secret in content]
     assert all(kept in content for kept in ("scans", "<number>", "<email>", "<link>"))
-    loaded, cases = decode_model(encode_model(model), "model", Progress()), {"text": texts[:4]}
+    loaded, cases = decode_model(encode_model(Model.of(model)), "model", Progress()).classifier, {"text": texts[:4]}
     assert_array_equal(probabilities_of(loaded, cases), probabilities_of(model, cases))
 
 
@@ -73,11 +74,13 @@ TABLE = mixed_table(1200)
     ids=["same", "shuffled", "grown", "part"],
 )
 def test_rows_that_were_counted_are_refused_until_confirmed(rows):
-    model = decode_model(encode_model(model_of(mixed_dataset(rows_of(TABLE, range(900))))), "model", Progress())
+    model = decode_model(
+        encode_model(Model.of(model_of(mixed_dataset(rows_of(TABLE, range(900)))))), "model", Progress()
+    ).classifier
     dataset = dataset_for(model, rows_of(TABLE, rows))
     with refused("rows_already_counted"):
-        add_rows(model, dataset, Progress())
-    assert add_rows(model, dataset, Progress(), again=True).classifier.statistics.rows == 900 + len(rows)
+        add_rows(Model.of(model), dataset, Progress())
+    assert add_rows(Model.of(model), dataset, Progress(), again=True).classifier.statistics.rows == 900 + len(rows)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -93,6 +96,6 @@ def test_new_rows_that_are_alike_by_chance_are_added_but_only_once(seed):
 
     model = model_of(dataset_of(people()))
     dataset = dataset_for(model, people())
-    grown = add_rows(model, dataset, Progress()).classifier
+    grown = add_rows(Model.of(model), dataset, Progress()).classifier
     with refused("rows_already_counted"):
-        add_rows(grown, dataset, Progress())
+        add_rows(Model.of(grown), dataset, Progress())

@@ -13,12 +13,10 @@ import msgspec
 import pytest
 
 from nbgui.core.contract.saved import Saved
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
-from nbgui.core.storage.model_file import VERSION, SavedModel
+from nbgui.core.storage.model_file import VERSION, SavedModel, load_model
 from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter
 from nbgui.core.storage.saved_terms import SavedTerm
-from nbgui.core.storage.tag_file import load_any_model
 from nbgui.launch import main
 
 SAVED = Path(__file__).parent / "saved"
@@ -40,8 +38,8 @@ def test_every_version_and_every_kind_of_term_has_a_file():
     is_released = "Not yet released." not in (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
     frozen = {int(folder.name.removeprefix("format-")) for folder in SAVED.iterdir()}
     assert set(range(1, VERSION + is_released)) <= frozen <= set(range(1, VERSION + 1))
-    models = [load_any_model(path) for path in SAVED.rglob("*.nbmodel")]
-    kinds = {type(term) for model in models if isinstance(model, Classifier) for term in model.terms}
+    models = [load_model(path) for path in SAVED.rglob("*.nbmodel")]
+    kinds = {type(term) for model in models for classifier in model.classifiers for term in classifier.terms}
     assert kinds == set(get_args(SavedTerm))
 
 

@@ -14,9 +14,10 @@ from nbgui.core.evaluation.prevalence import Corrector
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.validate import validate
-from nbgui.presentation.classify.results_file import export_results
+from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.classify.shifts import shifts_grid
 from tests.building import cases_of, csv_file, dataset_of, mixed_dataset, mixed_table, model_of, refused, rows_of
 
@@ -43,7 +44,8 @@ def classify(tmp_path):
     def run(model, table, listing=None, by=None, name="out.csv"):
         source = Source(str(csv_file(tmp_path / "new.csv", table)))
         dataset = open_for_model(source, model.schema, ReadOptions(), Progress(), needed=model.columns)
-        summary, _ = export_results(model, dataset, listing or Listing(), by, tmp_path / name, Progress())
+        layout = AnswerLayout(listing or Listing(), by)
+        summary = export_answers(Model.of(model), dataset, layout, tmp_path / name, Progress()).summary
         if name.endswith(".xlsx"):
             return summary, openpyxl.load_workbook(tmp_path / name)
         return summary, list(csv.DictReader((tmp_path / name).read_text("utf-8-sig").splitlines()))

@@ -8,6 +8,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from nbgui.core.io.export import Sheet, export
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.model.model_tables import export_tables
 from tests.building import dataset_of, model_of
@@ -16,7 +17,7 @@ from tests.building import dataset_of, model_of
 def test_very_many_like_tables_share_a_worksheet(tmp_path):
     numbers, classes = np.random.default_rng(0).normal(size=(210, 20)).round(3), np.arange(20) % 2
     table = {f"g{index}": row for index, row in enumerate(numbers)} | {"site": list("nnss") * 5, "class": classes}
-    export_tables(model_of(dataset_of(table)), path := tmp_path / "tables.xlsx", Progress())
+    export_tables(Model.of(model_of(dataset_of(table))), path := tmp_path / "tables.xlsx", Progress())
     workbook = CalamineWorkbook.from_path(path)
     _priors, (headings, *curves), (_, *sites) = (
         workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names

@@ -9,16 +9,16 @@ from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open_for_model import read_cells_for_model
-from nbgui.core.model.tag_model import AnyModel, classifier_for
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.runtime.progress import Progress
 
 Holdouts = Mapping[HoldoutFile, RawTable]
 
 
-def read_holdouts(project: Project, model: AnyModel, held: Holdouts, progress: Progress) -> Holdouts:
+def read_holdouts(project: Project, model: Model, held: Holdouts, progress: Progress) -> Holdouts:
     """Read the cells of the project's test files. A file that cannot be read keeps the cells that are `held`."""
-    holdouts, schema = dict(held), classifier_for(model).schema
+    holdouts, schema = dict(held), model.schema
     for file, subprogress in progress.shared(project.holdout_files):
         with suppress(Refusal):
             cells = read_cells_for_model(Source(file.path), schema, file.reading, subprogress, needed=model.columns)

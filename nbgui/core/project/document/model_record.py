@@ -18,7 +18,7 @@ from nbgui.core.search.leaderboard import Leaderboard
 
 if TYPE_CHECKING:
     from nbgui.core.model.classifier import Classifier
-    from nbgui.core.model.tag_model import AnyModel
+    from nbgui.core.model.model import Model
 
 
 class Lineage(Saved, frozen=True):
@@ -67,10 +67,7 @@ class ModelRecord(Lineage, frozen=True, kw_only=True):
         saved_notices = tuple(map(SavedNotice.of, notices))
         return cls(uuid4().hex, saved_notices=saved_notices, settings=classifier.settings, summary=classifier.record)
 
-    def applied_to(self, model: AnyModel) -> AnyModel:
+    def applied_to(self, model: Model) -> Model:
         """Give the stored counts the settings and the accuracy of this record."""
-        from nbgui.core.model.tag_model import TagModel, classifier_for
-
-        classifier = classifier_for(model, self.settings.tag).with_settings(self.settings)
-        classifier = dataclasses.replace(classifier, record=self.summary)
-        return model.with_classifier(classifier) if isinstance(model, TagModel) else classifier
+        model = model.pick(self.settings.tag).with_settings(self.settings)
+        return model.with_classifier(dataclasses.replace(model.classifier, record=self.summary))

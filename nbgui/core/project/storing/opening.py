@@ -12,7 +12,7 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.model.tag_model import AnyModel, classifier_for
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
 from nbgui.core.project.document.model_record import ModelRecord
@@ -26,7 +26,7 @@ from nbgui.core.project.storing.store import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.tag_file import load_any_model
+from nbgui.core.storage.model_file import load_model
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class OpenedWork:
     session: Session
     project: Project
     dataset: SourceDataset | None
-    classifier: AnyModel | None
+    model: Model | None
     """The project's current model."""
     notice: Notice | None = None
     """What was resumed or could be."""
@@ -138,20 +138,20 @@ def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Sour
 
 def open_model(finder: WorkFinder, path: Path, progress: Progress) -> OpenedWork:
     """Open a model file without data."""
-    model = load_any_model(path, progress)
-    classifier = classifier_for(model)
+    model = load_model(path, progress)
+    classifier = model.classifier
     record = ModelRecord.of(classifier)
     project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
     return OpenedWork(Session(finder.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
 
 
-def load_classifier(session: Session, record: ModelRecord, progress: Progress) -> AnyModel:
+def load_recorded_model(session: Session, record: ModelRecord, progress: Progress) -> Model:
     """Load a model of the project as it was at the time of `record`, without training."""
     file = session.info.project_file
-    classifier = session.classifier(record.id, Path(file.path if file else session.info.path or "").name, progress)
-    if classifier is None:
+    model = session.model(record.id, Path(file.path if file else session.info.path or "").name, progress)
+    if model is None:
         raise Refusal("model_not_stored")
-    return record.applied_to(classifier)
+    return record.applied_to(model)
 
 
 def _reopen(
@@ -198,10 +198,10 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
     )
     if loaded is not None:
         session.know_rows(loaded.dataset.raw, project.row_keys)
-    classifier = problem = None
+    model = problem = None
     if project.model is not None:
         try:
-            classifier = load_classifier(session, project.model, progress)
+            model = load_recorded_model(session, project.model, progress)
         except Refusal as refusal:
             project, problem = replace(project, model=None), refusal.notice
     code = (
@@ -209,7 +209,7 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
     )
     has_work = project.choices != DataChoices() or project.model is not None or code != "work_resumed"
     dataset = loaded.dataset if loaded else None
-    return OpenedWork(session, project, dataset, classifier, Notice(code) if has_work else None, problem)
+    return OpenedWork(session, project, dataset, model, Notice(code) if has_work else None, problem)
 
 
 def _following(info: WorkInfo, loaded: LoadedProject) -> WorkInfo:

@@ -8,7 +8,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.project.editing.merging import merge_projects
 from nbgui.core.project.storing.database import ProjectDatabase
@@ -22,7 +22,7 @@ class EarlierWork:
 
     info: WorkInfo
     project: Project
-    models: Mapping[str, AnyModel | bytes] = field(default_factory=dict)
+    models: Mapping[str, Model | bytes] = field(default_factory=dict)
     """Those that `work` does not hold."""
     work: Work | None = None
     fork: Fork | None = None
@@ -33,7 +33,7 @@ class EarlierWork:
     holdouts: Mapping[HoldoutFile, RawTable] = field(default_factory=dict)
     """The cells of its test files, from its project file."""
 
-    def all_models(self) -> dict[str, AnyModel | bytes]:
+    def all_models(self) -> dict[str, Model | bytes]:
         return {**(self.work.database.read_models(self.project) if self.work else {}), **self.models}
 
     def release(self, finder: "WorkFinder") -> None:
@@ -102,7 +102,7 @@ class WorkFinder:
         return None
 
     def _with_copies_merged(self, root: WorkInfo, work: Work, copies: list[WorkInfo], wanted: WorkInfo) -> EarlierWork:
-        project, models, absorbed = work.database.read(), dict[str, AnyModel | bytes](), []
+        project, models, absorbed = work.database.read(), dict[str, Model | bytes](), []
         info = replace(root, parent=None)
         for copy in copies:
             if (other := self.store.claim(copy.id)) is None:

@@ -33,5 +33,5 @@ def _current_holdouts(session: Session, project: Project, path: Path, progress: 
     """Read the test files again, since they may have changed. Without a model, nothing has been tested."""
     if not project.holdout_files or project.model is None:
         return session.holdouts
-    model = session.classifier(project.model.id, path.name, progress)
+    model = session.model(project.model.id, path.name, progress)
     return session.holdouts if model is None else read_holdouts(project, model, session.holdouts, progress)

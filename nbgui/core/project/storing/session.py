@@ -14,14 +14,14 @@ from nbgui.core.contract.edits import RowKey
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.model.tag_model import AnyModel
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.project.editing.row_keys import keys_of
 from nbgui.core.project.storing.store import STORE_ERRORS, Fork, ProjectFile, Store, Work, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
+from nbgui.core.storage.model_file import decode_model, encode_model
 
 
 class Session:
@@ -39,7 +39,7 @@ class Session:
         work: Work | None = None,
         untouched: Project | None = None,
         fork: Fork | None = None,
-        models: Mapping[str, AnyModel | bytes] | None = None,
+        models: Mapping[str, Model | bytes] | None = None,
         absorbed: Sequence[Work] = (),
         stored_models: Iterable[str] = (),
         holdouts: Mapping[HoldoutFile, RawTable] | None = None,
@@ -68,10 +68,10 @@ class Session:
         """Take the keys of rows that a sample of a large file may not hold."""
         self._keyed, self._keys = raw, dict(keys)
 
-    def note(self, project: Project, dataset: SourceDataset | None, classifier: AnyModel | None, page: str) -> None:
+    def note(self, project: Project, dataset: SourceDataset | None, model: Model | None, page: str) -> None:
         """Say how things stand now. This never waits, and whichever write comes next stores the latest."""
-        if project.model is not None and classifier is not None and project.model.id not in self._stored_models:
-            self.unstored_models.setdefault(project.model.id, classifier)
+        if project.model is not None and model is not None and project.model.id not in self._stored_models:
+            self.unstored_models.setdefault(project.model.id, model)
         self._latest = (project, dataset, page)
         for model_id in set(self.unstored_models) - project.model_ids:
             self.unstored_models.pop(model_id, None)
@@ -149,16 +149,16 @@ class Session:
         """Return a model as a model file, or None if it was never stored."""
         held = self.unstored_models.get(model_id)
         if held is not None:
-            return held if isinstance(held, bytes) else encode_any_model(held)
+            return held if isinstance(held, bytes) else encode_model(held)
         with self._lock, _refusing_failure():
             return None if self.work is None else self.work.database.read_model(model_id)
 
-    def classifier(self, model_id: str, name: str, progress: Progress) -> AnyModel | None:
+    def model(self, model_id: str, name: str, progress: Progress) -> Model | None:
         """Load a model without training. `name` is the file that a refusal names."""
-        if isinstance(held := self.unstored_models.get(model_id), AnyModel):
+        if isinstance(held := self.unstored_models.get(model_id), Model):
             return held
         content = self.model_content(model_id)
-        return None if content is None else decode_any_model(content, name, progress)
+        return None if content is None else decode_model(content, name, progress)
 
     def end(self, successor: "Session | None" = None) -> None:
         """Store the work a last time, as properly closed. A failure is not raised, as the user has been asked."""

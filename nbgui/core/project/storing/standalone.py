@@ -11,7 +11,7 @@ from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.model.tag_model import AnyModel, classifiers_of
+from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
 from nbgui.core.project.document.project import Project
@@ -29,8 +29,7 @@ from nbgui.core.project.storing.sources import (
 )
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.tag_file import decode_any_model, encode_any_model
-from nbgui.core.workflows.tags import whole_of
+from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.train import Trained
 from nbgui.core.workflows.validate import Evaluation
 
@@ -53,11 +52,11 @@ class SavedProject:
     def validation(self) -> Validation:
         return usable_validation(self.document, self.content.holdouts)
 
-    def classifier(self, progress: Progress) -> AnyModel:
+    def model(self, progress: Progress) -> Model:
         record = self.document.model
         if record is None or record.id not in self.content.models:
             raise Refusal("project_without_model", file=self.path.name)
-        return record.applied_to(decode_any_model(self.content.models[record.id], self.path.name, progress))
+        return record.applied_to(decode_model(self.content.models[record.id], self.path.name, progress))
 
     def model_is_current(self, settings: Settings, dataset: SourceDataset | None) -> bool:
         """Whether its model is the one for these settings, and for this data as `dataset` built it."""
@@ -70,7 +69,7 @@ class SavedProject:
         self, dataset: SourceDataset | None, validation: Validation, progress: Progress
     ) -> dict[str, Evaluation]:
         """Test its model. Return the result for each tag or, without tags, the only one under ""."""
-        classifiers = classifiers_of(self.classifier(progress.quiet()))
+        classifiers = self.model(progress.quiet()).classifiers
         record, holdouts = self.document.model, self.content.holdouts
         assert record is not None
         return {
@@ -144,5 +143,5 @@ def _save(content: ProjectContent, trained: Trained, path: Path) -> None:
     project = content.project
     assert project.model is not None
     models = {model_id: model for model_id, model in content.models.items() if model_id in project.model_ids}
-    models[project.model.id] = encode_any_model(whole_of(trained))
+    models[project.model.id] = encode_model(trained.model)
     save_project(replace_field(content, models=models), path)

@@ -10,6 +10,7 @@ from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.importance import importance_of
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
 from nbgui.core.workflows.validate import validate
@@ -49,7 +50,7 @@ def test_blocks_count_and_score_as_single_terms_do(settings, weight):
         (alone,) = term.count(rows)
         for name in set(counted.__struct_fields__) - {"axes"}:
             assert_allclose(getattr(counted, name), getattr(alone, name), rtol=1e-9, atol=1e-12)
-    model = decode_model(encode_model(model), "model", Progress())
+    model = decode_model(encode_model(Model.of(model)), "model", Progress()).classifier
     new = Cases(dataset_for(model, genes(1)).table)
     blend = model.blend(new)
     one_by_one = model.start_of(blend) + sum(model.term_scores(new, term, blend) for term in range(len(model.terms)))

@@ -12,6 +12,7 @@ from nbgui.core.explain.explanation import explain
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.features import sparse_counts
 from nbgui.core.features.word_features import ScaledWordsOf
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.terms import lookup
 from nbgui.core.model.terms.ngrams import NgramRidge
@@ -63,8 +64,8 @@ def is_sparse(model):
 @pytest.mark.parametrize("settings", CASES)
 def test_sparse_counts_answer_explain_and_save_as_dense_ones_do(both_ways, settings):
     def trained():
-        model = add_rows(model_of(shops(0), **settings), shops(1), Progress()).classifier
-        return decode_model(encode_model(model), "model", Progress())
+        model = add_rows(Model.of(model_of(shops(0), **settings)), shops(1), Progress()).classifier
+        return decode_model(encode_model(Model.of(model)), "model", Progress()).classifier
 
     dense, sparse = both_ways(trained)
     assert is_sparse(sparse)
@@ -73,7 +74,7 @@ def test_sparse_counts_answer_explain_and_save_as_dense_ones_do(both_ways, setti
     assert_allclose(sparse.scores(Cases(new)), dense.scores(Cases(new)), rtol=1e-4, atol=1e-4)
     remarks = [
         [(one.code, np.asarray(getattr(one.about, "rows", one.about)).tolist()) for one in found.remarks]
-        for found in (classify_table(model, new, Progress()) for model in (dense, sparse))
+        for found in (classify_table(Model.of(model), new, Progress()) for model in (dense, sparse))
     ]
     assert remarks[0] == remarks[1]
     dense, sparse = replace(dense, tuning=None), replace(sparse, tuning=None)

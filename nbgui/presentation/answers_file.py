@@ -1,24 +1,25 @@
-"""Writes a classified file: its rows with their answers and, in Excel, its summary."""
+"""The one export of answers: the rows as typed, with the model's answers and, in Excel, their summary."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.io.export import Sheet, export
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
+from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.classify import Classification
+from nbgui.core.workflows.corrected_export import FILLED_ANSWER, FROM_MODEL, FROM_PERSON, PREDICTED, SOURCE
 from nbgui.presentation.classify.file_summary import findings, summary_grid
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shifts import shifts_grid
@@ -29,38 +30,54 @@ from nbgui.presentation.wording import sentence
 Pieces = Iterator[tuple[pa.Table, Progress]]
 
 
-def export_results(
-    classifier: Classifier, dataset: Dataset, listing: Listing, split_by: str | None, path: Path, progress: Progress
-) -> tuple[FileSummary, list[Notice]]:
-    """Write the rows that `listing` keeps. Returns the summary of all the rows, and what streaming them found.
+@dataclass(frozen=True)
+class AnswerLayout:
+    """Which rows and columns an export has."""
+
+    listing: Listing = field(default_factory=Listing)
+    split_by: str | None = None
+    """The column by which the summary is broken down."""
+    given_in: str | None = None
+    """The column of the classes that a person gave. They replace the model's, and each row says who answered."""
+
+
+def export_answers(
+    model: Model, dataset: Dataset, layout: AnswerLayout, path: Path, progress: Progress
+) -> Classification:
+    """Write the rows that the layout lists. Returns the pass over all the rows, with its summary and notices.
 
     The added headings are the same in every language.
     """
-    listing.check(classifier.classes)
+    model, listing = layout.listing.applied_to(model)
     refuse_overwriting(path, [dataset.source.path])
     if dataset.is_sample and listing.rank is not None and listing.top is None:
         raise Refusal("rank_needs_top")
-    classification = Classification(classifier, dataset, split_by)
-    pieces = (_in_file_order if listing.rank is None else _ranked)(classification, listing, progress)
+    classification = Classification(model, dataset, layout.split_by)
+    in_order = _in_file_order if listing.rank is None else _ranked
+    pieces = in_order(classification, replace(layout, listing=listing), progress)
     columns = dataset.table.columns.values()
     numeric = frozenset(column.heading for column in columns if is_plain_number(column.reading))
-    export(path, Sheet("predictions", pieces, numeric), _summary_sheets(classification, progress.quiet()))
-    return classification.summary, classification.notices
+    if layout.given_in is None:
+        export(path, Sheet("predictions", pieces, numeric), _summary_sheets(classification, progress.quiet()))
+    else:  # the summary would count the model's answers for rows that a person has answered
+        export(path, Sheet("labelled", pieces, numeric))
+    return classification
 
 
-def _in_file_order(classification: Classification, listing: Listing, progress: Progress) -> Pieces:
+def _in_file_order(classification: Classification, layout: AnswerLayout, progress: Progress) -> Pieces:
     for classified, rest in classification.pieces(progress, 0.3):
-        yield _exported(classified, None, listing, rest.quiet()), rest
+        yield _exported(classified, None, layout, rest.quiet()), rest
 
 
-def _ranked(classification: Classification, listing: Listing, progress: Progress) -> Pieces:
+def _ranked(classification: Classification, layout: AnswerLayout, progress: Progress) -> Pieces:
     """Only each piece's top rows are kept, so a short list from a huge file takes little memory."""
+    listing = layout.listing
     tables: list[pa.Table] = []
     keys: list[Floats] = []
     for classified, rest in classification.pieces(progress.part(0, 0.6), 0.8):
         piece_keys = listing.sort_keys(classified.answers)
         rows = listing.first_rows(piece_keys)
-        tables.append(_plain(_exported(classified, rows, listing, rest)))
+        tables.append(_plain(_exported(classified, rows, layout, rest)))
         keys.append(piece_keys[:, rows])
         if listing.top is not None and len(tables) > 1:
             best = listing.first_rows(np.hstack(keys))
@@ -75,32 +92,41 @@ def _plain(table: pa.Table) -> pa.Table:
     return pa.table(columns, table.column_names)
 
 
-def _exported(classified: Classified, rows: Ints | None, listing: Listing, progress: Progress) -> pa.Table:
+def _exported(classified: Classified, rows: Ints | None, layout: AnswerLayout, progress: Progress) -> pa.Table:
     """The input as typed, with the added columns, for those `rows` or for all."""
-    answers, columns = classified.answers, classified.table.columns.values()
-    unanswered = answers.chosen < 0
-    added = {
-        "predicted": pa.DictionaryArray.from_arrays(answers.chosen, strings_of(answers.classes), mask=unanswered),
-        **{
-            f"P({name})": pa.array(row, mask=unanswered)
-            for name, row in zip(answers.classes, answers.probabilities, strict=True)
-        },
-        "note": notes(classified.remarks, len(unanswered)),
-    }
-    reasons = reason_columns(classified, rows, listing, progress)
+    columns = classified.table.columns.values()
+    added = _answer_columns(classified, layout.given_in)
+    reasons = reason_columns(classified, rows, layout.listing, progress)
     headings = [*added, *(f"reason {number}" for number in range(1, len(reasons) + 1))]
     cells = [*(column.cells for column in columns), *added.values()]
     cells = cells if rows is None else [column.take(rows) for column in cells]
     return pa.table([*cells, *reasons], unique_headings([column.heading for column in columns], headings))
 
 
+def _answer_columns(classified: Classified, given_in: str | None) -> dict[str, pa.Array]:
+    """Each row's answer, the probabilities and the note, by heading."""
+    answers, table = classified.answers, classified.table
+    labels = pa.DictionaryArray.from_arrays(answers.chosen, strings_of(answers.labels), mask=answers.chosen < 0)
+    note, hidden = notes(classified.remarks, len(table)), answers.unanswered
+    if given_in is None:
+        first = {PREDICTED: labels}
+    else:
+        is_given = ~table[given_in].blank
+        final = pc.if_else(is_given, table[given_in].cleaned, labels.cast(pa.string()))
+        first = {FILLED_ANSWER: final, SOURCE: pc.if_else(is_given, FROM_PERSON, FROM_MODEL)}
+        note, hidden = pc.if_else(is_given, "", note), hidden | is_given
+    by_class = zip(answers.classes, answers.probabilities, hidden, strict=True)
+    return {**first, **{f"P({name})": pa.array(row, mask=mask) for name, row, mask in by_class}, "note": note}
+
+
 def _summary_sheets(classification: Classification, progress: Progress) -> Iterator[Sheet]:
     """A generator, as the summary is only known once the rows have been written."""
-    summary = classification.summary
+    if (summary := classification.summary) is None:
+        return
     for split in (False, True)[: 1 + bool(summary.parts)]:
         grid = summary_grid(summary, split=split)
         said = [grid.note] if split else [*findings(summary), grid.note, *map(sentence, summary.notices)]
-        percents = frozenset(field.heading for field in grid.fields[2 + split :])
+        percents = frozenset(one.heading for one in grid.fields[2 + split :])
         name = grid.title if split else _("Summary")
         yield replace(grid.sheet(progress), name=name, percents=percents, charted=_("Share"), notes=said)
     if summary.shifts:
