@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Notice
-from nbgui.core.contract.settings import Settings
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import has_tags, notes_of
 from nbgui.core.labelling.accuracy import LearningCurve, measure_curve
@@ -23,7 +24,6 @@ from nbgui.presentation.language import _
 
 _ROWS_AHEAD = 16
 _CHECKS_AT_A_TIME = 5
-_LEARNING, _MEASURING, _GROUPING = "label learning", "label measuring", "label grouping"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,9 @@ class LabelSession(QObject):
         self.topics: list[Topic] = []
         self.shown_position: int | None = None
         self._opening = -1
-        self._learned_from: tuple[Dataset, Settings] | None = None
-        self._measured: Lesson | None = None
+        self._learning: Part[Prepared] = Part(services.runner, self._take_lesson, self._take_refusal)
+        self._measuring: Part[LearningCurve] = Part(services.runner, self._take_curve)
+        self._grouping: Part[list[Topic]] = Part(services.runner, self._take_topics)
 
     def follow(self) -> None:
         """Start following the workspace, once the signals are connected."""
@@ -126,59 +127,55 @@ class LabelSession(QObject):
         self._learn()
 
     def _restart(self) -> None:
-        for lane in (_LEARNING, _MEASURING, _GROUPING):
-            self._services.runner.cancel(lane)
-        self.prepared = self.curve = self._learned_from = self._measured = self.shown_position = None
+        for part in (self._learning, self._measuring, self._grouping):
+            part.clear()
+        self.prepared = self.curve = self.shown_position = None
         self.topics = []
         self.restarted.emit()
 
     def _learn(self) -> None:
         """A running job is left to finish, or quick labelling would never let one end. The next follows it."""
-        runner, dataset, settings = self._services.runner, self.dataset, self._services.workspace.state.settings
-        is_known = (
-            self._learned_from is not None and self._learned_from[0] is dataset and self._learned_from[1] == settings
-        )
-        if dataset is None or self.came_labelled or is_known or runner.is_running(_LEARNING):
+        dataset, settings = self.dataset, self._services.workspace.state.settings
+        if dataset is None or self.came_labelled or self._learning.is_running:
             return
-        earlier, pool, position, columns = self.lesson, self.pool, self.shown_position, self.columns
+        earlier, position, columns = self.lesson, self.shown_position, self.columns
 
         def work(progress: Progress) -> Prepared:
             return _prepare(learn(dataset, settings, progress, earlier), position, columns, progress.quiet())
 
-        def done(prepared: Prepared) -> None:
-            self.prepared, self._learned_from = prepared, (dataset, settings)
-            if prepared.lesson.pool is not pool:
-                runner.start(_GROUPING, lambda progress: find_topics(prepared.lesson.pool, progress), self._take_topics)
-            self.learned.emit()
-            self._learn()
-            self._measure()
+        self._learning.ask((dataset.choices, settings), work, label="" if earlier else _("Studying the rows…"))
 
-        def refused(notice: Notice) -> None:
-            self._learned_from = dataset, settings
-            self.refused.emit(notice)
-            self._learn()
+    def _take_lesson(self, prepared: Prepared | None) -> None:
+        if prepared is None:
+            return
+        self.prepared, pool = prepared, prepared.lesson.pool
+        self._grouping.ask(pool, partial(find_topics, pool))
+        self.learned.emit()
+        self._learn()
+        self._measure()
 
-        runner.start(_LEARNING, work, done, label="" if pool else _("Studying the rows…"), refused=refused)
+    def _take_refusal(self, notice: Notice) -> None:
+        self.refused.emit(notice)
+        self._learn()
 
     def _measure(self) -> None:
         """This takes several fits, so during quick labelling it waits for a few more checked rows."""
-        runner, earlier = self._services.runner, self.curve
-        if runner.is_running(_LEARNING) and earlier and len(self.notes.checked) < earlier.checked + _CHECKS_AT_A_TIME:
+        lesson, earlier = self.lesson, self.curve
+        if self._learning.is_running and earlier and len(self.notes.checked) < earlier.checked + _CHECKS_AT_A_TIME:
             return
-        if self.prepared is None or self.prepared.lesson is self._measured or runner.is_running(_MEASURING):
-            return
-        lesson = self._measured = self.prepared.lesson
+        if lesson is not None and not self._measuring.is_running:
+            self._measuring.ask(lesson, partial(measure_curve, lesson, earlier))
 
-        def done(curve: LearningCurve) -> None:
+    def _take_curve(self, curve: LearningCurve | None) -> None:
+        if curve is not None:
             self.curve = curve
             self.measured.emit()
             self._measure()
 
-        runner.start(_MEASURING, lambda progress: measure_curve(lesson, earlier, progress), done)
-
-    def _take_topics(self, topics: list[Topic]) -> None:
-        self.topics = topics
-        self.grouped.emit()
+    def _take_topics(self, topics: list[Topic] | None) -> None:
+        if topics is not None:
+            self.topics = topics
+            self.grouped.emit()
 
 
 def _came_labelled(dataset: Dataset) -> bool:
