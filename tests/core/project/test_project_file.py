@@ -49,7 +49,7 @@ def test_commands_take_a_project_as_data_and_as_model(project, tmp_path, capsys)
     assert len(answers.read_text("utf-8-sig").splitlines()) == 31
     assert run("train", project, "-o", project, "--smoothing", "1", "--column", "cost=ignore") == 0
     saved = SavedProject.load(project)
-    classifier = saved.classifier(Progress())
+    classifier = saved.model(Progress()).classifier
     assert classifier.settings.smoothing == 1 and "cost" not in classifier.columns and len(saved.document.runs) == 2
     assert classifier.classes == ("差评", "好评")
 
@@ -98,7 +98,7 @@ def test_damaged_bytes_are_refused_or_harmless(project):
         project.write_bytes(damaged)
         try:
             saved = SavedProject.load(project)
-            saved.dataset(Progress()), saved.classifier(Progress())
+            saved.dataset(Progress()), saved.model(Progress()).classifier
         except Refusal:
             refusals += 1
     assert refusals > 30
