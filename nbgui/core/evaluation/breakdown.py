@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, ColumnReading, Table
@@ -35,26 +33,22 @@ class Breakdown:
             raise Refusal("no_column_to_split_by", column=name, columns=list(columns))
         if column.reading.kind is Kind.ID:  # the model does not know it, so nothing was guessed about it
             column = column.read_as(_guess_reading(column, dataset.choices.reading.day_first))
-        if column.reading.kind is not Kind.NUMBER or column.distinct <= _MOST_VALUES_UNCUT:
+        if not column.type.is_quantity or column.distinct <= _MOST_VALUES_UNCUT:
             return cls(column.reading)
         return cls(replace(column.reading, range_edges=equal_edges(column.numbers, _RANGES)))
 
     @property
     def is_by_month(self) -> bool:
-        return self.reading.kind is Kind.DATE
+        return self.reading.type.is_time
 
     def parts_of(self, table: Table) -> Categories:
         column = table[self.reading.name].read_as(self.reading)
-        if not self.is_by_month:
-            return column.categories
-        months, codes = np.unique(column.dates.astype("datetime64[M]"), return_inverse=True)
-        labels: pa.StringArray = strings_of(months[~np.isnat(months)].astype(str).tolist())
-        return Categories(np.where(np.isnat(column.dates), -1, codes), labels)
+        return column.type.broad_categories(column)
 
 
 def splittable_columns(table: Table, model: Schema) -> list[str]:
     """Every column of a file but those that the model knows as texts or IDs."""
-    unfit = {column.name for column in model.columns if column.kind in (Kind.TEXT, Kind.ID)} - {model.group}
+    unfit = {column.name for column in model.columns if column.type.is_verbatim} - {model.group}
     return [name for name in table.columns if name not in unfit]
 
 

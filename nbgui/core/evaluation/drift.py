@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.cells.strings import first_among, flags_of, strings_of
 from nbgui.core.data.ranges import equal_edges
@@ -53,9 +52,9 @@ def profile_of(classifier: Classifier, training: Examples) -> TrainingProfile | 
     is_singleton = np.zeros(len(sample), bool)
     for name in _leading_columns(classifier):
         column = sample.table[name]
-        if column.reading.kind is Kind.NUMBER:
+        if column.type.is_quantity:
             profiles.append(_number_profile(name, column.numbers[sample.rows], sample.weights))
-        elif column.reading.kind is Kind.CATEGORY and not column.reading.option_separator:
+        elif column.type.has_labels and not column.reading.option_separator:
             values = column.categories[sample.rows]
             counts = count_codes(values.codes, len(values.labels))
             is_singleton |= np.append(counts == 1, False)[values.codes]
@@ -158,7 +157,7 @@ def _compare(training: ColumnProfile, cases: Cases) -> Shift:
 
 def _new_labels(column: Column, cases: Cases) -> list[str]:
     """The commonest labels that training never saw."""
-    if column.reading.kind is not Kind.CATEGORY or column.reading.range_edges:
+    if not column.type.has_labels or column.reading.range_edges:
         return []
     values = column.categories[cases.rows]
     counts = count_codes(values.codes, len(values.labels))

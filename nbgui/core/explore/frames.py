@@ -12,7 +12,6 @@ import pandas as pd
 from nbgui.core.runtime.arrays import Floats, Ints
 
 _QUARTILES = np.array([0.25, 0.5, 0.75])
-_PERIODS = {"D": 1, "W": 7, "M": 30.4, "Q": 91.3, "Y": 365.2}  # days in each
 
 
 def describe(numbers: Floats, weights: Floats | None) -> list[float]:
@@ -46,15 +45,3 @@ def commonest_keys(keys: Ints, weights: Floats, most: int) -> tuple[Ints, Floats
     totals = frame.groupby(keys, sort=False).agg({"row": "first", "weight": "sum"})
     largest = totals.nlargest(most, "weight")
     return largest["row"].to_numpy(), largest["weight"].to_numpy(), len(totals)
-
-
-def calendar_periods(first: int, last: int, most: int) -> tuple[Floats, list[str]]:
-    """Cover a span of days with the shortest calendar periods of which about `most` are enough, or else years.
-
-    Returns their edges, in days from 1970, and their names.
-    """
-    unit = next((unit for unit, days in _PERIODS.items() if (last - first) / days < most), "Y")
-    start, end = (pd.Period(ordinal=day, freq="D").asfreq(unit) for day in (first, last))
-    periods = pd.period_range(start, end + 1)
-    first_days = periods.asfreq("D", "start")
-    return first_days.asi8.astype(float), [str(period) for period in (first_days if unit == "W" else periods)[:-1]]

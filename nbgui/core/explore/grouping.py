@@ -7,8 +7,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
+from nbgui.core.data.cells.periods import Periods
+from nbgui.core.data.column_types import Cycle
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Categories
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, OnDatePart, OtherThan
@@ -17,7 +18,7 @@ from nbgui.core.features.features import CategoryOf, DatePartOf, ordinals
 from nbgui.core.runtime.arrays import Floats, Ints, count_codes
 from nbgui.core.runtime.progress import Progress
 
-DatePart: TypeAlias = Literal["time", "month", "weekday"]
+DatePart: TypeAlias = Literal["time"] | Cycle
 
 _MOST_RANGES, _MOST_SINGLE_NUMBERS, _MOST_PERIODS = 10, 12, 48
 
@@ -44,17 +45,17 @@ def group_rows(
     scope: Scope, rows: Examples, name: str, most: int, progress: Progress, part: DatePart = "time"
 ) -> Grouping:
     """Group rows by a column. Of a category's values, those after the `most` commonest make one group."""
-    kind = scope.kind(name)
-    if kind is Kind.CATEGORY:
+    column_type = scope.type(name)
+    if column_type.has_labels:
         return _by_value(name, CategoryOf(name).read(rows), most)
-    if kind is Kind.DATE and part != "time":
+    if part != "time" and part in column_type.cycles:
         values = DatePartOf(name, part).read(rows)
         return Grouping([OnDatePart(name, part, index) for index in range(len(values.labels))], values.codes)
     numbers = scope.numbers(rows, name, progress)
     if np.isnan(numbers).all():
         return Grouping([], np.full(len(rows), -1))
-    if kind is Kind.DATE:
-        return _by_period(name, numbers, min(most, _MOST_PERIODS))
+    if periods := column_type.periods(numbers, min(most, _MOST_PERIODS)):
+        return _by_period(name, numbers, periods)
     return _by_range(name, numbers, rows.weights)
 
 
@@ -95,12 +96,9 @@ def _by_range(name: str, numbers: Floats, weights: Floats | None) -> Grouping:
     return _in_ranges(numbers, [Between(name, low, high, is_whole) for low, high in spans])
 
 
-def _by_period(name: str, days: Floats, most: int) -> Grouping:
-    from nbgui.core.explore import frames
-
-    edges, names = frames.calendar_periods(int(np.nanmin(days)), int(np.nanmax(days)), most)
-    periods = zip(pairwise(edges.tolist()), names, strict=True)
-    return _in_ranges(days, [Between(name, low, high, True, period) for (low, high), period in periods])
+def _by_period(name: str, numbers: Floats, periods: Periods) -> Grouping:
+    named = zip(pairwise(periods.edges.tolist()), periods.names, strict=True)
+    return _in_ranges(numbers, [Between(name, low, high, True, period) for (low, high), period in named])
 
 
 def _in_ranges(numbers: Floats, ranges: list[Between]) -> Grouping:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Bag
@@ -58,28 +57,28 @@ def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: P
 
 def rank_all_columns(scope: Scope, progress: Progress) -> ColumnRanking:
     """Rank every column but the class and the row weight."""
-    names = [name for name in scope.columns_of(*Kind) if name != scope.target]
+    names = [name for name in scope.columns if name != scope.target]
     return rank_columns(scope, scope.labelled, names, progress)
 
 
 def _groupings(scope: Scope, sample: Examples, name: str, progress: Progress) -> list[Ints]:
     """List the ways of grouping the rows by this column; -1 for a blank."""
-    match sample.table[name].reading.kind:
-        case Kind.NUMBER:
-            count = int(np.clip(np.sqrt(len(sample)) * 0.7, 2, _MOST_BINS))
-            edges = equal_edges(NumberOf(name).read(sample), count, sample.weights)
-            return [BinsOf(name, None, edges, start_at_edges=True).read(sample).codes]
-        case Kind.CATEGORY:
-            return [_by_value(CategoryOf(name).read(sample).codes)]
-        case Kind.DATE:
-            parts: list[DatePart] = ["time", "month", "weekday"]
-            return [group_rows(scope, sample, name, _MOST_BINS, progress, part).codes for part in parts]
-        case Kind.TEXT:
-            bag = scope.words(sample, name, progress)
-            fingerprints = np.asarray(bag.matrix @ np.random.default_rng(0).integers(2**32, size=len(bag.labels)))
-            equals = np.where(bag.filled, np.unique(fingerprints, return_inverse=True)[1], -1)
-            term = Multinomial(WordsOf(name, scope.tokenizing))
-            return [_by_answer(sample, term, bag, equals, progress.quiet()), _by_value(equals)]
+    column_type = scope.type(name)
+    if column_type.is_quantity:
+        count = int(np.clip(np.sqrt(len(sample)) * 0.7, 2, _MOST_BINS))
+        edges = equal_edges(NumberOf(name).read(sample), count, sample.weights)
+        return [BinsOf(name, None, edges, start_at_edges=True).read(sample).codes]
+    if column_type.has_labels:
+        return [_by_value(CategoryOf(name).read(sample).codes)]
+    if column_type.has_scale:
+        parts: list[DatePart] = ["time", *column_type.cycles]
+        return [group_rows(scope, sample, name, _MOST_BINS, progress, part).codes for part in parts]
+    if column_type.has_words:
+        bag = scope.words(sample, name, progress)
+        fingerprints = np.asarray(bag.matrix @ np.random.default_rng(0).integers(2**32, size=len(bag.labels)))
+        equals = np.where(bag.filled, np.unique(fingerprints, return_inverse=True)[1], -1)
+        term = Multinomial(WordsOf(name, scope.tokenizing))
+        return [_by_answer(sample, term, bag, equals, progress.quiet()), _by_value(equals)]
     return []
 
 

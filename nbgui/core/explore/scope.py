@@ -91,11 +91,6 @@ class Scope:
         """Those of `columns` that can say something about a class."""
         return [name for name in self.columns if self.type(name).is_evidence]
 
-    def columns_of(self, *kinds: Kind) -> list[str]:
-        """List the columns of these kinds, without the row weight."""
-        schema = self.dataset.schema
-        return [column.name for column in schema.columns if column.kind in kinds and column.name != schema.weight]
-
     def numbers(self, rows: Cases, name: str, progress: Progress | None = None) -> Floats:
         """Read a column as numbers, NaN for a blank: a date as days from 1970, and a text as its length in words."""
         if self.type(name).has_words:

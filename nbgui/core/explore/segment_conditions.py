@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.explore.conditions import Between, Blank, Condition, Equals, HasWord, OnDatePart
@@ -25,24 +24,23 @@ def candidate_conditions(
     scope: Scope, rows: Examples, name: str, progress: Progress
 ) -> Iterator[tuple[Condition, Flags]]:
     """Yield a column's common values, both sides of its round cuts, its telling words, and its blanks."""
-    kind = scope.kind(name)
+    column_type = scope.type(name)
     yield Blank(name), Blank(name).holds(scope, rows)
-    if kind is Kind.CATEGORY:
+    if column_type.has_labels:
         values = commonest(CategoryOf(name).read(rows), _MOST_VALUES)
         for index, label in enumerate(values.labels.to_pylist()):
             yield Equals(name, label), values.codes == index
-    if kind in (Kind.NUMBER, Kind.DATE) or is_numeric_category(scope, name):
+    if column_type.has_scale or is_numeric_category(scope, name):
         numbers = scope.numbers(rows, name)
         is_whole = are_whole(scope.numbers(scope.labelled, name))
         for cut in equal_edges(numbers, _RANGES, slack=_SLACK):
             yield Between(name, high=cut, is_whole=is_whole), numbers < cut
             yield Between(name, low=cut, is_whole=is_whole), numbers >= cut
-    if kind is Kind.DATE:
-        for part in (DatePartOf(name, "month"), DatePartOf(name, "weekday")):
-            values = part.read(rows)
-            for index in range(len(values.labels)):
-                yield OnDatePart(name, part.part, index), values.codes == index
-    if kind is Kind.TEXT:
+    for cycle in column_type.cycles:
+        values = DatePartOf(name, cycle).read(rows)
+        for index in range(len(values.labels)):
+            yield OnDatePart(name, cycle, index), values.codes == index
+    if column_type.has_words:
         yield from _telling_words(scope, rows, name, progress)
 
 

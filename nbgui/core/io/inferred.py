@@ -164,7 +164,7 @@ class Inference:
 
 def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice) -> ColumnReading:
     """Apply the user's value names and order. Without an order, ratings take their natural one."""
-    if reading.kind is not Kind.CATEGORY or reading.option_separator:
+    if not reading.type.has_labels or reading.option_separator:
         return reading
     if choice.renamed_values:
         names = () if reading.ticks or reading.range_edges else (name for _, name in choice.renamed_values)

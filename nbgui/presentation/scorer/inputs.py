@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.edits import Operation
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.store import Cells
@@ -158,7 +157,7 @@ class Inputs:
         reading, text, unknown = self.readings[name], self.text(name), len(labels) + 1
         if not labels:
             return "1"
-        is_numeric = (reading.is_numeric or reading.kind is Kind.NUMBER) and not reading.ticks
+        is_numeric = (reading.is_numeric or reading.type.is_quantity) and not reading.ticks
         written = list(dict.fromkeys([*labels, *(old for old, _new in reading.renamed_values)]))
         numbers = Cells(strings_of(written)).plain.numbers.tolist()
         rows: list[list[Cell]] = [

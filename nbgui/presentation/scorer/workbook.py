@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import quote_sheetname
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.io.export import add_worksheet, new_workbook, write_text
 from nbgui.core.model.classifier import Classifier
@@ -41,7 +40,7 @@ _MOST_COLUMNS_NOTED = 100  # a formula holds 8,192 characters
 def why_no_scorer(classifier: Classifier) -> Notice | None:
     """The reason that formulas cannot express this model, if there is one."""
     if texts := [
-        one.name for one in classifier.schema.columns if one.name in classifier.columns and one.kind is Kind.TEXT
+        one.name for one in classifier.schema.columns if one.name in classifier.columns and one.type.has_words
     ]:
         return Notice("scorer_has_text", {"columns": texts})
     if not all(term.is_additive for term in classifier.terms):
@@ -222,8 +221,8 @@ def _write_front(front: Any, classifier: Classifier, inputs: Inputs, rows: int, 
         reading = inputs.readings[name]
         # A spreadsheet would turn 45% into 0.45, 1:30 into a part of a day, and the label 1-2 into a date.
         is_text = reading.number_format.unit == "%" or reading.number_format.time_unit is not None
-        is_text = is_text or (reading.kind is Kind.CATEGORY and not reading.is_numeric and not reading.range_edges)
-        style = styles.date if reading.kind is Kind.DATE else styles.text if is_text else None
+        is_text = is_text or (reading.type.has_labels and not reading.is_numeric and not reading.range_edges)
+        style = styles.date if reading.type.is_time else styles.text if is_text else None
         front.set_column(column, column, min(max(len(name) + 3, 12), 28), style)
         write_text(front, 0, column, name, styles.heading)
         if name in inputs.choices:

@@ -13,6 +13,7 @@ from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.spellings import Spellings, choose_spellings
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of, tidied
+from nbgui.core.data.column_types import COLUMN_TYPES
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, ColumnReading, marks_missing
 from nbgui.core.io.inference.answers import guess_option_separator, guess_ticks, tick_labels
@@ -71,39 +72,41 @@ def infer_column(
     ):
         return plain
     wanted = Kind.CATEGORY if choice.ranges else role or choice.kind
+    wants_numbers = bool(choice.ranges) or (wanted is not None and COLUMN_TYPES[wanted].is_quantity)
     style, doubtful_number = NumberFormat(), None
     markers = conventions.markers
     if choice.missing_codes:
         markers += tuple(tidied(strings_of(choice.missing_codes)).to_pylist())
-    if evidence.time_unit is not None and (wanted in (None, Kind.NUMBER) or choice.ranges):
+    if evidence.time_unit is not None and (wanted is None or wants_numbers):
         style = NumberFormat(time_unit=evidence.time_unit)
-    elif evidence.may_be_numbers or wanted is Kind.NUMBER or choice.ranges:
+    elif evidence.may_be_numbers or wants_numbers:
         style, doubtful_number = _number_format(evidence, choice, conventions)
     guess = guess_kind(evidence, style, markers)
     kind = wanted or guess.kind
     separator = ""
     may_list_options = role is None and wanted is None and evidence.declared is None and choice.splits_options
-    if may_list_options and kind in (Kind.CATEGORY, Kind.TEXT, Kind.ID) and not guess.is_numeric:
+    if may_list_options and not COLUMN_TYPES[kind].has_scale and not guess.is_numeric:
         separator = guess_option_separator(evidence)
     if separator:
         kind, guess = Kind.CATEGORY, Guess(Kind.CATEGORY)
     if kind is Kind.ID and choice.kind is None and choice.used:
         kind = Kind.NUMBER if guess.is_numeric else Kind.CATEGORY
-    is_numeric = kind is Kind.NUMBER or guess.is_numeric
-    if kind is Kind.CATEGORY and is_numeric:
+    column_type = COLUMN_TYPES[kind]
+    is_numeric = column_type.is_quantity or guess.is_numeric
+    if column_type.has_labels and is_numeric:
         is_numeric = not words_among_numbers(cells, style, markers).any()
-    if kind is Kind.NUMBER or choice.ranges:
+    if column_type.is_quantity or choice.ranges:
         reads_bounds = _has_recurring_bounds(evidence) if choice.reads_bounds is None else choice.reads_bounds
         style = replace(style, reads_bounds=reads_bounds)
     elif not is_numeric:
         style, doubtful_number = NumberFormat(), None
-    day_first, doubtful_date = _date_order(evidence, choice, conventions) if kind is Kind.DATE else (False, None)
+    day_first, doubtful_date = _date_order(evidence, choice, conventions) if column_type.is_time else (False, None)
     reading = ColumnReading(
         evidence.name,
         kind,
         kind_is_chosen=choice.kind is not None or bool(choice.ranges) or kind is evidence.declared,
         is_numeric=is_numeric and not choice.ranges,
-        used=role is not None or (kind is not Kind.ID and _is_used(evidence, heading, choice)),
+        used=role is not None or (column_type.is_evidence and _is_used(evidence, heading, choice)),
         number_format=style,
         day_first=day_first,
         join_spellings=choice.join_spellings is not False,
@@ -116,7 +119,7 @@ def infer_column(
         if not edges:
             raise Refusal("no_ranges", column=evidence.name)
         reading = replace(reading, range_edges=edges)
-    elif kind is Kind.CATEGORY and reading.used and not separator:
+    elif column_type.has_labels and reading.used and not separator:
         may_be_ticks = choice.reads_ticks and evidence.declared is None
         ticks = guess_ticks(evidence.before_edits, markers, is_class=role is not None) if may_be_ticks else ()
         if ticks:
