@@ -133,7 +133,7 @@ class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
     limits: Limits | None = field(name="limits", default=None)
 
     def read(self, cases: Cases) -> Floats:
-        numbers = column_of(cases.table, self.column).numbers[cases.rows]
+        numbers = column_of(cases.table, self.column).magnitudes[cases.rows]
         return numbers if self.limits is None else self.limits.apply(numbers)
 
     def distrusted(self, cases: Cases) -> Flags | None:
@@ -284,7 +284,7 @@ DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
 def read_number_columns(features: Sequence[NumberOf | BinsOf], cases: Cases) -> Floats:
     """Return the (features, rows) numbers that these features read, each within its limits."""
     table, rows = cases.table, cases.rows
-    columns = [column_of(table, feature.column).numbers for feature in features]
+    columns = [column_of(table, feature.column).magnitudes for feature in features]
     if len(table) <= 4 * len(cases):  # one copy of a short table costs less than picking rows from each column
         numbers = np.concatenate(columns).reshape(len(columns), -1)
         numbers = numbers[:, rows] if isinstance(rows, slice) else numbers.take(rows, 1)
