@@ -214,16 +214,20 @@ def test_a_renamed_range_keeps_its_rows_and_its_cut_off(trained):
     assert answers_after_training(trained) == answers and trained.state.classifier.classes == ("cheap", *others)
 
 
-def test_a_renamed_tag_stays_picked_with_its_cut_off(driver, tmp_path):
+def test_a_renamed_tag_stays_picked_with_its_cut_off_and_its_test_file(driver, tmp_path):
     texts, lists = tagged_texts(200)
     driver.command("open", csv_file(tmp_path / "orders.csv", unfinished({"text": texts, "label": lists})))
     driver.command("train")
     tag = list(TAG_WORDS)[1]
     driver.choose(driver.pages.tag_picker.tag, tag)
     set_settings(driver, decision=Decision(cut_off=CutOff(f"{tag}: yes", 0.1)))
+    set_validation(driver, Validation(Method.TEST_FILE, test_file=str(tmp_path / "orders.csv")))
     answers, before = answers_after_training(driver), driver.state.settings
+    accuracy = driver.state.evaluation.metrics.accuracy
     rename_on_label_page(driver, tag, "速度")
     assert (driver.state.settings.tag, driver.state.settings.decision.cut_off) == ("速度", CutOff("速度：是", 0.1))
-    assert answers_after_training(driver) == answers
+    driver.go(Page.MODEL)
+    assert driver.pages.tag_picker.tag.value == tag  # the model has the earlier name until it is trained again
+    assert answers_after_training(driver) == answers and driver.state.evaluation.metrics.accuracy == accuracy
     driver.command("undo")
     assert driver.state.settings == before

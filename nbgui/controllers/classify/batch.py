@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.classify.summary import SummaryController, current_batch
 from nbgui.controllers.operations.explaining import explain_into
+from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice
@@ -42,6 +43,7 @@ class BatchController(QObject):
         self._page, self._tab, self._services = page, page.batch, services
         self._shown: Batch | None = None
         self._listing = Listing()
+        self._results: Part[tuple[Batch, Grid]] = Part(services.runner, self._show_results)
         SummaryController(page, services)
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
@@ -98,18 +100,15 @@ class BatchController(QObject):
         self.classify(dataset.source, dataset.choices, dataset if same_reading else None)
 
     def _show(self, state: State) -> None:
-        tab, batch, runner = self._tab, current_batch(state), self._services.runner
+        tab, batch = self._tab, current_batch(state)
         tab.export.allow("" if batch else _("Open, paste or type some rows first."))
         tab.reading.setVisible(batch is not None)
         tab.summary.setText(
             f"{names.source_name(batch.dataset.source)} · {data_summary(batch.dataset)}" if batch else ""
         )
         if batch is None:
-            self._shown = None
-            runner.cancel("results")
-            tab.body.show_content(False)
-            tab.results.show_grid(NO_GRID)
-        elif self._shown is None or batch.classified is not self._shown.classified:
+            self._results.clear()
+        else:
             is_kept = self._listing.rank in (None, *batch.classified.answers.classes)
             self._list(self._listing if is_kept else Listing())
 
@@ -142,11 +141,12 @@ class BatchController(QObject):
             return with_all_tags(grid, model, batch.dataset.table, progress.quiet()) if model.tags else grid
 
         label = _("Finding the reasons…") if listing.reasons else ""
-        self._services.runner.start("results", work, partial(self._show_results, batch), label=label)
+        self._results.ask((batch.classified, listing), lambda progress: (batch, work(progress)), label=label)
 
-    def _show_results(self, batch: Batch, grid: Grid) -> None:
-        tab, self._shown = self._tab, batch
-        tab.body.show_content(True)
+    def _show_results(self, results: tuple[Batch, Grid] | None) -> None:
+        tab = self._tab
+        self._shown, grid = results or (None, NO_GRID)
+        tab.body.show_content(results is not None)
         tab.results.show_grid(grid)
         if len(tab.results.model.rows):
             tab.results.select(int(tab.results.model.rows[0]))

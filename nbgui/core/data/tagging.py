@@ -1,6 +1,6 @@
 """A dataset's class column as it was labelled: its notes, its tags, and its view for one tag."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,10 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.table import Table
-from nbgui.core.data.tag_lists import count_tags, look_like_tags, tag_classes, with_answer
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset, Schema
+from nbgui.core.data.table import Column, Table
+from nbgui.core.data.tag_lists import count_tags, join_tags, look_like_tags, split_tags, tag_classes, with_answer
 from nbgui.core.runtime.progress import Progress
 
 
@@ -87,20 +88,40 @@ def for_tag(dataset: Dataset, tag: str | None) -> Dataset:
         return dataset
     reading = replace_fields(dataset.table[target].reading, tag=tag, spellings=tag_classes(tag))
 
-    def reread(table: Table) -> Table:
-        return replace(table, columns=table.columns | {target: table[target].read_as(reading)})
+    columns = tuple(reading if column.name == target else column for column in dataset.schema.columns)
+    schema = replace_fields(dataset.schema, columns=columns)
+    return _with_class_column(dataset, schema, lambda column: column.read_as(reading))
+
+
+def with_tags_renamed(dataset: Dataset, new_names: Mapping[str, str]) -> Dataset:
+    """The dataset with other names for some of the tags that its class cells list."""
+    names = {old.casefold(): new for old, new in new_names.items()}
+
+    def renamed(cell: str) -> str:
+        tags = split_tags(cell)
+        return join_tags(names.get(tag.casefold(), tag) for tag in tags) if tags else cell
+
+    def rewrite(column: Column) -> Column:
+        distinct = column.store.distinct
+        cells = strings_of(map(renamed, distinct.values.to_pylist())).take(distinct.codes)
+        return Column(column.reading, cells, column.heading)
+
+    return _with_class_column(dataset, dataset.schema, rewrite)
+
+
+def _with_class_column(dataset: Dataset, schema: Schema, change: Callable[[Column], Column]) -> Dataset:
+    """Change the class column in the held rows and in the streamed ones."""
+    target = schema.target
+    assert target is not None
+
+    def changed(table: Table) -> Table:
+        return replace(table, columns=table.columns | {target: change(table[target])})
 
     def stream(progress: Progress) -> Iterator[tuple[Table, Progress]]:
         assert dataset.stream is not None
-        return ((reread(table), subprogress) for table, subprogress in dataset.stream(progress))
+        return ((changed(table), subprogress) for table, subprogress in dataset.stream(progress))
 
-    columns = tuple(reading if column.name == target else column for column in dataset.schema.columns)
-    view = replace(
-        dataset,
-        schema=replace_fields(dataset.schema, columns=columns),
-        table=reread(dataset.table),
-        stream=dataset.stream and stream,
-    )
+    view = replace(dataset, schema=schema, table=changed(dataset.table), stream=dataset.stream and stream)
     # Every tag then shares the other columns of the included rows, and with them the words that were split.
-    vars(view)["included"] = reread(dataset.included)
+    vars(view)["included"] = changed(dataset.included)
     return view

@@ -15,7 +15,7 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import MAX_FOLDS, Decision, Method, Settings, Validation, Variant
 from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import keywords_of
+from nbgui.core.data.tagging import keywords_of, tag_of, with_tags_renamed
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.gathering import gather_answers
 from nbgui.core.evaluation.metrics import Metrics, measure
@@ -207,6 +207,8 @@ def validate_model(
         dataset = open_for_model(
             source, classifier.schema, options, opening, needed=classifier.columns, labelled=True, cells=test_cells
         )
+        if validation.label_map and tag_of(dataset) is not None:
+            dataset = with_tags_renamed(dataset, validation.label_map)
         learned = [
             *added_files,
             *([trained.source.path] if trained and trained.layout.sheet == dataset.layout.sheet else []),

@@ -93,7 +93,7 @@ class Renaming:
         split_by = references.split_by and self.column(references.split_by)
         return References(
             self._settings(references.settings),
-            self._validation(references.validation, references.settings.tag),
+            self._validation(references.validation),
             self._row_filter(references.row_filter),
             split_by,
         )
@@ -109,15 +109,14 @@ class Renaming:
         priors, decision = _priors(settings.typed_priors, classes), _decision(settings.decision, classes)
         return replace(settings, typed_priors=priors, decision=decision, tag=tag)
 
-    def _validation(self, validation: Validation, tag: str | None) -> Validation:
+    def _validation(self, validation: Validation) -> Validation:
         by = self.column(validation.by)
         if validation.by and not by and validation.method is Method.LATEST:
             validation = replace(validation, method=Method.FOLDS)
         if self.has_other_classes:
             return replace(validation, by=by, label_map={})
-        classes = self._modelled_classes(tag)
-        label_map = {label: classes.get(name, name) for label, name in validation.label_map.items()}
-        if validation.test_file is not None and tag is None:
+        label_map = {label: self.classes.get(name, name) for label, name in validation.label_map.items()}
+        if validation.test_file is not None:
             label_map = {**self.relabelled, **label_map}
         label_map_left = {label: name for label, name in label_map.items() if name and name != label}
         return replace(validation, by=by, label_map=label_map_left)
