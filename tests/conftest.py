@@ -36,6 +36,15 @@ def use_windows_fonts(application):
 
 
 @pytest.fixture
+def runner(application):
+    from nbgui.workers.runner import JobRunner
+
+    runner = JobRunner()
+    yield runner
+    runner.close()
+
+
+@pytest.fixture
 def start_window(application, qtbot, tmp_path):
     """Starts the real window, worker and engine. Every start in one test shares its settings folder."""
     from nbgui.presentation.language import use_language

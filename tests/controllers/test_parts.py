@@ -1,15 +1,5 @@
-import pytest
-
 from nbgui.controllers.parts import Part
 from nbgui.core.contract.messages import Refusal
-from nbgui.workers.runner import JobRunner
-
-
-@pytest.fixture
-def runner(application):
-    runner = JobRunner()
-    yield runner
-    runner.close()
 
 
 def test_a_question_is_worked_out_once_until_the_part_is_cleared(runner, qtbot):

@@ -1,16 +1,6 @@
 import threading
 
-import pytest
-
 from nbgui.core.contract.messages import Refusal
-from nbgui.workers.runner import JobRunner
-
-
-@pytest.fixture
-def runner(application):
-    runner = JobRunner()
-    yield runner
-    runner.close()
 
 
 def test_work_runs_on_a_worker_and_reports_on_the_gui_thread(runner, qtbot):
