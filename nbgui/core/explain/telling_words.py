@@ -9,40 +9,34 @@ import pyarrow.compute as pc
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.explain.scorecard import TablePart
+from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.word_lists import bundled_stop_words
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share
+from nbgui.core.runtime.arrays import Floats, Ints, highest_first
 from nbgui.core.runtime.progress import Progress
 
 _CANDIDATES = 3000
-_FEW_TEXTS = 3.0
 # Words of letters only: no sign, bare number, placeholder or mark for the end of a text.
 _WORDS = r"^[\pL\p{So}][\pL\pM\pN\p{So}']*( [\pL\p{So}][\pL\pM\pN\p{So}']*)*$"
 _PLAIN_SHARE = 0.01
 
 
 def telling_scores(part: TablePart) -> Floats:
-    """Score each word by how unevenly the classes use it, and by how common it is.
+    """Score each word by how much it tells of the class that it tells most of.
 
     It goes by the counts, so the order stays while λ moves. Signs, numbers and stop words score very little.
     """
     table = part.table
     assert isinstance(table, FrequencyTable)
-    counts = (table.counts + table.inferred if isinstance(table, InferredTable) else table.counts).astype(np.float32)
-    totals, shares = counts.sum(0), share(counts.sum(1), counts.sum()).astype(np.float32)[:, None]
-    expected = shares * totals
-    prior = _FEW_TEXTS * shares + 1e-9
-    logs = np.log((counts + prior) / (expected + prior))
-    scores = ((logs.max(0) - (logs * shares).sum(0)) + logs.std(0)) * np.log1p(totals) ** 2
-    best = (
-        np.argpartition(-scores, min(_CANDIDATES, len(scores)) - 1)[:_CANDIDATES] if len(scores) else np.zeros(0, int)
-    )
+    counts = table.counts + table.inferred if isinstance(table, InferredTable) else table.counts
+    scores = telling_strengths(counts, counts.sum(1)).max(0)
+    best = highest_first(scores)[:_CANDIDATES]
     words = table.labels[0].take(best)
     is_plain = pc.or_(pc.invert(pc.match_substring_regex(words, _WORDS)), pc.is_in(words, _stop_words()))
     scores[best[np.asarray(is_plain, bool)]] *= _PLAIN_SHARE
-    return np.asarray(scores, float)
+    return np.asarray(scores)
 
 
 def telling_by_class(part: TablePart, each: int) -> list[Ints]:

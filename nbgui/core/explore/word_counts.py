@@ -8,11 +8,10 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag
-from nbgui.core.features.binning import entropy
 from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.tokenizer import normalised
-from nbgui.core.model.terms.linking import mutual_information
-from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
 MOST_TELLING = 200
@@ -46,21 +45,18 @@ class WordPage:
 
 
 def telling_words(examples: Examples, bag: Bag, progress: Progress) -> list[TellingWords]:
-    """Rank, for each class, the words that are commoner in its texts, by one-against-rest mutual information."""
+    """Rank, for each class, the words that are commoner in its texts, the most telling first."""
     common = _commonest_first(bag)[:_CANDIDATES]
     candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
     holding = Crosstab.of_bag(examples, candidates).counts
     texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding))
-    holders = holding.sum(0)
+    holders, strengths = holding.sum(0), telling_strengths(holding, texts.astype(float))
     found = []
-    for index in progress.each(range(len(holding))):
-        sizes = np.array([texts[index], texts.sum() - texts[index]])
-        present = np.column_stack([holding[index], holders - holding[index]])
-        inside, outside = share(present, sizes).T
-        information = mutual_information(np.stack([present, np.maximum(sizes - present, 0)], axis=1))
-        strength = np.clip(share(information, float(entropy(sizes))), 0, 1) * (inside > outside)
+    for index, strength in enumerate(progress.each(list(strengths))):
         best = np.argsort(-strength, kind="stable")[: min(MOST_TELLING, np.count_nonzero(strength))]
-        found.append(TellingWords(candidates.labels.take(best), inside[best], outside[best], strength[best]))
+        inside = holding[index, best] / texts[index]
+        outside = (holders[best] - holding[index, best]) / (texts.sum() - texts[index])
+        found.append(TellingWords(candidates.labels.take(best), inside, outside, strength[best]))
     return found
 
 

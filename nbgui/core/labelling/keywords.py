@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.core.data.cells.strings import HAN, LETTERS, is_among, matches
 from nbgui.core.data.tagging import notes_of
+from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.tokenizer import normalised
 from nbgui.core.features.text.word_lists import bundled_stop_words
 from nbgui.core.fitting.word_space import Dense, WordSpace, keyword_pattern, unit_rows
@@ -86,14 +87,13 @@ def suggest_words(lesson: Lesson, progress: Progress) -> dict[str, tuple[str, ..
 
 
 def _typical_words(space: WordSpace, members: Floats, is_allowed: Flags, count: int) -> tuple[str, ...]:
-    """Rank words by their share among the `members` times the log of how much commoner they are there."""
+    """Return the most telling of the words that are far commoner among the `members`."""
     presence = space.texts.sign().T
-    holders = np.asarray(presence @ members)
-    inside = holders / max(members.sum(), 1)
-    outside = (np.asarray(presence @ (1 - members)) + 1) / (len(members) - members.sum() + 1)
-    is_typical = is_allowed & (holders > 1) & (inside > _LEAST_LIFT * outside)
-    places = np.flatnonzero(is_typical)
-    scores = inside[places] * np.log(inside[places] / outside[places])
+    groups = np.stack([members, 1 - members])
+    holders, sizes = np.asarray(presence @ groups.T).T, groups.sum(1)
+    inside, outside = holders[0] / max(sizes[0], 1), (holders[1] + 1) / (sizes[1] + 1)
+    places = np.flatnonzero(is_allowed & (holders[0] > 1) & (inside > _LEAST_LIFT * outside))
+    scores = telling_strengths(holders[:, places], sizes)[0]
     best = space.words.take(places[np.argsort(-scores, kind="stable")[:count]])
     return tuple(dict.fromkeys(best.to_pylist()))
 
