@@ -1,13 +1,17 @@
 """One column is cut into the same ranges on every page."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.contract.settings import Binning, Family, Variant
+from nbgui.core.contract.settings import Binning, CutOff, Family, Variant
 from nbgui.models.state import Page
 from nbgui.presentation.explore.columns import Bars
 from nbgui.self_test.driver import shown_cells
+
+CARS = Path(__file__).parents[1] / "core" / "project" / "saved" / "format-1" / "cars.nbproject"
 
 
 @pytest.mark.parametrize("variant", [Variant.AUTO, Variant.STANDARD])
@@ -39,3 +43,25 @@ def test_data_explore_and_the_model_put_the_same_rows_between_the_same_edges(dri
     ranges = driver.state.dataset.table["mpg"].categories
     assert ranges.labels.equals(counts.axes[0])
     assert np.bincount(ranges.codes).tolist() == sizes
+
+
+def test_a_project_of_release_2_keeps_the_ranges_that_its_model_and_cut_off_name(start_window, tmp_path):
+    classes, project = ("< 23.2", "23.2 – 27.5", "≥ 27.5"), CARS
+    for name in ("once", "twice"):
+        driver = start_window()
+        driver.command("open", project)
+        assert not driver.problem and driver.state.model_is_current
+        assert driver.state.runs[0].model.learned_from(driver.state.model.trained_on)
+        assert driver.state.dataset.table["weight"].reading.range_edges == (1210, 1380, 1590)
+        driver.command("train")
+        classifier = driver.state.classifier
+        assert classifier.classes == classes and classifier.statistics.class_weights.tolist() == [28, 32, 30]
+        assert classifier.settings.decision.cut_off == CutOff(classes[2], 0.2)
+        driver.command("save_project_as", project := tmp_path / f"{name}.nbproject")
+        driver.close()
+    driver = start_window()
+    driver.command("open", project)
+    driver.go(Page.DATA)
+    driver.select(driver.pages.data.columns, 2)
+    driver.choose(driver.pages.data.ranges, 3)
+    assert driver.state.dataset.table["mpg"].reading.range_edges == (23.1, 27)

@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 
 APPLICATION_ID = int.from_bytes(b"NBPJ")
 VERSION = 2
-"""Format 2 only adds fields with defaults, so format 1 is read as it is, and marked anew when it is written."""
+"""An earlier format is upgraded as it is read, and marked anew when the project is next written."""
 
 _MODEL_PREFIX = "model/"
 _TABLES = (
@@ -78,6 +78,10 @@ class ProjectDatabase:
         keys = {position: RowKey(*key) for position, *key in key_rows}
         project = replace(project, choices=choices, runs=tuple(runs), row_keys=keys)
         project.check()
+        if self._single("PRAGMA user_version") == 1:
+            from nbgui.core.project.storing.migrations import project_1_to_2  # its imports would slow the start
+
+            return project_1_to_2(project, self.read_model)
         return project
 
     def write(self, project: Project, previous: Project | None) -> None:
@@ -88,6 +92,7 @@ class ProjectDatabase:
         old = previous or Project()
         if previous is None or _outline(project) != _outline(old):
             self.write_part("project", _outline(project))
+            self.connection.execute(f"PRAGMA user_version = {VERSION}")
         if previous is None or project.choices.unplaced is not old.choices.unplaced:
             self.write_part("unplaced", project.choices.unplaced)
         self._write_cells(project.choices.edited_cells, old.choices.edited_cells)
@@ -102,7 +107,6 @@ class ProjectDatabase:
 
     def write_part(self, name: str, value: object) -> None:
         self.connection.execute("REPLACE INTO parts VALUES (?, ?)", (name, to_json(value)))
-        self.connection.execute(f"PRAGMA user_version = {VERSION}")
 
     def read_blob(self, name: str) -> bytes | None:
         content = self._single("SELECT content FROM blobs WHERE name = ?", name)
