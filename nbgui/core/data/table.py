@@ -22,7 +22,7 @@ from nbgui.core.data.cells.store import Cells, Distinct, taken
 from nbgui.core.data.cells.strings import Strings, first_among, is_among, strings_of, tidied
 from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
 from nbgui.core.data.column_types import COLUMN_TYPES, ColumnType
-from nbgui.core.data.tag_lists import tag_categories
+from nbgui.core.data.tag_lists import TagLists
 from nbgui.core.data.values import Bag, Categories
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.caching import locked_cached_property
@@ -146,8 +146,12 @@ class Column:
     def categories(self) -> Categories:
         """Spellings joined, values renamed, and labels in order (2 before 10). Works for every kind."""
         if self.reading.tag is not None:
-            return tag_categories(self._arrange(self.spelled_categories()), self.reading.tag)
+            return self.tag_lists.categories(self.reading.tag)
         return self._arrange(self.categories_as_read())
+
+    @locked_cached_property
+    def tag_lists(self) -> TagLists:
+        return TagLists(self._arrange(self.spelled_categories()))
 
     def categories_as_read(self) -> Categories:
         """Read the categories without the user's names and order."""

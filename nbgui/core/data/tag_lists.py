@@ -52,17 +52,25 @@ def with_answer(cell: str, tag: str, answer: str) -> str:
     return join_tags([*others, tag] if answer == tag_classes(tag)[YES] else others)
 
 
-def tag_categories(lists: Categories, tag: str) -> Categories:
-    """Read each list as one of `tag_classes`. A cell may also name that class itself."""
-    no, yes = tag_classes(tag)
-    wanted = {_key(tag), _key(yes)}
-    split = pc.split_pattern_regex(lists.labels, _SEPARATOR.pattern)
-    parts = split.flatten().dictionary_encode()
-    is_wanted = np.array([_key(part.strip()) in wanted for part in parts.dictionary.to_pylist()], bool)
-    has_tag = np.zeros(len(lists.labels), np.intp)
-    has_tag[split.value_parent_indices().to_numpy()[is_wanted[parts.indices.to_numpy()]]] = YES
-    codes = np.append(has_tag, -1)[lists.codes]
-    return Categories(codes, strings_of([no, yes]))
+class TagLists:
+    """A column's lists, split once for all their tags."""
+
+    def __init__(self, lists: Categories) -> None:
+        split = pc.split_pattern_regex(lists.labels, _SEPARATOR.pattern)
+        parts = split.flatten().dictionary_encode()
+        self._lists = lists
+        self._keys = [_key(part.strip()) for part in parts.dictionary.to_pylist()]
+        self._key_of_part = parts.indices.to_numpy()
+        self._list_of_part = split.value_parent_indices().to_numpy()
+
+    def categories(self, tag: str) -> Categories:
+        """Read each list as one of `tag_classes`. A cell may also name that class itself."""
+        no, yes = tag_classes(tag)
+        wanted = {_key(tag), _key(yes)}
+        is_wanted = np.array([key in wanted for key in self._keys], bool)
+        answers = np.zeros(len(self._lists.labels), np.intp)
+        answers[self._list_of_part[is_wanted[self._key_of_part]]] = YES
+        return Categories(np.append(answers, -1)[self._lists.codes], strings_of([no, yes]))
 
 
 def count_tags(lists: Categories) -> dict[str, int]:

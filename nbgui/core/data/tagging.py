@@ -10,8 +10,17 @@ from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset, Schema
-from nbgui.core.data.table import Column, Table
-from nbgui.core.data.tag_lists import count_tags, join_tags, look_like_tags, split_tags, tag_classes, with_answer
+from nbgui.core.data.table import Column, ColumnReading, Table
+from nbgui.core.data.tag_lists import (
+    TagLists,
+    count_tags,
+    join_tags,
+    look_like_tags,
+    split_tags,
+    tag_classes,
+    with_answer,
+)
+from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress
 
 
@@ -87,10 +96,21 @@ def for_tag(dataset: Dataset, tag: str | None) -> Dataset:
     if tag is None or target is None or tag == tag_of(dataset):
         return dataset
     reading = replace_fields(dataset.table[target].reading, tag=tag, spellings=tag_classes(tag))
-
     columns = tuple(reading if column.name == target else column for column in dataset.schema.columns)
     schema = replace_fields(dataset.schema, columns=columns)
-    return _with_class_column(dataset, schema, lambda column: column.read_as(reading))
+    return _with_class_column(dataset, schema, lambda column: _TagColumn(reading, column))
+
+
+class _TagColumn(Column):
+    """A column of lists, read for one tag. The columns of all its tags share the work of splitting it."""
+
+    def __init__(self, reading: ColumnReading, lists: Column) -> None:
+        super().__init__(reading, lists.store, lists.heading)
+        self._lists = lists
+
+    @locked_cached_property
+    def tag_lists(self) -> TagLists:
+        return self._lists.tag_lists
 
 
 def with_tags_renamed(dataset: Dataset, new_names: Mapping[str, str]) -> Dataset:
