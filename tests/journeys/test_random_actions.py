@@ -1,4 +1,7 @@
-"""Works whatever control is on screen, at random and without waiting. NBGUI_ACTIONS sets how many times."""
+"""Works whatever control is on screen, at random and without waiting, and checks the laws between the steps.
+
+NBGUI_ACTIONS sets how many steps there are, and NBGUI_SEED which.
+"""
 
 import os
 import random
@@ -18,6 +21,7 @@ from nbgui.self_test.driver import shown_cells
 from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.number_table import NumberTable
+from tests.journeys.laws import LAWS
 
 ACTIONS = int(os.environ.get("NBGUI_ACTIONS", "400"))
 TYPED = ("", "0", "1", "2", "3", "0.001", "7.5", "-4", "1e300", "yes", ">3", "=", "很好 good", "<b>x", "2024-02-03")
@@ -34,6 +38,7 @@ AWKWARD = {
         f"{row % 7 * 1.5 if row % 5 else ''},{row % 3},{'ABC'[row % 3] if row != 7 else ''}"
         for row in range(1, 40)
     ),
+    "tags.csv": "size,topic / " + " / ".join(["1,a", '2,"a, b"', "3,b", '4,"b, c"', "5,c"] * 12),
     "tiny.csv": "x,y / 1,A / 2,B",
     "one class.csv": "x,label / a,A / b,A / a,A",
     "ragged.csv": "x,y,label / a,b,A / a,b,c,B / a,c,B / b,b,A",
@@ -42,8 +47,9 @@ AWKWARD = {
 
 
 class Player:
-    def __init__(self, driver, files, folder, seed):
-        self.driver, self.files, self.folder, self.random = driver, files, folder, random.Random(seed)
+    def __init__(self, start_window, files, folder, seed):
+        self.start_window, self.files, self.folder = start_window, files, folder
+        self.driver, self.random = start_window(), random.Random(seed)
 
     def act(self):
         driver, chance, window = self.driver, self.random.random(), self.driver.studio.window
@@ -58,14 +64,14 @@ class Player:
         elif chance < 0.16:
             self._command(self.random.choice(COMMANDS))
         elif chance < 0.28 and driver.state.dataset is not None:
-            self._edit()
+            self.edit()
         elif chance < 0.38:
             window.sidebar.places[self.random.choice(list(Page))].click()
         else:
             controls = [one for one in window.findChildren(QWidget) if self._is_workable(one)]
             self._work(self.random.choice(controls))
 
-    def _edit(self):
+    def edit(self):
         driver, page, pick = self.driver, self.driver.pages.data, self.random.randrange
         driver.studio.window.sidebar.places[Page.DATA].click()
         model, typed = page.rows.model, self.random.choice(TYPED)
@@ -172,39 +178,22 @@ def assert_nothing_is_stale(driver):
         assert state.classifier.schema.target == state.dataset.schema.target
 
 
-def kill_and_resume(driver, start_window):
-    """Stops the window with no chance to write anything more, and checks that the next one has all of its work."""
-    before = driver.state
-    before.session.close()
-    driver.close()
-    assert not driver.errors
-    driver = start_window()
-    driver.click(driver.studio.window.offer.buttons[0])
-    after = driver.state
-    assert after.dataset is not None, driver.problem
-    assert after.dataset.choices == before.dataset.choices and after.dataset.schema == before.dataset.schema
-    assert after.runs[len(after.runs) - len(before.runs) :] == before.runs and after.settings == before.settings
-    assert after.model_is_current >= before.model_is_current and (after.model is None) == (before.model is None)
-    return driver
-
-
 @pytest.mark.parametrize("seed", [int(os.environ.get("NBGUI_SEED", "0"))])
-def test_random_actions(driver, start_window, write, tmp_path, qtbot, seed):
+def test_random_actions(start_window, write, tmp_path, qtbot, seed):
     files = [*(write(text, name) for name, text in AWKWARD.items()), tmp_path / "mixed.csv", tmp_path / "mixed.csv"]
     for sample in SAMPLES:
         files.append(write(Path(sample.source.path).read_text("utf-8").strip(), sample.file))
-    player, trained, kills = Player(driver, files, tmp_path, seed), 0, 0
+    player, checked = Player(start_window, files, tmp_path, seed), dict.fromkeys(LAWS, 0)
     for _action in range(ACTIONS):
         player.act()
         if player.random.random() < 0.6:
-            driver.settle()
-            assert_nothing_is_stale(driver)
-            trained += driver.state.model is not None
-            if driver.state.dataset and driver.state.session.work and player.random.random() < 0.04:
-                player.driver = driver = kill_and_resume(driver, start_window)
-                kills += 1
+            player.driver.settle()
+            assert_nothing_is_stale(player.driver)
+            if player.random.random() < 0.15:
+                law = min(LAWS, key=lambda one: checked[one] + 2 * player.random.random())  # they take turns
+                checked[law] += law(player)
         else:
-            driver.paint()
-    driver.close()
-    assert trained > ACTIONS / 20 and kills and not driver.errors
+            player.driver.paint()
+    player.driver.close()
+    assert all(checked.values()) and not player.driver.errors
     qtbot.waitUntil(lambda: threading.active_count() == 1)
