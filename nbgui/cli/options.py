@@ -124,7 +124,11 @@ def _method(options: Namespace) -> Validation:
         return Validation(Method.RANDOM, test_share=options.hold_out, seed=options.seed)
     if options.first_rows is not None:
         return Validation(Method.FIRST_ROWS, training_rows=options.first_rows)
-    method = Method.LEAVE_ONE_OUT if options.leave_one_out else Method.TRAINING if options.on_training else Method.FOLDS
+    method = Method.FOLDS
+    if options.leave_one_out:
+        method = Method.LEAVE_ONE_OUT
+    elif options.on_training:
+        method = Method.TRAINING
     return Validation(method, options.folds, seed=options.seed)
 
 

@@ -17,4 +17,5 @@ class GuiThreadCollector(QTimer):
     def _collect(self) -> None:
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+            oldest = max(generation for generation, is_due in enumerate(due) if is_due)
+            gc.collect(oldest)

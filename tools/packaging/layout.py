@@ -18,4 +18,9 @@ APP_ICON = ROOT / "resources" / "icons" / "app.svg"
 NOTICES = WORK / "THIRD-PARTY-NOTICES.txt"
 BUNDLE = DIST / (f"{PRODUCT}.app" if MACOS else "nbgui")
 # The program that has standard streams, relative to the bundle.
-CONSOLE_PROGRAM = "Contents/MacOS/nbgui" if MACOS else "nbgui-cli.exe" if WINDOWS else "nbgui"
+if MACOS:
+    CONSOLE_PROGRAM = "Contents/MacOS/nbgui"
+elif WINDOWS:
+    CONSOLE_PROGRAM = "nbgui-cli.exe"
+else:
+    CONSOLE_PROGRAM = "nbgui"

@@ -28,10 +28,10 @@ class OfferController(QObject):
             text = _("No column looks like a class. You can make up classes and label some rows yourself.")
         elif _is_mostly_unlabelled(dataset):
             text = _("Most rows have no class yet. Label some, and the model fills in the rest.")
+        elif _may_lack_class(dataset, state.data_notices):
+            text = _("If the texts have no class yet, you can label them yourself.")
         else:
-            text = _("If the texts have no class yet, you can label them yourself.") * _may_lack_class(
-                dataset, state.data_notices
-            )
+            text = ""
         self._offer.show_offer(text)
 
     def _accept(self) -> None:

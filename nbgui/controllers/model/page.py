@@ -152,7 +152,8 @@ class ModelController(QObject):
 
     def _show_search(self, state: State) -> None:
         page, model = self._page, state.model
-        leaderboard = state.leaderboard if state.is_searching else model.leaderboard if model else None
+        finished = model.leaderboard if model else None
+        leaderboard = state.leaderboard if state.is_searching else finished
         page.tabs.offer(page.search_tab, state.is_searching or leaderboard is not None)
         page.stop.setVisible(state.is_searching)
         has_entries = leaderboard is not None and bool(leaderboard.entries)

@@ -5,15 +5,15 @@ from msgspec import field
 
 from nbgui.core.contract.saved import Saved
 from nbgui.core.evaluation.curves import Ranking, ranking_of
-from nbgui.core.evaluation.intervals import auc_interval
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import cost_matrix
-from nbgui.core.model.validation_summary import wilson_interval
+from nbgui.core.model.validation_summary import Z_95, wilson_interval
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 SMALLEST_PROBABILITY = 1e-15
+_BISECTIONS = 24
 _MOST_ROWS_FOR_THREADS = 4_000_000  # each thread sorts a copy of one class's probabilities
 
 Interval = tuple[float, float]
@@ -135,3 +135,21 @@ def _average(per_class: list[ClassMetrics], weights: list[float]) -> ClassMetric
 
     support = sum(metrics.support for metrics in per_class)
     return ClassMetrics(mean("precision"), mean("recall"), mean("f1"), mean("auc"), support, mean("specificity"))
+
+
+def auc_interval(auc: float, positives: float, negatives: float) -> tuple[float, float]:
+    """Newcombe's 95% score interval, from the Hanley-McNeil variance. It has a width even where the AUC is 1."""
+    others = max((positives + negatives) / 2 - 1, 0)
+
+    def is_inside(area: float) -> bool:
+        pairing = 1 + others * ((1 - area) / (2 - area) + area / (1 + area))
+        return (area - auc) ** 2 <= Z_95**2 * area * (1 - area) * pairing / (positives * negatives)
+
+    def edge_towards(outside: float) -> float:
+        inside = auc
+        for _ in range(_BISECTIONS):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if is_inside(middle) else (inside, middle)
+        return inside
+
+    return edge_towards(0.0), edge_towards(1.0)

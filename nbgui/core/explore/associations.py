@@ -102,10 +102,14 @@ def variable_of(scope: Scope, rows: Examples, name: str, progress: Progress) -> 
     return Variable(name, centred, None if filled.all() else filled, weights, None)
 
 
+_MEASURE_BY_CATEGORIES = {0: Measure.PEARSON, 1: Measure.CORRELATION_RATIO, 2: Measure.CRAMER}
+
+
 def associate(first: Variable, second: Variable) -> Association:
     """Measure and test two columns of the same rows."""
-    columns, categories = (first.name, second.name), (first.levels is not None) + (second.levels is not None)
-    unknown = Association(columns, (Measure.PEARSON, Measure.CORRELATION_RATIO, Measure.CRAMER)[categories])
+    columns = first.name, second.name
+    categories = sum(one.levels is not None for one in (first, second))
+    unknown = Association(columns, _MEASURE_BY_CATEGORIES[categories])
     if flags := [one.filled for one in (first, second) if one.filled is not None]:
         rows = np.flatnonzero(np.logical_and.reduce(flags))
         first, second = first.only(rows), second.only(rows)

@@ -86,7 +86,11 @@ def _refuse_misfits(columns: list[ColumnReading], settings: Settings) -> None:
         raise Refusal("no_usable_column")
     wanted = _family_of_variant(settings.variant)
     if wanted and not any(wanted in families_for(column) for column in columns):
-        needs = "words" if wanted in BAG_FAMILIES else "categories" if wanted is Family.CATEGORICAL else "numbers"
+        needs = "numbers"
+        if wanted in BAG_FAMILIES:
+            needs = "words"
+        elif wanted is Family.CATEGORICAL:
+            needs = "categories"
         raise Refusal(f"variant_needs_{needs}", variant=settings.variant, columns=[c.name for c in columns])
 
 

@@ -85,4 +85,5 @@ def with_row_answered(notes: LabelNotes, position: int, *, is_check: bool) -> La
     """Note that an offered row was labelled. One that is labelled again keeps its place."""
     if position in notes.asked:
         return notes
-    return replace(notes, asked=(*notes.asked, position), checked=(*notes.checked, *[position] * is_check))
+    checked = (*notes.checked, position) if is_check else notes.checked
+    return replace(notes, asked=(*notes.asked, position), checked=checked)

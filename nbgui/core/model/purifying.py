@@ -21,7 +21,9 @@ def split_margins(points: Floats, rows: Floats) -> list[Floats]:
 
     def overlap(first: int, second: int) -> Floats:
         totals = summed_onto(weights, first, second)
-        return np.diag(totals * (1 + _RIDGE)) if first == second else totals if first < second else totals.T
+        if first == second:
+            return np.diag(totals * (1 + _RIDGE))
+        return totals if first < second else totals.T
 
     # The normal equations of a weighted least-squares fit.
     overlaps = np.vstack([np.hstack([overlap(first, second) for second in axes]) for first in axes])

@@ -164,7 +164,9 @@ def validate(
     _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
     refuse_oversized_counts(training, settings, split.fold_count if kept else split.fold_count.bit_length())
-    middle = 0.3 if not kept else 0.95 if settings.is_tuned else 0.6
+    middle = 0.3
+    if kept:
+        middle = 0.95 if settings.is_tuned else 0.6
     subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
     classifiers = tuple(fold_classifiers(training, split, settings, subprogress, at_once=True)) if kept else None
     notices = [*training.found, *split.notices, *_splitting_notices(rows, split, validation, dataset.schema.weight)]

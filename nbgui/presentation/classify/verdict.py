@@ -94,9 +94,11 @@ def flip_sentence(explanation: Explanation, counterfactual: Counterfactual | Non
         is_decided = len(explanation.answers.best_classes(0)) == 1 and _has_evidence(explanation)
         return _("No single change that was tried would give another answer.") if is_decided else ""
     decision = explanation.classifier.settings.decision
-    with_costs = _("That takes the costs of mistakes into account.") * bool(decision.costs)
+    with_costs = ""
     if decision.cut_off is not None:
         with_costs = _("That takes the cut-off into account.")
+    elif decision.costs:
+        with_costs = _("That takes the costs of mistakes into account.")
     change = _(_CHANGES[counterfactual.change]).format(
         column=formats.shortened(counterfactual.column),
         value=formats.shortened(counterfactual.value),

@@ -102,7 +102,7 @@ def confusion_grid(results: Results) -> Grid:
     confusion = results.confusion
     shares = share(confusion, confusion.sum(1, keepdims=True))
     names, headings = formats.numbered_if_long(results.classes, max(_MATRIX_CHARACTERS // len(results.classes), 3))
-    unanswered = [_("no answer")] * bool(confusion[:, -1].any())
+    unanswered = [_("no answer")] if confusion[:, -1].any() else []
     answers, headings = [*results.classes, *unanswered], [*headings, *unanswered]
     fields = [class_names(_("True"), names)]
     for index, answer in enumerate(answers):

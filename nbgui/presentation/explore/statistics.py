@@ -38,7 +38,9 @@ def coefficient(value: float) -> str:
 
 
 def p_text(p_value: float) -> str:
-    return "" if math.isnan(p_value) else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+    if math.isnan(p_value):
+        return ""
+    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
 def measure_text(association: Association) -> str:

@@ -41,7 +41,7 @@ def filled_summary(dataset: Dataset, curve: LearningCurve | None) -> str:
     counted = _("You labelled {labelled:,} rows, and the model answered {answered:,}.").format(
         labelled=len(dataset.included) - unlabelled, answered=unlabelled
     )
-    whole = _("The export has every row of the file.") * dataset.is_sample
+    whole = _("The export has every row of the file.") if dataset.is_sample else ""
     if curve is None or not curve.points:
         return sentences(counted, whole, _("Too few random rows were checked to say how often it is right."))
     accuracy = curve.points[-1].accuracy

@@ -13,7 +13,8 @@ def leaderboard_grid(leaderboard: Leaderboard, in_use: Settings | None = None) -
     entries = leaderboard.ranked
 
     def name(entry: Entry) -> str:
-        marked = "★ " * (entry is leaderboard.winner) + recipe_name(entry.settings)
+        star = "★ " if entry is leaderboard.winner else ""
+        marked = star + recipe_name(entry.settings)
         return _("{model} (in use)").format(model=marked) if in_use and is_in_use(entry, in_use) else marked
 
     surprise = _("How far the probabilities were from the truth. Lower is better.")

@@ -157,7 +157,9 @@ def _heading(field: Field, fields: int, compact: bool) -> Cell:
 
 
 def _alignment(field: Field, compact: bool) -> str:
-    return "left" if not field.is_figure else "center" if compact else "right"
+    if not field.is_figure:
+        return "left"
+    return "center" if compact else "right"
 
 
 def _cell(field: Field, row: int, compact: bool) -> Cell:
@@ -165,7 +167,8 @@ def _cell(field: Field, row: int, compact: bool) -> Cell:
     marked = field.swatch(row) if field.swatch else None
     index, strength = (field.tint and field.tint(row)) or (None, 0.0)
     colour = LIGHT.accent if index is None else class_colour(index)
-    shade = colour if field.bar else _paler(colour, strength * _DEEPEST_SHADE) if strength else ""
+    tint = _paler(colour, strength * _DEEPEST_SHADE) if strength else ""
+    shade = colour if field.bar else tint
     swatch = "" if marked is None else class_colour(marked)
     return Cell(text, _alignment(field, compact), shade, swatch, strength if field.bar else None)
 

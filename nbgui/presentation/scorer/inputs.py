@@ -164,7 +164,10 @@ class Inputs:
             [label, level, number if is_numeric and np.isfinite(number) else None]
             for label, level, number in zip(written, _levels_of(reading, labels, written), numbers, strict=True)
         ]
-        table = self._values.add([name, _("Level"), *[_("As a number")] * is_numeric], rows)
+        headings = [name, _("Level")]
+        if is_numeric:
+            headings.append(_("As a number"))
+        table = self._values.add(headings, rows)
         self.choices.setdefault(name, table.column(0, len(labels)))
         matches = [f"SUMPRODUCT(EXACT({table.column(0)},{text})*{table.column(1)})"]
         if is_numeric:

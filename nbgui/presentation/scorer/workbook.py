@@ -222,7 +222,11 @@ def _write_front(front: Any, classifier: Classifier, inputs: Inputs, rows: int, 
         # A spreadsheet would turn 45% into 0.45, 1:30 into a part of a day, and the label 1-2 into a date.
         is_text = reading.number_format.unit == "%" or reading.number_format.time_unit is not None
         is_text = is_text or (reading.type.has_labels and not reading.is_numeric and not reading.range_edges)
-        style = styles.date if reading.type.is_time else styles.text if is_text else None
+        style = None
+        if reading.type.is_time:
+            style = styles.date
+        elif is_text:
+            style = styles.text
         front.set_column(column, column, min(max(len(name) + 3, 12), 28), style)
         write_text(front, 0, column, name, styles.heading)
         if name in inputs.choices:

@@ -205,15 +205,12 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 def _extent(figure: Figure, *, across: bool) -> tuple[float, float]:
     """Find the span of the marks along one axis. Bars and filled curves start at zero; the rest get a margin."""
-    parts = [
-        part
-        for mark in figure.marks
-        for part in (
-            ((mark.left, mark.right) if across else (mark.bottom, mark.top))
-            if isinstance(mark, Boxes)
-            else (mark.x if across else mark.y,)
-        )
-    ]
+    parts = []
+    for mark in figure.marks:
+        if isinstance(mark, Boxes):
+            parts += [mark.left, mark.right] if across else [mark.bottom, mark.top]
+        else:
+            parts.append(mark.x if across else mark.y)
     values = np.concatenate([np.zeros(0), *parts])
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)

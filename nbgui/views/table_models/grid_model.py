@@ -55,7 +55,9 @@ class GridTableModel(QAbstractTableModel):
         text = field.text(row)
         if role != _TOOLTIP:
             return text
-        return as_tooltip(field.tip(row) if field.tip else text if len(text) > _LONG_CELL else "")
+        if field.tip:
+            return as_tooltip(field.tip(row))
+        return as_tooltip(text if len(text) > _LONG_CELL else "")
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)

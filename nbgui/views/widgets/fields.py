@@ -63,7 +63,8 @@ class Choice(QComboBox):
             self._entries = entries
             self.clear()
             self.addItems([shortened(label, _LONGEST_ENTRY) for _value, label in entries])
-            self.setCurrentIndex(self.values.index(current) if current in self.values else 0 if entries else -1)
+            first = 0 if entries else -1
+            self.setCurrentIndex(self.values.index(current) if current in self.values else first)
             self._longest = max(
                 map(self.itemText, range(min(len(entries), _MEASURED_ENTRIES))), key=display_width, default=""
             )

@@ -47,7 +47,7 @@ class CellPainter(QStyledItemDelegate):
         else:
             text = _fitted(option.fontMetrics, field.text(row), inner.width(), field.is_prose)
         struck = row in grid.struck
-        painter.setPen(colours["faint" if struck else "muted" if field.muted else "text"])
+        painter.setPen(colours["faint" if struck else _ink(field)])
         painter.drawText(inner, _alignment(field), text)
         if struck:
             painter.fillRect(box.x(), box.center().y(), box.width(), 1, colours["faint"])
@@ -128,7 +128,7 @@ class Headings(QHeaderView):
             painter.drawText(inner, alignment, _fitted(self.fontMetrics(), field.caption, inner.width()))
             inner.adjust(0, 0, 0, -self.fontMetrics().height())
         painter.setFont(self.strong_font)
-        painter.setPen(theme.colour("accent_text" if is_sorted else "muted" if field.muted else "text"))
+        painter.setPen(theme.colour("accent_text" if is_sorted else _ink(field)))
         lines = Wrapper(self.strong_font).wrapped(field.heading, inner.width(), self.lines)
         painter.drawText(box.intersected(inner.adjusted(0, -4, 0, 0)), alignment, "\n".join(lines))
         painter.restore()
@@ -150,6 +150,10 @@ def _draw_sparkline(painter: QPainter, heights: list[float], box: QRectF) -> Non
         length = max(round(height * box.height()), 1) if height else 0
         bar = QRectF(box.left() + index * step, box.bottom() - length, step - 1, length)
         painter.fillRect(bar, theme.colour("accent", 0.75))
+
+
+def _ink(field: Field) -> str:
+    return "muted" if field.muted else "text"
 
 
 def _alignment(field: Field) -> Qt.AlignmentFlag:

@@ -7,8 +7,7 @@ from sklearn.calibration import calibration_curve
 
 from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.curves import class_curves
-from nbgui.core.evaluation.intervals import auc_interval
-from nbgui.core.evaluation.metrics import measure
+from nbgui.core.evaluation.metrics import auc_interval, measure
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import Answers
 

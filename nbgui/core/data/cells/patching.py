@@ -33,7 +33,7 @@ def patch_cells(cells: Cells, positions: Ints, edits: Mapping[int, str]) -> Cell
 
 def _patch_coded(cells: Cells, added: int, rows: Ints, typed: pa.StringArray) -> pa.DictionaryArray:
     known = cells.distinct.values
-    values = pa.concat_arrays([known, typed, strings_of([""] * bool(added))]).unique()
+    values = pa.concat_arrays([known, typed, strings_of([""] if added else [])]).unique()
     blanks = np.full(added, pc.index(values, "").as_py())
     codes = np.concatenate([cells.distinct.codes, blanks], dtype=np.int32)
     codes[rows] = pc.index_in(typed, values).to_numpy()

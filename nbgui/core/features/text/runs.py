@@ -39,7 +39,11 @@ def split_runs(texts: pa.StringArray, options: TokenizerOptions, *, characters: 
     cuts = np.flatnonzero(starts)
     byte_cuts = np.append(byte_starts[cuts[:-1]], len(data)).astype(np.int32)
     runs = pa.StringArray.from_buffers(len(cuts) - 1, pa.py_buffer(byte_cuts), data)
-    lowest_kept = _SIGN if options.punctuation else _EMOJI if options.emoji else _PLACEHOLDER
+    lowest_kept = _PLACEHOLDER
+    if options.punctuation:
+        lowest_kept = _SIGN
+    elif options.emoji:
+        lowest_kept = _EMOJI
     return kept(np.searchsorted(cuts, text_starts), runs, kinds[cuts[:-1]] >= lowest_kept)
 
 
@@ -83,4 +87,6 @@ def _kind(character: str) -> int:
         return _SPACE
     if category[0] in "LMN":
         return _LETTER
-    return _APOSTROPHE if first in "'’" else _POINT if first == "." else _SIGN
+    if first in "'’":
+        return _APOSTROPHE
+    return _POINT if first == "." else _SIGN

@@ -44,7 +44,9 @@ class NumberClues:
         either = np.flatnonzero(as_point & as_comma & (numerals.with_point != numerals.with_comma) & (counts > 0))
         if len(either):
             doubtful = others.tidy[int(either[0])].as_py()
-        return cls(None if points == commas else "." if points > commas else ",", doubtful, unit)
+        if points == commas:
+            return cls(None, doubtful, unit)
+        return cls("." if points > commas else ",", doubtful, unit)
 
 
 @dataclass(frozen=True)

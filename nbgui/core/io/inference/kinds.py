@@ -260,7 +260,9 @@ def _is_text(name: str, words: float, distinct: int, variety: float) -> bool:
     ):
         return True
     if variety > 0.7:
-        return words >= (2 if distinct >= 20 else 2.5 if variety == 1 and distinct > 3 else 3)
+        if distinct >= 20:
+            return words >= 2
+        return words >= (2.5 if variety == 1 and distinct > 3 else 3)
     return (words >= 3 and distinct > 100) or (words >= 5 and distinct > 20) or words >= 10
 
 

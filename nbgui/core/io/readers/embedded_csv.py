@@ -18,7 +18,9 @@ def embedded_csv_text(raw: RawTable, options: ReadOptions, expected: Expectation
     if len(raw.columns) > 1 or raw.layout.header_row is None or raw.stream is not None or is_chosen:
         return None
     cells = raw.columns[0].strings.cast(pa.string())
-    lines = [heading] * bool(heading) + cells[:HEAD_ROWS].to_pylist()
+    lines = cells[:HEAD_ROWS].to_pylist()
+    if heading:
+        lines.insert(0, heading)
     if len(lines) < 2 or len(lines[0]) > _LONGEST_HEADER:
         return None
     fit = best_fit("\n".join(line[:_LONGEST_HEADER] for line in lines).encode(), quotes=True, may_be_spaces=False)

@@ -37,7 +37,8 @@ def cell_text(cell: Any) -> str:
         return str(cell.isoformat(" ", "seconds")).removesuffix(" 00:00:00")
     if kind is datetime.timedelta:
         minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
-        sign, fraction = "-" * (cell.days < 0), f"{seconds:06.3f}".rstrip("0").rstrip(".")
+        sign = "-" if cell.days < 0 else ""
+        fraction = f"{seconds:06.3f}".rstrip("0").rstrip(".")
         return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{fraction}"
     if kind is list:
         return LIST_SEPARATOR.join(map(cell_text, cell))

@@ -42,10 +42,8 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
             ) from None
     if not rows:
         raise Refusal("no_rows", file=file.name)
-    kinds = [
-        Kind.DATE if name in dates else Kind.CATEGORY if isinstance(stated, list) else _KINDS[stated]
-        for name, stated in zip(headings, types, strict=True)
-    ]
+    stated = [Kind.CATEGORY if isinstance(one, list) else _KINDS[one] for one in types]
+    kinds = [Kind.DATE if name in dates else kind for name, kind in zip(headings, stated, strict=True)]
     columns = [text_column(cells) for cells in progress.each(list(zip(*rows, strict=True)))]
     source = typed_source(file, headings, kinds, columns, options, is_text=True)
     # By Weka's custom the class comes last, unless its name says otherwise.

@@ -104,7 +104,12 @@ class PointsLikelihood(Likelihood):
         read, points = [member.read(case) for member in self.members], self.score(case)[:, 0]
         values = tuple(column.labels[column.codes[0]].as_py() if column.codes[0] >= 0 else "" for column in read)
         is_known = all(indices[0] >= 0 for indices in self._indices(case))
-        use = Use.COUNTED if is_known or points.any() else Use.UNSEEN if all(values) else Use.BLANK
+        if is_known or points.any():
+            use = Use.COUNTED
+        elif all(values):
+            use = Use.UNSEEN
+        else:
+            use = Use.BLANK
         return [Evidence(self.members, use, values, points)]
 
     def table(self, table_ref: int) -> FrequencyTable:

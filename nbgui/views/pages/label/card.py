@@ -133,7 +133,8 @@ class RowCardView(QWidget):
         suggested = self._suggested()
         for key, (name, button) in zip(KEYS, self.buttons.items(), strict=False):
             is_marked = has_row and (name in self._ticked if self._has_tags else suggested == (name,))
-            mark = ("✓" if self._has_tags else "★") if is_marked else "\u2003"
+            sign = "✓" if self._has_tags else "★"
+            mark = sign if is_marked else "\u2003"
             button.setText(literal(f" {key.upper()}  {shortened(name, _LONGEST_NAME)} {mark}"))
             button.setEnabled(has_row)
         self._fit_choices()
@@ -141,7 +142,9 @@ class RowCardView(QWidget):
         self.other.setCurrentIndex(-1)
         self.other.setEnabled(has_row)
         self.skip.setEnabled(has_row)
-        label = (_("Done") if self._ticked else _("No tag")) if self._has_tags else _("Accept")
+        label = _("Accept")
+        if self._has_tags:
+            label = _("Done") if self._ticked else _("No tag")
         self.accept.setText(f" {label}")
         self.accept.setAccessibleName(label)
         can_accept = has_row and bool(self._classes) and (self._has_tags or bool(suggested))

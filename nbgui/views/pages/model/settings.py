@@ -244,9 +244,13 @@ class SettingsPanel(QWidget):
     def _allow(self, about: Circumstances) -> None:
         settings = self.settings
         no_data = "" if about.has_data else _("Changing this needs the training data.")
-        searched = _("The search chose this. Pick another variant to set it yourself.") * (
-            settings.variant is Variant.ADDITIVE
-        )
+        searched = always_cleans = only_presence = ""
+        if settings.variant is Variant.ADDITIVE:
+            searched = _("The search chose this. Pick another variant to set it yourself.")
+        elif settings.variant is Variant.AUTO:
+            always_cleans = _("Auto always does this.")
+        elif settings.variant is Variant.BERNOULLI:
+            only_presence = _("Bernoulli always asks only whether a word is present.")
         uses_threshold = settings.variant is Variant.BERNOULLI or Family.BERNOULLI in settings.families.values()
         for control, why_not in (
             (self.target, no_data),
@@ -259,15 +263,11 @@ class SettingsPanel(QWidget):
             ),
             (self.more_options, no_data or searched),
             (self.threshold, "" if uses_threshold else _("Only the Bernoulli variant has a threshold.")),
-            (
-                self.words,
-                searched
-                or _("Bernoulli always asks only whether a word is present.") * (settings.variant is Variant.BERNOULLI),
-            ),
+            (self.words, searched or only_presence),
             (self.ngrams, searched),
             (self.punctuation, searched),
-            (self.clean_text, searched or _("Auto always does this.") * (settings.variant is Variant.AUTO)),
-            (self.learn_weights, _("Auto always does this.") * about.learned_weights),
+            (self.clean_text, searched or always_cleans),
+            (self.learn_weights, _("Auto always does this.") if about.learned_weights else ""),
             (self.variance, "" if Family.GAUSSIAN in about.planned else _("No column has a normal curve.")),
             (
                 self.denominator,
