@@ -75,7 +75,7 @@ class Player:
         driver, page, pick = self.driver, self.driver.pages.data, self.random.randrange
         driver.studio.window.sidebar.places[Page.DATA].click()
         model, typed = page.rows.model, self.random.choice(TYPED)
-        if not model.rowCount():
+        if not (model.rowCount() and driver.state.dataset.table.columns):
             return
         page.rows.table.setCurrentIndex(index := model.index(pick(model.rowCount()), pick(model.columnCount())))
         names = list(driver.state.dataset.table.columns)
