@@ -7,7 +7,6 @@ from itertools import zip_longest
 import numpy as np
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.data.ranges import equal_edges_of_values
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 
 _PILE_SHARE = 0.1  # of all rows, at one value
@@ -26,8 +25,7 @@ def supervised_edges(numbers: Floats, examples: Examples) -> tuple[float, ...]:
     totals = np.bincount(places, weights).astype(float)
     # A cut is the position of the first value above it.
     piles = np.flatnonzero(totals >= max(_PILE_SHARE * totals.sum(), _PILE_FACTOR * np.median(totals)))
-    candidates = np.searchsorted(values, equal_edges_of_values(values, totals, _MOST_CANDIDATES, slack=0))
-    starts = np.unique(np.concatenate([[0], candidates, piles, piles + 1]))
+    starts = np.unique(np.concatenate([[0], _candidate_cuts(totals, piles), piles, piles + 1]))
     cells = (np.searchsorted(starts, np.arange(len(values)), "right") - 1)[places] * len(examples.classes)
     counts = np.bincount(cells + examples.labels[filled], weights, len(starts) * len(examples.classes))
     cuts = starts[_mdl_cuts(counts.reshape(len(starts), -1).astype(float))]
@@ -59,6 +57,17 @@ def entropy(counts: Floats) -> Floats:
     """Return the entropy in bits of the counts along the last axis."""
     shares = share(counts, counts.sum(-1, keepdims=True))
     return np.asarray(-(shares * np.log2(np.where(shares > 0, shares, 1))).sum(-1))
+
+
+def _candidate_cuts(totals: Floats, piles: Ints) -> Ints:
+    """Return every cut or, among very many values, one after each thousandth of the rows that are in no pile."""
+    if len(totals) <= _MOST_CANDIDATES:
+        return np.arange(1, len(totals))
+    rest = totals.copy()
+    rest[piles] = 0
+    reached = np.cumsum(rest)
+    shares = np.arange(1, _MOST_CANDIDATES) / _MOST_CANDIDATES - 1e-12
+    return np.asarray(np.searchsorted(reached, reached[-1] * shares) + 1)
 
 
 def _mdl_cuts(counts: Floats) -> Ints:
