@@ -28,7 +28,6 @@ def settings_after_training(current: Settings, asked_with: Settings, trained: Tr
 
 
 def trained_model(state: State, trained: Trained, data: DataVersion) -> TrainedModel:
-
     old = state.model
     record = record_after_training(state.model_record, state.settings, trained, data.described)
     # Save must not replace unasked a file with added rows, someone else's model, or a model of another column.
@@ -42,7 +41,7 @@ def trained_model(state: State, trained: Trained, data: DataVersion) -> TrainedM
 
 
 def with_whole(model: TrainedModel, whole: Model) -> TrainedModel:
-    """Give a model other weights, or another picked tag. A model that was saved stays so."""
+    """Give a model another picked tag. A model that was saved stays so."""
     if model.is_saved:
         return replace_fields(model, whole=whole, saved_settings=whole.classifier.settings)
     return replace_fields(model, whole=whole, saved_settings=None if whole.tags else model.saved_settings)

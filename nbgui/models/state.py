@@ -90,7 +90,7 @@ class TrainedModel(Lineage, frozen=True, eq=False, kw_only=True):
     @property
     def record(self) -> ModelRecord:
         """What a project stores beside its counts."""
-        return ModelRecord(**self.lineage, settings=self.classifier.settings, summary=self.classifier.record)
+        return ModelRecord.describing(self.whole, self)
 
     @property
     def classifier(self) -> Classifier:
@@ -254,12 +254,12 @@ class State:
 
     @property
     def needs_refit(self) -> bool:
-        """Whether the model's weights were learned for another λ, and its data is at hand to learn them again."""
+        """Whether the model was made for another λ, and its data is at hand to train it again."""
         model = self.model
         has_its_data = (
             model is not None and self.dataset is not None and model.data == self.data and not model.is_extended
         )
-        return model is not None and has_its_data and model.classifier.has_stale_weights
+        return model is not None and has_its_data and model.whole.lags_behind(self.settings)
 
     @property
     def can_train(self) -> bool:

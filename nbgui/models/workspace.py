@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from msgspec.structs import replace as replace_fields
 
@@ -111,7 +110,10 @@ class Workspace(Display):
     def change_settings(self, settings: Settings) -> None:
         """Apply λ, priors and costs to the model at once. Any other change leaves it out of date."""
         model, problem = with_live_settings(self.state.model, in_model_names(self.state, settings))
-        self._publish(with_summary(replace(self.state, model=model, settings=settings, problem=problem)))
+        state = replace(self.state, model=model, settings=settings, problem=problem)
+        if problem is not None and problem.notice.code == "complement_needs_smoothing" and state.needs_refit:
+            state = replace(state, problem=None)  # the refit chooses terms that do without
+        self._publish(with_summary(state))
 
     def change_decision(self, decision: Decision) -> None:
         """Set the costs and the cut-off, which name the classes as the model does."""
@@ -162,7 +164,6 @@ class Workspace(Display):
 
         `taught` is the data before and after, if the new row was added to the open data too.
         """
-
         old = self.state.model
         if old is None or old.id != model_id:
             return
@@ -185,20 +186,19 @@ class Workspace(Display):
         before, problem = with_live_settings(replace_fields(model.before, saved_settings=saved), self.state.settings)
         self._publish(replace(self.state, model=before, problem=problem, message=""))
 
-    def accept_refit(self, model_id: str, refitted: Model) -> None:
-        """Take the weights that were learned again for a new λ, unless the model or λ has moved on."""
-        model, settings = self.state.model, self.state.settings
-        if model is None or model.id != model_id:
+    def accept_refit(self, trained: Trained, model_id: str) -> None:
+        """Take the model that was trained again for a new λ, unless it has been replaced meanwhile."""
+        state, old = self.state, self.state.model
+        if old is None or old.data is None or old.id != model_id:
             return
-        new = with_whole(model, refitted.pick(model.classifier.settings.tag))
-        if new.classifier.settings.smoothing != model.classifier.settings.smoothing:
-            return
-        model, _problem = with_live_settings(replace_fields(new, id=uuid4().hex), settings)
-        self._publish(with_summary(replace(self.state, model=model)))
+        new = trained_model(state, trained, old.data)
+        new = replace_fields(new, path=old.path, saved_settings=old.saved_settings, before=old.before)
+        model, problem = with_live_settings(new, in_model_names(state, state.settings))
+        self._publish(with_summary(replace(state, model=model, problem=problem or state.problem)))
 
     def accept_guest(self, guest: Model, path: Path) -> None:
         """Make a saved model the current one, to be tested on the open data."""
-        record = ModelRecord.of(guest.classifier)
+        record = ModelRecord.of(guest)
         settings, validation = record.settings, Validation(Method.TEST_FILE)
         model = replace_fields(TrainedModel.of(record, guest, None), is_guest=True, path=path, saved_settings=settings)
         self._publish(
@@ -227,6 +227,8 @@ class Workspace(Display):
         state = self.state
         if test != state.test or state.model is None:
             return
+        if test.model_id is not None and state.needs_refit:
+            return  # the model that replaces this one will be tested
         # New costs make no new run, but a test file that was chosen again may hold other rows.
         is_new = state.evaluation is None or evaluation.fitted_folds is not state.evaluation.fitted_folds
         state = with_summary(replace(state, evaluation=evaluation, evaluated=test))

@@ -1,17 +1,24 @@
 """A command on the saved project does what the window does."""
 
+import dataclasses
 import json
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.contract.settings import CutOff, Decision, Method, Validation
+from nbgui.core.data.cases import Cases
 from nbgui.core.model.model import Model
-from nbgui.core.project.storing.project_file import load_project
+from nbgui.core.project.storing.project_file import load_project, save_project
+from nbgui.core.project.storing.standalone import SavedProject
+from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import save_model
 from nbgui.launch import main
+from nbgui.models.records import project_of
 from nbgui.models.state import Page
 from tests.building import csv_file, dataset_of, mixed_table, model_of
+from tests.core.labelling.texts import tagged_texts, topic_texts
 
 
 def table(rows, seed):
@@ -111,3 +118,35 @@ def test_a_model_without_data_is_tested_on_its_test_file(with_test_file, tmp_pat
     driver.go(Page.EVALUATE)
     assert driver.state.dataset is None
     assert_same_figures(evaluated(saved(driver, tmp_path), capsys), driver)
+
+
+def test_each_tag_keeps_its_own_cut_off(driver, tmp_path, capsys):
+    texts, lists = tagged_texts(120)
+    driver.command("open", csv_file(tmp_path / "orders.csv", {"text": texts, "label": lists}))
+    driver.command("train")
+    picker = driver.pages.tag_picker.tag
+    first, second = picker.values[:2]
+    driver.choose(picker, first)
+    change(driver, decision=Decision(cut_off=CutOff(f"{first}: yes", 1.0)))
+    driver.choose(picker, second)
+    project = saved(driver, tmp_path)
+    driver.choose(picker, first)
+    driver.go(Page.EVALUATE)
+    assert driver.state.evaluation.metrics.accuracy < 0.9
+    assert_same_figures(evaluated(project, capsys)["tags"][first], driver)
+
+
+@pytest.mark.parametrize(("before", "after"), [(0.0, 1.0), (1.0, 0.0)])
+def test_a_project_saved_during_a_refit_answers_as_the_window_will(driver, tmp_path, before, after):
+    texts, topics = topic_texts(150)
+    driver.command("open", csv_file(tmp_path / "texts.csv", {"text": texts, "class": topics}))
+    change(driver, smoothing=before)
+    driver.command("train")
+    path = Path(saved(driver, tmp_path))
+    driver.studio.workspace.change_settings(replace(driver.state.settings, smoothing=after))
+    assert driver.state.needs_refit
+    save_project(dataclasses.replace(load_project(path)[0], project=project_of(driver.state)), path)
+    driver.settle()
+    cases = Cases(driver.state.dataset.table)
+    found = SavedProject.load(path).model(Progress()).classifier.probabilities(cases, Progress())
+    assert found == pytest.approx(driver.state.classifier.probabilities(cases, Progress()))

@@ -55,7 +55,7 @@ def test_one_file_saves_every_tag_with_the_same_smoothing(driver, picker, tmp_pa
     driver.settle()
     driver.command("save", tmp_path / "tags.nbmodel")
     saved = load_model(tmp_path / "tags.nbmodel")
-    assert [(one.settings.smoothing, one.has_stale_weights) for one in saved.classifiers] == [(3.0, False)] * 3
+    assert [(one.settings.smoothing, one.is_stale) for one in saved.classifiers] == [(3.0, False)] * 3
 
     driver.command("open", tmp_path / "tags.nbmodel")
     driver.choose(picker.tag, saved.classes[1])

@@ -26,7 +26,7 @@ from nbgui.core.model.prediction import classify_table
 from nbgui.core.project.storing.standalone import SavedProject, save_trained
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import load_model, save_model
-from nbgui.core.workflows.train import follow_smoothing, train
+from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.answers_file import AnswerLayout, export_answers
@@ -67,10 +67,6 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Edit a cell", partial(_edit_a_cell, dataset))
     trained = measure("Train", partial(train, dataset, Settings()))
     classifier = trained.classifier
-    measure(
-        "Weights for a new λ",
-        partial(follow_smoothing, Model.of(classifier).with_settings(Settings(smoothing=2)), dataset),
-    )
     evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
     measure("Test on the latest rows", partial(validate, dataset, Settings(), Validation(Method.LATEST, by="measure0")))
     for name, settings in _VARIANTS.items():

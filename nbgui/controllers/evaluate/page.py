@@ -14,7 +14,7 @@ from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method, Validation, Variant
 from nbgui.core.evaluation.time_order import ordering_columns
-from nbgui.core.workflows.validate import accuracy_by_smoothing
+from nbgui.core.workflows.validate import Evaluation, accuracy_by_smoothing
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.evaluate import evaluation_tables as tables
 from nbgui.presentation.evaluate.evaluation_figures import MOST_NAMED_CURVES, curve_figures, smoothing_figure
@@ -149,8 +149,7 @@ class EvaluateController(QObject):
         tab, shown_class = page.tabs.currentWidget(), page.curve_class.value
         if tab is page.curves_tab:
             self._curves.ask((evaluation, shown_class), partial(curve_figures, evaluation.results, shown_class))
-        elif tab is page.smoothing_tab and evaluation.fitted_folds.settings.variant is Variant.ADDITIVE:
-            excuse = _("Learned weights belong to one λ, so there is no such curve for this model.")
+        elif tab is page.smoothing_tab and (excuse := _why_no_sweep(evaluation)):
             page.smoothing_chart.show_figure(None, excuse)
         elif tab is page.smoothing_tab:
             self._sweep.ask(evaluation, partial(accuracy_by_smoothing, evaluation), label=_("Trying each λ…"))
@@ -179,6 +178,17 @@ class EvaluateController(QObject):
     def _use_smoothing(self, smoothing: float) -> None:
         workspace = self._services.workspace
         workspace.change_settings(replace(workspace.state.settings, smoothing=smoothing))
+
+
+def _why_no_sweep(evaluation: Evaluation) -> str:
+    """Say why varying λ in the tested models would give the accuracy of models that no λ leads to."""
+    settings = evaluation.fitted_folds.settings
+    has_texts = any(column.type.has_words for column in evaluation.dataset.schema.predictors)
+    if settings.variant is Variant.ADDITIVE:
+        return _("Learned weights belong to one λ, so there is no such curve for this model.")
+    if settings.variant is Variant.AUTO and settings.smoothing == 0 and has_texts:
+        return _("At λ = 0, Auto reads texts in another way. Set λ above 0 to see this curve.")
+    return ""
 
 
 def _notices(state: State) -> list[Notice]:

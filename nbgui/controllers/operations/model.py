@@ -58,20 +58,20 @@ class ModelOperations:
         self._train(settings, Page.MODEL)
 
     def refit(self, then: Callable[[], object] | None = None) -> None:
-        """Learn the model's weights again for its present λ, in the background."""
+        """Train the model again for the present λ, in the background."""
         state = self.workspace.state
         model, dataset = state.model, state.dataset
         if model is None or dataset is None or not state.needs_refit:
             self.runner.cancel("refitting")
             return
 
-        def work(progress: Progress) -> Model:
+        def work(progress: Progress) -> Trained:
             from nbgui.core.workflows.train import follow_smoothing
 
-            return follow_smoothing(model.whole, dataset, progress)
+            return follow_smoothing(model.whole, dataset, state.settings, progress)
 
-        def done(refitted: Model) -> None:
-            self.workspace.accept_refit(model.id, refitted)
+        def done(trained: Trained) -> None:
+            self.workspace.accept_refit(trained, model.id)
             if then is not None:
                 then()
 

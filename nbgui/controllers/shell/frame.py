@@ -48,7 +48,10 @@ class ShellController(QObject):
             self._show_header,
         )
         workspace.watch(lambda state: (state.dataset, state.model, state.busy), self._enable)
-        workspace.watch(lambda state: (*state.parameters, state.needs_refit), lambda _state: services.model.refit())
+        workspace.watch(
+            lambda state: (*state.parameters, state.settings.smoothing, state.needs_refit),
+            lambda _state: services.model.refit(),
+        )
         self._show_job()
 
     def _train(self) -> None:

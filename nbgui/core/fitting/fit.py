@@ -51,13 +51,6 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
     return _weighted(terms, out_of_fold, settings, progress.part(0.6, 1))
 
 
-def refit_weights(classifier: Classifier, training: TrainingData, progress: Progress) -> Classifier:
-    """Fit the classifier's weights again for its present λ, keeping its terms and counts."""
-    out_of_fold = _out_of_fold(training, len(classifier.terms), progress)
-    recipe = _weighted(list(classifier.terms), out_of_fold, classifier.settings, progress)
-    return replace(classifier, tuning=recipe.tuning_for(classifier.statistics.classes))
-
-
 def weighting_limit(training: TrainingData) -> int:
     """Return the number of rows that is enough to choose families and fit weights on."""
     width = len(training.dataset.schema.predictors) + text_bytes_per_row(training) / _BYTES_PER_CELL

@@ -77,6 +77,8 @@ class Classifier:
     """Recognises rows that it has counted."""
     profile: TrainingProfile | None = None
     """The coarse distribution of the training rows, to compare a new file with."""
+    moved_from: float | None = None
+    """The λ that it was trained with, once its live settings have been changed."""
 
     def __post_init__(self) -> None:
         check_smoothing(self.terms, self.settings)
@@ -160,9 +162,16 @@ class Classifier:
         )
 
     @property
-    def has_stale_weights(self) -> bool:
-        """Whether λ has moved since the weights were fitted."""
-        return self.tuning is not None and self.tuning.smoothing != self.settings.smoothing
+    def trained_smoothing(self) -> float:
+        """The λ for which its terms were chosen and its weights learned."""
+        if self.tuning is not None:
+            return self.tuning.smoothing
+        return self.settings.smoothing if self.moved_from is None else self.moved_from
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether λ has moved, and training with it may choose other terms or learn other weights."""
+        return self.settings.is_tuned and self.trained_smoothing != self.settings.smoothing
 
     def with_settings(self, settings: Settings) -> Self:
         """With the λ, priors and costs of `settings`. The counts are shared, so this is instant."""
@@ -171,7 +180,8 @@ class Classifier:
             return self
         # Marking answers as unsure changes none of them, so the record still holds.
         answers_alike = live.without_doubt() == self.settings.without_doubt()
-        changed = replace(self, settings=live, record=self.record if answers_alike else None)
+        record = self.record if answers_alike else None
+        changed = replace(self, settings=live, record=record, moved_from=self.trained_smoothing)
         if "table_refs" in vars(self):  # the tables keep their order while λ moves
             vars(changed)["table_refs"] = self.table_refs
         if live.smoothing == self.settings.smoothing:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.settings import Settings
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.model.classifier import Classifier
@@ -68,6 +68,20 @@ class Model:
         """Apply λ to every classifier, and priors and costs to the picked one."""
         changed = self.classifier.with_settings(settings)
         return self if changed is self.classifier else self.with_classifier(changed)
+
+    def lags_behind(self, settings: Settings) -> bool:
+        """Whether it must be trained again to become the model that the λ of `settings` gives."""
+        return self.awaits_smoothing_of(settings) or any(classifier.is_stale for classifier in self.classifiers)
+
+    def awaits_smoothing_of(self, settings: Settings) -> bool:
+        """Whether `settings` differ by a λ that only training can apply.
+
+        Points are learned for one λ, and Auto needs other terms for texts at λ = 0.
+        """
+        own = self.classifier.settings
+        moved = replace_fields(own.with_live_part_of(settings), smoothing=settings.smoothing)
+        chooses = any(one.settings.variant in (Variant.AUTO, Variant.ADDITIVE) for one in self.classifiers)
+        return chooses and moved == settings and own.smoothing != settings.smoothing
 
     def classify(self, cases: Cases, progress: Progress) -> Answers:
         return self.joined([one.classify(cases, part) for one, part in progress.shared(self.classifiers)])

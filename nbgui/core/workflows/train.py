@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from msgspec.structs import replace as replace_fields
+
 from nbgui.core.contract.messages import Notice, Refusal
-from nbgui.core.contract.settings import Family, Settings, Variant
+from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import for_tag
 from nbgui.core.evaluation.drift import profile_of
 from nbgui.core.fitting.count import training_data
-from nbgui.core.fitting.fit import fit_classifier, refit_weights
+from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.sampling import sample_limit
 from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_notices, learnable_classes
 from nbgui.core.model.classifier import Classifier
@@ -21,7 +22,7 @@ from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Leaderboard
-from nbgui.core.workflows.tasks import tasks_of
+from nbgui.core.workflows.tasks import Task, tasks_of
 
 
 @dataclass(frozen=True)
@@ -93,20 +94,26 @@ def fit(training: TrainingData, settings: Settings, progress: Progress) -> Train
 
 
 @abandonable
-def follow_smoothing(model: Model, dataset: Dataset, progress: Progress) -> Model:
-    """Fit the weights again after λ has moved. The result equals training afresh at that λ."""
-    classifiers = tuple(
-        _refitted(one, for_tag(dataset, one.settings.tag), part) if one.has_stale_weights else one
-        for one, part in progress.shared(model.classifiers)
-    )
-    return replace(model, classifiers=classifiers)
+def follow_smoothing(model: Model, dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+    """Train a model that lags behind `settings` again on its data, so that nothing chosen for another λ remains.
 
+    Each tag keeps its own variant, priors and costs.
+    """
+    is_awaited = model.awaits_smoothing_of(settings)
+    asked = settings if is_awaited else model.classifier.settings
+    by_tag = {classifier.settings.tag: classifier for classifier in model.classifiers}
 
-def _refitted(classifier: Classifier, dataset: Dataset, progress: Progress) -> Classifier:
-    training, _ = training_data(dataset, progress.part(0, 0.1))
-    if any(term.family is Family.INFERRED_WORDS for term in classifier.terms):  # λ also shapes what they infer
-        return train(dataset, classifier.settings, progress).classifier
-    return refit_weights(classifier, training, progress.part(0.1, 1))
+    def followed(task: Task, progress: Progress) -> Trained:
+        old = by_tag.get(task.settings.tag)
+        if old is None:  # a tag that has only keywords is not learned at λ = 0
+            return _train_classifier(task.dataset, task.settings, progress)
+        if is_awaited:
+            return _train_classifier(task.dataset, replace_fields(old.settings, smoothing=asked.smoothing), progress)
+        return _train_classifier(task.dataset, old.settings, progress) if old.is_stale else Trained(Model.of(old))
+
+    tasks, notices = tasks_of(dataset, asked, progress.quiet())
+    trained = Trained.joining([followed(task, part) for task, part in progress.shared(tasks)], asked.tag)
+    return replace(trained, notices=(*notices, *trained.notices))
 
 
 def _learnable_classes(training: TrainingData, settings: Settings, progress: Progress) -> list[str]:

@@ -34,7 +34,7 @@ def auto_choices(classifier: Classifier) -> str:
             by_reason[reason].append(column)
     choices = [_(_REASONS[reason]).format(columns=_named(names)) for reason, names in by_reason.items() if names]
     chose = _("Auto chose {choices}.").format(choices=_("; ").join(choices)) if choices else ""
-    if classifier.has_stale_weights:
+    if classifier.is_stale:
         weights = _("Its weights were learned for λ = {smoothing:g}.").format(smoothing=classifier.tuning.smoothing)
     else:
         weights = _("Learned weights stop evidence from counting twice.")

@@ -117,12 +117,12 @@ def test_a_case_with_nothing_filled_gets_the_priors(settings):
 def test_the_weights_follow_a_new_smoothing_as_a_fresh_training_would():
     dataset = mixed_dataset(mixed_table(200))
     moved = model_of(dataset, AUTO).with_settings(Settings(smoothing=20))
-    assert moved.has_stale_weights and "learned for λ = 1" in auto_choices(moved)
+    assert moved.is_stale and "learned for λ = 1" in auto_choices(moved)
     followed, fresh = (
-        follow_smoothing(Model.of(moved), dataset, Progress()).classifier,
+        follow_smoothing(Model.of(moved), dataset, moved.settings, Progress()).classifier,
         model_of(dataset, Settings(smoothing=20)),
     )
-    assert not followed.has_stale_weights
+    assert not followed.is_stale
     assert_allclose(followed.tuning.weights, fresh.tuning.weights, atol=1e-5)
 
 

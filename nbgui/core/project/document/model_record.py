@@ -54,20 +54,44 @@ class Lineage(Saved, frozen=True):
         return self.trained_on is not None and data is not None and self.trained_on.digest == data.digest
 
 
+class TagRecord(Saved, frozen=True):
+    """The live settings and the accuracy of one tag's classifier."""
+
+    settings: Settings = field(name="settings")
+    summary: ValidationSummary | None = field(name="summary", default=None)
+
+
 class ModelRecord(Lineage, frozen=True, kw_only=True):
     """A model as a project stores it. Its counts are a model file, stored under its `id`."""
 
     settings: Settings = field(name="settings")
     """λ, priors and costs may have changed since the counts were stored."""
     summary: ValidationSummary | None = field(name="summary", default=None)
+    other_tags: tuple[TagRecord, ...] = field(name="other_tags", default=())
+    """The two fields above are those of the picked tag."""
 
     @classmethod
-    def of(cls, classifier: Classifier, notices: tuple[Notice, ...] = ()) -> Self:
+    def of(cls, model: Model, notices: tuple[Notice, ...] = ()) -> Self:
         """Start the record of a model that is new to the project."""
-        saved_notices = tuple(map(SavedNotice.of, notices))
-        return cls(uuid4().hex, saved_notices=saved_notices, settings=classifier.settings, summary=classifier.record)
+        return cls.describing(model, Lineage(uuid4().hex, saved_notices=tuple(map(SavedNotice.of, notices))))
+
+    @classmethod
+    def describing(cls, model: Model, origin: Lineage) -> Self:
+        picked = model.classifier
+        others = tuple(TagRecord(one.settings, one.record) for one in model.classifiers if one is not picked)
+        return cls(**origin.lineage, settings=picked.settings, summary=picked.record, other_tags=others)
 
     def applied_to(self, model: Model) -> Model:
-        """Give the stored counts the settings and the accuracy of this record."""
-        model = model.pick(self.settings.tag).with_settings(self.settings)
-        return model.with_classifier(dataclasses.replace(model.classifier, record=self.summary))
+        """Give the stored counts the settings and the accuracies of this record."""
+        by_tag = {own.settings.tag: own for own in (*self.other_tags, TagRecord(self.settings, self.summary))}
+
+        def restored(classifier: Classifier) -> Classifier:
+            own = by_tag.get(classifier.settings.tag)
+            if own is None:
+                return classifier
+            return dataclasses.replace(classifier.with_settings(own.settings), record=own.summary)
+
+        model = model.pick(self.settings.tag)
+        if not self.other_tags:  # format 1 has none, so they take the picked tag's λ
+            model = model.with_settings(self.settings)
+        return dataclasses.replace(model, classifiers=tuple(map(restored, model.classifiers)))

@@ -18,7 +18,7 @@ def record_after_training(
     old: ModelRecord | None, settings: Settings, trained: Trained, data: TrainedOn
 ) -> ModelRecord:
     """Describe a model that was trained on `data`, in a project that had the `old` one and these `settings`."""
-    record = replace(ModelRecord.of(trained.classifier, trained.notices), trained_on=data)
+    record = replace(ModelRecord.of(trained.model, trained.notices), trained_on=data)
     if trained.leaderboard is not None:
         return replace(
             record,
@@ -37,7 +37,7 @@ def record_after_training(
 
 def record_after_adding(old: ModelRecord | None, trained: Trained, file: str | None) -> ModelRecord:
     """Describe a model that has counted more rows, which the project's data does not hold."""
-    record = ModelRecord.of(trained.classifier, trained.notices)
+    record = ModelRecord.of(trained.model, trained.notices)
     if old is not None:
         record = replace(record, trained_on=old.trained_on, is_guest=old.is_guest, added_files=old.added_files)
     added_files = (*record.added_files, file) if file else record.added_files

@@ -140,7 +140,7 @@ def open_model(finder: WorkFinder, path: Path, progress: Progress) -> OpenedWork
     """Open a model file without data."""
     model = load_model(path, progress)
     classifier = model.classifier
-    record = ModelRecord.of(classifier)
+    record = ModelRecord.of(model)
     project = Project(settings=classifier.settings, validation=Validation(Method.TEST_FILE), model=record)
     return OpenedWork(Session(finder.store, WorkInfo(path=str(path)), untouched=project), project, None, model)
 

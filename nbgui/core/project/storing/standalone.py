@@ -1,5 +1,6 @@
 """A project file on its own, without the automatic store: what the command line reads and writes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
@@ -30,7 +31,7 @@ from nbgui.core.project.storing.sources import (
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
-from nbgui.core.workflows.train import Trained
+from nbgui.core.workflows.train import Trained, follow_smoothing
 from nbgui.core.workflows.validate import Evaluation
 
 
@@ -56,7 +57,16 @@ class SavedProject:
         record = self.document.model
         if record is None or record.id not in self.content.models:
             raise Refusal("project_without_model", file=self.path.name)
-        return record.applied_to(decode_model(self.content.models[record.id], self.path.name, progress))
+        model = record.applied_to(decode_model(self.content.models[record.id], self.path.name, progress))
+        settings = self.document.settings
+        if record.is_extended or not model.lags_behind(settings):
+            return model
+        # It was saved before the window had followed a new λ.
+        with suppress(Refusal):  # without its data, the window too keeps the model as it is
+            dataset = self._load(self.document.choices, progress.quiet()).dataset
+            if record.learned_from(TrainedOn.of(dataset.version, dataset.choices)):
+                return follow_smoothing(model, dataset, settings, progress).model.with_settings(settings)
+        return model
 
     def model_is_current(self, settings: Settings, dataset: SourceDataset | None) -> bool:
         """Whether its model is the one for these settings, and for this data as `dataset` built it."""
