@@ -104,7 +104,7 @@ class ScoreTablesController(QObject):
 def _prepare(
     classifier: Classifier, name: str, dataset: Dataset | None, before: _Shown | None, _progress: Progress
 ) -> _Shown:
-    if before is not None and before.card.classifier is classifier.readable:
+    if before is not None and before.card.classifier is classifier:
         card, listing = before.card, before.listing
     else:
         card = scorecard(classifier)

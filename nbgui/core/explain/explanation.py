@@ -78,7 +78,6 @@ class Explanation:
 
 def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanation:
     """Explain the one row of `case`, by the same tables as the scorecard has."""
-    classifier = classifier.readable
     cases, terms = Cases(case), range(len(classifier.terms))
     load_features(classifier.terms, cases, progress.quiet())
     blend = classifier.blend(cases)

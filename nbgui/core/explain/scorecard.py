@@ -106,7 +106,6 @@ class Scorecard:
 
 def scorecard(classifier: Classifier) -> Scorecard:
     """Group a model's likelihood tables by their columns."""
-    classifier = classifier.readable
     groups: dict[Hashable, list[TableRef]] = defaultdict(list)
     for ref in classifier.table_refs:
         # A column given another is not the other given the first.

@@ -8,11 +8,10 @@ from typing import Self
 
 import numpy as np
 from msgspec import Struct, field
-from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.saved import Saved
-from nbgui.core.contract.settings import Family, Prior, Settings
+from nbgui.core.contract.settings import Prior, Settings
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import SufficientStatistics, crosstabs
@@ -20,7 +19,6 @@ from nbgui.core.features.features import Feature
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.importance import importance_of, importances_of
-from nbgui.core.model.merging import merge_joint_tables
 from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
 from nbgui.core.model.terms.blocks import LikeTerms
@@ -79,6 +77,8 @@ class Classifier:
     """The coarse distribution of the training rows, to compare a new file with."""
     moved_from: float | None = None
     """The λ that it was trained with, once its live settings have been changed."""
+    merged_from: "Classifier | None" = None
+    """For a search winner of release 1.0, the joint tables that its terms add up. See `joint_tables`."""
 
     def __post_init__(self) -> None:
         check_smoothing(self.terms, self.settings)
@@ -141,25 +141,6 @@ class Classifier:
     def can_rule_out(self) -> bool:
         """Otherwise a probability of 0 or 1 is only rounding."""
         return self.settings.smoothing == 0 or not self.priors.all()
-
-    @locked_cached_property
-    def readable(self) -> Self:
-        """An equivalent classifier with one table for each set of columns. Only a 1.0 search winner differs."""
-        joint = [term for term in self._all_terms if self.terms[term].family is Family.JOINT]
-        if not joint or self.tuning is None:
-            return self
-        others = [term for term in self._all_terms if term not in joint]
-        parts = [(self.terms[term], self.statistics.terms[term], self.tuning.weights[term]) for term in joint]
-        tables, counts = zip(*merge_joint_tables(parts, self.statistics.classes, self.settings.smoothing), strict=True)
-        weights = np.vstack([self.tuning.weights[others], np.ones((len(tables), len(self.classes)))])
-        return replace(
-            self,
-            terms=(*(self.terms[term] for term in others), *tables),
-            statistics=replace_fields(
-                self.statistics, terms=(*(self.statistics.terms[term] for term in others), *counts)
-            ),
-            tuning=replace_fields(self.tuning, weights=weights),
-        )
 
     @property
     def trained_smoothing(self) -> float:
@@ -305,10 +286,6 @@ class Classifier:
             return 0.0
         table = self.likelihood(term).table(part)
         return importance_of(table, features[0], self.weights_of(term), self.statistics.class_weights)
-
-    @property
-    def _all_terms(self) -> range:
-        return range(len(self.terms))
 
     @cached_property
     def _likelihoods(self) -> dict[int, Likelihood]:

@@ -11,8 +11,7 @@ from nbgui.core.data.values import positions_in
 from nbgui.core.features.counts import Counts, Crosstab, Moments
 from nbgui.core.features.features import BinsOf, DiscreteFeature, Unit
 from nbgui.core.model.purifying import along_axis, split_margins
-from nbgui.core.model.terms.base import Term
-from nbgui.core.model.terms.joint import JointLikelihood
+from nbgui.core.model.terms.joint import Joint
 from nbgui.core.model.terms.points import UNKNOWN, Points, realign
 from nbgui.core.runtime.arrays import Floats, Ints
 
@@ -41,15 +40,13 @@ class MergedTable:
 
 
 def merge_joint_tables(
-    parts: list[tuple[Term, Counts, Floats]], classes: pa.StringArray, smoothing: float
+    parts: list[tuple[Joint, Counts, Floats]], classes: pa.StringArray, smoothing: float
 ) -> list[tuple[Points, Counts]]:
     """Add up weighted joint tables, and move their margins into the tables of single columns. No answer changes."""
     by_columns: dict[tuple[AxisKey, ...], list[MergedTable]] = defaultdict(list)
     axes_by_column: dict[AxisKey, list[MergedAxis]] = defaultdict(list)
     for term, counts, weights in parts:
-        likelihood = term.likelihood(counts, smoothing)
-        assert isinstance(likelihood, JointLikelihood)
-        table = _weighted_table(likelihood, weights)
+        table = _weighted_table(term, counts, weights, smoothing)
         by_columns[tuple(_key(axis) for axis in table.axes)].append(table)
         for axis in table.axes:
             axes_by_column[_key(axis)].append(axis)
@@ -74,11 +71,11 @@ def _key(axis: MergedAxis) -> AxisKey:
     return axis.feature.column, axis.feature.unit
 
 
-def _weighted_table(likelihood: JointLikelihood, weights: Floats) -> MergedTable:
-    logs = np.log(likelihood.ratio.value) * weights[:, None]
-    points = (logs - logs.mean(0)).reshape(likelihood.counts.shape)
-    axes = list(map(MergedAxis, likelihood.members, likelihood.labels))
-    return MergedTable(axes, np.pad(points, [(0, 0), *[(0, 1)] * len(axes)]), likelihood.counts)
+def _weighted_table(term: Joint, counts: Counts, weights: Floats, smoothing: float) -> MergedTable:
+    cells = term.known_cells(counts)
+    axes = list(map(MergedAxis, term.members, cells.axes))
+    logs = term.log_likelihoods(cells.counts, smoothing) * weights.reshape(-1, *[1] * len(axes))
+    return MergedTable(axes, np.pad(logs - logs.mean(0), [(0, 0), *[(0, 1)] * len(axes)]), cells.counts)
 
 
 def _empty_margin(key: AxisKey, by_columns: dict[tuple[AxisKey, ...], list[MergedTable]]) -> MergedTable:

@@ -17,6 +17,7 @@ from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 
 _ROWS_AT_A_TIME = 50_000
+_ROUNDING = 1e-12
 _BLANK_ROW = Cases(Table({}, np.arange(1)))
 
 
@@ -59,13 +60,21 @@ def classify_table(model: Model, table: Table, progress: Progress) -> Classified
 
 
 def _answer_remarks(model: Model, each: list[Answers]) -> Iterator[Remark]:
-    by_prior = np.ones(len(each[0].chosen), bool)
+    by_prior = np.arange(len(each[0].chosen))
     for tag, classifier, answers in zip(model.tags or [None], model.classifiers, each, strict=True):
         yield Remark("no_answer", np.flatnonzero(answers.chosen < 0), tag)
         yield Remark("tie", np.flatnonzero(answers.tied), tag)
         yield Remark("unsure", np.flatnonzero(answers.unsure), tag)
-        by_prior &= (answers.probabilities == posterior(classifier.start_of(classifier.blend(_BLANK_ROW)))).all(0)
-    yield Remark("prior_only", np.flatnonzero(by_prior))
+        by_prior = _without_evidence(classifier, answers, by_prior)
+    yield Remark("prior_only", by_prior)
+
+
+def _without_evidence(classifier: Classifier, answers: Answers, rows: Ints) -> Ints:
+    """Return those of `rows` that have a blank row's probabilities. Points that cancel leave a rounding error."""
+    blank = posterior(classifier.start_of(classifier.blend(_BLANK_ROW)))[:, 0]
+    for probabilities, expected in zip(answers.probabilities, blank, strict=True):
+        rows = rows[np.abs(probabilities[rows] - expected) <= _ROUNDING * expected]
+    return rows
 
 
 def _evidence_remarks(model: Model, cases: Cases, each: list[Answers], progress: Progress) -> Iterator[Remark]:

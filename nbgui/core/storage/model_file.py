@@ -23,6 +23,7 @@ from nbgui.core.features.counts import Crosstab, SufficientStatistics
 from nbgui.core.fitting.count import count_examples
 from nbgui.core.model.classifier import Classifier, Weighting
 from nbgui.core.model.fingerprint import Fingerprint
+from nbgui.core.model.joint_tables import as_counted, with_merged_tables
 from nbgui.core.model.model import Model
 from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.tuning import Tuning
@@ -84,7 +85,7 @@ def encode_model(model: Model) -> bytes:
 
 
 def _encode_classifier(classifier: Classifier) -> bytes:
-    classifier = without_private_details(classifier)
+    classifier = without_private_details(as_counted(classifier))
     arrays, content = ArrayWriter(), BytesIO()
     saved = SavedModel(FORMAT, VERSION, **{name: getattr(classifier, name) for name in _PARTS})
     manifest = msgspec.json.encode(saved, enc_hook=arrays.pack)
@@ -154,12 +155,14 @@ def _decode_classifier(content: bytes, name: str, progress: Progress) -> Classif
     saved = msgspec.json.decode(manifest, type=SavedModel, dec_hook=ArrayReader(arrays).unpack)
     classifier = Classifier(**{name: getattr(saved, name) for name in _PARTS})
     with np.errstate(over="raise", invalid="raise", divide="raise"):
-        _validate(classifier, progress)
+        _validate(classifier, progress.part(0, 0.5))
+        classifier = with_merged_tables(classifier)
+        _check(np.isfinite(classifier.probabilities(blank_example(classifier), progress.part(0.5, 1))).all())
     return classifier
 
 
 def _validate(classifier: Classifier, progress: Progress) -> None:
-    """Each term's counts must have the form that counting gives, and the whole must classify."""
+    """The parts must fit together, and each term's counts must have the form that counting gives."""
     statistics, terms, tuning = classifier.statistics, classifier.terms, classifier.tuning
     classes, names = len(statistics.classes), [column.name for column in classifier.schema.columns]
     _check(classes >= 2 and len(set(classifier.classes)) == classes and len(set(names)) == len(names))
@@ -170,15 +173,13 @@ def _validate(classifier: Classifier, progress: Progress) -> None:
     _check(classifier.weighting.scale > 0)
     _check(tuning is None or tuning.is_sound(len(terms), classes))
     _check({column for term in terms for column in term.columns} <= set(names))
-    example = blank_example(classifier)
-    counted = count_examples(terms, example, progress.part(0, 0.5))
+    counted = count_examples(terms, blank_example(classifier), progress)
     for counts, expected_counts in zip(statistics.terms, counted.terms, strict=True):
         for part, expected in zip(counts, expected_counts, strict=True):
             _check(type(part) is type(expected) and part.is_sound(classes))
             if isinstance(part, Crosstab) and isinstance(expected, Crosstab):
                 axes = zip(part.axes, expected.axes, strict=True)
                 _check(all(len(fixed) == 0 or axis.equals(fixed) for axis, fixed in axes))
-    _check(np.isfinite(classifier.probabilities(example, progress.part(0.5, 1))).all())
 
 
 def _check(holds: object) -> None:

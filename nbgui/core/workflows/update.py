@@ -16,6 +16,7 @@ from nbgui.core.data.tagging import for_tag, tags_of
 from nbgui.core.data.values import unite_labels
 from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.joint_tables import as_counted, with_merged_tables
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -42,6 +43,7 @@ def add_rows(model: Model, dataset: Dataset, progress: Progress, *, again: bool 
 
 
 def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progress, again: bool) -> Trained:
+    classifier = as_counted(classifier)
     _, added_weighting = training_data(dataset, progress.part(0, 0.05))
     weighting = classifier.weighting.merged(added_weighting)
     weighted = added_weighting.rows > 0
@@ -85,7 +87,7 @@ def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progr
         fingerprint=fingerprint,
         profile=classifier.profile,
     )
-    return Trained(Model.of(updated), tuple(notices))
+    return Trained(Model.of(with_merged_tables(updated)), tuple(notices))
 
 
 def _with_new_spellings(schema: Schema, added: Table) -> Schema:

@@ -52,7 +52,6 @@ def why_no_scorer(classifier: Classifier) -> Notice | None:
 
 def export_scorer(classifier: Classifier, path: Path, progress: Progress) -> None:
     """Write a workbook whose formulas give the model's own answers. Raises `Refusal` if they cannot."""
-    classifier = classifier.readable
     if notice := why_no_scorer(classifier):
         raise Refusal(notice.code, **notice.parameters)  # type: ignore[arg-type]
     with new_workbook(path) as (workbook, _stream):

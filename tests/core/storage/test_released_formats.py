@@ -13,6 +13,7 @@ import msgspec
 import pytest
 
 from nbgui.core.contract.saved import Saved
+from nbgui.core.model.joint_tables import as_counted
 from nbgui.core.storage.migrations import MODEL_MIGRATIONS, migrate
 from nbgui.core.storage.model_file import VERSION, SavedModel, load_model
 from nbgui.core.storage.packed_arrays import ArrayReader, ArrayWriter
@@ -39,7 +40,8 @@ def test_every_version_and_every_kind_of_term_has_a_file():
     frozen = {int(folder.name.removeprefix("format-")) for folder in SAVED.iterdir()}
     assert set(range(1, VERSION + is_released)) <= frozen <= set(range(1, VERSION + 1))
     models = [load_model(path) for path in SAVED.rglob("*.nbmodel")]
-    kinds = {type(term) for model in models for classifier in model.classifiers for term in classifier.terms}
+    classifiers = [as_counted(classifier) for model in models for classifier in model.classifiers]
+    kinds = {type(term) for classifier in classifiers for term in classifier.terms}
     assert kinds == set(get_args(SavedTerm))
 
 
