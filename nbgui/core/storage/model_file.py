@@ -36,7 +36,7 @@ from nbgui.core.storage.privacy import blank_example, without_private_details
 from nbgui.core.storage.saved_terms import SavedTerm
 
 FORMAT = "nbgui-model"
-VERSION = 2
+VERSION = 3
 MAX_UNPACKED_BYTES = 4 << 30
 _TAG_MEMBER = "tags/{}.nbmodel"
 
