@@ -25,7 +25,7 @@ from nbgui.core.fitting.word_space import WordSpace, word_space
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.inferred import InferredWords
-from nbgui.core.model.tuning import Tuning
+from nbgui.core.model.tuning import Fallback, Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -166,7 +166,10 @@ class _Learner:
         statistics = SufficientStatistics(examples.classes, examples.class_weights + has_no_row, tuple(counts), rows)
         # Rows chosen for what they teach say little about the class shares, so the offsets cancel their prior.
         offsets = weights[0] * inferred.offsets - np.log(statistics.class_weights + self.settings.smoothing)
-        tuning = Tuning(np.array(term_weights), offsets - offsets.mean(), self.settings.smoothing, None)
+        # They also centre the words' scores, so a row without any evidence must not get them.
+        count = len(terms)
+        fallback = Fallback(np.zeros((count, count)), np.ones(count), np.zeros((count, len(offsets))), np.zeros(count))
+        tuning = Tuning(np.array(term_weights), offsets - offsets.mean(), self.settings.smoothing, fallback)
         return Classifier(self.dataset.schema, self.settings, tuple(terms), statistics, tuning)
 
     def _terms(self, examples: Examples, inferred: InferredWeights) -> tuple[list[Term], list[Counts]]:

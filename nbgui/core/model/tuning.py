@@ -92,6 +92,11 @@ class Tuning(Saved, frozen=True, eq=False):
     fallback: Fallback | None = field(name="fallback")
     """Without one, the weights are the same for every row."""
 
+    @property
+    def moves_weights(self) -> bool:
+        """Whether a blank in one column changes the weight of another."""
+        return self.fallback is not None and bool(self.fallback.overlap.any())
+
     def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
         """Reorder the classes from `known` to `wanted`. A new class takes the mean of the others."""
         sources = positions_in(known, wanted)

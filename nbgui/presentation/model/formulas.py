@@ -90,7 +90,7 @@ def formulas(card: Scorecard) -> list[str]:
         score = [_("A class's score is ln P(class) + its offset + the points of each table, weights included")]
     if any(term.features[0].is_scaled for term in classifier.terms):
         score.append(_("A text's points are added kind by kind, and each sum is divided by √(its number of entries)"))
-    if classifier.tuning is not None and classifier.tuning.fallback is not None:
+    if classifier.tuning is not None and classifier.tuning.moves_weights:
         score.append(_("In a row with blanks, each known column moves towards what it says alone"))
     terms = (term_formula(term, classifier.settings) for term in classifier.terms)
     score.append(_("P(class | row) = exp(score) / the sum of exp(score) over all classes"))

@@ -98,7 +98,7 @@ def nomogram_note(classifier: Classifier, nomogram: Nomogram) -> str:
             scale.is_shortened for scale in nomogram.scales
         ),
         _("The sum is for a row without blanks. Classify adjusts it for a row with some."): bool(
-            classifier.tuning and classifier.tuning.fallback and len(classifier.columns) > 1
+            classifier.tuning and classifier.tuning.moves_weights and len(classifier.columns) > 1
         ),
     }
     return sentences(*(rule for rule, applies in rules.items() if applies))
