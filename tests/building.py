@@ -31,12 +31,12 @@ PLAIN_SETTINGS = {
     "tfidf": Settings(Variant.STANDARD, words=Words.TFIDF, min_count=2),
     "pairs": Settings(Variant.STANDARD, words=Words.PRESENCE, tokenizing=TokenizerOptions(ngrams=2), min_count=2),
 }
-_ALL_SETTINGS = PLAIN_SETTINGS | {
+ALL_SETTINGS = PLAIN_SETTINGS | {
     "auto": Settings(),
     "weighted": Settings(Variant.STANDARD, learn_weights=True, calibrate=True),
     "best": Settings(Variant.ADDITIVE, stage=Stage.TRIPLES),
 }
-every_setting_and_weights = pytest.mark.parametrize("settings", _ALL_SETTINGS.values(), ids=_ALL_SETTINGS)
+every_setting_and_weights = pytest.mark.parametrize("settings", ALL_SETTINGS.values(), ids=ALL_SETTINGS)
 every_setting = pytest.mark.parametrize("settings", PLAIN_SETTINGS.values(), ids=PLAIN_SETTINGS)
 quickly = hypothesis_settings(
     max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

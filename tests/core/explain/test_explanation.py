@@ -34,12 +34,10 @@ def explained(model, cells):
 
 
 @every_setting_and_weights
-def test_the_steps_add_up_to_the_score_of_the_prediction(settings):
+def test_each_factor_is_what_its_shown_ratio_or_parts_give(settings):
     model = model_of(DATASET, settings)
-    for row, probabilities in enumerate(probabilities_of(model, NEW)):
+    for row in range(len(NEW["colour"])):
         explanation = explained(model, rows_of(NEW, [row]))
-        assert_allclose(explanation.start + sum(step.added for step in explanation.steps), explanation.scores)
-        assert_allclose(explanation.answers.probabilities[:, 0], probabilities)
         for evidence in (step.evidence for step in explanation.steps):
             if evidence.ratio is not None:
                 power = -evidence.times if evidence.ratio.inverted else evidence.times

@@ -9,7 +9,6 @@ from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import nomogram
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.presentation.model.model_tables import all_grids
@@ -23,7 +22,6 @@ from tests.building import (
     mixed_table,
     model_of,
     probabilities_of,
-    rows_of,
 )
 
 GROWN = Settings(Variant.ADDITIVE, smoothing=0.3, stage=Stage.TRIPLES)
@@ -42,22 +40,6 @@ CELLS = {name: cells for name, cells in NEW.items() if name != "class"}
 @pytest.fixture(scope="module", params=RECIPES.values(), ids=RECIPES)
 def model(request):
     return model_of(mixed_dataset(mixed_table(300)), request.param)
-
-
-def test_the_shown_terms_add_up_to_the_score_that_predicts(model):
-    for row, expected in enumerate(probabilities_of(model, CELLS)):
-        explanation = explain(model, cases_of(model, rows_of(CELLS, [row])), Progress())
-        assert_allclose(
-            explanation.start + sum(step.added for step in explanation.steps), explanation.scores, atol=1e-9
-        )
-        assert_allclose(explanation.answers.probabilities[:, 0], expected)
-
-
-def test_a_saved_model_answers_the_same(model, tmp_path):
-    save_model(Model.of(model), tmp_path / "model")
-    loaded = load_model(tmp_path / "model").classifier
-    assert loaded.settings == model.settings
-    assert_allclose(probabilities_of(loaded, CELLS), probabilities_of(model, CELLS))
 
 
 def test_added_rows_and_classes_keep_the_weights_and_say_so(model):

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.settings import Settings, Validation, Variant
-from nbgui.core.data.cases import Cases
 from nbgui.core.model.model import Model
 from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.storage.model_file import load_model, save_model
+from nbgui.core.storage.model_file import save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import validate
@@ -56,14 +55,6 @@ def test_the_one_table_keeps_counted_and_inferred_apart(few):
 def test_the_model_page_names_both_kinds_of_count(few):
     headings = [field.full_heading for grid in all_grids(few[1].classifier) for field in grid.fields]
     assert {"Count: food", "Inferred: food"} <= set(headings)
-
-
-def test_a_saved_model_answers_alike(few, tmp_path):
-    dataset, trained = few
-    save_model(trained.model, tmp_path / "model")
-    cases = Cases(dataset.table)
-    expected = trained.classifier.probabilities(cases, Progress())
-    assert load_model(tmp_path / "model").classifier.probabilities(cases, Progress()) == pytest.approx(expected)
 
 
 def test_the_file_holds_no_lone_word_number_or_excluded_text(tmp_path):

@@ -11,10 +11,12 @@ from nbgui.core.data.tag_lists import NO_TAG, join_tags, split_tags
 from nbgui.core.data.tagging import for_tag, has_tags, tags_of, with_tags_decided
 from nbgui.core.labelling.class_edits import relabel
 from nbgui.core.labelling.learning import learn
+from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import load_model, save_model
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
+from nbgui.presentation import predictions
 from tests.building import dataset_of, model_of, refused
 from tests.core.labelling.texts import TAG_WORDS, partly_labelled, tagged_texts
 
@@ -149,3 +151,11 @@ def test_many_lists_are_too_many_classes_if_they_are_numbers_or_said_to_be_no_ta
 def test_a_column_named_as_the_class_is_guessed_whatever_the_number_of_its_lists():
     table = combinations_of(20, (1, 2, 3, 4), 4_000) | {"shop": ["north", "south"] * 2_000}
     assert dataset_of(table, target=None).schema.target == "class"
+
+
+def test_a_note_about_one_tags_answer_names_that_tag():
+    dataset = classes("a, b", "a", "b", "a")
+    model = train(with_tags_decided(dataset, has_tags=True), Settings(Variant.CATEGORICAL), Progress()).model
+    remarks = classify_table(model, dataset.table, Progress()).remarks
+    note = predictions.notes(remarks, 4)[0].as_py()
+    assert note.startswith("[b] A tie") and "[a]" not in note

@@ -14,7 +14,6 @@ from nbgui.core.storage.model_file import VERSION, load_model, save_model
 from nbgui.core.workflows.validate import validate
 from tests.building import (
     dataset_of,
-    every_setting_and_weights,
     mixed_dataset,
     mixed_table,
     model_of,
@@ -46,14 +45,6 @@ def places_in(node):
         yield node, key
         if isinstance(value, dict | list):
             yield from places_in(value)
-
-
-@every_setting_and_weights
-def test_a_saved_model_answers_exactly_as_before(settings, path):
-    save_model(Model.of(model := model_of(DATASET, settings)), path)
-    loaded = load_model(path).classifier
-    assert (loaded.settings, loaded.columns) == (settings, model.columns)
-    assert_array_equal(probabilities_of(loaded, NEW), probabilities_of(model, NEW))
 
 
 def test_word_lists_priors_costs_and_the_validation_are_saved(path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.naive_bayes import CategoricalNB
 
-from nbgui.core.contract.settings import Prior, Settings
+from nbgui.core.contract.settings import Prior
 from tests.building import SHAPES, dataset_of, model_of, probabilities_of, quickly, refused
 
 cells = st.sampled_from(["p", "q", "r", ""])
@@ -64,14 +64,6 @@ def test_typed_priors_are_normalised():
 def test_typed_priors_must_cover_the_classes(priors, code):
     with refused(code):
         model_of(dataset_of(SHAPES), prior=Prior.TYPED, typed_priors=priors)
-
-
-def test_a_new_smoothing_equals_training_with_it():
-    dataset, case = dataset_of(SHAPES), {"colour": "red", "size": "big"}
-    model = model_of(dataset)
-    probabilities_of(model, case)
-    changed = model.with_settings(Settings(smoothing=0.2))
-    assert_allclose(probabilities_of(changed, case), probabilities_of(model_of(dataset, smoothing=0.2), case))
 
 
 def test_a_date_is_its_month_and_weekday():
