@@ -86,6 +86,7 @@ def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progr
         weighting,
         fingerprint=fingerprint,
         profile=classifier.profile,
+        moved_from=classifier.moved_from,
     )
     return Trained(Model.of(with_merged_tables(updated)), tuple(notices))
 

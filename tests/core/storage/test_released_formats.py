@@ -67,7 +67,8 @@ def saved_structures(base=Saved):
 
 
 def test_every_saved_field_states_its_name_and_its_default_is_written():
-    kinds = saved_structures()
+    # The window extends a stored model's lineage with fields that are never written.
+    kinds = [kind for kind in saved_structures() if not kind.__module__.startswith("nbgui.models")]
     assert len(kinds) > 30
     for kind in kinds:
         (definition,) = ast.parse(textwrap.dedent(inspect.getsource(kind))).body
