@@ -219,7 +219,9 @@ class State:
     @property
     def schema(self) -> Schema | None:
         """The data's schema or, without data, the model's."""
-        return self.dataset.schema if self.dataset else self.model.classifier.schema if self.model else None
+        if self.dataset:
+            return self.dataset.schema
+        return self.model.classifier.schema if self.model else None
 
     @property
     def data_path(self) -> str | None:

@@ -82,13 +82,12 @@ class ShellController(QObject):
             from nbgui.presentation.data.data_tables import data_summary
 
             file = state.session.info.project_file if state.session and not state.preview else None
-            title = (
-                Path(file.path).name
-                if file
-                else _("New table")
-                if dataset.source == NEW_TABLE
-                else names.source_name(dataset.source)
-            )
+            if file:
+                title = Path(file.path).name
+            elif dataset.source == NEW_TABLE:
+                title = _("New table")
+            else:
+                title = names.source_name(dataset.source)
             summary = _("reading…") if state.preview else data_summary(dataset)
         elif model is not None:
             from nbgui.presentation.model.model_tables import model_summary
@@ -107,10 +106,8 @@ class ShellController(QObject):
     def _enable(self, state: State) -> None:
         window, commands, has_model = self._window, self._window.commands, state.model is not None
         no_model = "" if has_model else _("Train or open a model first.")
-        no_training = (
-            "" if state.can_train else _("Wait for the running job.") if state.dataset else _("Open data first.")
-        )
-        window.train.allow(no_training)
+        no_training = _("Wait for the running job.") if state.dataset else _("Open data first.")
+        window.train.allow("" if state.can_train else no_training)
         window.save.allow(no_model)
         window.report.allow("" if state.dataset or has_model else _("Open data first."))
         for enabled, actions in (

@@ -204,9 +204,11 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
             model = load_recorded_model(session, project.model, progress)
         except Refusal as refusal:
             project, problem = replace(project, model=None), refusal.notice
-    code = (
-        "work_refreshed" if loaded and loaded.was_changed else "work_shared" if earlier.info.parent else "work_resumed"
-    )
+    code = "work_resumed"
+    if loaded and loaded.was_changed:
+        code = "work_refreshed"
+    elif earlier.info.parent:
+        code = "work_shared"
     has_work = project.choices != DataChoices() or project.model is not None or code != "work_resumed"
     dataset = loaded.dataset if loaded else None
     return OpenedWork(session, project, dataset, model, Notice(code) if has_work else None, problem)
