@@ -197,7 +197,24 @@ class Moments(Saved, frozen=True, eq=False, tag="Moments", gc=False):
         return shaped and bool((self.count >= 0).all() and (self.squares >= 0).all())
 
 
-Counts: TypeAlias = tuple[Crosstab | Moments, ...]
+class ClassRows(Saved, frozen=True, eq=False, tag="ClassRows", gc=False):
+    """Which row of a term's fitted table each class has. It follows the classes as they are sorted or added."""
+
+    rows: Floats = field(name="rows")
+    """(classes,) whole numbers; -1 for a class that has none."""
+
+    def merged(self, other: Self) -> Self:
+        return type(self)(np.maximum(self.rows, other.rows))
+
+    def take_rows(self, sources: Ints, scale: float) -> Self:
+        return type(self)(np.append(self.rows, -1)[sources])
+
+    def is_sound(self, class_count: int) -> bool:
+        return self.rows.shape == (class_count,)
+
+
+Counted: TypeAlias = Crosstab | Moments | ClassRows
+Counts: TypeAlias = tuple[Counted, ...]
 """All that one term has counted."""
 
 
@@ -231,9 +248,9 @@ def crosstabs(counts: Counts) -> list[Crosstab]:
     return [part for part in counts if isinstance(part, Crosstab)]
 
 
-def map_parts(change: Callable[..., Crosstab | Moments], *counts: Counts) -> Counts:
+def map_parts(change: Callable[..., Counted], *counts: Counts) -> Counts:
     """Change each part of a term's counts, given that part of all `counts`. Parts that were one object stay one."""
-    changed: dict[tuple[int, ...], Crosstab | Moments] = {}
+    changed: dict[tuple[int, ...], Counted] = {}
     results = []
     for parts in zip(*counts, strict=True):
         if (key := tuple(map(id, parts))) not in changed:

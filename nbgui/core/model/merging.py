@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.data.values import positions_in
-from nbgui.core.features.counts import Counts, Crosstab, Moments
+from nbgui.core.features.counts import ClassRows, Counts, Crosstab
 from nbgui.core.features.features import BinsOf, DiscreteFeature, Unit
 from nbgui.core.model.purifying import along_axis, split_margins
 from nbgui.core.model.terms.joint import Joint
@@ -112,5 +112,5 @@ def _sum(tables: list[MergedTable], axes: list[MergedAxis]) -> MergedTable:
 def _as_term(table: MergedTable, classes: pa.StringArray) -> tuple[Points, Counts]:
     with_unknown = tuple(pa.concat_arrays([axis.labels, pa.array([UNKNOWN])]) for axis in table.axes)
     term = Points(tuple(axis.feature for axis in table.axes), classes, Crosstab(with_unknown, table.points))
-    rows = Moments(np.ones(len(classes)), np.arange(len(classes), dtype=float), np.zeros(len(classes)))
+    rows = ClassRows(np.arange(len(classes), dtype=float))
     return term, (Crosstab(tuple(axis.labels for axis in table.axes), table.counts), rows)

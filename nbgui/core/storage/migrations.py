@@ -86,10 +86,13 @@ def _model_1_to_2(model: Document) -> Document:
 
 
 def _model_2_to_3(model: Document) -> Document:
-    """In format 2 an edge always belongs to the bin below it."""
+    """In format 2 an edge always belongs to the bin below it, and a class's row of points is kept as a mean."""
     for structure in _structures(model):
         if structure.get("type") == "BinsOf":
             structure["start_at_edges"] = False
+    for term, counts in zip(model["terms"], model["tally"]["terms"], strict=True):
+        if term["type"] == "Points":
+            counts[1] = {"type": "ClassRows", "rows": counts[1]["mean"]}
     return model
 
 

@@ -12,7 +12,7 @@ from msgspec import field
 from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import positions_in, unite_labels
-from nbgui.core.features.counts import Counts, Crosstab, Moments
+from nbgui.core.features.counts import ClassRows, Counts, Crosstab
 from nbgui.core.features.features import DiscreteFeature, Feature, Unit
 from nbgui.core.model.terms.base import Evidence, Likelihood, Mention, Term, Use
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, pooled_where_blank
@@ -52,15 +52,14 @@ class Points(Term, frozen=True, tag="Points"):
         return super().learns | {"points"}
 
     def count(self, examples: Examples) -> Counts:
-        """The moments record which row of the corrections each class has, as classes are sorted or added."""
-        rows = positions_in(self.classes, examples.classes)[examples.labels].astype(float)
-        return Crosstab.of(examples, *(member.read(examples) for member in self.members)), Moments.of(examples, rows)
+        cells = Crosstab.of(examples, *(member.read(examples) for member in self.members))
+        return cells, ClassRows(positions_in(self.classes, examples.classes).astype(float))
 
     def likelihood(self, counts: Counts, smoothing: float) -> "PointsLikelihood":
-        cells, rows = counts
+        cells, classes = counts
         assert isinstance(cells, Crosstab)
-        assert isinstance(rows, Moments)
-        return PointsLikelihood(self, cells, np.rint(rows.mean).astype(np.intp))
+        assert isinstance(classes, ClassRows)
+        return PointsLikelihood(self, cells, np.rint(classes.rows).astype(np.intp))
 
     def is_empty(self, counts: Counts) -> bool:
         return False
