@@ -114,8 +114,8 @@ def assert_alike(first, second):
     assert first.cells.to_pylist() == second.cells.to_pylist()
 
 
-def exported(model, table, path):
-    export_answers(model, dataset_for(model, table), AnswerLayout(), path, Progress())
+def exported(model, table, path, given_in=None):
+    export_answers(model, dataset_for(model, table), AnswerLayout(given_in=given_in), path, Progress())
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     return {heading: [row[heading] for row in rows] for heading in rows[0]}
 
@@ -234,6 +234,16 @@ def test_the_export_has_the_input_the_answers_and_the_notes(model, example, tmp_
     assert written["predicted"] == answers.cells.to_pylist()
     assert_allclose([[float(cell or 0) for cell in written[name]] for name in headings], answers.probabilities)
     assert written["note 2"] == notes_of(model, table) and written["note 2"][-1]
+
+
+def test_a_persons_class_replaces_the_models_answer_in_the_export(model, example, tmp_path):
+    given = [model.classes[-1]] * 6
+    table = example.new | {"class": given + [""] * 6}
+    plain, finished = (exported(model, table, tmp_path / "out.csv", given_in) for given_in in (None, "class"))
+    assert finished["answer"] == given + plain["predicted"][6:]
+    assert finished["answered by"] == ["person"] * 6 + ["model"] * 6
+    for heading in ("note 2", *(f"P({name})" for name in model.classes)):
+        assert finished[heading] == [""] * 6 + plain[heading][6:]
 
 
 def test_its_own_export_teaches_only_what_a_person_corrected(model, example, tmp_path):
