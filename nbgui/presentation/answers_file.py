@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cells.strings import strings_of
@@ -111,8 +112,11 @@ def _answer_columns(classified: Classified, given_in: str | None) -> dict[str, p
     if given_in is None:
         first = {PREDICTED: labels}
     else:
-        is_given = ~table[given_in].blank
-        final = pc.if_else(is_given, table[given_in].cleaned, labels.cast(pa.string()))
+        given = table[given_in]
+        if given.reading.tag is not None:  # a file opened for a model is read as its picked tag's yes or no
+            given = given.read_as(replace_fields(given.reading, tag=None, spellings=()))
+        is_given = ~given.blank
+        final = pc.if_else(is_given, given.cleaned, labels.cast(pa.string()))
         first = {FILLED_ANSWER: final, SOURCE: pc.if_else(is_given, FROM_PERSON, FROM_MODEL)}
         note, hidden = pc.if_else(is_given, "", note), hidden | is_given
     by_class = zip(answers.classes, answers.probabilities, hidden, strict=True)

@@ -14,7 +14,7 @@ from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
 from tests.core.labelling.texts import TAG_WORDS, tagged_texts
-from tests.presentation.classify.test_results_file import customers
+from tests.presentation.test_answers_file import customers
 
 DECISION = Decision({"leaves": {"stays": 4.0}}, 0.6, CutOff("leaves", 0.1))
 PRIORS = {"leaves": 0.4, "stays": 0.6}

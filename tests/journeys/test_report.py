@@ -12,7 +12,7 @@ from nbgui.presentation.report.layout import PAGE_WIDTH, as_html, table_blocks
 from nbgui.views.pdf import _laid_out
 from tests.building import csv_file, mixed_table
 from tests.journeys.test_results import classified
-from tests.presentation.classify.test_results_file import customers
+from tests.presentation.test_answers_file import customers
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from nbgui.core.contract.settings import CutOff, Method
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
-from tests.presentation.classify.test_results_file import customers
+from tests.presentation.test_answers_file import customers
 
 
 @pytest.fixture
