@@ -7,7 +7,7 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.contract.settings import Family, Tokenizer
+from nbgui.core.contract.settings import Family
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit
 from nbgui.core.features.text.tokens import END_MARKS
@@ -31,10 +31,14 @@ def feature_name(feature: Feature) -> str:
 def reading_name(features: Sequence[Feature]) -> str:
     """Name the way in which a date or a text is read, such as "month" or "2 words"."""
     feature = features[0]
+    if feature.unit is Unit.TEXT:
+        return _("whole text")
     if not isinstance(feature, WordsOf):
         return " × ".join(_("month") if one.unit is Unit.MONTH else _("weekday") for one in features)
     shortest, longest = feature.tokenizing.shortest, feature.tokenizing.ngrams
-    if feature.tokenizing.tokenizer is Tokenizer.CHARACTERS:
+    if feature.is_of_characters and shortest < longest:
+        return _("run of characters")
+    if feature.is_of_characters:
         return _("character") if longest == 1 else _("{count} characters").format(count=longest)
     if shortest < longest:
         return _("words and phrases")
@@ -78,7 +82,7 @@ def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
         return pc.if_else(pc.equal(labels, ""), _("(blank)"), labels)
     if feature.tokenizing.ngrams == 1:
         return labels
-    if feature.tokenizing.tokenizer is Tokenizer.CHARACTERS:
+    if feature.is_of_characters:
         labels = pc.replace_substring(labels, " ", "")
     else:
         for _pass in range(1 + (feature.tokenizing.ngrams > 2)):  # one pass cannot join three single characters

@@ -35,6 +35,7 @@ from tests.building import (
     rows_of,
 )
 from tests.core.labelling.texts import topic_texts
+from tests.short_texts import spending
 
 
 @dataclass
@@ -68,6 +69,16 @@ def few_labels():
     return Example(Settings(), known, {"note": texts[1200:], "class": topics[1200:]})
 
 
+def merchants(settings, has_tags=False):
+    def table(rows, seed):
+        paid = spending(rows, seed)
+        pairs = zip(paid["class"], paid["text"], strict=True)
+        classes = [join_tags([name, "online"] if has_tags and text < "k" else [name]) for name, text in pairs]
+        return {"note": paid["text"], "class": classes}
+
+    return Example(settings, table(500, 0), table(12, 5))
+
+
 EXAMPLES = {
     **{name: Example(settings) for name, settings in ALL_SETTINGS.items()},
     **{
@@ -77,6 +88,9 @@ EXAMPLES = {
     "calibrated": Example(Settings(calibrate=True)),
     "searched": Example(Settings(Variant.BEST)),
     "semi-supervised": few_labels(),
+    "merchants": merchants(Settings()),
+    "merchants-additive": merchants(Settings(Variant.ADDITIVE, stage=Stage.CHARACTERS)),
+    "merchants-with-tags": merchants(Settings(), has_tags=True),
     "tags": tagged(Settings()),
     "tags-standard": tagged(Settings(Variant.STANDARD)),
     "tags-unsmoothed": tagged(Settings(Variant.STANDARD, smoothing=0)),

@@ -37,7 +37,9 @@ class Family(StrEnum):
     POINTS = "points"
     JOINT = "joint"
     NGRAM_COMPLEMENT = "ngram-complement"
+    NGRAM_MULTINOMIAL = "ngram-multinomial"
     NGRAM_RIDGE = "ngram-ridge"
+    WHOLE_TEXT = "whole-text"
     INFERRED_WORDS = "inferred-words"
 
 
@@ -147,6 +149,8 @@ class TokenizerOptions(Saved, frozen=True):
     """Traditional Chinese characters are read as simplified."""
     placeholders: bool = field(name="placeholders", default=False)
     """E-mail addresses, links and long runs of digits are replaced by a word for their kind."""
+    sites: bool = field(name="sites", default=False)
+    """Of a link that starts with "www.", the name of the site stays after the placeholder."""
     revision: int = field(name="revision", default=2)
     """Revision 1, of release 1.0, keeps a run of Thai or kana whole, and cuts a user word at its last space."""
 
@@ -246,7 +250,7 @@ class Settings(Saved, frozen=True):
         """The user's tokenizer options, with what cleaning adds."""
         if not self.cleans_text:
             return self.tokenizing
-        return replace(self.tokenizing, emoji=True, simplify=True, placeholders=True)
+        return replace(self.tokenizing, emoji=True, simplify=True, placeholders=True, sites=True)
 
     def without_search(self) -> Self:
         """Return the settings without those that a search chooses."""

@@ -13,6 +13,7 @@ from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.text.sealing import find_words
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.profile import ColumnProfile, TrainingProfile
@@ -124,7 +125,7 @@ def _bags_with_known_words(classifier: Classifier, cases: Cases) -> Iterator[tup
         done.add(feature.column)
         bag = feature.read_unweighted(cases)
         is_known = np.append(feature.vocabulary(counts), False)
-        yield bag, is_known[positions_in(counts[0].axes[0], bag.labels)]
+        yield bag, is_known[find_words(counts[0].axes[0], bag.labels)]
 
 
 def _number_profile(name: str, numbers: Floats, weights: Floats | None) -> ColumnProfile:

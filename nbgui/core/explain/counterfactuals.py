@@ -151,6 +151,8 @@ def _candidates(
 def _breadth(table_ref: TableRef) -> tuple[int, bool, int]:
     """Least for a table of one column, or of whole single words."""
     feature = table_ref.features[0]
+    if feature.unit is Unit.TEXT:
+        return 2, True, 1
     tokenizing = feature.tokenizing if isinstance(feature, WordsOf) else TokenizerOptions()
     return len(table_ref.features), tokenizing.tokenizer is Tokenizer.CHARACTERS, tokenizing.shortest
 

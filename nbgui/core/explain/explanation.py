@@ -88,14 +88,14 @@ def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanat
 
 
 def _steps(classifier: Classifier, term: int, case: Cases, blend: Blend | None) -> Iterator[Step]:
-    ones = np.ones((len(classifier.classes), 1))
+    ones = classifier.counted_share(term, case, np.ones((len(classifier.classes), 1)))
     weights = classifier.points(term, ones, ones, blend)[:, 0] if classifier.tuning else None
     likelihood = classifier.likelihood(term)
     for evidence in likelihood.evidence(case):
         if evidence.use is Use.BLANK and (wild := evidence.features[0].distrusted(case)) is not None and wild[0]:
             typed = column_of(case.table, evidence.features[0].columns[0]).texts[0].as_py()
             evidence = replace(evidence, use=Use.WILD, values=(typed,))
-        logs = evidence.log_factor[:, None]
+        logs = evidence.log_factor[:, None] * ones
         added = classifier.points(term, logs, likelihood.score_alone(case, logs), blend)
         yield Step(classifier.terms[term], evidence, weights, added[:, 0])
 

@@ -10,17 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.settings import Tokenizer
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
-from nbgui.core.data.values import positions_in
 from nbgui.core.explain.scorecard import TablePart, scorecard
 from nbgui.core.features.features import Feature
 from nbgui.core.features.text.tokens import END_MARKS
-from nbgui.core.features.word_features import BagFeature, WordsOf
+from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.classifier import Classifier, load_features
+from nbgui.core.model.importance import centre_points
 from nbgui.core.model.terms.lookup import LookupLikelihood
-from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
@@ -69,12 +67,14 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     terms_of: dict[tuple[str, ...], list[int]] = {}
     bags: list[TablePart] = []
     for table in card.tables:
-        if table.refs[0].features[0].is_bag:
-            bags += _quotable(card.parts(table))
-        else:  # a column given a parent is still a reason about that column
+        if any(ref.features[0].is_bag for ref in table.refs):
+            bags += _quotable([part for part in card.parts(table) if part.features[0].is_bag])
+        if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
+            # A column given a parent is still a reason about that column.
             columns = table.columns if table.is_interaction else table.columns[:1]
-            terms_of.setdefault(columns, []).extend(dict.fromkeys(ref.term for ref in table.refs))
+            terms_of.setdefault(columns, []).extend(dict.fromkeys(cells))
     features = [cast("BagFeature", part.features[0]) for part in bags]
+    first_terms = [classifier.terms.index(part.terms[0]) for part in bags]
     subjects = [Subject(columns) for columns in terms_of]
     subjects += [Subject(feature.columns, feature, feature.read(cases[:0]).labels) for feature in features]
     # A column is one candidate, and a bag is as many as there are reasons.
@@ -93,8 +93,9 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
             (strengths, np.zeros(len(some), np.intp))
             for strengths in _column_strengths(classifier, list(terms_of.values()), some, contrasts[:, classes[rows]])
         ]
-        for feature, own in zip(features, pulls, strict=True):
-            candidates += _strongest_labels(feature, own, some, classes[rows], count)
+        for term, feature, own in zip(first_terms, features, pulls, strict=True):
+            for strengths, found in _strongest_labels(feature, own, some, classes[rows], count):
+                candidates.append((classifier.counted_share(term, some, strengths), found))
         strengths, found = (np.column_stack(part) for part in zip(*candidates, strict=True))
         each = np.arange(len(some))
         for place in range(count):
@@ -124,28 +125,24 @@ def _column_strengths(
 
 
 def _quotable(parts: list[TablePart]) -> list[TablePart]:
-    """Words and phrases, without the runs of characters that a searched model reads beside them."""
-    words = [
-        part
-        for part in parts
-        if not (
-            isinstance(feature := part.features[0], WordsOf) and feature.tokenizing.tokenizer is Tokenizer.CHARACTERS
-        )
-    ]
-    return words or parts
+    """Words and phrases, without the runs of characters that are read beside them."""
+    return [part for part in parts if not part.is_of_characters] or parts
 
 
 def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, contrasts: Floats) -> Pulls:
-    assert isinstance(part.table, FrequencyTable)
+    """Add up the pulls of a part's terms. They come from the likelihoods, since a table may leave labels out."""
     assert subject.labels is not None
-    if part.table.left_out:
-        known, pulls = _sparse_pulls(classifier, classifier.terms.index(part.terms[0]))
-    else:
-        by_label = np.nan_to_num(part.points, posinf=_STRONGEST, neginf=-_STRONGEST).T @ contrasts
-        known, pulls = part.table.labels[0], lambda labels, classes: by_label[labels, classes]
-    sources = positions_in(known, subject.labels)
-    for mark in END_MARKS:  # that a word begins or ends the text is no reason to give
-        sources[flags_of(pc.match_substring(subject.labels, mark))] = -1
+    by_term = [_term_pulls(classifier, classifier.terms.index(term), subject.labels, contrasts) for term in part.terms]
+    # That a word begins or ends the text is no reason to give.
+    is_plain = ~np.any([flags_of(pc.match_substring(subject.labels, mark)) for mark in END_MARKS], 0)
+    return lambda labels, classes: sum(pulls(labels, classes) for pulls in by_term) * is_plain[labels]
+
+
+def _term_pulls(classifier: Classifier, term: int, bag_labels: pa.StringArray, contrasts: Floats) -> Pulls:
+    likelihood = classifier.likelihood(term)
+    assert isinstance(likelihood, LookupLikelihood)
+    sources = likelihood.places(bag_labels)
+    pulls = _sparse_pulls(classifier, term) if likelihood.is_sparse else _dense_pulls(classifier, term, contrasts)
 
     def of_bag(labels: Ints, classes: Ints) -> Floats:
         strengths, places = np.zeros(len(labels)), sources[labels]
@@ -156,8 +153,15 @@ def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, cont
     return of_bag
 
 
-def _sparse_pulls(classifier: Classifier, term: int) -> tuple[pa.StringArray, Pulls]:
-    """Return all the labels of a term whose table leaves the rarer ones out, and their pulls."""
+def _dense_pulls(classifier: Classifier, term: int, contrasts: Floats) -> Pulls:
+    likelihood = classifier.likelihood(term)
+    assert isinstance(likelihood, LookupLikelihood)
+    points = centre_points(classifier.weighted(term, likelihood.log_odds))
+    by_label = np.nan_to_num(points, posinf=_STRONGEST, neginf=-_STRONGEST).T @ contrasts
+    return lambda labels, classes: by_label[labels, classes]
+
+
+def _sparse_pulls(classifier: Classifier, term: int) -> Pulls:
     likelihood, sizes = classifier.likelihood(term), classifier.statistics.class_weights
     assert isinstance(likelihood, LookupLikelihood)
     logs, weights = likelihood.sparse_log_odds, classifier.weighted(term, np.ones(len(sizes)))
@@ -167,7 +171,7 @@ def _sparse_pulls(classifier: Classifier, term: int) -> tuple[pa.StringArray, Pu
         own = logs.at(classes, labels, -_STRONGEST) * weights[classes]
         return own - share(sums[labels] - own * sizes[classes], sizes.sum() - sizes[classes])
 
-    return likelihood.labels, pulls
+    return pulls
 
 
 def _strongest_labels(
@@ -176,7 +180,8 @@ def _strongest_labels(
     """Yield each row's strongest label with its strength, then its second strongest, and so on."""
     matrix = feature.read(cases).matrix
     owners = np.repeat(np.arange(len(cases)), np.diff(matrix.indptr))
-    strengths = matrix.data * pulls(matrix.indices, classes[owners])
+    # Rounded, so that rounding errors do not decide between equal labels.
+    strengths = (matrix.data * pulls(matrix.indices, classes[owners])).astype(np.float32)
     is_for = strengths > 0
     owners, strengths, labels = owners[is_for], strengths[is_for], matrix.indices[is_for]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.core.contract.settings import Tokenizer
 from nbgui.core.data.values import positions_in
 from nbgui.core.features.features import Feature
 from nbgui.core.features.word_features import WordsOf
@@ -52,7 +51,7 @@ class TablePart:
     @property
     def is_of_characters(self) -> bool:
         feature = self.features[0]
-        return isinstance(feature, WordsOf) and feature.tokenizing.tokenizer is Tokenizer.CHARACTERS
+        return isinstance(feature, WordsOf) and feature.is_of_characters
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class ScoreTable:
 
     @property
     def is_text(self) -> bool:
-        return self.refs[0].features[0].is_text
+        return any(ref.features[0].is_text for ref in self.refs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +135,11 @@ def _columns(ref: TableRef) -> tuple[str, ...]:
 
 
 def _reading_order(ref: TableRef) -> tuple[int, ...]:
-    """Words come before phrases, and those before runs of characters."""
+    """Words come before phrases, those before runs of characters, and whole texts last."""
     feature = ref.features[0]
     if not isinstance(feature, WordsOf):
-        return len(ref.features), ref.term
-    return feature.tokenizing.tokenizer is Tokenizer.CHARACTERS, feature.tokenizing.shortest, ref.term
+        return 1 + len(ref.features), ref.term
+    return feature.is_of_characters, feature.tokenizing.shortest, ref.term
 
 
 def _added(parts: list[TablePart]) -> TablePart:

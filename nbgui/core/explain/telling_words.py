@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.cells.strings import flags_of, strings_of
 from nbgui.core.explain.scorecard import TablePart
 from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.word_lists import bundled_stop_words
-from nbgui.core.features.word_features import WordsOf
+from nbgui.core.features.word_features import WholeTextOf, WordsOf
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.arrays import Floats, Ints, highest_first
@@ -47,11 +47,14 @@ def telling_by_class(part: TablePart, each: int) -> list[Ints]:
 
 
 def rows_with(part: TablePart, word: int, examples: Examples, progress: Progress) -> Ints:
-    """Return the examples that hold one of the part's words."""
+    """Return the examples that hold one of the part's words, or are one of its whole texts."""
     feature, table = part.features[0], part.table
-    assert isinstance(feature, WordsOf)
+    assert isinstance(feature, WordsOf | WholeTextOf)
     assert isinstance(table, FrequencyTable)
     feature.load(examples.table, progress)
+    if isinstance(feature, WholeTextOf):
+        texts = feature.read(examples)
+        return texts.naming(flags_of(pc.equal(texts.labels, table.labels[0][word])))[0]
     bag = feature.read_unweighted(examples)
     cells = np.flatnonzero(bag.matrix.indices == bag.labels.index(table.labels[0][word]).as_py())
     return np.searchsorted(bag.matrix.indptr, cells, "right") - 1

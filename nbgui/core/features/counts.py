@@ -70,9 +70,9 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
         return cls(axes, filled.copy())
 
     @classmethod
-    def of_bag(cls, examples: Examples, bag: Bag) -> Self:
+    def of_bag(cls, examples: Examples, bag: Bag, *, sparse_early: bool = False) -> Self:
         shape = (len(examples.classes), len(bag.labels))
-        if suits_sparse(shape):
+        if suits_sparse(shape, early=sparse_early):
             members = sum_cells(
                 examples.row_weights, examples.labels, np.arange(len(examples)), (shape[0], len(examples))
             )
@@ -115,6 +115,15 @@ class Crosstab(Saved, frozen=True, eq=False, tag="Crosstab", gc=False):
                 kept_axes[axis] = self.axes[axis].filter(kept)
                 cells = keep_labels(cells, kept, axis + 1)
         return type(self)(tuple(kept_axes), cells)
+
+    def relabelled(self, old: pa.StringArray, new: pa.StringArray) -> Self:
+        """In a table of one axis, move the counts of each of the `old` labels to the `new` one beside it."""
+        places = positions_in(old, self.axes[0])
+        moves = places >= 0
+        if not moves.any():
+            return self
+        staying = type(self)((self.axes[0].filter(~moves),), keep_labels(self.cells, ~moves))
+        return staying.merged(type(self)((new.take(places[moves]),), keep_labels(self.cells, moves)))
 
     def is_sound(self, class_count: int) -> bool:
         """Whether a table read from a file has distinct labels, the right shape and no negative count."""

@@ -4,7 +4,7 @@ A feature is immutable, and holds whatever it learned from the training rows, su
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -42,6 +42,7 @@ class Unit(StrEnum):
     COLUMN = "column"
     OPTION = "option"
     WORD = "word"
+    TEXT = "text"
 
 
 class Feature(Saved, frozen=True, eq=False):
@@ -91,12 +92,16 @@ class Feature(Saved, frozen=True, eq=False):
         """Mark the labels of a term's first crosstab that the model keeps."""
         return self.known(crosstabs(counts)[0].totals.ravel())
 
+    def secrets(self, counts: Counts) -> Flags | None:
+        """Mark the labels of that crosstab that no table lists and no file spells out, if there can be any."""
+        return None
+
     def distrusted(self, cases: Cases) -> Flags | None:
         """Mark the rows whose number is outside the feature's limits, if it has any."""
         return None
 
-    def restricted_to(self, labels: pa.StringArray) -> Self:
-        """Return the feature without what it has learned about any other label."""
+    def with_word_tables(self, change: Callable[[Crosstab], Crosstab]) -> Self:
+        """Return the feature with each table that it has learned about words changed."""
         return self
 
     def refuse_unfit(self, cases: Cases) -> None:
@@ -145,11 +150,17 @@ class NumberOf(ColumnFeature, frozen=True, tag="NumberOf"):
 class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
     """A column read as categories."""
 
+    rare_up_to: float = field(name="rare_up_to", default=0.0)
+    """A value whose rows weigh no more than this is not kept."""
+
     def read(self, cases: Cases) -> Categories:
         return column_of(cases.table, self.column).categories[cases.rows]
 
     def label_count(self, cases: Cases) -> int:
         return len(column_of(cases.table, self.column).categories.labels)
+
+    def known(self, totals: Floats) -> Flags:
+        return totals > self.rare_up_to
 
 
 class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):

@@ -24,8 +24,10 @@ MOST_DENSE_CELLS = 2_000_000
 _FEWEST_SPARSE_CLASSES = 8  # with fewer, a label's zeros take no more room than the places of its counts
 
 
-def suits_sparse(shape: tuple[int, ...]) -> bool:
-    return len(shape) == 2 and shape[0] >= _FEWEST_SPARSE_CLASSES and shape[0] * shape[1] > MOST_DENSE_CELLS
+def suits_sparse(shape: tuple[int, ...], *, early: bool = False) -> bool:
+    """With `early`, as soon as sparse counts are quicker: for work that has to import SciPy in any case."""
+    most = MOST_DENSE_CELLS // 20 if early else MOST_DENSE_CELLS
+    return len(shape) == 2 and shape[0] >= _FEWEST_SPARSE_CLASSES and shape[0] * shape[1] > most
 
 
 def to_dense(cells: Cells) -> Floats:

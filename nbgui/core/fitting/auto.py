@@ -4,37 +4,34 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace as replace_fields
 
-from nbgui.core.contract.settings import Binning, Denominator, Family, Settings, Words
+from nbgui.core.contract.settings import Binning, Denominator, Settings, Words
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.limits import Limits
-from nbgui.core.features.word_features import ScaledWordsOf
 from nbgui.core.fitting.by_shape import are_bell_shaped, bin_count, limits_of, terms_by_shape
+from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
-from nbgui.core.fitting.plan import text_term
-from nbgui.core.fitting.sampling import text_bytes_per_row
-from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS, calibrate
+from nbgui.core.fitting.rare_values import with_rarities_settled
+from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS
+from nbgui.core.fitting.text_choice import choose_text_terms
+from nbgui.core.fitting.trials import CHOOSING_SMOOTHING, is_clearly_lower
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.model.terms.kernel import KernelDensity
-from nbgui.core.model.terms.ngrams import NgramComplement
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
 FEWEST_ROWS = 100
 """On a smaller table Auto is the textbook model, with limits on its numbers."""
 
-_CHOOSING_SMOOTHING = 1.0  # whatever λ is, so that moving it changes no choice
 _ROWS_PER_CODE, _MOST_ZERO_SHARE, _CODE_GAIN_FACTOR = 4, 0.3, 2
 _KERNEL_ROWS_PER_CLASS = 2000  # with more, bins are fine enough
 _STANDARD_ERRORS = 1.0
 _STANDARD_ERRORS_AGAINST_A_BELL = 2.5  # bins are flattered, as they were cut on the rows that test them too
-_MOST_BYTES_FOR_PAIRS, _MOST_BYTES_TIMES_CLASSES = 8e6, 60e6
 
 
 def is_small(training: TrainingData) -> bool:
@@ -71,13 +68,21 @@ def choose_terms(
     learned: dict[Term, list[Term]] = {}
     for term, subprogress in progress.shared([term for term in plan if term not in chosen]):
         column = readings[term.columns[0]]
-        if column.name in settings.families or not (column.type.is_quantity or column.type.has_words):
-            learned[term] = term.learned(whole, subprogress) if term.learns else [term]
-        elif column.type.has_words:
-            chosen[term] = _choose_text(column.name, whole, out_of_fold, settings, subprogress)
+        if column.type.has_words and _may_choose_words(column, settings):
+            learned[term] = choose_text_terms(column.name, whole, out_of_fold, settings, subprogress)
+        elif column.type.is_quantity and column.name not in settings.families:
+            number = _choose_number(column, out_of_fold, settings, subprogress)
+            chosen[term] = with_rarities_settled(number, whole, out_of_fold, subprogress)
         else:
-            chosen[term] = _choose_number(column, out_of_fold, settings, subprogress)
+            settled = with_rarities_settled(term, whole, out_of_fold, subprogress)
+            learned[term] = learn_terms([settled], whole, subprogress)
     return [new for term in plan for new in ([chosen[term]] if term in chosen else learned[term])]
+
+
+def _may_choose_words(column: ColumnReading, settings: Settings) -> bool:
+    """Otherwise a text keeps its textbook term: the user asked for it, or λ is 0, which the complement cannot take."""
+    is_users = settings.words in (Words.COUNT, Words.TFIDF) or settings.denominator is Denominator.TWO
+    return not is_users and column.name not in settings.families and settings.smoothing > 0
 
 
 def holds_codes(column: ColumnReading, out_of_fold: OutOfFold) -> bool:
@@ -101,7 +106,7 @@ def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Sett
     start, rows = out_of_fold.start(), out_of_fold.rows
 
     def losses(term: Term) -> Floats:
-        return row_losses(start + out_of_fold.scores(term, _CHOOSING_SMOOTHING, progress.quiet()), rows)
+        return row_losses(start + out_of_fold.scores(term, CHOOSING_SMOOTHING, progress.quiet()), rows)
 
     best, *others = _number_candidates(column, out_of_fold.sample, settings)
     numbers = NumberOf(column.name).read(out_of_fold.sample.sample)
@@ -111,19 +116,19 @@ def _choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Sett
     least = latest = losses(best)
     for term in others:
         margin = _STANDARD_ERRORS_AGAINST_A_BELL if isinstance(best, Gaussian) else _STANDARD_ERRORS
-        if _is_clearly_lower(latest := losses(term), least, rows, margin):
+        if is_clearly_lower(latest := losses(term), least, rows, margin):
             best, least = term, latest
     if may_be_codes:
         codes, by_prior = Categorical(CategoryOf(column.name)), row_losses(start.repeat(len(rows), 1), rows)
         as_codes = losses(codes)
         # The latest candidate is the quantile bins, which gain little if neighbouring numbers are unrelated.
         gain, gain_of_ranges = ((by_prior - found) @ rows.row_weights for found in (as_codes, latest))
-        is_unordered = _is_clearly_lower(as_codes, by_prior, rows) and gain > _CODE_GAIN_FACTOR * gain_of_ranges
-        if is_unordered and not _is_clearly_lower(least, as_codes, rows):
+        is_unordered = is_clearly_lower(as_codes, by_prior, rows) and gain > _CODE_GAIN_FACTOR * gain_of_ranges
+        if is_unordered and not is_clearly_lower(least, as_codes, rows):
             return codes
     if isinstance(best, Categorical) and isinstance(bins := best.feature, BinsOf) and _may_suit_a_kernel(bins, rows):
         (kernel,) = KernelDensity(bins.numbers).learned(out_of_fold.sample, progress)
-        if settings.binning.supervised and _is_clearly_lower(losses(kernel), least, rows):
+        if settings.binning.supervised and is_clearly_lower(losses(kernel), least, rows):
             return kernel
     return best
 
@@ -154,35 +159,3 @@ def _may_suit_a_kernel(bins: BinsOf, rows: Examples) -> bool:
     """A kernel pays where the classes are many and small, and the column has no code to keep apart."""
     is_thin = len(rows.classes) > 2 and len(rows) < _KERNEL_ROWS_PER_CLASS * len(rows.classes)
     return is_thin and bins.limits is not None and not bins.limits.codes
-
-
-def _choose_text(
-    name: str, whole: TrainingData, out_of_fold: OutOfFold, settings: Settings, progress: Progress
-) -> Term:
-    """Use complement naive Bayes on the words present, with word pairs if those predict better."""
-    is_users = settings.words in (Words.COUNT, Words.TFIDF) or settings.denominator is Denominator.TWO
-    if is_users or settings.smoothing == 0:
-        return text_term(name, Family.MULTINOMIAL, settings).learned(whole, progress)[0]
-    words = ScaledWordsOf(name, settings.effective_tokenizing, min_count=settings.min_count, drops_singletons=True)
-    if not settings.chooses_ngrams or words.tokenizing.ngrams > 1 or not _can_afford_pairs(whole):
-        return NgramComplement(words)
-    pairs = replace_fields(words, tokenizing=replace_fields(words.tokenizing, ngrams=2))
-    rows, candidates = out_of_fold.rows, [NgramComplement(words), NgramComplement(pairs)]
-    losses = []
-    for term, subprogress in progress.shared(candidates):
-        term.feature.load(rows.table, subprogress.part(0, 0.8))
-        scores = out_of_fold.scores(term, _CHOOSING_SMOOTHING, subprogress.quiet())
-        losses.append(calibrate(scores, rows, out_of_fold.start(), progress).row_losses @ rows.row_weights)
-    return candidates[int(np.argmin(losses))]
-
-
-def _can_afford_pairs(whole: TrainingData) -> bool:
-    size = text_bytes_per_row(whole) * whole.dataset.row_count
-    return size <= _MOST_BYTES_FOR_PAIRS and size * len(whole.sample.classes) <= _MOST_BYTES_TIMES_CLASSES
-
-
-def _is_clearly_lower(losses: Floats, than: Floats, rows: Examples, standard_errors: float = _STANDARD_ERRORS) -> bool:
-    shares = rows.row_weights / rows.row_weights.sum()
-    gains = than - losses
-    gain = float(gains @ shares)
-    return gain > standard_errors * float(np.linalg.norm((gains - gain) * shares))

@@ -11,6 +11,7 @@ from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.rare_values import with_rare_words_settled
 from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.sampling import sampled, text_bytes_per_row
 from nbgui.core.fitting.term_weights import MOST_WEIGHTED_TERMS, fit_tuning
@@ -41,14 +42,24 @@ def fit_recipe(training: TrainingData, settings: Settings, progress: Progress) -
     chooses = settings.variant is Variant.AUTO and not auto.is_small(training)
     if settings.variant is Variant.AUTO and not chooses:
         plan = auto.with_limits(plan, training.sample, settings, progress.quiet())
-    if not (chooses or settings.learn_weights or settings.calibrate):
+    guards_words = not chooses and settles_rare_words(training, settings)
+    weighs = chooses or settings.learn_weights or settings.calibrate
+    if not (weighs or guards_words):
         return Recipe(tuple(learn_terms(plan, training, progress)))
     out_of_fold = _out_of_fold(training, len(plan), progress)
+    if guards_words:
+        plan = [with_rare_words_settled(term, out_of_fold, progress) for term in plan]
     if chooses:
         terms = auto.choose_terms(plan, training, out_of_fold, settings, progress.part(0, 0.6))
     else:
         terms = learn_terms(plan, training, progress.part(0, 0.6))
-    return _weighted(terms, out_of_fold, settings, progress.part(0.6, 1))
+    return _weighted(terms, out_of_fold, settings, progress.part(0.6, 1)) if weighs else Recipe(tuple(terms))
+
+
+def settles_rare_words(training: TrainingData, settings: Settings) -> bool:
+    """Whether held-out rows decide what becomes of the words that only one text holds."""
+    has_text = settings.cleans_text and any(column.type.has_words for column in training.dataset.schema.predictors)
+    return has_text and not auto.is_small(training)
 
 
 def weighting_limit(training: TrainingData) -> int:

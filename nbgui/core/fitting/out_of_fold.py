@@ -8,10 +8,12 @@ import numpy as np
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.evaluation.splits import group_count
 from nbgui.core.fitting.log_loss import Scores
+from nbgui.core.fitting.recurring_texts import earlier_holders, whole_text_logs
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.model.terms.tables import log_of
+from nbgui.core.model.terms.whole_text import WholeText, whole_text_places, word_shares
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
 
@@ -62,13 +64,21 @@ class OutOfFold:
             self._scores[term, smoothing] = self.compute(term, smoothing, progress, relearn=relearn)
         return self._scores[term, smoothing]
 
+    def scores_together(
+        self, terms: Sequence[Term], smoothing: float, progress: Progress, *, relearn: bool = False
+    ) -> list[Scores]:
+        """Return each term's scores beside the others, where the words of a text that was seen whole count less."""
+        scores = [self.scores(term, smoothing, part, relearn=relearn) for term, part in progress.shared(terms)]
+        for place, whole in whole_text_places(terms).items():
+            scores[place] = scores[place] * self._word_shares(terms[whole])
+        return scores
+
     def compute(self, term: Term, smoothing: float, progress: Progress, *, relearn: bool = False) -> Scores:
         """As `scores`, without keeping the result."""
         scores = np.empty((len(self.rows.classes), len(self.rows)), np.float32)
         for (rest, tested, columns), subprogress in progress.shared(self._each_fold()):
             parts = term.learned(rest, subprogress) if relearn and term.learns else [term]
-            fitted = [part.likelihood(part.count(rest.sample), max(smoothing, _LEAST_SMOOTHING)) for part in parts]
-            logs = np.maximum(sum(likelihood.score(tested) for likelihood in fitted), -1e300)
+            logs = np.maximum(sum(_held_out_logs(part, rest.sample, tested, smoothing) for part in parts), -1e300)
             logs -= logs.max(0)
             scores[:, columns] = np.maximum(logs, _LOWEST_SCORE, out=logs)
         return scores
@@ -80,8 +90,11 @@ class OutOfFold:
         blocks, others = LikeTerms.for_table(fixed, counted).split(len(counted))
         singles = [*(fixed[place] for place in others), *(term for term in terms if relearn and term.learns)]
         total, middle = np.zeros((len(counted.classes), len(self.rows))), len(singles) / len(terms)
+        shares = {
+            singles[place]: self._word_shares(singles[whole]) for place, whole in whole_text_places(singles).items()
+        }
         for term, subprogress in progress.part(0, middle).shared(singles):
-            total += self.compute(term, smoothing, subprogress, relearn=relearn)
+            total += self.compute(term, smoothing, subprogress, relearn=relearn) * shares.get(term, 1)
         for block in progress.part(middle, 1).each(blocks):
             values = block.read(counted)
             for (_, _, columns), trained, tested in zip(self._each_fold(), self._trained, self._tested, strict=True):
@@ -91,10 +104,22 @@ class OutOfFold:
                     total[:, columns][:, rows] += np.maximum(logs, _LOWEST_SCORE, out=logs).sum(1)
         return np.asarray(total - total.max(0), np.float32)
 
+    def _word_shares(self, whole: Term) -> Scores:
+        assert isinstance(whole, WholeText)
+        holders = [earlier_holders(whole.feature, rest.sample, tested) for rest, tested in self._folds]
+        return word_shares(np.concatenate(holders)).astype(np.float32)
+
     def _each_fold(self) -> list[tuple[TrainingData, Examples, slice]]:
         """Return each fold's training rows, its scored rows, and where those are in `rows`."""
         ends = pairwise(accumulate(map(len, self._tested), initial=0))
         return [(rest, tested, slice(*span)) for (rest, tested), span in zip(self._folds, ends, strict=True)]
+
+
+def _held_out_logs(term: Term, trained: Examples, tested: Examples, smoothing: float) -> Floats:
+    smoothing = max(smoothing, _LEAST_SMOOTHING)
+    if isinstance(term, WholeText):
+        return whole_text_logs(term.feature, trained, tested, smoothing)
+    return term.likelihood(term.count(trained), smoothing).score(tested)
 
 
 def _runs(rows: int, cells_per_row: int) -> list[slice]:

@@ -98,7 +98,7 @@ def text_term(name: str, family: Family, settings: Settings) -> Term:
     """Return the textbook term of a text column."""
     kind = TfIdfOf if settings.words is Words.TFIDF and family is not Family.BERNOULLI else WordsOf
     presence = settings.words is Words.PRESENCE or family is Family.BERNOULLI
-    words = kind(name, settings.effective_tokenizing, presence, settings.min_count, settings.cleans_text)
+    words = kind(name, settings.effective_tokenizing, presence, settings.min_count)
     return Bernoulli(words) if family is Family.BERNOULLI else _counting_term(words, family, settings)
 
 

@@ -25,6 +25,7 @@ from nbgui.core.fitting.word_space import WordSpace, word_space
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.inferred import InferredWords
+from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.model.tuning import Fallback, Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
@@ -142,9 +143,13 @@ class _Learner:
         return infer_weights(self.space, labelled, keywords, self.unlabelled_rows, len(names), smoothing, progress)
 
     def other_terms(self, usual: Classifier) -> list[int]:
-        """The usual model's terms for the columns that are not inferred."""
+        """The usual model's terms for the columns that are not inferred, and for whole texts."""
         inferred = {feature.column for feature in self.space.features}
-        return [place for place, term in enumerate(usual.terms) if inferred.isdisjoint(term.columns)]
+        return [
+            place
+            for place, term in enumerate(usual.terms)
+            if inferred.isdisjoint(term.columns) or isinstance(term, WholeText)
+        ]
 
     def classifier(
         self, examples: Examples, usual: Classifier | None, weights: Floats, progress: Progress
@@ -159,7 +164,8 @@ class _Learner:
             own_weights = usual.weights_of(place)
             terms.append(usual.terms[place])
             counts.append(usual.statistics.terms[place])
-            term_weights.append(weights[1] * (np.ones(len(examples.classes)) if own_weights is None else own_weights))
+            kept_share = 1.0 if isinstance(usual.terms[place], WholeText) else weights[1]
+            term_weights.append(kept_share * (np.ones(len(examples.classes)) if own_weights is None else own_weights))
         # A class that has only keywords counts as one row.
         has_no_row = examples.class_weights == 0
         rows = len(examples) + int(has_no_row.sum())

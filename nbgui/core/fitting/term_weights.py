@@ -9,6 +9,7 @@ from nbgui.core.data.cases import Examples
 from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.model.tuning import Blend, Fallback, Tuning, known_overlap
 from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.runtime.progress import Progress
@@ -34,8 +35,7 @@ def fit_tuning(
         overlap = np.array([[whole / (len(terms) - 1)]])
         fallback = Fallback(overlap, ones, np.zeros((len(terms), len(start))), whole * ones)
         return _tuning(np.resize(common.weights, len(terms)), common.offsets, smoothing, fallback)
-    scoring = progress.part(0, 0.9).shared(terms)
-    scores = np.stack([out_of_fold.scores(term, smoothing, part, relearn=relearn) for term, part in scoring])
+    scores = np.stack(out_of_fold.scores_together(terms, smoothing, progress.part(0, 0.9), relearn=relearn))
     fallback = fit_fallback(terms, scores, rows, start, progress)
     blend = fallback.blend(np.asarray(scores.any(1)))
     start = blended_start(start, scores, blend)
@@ -43,8 +43,13 @@ def fit_tuning(
     fit = partial(fit_weights, rows=rows, start=start, progress=progress, l2=_L2, offset_shares=blend.offset_shares)
     found = fit(scores.sum(0)[None], anchors=1.0)
     if not shared and len(terms) > 1:
-        found = fit(scores, anchors=found.weights)
+        found = fit(scores, anchors=anchors_of(terms, found.weights[0]))
     return _tuning(np.resize(found.weights, len(terms)), found.offsets, smoothing, fallback)
+
+
+def anchors_of(terms: Sequence[Term], usual: float) -> Floats:
+    """Return the weight that each term is drawn towards. A look-up of whole texts is taken at its word."""
+    return np.array([1.0 if isinstance(term, WholeText) else usual for term in terms])
 
 
 def blended_start(start: Floats, scores: Scores, blend: Blend) -> Floats:
@@ -71,9 +76,11 @@ def fit_fallback(terms: Sequence[Term], scores: Scores, rows: Examples, start: F
     groups: dict[tuple[str, ...], list[int]] = {}
     for index, term in enumerate(terms):
         groups.setdefault(term.columns, []).append(index)
-    for members in groups.values() if len(groups) > 1 else ():
+    if len(groups) == 1:
+        return Fallback(np.zeros((len(terms), len(terms))), weights, offsets, np.zeros(len(terms)))
+    for members in groups.values():
         filled = np.flatnonzero(scores[members].any((0, 1)))
-        if terms[members[0]].features[0].is_bag and len(filled):
+        if any(terms[member].features[0].is_bag for member in members) and len(filled):
             own = scores[members][:, :, filled]
             found = fit_weights(own, rows[filled], start, progress, anchors=1 / len(members), l2=_L2)
             weights[members], offsets[members] = found.weights, found.offsets / len(members)

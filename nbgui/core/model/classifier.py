@@ -23,6 +23,7 @@ from nbgui.core.model.profile import TrainingProfile
 from nbgui.core.model.terms.base import Likelihood, Term
 from nbgui.core.model.terms.blocks import LikeTerms
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio, log_of
+from nbgui.core.model.terms.whole_text import WholeTextLikelihood, whole_text_places
 from nbgui.core.model.tuning import Blend, Fallback, Tuning, scale_logs
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.arrays import Flags, Floats, blocks
@@ -211,6 +212,14 @@ class Classifier:
         fitted = self.weighted(terms, logs)
         return fitted if blend is None else blend.points(terms, fitted, alone)
 
+    def counted_share(self, term: int, cases: Cases, logs: Floats) -> Floats:
+        """Scale a term's (..., rows) log factors. A text's words count less if the model knows that very text."""
+        if term not in self._whole_text_places:
+            return logs
+        whole = self.likelihood(self._whole_text_places[term])
+        assert isinstance(whole, WholeTextLikelihood)
+        return logs * whole.word_shares(cases)
+
     def start_of(self, blend: Blend | None) -> Floats:
         """Return the (classes, rows) scores before any evidence, with one column for all rows if there is no blend."""
         if blend is None or self.tuning is None:
@@ -270,12 +279,16 @@ class Classifier:
     def _term_log_factors(self, cases: Cases, term: int, blend: Blend | None) -> tuple[Floats, Floats]:
         """Return a term's log factors as fitted and alone. Only a blend reads the second, so only it pays for them."""
         likelihood = self.likelihood(term)
-        logs = likelihood.score(cases)
+        logs = self.counted_share(term, cases, likelihood.score(cases))
         return logs, logs if blend is None else likelihood.score_alone(cases, logs)
 
     @property
     def _fallback(self) -> Fallback | None:
         return None if self.tuning is None else self.tuning.fallback
+
+    @cached_property
+    def _whole_text_places(self) -> dict[int, int]:
+        return whole_text_places(self.terms)
 
     @cached_property
     def _like_terms(self) -> LikeTerms:

@@ -90,10 +90,28 @@ def _model_2_to_3(model: Document) -> Document:
     for structure in _structures(model):
         if structure.get("type") == "BinsOf":
             structure["start_at_edges"] = False
+        if structure.get("type") == "CategoryOf":
+            structure["rare_up_to"] = 0.0
+        if "splitting" in structure:
+            structure["splitting"]["sites"] = False
     for term, counts in zip(model["terms"], model["tally"]["terms"], strict=True):
+        if "drops_singletons" in term.get("feature", {}):
+            _rare_words_2_to_3(term["feature"], counts, model["tally"]["rows"])
         if term["type"] == "Points":
             counts[1] = {"type": "ClassRows", "rows": counts[1]["mean"]}
     return model
+
+
+def _rare_words_2_to_3(feature: Document, counts: list[Document], rows: int) -> None:
+    """Format 2 left out rare words from 1,000 texts up, and counted the texts for that. All that it holds is scored."""
+    feature["rare_words"] = "readable"
+    if not feature.pop("drops_singletons"):
+        return
+    counts.pop()
+    if rows >= 1000:
+        feature["rare_words"] = "sealed"
+    else:
+        counts.pop()
 
 
 MODEL_MIGRATIONS: Mapping[int, Migration] = {1: _model_1_to_2, 2: _model_2_to_3}

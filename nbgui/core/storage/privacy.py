@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -16,8 +16,11 @@ from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.data.values import unite_labels
 from nbgui.core.features.counts import Counts, Crosstab, crosstabs, map_parts
+from nbgui.core.features.word_features import TextFeature
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.sealed_words import with_secrets_sealed
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.points import Points, known_labels
 
 
 def blank_example(classifier: Classifier) -> Examples:
@@ -28,7 +31,7 @@ def blank_example(classifier: Classifier) -> Examples:
 def without_private_details(classifier: Classifier) -> Classifier:
     """Drop every word and category that the model does not score, and all values of the columns it does not read.
 
-    No answer changes.
+    The words that it scores though only one text held them are sealed. No answer changes.
     """
     blank = blank_example(classifier)
     terms, statistics = [], []
@@ -37,8 +40,9 @@ def without_private_details(classifier: Classifier) -> Classifier:
         open_axes = _open_axes(term, blank)
         if any(open_axes):
             kept = _scored_labels(term, counts, open_axes)
-            term, counts = term.restricted_to(kept), _restricted(counts, open_axes, kept)
-            for column in () if term.features[0].is_text else term.columns:
+            term = term.with_word_tables(partial(Crosstab.restricted_to, labels=kept, axes=[0]))
+            term, counts = with_secrets_sealed(term, _restricted(counts, open_axes, kept))
+            for column in () if isinstance(term.features[0], TextFeature) else term.columns:
                 labels_by_column[column].update(kept.to_pylist())
         terms.append(term)
         statistics.append(counts)
@@ -62,15 +66,19 @@ def _open_axes(term: Term, blank: Examples) -> list[list[int]]:
 
 
 def _scored_labels(term: Term, counts: Counts, open_axes: list[list[int]]) -> pa.StringArray:
-    if term.features[0].is_text:
-        return crosstabs(counts)[0].axes[0].filter(term.features[0].vocabulary(counts))
-    counted = (
-        part.axes[axis].filter(np.moveaxis(part.totals, axis, 0).any(tuple(range(1, len(part.axes)))))
-        for part, axes in zip(counts, open_axes, strict=True)
-        if isinstance(part, Crosstab)
-        for axis in axes
-    )
-    return reduce(lambda first, second: unite_labels(first, second)[0], counted, strings_of([]))
+    first = crosstabs(counts)[0]
+    if len(term.features) == 1 and not isinstance(term, Points):
+        return first.axes[0].filter(term.features[0].vocabulary(counts))
+    if isinstance(term, Points):
+        scored = (known_labels(term, first, axis) for axis in open_axes[0])
+    else:
+        scored = (
+            part.axes[axis].filter(np.moveaxis(part.totals, axis, 0).any(tuple(range(1, len(part.axes)))))
+            for part, axes in zip(counts, open_axes, strict=True)
+            if isinstance(part, Crosstab)
+            for axis in axes
+        )
+    return reduce(lambda first, second: unite_labels(first, second)[0], scored, strings_of([]))
 
 
 def _restricted(counts: Counts, open_axes: list[list[int]], kept: pa.StringArray) -> Counts:

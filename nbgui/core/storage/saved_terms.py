@@ -12,8 +12,10 @@ from nbgui.core.model.terms.inferred import InferredWords
 from nbgui.core.model.terms.joint import Joint
 from nbgui.core.model.terms.kernel import KernelDensity
 from nbgui.core.model.terms.multinomial import Multinomial
-from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
+from nbgui.core.model.terms.ngrams import NgramComplement, NgramMultinomial, NgramRidge
 from nbgui.core.model.terms.points import Points
+from nbgui.core.model.terms.whole_text import WholeText
 
 _Textbook: TypeAlias = Categorical | Gaussian | KernelDensity | Multinomial | Complement | Bernoulli
-SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Points | Joint | NgramComplement | NgramRidge | InferredWords
+_OfTexts: TypeAlias = WholeText | NgramComplement | NgramMultinomial | NgramRidge | InferredWords
+SavedTerm: TypeAlias = _Textbook | Conditional | AODE | Points | Joint | _OfTexts

@@ -13,7 +13,7 @@ from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.features.features import ordinals
 from nbgui.core.fitting.count import count_examples, count_rows, learn_terms
-from nbgui.core.fitting.fit import fit_recipe, weighting_limit
+from nbgui.core.fitting.fit import fit_recipe, settles_rare_words, weighting_limit
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
@@ -32,7 +32,7 @@ def fold_classifiers(
     training: TrainingData, split: Split, settings: Settings, progress: Progress, *, at_once: bool
 ) -> Iterator[Classifier]:
     """Fit each fold's classifier, in order. Only what is learned before counting, such as bins, is redone in each."""
-    if settings.is_tuned:
+    if settings.is_tuned or settles_rare_words(training, settings):
         yield from _tuned_classifiers(training, split, settings, progress, at_once=at_once)
         return
     plan = plan_terms(training.dataset, settings)

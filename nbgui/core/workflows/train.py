@@ -142,11 +142,11 @@ def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:
     notices, read = [], set(classifier.columns)
     counted = zip(classifier.terms, classifier.statistics.terms, strict=True)
-    empty = [term for term, counts in counted if term.is_empty(counts)]
-    if len(empty) == len(classifier.terms):
+    filled = {column for term, counts in counted if not term.is_empty(counts) for column in term.columns}
+    if not filled:
         raise Refusal("nothing_to_count", columns=classifier.columns)
-    if empty:
-        notices.append(Notice("columns_without_counts", {"columns": [c for term in empty for c in term.columns]}))
+    if empty := [column for column in classifier.columns if column not in filled]:
+        notices.append(Notice("columns_without_counts", {"columns": empty}))
     if unused := [column.name for column in dataset.schema.predictors if column.name not in read]:
         notices.append(Notice("columns_without_weight", {"columns": unused}))
     if dataset.is_sample and any(term.learns - {"idf"} for term in classifier.terms):

@@ -18,6 +18,7 @@ from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.joint_tables import as_counted, with_merged_tables
 from nbgui.core.model.model import Model
+from nbgui.core.model.sealed_words import with_repeats_opened
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import Trained
@@ -60,7 +61,10 @@ def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progr
     if not added.rows:
         raise Refusal("no_labelled_rows", column=dataset.schema.target)
     old = classifier.statistics.for_classes(classifier.statistics.classes, weighting.scale / classifier.weighting.scale)
-    statistics = with_met_classes(old.merged(added), dataset)
+    merged = with_met_classes(old.merged(added), dataset)
+    opened = list(map(with_repeats_opened, terms, merged.terms))
+    terms = [term for term, _ in opened]
+    statistics = replace_fields(merged, terms=tuple(counts for _, counts in opened))
 
     notices = [*training.found, Notice("rows_added", {"rows": added.rows, "total": statistics.rows})]
     if classifier.schema.weight and not weighted:

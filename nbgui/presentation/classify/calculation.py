@@ -177,8 +177,7 @@ def _added(amount: float, what: str) -> str:
 
 
 def _terms(ratio: Ratio, index: int) -> tuple[Fraction, Fraction]:
-    count, total = ratio.count[index], np.broadcast_to(ratio.total, ratio.count.shape)[index]
-    count, total, smoothing = (Fraction(repr(float(value))) for value in (count, total, ratio.smoothing))
+    count, total, smoothing = (Fraction(repr(value)) for value in ratio.of_class(index))
     terms = count + smoothing, total + ratio.size * smoothing
     return terms[::-1] if ratio.inverted else terms
 

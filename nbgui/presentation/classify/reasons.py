@@ -15,6 +15,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import N_, _
 
 _LOW_SHARE, _HIGH_SHARE = 0.3, 0.7
+_LONGEST_QUOTE = 40
 _BAGS = {
     Unit.WORD: N_("{column} has “{value}”"),
     Unit.OPTION: N_("{column} includes {value}"),
@@ -73,6 +74,10 @@ def _value_in_words(classified: Classified, name: str, rows: Ints) -> pa.StringA
         labels = pa.concat_arrays([strings_of([blank]), _filled(plain, name, values.labels)])
         return labels.take(values.codes + 1)
     cells = pc.utf8_trim_whitespace(column.store.at(rows).combine_chunks())
+    if column.type.has_words:
+        cut = pc.binary_join_element_wise(pc.utf8_slice_codeunits(cells, 0, _LONGEST_QUOTE), "…", "")
+        quoted = pc.if_else(pc.greater(pc.utf8_length(cells), _LONGEST_QUOTE), cut, cells)
+        return _filled(_("{column} is “{value}”, as in earlier rows"), name, quoted)
     low, high = _usual_range(classified, name)
     levels = np.zeros(len(rows), np.int8)
     if column.type.is_quantity:

@@ -17,6 +17,9 @@ _REASONS = {
     "codes": N_("categories for {columns}, whose numbers are codes"),
     "words": N_("single words for {columns}, each counted once"),
     "pairs": N_("words and word pairs for {columns}, as pairs predict better"),
+    "runs": N_("runs of characters too for {columns}, smoothed with a tenth of λ"),
+    "sharp": N_("a second count of the words of {columns}, smoothed with a tenth of λ"),
+    "whole": N_("a look-up of whole texts for {columns}, as they recur"),
 }
 
 
@@ -43,7 +46,11 @@ def auto_choices(classifier: Classifier) -> str:
 
 def _reason(term: Term, column_type: ColumnType, classifier: Classifier) -> str | None:
     feature, settings = term.features[0], classifier.settings
+    if term.family is Family.WHOLE_TEXT:
+        return "whole"
     if isinstance(feature, WordsOf):
+        if term.family is Family.NGRAM_MULTINOMIAL:
+            return "runs" if feature.is_of_characters else "sharp"
         if term.family is not Family.NGRAM_COMPLEMENT or settings.tokenizing.ngrams > 1:
             return None
         return "pairs" if feature.tokenizing.ngrams > 1 else "words"

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from nbgui.core.contract.settings import Denominator, Family, Prior, Settings, Variance
 from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.features.features import Unit
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable, Ratio
@@ -33,12 +32,19 @@ _FAMILIES = {
     Family.NGRAM_COMPLEMENT: N_(
         "P(word | other classes) = (their texts with the word + λ) / (that count summed over words + vocabulary · λ)"
     ),
+    Family.NGRAM_MULTINOMIAL: N_(
+        "P(entry | class) = (texts of the class with it + λ/10) / (that count summed over entries + entries · λ/10)"
+    ),
+    Family.WHOLE_TEXT: N_(
+        "P(whole text | class) = (count + λ · class's share) / (texts of the class + different texts · λ · that share)"
+    ),
     Family.NGRAM_RIDGE: N_("The points were fitted to the training texts"),
     Family.INFERRED_WORDS: N_(
         "“Count” is the labelled texts with the word, “Inferred” the unlabelled ones, shared among the classes. "
         "The points come from both, and from words like it"
     ),
 }
+_SEEN_TEXT_RULE = N_("If n training rows had the very same text, the points of its words are divided by (1 + n)²")
 _SAMPLE_VARIANCE = N_("P(x | class) is the normal density with the class's mean and variance, which divides by n − 1")
 _DENOMINATOR_OF_TWO = N_("P(word | class) = (count + λ) / (all words of the class + 2λ); these do not sum to 1")
 
@@ -63,13 +69,15 @@ def table_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
     part = parts[0]
     if isinstance(part.table, DensityTable) and not len(part.table.grid):
         return _("Every row has the same value, so this column gives no evidence")
-    notes = [term_formula(part.terms[-1], card.classifier.settings)]
+    notes = list(dict.fromkeys(term_formula(one.terms[-1], card.classifier.settings) for one in parts))
     if len(part.features) > 1 and not part.terms[0].is_conditional:
         notes = [_("These points are added to those of the single columns, and hold only what those cannot say")]
     if part.weight is not None and len(parts) == 1:
         notes.append(_("its logarithm has the learned weight {weight}").format(weight=formats.number(part.weight, 3)))
     if part.features[0].is_scaled:
         notes.append(scaling_rule(parts))
+    if any(one.features[0].unit is Unit.TEXT for one in parts):
+        notes.append(_(_SEEN_TEXT_RULE))
     if left_out := sum(one.table.left_out for one in parts if isinstance(one.table, FrequencyTable)):
         notes.append(_("{count:,} rarer entries count too, but are not listed").format(count=left_out))
     return " · ".join(notes)
@@ -90,6 +98,8 @@ def formulas(card: Scorecard) -> list[str]:
         score = [_("A class's score is ln P(class) + its offset + the points of each table, weights included")]
     if any(term.features[0].is_scaled for term in classifier.terms):
         score.append(_("A text's points are added kind by kind, and each sum is divided by √(its number of entries)"))
+    if any(term.family is Family.WHOLE_TEXT for term in classifier.terms):
+        score.append(_(_SEEN_TEXT_RULE))
     if classifier.tuning is not None and classifier.tuning.moves_weights:
         score.append(_("In a row with blanks, each known column moves towards what it says alone"))
     terms = (term_formula(term, classifier.settings) for term in classifier.terms)
@@ -99,10 +109,10 @@ def formulas(card: Scorecard) -> list[str]:
 
 def ratio_text(ratio: Ratio, index: int) -> str:
     """Write one class's ratio, such as (2 + 1) / (9 + 3·1)."""
-    count, total = ratio.count[index], np.broadcast_to(ratio.total, ratio.count.shape)[index]
-    if ratio.smoothing == 0:
+    count, total, added = ratio.of_class(index)
+    if added == 0:
         return f"{formats.count(count)} / {formats.count(total)}"
-    smoothing = f"{ratio.smoothing:.10g}"
+    smoothing = f"{added:.10g}" if isinstance(ratio.smoothing, float | int) else f"{added:.4g}"
     return f"({formats.count(count)} + {smoothing}) / ({formats.count(total)} + {ratio.size:,}·{smoothing})"
 
 

@@ -89,6 +89,9 @@ def nomogram_note(classifier: Classifier, nomogram: Nomogram) -> str:
         _("Where a scale says ÷ √n, add the points of a text's entries and divide by the root of their number."): any(
             part.features[0].is_scaled for part in parts
         ),
+        _("If n training rows had the very same text, divide the points of its words by (1 + n)²."): any(
+            part.features[0].unit is Unit.TEXT for part in parts
+        ),
         _("A word counts each time that it occurs."): any(_counts_repeats(part) for part in parts),
         _("A word's points are multiplied by its TF-IDF amount."): any(
             part.features[0].learns == "idf" for part in parts
@@ -112,6 +115,8 @@ def _counts_repeats(part: TablePart) -> bool:
 def _scale_name(scale: Scale) -> str:
     part = scale.part
     name = joined_names(part.terms[0], list(map(feature_name, part.features)), " × ")
+    if part.features[0].unit is Unit.TEXT:
+        return f"{name}: {reading_name(part.features)}"
     return f"{name}: {reading_name(part.features)} ÷ √n" if part.features[0].is_scaled else name
 
 

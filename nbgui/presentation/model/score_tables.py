@@ -151,6 +151,8 @@ def _points_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
 
 def _likelihood_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     tables = [part.table for part in parts if isinstance(part.table, FrequencyTable)]
+    if len({one.ratio.inverted for one in tables if one.ratio is not None}) > 1:
+        tables = [one.of_own_classes() for one in tables]  # one heading must be true of every row
     counts, probabilities = _joined([one.counts for one in tables]), _joined([one.probabilities for one in tables])
     points = _joined([part.points for part in parts])
     inverted = tables[0].ratio is not None and tables[0].ratio.inverted
@@ -165,7 +167,7 @@ def _likelihood_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Fiel
             fields.append(
                 Field(_("Inferred: {name}").format(name=name), tables[0].inferred[index], inferred, muted=True)
             )
-        tip = partial(_worked_cell, parts, index)
+        tip = partial(_worked_cell, tables, index)
         fields.append(Field(f"P({symbol} | {given})", probabilities[index], formats.probability, tint=tint, tip=tip))
     return fields
 
@@ -185,10 +187,12 @@ def _label_key(card: Scorecard, feature: Feature, labels: pa.StringArray) -> Cal
     return ranks
 
 
-def _worked_cell(parts: Sequence[TablePart], index: int, row: int) -> str:
-    part, own_row = part_and_row(parts, row)
-    ratio = part.table.ratio if isinstance(part.table, FrequencyTable) else None
-    return "" if ratio is None else worked_ratio(ratio.at(own_row), index)
+def _worked_cell(tables: Sequence[FrequencyTable], index: int, row: int) -> str:
+    for table in tables:
+        if row < table.counts.shape[1]:
+            break
+        row -= table.counts.shape[1]
+    return "" if table.ratio is None else worked_ratio(table.ratio.at(row), index)
 
 
 def _tint(points: Floats, index: int, row: int) -> tuple[int, float]:

@@ -17,7 +17,7 @@ from nbgui.core.runtime.arrays import Ints, index_type
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
-_BAGS_KEPT = 8  # the search reads one column in that many ways
+_BAGS_KEPT = 10  # the search reads one column in that many ways
 _bags: WeakKeyDictionary[Column, dict[TokenizerOptions, Bag]] = WeakKeyDictionary()
 _bags_lock = Lock()
 

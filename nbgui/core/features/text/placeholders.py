@@ -14,17 +14,24 @@ _PATTERNS = {
     "\ufdd1": r"[0-9A-Za-zÀ-ɏ._%+'-]{1,64}[@＠][0-9A-Za-zÀ-ɏ-]+(?:\.[0-9A-Za-zÀ-ɏ-]+)+",
     "\ufdd2": r"[0-9０-９](?:[-.]?[0-9０-９]){6,}",
 }
+_LINK = "\ufdd0"
+# A merchant is often named as a site. An address with a scheme is no name, and is replaced first.
+_LINK_WITH_SCHEME = r"(?i:https?://|ftp://)[!-~]+"
+_NAMED_SITE = r"(?i:www\.)([0-9A-Za-z.-]+)[!-~]*"
 _HINT = r"[@＠]|://|(?i:www\.)|[0-9０-９](?:[-.]?[0-9０-９]){6}"
 MARKS = "".join(_PATTERNS)
 NAMES = dict(zip(MARKS, ("<link>", "<email>", "<number>"), strict=True))
 
 
-def mark_private_details(texts: pa.StringArray) -> pa.StringArray:
-    """Replace each private detail by its mark, with a space on either side."""
+def mark_private_details(texts: pa.StringArray, *, sites: bool = False) -> pa.StringArray:
+    """Replace each private detail by its mark, with a space on either side. With `sites`, a name after www. stays."""
     hinted = pc.match_substring_regex(texts, _HINT)
     if not hinted.true_count:
         return texts
     marked = texts.filter(hinted)
+    if sites:
+        marked = pc.replace_substring_regex(marked, _LINK_WITH_SCHEME, f" {_LINK} ")
+        marked = pc.replace_substring_regex(marked, _NAMED_SITE, rf" {_LINK} \1 ")
     for mark, pattern in _PATTERNS.items():
         marked = pc.replace_substring_regex(marked, pattern, f" {mark} ")
     return pc.replace_with_mask(texts, hinted, marked)
@@ -38,9 +45,16 @@ def name_marks(labels: pa.StringArray) -> pa.StringArray:
     return pc.coalesce(strings_of(list(NAMES.values())).take(indices), labels)
 
 
-def mark_in_place(text: str) -> str:
+def mark_in_place(text: str, *, sites: bool = False) -> str:
     """Overwrite every character of each private detail with its mark, so that positions in the text stay the same."""
+    if sites:
+        text = re.sub(_LINK_WITH_SCHEME, lambda link: _LINK * len(link[0]), text)
+        text = re.sub(_NAMED_SITE, _site_in_place, text)
     for mark, pattern in _PATTERNS.items():
         for found in reversed(list(re.finditer(pattern, text))):
             text = text[: found.start()] + mark * len(found[0]) + text[found.end() :]
     return text
+
+
+def _site_in_place(link: re.Match[str]) -> str:
+    return _LINK * (link.start(1) - link.start()) + link[1] + " " * (link.end() - link.end(1))

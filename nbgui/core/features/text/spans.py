@@ -23,7 +23,7 @@ class Span:
 
 def word_spans(text: str, tokenizing: TokenizerOptions) -> list[Span]:
     """Tokenize one text, and return each word with its position among the characters typed."""
-    read = mark_in_place(text) if tokenizing.placeholders else text
+    read = mark_in_place(text, sites=tokenizing.sites) if tokenizing.placeholders else text
     if tokenizing.simplify and len(simplified := to_simplified(read)) == len(read):
         read = simplified
     # Decomposed, a text is the sum of its characters, so each index in it leads back to one that was typed.

@@ -39,7 +39,7 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     steps = _steps(tokenizing)
     if tokenizing.placeholders:
         (split, slice_bytes), *rest = steps
-        steps = [(_with_placeholders(split), slice_bytes), *rest]
+        steps = [(_with_placeholders(split, tokenizing), slice_bytes), *rest]
     # Splitting at spaces first leaves few distinct pieces for the other steps. Chinese gains nothing by it.
     cuts_runs_first = tokenizing.tokenizer is not Tokenizer.SPACES and not tokenizing.user_words
     if (not cuts_runs_first or _is_spaced(texts[:100])) and not has_phrases(tokenizing):
@@ -70,8 +70,8 @@ def _folded_and_simplified(text: str) -> str:
     return to_simplified(normalised(text))
 
 
-def _with_placeholders(split: Split) -> Split:
-    return lambda texts: split(mark_private_details(texts))
+def _with_placeholders(split: Split, tokenizing: TokenizerOptions) -> Split:
+    return lambda texts: split(mark_private_details(texts, sites=tokenizing.sites))
 
 
 def _refine(texts: pa.StringArray | pa.ChunkedArray, steps: list[tuple[Split, int]], progress: Progress) -> Tokens:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.ranges import equal_edges_of_values
+from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, DiscreteFeature
 from nbgui.core.runtime.arrays import Floats, Ints, Singles, count_codes
 
@@ -43,7 +44,7 @@ class ColumnAxis:
     def of(cls, feature: DiscreteFeature, rows: Examples, smoothness: Smoothness) -> Self:
         """Read the feature, keeping only the categories that these rows hold."""
         values = feature.read(rows)
-        known = feature.known(count_codes(values.codes, len(values.labels)).astype(float))
+        known = feature.known(Crosstab.of(rows, values).totals)
         codes = np.append(np.where(known, np.cumsum(known) - 1, -1), -1)[values.codes]
         return cls(feature, values.labels if known.all() else values.labels.filter(known), codes, smoothness)
 

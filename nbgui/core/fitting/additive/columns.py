@@ -9,10 +9,11 @@ from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, DatePartOf, DiscreteFeature, NumberOf
 from nbgui.core.features.limits import Limits
 from nbgui.core.fitting.additive.axes import ColumnAxis, Smoothness
-from nbgui.core.fitting.auto import holds_codes
+from nbgui.core.fitting.auto import holds_codes, is_small
 from nbgui.core.fitting.log_loss import Scores
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import families_for
+from nbgui.core.fitting.rare_values import settled_category
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.points import log_ratios
 from nbgui.core.runtime.arrays import Ints
@@ -33,6 +34,8 @@ def column_axes(columns: list[ColumnReading], out_of_fold: OutOfFold, progress: 
         information = [_information(column, out_of_fold) for column in progress.part(0, 0.8).each(columns)]
         columns = [columns[index] for index in np.sort(np.argsort(information)[-MOST_COLUMNS:])]
     features = (feature for column in progress.part(0.8, 1).each(columns) for feature in _features(column, out_of_fold))
+    if not is_small(out_of_fold.sample):
+        features = (_settled(feature, out_of_fold, progress) for feature in features)
     axes = (ColumnAxis.of(feature, rows, _SMOOTHNESS) for feature in features)
     return [axis for axis in axes if np.count_nonzero(axis.rows) > 1]
 
@@ -62,6 +65,12 @@ def _features(column: ColumnReading, out_of_fold: OutOfFold) -> list[DiscreteFea
         return [CategoryOf(column.name)]
     binning = Binning(supervised=False, count=int(np.clip(len(numbers) // _ROWS_PER_BIN, _FEWEST_BINS, MAX_BINS)))
     return [BinsOf(column.name, binning, limits=Limits.of(numbers)).learned(sample, Progress())]
+
+
+def _settled(feature: DiscreteFeature, out_of_fold: OutOfFold, progress: Progress) -> DiscreteFeature:
+    if not isinstance(feature, CategoryOf):
+        return feature
+    return settled_category(feature, out_of_fold.sample, out_of_fold, progress)
 
 
 def _information(column: ColumnReading, out_of_fold: OutOfFold) -> float:

@@ -21,14 +21,16 @@ from nbgui.core.fitting.additive.axes import MOST_PARTNER_VALUES, Smoothness
 from nbgui.core.fitting.additive.columns import MOST_COLUMNS, column_axes, ratio_scores, spreads_of
 from nbgui.core.fitting.additive.interactions import choose_interactions
 from nbgui.core.fitting.additive.regression import CellTable, Fit, fit_tables
-from nbgui.core.fitting.additive.text_terms import text_terms
+from nbgui.core.fitting.additive.text_terms import TextStages
+from nbgui.core.fitting.auto import is_small
 from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
+from nbgui.core.fitting.rare_values import with_rarities_settled
 from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.sampling import sampled
-from nbgui.core.fitting.term_weights import blended_start, fit_fallback
+from nbgui.core.fitting.term_weights import anchors_of, blended_start, fit_fallback
 from nbgui.core.model.classifier import load_features
 from nbgui.core.model.purifying import along_axis, split_margins
 from nbgui.core.model.terms.base import Term
@@ -40,7 +42,7 @@ from nbgui.core.runtime.progress import Progress
 
 _TERM_FOLDS, _RATIO_FOLDS = 3, 10
 _MOST_SCORES, _MOST_WEIGHTED_SCORES = 40_000_000, 3_000_000
-_TERMS_PER_TEXT = 12
+_TERMS_PER_TEXT = 14
 _RATIO_L2, _TERM_L2 = 60.0, 1.0
 _ORDERS = {Stage.PAIRS: 2, Stage.TRIPLES: 3}
 
@@ -90,6 +92,8 @@ class AdditiveFitter:
         width = 2 * min(len(tabled), MOST_COLUMNS) + _TERMS_PER_TEXT * len(self._texts) + len(self._planned)
         self._out_of_fold = OutOfFold(sample, width, progress, folds=_TERM_FOLDS, most_scores=_MOST_SCORES)
         self._rows = rows = self._out_of_fold.rows
+        if not is_small(sample):
+            self._planned = [with_rarities_settled(term, sample, self._out_of_fold, progress) for term in self._planned]
         self._axes = column_axes(tabled, self._out_of_fold, progress)
         if not (self._axes or self._texts or self._planned):  # nothing varies, but a model needs one term
             self._planned = plan_terms(sample.dataset, settings)[:1]
@@ -100,6 +104,7 @@ class AdditiveFitter:
             for axis in progress.quiet().each(self._axes)
         ]
         self._learned: dict[Term, Term] = {}
+        self._text_stages = [TextStages(name, self._out_of_fold, settings, progress.quiet()) for name in self._texts]
         self._text_terms: dict[Stage, list[Term]] = {}
 
     @property
@@ -109,7 +114,7 @@ class AdditiveFitter:
     def text_terms(self, stage: Stage, progress: Progress) -> list[Term]:
         """Return the terms that this stage adds for the text columns."""
         if stage not in self._text_terms:
-            by_column = (text_terms(name, stage, self.sample, self._settings, progress.quiet()) for name in self._texts)
+            by_column = (stages.terms(stage, progress.quiet()) for stages in self._text_stages)
             self._text_terms[stage] = [term for terms in by_column for term in terms]
         return self._text_terms[stage]
 
@@ -118,8 +123,9 @@ class AdditiveFitter:
         rows, start = self._rows, self._out_of_fold.start()
         terms = [*self._planned, *(term for one in Stage if one <= stage for term in self.text_terms(one, progress))]
         load_features(terms, rows, progress.part(0, 0.3))
-        smoothing, scoring = self._settings.smoothing, progress.part(0.3, 1).shared(terms)
-        of_terms = [self._out_of_fold.scores(term, smoothing, part, relearn=True) for term, part in scoring]
+        of_terms = self._out_of_fold.scores_together(
+            terms, self._settings.smoothing, progress.part(0.3, 1), relearn=True
+        )
         alone = np.stack([*of_terms, *(ratios[-1] for ratios in self._ratios)])
         some = self._affordable_rows(len(terms) + 2 * len(self._axes))
         stand_ins = [*terms, *(Categorical(axis.feature) for axis in self._axes)]
@@ -133,7 +139,7 @@ class AdditiveFitter:
         kinds = [(axis.is_ordered, spread) for axis in self._axes for spread in spreads_of(axis)]
         shares = blend.offset_shares[some]
         fit = partial(fit_weights, rows=rows[some], start=start[:, some], progress=progress, offset_shares=shares)
-        found = _fit_by_kind(fit, scores[:, :, some], kinds)
+        found = _fit_by_kind(fit, scores[:, :, some], anchors_of(terms, 0.0), kinds)
         total = start + np.tensordot(found.weights.astype(np.float32), scores, 1)
         weights = iter(found.weights[len(terms) :].tolist())
         ratio_weights = [tuple((spread, next(weights)) for spread in spreads_of(axis)) for axis in self._axes]
@@ -248,13 +254,15 @@ class AdditiveFitter:
         return terms, offsets
 
 
-def _fit_by_kind(fit: Callable[..., Coefficients], scores: Scores, kinds: list[tuple[bool, float]]) -> Coefficients:
+def _fit_by_kind(
+    fit: Callable[..., Coefficients], scores: Scores, term_anchors: Floats, kinds: list[tuple[bool, float]]
+) -> Coefficients:
     """Fit weights for the terms' scores and then the ratios', which come last and have `kinds`.
 
     Each ratio's weight is drawn towards one that is fitted for its whole kind, since few rows say little about each.
     """
-    terms = len(scores) - len(kinds)
-    anchors = np.zeros(len(scores))
+    terms = len(term_anchors)
+    anchors = np.append(term_anchors, np.zeros(len(kinds)))
     if kinds:
         _, groups = np.unique(kinds, axis=0, return_inverse=True)
         pooled = [scores[terms:][groups == group].sum(0) for group in range(groups.max() + 1)]

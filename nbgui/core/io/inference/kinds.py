@@ -13,6 +13,7 @@ from nbgui.core.data.cells.spellings import CODE
 from nbgui.core.data.cells.store import Cells, Distinct, spread_rows
 from nbgui.core.data.cells.strings import HAN, flag_cells, is_among, matches
 from nbgui.core.data.cells.times import TimeUnit
+from nbgui.core.io.inference.narrations import are_narrations
 from nbgui.core.io.layout import names
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.caching import locked_cached_property
@@ -249,6 +250,8 @@ def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
     words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
     has_sentence = bool(((spaced + unspaced / 2) * (counts > 0)).max() >= 3) and distinct > 3
     if _is_text(evidence.name, words, distinct, variety) or (has_sentence and names.names_a_comment(evidence.name)):
+        return Kind.TEXT
+    if not is_named_as_id and are_narrations(sample.tidy, counts):
         return Kind.TEXT
     is_numbered = filled >= 8 and distinct == filled and share(matches(sample.tidy, r"^\D{1,12}\d+$")) == 1
     return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(evidence)) else Kind.CATEGORY

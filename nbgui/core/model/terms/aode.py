@@ -47,7 +47,9 @@ class AODE(Linked, frozen=True, tag="Averaged"):
 class AODELikelihood(Likelihood):
     def __init__(self, members: tuple[DiscreteFeature, ...], tables: list[Crosstab], smoothing: float) -> None:
         self.members, count = members, len(members)
-        self.singles = [CategoricalLikelihood(*member, smoothing) for member in zip(members, tables, strict=False)]
+        self.singles = [
+            CategoricalLikelihood(member, (table,), smoothing) for member, table in zip(members, tables, strict=False)
+        ]
         self._pairs = dict(zip(combinations(range(count), 2), tables[count:], strict=True))
         self._fitted: dict[tuple[int, int], ConditionalLikelihood] = {}
 

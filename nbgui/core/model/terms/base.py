@@ -1,6 +1,7 @@
 """The interface of a likelihood family: count a batch, turn counts and λ into parameters, score and explain."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Self
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples, TrainingData
-from nbgui.core.features.counts import Counts, Moments
+from nbgui.core.features.counts import Counts, Crosstab, Moments
 from nbgui.core.features.features import Feature
 from nbgui.core.model.terms.tables import LikelihoodTable, Ratio
 from nbgui.core.runtime.arrays import Floats, Ints
@@ -60,9 +61,13 @@ class Term(Saved, frozen=True, eq=False):
     def extended(self, training: TrainingData, progress: Progress) -> Self:
         return self._with_features({id(old): old.extended(training, progress) for old in self.features})
 
-    def restricted_to(self, labels: pa.StringArray) -> Self:
-        """Return the term without what it has learned about any other label."""
-        return self._with_features({id(old): old.restricted_to(labels) for old in self.features})
+    def with_feature(self, feature: Feature) -> Self:
+        """Return a term of one feature with another in its place."""
+        return self._with_features({id(self.features[0]): feature})
+
+    def with_word_tables(self, change: Callable[[Crosstab], Crosstab]) -> Self:
+        """Return the term with each table that it has learned about words changed."""
+        return self._with_features({id(old): old.with_word_tables(change) for old in self.features})
 
     def count(self, examples: Examples) -> Counts:
         """Return the sufficient statistics of these rows."""

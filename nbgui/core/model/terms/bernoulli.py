@@ -63,6 +63,10 @@ class BernoulliLikelihood(BagLikelihood):
         return replace(table, log_absent=_finite(_absence_logs(table.ratio)))
 
     @property
+    def log_odds(self) -> Floats:
+        return self.log_factors - _finite(_absence_logs(self.ratio))
+
+    @property
     def sparse_log_odds(self) -> SparseLogs:
         def log_odds(count: Floats, class_total: Floats, label_total: Floats) -> Floats:
             ratio = self.cell_ratio(count, class_total, label_total)

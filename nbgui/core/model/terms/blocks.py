@@ -181,7 +181,7 @@ class _Categories(_Frequencies):
         return [feature.read(no_rows).labels for feature in self._features]
 
     def _known(self, totals: Floats) -> Flags:
-        return totals > 0
+        return totals > np.array([[feature.rare_up_to] for feature in self._features])
 
 
 class LikeTerms:

@@ -7,8 +7,9 @@ from msgspec import field
 
 from nbgui.core.contract.settings import Family
 from nbgui.core.data.cases import Cases, Examples
-from nbgui.core.features.counts import Counts, Crosstab, crosstabs
+from nbgui.core.features.counts import Counts, Crosstab
 from nbgui.core.features.features import DiscreteFeature
+from nbgui.core.features.word_features import WholeTextOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
 from nbgui.core.model.terms.tables import Ratio
@@ -31,16 +32,15 @@ class Categorical(Term, frozen=True, tag="Categorical"):
         return (Crosstab.of(examples, self.feature.read(examples)),)
 
     def likelihood(self, counts: Counts, smoothing: float) -> "CategoricalLikelihood":
-        return CategoricalLikelihood(self.feature, crosstabs(counts)[0], smoothing)
+        return CategoricalLikelihood(self.feature, counts, smoothing)
 
 
-class CategoricalLikelihood(LookupLikelihood):
-    def __init__(self, feature: DiscreteFeature, crosstab: Crosstab, smoothing: float) -> None:
-        super().__init__(feature, crosstab, feature.known(crosstab.totals))
+class ValueLikelihood(LookupLikelihood):
+    """Each row has one value, and gets that value's factor."""
+
+    def __init__(self, feature: DiscreteFeature | WholeTextOf, counts: Counts, smoothing: float) -> None:
+        super().__init__(feature, counts)
         self.feature, self._smoothing = feature, smoothing
-
-    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
-        return Ratio(count, class_total, len(self.labels), self._smoothing)
 
     def places_of(self, cases: Cases) -> Ints:
         """Each row's place in the table; -1 if blank or unseen."""
@@ -66,3 +66,10 @@ class CategoricalLikelihood(LookupLikelihood):
         if places[0] < 0:
             return [Evidence((self.feature,), Use.UNSEEN, (label,), factor)]
         return [Evidence((self.feature,), Use.COUNTED, (label,), factor, ratio=self.ratios_at(places)[0])]
+
+
+class CategoricalLikelihood(ValueLikelihood):
+    feature: DiscreteFeature
+
+    def cell_ratio(self, count: Floats, class_total: Floats, label_total: Floats) -> Ratio:
+        return Ratio(count, class_total, len(self.labels), self._smoothing)

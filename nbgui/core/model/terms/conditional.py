@@ -32,8 +32,8 @@ class Conditional(Term, frozen=True, tag="Conditional"):
 
     def likelihood(self, counts: Counts, smoothing: float) -> "ConditionalLikelihood":
         own, parents, pairs = crosstabs(counts)
-        alone = CategoricalLikelihood(self.feature, own, smoothing)
-        return ConditionalLikelihood(alone, CategoricalLikelihood(self.parent, parents, smoothing), pairs)
+        alone = CategoricalLikelihood(self.feature, (own,), smoothing)
+        return ConditionalLikelihood(alone, CategoricalLikelihood(self.parent, (parents,), smoothing), pairs)
 
 
 class ConditionalLikelihood(Likelihood):

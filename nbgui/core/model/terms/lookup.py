@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.data.cases import Cases
-from nbgui.core.data.values import Bag, Categories, positions_in
-from nbgui.core.features.counts import Crosstab
+from nbgui.core.data.values import Bag, Categories
+from nbgui.core.features.counts import Counts, crosstabs
 from nbgui.core.features.features import DiscreteFeature
 from nbgui.core.features.sparse_counts import keep_labels, to_dense
-from nbgui.core.features.word_features import BagFeature
+from nbgui.core.features.text.sealing import find_words
+from nbgui.core.features.word_features import BagFeature, WholeTextOf
 from nbgui.core.model.terms.base import Likelihood, Mention
 from nbgui.core.model.terms.sparse_logs import Formula, SparseLogs
 from nbgui.core.model.terms.tables import FrequencyTable, Ratio, log_of, pooled_where_blank
@@ -32,8 +33,10 @@ class LookupLikelihood(Likelihood):
     pools: ClassVar[bool] = True
     """A class that never filled the column takes the counts of all classes."""
 
-    def __init__(self, feature: DiscreteFeature | BagFeature, crosstab: Crosstab, known: Flags) -> None:
-        self._source = feature
+    def __init__(self, feature: DiscreteFeature | WholeTextOf | BagFeature, counts: Counts) -> None:
+        self._source, self._term_counts = feature, counts
+        crosstab, known = crosstabs(counts)[0], feature.vocabulary(counts)
+        self._known = known
         counted, is_whole = crosstab.axes[0], known.all()
         self.labels = counted if is_whole else counted.filter(known)
         self._cells = crosstab.cells if is_whole else keep_labels(crosstab.cells, known)
@@ -67,8 +70,12 @@ class LookupLikelihood(Likelihood):
         return self._sparse(lambda *cells: self.logs_of(self.cell_ratio(*cells)))
 
     @property
+    def log_odds(self) -> Floats:
+        """(classes, labels) what holding each label adds to a row's score."""
+        return self.log_factors
+
+    @property
     def sparse_log_odds(self) -> SparseLogs:
-        """What holding each label adds to a row's score."""
         return self.sparse_logs
 
     def ratios_at(self, places: Ints) -> list[Ratio]:
@@ -82,7 +89,7 @@ class LookupLikelihood(Likelihood):
         """Return each label's index in this table, or -1. Cached, as every slice of a batch has the same labels."""
         remembered = self._places
         if remembered[0] is not labels:
-            remembered = self._places = (labels, positions_in(self.labels, labels))
+            remembered = self._places = (labels, find_words(self.labels, labels))
         return remembered[1]
 
     def factors_of(self, labels: pa.StringArray) -> Floats:
@@ -108,13 +115,13 @@ class LookupLikelihood(Likelihood):
         return csr_array(cells, shape=(len(starts) - 1, len(self.labels)))
 
     def table(self, table_ref: int) -> FrequencyTable:
-        """Of sparse counts, only the commonest labels."""
-        if not self.is_sparse:
+        """Without its secrets and, of sparse counts, with only the commonest labels."""
+        listed = self._listed()
+        if listed.all():
             return FrequencyTable((self.labels,), self.counts, self.ratio.value, self.log_factors, self.ratio)
-        shown = np.sort(np.argsort(-self._cells.sum(0), kind="stable")[: MOST_SHOWN_CELLS // len(self.totals)])
-        counts = to_dense(self._cells[:, shown])
-        ratio, left_out = self._ratio_of(counts), len(self.labels) - len(shown)
-        labels = (self.labels.take(shown),)
+        counts = to_dense(keep_labels(self._cells, listed))
+        ratio, left_out = self._ratio_of(counts), int(np.count_nonzero(~listed))
+        labels = (self.labels.filter(listed),)
         return FrequencyTable(labels, counts, ratio.value, self.logs_of(ratio), ratio, left_out=left_out)
 
     def as_written(self, cases: Cases) -> Categories | Bag:
@@ -133,6 +140,14 @@ class LookupLikelihood(Likelihood):
         else:
             zero = np.isneginf(self.factors_of(values.labels)[:-1].min(1))
         return [Mention(", ".join(self._source.columns), *values.naming(zero))]
+
+    def _listed(self) -> Flags:
+        secrets = self._source.secrets(self._term_counts)
+        listed = np.ones(len(self.labels), bool) if secrets is None else ~secrets[self._known]
+        if self.is_sparse:
+            commonest_first = np.argsort(-self._cells.sum(0) * listed, kind="stable")
+            listed[commonest_first[MOST_SHOWN_CELLS // len(self.totals) :]] = False
+        return listed
 
     def _ratio_of(self, counts: Floats) -> Ratio:
         """Return the ratios of the (classes, labels) counts of any of the labels."""

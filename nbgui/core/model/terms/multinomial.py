@@ -9,7 +9,7 @@ from msgspec import field
 from nbgui.core.contract.settings import Denominator, Family
 from nbgui.core.data.cases import Cases, Examples
 from nbgui.core.data.values import Bag
-from nbgui.core.features.counts import Counts, Crosstab, crosstabs
+from nbgui.core.features.counts import Counts, Crosstab
 from nbgui.core.features.word_features import BagFeature, WordsOf
 from nbgui.core.model.terms.base import Evidence, Mention, Term, Use
 from nbgui.core.model.terms.lookup import LookupLikelihood
@@ -34,7 +34,7 @@ class BagLikelihood(LookupLikelihood):
     """Each word adds its factor as many times as it occurs."""
 
     def __init__(self, feature: BagFeature, counts: Counts) -> None:
-        super().__init__(feature, crosstabs(counts)[0], feature.vocabulary(counts))
+        super().__init__(feature, counts)
         self.feature = feature
 
     def score(self, cases: Cases) -> Floats:

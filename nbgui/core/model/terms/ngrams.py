@@ -1,5 +1,6 @@
-"""Two terms for the n-grams of one length: complement naive Bayes, and ridge regression."""
+"""Terms for the n-grams that a text holds: complement and multinomial naive Bayes, and ridge regression."""
 
+from collections.abc import Callable
 from dataclasses import replace as changed
 from typing import ClassVar, Self
 
@@ -31,8 +32,24 @@ class NgramComplement(Complement, frozen=True, tag="Phrases"):
 
     def count(self, examples: Examples) -> Counts:
         unscaled = WordsOf(self.feature.column, self.feature.tokenizing, presence=True)
-        words = Crosstab.of_bag(examples, unscaled.read(examples))
+        words = Crosstab.of_bag(examples, unscaled.read(examples), sparse_early=True)
         return words, *self.feature.count_holders(examples, words)
+
+
+class NgramMultinomial(Term, frozen=True, tag="SharpPhrases"):
+    """Multinomial naive Bayes on the number of texts that hold each word, with a tenth of λ.
+
+    Where the classes are many and small, the whole of λ would drown their counts.
+    """
+
+    family: ClassVar[Family] = Family.NGRAM_MULTINOMIAL
+    feature: ScaledWordsOf = field(name="feature")
+
+    def count(self, examples: Examples) -> Counts:
+        return NgramComplement(self.feature).count(examples)
+
+    def likelihood(self, counts: Counts, smoothing: float) -> MultinomialLikelihood:
+        return MultinomialLikelihood(self.feature, counts, smoothing / 10)
 
 
 class NgramRidge(Term, frozen=True, tag="LearnedWords"):
@@ -68,8 +85,8 @@ class NgramRidge(Term, frozen=True, tag="LearnedWords"):
         words, *holders = NgramComplement(self.feature).count(examples)
         return words, Crosstab.of(examples, rows), *holders
 
-    def restricted_to(self, labels: pa.StringArray) -> Self:
-        return self if self.weights is None else replace(self, weights=self.weights.restricted_to(labels, [0]))
+    def with_word_tables(self, change: Callable[[Crosstab], Crosstab]) -> Self:
+        return self if self.weights is None else replace(self, weights=change(self.weights))
 
     def likelihood(self, counts: Counts, smoothing: float) -> "NgramRidgeLikelihood":
         assert self.weights is not None

@@ -71,7 +71,7 @@ class PointsLikelihood(Likelihood):
     def __init__(self, term: Points, cells: Crosstab, class_rows: Ints) -> None:
         self.members, self._pseudo_count = term.members, term.pseudo_count
         fitted_axes = term.corrections.axes
-        self.labels = [_known_labels(fitted, cells, axis) for axis, fitted in enumerate(fitted_axes)]
+        self.labels = [known_labels(term, cells, axis) for axis in range(len(fitted_axes))]
         self.counts = realign(cells.counts, list(map(positions_in, cells.axes, self.labels)))
         sources = [
             np.append(positions_in(fitted, labels), -1 if fitted is labels else _unknown_index(fitted))
@@ -180,12 +180,13 @@ def bell_curves(size: int, spread: float) -> Floats:
     return np.exp(-0.5 * np.minimum(((positions[:, None] - positions) / spread) ** 2, 100))
 
 
-def _known_labels(fitted: pa.StringArray, cells: Crosstab, axis: int) -> pa.StringArray:
+def known_labels(term: Points, cells: Crosstab, axis: int) -> pa.StringArray:
     """Return the labels that have corrections, followed by those that only later rows brought."""
-    counted = cells.axes[axis]
+    fitted, counted = term.corrections.axes[axis], cells.axes[axis]
     if counted is fitted:
         return fitted
-    is_filled = cells.counts.any(tuple(other for other in range(cells.counts.ndim) if other != axis + 1))
+    totals = cells.counts.sum(tuple(other for other in range(cells.counts.ndim) if other != axis + 1))
+    is_filled = (totals > 0) & term.members[axis].known(totals)
     return unite_labels(fitted.filter(pc.not_equal(fitted, UNKNOWN)), counted.filter(is_filled))[0]
 
 

@@ -1,6 +1,6 @@
 """Likelihood tables, as the pages and the report show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -18,7 +18,8 @@ class Ratio:
     total: Floats
     """Broadcasts against `count`."""
     size: int
-    smoothing: float
+    smoothing: float | Floats
+    """One λ, or one for each class in the shape of `total`."""
     inverted: bool = False
     """Complement: the counts are those of all the other classes, and the factor is one over the ratio."""
 
@@ -33,7 +34,13 @@ class Ratio:
     def at(self, label: int) -> "Ratio":
         """The (classes,) ratios of one label."""
         total = np.broadcast_to(self.total, self.count.shape)
-        return Ratio(self.count[:, label], total[:, label], self.size, self.smoothing, self.inverted)
+        smoothing = self.smoothing[:, 0] if isinstance(self.smoothing, np.ndarray) else self.smoothing
+        return Ratio(self.count[:, label], total[:, label], self.size, smoothing, self.inverted)
+
+    def of_class(self, index: int) -> tuple[float, float, float]:
+        """The count, total and λ of one class, among (classes,) ratios."""
+        count, total, smoothing = np.broadcast_arrays(self.count, self.total, self.smoothing)
+        return float(count[index]), float(total[index]), float(smoothing[index])
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,15 @@ class FrequencyTable:
     log_absent: Floats | None = None
     """Bernoulli: what each word adds to the score of a text that lacks it."""
     left_out: int = 0
-    """How many rarer labels the model also has. Only a table too large to hold whole leaves any out."""
+    """How many rarer labels the model also has. Those are secrets, or too many to hold."""
+
+    def of_own_classes(self) -> "FrequencyTable":
+        """Return a complement's table with each label's likelihood in a class itself, rather than in the others."""
+        if self.ratio is None or not self.ratio.inverted:
+            return self
+        others = self.ratio.total
+        own = Ratio(self.counts, others.sum() / (len(others) - 1) - others, self.ratio.size, self.ratio.smoothing)
+        return replace(self, probabilities=own.value, ratio=own)
 
 
 @dataclass(frozen=True)
