@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.settings import Settings, Tokenizer, TokenizerOptions
 from nbgui.core.data.cases import Examples, TrainingData
+from nbgui.core.data.hashing import sampled_text_hashes
 from nbgui.core.features.word_features import RareWords, ScaledWordsOf, WholeTextOf, WordsOf
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.sampling import text_bytes_per_row
@@ -18,6 +19,7 @@ from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.runtime.arrays import count_codes
 from nbgui.core.runtime.progress import Progress
 
+_HASHED_BYTES = 16
 _LONG_WORD = 3  # characters; Chinese words are shorter
 # Past these sizes a reading costs too much time and memory.
 _MOST_BYTES, _MOST_BYTES_TIMES_CLASSES = 8e6, 60e6
@@ -43,9 +45,7 @@ def choose_text_terms(
     if is_free and _can_afford_runs(words, training):
         trial.take_if_clearly_better([*trial.best, _runs_term(words, out_of_fold.rows)])
     elif len(out_of_fold.rows.classes) > 2:  # with two, it says what the complement does
-        best_words = trial.best[0].features[0]
-        assert isinstance(best_words, ScaledWordsOf)
-        trial.take_if_clearly_better([*trial.best, NgramMultinomial(best_words)])
+        trial.take_if_clearly_better([NgramMultinomial(words).with_feature(trial.best[0].features[0]), *whole])
     progress.report(0.8)
     trial.take_unless_clearly_worse(with_rare_words(trial.best, RareWords.DROPPED))
     if whole:
@@ -87,6 +87,11 @@ def _may_look_up(name: str, training: TrainingData) -> bool:
     """Whether some text recurs, and the different texts of the whole source are few enough to hold."""
     examples = training.sample
     column = examples.table[name]
+    # Hashing a few bytes of each text shows at little cost that long texts never recur.
+    hashes = np.concatenate([sampled_text_hashes(piece, _HASHED_BYTES) for piece in column.texts.chunks])
+    hashes = np.sort(hashes[examples.rows][~column.blank[examples.rows]])
+    if np.diff(hashes).all():
+        return False
     distinct = column.store.distinct
     holders = count_codes(distinct.codes[examples.rows][~column.blank[examples.rows]], len(distinct.values))
     new_share = np.count_nonzero(holders == 1) / max(len(examples), 1)

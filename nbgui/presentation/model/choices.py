@@ -18,7 +18,7 @@ _REASONS = {
     "words": N_("single words for {columns}, each counted once"),
     "pairs": N_("words and word pairs for {columns}, as pairs predict better"),
     "runs": N_("runs of characters too for {columns}, smoothed with a tenth of λ"),
-    "sharp": N_("a second count of the words of {columns}, smoothed with a tenth of λ"),
+    "sharp": N_("a tenth of λ for the words of {columns}, which predicts better"),
     "whole": N_("a look-up of whole texts for {columns}, as they recur"),
 }
 

@@ -11,7 +11,8 @@ from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.sampling import text_bytes_per_row
 from nbgui.core.fitting.text_choice import character_tokenizing, choose_text_terms, mean_word_length
 from nbgui.core.model.terms.base import Term
-from nbgui.core.model.terms.ngrams import NgramComplement, NgramRidge
+from nbgui.core.model.terms.ngrams import NgramComplement, NgramMultinomial, NgramRidge
+from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.runtime.progress import Progress
 
 # Bytes of text times classes, in the whole source and in the sample, past which a stage costs too much time and memory.
@@ -32,7 +33,7 @@ class TextStages:
         self._rare_words = self._rare_runs = RareWords.READABLE
         if not is_small(self._sample):
             words, *self._of_auto = choose_text_terms(column, self._sample, out_of_fold, settings, progress)
-            assert isinstance(words, NgramComplement)
+            assert isinstance(words, NgramComplement | NgramMultinomial)
             self._rare_words, self._rare_runs = words.feature.rare_words, RareWords.DROPPED
 
     def terms(self, stage: Stage, progress: Progress) -> list[Term]:
@@ -49,10 +50,7 @@ class TextStages:
 
 
 def _stage_of(term: Term) -> Stage:
-    feature = term.features[0]
-    if not isinstance(feature, WordsOf):
-        return Stage.COLUMNS
-    return Stage.CHARACTERS if feature.is_of_characters else Stage.WORD_PAIRS
+    return Stage.COLUMNS if isinstance(term, WholeText) else Stage.CHARACTERS
 
 
 def _has_room_for_weights(words: WordsOf, sample: TrainingData, progress: Progress) -> bool:
