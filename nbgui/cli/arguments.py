@@ -52,6 +52,7 @@ def parser() -> ArgumentParser:
     predict.add_argument("--top", type=int, metavar="N", help=N_("keep the first N rows"))
     predict.add_argument("--reasons", type=int, default=0, metavar="K", help=N_("give each row its K main reasons"))
     predict.add_argument("--summary-by", metavar="COLUMN", help=N_("split the workbook's summary by this column"))
+    predict.add_argument("--json", action="store_true", help=N_("print the rows answered and expected, as JSON"))
 
     export = commands.add_parser("export", help=N_("write a workbook that scores rows by formulas"))
     export.add_argument("model", type=Path, metavar="MODEL")

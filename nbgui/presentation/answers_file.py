@@ -21,6 +21,7 @@ from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.classify import Classification
 from nbgui.core.workflows.corrected_export import FILLED_ANSWER, FROM_MODEL, FROM_PERSON, PREDICTED, SOURCE
+from nbgui.presentation import formats
 from nbgui.presentation.classify.file_summary import findings, summary_grid
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shifts import shifts_grid
@@ -130,9 +131,9 @@ def _summary_sheets(classification: Classification, progress: Progress) -> Itera
     for split in (False, True)[: 1 + bool(summary.parts)]:
         grid = summary_grid(summary, split=split)
         said = [grid.note] if split else [*findings(summary), grid.note, *map(sentence, summary.notices)]
-        percents = frozenset(one.heading for one in grid.fields[2 + split :])
+        percents = frozenset(one.heading for one in grid.fields if one.format is formats.percent)
         name = grid.title if split else _("Summary")
-        yield replace(grid.sheet(progress), name=name, percents=percents, charted=_("Share"), notes=said)
+        yield replace(grid.sheet(progress), name=name, percents=percents, charted=_("Share answered"), notes=said)
     if summary.shifts:
         grid = shifts_grid(summary.shifts)
         yield replace(grid.sheet(progress), name=_("Differences"), percents=frozenset([grid.fields[-1].heading]))

@@ -10,7 +10,6 @@ from nbgui.core.contract.choices import ReadOptions, Source
 from nbgui.core.contract.settings import Settings, Stage, Validation, Variant
 from nbgui.core.data import limits
 from nbgui.core.data.cases import Cases
-from nbgui.core.evaluation.prevalence import Corrector
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
@@ -117,17 +116,18 @@ def test_every_additive_model_gives_reasons(variant, classify):
     assert np.mean([bool(row["reason 1"]) for row in rows]) > 0.9
 
 
-def test_the_corrected_share_finds_a_new_prevalence(model, classify):
-    table = customers(4000, 2, churn=0.6)
-    whole = classify(model, table)[0].whole
-    truth = table["class"].count("leaves") / 4000
-    assert whole.answered[0] / 4000 < whole.corrected.low[0] < truth < whole.corrected.high[0]
-
-
-def test_the_correction_is_rogan_and_gladen_s_and_needs_a_model_that_beats_chance():
-    corrected = Corrector(np.array([[800.0, 200], [100, 900]])).correct(np.array([450.0, 550]))
-    assert corrected.shares[0] == pytest.approx((0.45 + 0.9 - 1) / (0.8 + 0.9 - 1))
-    assert Corrector(np.array([[51.0, 49], [49, 51]])).correct(np.array([450.0, 550])) is None
+def test_the_number_expected_is_the_sum_of_the_probabilities_in_each_part(model, classify, monkeypatch):
+    for limit in ("LARGEST_HELD_BYTES", "SAMPLE_BYTES", "BLOCK_BYTES", "BATCH_BYTES"):
+        monkeypatch.setattr(limits, limit, 8000)
+    table = customers(4000, 2)
+    summary, rows = classify(model, table, by="town")
+    for part in summary.parts:
+        own = [row for row in rows if row["town"] == part.label]
+        assert part.answered[0] == sum(row["predicted"] == "leaves" for row in own)
+        assert part.expected[0] == pytest.approx(sum(float(row["P(leaves)"]) for row in own), abs=0.01)
+    assert summary.whole.expected.sum() == pytest.approx(4000)
+    truth = table["class"].count("leaves")
+    assert abs(summary.whole.expected[0] - truth) < 40 < abs(summary.whole.answered[0] - truth)
 
 
 def test_the_summary_splits_by_month_of_a_column_that_the_model_lacks(model, classify):
@@ -142,10 +142,9 @@ def test_the_summary_splits_by_month_of_a_column_that_the_model_lacks(model, cla
     assert [cell.value for cell in workbook["Summary"][2][:2]] == ["leaves", summary.whole.answered[0]]
 
 
-def test_parts_of_a_predictor_are_not_corrected(model, classify):
+def test_a_number_splits_the_summary_in_fifths(model, classify):
     parts = classify(model, customers(500, 3), by="price")[0].parts
     assert len(parts) == 5 and sum(part.answered.sum() for part in parts) == 500
-    assert all(part.corrected is None for part in parts)
 
 
 @pytest.mark.parametrize("rows", [30, 100, 3000])

@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 
 from nbgui.cli.inputs import open_model, open_rows_for
-from nbgui.cli.output import print_line, print_notices
+from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
@@ -23,6 +23,10 @@ def run(options: Namespace, progress: Progress) -> None:
     classification = export_answers(model, dataset, layout, options.output, progress.part(0.3, 1))
     summary = classification.summary
     print_notices([*dataset.notices, *classification.notices, *(summary.notices if summary else ())])
+    if options.json:
+        totals = classification.totals.items()
+        by_class = {name: {"answered": answered, "expected": expected} for name, (answered, expected) in totals}
+        print_json({"rows": classification.rows, "summary": by_class})
     if summary is not None:
         with redirect_stdout(sys.stderr):
             for finding in filter(None, (cut_off_note(summary), accuracy_on_file(summary))):

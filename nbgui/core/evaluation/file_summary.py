@@ -13,7 +13,6 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.values import Categories, positions_in
 from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import Shift, exceeds_chance, mostly_unknown_words
-from nbgui.core.evaluation.prevalence import Corrector, Prevalence
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import Classified
@@ -33,6 +32,8 @@ class FileCounts:
 
     answers: Crosstab
     """(classes + 1, parts): the last class is no answer. The part "" holds blanks, or all rows without a breakdown."""
+    probabilities: Crosstab
+    """(classes, parts) the sums of the rows' probabilities."""
     unsure: int
     labelled: int
     right: int
@@ -48,6 +49,7 @@ class FileCounts:
         width = len(parts.labels) + 1
         cells = np.where(answers.chosen < 0, size, answers.chosen).astype(np.intp) * width + parts.codes + 1
         counts = np.bincount(cells, minlength=(size + 1) * width).reshape(size + 1, width).astype(float)
+        labels = strings_of(["", *parts.labels.to_pylist()])
         unseen = [
             remark.about
             for remark in classified.remarks
@@ -58,7 +60,8 @@ class FileCounts:
             has_unseen[mention.rows] = True
         labelled, right = _agreement(classified)
         return cls(
-            answers=Crosstab((strings_of(["", *parts.labels.to_pylist()]),), counts),
+            answers=Crosstab((labels,), counts),
+            probabilities=Crosstab((labels,), _sums_by_part(answers.probabilities, parts)),
             unsure=int(answers.unsure.sum()),
             labelled=labelled,
             right=right,
@@ -71,6 +74,7 @@ class FileCounts:
         return replace(
             self,
             answers=self.answers.merged(other.answers),
+            probabilities=self.probabilities.merged(other.probabilities),
             unsure=self.unsure + other.unsure,
             labelled=self.labelled + other.labelled,
             right=self.right + other.right,
@@ -86,7 +90,8 @@ class Subgroup:
     """"" for blanks, and None for all the small parts together."""
     answered: Floats
     """(classes + 1,) rows by answer; the last is no answer."""
-    corrected: Prevalence | None
+    expected: Floats
+    """(classes,) the rows that the model expects in each class: the sum of their probabilities."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,30 +109,25 @@ class FileSummary:
 
     @cached_property
     def whole(self) -> Subgroup:
-        return self._part("", self.counts.answers.counts.sum(1), is_correctable=True)
-
-    @property
-    def splits_by_predictor(self) -> bool:
-        """Then each part has error rates of its own, which the test did not measure."""
-        return self.breakdown is not None and self.breakdown.reading.name in self.classifier.columns
+        return Subgroup("", self.counts.answers.counts.sum(1), self.counts.probabilities.counts.sum(1))
 
     @cached_property
     def parts(self) -> list[Subgroup]:
         """In natural order, with blanks last. Past the largest, categories are counted together."""
         if self.breakdown is None:
             return []
-        labels, counts = self.counts.answers.axes[0][1:], self.counts.answers.counts[:, 1:]
-        sizes = counts.sum(0)
+        answered, expected = self.counts.answers.counts, self.counts.probabilities.counts
+        labels, sizes = self.counts.answers.axes[0][1:], answered[:, 1:].sum(0)
         is_kept = sizes > 0
         if not self.breakdown.is_by_month:
             is_kept[np.argsort(-sizes, kind="stable")[_MOST_PARTS:]] = False
         kept = np.flatnonzero(is_kept)
         if not self.breakdown.reading.range_edges:
             kept = kept[natural_order(labels.take(kept))]
-        parts: list[tuple[str | None, Floats]] = [(labels[index].as_py(), counts[:, index]) for index in kept]
-        parts += [(None, counts[:, ~is_kept].sum(1)), ("", self.counts.answers.counts[:, 0])]
-        is_correctable = not self.splits_by_predictor
-        return [self._part(label, rows, is_correctable=is_correctable) for label, rows in parts if rows.any()]
+        members: list[tuple[str | None, list[int]]] = [(labels[index].as_py(), [index + 1]) for index in kept]
+        members += [(None, (np.flatnonzero(~is_kept) + 1).tolist()), ("", [0])]
+        parts = [Subgroup(label, answered[:, own].sum(1), expected[:, own].sum(1)) for label, own in members]
+        return [part for part in parts if part.answered.any()]
 
     @property
     def notices(self) -> list[Notice]:
@@ -148,16 +148,15 @@ class FileSummary:
             notices.append(Notice("rows_with_unknown_words", parameters, warning=True))
         return notices
 
-    @cached_property
-    def corrector(self) -> Corrector | None:
-        return None if self.was_trained_on else Corrector.of(self.classifier.record, self.classifier.classes)
-
     def _is_notable(self, count: int, usual: float) -> bool:
         return count >= _NOTABLE_SHARE * self.rows and exceeds_chance(count, self.rows, usual, self.classifier.profile)
 
-    def _part(self, label: str | None, answered: Floats, *, is_correctable: bool) -> Subgroup:
-        corrector = self.corrector if is_correctable else None
-        return Subgroup(label, answered, corrector.correct(answered[:-1]) if corrector else None)
+
+def _sums_by_part(probabilities: Floats, parts: Categories) -> Floats:
+    """Add up (classes, rows) probabilities within each part. The rows in no part come first."""
+    if not len(parts.labels):
+        return np.asarray(probabilities.sum(1, keepdims=True))
+    return np.array([np.bincount(parts.codes + 1, row, len(parts.labels) + 1) for row in probabilities], float)
 
 
 def _agreement(classified: Classified) -> tuple[int, int]:

@@ -9,8 +9,9 @@ import numpy as np
 from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.settings import Decision
+from nbgui.core.evaluation.ranked_scores import SortedScores, gains_at
 from nbgui.core.model.decisions import Answers, BriefAnswers, cut_off_of
-from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, Band, ValidationSummary
+from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, DOMINANT_SHARE, Band, TopTenth, ValidationSummary
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
 
 _MOST_CLASSES_KEPT = 40
@@ -115,6 +116,7 @@ class Results:
             uses_costs=bool(decision.costs or decision.cut_off),
             cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
             confusion=self._named_confusion(),
+            top_tenth=self._top_tenth(),
         )
 
     def class_probabilities(self, index: int) -> tuple[Floats, Rows]:
@@ -122,6 +124,23 @@ class Results:
         if self.kept is None:
             return self.answers.probabilities[index], slice(None)
         return self.kept.sampled[index], self.kept.rows
+
+    def scores_by_truth(self, index: int) -> tuple[SortedScores, SortedScores] | None:
+        """Sort one class's probabilities in its own rows, and in the others. None unless both were tested."""
+        positives = self.truth == index
+        if index >= len(self.answers.classes) or positives.all() or not positives.any():
+            return None
+        scores, rows = self.class_probabilities(index)
+        if self.kept is None:
+            return SortedScores(scores, self.weights, positives), SortedScores(scores, self.weights, ~positives)
+        # Every row of the class counts, however rare it is. Only the others are a sample.
+        if not (negatives := ~positives[rows]).any():
+            return None
+        others = float(self.support.sum() - self.support[index])
+        return (
+            SortedScores(self.truth_probability, self.weights, positives),
+            SortedScores(scores, self.weights_of(rows), negatives, others),
+        )
 
     def weights_of(self, rows: Rows | Flags) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
@@ -153,6 +172,19 @@ class Results:
             for truth, counts in zip(classes, self.confusion.tolist(), strict=False)
             if any(counts)
         }
+
+    def _top_tenth(self) -> TopTenth | None:
+        """Rank the rows for the class of the cut-off, or else for the largest class after the dominant one."""
+        shares = self.support / self.support.sum()
+        others = np.argsort(-shares, kind="stable")[1:].tolist()
+        if shares.max() <= DOMINANT_SHARE or not others:
+            return None
+        cut_off = self.answers.decision.cut_off
+        index = next((one for one in others if cut_off and self.classes[one] == cut_off.name), others[0])
+        if (sides := self.scores_by_truth(index)) is None:
+            return None
+        found = float(gains_at(*sides, np.array([0.1])).clip(0, 1)[0])
+        return TopTenth(self.classes[index], float(shares[index]), found)
 
     def _unseen_accuracy(self) -> float | None:
         if self.seen is None or self.seen.all() or not self.seen.any():

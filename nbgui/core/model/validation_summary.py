@@ -8,6 +8,8 @@ from nbgui.core.contract.saved import Saved
 
 CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
 Z_95 = 1.959964
+DOMINANT_SHARE = 0.7
+"""Once one class has more of the rows than this, the accuracy says little about the others."""
 
 
 class Band(Saved, frozen=True):
@@ -17,6 +19,25 @@ class Band(Saved, frozen=True):
     high: float = field(name="high")
     rows: float = field(name="rows")
     right: float = field(name="right")
+
+
+class TopTenth(Saved, frozen=True):
+    """What checking the tenth of the tested rows that are likeliest to be of a small class would find."""
+
+    name: str = field(name="name")
+    share: float = field(name="share")
+    """The class's share of all the tested rows."""
+    found: float = field(name="found")
+    """The share of the class's rows that are in that tenth."""
+
+    def __post_init__(self) -> None:
+        if not (0 < self.share <= 1 and 0 <= self.found <= 1):
+            raise ValueError("not a share of some rows")
+
+    @property
+    def precision(self) -> float:
+        """The class's share of that tenth."""
+        return min(10 * self.found * self.share, 1.0)
 
 
 class ValidationSummary(Saved, frozen=True):
@@ -42,6 +63,8 @@ class ValidationSummary(Saved, frozen=True):
     """A class and the probability above which it was the answer, if that was chosen or follows from the costs."""
     confusion: dict[str, dict[str, float]] = field(name="confusion", default_factory=dict)
     """Tested rows by true class and then answer, without the zeros. Empty if the classes are very many."""
+    top_tenth: TopTenth | None = field(name="top_tenth", default=None)
+    """Only where one class is dominant."""
 
     def __post_init__(self) -> None:
         shares = (self.accuracy, self.baseline, self.unseen_accuracy or 0, self.cut_off[1] if self.cut_off else 0)

@@ -99,6 +99,8 @@ def _model_2_to_3(model: Document) -> Document:
             _rare_words_2_to_3(term["feature"], counts, model["tally"]["rows"])
         if term["type"] == "Points":
             counts[1] = {"type": "ClassRows", "rows": counts[1]["mean"]}
+    if model["record"] is not None:
+        model["record"]["top_tenth"] = None
     return model
 
 

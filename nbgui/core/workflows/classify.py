@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property, reduce
 
+import numpy as np
+
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
@@ -26,6 +28,8 @@ class Classification:
         self._dataset = dataset
         self._breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
         self._counts: list[FileCounts] = []
+        self.rows = 0
+        self._tag_totals = np.zeros((2, len(model.tags)))
         self.notices: list[Notice] = []
         """What streaming the source found."""
 
@@ -41,8 +45,21 @@ class Classification:
                 yield classified, part.part(effort, 1)
 
     def count(self, classified: Classified) -> None:
-        if not self._model.tags:
+        answers = classified.answers
+        self.rows += len(classified.table)
+        if self._model.tags:
+            self._tag_totals += [answers.given.sum(1), answers.probabilities.sum(1)]
+        else:
             self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified, self._breakdown)])]
+
+    @property
+    def totals(self) -> dict[str, tuple[int, float]]:
+        """For each class or tag, the rows that have it as their answer, and the sum of its probabilities."""
+        answered, expected = self._tag_totals
+        if self.summary is not None:
+            answered, expected = self.summary.whole.answered[:-1], self.summary.whole.expected
+        by_class = zip(self._model.classes, answered, expected, strict=True)
+        return {name: (int(rows), float(total)) for name, rows, total in by_class}
 
     @cached_property
     def summary(self) -> FileSummary | None:

@@ -7,7 +7,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.evaluation.file_summary import FileSummary, Subgroup
 from nbgui.core.model.decisions import cut_off_of
 from nbgui.core.model.validation_summary import wilson_interval
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import share
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.figures import (
@@ -17,7 +17,6 @@ from nbgui.presentation.figures import (
     Dots,
     Figure,
     Labels,
-    Line,
     Mark,
     labelled_bars,
     row_axis,
@@ -42,7 +41,7 @@ def counts_line(summary: FileSummary) -> str:
 
 
 def findings(summary: FileSummary) -> list[str]:
-    """The main share and its correction, the cut-off, and the accuracy if the file has true classes."""
+    """The rows answered and expected, the cut-off, and the accuracy if the file has true classes."""
     return [text for text in (_main_share(summary), cut_off_note(summary), accuracy_on_file(summary)) if text]
 
 
@@ -91,23 +90,25 @@ def summary_grid(summary: FileSummary, *, split: bool) -> Grid:
             sort_key=lambda: codes,
             swatch=lambda row: int(codes[row]) if codes[row] < len(classes) else None,
         ),
-        Field(_("Rows"), answered.ravel(), formats.count),
-        Field(_("Share"), share(answered, answered.sum(1, keepdims=True)).ravel(), formats.percent),
+        Field(_("Rows answered"), answered.ravel(), formats.count),
+        Field(_("Share answered"), share(answered, answered.sum(1, keepdims=True)).ravel(), formats.percent),
     ]
-    if any(part.corrected for part in parts):
-        estimate, low, high = np.hstack([_corrected(part, len(answers)) for part in parts])
-        about = _("The share after allowing for the mistakes that the model made in its test.")
-        fields += [
-            Field(_("Corrected"), estimate, _percent_or_blank, about=about),
-            Field(_("Likely from"), low, _percent_or_blank),
-            Field(_("up to"), high, _percent_or_blank),
-        ]
+    # No row is expected to have no answer.
+    expected = np.array([np.append(part.expected, 0)[: len(answers)] for part in parts]).reshape(answered.shape)
+    fields += [
+        Field(_("Rows expected"), expected.ravel(), _whole_rows),
+        Field(_("Share expected"), share(expected, answered.sum(1, keepdims=True)).ravel(), formats.percent),
+    ]
+    note = _(
+        "The number expected is the sum of the probabilities, so it also counts the rows that are less likely to be "
+        "of a class. It understates a sudden change in the mix of classes."
+    )
     if not split:
-        return Grid(_("Answers by class"), fields, note=_correction_note(summary, split=False))
+        return Grid(_("Answers by class"), fields, note=note)
     owners = np.repeat(np.arange(len(parts)), len(answers))
     labels = strings_of([_part_name(part) for part in parts]).take(owners)
     fields.insert(0, Field(_split_name(summary), labels, sort_key=lambda: owners))
-    return Grid(_split_title(summary), fields, note=_correction_note(summary, split=True))
+    return Grid(_split_title(summary), fields, note=note)
 
 
 def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
@@ -118,25 +119,23 @@ def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
         measure = Axis(_("Share of the answers"), is_percent=True)
         return labelled_bars(_split_title(summary), _split_name(summary), labels, measure, shares, classes)
     whole = summary.whole
-    shown = np.sort(np.argsort(-whole.answered[:-1], kind="stable")[:MOST_LEGEND_ENTRIES])
+    shown = np.sort(np.argsort(-whole.expected, kind="stable")[:MOST_LEGEND_ENTRIES])
     shares = share(whole.answered[shown], whole.answered.sum())
     rows = np.arange(len(shown), dtype=float)
     marks: list[Mark] = [
         Boxes(np.zeros(1), shares[[row]], rows[[row]] - 0.3, rows[[row]] + 0.3, index, 0.75)
         for row, index in enumerate(shown.tolist())
     ]
-    ends = shares
-    said = [formats.percent(value) for value in shares.tolist()]
-    if whole.corrected is not None:
-        low, high = whole.corrected.low[shown], whole.corrected.high[shown]
-        marks.append(Line(np.column_stack([low, high]).ravel(), rows.repeat(2), "text", in_pairs=True))
-        marks.append(Dots(whole.corrected.shares[shown], rows, "text", "o"))
-        ends = np.maximum(shares, high)
-        corrected = map(formats.percent, whole.corrected.shares[shown].tolist())
-        said = [f"{before} → {after}" for before, after in zip(said, corrected, strict=True)]
-    marks.append(Labels(ends, rows, [" " + text for text in said]))
-    title = _("Share of the answers (bar), and corrected share (dot)") if whole.corrected else _("Share of the answers")
-    measure = Axis(title, span=(0, 1.4 * float(ends.max() or 1)), is_percent=True)
+    expected = share(whole.expected[shown], whole.answered.sum())
+    ends = np.maximum(shares, expected)
+    label = _("{answered} ({expected} expected)").format
+    said = [
+        "  " + label(answered=formats.percent(bar), expected=formats.percent(dot))
+        for bar, dot in zip(shares.tolist(), expected.tolist(), strict=True)
+    ]
+    marks += [Dots(expected, rows, "text", "o"), Labels(ends, rows, said)]
+    title = _("Share answered (bar) and expected (dot)")
+    measure = Axis(title, span=(0, 1.6 * float(ends.max() or 1)), is_percent=True)
     names = row_axis(_("Answer"), [classes[index] for index in shown], least_rows=3)
     return Figure(_("Answers by class"), measure, names, marks, least_height=20 * len(shown))
 
@@ -153,42 +152,17 @@ def _main_share(summary: FileSummary) -> str:
         index = int(classifier.statistics.class_weights.argmin())
     else:
         index = int(whole.answered[:-1].argmax())
-    answered = float(whole.answered[index] / summary.rows)
-    words = {
-        "name": formats.shortened(classifier.classes[index]),
-        "count": formats.count(whole.answered[index]),
-        "rows": formats.count(summary.rows),
-        "share": formats.percent(answered),
-    }
-    if whole.corrected is None:
-        return _("The answer is “{name}” for {count} of {rows} rows ({share}).").format(**words)
-    estimate, low, high = (formats.percent(value) for value in _corrected(whole, 0)[:, index].tolist())
     return _(
-        "The answer is “{name}” for {count} of {rows} rows ({share}). Allowing for the model's mistakes, "
-        "the true share is about {estimate}, likely between {low} and {high}."
-    ).format(estimate=estimate, low=low, high=high, **words)
-
-
-def _corrected(part: Subgroup, answers: int) -> Floats:
-    """(estimate, low and high; answers), with NaN where there is none."""
-    if part.corrected is None:
-        return np.full((3, answers), np.nan)
-    figures = np.array([part.corrected.shares, part.corrected.low, part.corrected.high])
-    return np.pad(figures, ((0, 0), (0, max(answers - figures.shape[1], 0))), constant_values=np.nan)
-
-
-def _correction_note(summary: FileSummary, *, split: bool) -> str:
-    if summary.was_trained_on:
-        return _("These shares are not corrected: the model was trained on some or all of these rows.")
-    if summary.corrector is None:
-        return _("No share is corrected for the model's mistakes, as that needs a test on rows it had not seen.")
-    if split and summary.splits_by_predictor:
-        return _("These shares are not corrected: the model reads this column, so its mistakes differ between parts.")
-    if not any(part.corrected for part in (summary.parts if split else [summary.whole])):
-        return _("The rows are too few, or the model's mistakes too many, to correct these shares.")
-    if summary.shifts:
-        return _("This file differs from the training rows, so the correction, which rests on the test, may be off.")
-    return _("The correction assumes that the model makes the same mistakes here as in its test.")
+        "The answer is “{name}” for {count} of {rows} rows ({share}). "
+        "Adding up the probabilities, about {expected} are expected to be “{name}” ({expected_share})."
+    ).format(
+        name=formats.shortened(classifier.classes[index]),
+        count=formats.count(whole.answered[index]),
+        rows=formats.count(summary.rows),
+        share=formats.percent(whole.answered[index] / summary.rows),
+        expected=_whole_rows(whole.expected[index]),
+        expected_share=formats.percent(whole.expected[index] / summary.rows),
+    )
 
 
 def _split_name(summary: FileSummary) -> str:
@@ -206,5 +180,5 @@ def _part_name(part: Subgroup) -> str:
     return _("(all others)") if part.label is None else part.label or _("(blank)")
 
 
-def _percent_or_blank(value: float) -> str:
-    return "" if np.isnan(value) else formats.percent(value)
+def _whole_rows(rows: float) -> str:
+    return formats.fixed(rows, 0)

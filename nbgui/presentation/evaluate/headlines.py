@@ -1,16 +1,18 @@
 """A model's accuracy in sentences. Every page and the report word it from the same summary."""
 
-from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.model.validation_summary import DOMINANT_SHARE, TopTenth, ValidationSummary, wilson_interval
 from nbgui.presentation import formats
 from nbgui.presentation.language import _, sentences
 
 _FEWEST_TO_JUDGE = 10
 _FEW_ROWS = 100
-_DOMINANT_SHARE = 0.7
+_TENTH = 0.1
 _NOTABLY_FEWER = 0.95
 
 
 def headline(record: ValidationSummary) -> str:
+    if (top := rare_class(record)) is not None:
+        return _rare_headline(top)
     if not record.unseen:
         template = _("Right {accuracy} of the time on its own training rows, which is optimistic")
     elif record.seen_rows:
@@ -22,17 +24,18 @@ def headline(record: ValidationSummary) -> str:
 
 def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> str:
     """The interval, the comparison with guessing and, unless it is for a reader, what to try next."""
-    parts = [_interval(record)]
+    top = rare_class(record)
+    parts = [_interval(record)] if top is None else _top_tenth_detail(record, top)
     if record.unseen_accuracy is not None:
         unseen = _("On the rows that repeat no training row, it is right {accuracy}.")
         parts.append(unseen.format(accuracy=formats.percent(record.unseen_accuracy)))
-    parts.append(_against_guessing(record))
+    parts.append(_against_guessing(record) if top is None else _accuracy_in_passing(record))
     if record.cut_off is not None:
         parts.append(cut_off_sentence(*record.cut_off))
     elif record.uses_costs:
         parts.append(_("Answers follow the costs of mistakes, not the highest probability."))
     elif with_advice and not beats_guessing(record):
-        parts.append(_advice(record))
+        parts.append(_advice(record) if top is None else _ranking_advice(record, top))
     if record.drifts_with is not None:
         drift = _("The class drifts with “{column}”, so new rows may do worse: test on the latest rows.")
         parts.append(drift.format(column=formats.shortened(record.drifts_with)))
@@ -47,6 +50,14 @@ def cut_off_sentence(name: str, threshold: float) -> str:
 
 def beats_guessing(record: ValidationSummary) -> bool:
     return record.interval[0] > record.baseline
+
+
+def rare_class(record: ValidationSummary) -> TopTenth | None:
+    """Return the ranking to lead with, if the class fits in a tenth of the rows or accuracy does not show its worth."""
+    top = record.top_tenth
+    if top is None or not record.unseen or record.seen_rows or top.share * record.sample_size < _FEWEST_TO_JUDGE:
+        return None
+    return top if record.baseline >= 1 - _TENTH or not beats_guessing(record) else None
 
 
 def reliability(record: ValidationSummary | None, confidence: float) -> str:
@@ -65,6 +76,45 @@ def reliability(record: ValidationSummary | None, confidence: float) -> str:
         right=formats.count(band.right),
         rows=formats.count(band.rows),
     )
+
+
+def _rare_headline(top: TopTenth) -> str:
+    template = _("On rows it had not seen, checking the top tenth finds {found} of “{name}”; chance finds 10%")
+    return template.format(found=formats.percent(top.found, 0), name=formats.shortened(top.name))
+
+
+def _found_interval(record: ValidationSummary, top: TopTenth) -> tuple[float, float]:
+    return wilson_interval(top.found, top.share * record.sample_size)
+
+
+def _top_tenth_detail(record: ValidationSummary, top: TopTenth) -> list[str]:
+    low, high = _found_interval(record, top)
+    detail = _(
+        "Likely between {low} and {high}. In the test, {precision} of that tenth were “{name}”, against {share} of "
+        "all {rows} rows."
+    ).format(
+        low=formats.percent(low, 0),
+        high=formats.percent(high, 0),
+        precision=formats.percent(top.precision),
+        name=formats.shortened(top.name),
+        share=formats.percent(top.share),
+        rows=formats.count(round(record.rows)),
+    )
+    return [detail] if low > _TENTH else [detail, _("That is not clearly better than chance.")]
+
+
+def _accuracy_in_passing(record: ValidationSummary) -> str:
+    return _("Its answers are right {accuracy} of the time, and always answering “{name}” {baseline}.").format(
+        accuracy=formats.percent(record.accuracy),
+        name=formats.shortened(record.commonest),
+        baseline=formats.percent(record.baseline),
+    )
+
+
+def _ranking_advice(record: ValidationSummary, top: TopTenth) -> str:
+    if _found_interval(record, top)[0] <= _TENTH:
+        return _("Add more rows, or columns that say more about the class.")
+    return _("To list the rows to check, open a file on the Classify page and choose “Rank by”.")
 
 
 def _interval(record: ValidationSummary) -> str:
@@ -91,6 +141,6 @@ def _against_guessing(record: ValidationSummary) -> str:
 def _advice(record: ValidationSummary) -> str:
     if record.sample_size < _FEW_ROWS:
         return _("Add more rows, or columns that say more about the class.")
-    if record.baseline > _DOMINANT_SHARE:
+    if record.baseline > DOMINANT_SHARE:
         return _("Try “Find best model”, or choose a cut-off on the Evaluate page to catch the rarer class.")
     return _("Try “Find best model”, or add columns that say more about the class.")
