@@ -124,7 +124,7 @@ class FileSummary:
         kept = np.flatnonzero(is_kept)
         if not self.breakdown.reading.range_edges:
             kept = kept[natural_order(labels.take(kept))]
-        members: list[tuple[str | None, list[int]]] = [(labels[index].as_py(), [index + 1]) for index in kept]
+        members: list[tuple[str | None, list[int]]] = [(labels[index].as_py(), [index + 1]) for index in kept.tolist()]
         members += [(None, (np.flatnonzero(~is_kept) + 1).tolist()), ("", [0])]
         parts = [Subgroup(label, answered[:, own].sum(1), expected[:, own].sum(1)) for label, own in members]
         return [part for part in parts if part.answered.any()]

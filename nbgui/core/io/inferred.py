@@ -94,7 +94,7 @@ class Inference:
         chosen = {name for name, one in choices.items() if one.used or one.kind not in (None, Kind.ID)}
         chosen -= {name for name, one in choices.items() if one.used is False}
         chosen |= {name for name in (self.choices.weight, self.target) if name}
-        self.group = guess_group(one.column for name, one in self.columns.items() if name not in chosen)
+        self.group = guess_group([one.column for one in self.columns.values()], barred=chosen)
         if self.group is not None:
             self.columns[self.group] = self._infer(self.group, None, earlier)
 

@@ -192,8 +192,8 @@ _HEALTH = {
     "constant_columns": N_("Every filled cell has the same value in {columns}, which tells nothing about the class."),
     "twin_columns": N_("What is in {columns} repeats what is in {originals}, so that evidence would count twice."),
     "gives_answer_away": N_(
-        "The class can be read straight from {columns}. If that is known only once the answer is, leave it out, "
-        "or the model will look better than it is."
+        "The class nearly always follows from {columns} alone. Is that known before the class is? If so, keep it. "
+        "If not, leave it out, or the model will look better than it is."
     ),
     "unlabelled_rows": N_("Rows with no class are left out of training ({count} in all, the first in row {row})."),
     "classes_with_few_rows": N_("Fewer than {least} rows, too few to learn much from, have the class {classes}."),
@@ -217,12 +217,8 @@ _HEALTH = {
         "{row}."
     ),
     "gives_class_away": N_(
-        "Whether a row is {classes} can be read straight from {columns}. If that is known only once the answer is, "
-        "leave it out, or the model will look better than it is."
-    ),
-    "give_answer_away_together": N_(
-        "Together, {columns} give the class away. If they are known only once the answer is, leave them out, or the "
-        "model will look better than it is."
+        "Whether a row is {classes} nearly always follows from {columns} alone. Is that known before the class is? "
+        "If so, keep it. If not, leave it out, or the model will look better than it is."
     ),
 }
 

@@ -19,7 +19,7 @@ from nbgui.core.data.tag_lists import look_like_tags
 from nbgui.core.io.checks.leaks import leak_notices
 from nbgui.core.io.checks.screening import columns_to_check
 from nbgui.core.io.checks.value_notices import condense_notices
-from nbgui.core.runtime.arrays import Ints, count_codes
+from nbgui.core.runtime.arrays import Flags, Ints, count_codes
 from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 
@@ -51,15 +51,30 @@ def health_notices(
     notices += condense_notices(filter(None, suspects))
     if len(table) >= _LEAST_ROWS:
         notices += _twin_notices(samples, choices, progress.part(0.5, 0.6))
+    originals = None
+    if schema.weight is None and not is_sample and predictors:
+        originals = _repeated_rows(table, schema.group, progress.part(0.6, 0.8))
     if target is not None and classes is not None:
         if len(table) >= _LEAST_ROWS:
             labels = target.categories.labels.to_pylist()
-            notices += leak_notices(samples, classes, labels, choices, progress.part(0.6, 0.8))
+            classes = np.where(_are_first_of_kin(table, rows, schema.group, originals), classes, -1)
+            notices += leak_notices(samples, classes, labels, choices, progress.part(0.8, 1))
         if not is_sample:
             notices += _class_size_notices(target, table.positions, choices)
-    if schema.weight is None and not is_sample and predictors:
-        notices += _repeat_notices(table, schema.group, choices, progress.part(0.8, 1))
+    if originals is not None:
+        notices.append(_repeats_notice(table.positions[originals != np.arange(len(table))], choices))
     return notices
+
+
+def _are_first_of_kin(table: Table, rows: Ints, group: str | None, originals: Ints | None) -> Flags:
+    """Mark one of the `rows` of each person, and one of each set of copies, since the others would give it away."""
+    relations: list[np.ndarray] = [] if originals is None else [originals[rows]]
+    if group is not None:
+        relations.append(table[group].comparable(rows))
+    is_first = np.ones(len(rows), np.bool_)
+    for keys in relations:
+        is_first &= np.isin(np.arange(len(rows)), np.unique(keys, return_index=True, equal_nan=False)[1])
+    return is_first
 
 
 def _leave_out_notice(code: str, names: Sequence[str], choices: DataChoices) -> Notice:
@@ -119,18 +134,19 @@ def _class_size_notices(target: Column, positions: Ints, choices: DataChoices) -
         yield Notice("classes_with_few_rows", parameters, fixes=fixes)
 
 
-def _repeat_notices(table: Table, group: str | None, choices: DataChoices, progress: Progress) -> Iterator[Notice]:
+def _repeated_rows(table: Table, group: str | None, progress: Progress) -> Ints | None:
     readings = [column.reading for column in table.columns.values()]
     has_text = any(reading.used and reading.type.has_words for reading in readings)
     # Cases with their own IDs may well measure the same, but they do not write the same text.
     names = [reading.name for reading in readings if reading.used or (not reading.type.is_evidence and not has_text)]
     if group is not None and group not in names:
         names.append(group)
-    originals = repeated_rows(table, names, progress)
-    if originals is not None:
-        repeats = table.positions[originals != np.arange(len(table))]
-        parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
-        yield Notice("repeated_rows", parameters, fixes=_exclusion_fixes("exclude_repeats", repeats, choices))
+    return repeated_rows(table, names, progress)
+
+
+def _repeats_notice(repeats: Ints, choices: DataChoices) -> Notice:
+    parameters = {"count": len(repeats), "row": int(repeats[0]) + 1}
+    return Notice("repeated_rows", parameters, fixes=_exclusion_fixes("exclude_repeats", repeats, choices))
 
 
 def _exclusion_fixes(code: str, positions: Ints, choices: DataChoices) -> tuple[Fix, ...]:

@@ -33,22 +33,17 @@ _DATED_EVENT = re.compile(
     r"|.*(到期|交易|入职|出生|注册)日"
 )
 _PERIOD = re.compile(r"(.* )?(year|yr|month|day|weekday|quarter)|.*(年份|年度|月份|季度)|年|月|日")
-_INDIVIDUAL = (
-    "patient|pat|customer|cust|client|user|person|people|student|pupil|member|employee|emp|participant|respondent"
-    "|household|child|donor|visitor|borrower|buyer|subscriber|player|driver|reviewer|rater|worker|applicant|guest"
+_WHO = (
+    "patient|pat|customer|cust|client|user|person|student|pupil|member|employee|emp|participant|respondent|household"
+    "|child|donor|visitor|borrower|buyer|subscriber|player|driver|reviewer|rater|worker|applicant|guest|subject|subj"
+    "|sub|speaker|account|acct|family|animal|mouse|rat|individual|session|device|case|sample"
+    "|患者|病人|病患|客户|客戶|顾客|用户|用戶|会员|會員|学生|學生|员工|員工|人员|被试|受试者|受访者|买家|家庭|借款人|账户|样本"
 )
-_UNIT_OF_STUDY = "subject|subj|sub|speaker|account|acct|family|animal|mouse|rat|individual|session|device|case|sample"
-_INDIVIDUAL_ZH = (
-    "患者|病人|病患|客户|客戶|顾客|用户|用戶|会员|會員|学生|學生|员工|員工|人员|被试|受试者|受访者|买家|家庭|借款人"
+_PERSON_CODE = re.compile(
+    rf"(.* |.*[^ -~])?({_WHO}) ?(id|no|nr|nbr|num|number|code|key|uid|uuid|#)|(id )?({_WHO})"
+    rf"|.*({_WHO}) ?(编号|編號|号|號|编码|代码)"
+    r"|id|pid|uid|mrn|usubjid|openid|编号|編號|学号|學號|工号|病历号|病案号|住院号|身份证号?码?|账号|卡号"
 )
-_INDIVIDUAL_ID = re.compile(
-    rf"(.* )?({_INDIVIDUAL}|{_UNIT_OF_STUDY}) ?(id|no|nr|nbr|num|number|code|key|uid|uuid|#)|id ({_INDIVIDUAL})"
-    rf"|({_INDIVIDUAL}) ?name|full name|pid|uid|mrn|usubjid|openid|e ?mail( address)?|phone( number)?"
-    rf"|.*({_INDIVIDUAL_ZH}|账户|样本) ?(id|编号|編號|号|號|编码|代码|姓名|名称|名|昵称)"
-    r"|姓名|学号|學號|工号|病历号|病案号|住院号|身份证号?码?|手机号码?|账号|卡号"
-)
-_INDIVIDUAL_NAME = re.compile(f"{_INDIVIDUAL}|{_INDIVIDUAL_ZH}")
-_GROUP = re.compile(f"id|编号|編號|{_UNIT_OF_STUDY}|{_INDIVIDUAL_NAME.pattern}|{_INDIVIDUAL_ID.pattern}")
 _REMARK = re.compile(r"(.* )?(remark|note|comment|memo)s?|.*(备注|備註|附注|附言|说明)")
 _DURATION = re.compile(
     r"(.* )?(duration|dur|length|elapsed|lap|pace|runtime|mm ?ss)( .*)?|.*(时长|時長|用时|耗时|配速).*"
@@ -69,9 +64,7 @@ names_text = _hint(_TEXT)
 names_a_comment = _hint(_COMMENT)
 names_a_date = _hint(_DATED_EVENT)
 names_a_period = _hint(_PERIOD)
-names_an_individuals_id = _hint(_INDIVIDUAL_ID)
-names_an_individual = _hint(_INDIVIDUAL_NAME)
-may_name_a_group = _hint(_GROUP)
+may_name_a_person = _hint(_PERSON_CODE)
 names_a_remark = _hint(_REMARK)
 names_a_duration = _hint(_DURATION)
 

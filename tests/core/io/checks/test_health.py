@@ -1,6 +1,7 @@
 import random
 
 import msgspec
+import numpy as np
 import pytest
 
 from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind
@@ -104,7 +105,28 @@ def test_column_that_gives_one_class_away_is_named(extra):
     assert notice(dataset, "gives_class_away").parameters == {"columns": ("extra",), "classes": ("a",)}
 
 
-def test_columns_that_give_the_class_away_together_are_named():
-    lines = (f"{'pqr'[row % 3]},{row % 2},{row // 2 % 2},{'ab'[row % 2 ^ row // 2 % 2]}" for row in range(60))
-    dataset = opened(" / ".join(["other,u,v,class", *lines]))
-    assert notice(dataset, "give_answer_away_together").parameters == {"columns": ("u", "v")}
+def leaks_in(values, classes, copies=1):
+    lines = [f"{value},{name}" for value, name in zip(values, classes, strict=True)]
+    dataset = opened(" / ".join(["extra,class", *lines * copies]))
+    return {one.code: one.parameters.get("classes") for one in dataset.notices if one.code.endswith("_away")}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_near_copy_a_code_and_a_range_give_the_class_away(seed):
+    random = np.random.default_rng(seed)
+    truth = random.integers(0, 2, 900)
+    near_copy = truth ^ (random.random(900) < 0.02)
+    codes = [f"k{2 * code + one}x" for code, one in zip(random.integers(0, 120, 900), truth, strict=True)]
+    assert leaks_in(near_copy, truth) == leaks_in(codes, truth) == {"gives_answer_away": None}
+    amounts = random.uniform(0, 100, 900).round(2)
+    classes = np.where(abs(amounts - 50) < 5, "middle", random.choice(["a", "b"], 900))
+    assert leaks_in(amounts, classes) == {"gives_class_away": ("middle",)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fair_predictor_noise_and_copied_rows_give_nothing_away(seed):
+    random = np.random.default_rng(seed)
+    truth = random.integers(0, 2, 200)
+    assert not leaks_in(truth ^ (random.random(200) < 0.2), truth)
+    assert not leaks_in([f"k{code}x" for code in random.integers(0, 100, 200)], truth)
+    assert not leaks_in(random.normal(size=200).round(9), truth, copies=12)

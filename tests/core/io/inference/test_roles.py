@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from nbgui.core.contract.choices import ColumnChoice, DataChoices
@@ -35,6 +36,31 @@ def test_repeating_identifier_of_a_person_is_the_group(heading, cell):
 def test_other_repeating_columns_stay_in_use(heading, cell):
     schema = opened(visits(heading, cell)).schema
     assert schema.group is None and schema.predictors[0].name == heading
+
+
+def orders(codes, fixed_columns, rows_each=5, vary=True):
+    """Rows whose first column fixes so many of six answers."""
+    random = np.random.default_rng(0)
+    who = random.permutation(np.arange(len(codes)).repeat(rows_each))
+    answers = random.integers(0, 6, (len(codes), 6))[who]
+    if vary:
+        answers[:, fixed_columns:] = random.integers(0, 6, (len(who), 6 - fixed_columns))
+    lines = (f"{codes[one]},{','.join(f'v{cell}' for cell in cells)}" for one, cells in zip(who, answers, strict=True))
+    return " / ".join(["zq,a,b,c,d,e,label", *lines])
+
+
+CARDS = 410000 + 13 * np.arange(200)
+
+
+@pytest.mark.parametrize("codes", [CARDS, np.arange(200), [f"K-{card}" for card in CARDS]])
+def test_a_code_that_fixes_most_other_columns_is_the_group_under_any_heading(codes):
+    assert opened(orders(codes, 4)).schema.group == "zq"
+
+
+def test_a_shop_an_income_and_a_pasted_table_have_no_group():
+    incomes = np.random.default_rng(0).lognormal(10, 0.6, 200).astype(int)
+    for text in (orders(CARDS, 2), orders(CARDS[:25], 4, 80), orders(incomes, 4), orders(CARDS, 6, vary=False)):
+        assert opened(text).schema.group is None
 
 
 def test_group_survives_leaving_out_and_yields_to_the_user():
