@@ -150,7 +150,7 @@ class TokenizerOptions(Saved, frozen=True):
     placeholders: bool = field(name="placeholders", default=False)
     """E-mail addresses, links and long runs of digits are replaced by a word for their kind."""
     sites: bool = field(name="sites", default=False)
-    """Of a link that starts with "www.", the name of the site stays after the placeholder."""
+    """The placeholders of model format 3: a site's name stays after "www.", and a long number may have spaces in it."""
     revision: int = field(name="revision", default=2)
     """Revision 1, of release 1.0, keeps a run of Thai or kana whole, and cuts a user word at its last space."""
 

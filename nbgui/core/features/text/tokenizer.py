@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from nbgui.core.contract.settings import Tokenizer, TokenizerOptions
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.features.text.chinese import UserWords, load_jieba, split_chinese, to_simplified
-from nbgui.core.features.text.placeholders import mark_private_details, name_marks
+from nbgui.core.features.text.placeholders import close_up_numbers, mark_private_details, name_marks
 from nbgui.core.features.text.runs import SOFT_HYPHEN, is_chinese, split_runs
 from nbgui.core.features.text.tokens import Split, Tokens, as_lines, flattened, split_where, without
 from nbgui.core.features.text.unspaced import split_unspaced
@@ -35,6 +35,8 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     if tokenizing.tokenizer is Tokenizer.JIEBA:
         load_jieba(progress)
     if tokenizing.gaps:
+        if tokenizing.sites:
+            texts = pa.chunked_array(map(close_up_numbers, texts.chunks), texts.type)
         texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), r"\s+", f" {GAP} ")
     steps = _steps(tokenizing)
     if tokenizing.placeholders:
@@ -44,6 +46,9 @@ def split_words(texts: pa.ChunkedArray, tokenizing: TokenizerOptions, progress: 
     cuts_runs_first = tokenizing.tokenizer is not Tokenizer.SPACES and not tokenizing.user_words
     if (not cuts_runs_first or _is_spaced(texts[:100])) and not has_phrases(tokenizing):
         steps = [(pc.ascii_split_whitespace, 1 << 20), *steps]
+    if tokenizing.sites and not tokenizing.gaps:
+        first, first_bytes = steps[0]
+        steps = [(lambda some: first(close_up_numbers(some)), first_bytes), *steps[1:]]
     tokens = _refine(texts, steps, progress)
     return Tokens(tokens.parts, name_marks(tokens.labels)) if tokenizing.placeholders else tokens
 

@@ -11,7 +11,7 @@ from nbgui.core.data.cells.strings import flags_of, matches, strings_of, tidied
 from nbgui.core.data.table import Column
 from nbgui.core.data.values import Categories
 from nbgui.core.features.text.chinese import to_simplified
-from nbgui.core.features.text.placeholders import mark_private_details
+from nbgui.core.features.text.placeholders import close_up_numbers, mark_private_details
 from nbgui.core.features.text.sealing import sealed
 from nbgui.core.features.text.tokens import as_lines, slices
 from nbgui.core.runtime.progress import Progress
@@ -51,7 +51,8 @@ def _labels(texts: pa.StringArray) -> pa.StringArray:
     if is_short.any():
         plain = _plain(labels.filter(is_short))
         labels = pc.replace_with_mask(labels, is_short, plain)
-        is_secret[is_short] = flags_of(pc.not_equal(mark_private_details(plain), plain)) & ~matches(plain, _SITE)
+        marked = mark_private_details(close_up_numbers(plain))
+        is_secret[is_short] = flags_of(pc.not_equal(marked, plain)) & ~matches(plain, _SITE)
     labels = pc.replace_with_mask(labels, is_secret, sealed(labels.filter(is_secret)))
     return pc.if_else(pc.equal(labels, ""), None, labels)
 

@@ -85,7 +85,7 @@ def infer_column(
     kind = wanted or guess.kind
     separator = ""
     may_list_options = role is None and wanted is None and evidence.declared is None and choice.splits_options
-    if may_list_options and not COLUMN_TYPES[kind].has_scale and not guess.is_numeric:
+    if may_list_options and not COLUMN_TYPES[kind].has_scale and not (guess.is_numeric or evidence.is_personal):
         separator = guess_option_separator(evidence)
     if separator:
         kind, guess = Kind.CATEGORY, Guess(Kind.CATEGORY)

@@ -14,6 +14,7 @@ from nbgui.core.data.cells.store import Cells, Distinct, spread_rows
 from nbgui.core.data.cells.strings import HAN, flag_cells, is_among, matches
 from nbgui.core.data.cells.times import TimeUnit
 from nbgui.core.io.inference.narrations import are_narrations
+from nbgui.core.io.inference.personal import holds_personal_details
 from nbgui.core.io.layout import names
 from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.caching import locked_cached_property
@@ -22,6 +23,7 @@ _SAMPLE_ROWS = 1000
 _JUDGED_CHARACTERS = 120
 _MOST_NUMBERED_CATEGORIES = 10
 _FEW_VALUES = 12
+_LEAST_PERSONAL_NUMBER = 1e8
 _STARTS_LIKE_NUMBER = r"^\W*[A-Z]{0,3}\W*\d"
 _HAS_TIME_PARTS = r"(?i)\d(:\d\d|点| ?[ap]\.?m| ?[dhm天小时分]\D{0,8}\d)|^pt\d"
 _UNSPACED = rf"{HAN}\x{{3040}}-\x{{30ff}}\x{{e00}}-\x{{e7f}}"
@@ -87,6 +89,20 @@ class KindEvidence:
         return True
 
     @locked_cached_property
+    def is_personal(self) -> bool:
+        """Whether the cells are people's names, addresses or numbers."""
+        if self.may_be_numbers and self._has_only_amounts:
+            return False
+        values = self.sample.tidy
+        return holds_personal_details(self.name, values.filter(~means_no_number(values)))
+
+    @property
+    def _has_only_amounts(self) -> bool:
+        """A quick test, which spares most number columns the making of a sample."""
+        first = self.cells.numbers(NumberFormat())[:_SAMPLE_ROWS]
+        return bool(2 * np.count_nonzero(np.abs(first) < _LEAST_PERSONAL_NUMBER) > len(first))
+
+    @locked_cached_property
     def time_unit(self) -> TimeUnit | None:
         """The unit to read the cells in, if they are times of day or durations."""
         if self.may_be_numbers and not len(self.cells.plain.other_rows):
@@ -111,6 +127,8 @@ class KindEvidence:
 
 
 def guess_kind(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, ...]) -> Guess:
+    if evidence.is_personal:
+        return Guess(Kind.ID)
     guess = _guess_from_cells(evidence, style, markers)
     # A format has no way to say that its numbers are only row numbers.
     if evidence.declared is None or (guess.kind is Kind.ID and evidence.is_named_as_id):
@@ -138,6 +156,8 @@ def plain_kind(evidence: KindEvidence, summary: NumberSummary) -> Kind | None:
     if not summary.is_whole:
         return Kind.NUMBER
     if not summary.is_canonical or evidence.is_named_as_id or names.names_a_code(evidence.name):
+        return None
+    if summary.low >= _LEAST_PERSONAL_NUMBER:
         return None
     if evidence.declared is not None:
         return Kind.NUMBER
