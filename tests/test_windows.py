@@ -20,7 +20,7 @@ def test_exporting_over_an_open_file_names_the_cause_and_keeps_the_file(driver, 
 def test_a_file_that_the_window_shows_is_free_for_other_programs(driver, tmp_path, ending):
     driver.open_sample("tennis.csv")
     driver.command("train")
-    saving = {".nbmodel": "save_as", ".nbproject": "save_project"}.get(ending, "export_data")
+    saving = {".nbmodel": "export_model", ".nbproject": "save_project"}.get(ending, "export_data")
     driver.command(saving, path := tmp_path / f"work{ending}")
     driver.command("close")
     driver.command("open", path)

@@ -17,6 +17,7 @@ from nbgui.controllers.shell.errors import ErrorReporter
 from nbgui.controllers.shell.files import FilesController
 from nbgui.controllers.shell.frame import ShellController
 from nbgui.controllers.shell.project import ProjectController
+from nbgui.controllers.shell.recent import RecentController
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
 from nbgui.models.state import Lane, Page
@@ -96,7 +97,8 @@ class Studio(QObject):
         window.add_page(Page.WELCOME, self.welcome)
         self.files = FilesController(window, self.welcome, self.services)
         ShellController(window, self.services)
-        self._project = ProjectController(window, self.welcome, self.services)
+        self._project = ProjectController(window, self.services)
+        self._recent = RecentController(window, self.welcome, self.services, self.files.open)
         window.close_requested.connect(self._ask_to_quit)
         window.commands.help.triggered.connect(self._show_help)
         window.commands.about.triggered.connect(self._show_about)
@@ -117,6 +119,7 @@ class Studio(QObject):
 
         _freeze_libraries()
         self._project.start()
+        self._recent.start()
         self.pages = Pages(self.window, self.files, self.services)
         self._build_next(self.pages.build())
 

@@ -1,5 +1,6 @@
 """What is kept between starts, apart from the user's work: the layout, the language and the recent files."""
 
+import time
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,11 +36,18 @@ class Preferences:
     def recent(self) -> list[str]:
         return self.get("recent", list[str], [])
 
+    @property
+    def opening_times(self) -> dict[str, float]:
+        """When each recent file was last opened or saved, the latest first. It is 0 if that was not recorded."""
+        times = self.get("opening_times", dict[str, float], dict[str, float]())
+        return {path: times.get(path, 0.0) for path in self.recent}
+
     def add_recent(self, path: str) -> None:
+        self.set("opening_times", self.opening_times | {path: time.time()})
         self.set("recent", list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT])
 
     def forget_files(self) -> None:
-        for name in ("recent", "remembered", "choices"):
+        for name in ("recent", "opening_times", "remembered", "choices"):
             self._settings.remove(name)
 
     def release_1_choices(self) -> dict[str, str]:

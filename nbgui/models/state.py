@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from nbgui.core.model.model import Model
     from nbgui.core.model.prediction import Classified
     from nbgui.core.project.document.project import Project, Run, SourceRecord
-    from nbgui.core.project.editing.undo import UndoStep
     from nbgui.core.project.storing.session import Session
+    from nbgui.core.project.storing.undo_history import Step
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
 
@@ -166,8 +166,8 @@ class State:
     """The first rows of a source that is still being read."""
     pending_choices: DataChoices | None = None
     """Edits that are being applied. The Data page shows them meanwhile."""
-    undo: tuple[UndoStep, ...] = ()
-    redo: tuple[UndoStep, ...] = ()
+    undo: tuple[Step, ...] = ()
+    redo: tuple[Step, ...] = ()
     data_notices: tuple[Notice, ...] = ()
     """What the latest check of the data found. A check follows each edit, and takes longer than showing it."""
     checked_choices: DataChoices | None = None
@@ -253,6 +253,14 @@ class State:
     @property
     def has_unsaved_model(self) -> bool:
         return self.model is not None and not self.model.is_saved
+
+    @property
+    def replaced_work(self) -> str | None:
+        """The ID of the work that was left by starting afresh, while that is the last thing to undo."""
+        if self.session is None or self.dataset is None or self.undo:
+            return None
+        is_as_it_began = self.session.info.came_as_project or not self.dataset.choices.has_edits
+        return self.session.info.replaces if is_as_it_began else None
 
     @property
     def needs_refit(self) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.editing.new_models import record_after_adding, record_after_teaching, validation_after_training
-from nbgui.core.project.editing.undo import UndoStep, references_after_edit
+from nbgui.core.project.editing.undo import UndoStep, references_after_edit, with_runs_switched
 from nbgui.models.consequences import (
     settings_after_training,
     trained_model,
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from nbgui.core.project.document.project import Run, SourceRecord
     from nbgui.core.project.storing.opening import OpenedWork
     from nbgui.core.project.storing.session import Session
+    from nbgui.core.project.storing.undo_history import Step
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.train import Trained
     from nbgui.core.workflows.validate import Evaluation
@@ -50,6 +50,8 @@ class Workspace(Display):
         state = replace(
             self._start_over(Page.MODEL if dataset is None and page is Page.DATA else page),
             session=opened.session,
+            undo=opened.session.history.undo,
+            redo=opened.session.history.redo,
             offer=opened.notice,
             problem=Problem(opened.problem) if opened.problem else None,
             dataset=dataset,
@@ -80,8 +82,8 @@ class Workspace(Display):
     def revise_data(
         self,
         dataset: SourceDataset,
-        undo: tuple[UndoStep, ...],
-        redo: tuple[UndoStep, ...],
+        undo: tuple[Step, ...],
+        redo: tuple[Step, ...],
         returns_to: UndoStep | None = None,
         source: SourceRecord | None = None,
     ) -> None:
@@ -256,8 +258,9 @@ class Workspace(Display):
         runs = tuple(replace_fields(run, name=name) if run.id == run_id else run for run in self.state.runs)
         self._publish(replace(self.state, runs=runs))
 
-    def delete_runs(self, run_ids: Collection[str]) -> None:
-        self._publish(replace(self.state, runs=tuple(run for run in self.state.runs if run.id not in run_ids)))
+    def switch_runs(self, runs: tuple[Run, ...], undo: tuple[Step, ...], redo: tuple[Step, ...]) -> None:
+        """Delete runs, or bring deleted ones back."""
+        self._publish(replace(self.state, runs=with_runs_switched(self.state.runs, runs), undo=undo, redo=redo))
 
     # Classifying
 

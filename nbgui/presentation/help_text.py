@@ -66,7 +66,7 @@ def _files() -> list[tuple[str, str]]:
     return [
         (_("As you go"), _("Your work is stored on this computer. Open the same data again to carry on.")),
         (_("Save project"), _("One file with the data, your edits, the models and the history.")),
-        (_("Save model"), _("The model without the rows. It can classify on another computer.")),
+        (_("Export the model"), _("The model without the rows. It can classify on another computer.")),
         (_("Report"), _("The findings as a web page or PDF, for people without this program.")),
     ]
 
@@ -129,7 +129,7 @@ def _keys() -> list[tuple[str, str]]:
         ("Ctrl+0 … Ctrl+6", _("Go to a page.")),
         ("Ctrl+T, Ctrl+B, Esc", _("Train, find the best model, cancel.")),
         ("Ctrl+O, Ctrl+R, F5", _("Open a file, save a report, refresh the data.")),
-        ("Ctrl+S, Ctrl+Alt+S", _("Save the model, save the project.")),
+        ("Ctrl+S, Ctrl+E", _("Save the project, export the model.")),
         ("Ctrl+F, Alt+S, Ctrl+C", _("In a table: search, sort by the current column, copy.")),
         ("F2, Delete, Ctrl+Z", _("On the Data page: edit a cell, exclude rows, undo.")),
         ("1 … 9, Enter", _("On the Label page: give a class, accept the suggestion.")),

@@ -126,7 +126,7 @@ def _files(driver: Driver, scratch: Path, look: Look) -> None:
     for ending, start in ((".html", b"<!DOCTYPE html"), (".pdf", b"%PDF")):
         driver.command("report", report := scratch / f"report{ending}")
         _expect(report.read_bytes().startswith(start), f"a {ending} report")
-    driver.command("save", model := scratch / "模型 1.nbmodel")
+    driver.command("export_model", model := scratch / "模型 1.nbmodel")
     answers = []
     for reopened in (False, True):
         if reopened:

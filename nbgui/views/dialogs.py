@@ -75,8 +75,8 @@ class Dialogs:
         return path if not path.exists() or self.confirm(question, _("A file of that name exists already.")) else None
 
     def save_first(self) -> bool | None:
-        """Ask whether to save the model before it is closed."""
-        return self._ask_to_save(_("Save the model first?"), _("It has changed since it was last saved."))
+        """Ask whether to export the model before it is closed."""
+        return self._ask_to_save(_("Export the model first?"), _("No model file holds it as it is now."))
 
     def save_project_first(self) -> bool | None:
         consequence = _("Your latest changes could not be stored on this computer, and will be lost otherwise.")

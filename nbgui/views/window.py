@@ -31,7 +31,8 @@ class MainWindow(QMainWindow):
         self.store_failure: Banner | None = None
         self.commands, self.sidebar = Commands(self), Sidebar()
         self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
-        self.report, self.save = Button(_("Report"), "report"), Button(_("Save model"), "save")
+        tip = _("Your work is stored on this computer as you go. A project is one file with all of it, data included.")
+        self.report, self.save = Button(_("Report"), "report"), Button(_("Save project"), "save", tip=tip)
         self.train = Button(_("Train"), "play", "primary")
         self.tools = row()
         """For controls that several pages share."""
@@ -62,8 +63,7 @@ class MainWindow(QMainWindow):
         commands = self.commands
         for button, action in (
             (self.train, commands.train),
-            (self.save, commands.save),
-            (self.save_project, commands.save_project),
+            (self.save, commands.save_project),
             (self.report, commands.report),
             (self.cancel, commands.cancel),
             (self.sidebar.help, commands.help),
@@ -127,9 +127,7 @@ class MainWindow(QMainWindow):
         self.progress.setTextVisible(False)
         self.progress.setFixedWidth(160)
         self.progress.setAccessibleName(_("Progress"))
-        tip = _("Your work is stored on this computer as you go. A project is one file with all of it, data included.")
-        self.save_project = Button(_("Save project"), role="link", tip=tip)
-        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel, self.save_project)
+        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel)
         line.setContentsMargins(GAP, 0, GAP, 0)
         status = panel(line)
         status.setFixedHeight(self.cancel.sizeHint().height())

@@ -165,8 +165,17 @@ def undo_restores_everything(player):
     return True
 
 
+def steps_of(state):
+    """Every state that Undo leads to, and every one that Redo does."""
+    stacks = [], []
+    for whole, stack in zip(stacks, (state.undo, state.redo), strict=True):
+        for step in reversed(stack):
+            whole.append(step.seen_from(whole[-1].choices if whole else state.dataset.choices))
+    return stacks
+
+
 def reopening_changes_nothing(player):
-    """The window is stopped with no chance to write anything more, and the next one has all of its work."""
+    """The window is stopped with no chance to write anything more, and the next one has all of its work and steps."""
     driver = player.driver
     if not (driver.state.dataset and driver.state.session.work):
         return False
@@ -181,6 +190,7 @@ def reopening_changes_nothing(player):
     assert after.dataset is not None, driver.problem
     assert (after.dataset.choices, after.dataset.schema) == (before.dataset.choices, before.dataset.schema)
     assert (after.settings, after.case) == (before.settings, before.case)
+    assert steps_of(after) == steps_of(before)
     assert after.runs[len(after.runs) - len(before.runs) :] == before.runs
     assert after.model_is_current >= before.model_is_current and (after.model is None) == (before.model is None)
     if outcome is not None:

@@ -112,7 +112,7 @@ def test_a_guest_is_tested_on_the_data_until_training_replaces_it(trained, tmp_p
 
 def test_a_model_without_data_is_tested_on_its_test_file(with_test_file, tmp_path, capsys):
     driver, validation = with_test_file, with_test_file.state.validation
-    driver.command("save", model := tmp_path / "alone.nbmodel")
+    driver.command("export_model", model := tmp_path / "alone.nbmodel")
     driver.command("open", model)
     driver.studio.workspace.choose_test_file(validation)
     driver.go(Page.EVALUATE)

@@ -146,7 +146,7 @@ def test_every_step_is_in_the_saved_model_and_applies_to_a_plain_file(driver, pa
     driver.choose(page.ranges, AT_TYPED_POINTS)
     assert shown_cells(page.rows)[0] == ["1", "10.5", "3.25", "north", "差评", "7.25"]
     driver.command("train")
-    driver.command("save", model := tmp_path / "m.nbmodel")
+    driver.command("export_model", model := tmp_path / "m.nbmodel")
 
     driver.command("open", model)
     driver.go(Page.CLASSIFY)

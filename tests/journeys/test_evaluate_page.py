@@ -87,7 +87,7 @@ def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_pat
     assert driver.state.evaluation.fitted_folds is fitted_folds and len(driver.state.runs) == 1
     assert int(shown_cells(page.costs.outcome)[0][2]) > 0
     assert 0 < driver.state.evaluation.metrics.sure_share < 1 and "are unsure" in page.costs.unsure_effect.text()
-    driver.command("save", path := tmp_path / "m.nbmodel")
+    driver.command("export_model", path := tmp_path / "m.nbmodel")
     decision = load_model(path).classifier.settings.decision
     assert (decision.costs, decision.unsure_below) == ({"B": {"A": pytest.approx(99)}}, 0.95)
     driver.command("open", path)

@@ -57,7 +57,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     remarks = [(row[1].value, row[1].data_type) for row in openpyxl.load_workbook(workbook).active.iter_rows(min_row=2)]
     assert remarks == [("=1+1", "s"), ("007", "s")]
 
-    driver.click(driver.studio.window.save, model := tmp_path / "book.nbmodel")
+    driver.command("export_model", model := tmp_path / "book.nbmodel")
     driver.command("close")
     driver.click(driver.studio.welcome.recent[0])
     assert (driver.state.dataset, driver.state.model_path, driver.times_asked_to_save) == (None, model, 0)
@@ -150,7 +150,7 @@ def test_stop_words_and_own_words(driver, write):
 def open_model_and_change_it(driver, path):
     driver.open_sample("tennis.csv")
     driver.command("train")
-    driver.command("save", path)
+    driver.command("export_model", path)
     driver.command("open", path)
     driver.enter(driver.pages.model.settings.smoothing, "0.5")
 
@@ -239,7 +239,7 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
 
     driver.saves_when_asked = True
     driver.command("train", taught := tmp_path / "taught.nbmodel")
-    driver.command("save")
+    driver.command("export_model", tmp_path / "trained.nbmodel")
     assert (driver.state.classifier.statistics.rows, load_model(taught).classifier.statistics.rows) == (17, 18)
 
 

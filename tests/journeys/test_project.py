@@ -139,15 +139,6 @@ def test_edits_survive_reading_the_file_in_another_way(corrected):
     assert corrections(corrected) == CORRECTED
 
 
-def test_starting_afresh_keeps_the_earlier_work_in_the_menu(corrected, data):
-    corrected.command("open", data)
-    corrected.click(corrected.studio.window.offer.buttons[0])
-    assert not corrections(corrected)
-    (earlier,) = corrected.studio.window.commands.earlier_work.actions()
-    corrected.trigger(earlier)
-    assert corrections(corrected) == CORRECTED
-
-
 @pytest.mark.parametrize("first_to_close", [0, 1])
 def test_two_windows_keep_each_others_work(corrected, data, start_window, first_to_close):
     second = start_window()
@@ -236,7 +227,7 @@ def test_a_pasted_table_is_found_again_on_the_welcome_page(driver, start_window)
     label(driver, {7: "maybe"})
     driver.command("quit")
     driver = start_window()
-    driver.click(driver.studio.welcome.unfiled[0])
+    driver.click(driver.studio.welcome.recent[0])
     assert corrections(driver) == {"C007": "maybe"}
 
 
@@ -259,12 +250,12 @@ def test_undo_takes_a_taught_case_out_of_the_data_and_the_model(corrected):
     assert state.model_is_current and state.dataset.row_count == state.classifier.statistics.rows == 120
 
 
-def test_save_model_does_not_overwrite_the_model_of_another_column(corrected, tmp_path):
+def test_exporting_a_model_does_not_overwrite_the_model_of_another_column(corrected, tmp_path):
     corrected.command("train")
-    corrected.command("save", first := tmp_path / "label.nbmodel")
+    corrected.command("export_model", first := tmp_path / "label.nbmodel")
     corrected.choose(corrected.pages.model.settings.target, "town")
     corrected.command("train")
-    corrected.command("save", second := tmp_path / "town.nbmodel")
+    corrected.command("export_model", second := tmp_path / "town.nbmodel")
     assert [load_model(path).classifier.schema.target for path in (first, second)] == ["label", "town"]
 
 
@@ -375,7 +366,7 @@ def test_a_project_saved_from_another_window_is_not_overwritten(corrected, tmp_p
 def test_a_saved_model_is_tested_on_the_open_data_with_its_edits(driver, data, write, tmp_path):
     driver.command("open", write(table(LINES[:60]), "old.csv"))
     driver.command("train")
-    driver.command("save", model := tmp_path / "old.nbmodel")
+    driver.command("export_model", model := tmp_path / "old.nbmodel")
     driver.command("open", write(table(LINES[60:]), "new.csv"))
     driver.select(driver.pages.data.rows, 0)
     driver.click(driver.pages.data.exclude)

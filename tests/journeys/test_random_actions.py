@@ -28,7 +28,7 @@ TYPED = ("", "0", "1", "2", "3", "0.001", "7.5", "-4", "1e300", "yes", ">3", "="
 COMMANDS = (
     *("train",) * 8,
     *("open", "cancel", "undo") * 3,
-    *("redo", "close", "save", "save_as", "paste", "add_data", "find_best", "export_tables", "export_data", "report"),
+    *("redo", "close", "export_model", "paste", "add_data", "find_best", "export_tables", "export_data", "report"),
     *("new_table", "refresh", "save_project", "test_model"),
 )
 AWKWARD = {
@@ -95,8 +95,7 @@ class Player:
 
     def _command(self, name):
         endings = {
-            "save": ".nbmodel",
-            "save_as": ".nbmodel",
+            "export_model": ".nbmodel",
             "export_tables": ".xlsx",
             "export_data": ".csv",
             "report": ".html",

@@ -26,7 +26,7 @@ def store(tmp_path, monkeypatch):
 
 def resume(driver, name):
     if name == "pasted":
-        driver.click(driver.studio.welcome.unfiled[0])
+        driver.click(next(one for one in driver.studio.welcome.recent if one.accessibleName() == "Pasted cells"))
     else:
         driver.studio.services.opening.open_data(Source(name))
         driver.settle()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.references import RowFilter
 from nbgui.core.contract.settings import CutOff, Decision, Family, Method, Prior, Validation
-from nbgui.core.project.editing.undo import UndoStep
+from nbgui.core.project.storing.undo_history import StoredStep
 from nbgui.core.runtime.json_text import from_json, to_json
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
@@ -177,7 +177,8 @@ def test_undo_brings_back_what_another_class_column_dropped_and_keeps_later_sett
     of_plan = Decision(cut_off=CutOff("monthly", 0.3))
     set_settings(trained, smoothing=2.0, decision=of_plan)
     (step,) = trained.state.undo
-    assert from_json(to_json(step), UndoStep) == step
+    present = trained.state.dataset.choices
+    assert from_json(to_json(StoredStep.of(step, present)), StoredStep).seen_from(present) == step
     trained.command("undo")
     assert trained.state.settings == replace(before, smoothing=2.0) and trained.state.model_is_current
     trained.command("redo")

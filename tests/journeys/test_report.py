@@ -64,7 +64,7 @@ def test_a_missing_validation_is_run_and_an_outdated_one_never_shown(driver, rep
 def test_a_model_without_its_data_reports_its_record(driver, report, tmp_path):
     driver.open_sample("penguins.csv")
     driver.command("train")
-    driver.command("save", model := tmp_path / "birds.nbmodel")
+    driver.command("export_model", model := tmp_path / "birds.nbmodel")
     driver.command("open", model)
     html = report()
     assert headline(driver.state.classifier.record) in html and "are not open" in html and "Likelihoods of" in html

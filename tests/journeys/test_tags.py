@@ -53,7 +53,7 @@ def test_the_summary_has_every_tag_and_picks_one(driver, picker):
 def test_one_file_saves_every_tag_with_the_same_smoothing(driver, picker, tmp_path):
     driver.studio.workspace.change_settings(replace(driver.state.settings, smoothing=3.0))
     driver.settle()
-    driver.command("save", tmp_path / "tags.nbmodel")
+    driver.command("export_model", tmp_path / "tags.nbmodel")
     saved = load_model(tmp_path / "tags.nbmodel")
     assert [(one.settings.smoothing, one.is_stale) for one in saved.classifiers] == [(3.0, False)] * 3
 

@@ -88,7 +88,7 @@ def _with_file(driver: Driver, path: Path, scratch: Path) -> Iterator[Figure]:
     yield gaps.during("classifying a file", partial(driver.click, batch.open, path))
     yield gaps.during("exporting", partial(driver.click, batch.export, scratch / "results.csv"))
     driver.show_tab(pages.classify.tabs, pages.classify.case)
-    yield gaps.during("saving", partial(driver.command, "save_as", scratch / "model.nbmodel"))
+    yield gaps.during("saving", partial(driver.command, "export_model", scratch / "model.nbmodel"))
     yield gaps.during("report", partial(driver.command, "report", scratch / "report.pdf"))
     yield gaps.during("search", partial(driver.command, "find_best"))
 

@@ -91,7 +91,7 @@ def save_documents(folder: Path, settings: Path) -> list[Path]:
     driver = Driver(start_application(), settings)
     driver.open_sample("tennis.csv")
     driver.command("train")
-    driver.command("save_as", model)
+    driver.command("export_model", model)
     driver.command("save_project", project)
     driver.close()
     return [model, project]

@@ -55,7 +55,9 @@ class DataController(QObject):
         )
         workspace.watch(lambda state: (state.pending_choices,), self._show_pending, Page.DATA)
         workspace.watch(lambda state: (state.data_notices, state.preview), self._show_notices, Page.DATA)
-        workspace.watch(lambda state: (state.dataset, Lane.DATA in state.busy), self._show_choices, Page.DATA)
+        workspace.watch(
+            lambda state: (state.dataset, state.undo, Lane.DATA in state.busy), self._show_choices, Page.DATA
+        )
         workspace.watch(lambda state: (state.focused_row,), self._show_focused_row, Page.DATA)
         workspace.watch(lambda state: (state.row_filter,), self._show_filter, Page.DATA)
 

@@ -53,6 +53,4 @@ class HistoryController(QObject):
             self._services.workspace.name_run(selected[0].id, " ".join(name.encode(errors="replace").decode().split()))
 
     def _delete(self) -> None:
-        run_ids = {run.id for run in self._selected()}
-        if run_ids and self._services.dialogs.confirm(_("Delete the selected runs?"), _("Their models go with them.")):
-            self._services.workspace.delete_runs(run_ids)
+        self._services.data.delete_runs({run.id for run in self._selected()})

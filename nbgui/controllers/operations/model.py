@@ -126,7 +126,8 @@ class ModelOperations:
         """Take back the rows that were last added, from the data too if they were its latest change."""
         state = self.workspace.state
         before = state.model.before if state.model else None
-        if before is not None and before.data and state.undo and state.undo[-1].choices == before.data.choices:
+        step = state.undo[-1].seen_from(state.dataset.choices) if state.undo and state.dataset else None
+        if before is not None and before.data and step is not None and step.choices == before.data.choices:
             self.data.undo()
         else:
             self.workspace.undo_addition()
@@ -164,16 +165,16 @@ class ModelOperations:
 
         self._unless_added_rows_are_lost(partial(self.runner.start, Lane.TRAINING, load, done, label=_("Restoring…")))
 
-    def save(self, *, ask_name: bool = False, then: Callable[[], object] | None = None) -> None:
+    def export(self, then: Callable[[], object] | None = None) -> None:
+        """Write the model to a file of its own, without the data."""
         state = self.workspace.state
         if (model := state.model) is None:
             return
         if state.needs_refit:
-            self.refit(then=partial(self.save, ask_name=ask_name, then=then))
+            self.refit(then=partial(self.export, then))
             return
-        path, source = model.path, state.data_path
-        if path is None or ask_name:
-            path = self.dialogs.file_to_save(_("Save model"), Path(path or source or "model").stem, [MODEL])
+        source = state.data_path
+        path = self.dialogs.file_to_save(_("Export the model"), Path(model.path or source or "model").stem, [MODEL])
         if path is None:
             return
 
@@ -194,10 +195,10 @@ class ModelOperations:
         self.runner.start(Lane.SAVING, work, done, label=_("Saving…"))
 
     def before_losing(self, action: Callable[[], object]) -> None:
-        """Offer to save the model, if it has changed, before `action` replaces it."""
+        """Offer to export the model, if it has changed, before `action` replaces it."""
         answer = self.dialogs.save_first() if self.workspace.state.has_unsaved_model else False
         if answer:
-            self.save(then=action)
+            self.export(action)
         elif answer is not None:
             action()
 

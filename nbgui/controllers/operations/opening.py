@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,7 +59,7 @@ class OpeningOperations:
                     self.storing.save_project(ask_name=True, then=action)
                 elif answer is not None:
                     action()
-            elif state.dataset is None:
+            elif state.dataset is None and not (state.session and state.session.is_saved_as_project):
                 self.model.before_losing(action)
             else:
                 action()
@@ -121,6 +121,14 @@ class OpeningOperations:
 
         self._open(work, source.path if source else None, page)
 
+    def undo(self) -> None:
+        """Take back the last change. After starting afresh, that is to go back to the earlier work."""
+        replaced = self.workspace.state.replaced_work
+        if replaced is None or self.runner.is_running(Lane.DATA):
+            self.data.undo()
+        else:
+            self.before_closing(partial(self.open_work, replaced))
+
     def refresh(self, source: Source | None = None) -> None:
         """Read the data again, or `source` in its place, keeping the edits, the settings and the history."""
         state = self.workspace.state
@@ -146,7 +154,13 @@ class OpeningOperations:
         def run(progress: Progress) -> OpenedWork:
             from nbgui.core.project.storing.resuming import WorkFinder
 
-            return work(WorkFinder(self.automatic_store(), session, session.current() if session else None), progress)
+            finder = WorkFinder(self.automatic_store(), session, session.current() if session else None)
+            opened = work(finder, progress)
+            progress.check()
+            if (damage := finder.problem()) is None:
+                return opened
+            is_plainly_resumed = opened.notice is not None and opened.notice.code == "work_resumed"
+            return replace(opened, problem=damage, notice=None if is_plainly_resumed else opened.notice)
 
         def done(opened: OpenedWork) -> None:
             self._cancel_jobs()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,8 +24,9 @@ from nbgui.workers.runner import JobRunner
 if TYPE_CHECKING:
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.project.storing.sources import LoadedProject
+    from nbgui.core.project.storing.undo_history import Step
 
-History = tuple[UndoStep, ...]
+History = tuple["Step", ...]
 Then = Callable[[], object] | None
 
 _MOST_UNDO_STEPS = 200
@@ -121,15 +122,42 @@ class Revisions:
             return choices
         return replace(choices, target=dataset.schema.target)
 
+    def delete_runs(self, run_ids: Collection[str]) -> None:
+        """Delete runs from the history, as one undo step."""
+
+        def delete() -> None:
+            state = self.workspace.state
+            runs = tuple(run for run in state.runs if run.id in run_ids)
+            if runs and not self.is_reading:
+                undo = (*state.undo, UndoStep.without_references(self.choices, runs))[-_MOST_UNDO_STEPS:]
+                self.workspace.switch_runs(runs, undo, ())
+                self.workspace.announce(_("Deleted. Undo, in the Edit menu, brings them back."))
+
+        self.after_revising(delete)
+
     def undo(self) -> None:
         latest = self._latest()
-        if latest.undo and not self.is_reading:
-            self._return_to(latest.undo[-1], latest.undo[:-1], (*latest.redo, self._present_step()))
+        if not latest.undo or self.is_reading:
+            return
+        step = latest.undo[-1].seen_from(latest.choices)
+        if not step.runs:
+            self._return_to(step, latest.undo[:-1], (*latest.redo, self._present_step()))
+        elif self.is_revising:
+            self.after_revising(self.undo)
+        else:
+            self.workspace.switch_runs(step.runs, latest.undo[:-1], (*latest.redo, step))
 
     def redo(self) -> None:
         latest = self._latest()
-        if latest.redo and not self.is_reading:
-            self._return_to(latest.redo[-1], (*latest.undo, self._present_step()), latest.redo[:-1])
+        if not latest.redo or self.is_reading:
+            return
+        step = latest.redo[-1].seen_from(latest.choices)
+        if not step.runs:
+            self._return_to(step, (*latest.undo, self._present_step()), latest.redo[:-1])
+        elif self.is_revising:
+            self.after_revising(self.redo)
+        else:
+            self.workspace.switch_runs(step.runs, (*latest.undo, step), latest.redo[:-1])
 
     def _return_to(self, step: UndoStep, undo: History, redo: History) -> None:
         self._start(_Revision(step.choices, undo, redo, returns_to=step), carry=False)

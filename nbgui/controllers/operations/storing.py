@@ -99,8 +99,9 @@ class StoringOperations:
     def _note_state(self) -> Session | None:
         state = self.workspace.state
         if state.session is not None:
+            from nbgui.core.project.storing.undo_history import UndoHistory
             from nbgui.models.records import project_of
 
             whole = None if state.model is None else state.model.whole
-            state.session.note(project_of(state), state.dataset, whole, state.page)
+            state.session.note(project_of(state), state.dataset, whole, state.page, UndoHistory(state.undo, state.redo))
         return state.session

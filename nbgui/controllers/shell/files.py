@@ -15,7 +15,6 @@ from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES, Sample
 from nbgui.views.dialogs import ANY_INPUT, MODEL, TABLES
 from nbgui.views.pages.welcome import WelcomePage
-from nbgui.views.widgets.basics import literal
 from nbgui.views.window import MainWindow
 
 
@@ -25,20 +24,18 @@ class FilesController(QObject):
 
     def __init__(self, window: MainWindow, welcome: WelcomePage, services: Services) -> None:
         super().__init__(window)
-        self._services, self._welcome, self._commands = services, welcome, window.commands
+        self._services = services
         self.paste_into_table: Callable[[str], bool] = lambda _text: False
         """Set by the Data page. It returns whether the open table took the text."""
         commands, dialogs = window.commands, services.dialogs
         commands.open.triggered.connect(lambda: self.open(dialogs.file_to_open(_("Open"), ANY_INPUT)))
         commands.open_folder.triggered.connect(lambda: self.open(dialogs.folder_to_open(_("Open a folder of texts"))))
         commands.paste.triggered.connect(self._paste)
-        commands.save.triggered.connect(lambda: services.model.save())
-        commands.save_as.triggered.connect(lambda: services.model.save(ask_name=True))
+        commands.export_model.triggered.connect(lambda: services.model.export())
         commands.add_data.triggered.connect(self._add_data)
         commands.close.triggered.connect(lambda: services.opening.before_closing(services.opening.close))
         commands.new_table.triggered.connect(lambda: services.opening.before_closing(services.opening.new_table))
         commands.test_model.triggered.connect(self._test_model)
-        commands.recent.aboutToShow.connect(self._list_recent)
         for sample in SAMPLES:
             commands.samples.addAction(_(sample.title), partial(self._open_sample, sample))
         welcome.open.clicked.connect(commands.open.trigger)
@@ -46,10 +43,8 @@ class FilesController(QObject):
         welcome.paste.clicked.connect(commands.paste.trigger)
         welcome.new_table.clicked.connect(commands.new_table.trigger)
         welcome.sample_chosen.connect(self._open_sample)
-        welcome.recent_chosen.connect(self.open)
         # Later, or a question about the unsaved model would hold up the program that the file was dragged from.
         window.dropped.connect(lambda path: QTimer.singleShot(0, self, partial(self._drop, path)))
-        services.workspace.watch(lambda state: (state.opening, state.message), self._show_recent, Page.WELCOME)
 
     def open(self, path: Path | None) -> None:
         """Open a model, a project or data, as the file's ending says."""
@@ -106,14 +101,3 @@ class FilesController(QObject):
     def _is_classifying(self) -> bool:
         state = self._services.workspace.state
         return state.page is Page.CLASSIFY and state.model is not None
-
-    def _show_recent(self, _state: object = None) -> None:
-        self._welcome.show_recent(self._services.preferences.recent)
-
-    def _list_recent(self) -> None:
-        menu = self._commands.recent
-        menu.clear()
-        for path in self._services.preferences.recent:
-            menu.addAction(literal(path), partial(self.open, Path(path)))
-        menu.addSeparator()
-        menu.addAction(self._commands.forget)

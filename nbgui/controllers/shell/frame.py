@@ -27,7 +27,7 @@ class ShellController(QObject):
         commands.train.triggered.connect(self._train)
         commands.find_best.triggered.connect(services.model.find_best)
         commands.cancel.triggered.connect(self._cancel)
-        commands.undo.triggered.connect(services.data.undo)
+        commands.undo.triggered.connect(services.opening.undo)
         commands.redo.triggered.connect(services.data.redo)
         commands.find.triggered.connect(self._find)
         commands.quit.triggered.connect(window.close)
@@ -47,7 +47,7 @@ class ShellController(QObject):
             ),
             self._show_header,
         )
-        workspace.watch(lambda state: (state.dataset, state.model, state.busy), self._enable)
+        workspace.watch(lambda state: (state.dataset, state.model, state.busy, state.undo), self._enable)
         workspace.watch(
             lambda state: (*state.parameters, state.settings.smoothing, state.needs_refit),
             lambda _state: services.model.refit(),
@@ -97,22 +97,19 @@ class ShellController(QObject):
         window.summary.setText(summary)
         window.setWindowTitle(" – ".join(filter(None, (title.replace("[*]", "[*][*]"), _(names.APPLICATION)))) + "[*]")
         window.setWindowModified(state.store_failure is not None or (dataset is None and state.has_unsaved_model))
-        has_work = state.dataset is not None and (model is not None or state.dataset.choices.has_edits)
-        window.save_project.setVisible(has_work)
         count = len(state.notices)
         window.notices.setText(ngettext("{count} notice", "{count} notices", count).format(count=count))
         window.notices.setVisible(count > 0)
 
     def _enable(self, state: State) -> None:
         window, commands, has_model = self._window, self._window.commands, state.model is not None
-        no_model = "" if has_model else _("Train or open a model first.")
         no_training = _("Wait for the running job.") if state.dataset else _("Open data first.")
         window.train.allow("" if state.can_train else no_training)
-        window.save.allow(no_model)
-        window.report.allow("" if state.dataset or has_model else _("Open data first."))
+        for button in (window.save, window.report):
+            button.allow("" if state.dataset or has_model else _("Open data first."))
         for enabled, actions in (
             (state.can_train, (commands.train, commands.find_best, commands.test_model)),
-            (has_model, (commands.save, commands.save_as, commands.export_tables, commands.export_scorer)),
+            (has_model, (commands.export_model, commands.export_tables, commands.export_scorer)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
             (state.dataset is not None, (commands.export_data, commands.replace_data)),
             (state.data_path is not None, (commands.refresh,)),
@@ -120,7 +117,7 @@ class ShellController(QObject):
                 state.dataset is not None or has_model,
                 (commands.close, commands.report, commands.save_project, commands.save_project_as),
             ),
-            (bool(state.undo), (commands.undo,)),
+            (bool(state.undo or state.replaced_work), (commands.undo,)),
             (bool(state.redo), (commands.redo,)),
             (bool(state.busy), (commands.cancel,)),
         ):

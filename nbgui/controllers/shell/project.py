@@ -16,30 +16,26 @@ from nbgui.models.state import Page, State, document_parts
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES
 from nbgui.presentation.wording import sentence
-from nbgui.presentation.work_names import work_name, work_title
+from nbgui.presentation.work_names import work_name
 from nbgui.views.dialogs import TABLES
-from nbgui.views.pages.welcome import WelcomePage
-from nbgui.views.widgets.basics import literal
 from nbgui.views.widgets.notices import Actions
 from nbgui.views.window import MainWindow
 
 if TYPE_CHECKING:
-    from nbgui.core.project.storing.store import WorkInfo
+    from nbgui.core.project.storing.work_info import WorkInfo
 
 
 class ProjectController(QObject):
-    def __init__(self, window: MainWindow, welcome: WelcomePage, services: Services) -> None:
+    def __init__(self, window: MainWindow, services: Services) -> None:
         super().__init__(window)
-        self._window, self._welcome, self._services = window, welcome, services
+        self._window, self._services = window, services
         self._source_watcher = QFileSystemWatcher(self)
         commands, storing, watch = window.commands, services.storing, services.workspace.watch
         commands.save_project.triggered.connect(lambda: storing.save_project())
         commands.save_project_as.triggered.connect(lambda: storing.save_project(ask_name=True))
         commands.refresh.triggered.connect(lambda: services.opening.refresh())
         commands.replace_data.triggered.connect(self._replace_data)
-        commands.forget.triggered.connect(self._forget)
         commands.train.triggered.connect(self._carry_on)
-        welcome.work_chosen.connect(self._resume)
         self._source_watcher.fileChanged.connect(self._check_source)
         self._source_watcher.directoryChanged.connect(self._check_source)
         window.activated.connect(self._check_source)
@@ -52,9 +48,7 @@ class ProjectController(QObject):
 
     def start(self) -> None:
         """Begin what needs the engine. Jobs wait for it, so call this once its loading has been started."""
-        watch = self._services.workspace.watch
-        watch(lambda state: (state.session,), self._check_source)
-        watch(lambda state: (state.session, state.page is Page.WELCOME), self._list_work)
+        self._services.workspace.watch(lambda state: (state.session,), self._check_source)
 
     def offer_unfinished_work(self) -> None:
         """Offer the latest work of a window that did not close properly."""
@@ -79,6 +73,7 @@ class ProjectController(QObject):
     def _answers(self, offer: Notice) -> Actions:
         opening, workspace = self._services.opening, self._services.workspace
         work_id, dismiss = str(offer.parameters.get("work")), partial(workspace.make_offer, None)
+        afresh = (_("Start afresh"), partial(opening.before_closing, self._start_afresh))
         answer: tuple[str, Callable[[], object]]
         match offer.code:
             case "work_unfinished":
@@ -87,8 +82,12 @@ class ProjectController(QObject):
                     (_("Restore"), partial(self._resume, work_id, page)),
                     (_("Not now"), partial(self._decline, work_id)),
                 ]
-            case "work_resumed" | "work_refreshed" if workspace.state.data_path is not None:
-                answer = (_("Start afresh"), partial(opening.before_closing, self._start_afresh))
+            case "work_resumed" | "work_refreshed" | "work_copied" if workspace.state.data_path is not None:
+                answer = afresh
+            case "work_started_afresh" | "project_as_saved" if replaced := workspace.state.replaced_work:
+                answer = (_("Go back to it"), partial(self._resume, replaced))
+            case "other_work" if workspace.state.data_path is not None:
+                return [(_("Open that work"), partial(self._resume, work_id)), afresh, (_("Dismiss"), dismiss)]
             case "project_resumed":
                 answer = (_("Open it as it was saved"), partial(opening.before_closing, self._open_as_saved))
             case "source_has_changed":
@@ -103,7 +102,7 @@ class ProjectController(QObject):
     def _carry_on(self) -> None:
         """Training on resumed work answers the offer to start afresh."""
         offer = self._services.workspace.state.offer
-        if offer is not None and offer.code in ("work_resumed", "work_refreshed", "project_resumed"):
+        if offer is not None and offer.code in ("work_resumed", "work_refreshed", "work_copied", "project_resumed"):
             self._services.workspace.make_offer(None)
 
     def _show_store_failure(self, state: State) -> None:
@@ -120,7 +119,8 @@ class ProjectController(QObject):
 
     def _decline(self, work_id: str) -> None:
         self._services.workspace.make_offer(None)
-        self._services.opening.automatic_store().mark_closed(work_id)
+        store = self._services.opening.automatic_store
+        self._services.runner.start("declining", lambda _progress: store().mark_closed(work_id), lambda _done: None)
 
     def _start_afresh(self) -> None:
         source = Source(self._services.workspace.state.data_path)
@@ -154,30 +154,3 @@ class ProjectController(QObject):
                 workspace.make_offer(Notice("source_has_changed", {"file": Path(path).name}, warning=True))
 
         self._services.runner.start("checking the source", session.source_has_changed, offer)
-
-    def _list_work(self, _state: object = None) -> None:
-        store = self._services.opening.automatic_store
-        self._services.runner.start("listing work", lambda _progress: store().listing(), self._show_work)
-
-    def _show_work(self, listing: list[WorkInfo]) -> None:
-        session, menu = self._services.workspace.state.session, self._window.commands.earlier_work
-        others = [info for info in listing if session is None or info.id != session.info.id]
-        menu.clear()
-        menu.setEnabled(bool(others))
-        for info in others:
-            menu.addAction(literal(work_title(info)), partial(self._resume, info.id))
-        without_file = [info for info in others if info.path is None and info.project_file is None]
-        self._welcome.show_unfiled_work([(work_title(info), info.id) for info in without_file])
-
-    def _forget(self) -> None:
-        question = _("Forget all files and the work on them?")
-        consequence = _(
-            "The edits, labels, models and history that were stored automatically are deleted for good. "
-            "Your own files, saved projects and whatever is open stay as they are."
-        )
-        if not self._services.dialogs.confirm(question, consequence):
-            return
-        self._services.preferences.forget_files()
-        self._welcome.show_recent([])
-        store = self._services.opening.automatic_store
-        self._services.runner.start("forgetting", lambda _progress: store().forget_all(), self._list_work)

@@ -9,11 +9,31 @@ TEMPLATES = {
         "This data is open in another window too. What you do in each is kept, and is joined when you next open it."
     ),
     "project_resumed": N_("This is the project with the changes that you have made since it was saved."),
+    "work_copied": N_("This file is a copy of “{file}”, so it starts with a copy of that work. The two stay separate."),
+    "work_started_afresh": N_(
+        "You have started afresh. Your earlier work is kept, and is under File, Open recent too."
+    ),
+    "project_as_saved": N_("This is the project as it was saved. Your later work is kept, under File, Open recent."),
+    "other_work": N_("This is your latest work on this data. There is other work on it too, with edits of its own."),
+    "work_read_only": N_("Your work is here, but changes to it cannot be stored at present: {reason}."),
+    "work_unreadable": N_("Your earlier work on this data is kept, but cannot be read at present: {reason}."),
+    "work_recovered": N_(
+        "The stored work on this data was damaged, and has been recovered from its last good copy. "
+        "The damaged file is kept in “{folder}”."
+    ),
+    "work_salvaged": N_(
+        "The stored work on this data was damaged, and had no good copy. This is what could be read, so check it. "
+        "The damaged file is kept in “{folder}”."
+    ),
+    "work_lost": N_(
+        "Some earlier work is too damaged to read, and has no good copy. If you saved it as a project, open that. "
+        "The damaged files are kept in “{folder}”."
+    ),
     "work_unfinished": N_("The program did not close properly last time. Your work on “{file}” can be restored."),
     "similar_work": N_("You have edits to “{file}”, which has the same columns. Is this a later version of it?"),
     "source_has_changed": N_("“{file}” has changed since it was read. If you refresh, your edits follow their rows."),
     "work_does_not_fit": N_(
-        "Your earlier work on this file does not fit it any more. It is kept under File, Resume earlier work."
+        "Your earlier work on this file does not fit it any more. It is kept under File, Open recent."
     ),
     "unrelated_data": N_("This is not the table that the work was done on."),
     "work_missing": N_("That work is no longer stored on this computer."),

@@ -1,7 +1,6 @@
 """The first page: open something."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
@@ -11,19 +10,18 @@ from nbgui.presentation import names
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES, Sample
+from nbgui.presentation.work_names import RecentItem
 from nbgui.views import theme
 from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Icon, OneLine, Text, clear, column, panel, row, scrolled
 
 _TILES_ACROSS = 3
 _MOST_RECENT_SHOWN = 6
-_MOST_UNFILED_SHOWN = 2
 
 
 class WelcomePage(QWidget):
     sample_chosen = Signal(object)
     recent_chosen = Signal(object)
-    work_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,16 +31,15 @@ class WelcomePage(QWidget):
         self.new_table = Button(_("or type a new table"), role="link")
         self.tiles = [_Tile(sample) for sample in SAMPLES]
         self.recent: list[Button] = []
-        self.unfiled: list[Button] = []
-        self._recent, self._unfiled = column(gap=0), column(gap=0)
+        self._recent = column(gap=0)
         samples = QGridLayout()
         samples.setSpacing(WIDE_GAP)
         for place, tile in enumerate(self.tiles):
             samples.addWidget(tile, *divmod(place, _TILES_ACROSS))
             samples.setColumnStretch(place % _TILES_ACROSS, 1)
             tile.clicked.connect(lambda _checked=False, tile=tile: self.sample_chosen.emit(tile.sample))
-        recent = Card(Text(_("Recent"), "heading"), self._recent, self._unfiled, STRETCH)
-        top = row((self._drop_zone(), 7), (recent, 3), gap=WIDE_GAP)
+        recent = Card(Text(_("Recent"), "heading"), self._recent, STRETCH)
+        top = row((self._drop_zone(), 6), (recent, 5), gap=WIDE_GAP)
         heading = Text(_("Or try a sample"), "heading")
         content = panel(column(_greeting(), top, column(heading, samples), gap=MARGIN + GAP))
         content.setMaximumWidth(1080)
@@ -50,29 +47,18 @@ class WelcomePage(QWidget):
             column(scrolled(panel(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))))
         )
 
-    def show_recent(self, paths: Sequence[str]) -> None:
+    def show_recent(self, items: Sequence[RecentItem]) -> None:
         clear(self._recent)
         self.recent = []
-        for path in map(Path, paths[:_MOST_RECENT_SHOWN]):
-            is_ambiguous = [Path(other).name for other in paths].count(path.name) > 1
-            name = f"{path.parent.name}/{path.name}" if is_ambiguous else path.name
-            icon = "model" if path.suffix == MODEL_ENDING else "file"
-            self.recent.append(button := Button(shortened(name, 30), icon, "link", tip=str(path)))
+        for item in items[:_MOST_RECENT_SHOWN]:
+            button = Button(shortened(item.name, 30), _icon_of(item), "link", tip=item.path or "")
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            button.clicked.connect(lambda _checked=False, path=path: self.recent_chosen.emit(path))
-            self._recent.addWidget(button)
-        if not paths:
+            button.setAccessibleDescription(item.detail)
+            button.clicked.connect(lambda _checked=False, item=item: self.recent_chosen.emit(item))
+            self.recent.append(button)
+            self._recent.addWidget(panel(row((button, 1), Text(item.detail, "small"))))
+        if not items:
             self._recent.addWidget(Text(_("Files and models that you open will be listed here."), "muted", wrap=True))
-
-    def show_unfiled_work(self, works: Sequence[tuple[str, str]]) -> None:
-        """List pasted and typed tables, which have no file to be opened from, by title and ID."""
-        clear(self._unfiled)
-        self.unfiled = []
-        for title, work_id in works[:_MOST_UNFILED_SHOWN]:
-            self.unfiled.append(button := Button(title, "paste", "link"))
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            button.clicked.connect(lambda _checked=False, work_id=work_id: self.work_chosen.emit(work_id))
-            self._unfiled.addWidget(button)
 
     def _drop_zone(self) -> QFrame:
         title = Text(_("Drop a file here"), "title")
@@ -106,6 +92,12 @@ class _Tile(Button):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+
+def _icon_of(item: RecentItem) -> str:
+    if item.path is None:
+        return "paste"
+    return "model" if item.path.endswith(MODEL_ENDING) else "file"
 
 
 def _greeting() -> QWidget:

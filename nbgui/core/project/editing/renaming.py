@@ -35,11 +35,15 @@ class Names(Saved, frozen=True):
 
     @classmethod
     def of(cls, choices: DataChoices, schema: Schema) -> Self:
-        naming = DataChoices(
-            columns=choices.columns, added_columns=choices.added_columns, renamed_columns=choices.renamed_columns
-        )
         edges = next((column.range_edges for column in schema.columns if column.name == schema.target), ())
-        return cls(naming, schema.target, edges)
+        return cls(naming_choices(choices), schema.target, edges)
+
+
+def naming_choices(choices: DataChoices) -> DataChoices:
+    """Keep only the choices that give names."""
+    return DataChoices(
+        columns=choices.columns, added_columns=choices.added_columns, renamed_columns=choices.renamed_columns
+    )
 
 
 @dataclass(frozen=True)

@@ -2,27 +2,50 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
-from msgspec import Struct, field
-from msgspec.structs import astuple
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.references import References
-from nbgui.core.contract.saved import Saved
-from nbgui.core.project.editing.renaming import Names, Renaming
+from nbgui.core.project.editing.renaming import Names, Renaming, naming_choices
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset
+    from nbgui.core.project.document.project import Run
 
 
-class UndoStep(Saved, frozen=True):
+@dataclass(frozen=True)
+class UndoStep:
     """The work as it was before one edit."""
 
-    choices: DataChoices = field(name="choices")
-    references: References = field(name="references")
-    names: Names = field(name="names")
+    choices: DataChoices
+    references: References
+    names: Names
     """Those that `references` use. They lag behind `choices` if an earlier edit was still being applied."""
+    runs: tuple[Run, ...] = ()
+    """Set for a step that changes only the history. Going to it brings these runs back, or deletes them again."""
+
+    @classmethod
+    def without_references(cls, choices: DataChoices, runs: tuple[Run, ...] = ()) -> Self:
+        """Make a step that brings back no setting."""
+        return cls(choices, References(), Names(naming_choices(choices), None, ()), runs)
+
+    def seen_from(self, _present: DataChoices) -> Self:
+        """Return the step, which unlike a stored one is whole already."""
+        return self
+
+
+def with_runs_switched(history: tuple[Run, ...], runs: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Delete those of `runs` that the history has, and put back the others, with a new number if theirs is taken."""
+    switched, present = {run.id for run in runs}, {run.id for run in history}
+    by_number = {run.number: run for run in history if run.id not in switched}
+    for run in sorted((run for run in runs if run.id not in present), key=lambda run: run.number):
+        number = max(by_number) + 1 if run.number in by_number else run.number
+        by_number[number] = replace(run, number=number)
+    return tuple(by_number[number] for number in sorted(by_number, reverse=True))
 
 
 def references_after_edit(present: References, old: Dataset, new: Dataset, step: UndoStep | None = None) -> References:

@@ -108,6 +108,14 @@ class ProjectDatabase:
     def write_part(self, name: str, value: object) -> None:
         self.connection.execute("REPLACE INTO parts VALUES (?, ?)", (name, to_json(value)))
 
+    def part_names(self, prefix: str) -> set[str]:
+        return {
+            name for (name,) in self.connection.execute("SELECT name FROM parts WHERE name GLOB ?", (prefix + "*",))
+        }
+
+    def delete_parts(self, names: Collection[str]) -> None:
+        self.connection.executemany("DELETE FROM parts WHERE name = ?", zip(names))
+
     def read_blob(self, name: str) -> bytes | None:
         content = self._single("SELECT content FROM blobs WHERE name = ?", name)
         return content if isinstance(content, bytes) else None
@@ -118,9 +126,9 @@ class ProjectDatabase:
     def read_model(self, model_id: str) -> bytes | None:
         return self.read_blob(_MODEL_PREFIX + model_id)
 
-    def read_models(self, project: Project) -> dict[str, bytes]:
-        """Read, by ID, those of the project's models that are stored."""
-        stored = {model_id: self.read_model(model_id) for model_id in project.model_ids}
+    def read_models(self, project: Project, others: Collection[str] = ()) -> dict[str, bytes]:
+        """Read, by ID, those of the project's models and of the `others` that are stored."""
+        stored = {model_id: self.read_model(model_id) for model_id in project.model_ids.union(others)}
         return {model_id: content for model_id, content in stored.items() if content is not None}
 
     def write_model(self, model_id: str, content: bytes) -> None:

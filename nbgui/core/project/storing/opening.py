@@ -22,7 +22,7 @@ from nbgui.core.project.storing.release_1 import remembered_choices
 from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
 from nbgui.core.project.storing.session import Session
 from nbgui.core.project.storing.sources import LoadedProject, locate, read_project_data, rebuild
-from nbgui.core.project.storing.store import ProjectFile, WorkInfo
+from nbgui.core.project.storing.work_info import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -59,7 +59,7 @@ def open_data(
     """
     stamp, fingerprint = version_of(source.path), fingerprint_of(source, progress)
     info = finder.find_for_data(fingerprint, source.path) if resume else None
-    earlier = finder.take(info) if info is not None and (info.has_edits or not edits_only) else None
+    earlier = finder.take_for(info, source.path) if info is not None and (info.has_edits or not edits_only) else None
     remembered = None
     if earlier is None and resume and source.path is not None:
         remembered = remembered_choices(release_1 or {}, source.path)
@@ -80,7 +80,9 @@ def open_data(
             opened.session.source_stamp = stamp
             return opened
     loaded = read_project_data(fresh, source, fingerprint, progress)
-    session = Session(finder.store, _following(WorkInfo(), loaded), untouched=loaded.project if resume else None)
+    info = WorkInfo(replaces=None if resume else finder.own_id)
+    session = Session(finder.store, _following(info, loaded), untouched=loaded.project if resume else None)
+    notice = notice if resume else Notice("work_started_afresh")
     session.source_stamp = stamp
     if notice is None and resume and not edits_only and (similar := finder.find_similar(loaded.dataset.raw.names)):
         notice = Notice("similar_work", {"file": Path(similar.path or "").name, "work": similar.id})
@@ -96,7 +98,8 @@ def open_project(finder: WorkFinder, path: Path, progress: Progress, *, resume: 
     earlier = finder.take(info) if info is not None else None
     notice = None
     if earlier is None:
-        earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=resume)
+        info = WorkInfo(came_as_project=True, replaces=None if resume else finder.own_id)
+        earlier = EarlierWork(info, saved, untouched=resume, remark=None if resume else Notice("project_as_saved"))
     elif not _same_table(earlier.project, saved) and saved.source and not _is_at_hand(earlier.project):
         # The work has moved on to data that is gone, so only the saved project can be shown.
         earlier.release(finder)
@@ -185,6 +188,9 @@ def _reopen(
 def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | None, progress: Progress) -> OpenedWork:
     project = loaded.project if loaded else earlier.project
     project = replace(project, validation=usable_validation(project, earlier.holdouts))
+    # The steps name rows by position, so they hold only on the table that they were made on.
+    has_same_rows = project.source is None or _same_table(project, earlier.project)
+    history = earlier.history if has_same_rows and project.choices == earlier.project.choices else None
     session = Session(
         finder.store,
         _following(earlier.info, loaded) if loaded else earlier.info,
@@ -195,6 +201,7 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
         absorbed=earlier.absorbed,
         stored_models=project.model_ids.difference(earlier.models),
         holdouts=earlier.holdouts,
+        history=history,
     )
     if loaded is not None:
         session.know_rows(loaded.dataset.raw, project.row_keys)
@@ -204,14 +211,13 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
             model = load_recorded_model(session, project.model, progress)
         except Refusal as refusal:
             project, problem = replace(project, model=None), refusal.notice
-    code = "work_resumed"
+    notice = earlier.remark
     if loaded and loaded.was_changed:
-        code = "work_refreshed"
-    elif earlier.info.parent:
-        code = "work_shared"
-    has_work = project.choices != DataChoices() or project.model is not None or code != "work_resumed"
+        notice = Notice("work_refreshed")
+    elif notice is None and (project.choices != DataChoices() or project.model is not None or session.history.undo):
+        notice = Notice("work_resumed")
     dataset = loaded.dataset if loaded else None
-    return OpenedWork(session, project, dataset, model, Notice(code) if has_work else None, problem)
+    return OpenedWork(session, project, dataset, model, notice, problem)
 
 
 def _following(info: WorkInfo, loaded: LoadedProject) -> WorkInfo:

@@ -9,7 +9,7 @@ from nbgui.core.project.document.holdouts import Holdouts, read_holdouts
 from nbgui.core.project.document.project import Project
 from nbgui.core.project.storing.project_file import ProjectContent, save_project
 from nbgui.core.project.storing.session import Session
-from nbgui.core.project.storing.store import ProjectFile
+from nbgui.core.project.storing.work_info import ProjectFile
 from nbgui.core.runtime.progress import Progress
 
 

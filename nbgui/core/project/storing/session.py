@@ -1,11 +1,12 @@
 """The open project, and the writing of each change to the automatic store."""
 
 import errno
-import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from threading import RLock
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,10 +19,28 @@ from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.project.editing.row_keys import keys_of
-from nbgui.core.project.storing.store import STORE_ERRORS, Fork, ProjectFile, Store, Work, WorkInfo
+from nbgui.core.project.storing.database import ProjectDatabase
+from nbgui.core.project.storing.store import Store
+from nbgui.core.project.storing.undo_history import HistoryPacker, UndoHistory
+from nbgui.core.project.storing.work import Work
+from nbgui.core.project.storing.work_files import STORE_ERRORS, system_reason
+from nbgui.core.project.storing.work_info import Fork, ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
+
+
+class _Moment(NamedTuple):
+    """How the window stood."""
+
+    project: Project
+    dataset: SourceDataset | None
+    page: str
+    history: UndoHistory
+
+    @property
+    def model_ids(self) -> set[str]:
+        return self.project.model_ids | self.history.model_ids
 
 
 class Session:
@@ -43,6 +62,7 @@ class Session:
         absorbed: Sequence[Work] = (),
         stored_models: Iterable[str] = (),
         holdouts: Mapping[HoldoutFile, RawTable] | None = None,
+        history: UndoHistory | None = None,
     ) -> None:
         self.store, self.info, self.work, self.fork = store, info, work, fork
         self.unstored_models = dict(models or {})
@@ -50,16 +70,22 @@ class Session:
         self.holdouts = holdouts or {}
         """The cells of the test files, as the project file has them. They are never written to the store."""
         self._untouched, self._absorbed = untouched, list(absorbed)
+        self._began_as, self._began_at = untouched, time.time()
         self.source_stamp = ""
         """The source's size and time when its content was last known."""
-        self._latest: tuple[Project, SourceDataset | None, str] = (Project(), None, "")
-        self._written: Project | None = None
+        self._latest = _Moment(Project(), None, "", history or UndoHistory())
+        self._written: _Moment | None = None
+        self._packer = HistoryPacker()
         self._saved: Project | None = None
         self._stored_models = set(stored_models)
         self._keys: dict[int, RowKey] = {}
         self._keyed: RawTable | None = None
         self._is_ending = self._is_closed = False
         self._lock = RLock()
+
+    @property
+    def history(self) -> UndoHistory:
+        return self._latest.history
 
     def is_untouched(self, project: Project) -> bool:
         return self.work is None and replace(project, row_keys={}) == self._untouched
@@ -68,12 +94,19 @@ class Session:
         """Take the keys of rows that a sample of a large file may not hold."""
         self._keyed, self._keys = raw, dict(keys)
 
-    def note(self, project: Project, dataset: SourceDataset | None, model: Model | None, page: str) -> None:
+    def note(
+        self,
+        project: Project,
+        dataset: SourceDataset | None,
+        model: Model | None,
+        page: str,
+        history: UndoHistory | None = None,
+    ) -> None:
         """Say how things stand now. This never waits, and whichever write comes next stores the latest."""
         if project.model is not None and model is not None and project.model.id not in self._stored_models:
             self.unstored_models.setdefault(project.model.id, model)
-        self._latest = (project, dataset, page)
-        for model_id in set(self.unstored_models) - project.model_ids:
+        self._latest = latest = _Moment(project, dataset, str(page), history or UndoHistory())
+        for model_id in set(self.unstored_models) - latest.model_ids:
             self.unstored_models.pop(model_id, None)
 
     def current(self) -> Project:
@@ -82,21 +115,12 @@ class Session:
     def snapshot(self) -> tuple[Project, SourceDataset | None]:
         """Return the latest project and its data, with the key by which each edit can find its row again."""
         with self._lock:
-            project, dataset, _ = self._latest
-            if dataset is None:
-                return project, None
-            if dataset.raw is not self._keyed:
-                self.know_rows(dataset.raw, {})
-            unkeyed = [
-                row for row in project.choices.touched_rows.difference(self._keys) if row < dataset.raw.row_count
-            ]
-            if unkeyed:
-                self._keys = self._keys | keys_of(dataset.raw, unkeyed, _id_column(dataset))
-            return replace(project, row_keys=self._keys), dataset
+            moment = self._with_keys(self._latest)
+        return moment.project, moment.dataset
 
     @property
     def is_saved_as_project(self) -> bool:
-        return self._saved is not None and self._saved == self._latest[0]
+        return self._saved is not None and self._saved == self._latest.project
 
     def note_saving(self, project: Project, file: ProjectFile, holdouts: Mapping[HoldoutFile, RawTable]) -> None:
         with self._lock:
@@ -106,7 +130,7 @@ class Session:
 
     def source_has_changed(self, progress: Progress) -> bool:
         """Tell whether the source has new content. It is read only if its size or time differs from last time."""
-        record = self._latest[0].source
+        record = self._latest.project.source
         if record is None or (stamp := version_of(record.source.path)) in ("", self.source_stamp):
             return False
         has_changed = fingerprint_of(record.source, progress) not in ("", record.fingerprint)
@@ -116,19 +140,30 @@ class Session:
     def write(self) -> None:
         """Store all but the models' counts, in one transaction."""
         with self._lock, _refusing_failure():
-            if self._is_closed or self.is_untouched(self._latest[0]):
+            if self._is_closed or self.is_untouched(self._latest.project):
                 return
-            project = self.current()
+            now, before = self._with_keys(self._latest), self._written and self._written.project
             self.work = work = self.work or self._claim()
-            modified = self.info.modified if project == self._written else time.time()
-            has_edits, page = project.choices.has_edits, str(self._latest[2])
-            info = replace(self.info, has_edits=has_edits, modified=modified, is_open=not self._is_ending, page=page)
-            with work.database.connection:
-                work.database.write(project, self._written)
-                work.database.write_part("info", info)
-                if self.fork is not None:
-                    work.database.write_part("fork", self.fork)
-            self.info, self._written, self.fork = info, project, None
+            choices = now.project.choices
+            steps = self._packer.pack(now.history, choices)
+            info = replace(
+                self.info,
+                has_edits=choices.has_edits,
+                edit_count=choices.edited_cell_count + len(choices.excluded_rows),
+                modified=self.info.modified if now.project == before else time.time(),
+                is_open=not self._is_ending,
+                page=now.page,
+            )
+
+            def change(database: ProjectDatabase) -> None:
+                database.write(now.project, before)
+                database.write_part("info", info)
+                steps.write(database)
+                if self.fork is not None and before is None:
+                    database.write_part("fork", self.fork)
+
+            work.write(change)
+            self.info, self._written = info, now
 
     def write_models(self) -> None:
         """Store the counts of the models that the written project names, and drop those that it no longer does."""
@@ -137,13 +172,12 @@ class Session:
             with self._lock, _refusing_failure():
                 if self._is_closed or self.work is None or content is None:
                     return
-                with self.work.database.connection:
-                    self.work.database.write_model(model_id, content)
+                self.work.write(partial(ProjectDatabase.write_model, model_id=model_id, content=content))
                 self._stored_models.add(model_id)
                 self.unstored_models.pop(model_id, None)
         with self._lock, _refusing_failure():
             if not self._is_closed and self.work is not None and self._written is not None:
-                self._drop_unused(self.work, self._written.model_ids | self._latest[0].model_ids)
+                self._drop_unused(self.work, self._written.model_ids | self._latest.model_ids)
 
     def model_content(self, model_id: str) -> bytes | None:
         """Return a model as a model file, or None if it was never stored."""
@@ -172,18 +206,34 @@ class Session:
         """Write no more, and free the lock unless the `successor` goes on with the same work."""
         with self._lock:
             self._is_closed = True
-            if self.work is not None and (successor is None or successor.work is not self.work):
+            if self.work is not None and (successor is None or self.work not in (successor.work, *successor._absorbed)):
                 self.work.release()
             for work in self._absorbed:
                 work.release()
 
+    def _with_keys(self, moment: _Moment) -> _Moment:
+        project, dataset = moment.project, moment.dataset
+        if dataset is None:
+            return moment
+        if dataset.raw is not self._keyed:
+            self.know_rows(dataset.raw, {})
+        unkeyed = [row for row in project.choices.touched_rows.difference(self._keys) if row < dataset.raw.row_count]
+        if unkeyed:
+            self._keys = self._keys | keys_of(dataset.raw, unkeyed, _id_column(dataset))
+        return moment._replace(project=replace(project, row_keys=self._keys))
+
     def _drop_unused(self, work: Work, wanted: set[str]) -> None:
-        with work.database.connection:
-            self._stored_models -= work.database.keep_only_models(wanted)
+        self._stored_models -= work.write(lambda database: database.keep_only_models(wanted))
         while self._absorbed and not wanted.intersection(list(self.unstored_models)):
             self._absorbed.pop().remove()
 
     def _claim(self) -> Work:
+        """Lock this work. If another window has meanwhile stored work on the same data, become a copy of that."""
+        if self._began_as is not None and self.info.parent is None:
+            since = (one for one in self.store.listing() if one.modified >= self._began_at and one.id != self.info.id)
+            if twin := next((one for one in since if one.is_on_the_data_of(self.info)), None):
+                self.info = replace(self.info, parent=twin.parent or twin.id)
+                self.fork = Fork(self._began_as.source, self._began_as.choices)
         work = self.store.claim(self.info.id)
         if work is None:
             raise OSError(errno.EACCES, "locked")
@@ -201,6 +251,4 @@ def _refusing_failure() -> Iterator[None]:
     try:
         yield
     except STORE_ERRORS as error:
-        is_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-        reason = error if isinstance(error, OSError) else OSError(errno.ENOSPC if is_full else errno.EIO, str(error))
-        raise Refusal("work_not_stored", reason=reason) from error
+        raise Refusal("work_not_stored", reason=system_reason(error)) from error

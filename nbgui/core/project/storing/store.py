@@ -2,101 +2,41 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
-from msgspec import field
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.contract.saved import Saved
-from nbgui.core.project.document.project import SourceRecord
-from nbgui.core.project.storing.database import ProjectDatabase
-
-STORE_ERRORS = (sqlite3.Error, OSError, ValueError)
-"""What reading or writing the store can raise."""
-
-
-class ProjectFile(Saved, frozen=True):
-    """The project file that the work was opened from or saved to, as it was then."""
-
-    path: str = field(name="path")
-    fingerprint: str = field(name="fingerprint")
-
-
-class Fork(Saved, frozen=True):
-    """Where a second window's copy of some work began."""
-
-    source: SourceRecord | None = field(name="source")
-    choices: DataChoices = field(name="choices")
-
-
-class WorkInfo(Saved, frozen=True):
-    """What is needed to find and to list a piece of work without reading it."""
-
-    id: str = field(name="id", default_factory=lambda: uuid4().hex)
-    path: str | None = field(name="path", default=None)
-    """Of the data or, without data, of the model."""
-    fingerprints: tuple[str, ...] = field(name="fingerprints", default=())
-    """Of each version of the data that the work has followed."""
-    columns: tuple[str, ...] = field(name="columns", default=())
-    project_file: ProjectFile | None = field(name="project_file", default=None)
-    came_as_project: bool = field(name="came_as_project", default=False)
-    """It was opened from a project file, so it may be someone else's work on the same data."""
-    parent: str | None = field(name="parent", default=None)
-    """For a second window's copy: the work that it is to be merged into."""
-    has_edits: bool = field(name="has_edits", default=False)
-    modified: float = field(name="modified", default=0.0)
-    is_open: bool = field(name="is_open", default=False)
-    """Still set when the lock is free, it shows that the window did not close properly."""
-    page: str = field(name="page", default="")
-
-
-class Work:
-    """One piece of work, locked until `release` or the end of the process."""
-
-    def __init__(self, folder: Path, lock: sqlite3.Connection) -> None:
-        self.folder, self._lock = folder, lock
-        connection = sqlite3.connect(folder / "work.sqlite", check_same_thread=False)
-        self.database = ProjectDatabase(connection)
-        # A committed write survives a kill, without each one waiting for the disk.
-        connection.executescript("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        if connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
-            self.database.create_tables()
-
-    def release(self) -> None:
-        self.database.connection.close()
-        self._lock.close()
-
-    def remove(self) -> None:
-        self.release()
-        shutil.rmtree(self.folder, ignore_errors=True)
+from nbgui.core.project.storing.recovery import DAMAGED, StoredWork, read_info, read_work, set_aside
+from nbgui.core.project.storing.work import Work
+from nbgui.core.project.storing.work_files import COPY, MAIN, STORE_ERRORS, UNWRITTEN, is_damage
+from nbgui.core.project.storing.work_info import WorkInfo
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.unreadable: set[str] = set()
+        """The IDs of the work that was found too damaged to read."""
 
     def listing(self) -> list[WorkInfo]:
         """List the work that can be read, the most recently changed first."""
         found = []
-        for folder in self.folder.glob("*"):
-            with suppress(*STORE_ERRORS), self.reading(folder.name) as database:
-                found.append(database.read_part("info", WorkInfo))
+        for folder in filter(_holds_work, self.folder.glob("*")):
+            try:
+                found.append(replace(read_info(folder), id=folder.name))
+            except STORE_ERRORS as error:
+                self._note_failure(folder.name, error)
         return sorted(found, key=lambda info: -info.modified)
 
-    @contextmanager
-    def reading(self, work_id: str) -> Iterator[ProjectDatabase]:
-        """Read some work as of one moment, even while another window writes it."""
-        address = (self.folder / work_id / "work.sqlite").absolute().as_uri() + "?mode=rw"
-        with closing(sqlite3.connect(address, uri=True)) as connection:
-            database = ProjectDatabase(connection)
-            connection.execute("BEGIN")
-            database.check_format()
-            yield database
+    def read(self, work_id: str) -> StoredWork:
+        """Read some work, from its copy if need be. This needs no lock, and changes nothing."""
+        try:
+            return read_work(self.folder / work_id)
+        except STORE_ERRORS as error:
+            self._note_failure(work_id, error)
+            raise
 
     def claim(self, work_id: str) -> Work | None:
         """Lock some work for this window, creating it if it is new. Return None if another window has it."""
@@ -119,22 +59,43 @@ class Store:
         return None
 
     def mark_closed(self, work_id: str) -> None:
-        """Stop offering some unfinished work. It stays in the store."""
+        """Stop offering some unfinished work. It stays in the store, and is left alone if it is damaged."""
         with suppress(*STORE_ERRORS):
-            if (work := self.claim(work_id)) is not None:
-                with work.database.connection:
-                    info = work.database.read_part("info", WorkInfo)
-                    work.database.write_part("info", replace(info, is_open=False))
+            if (work := self.claim(work_id)) is None:
+                return
+            try:
+                if not (stored := self.read(work_id)).needs_repair:
+                    work.write(lambda database: database.write_part("info", replace(stored.info, is_open=False)))
+            finally:
                 work.release()
 
+    def set_unreadable_aside(self) -> Path | None:
+        """Move the work that was found too damaged to read, and return where it is kept. None if there was none."""
+        kept = None
+        for work_id in self.unreadable:
+            kept = kept or self.folder / work_id
+            with suppress(*STORE_ERRORS):
+                if (work := self.claim(work_id)) is not None:
+                    kept = set_aside(work.folder, (MAIN, COPY)).parent
+                    work.remove()
+        return kept
+
     def forget_all(self) -> None:
-        """Delete all the work that no window has open."""
+        """Delete all the work that no window has open, and what was set aside as damaged."""
         try:
             for folder in filter(Path.is_dir, self.folder.glob("*")):
                 if not self.is_in_use(folder.name):
                     shutil.rmtree(folder)
         except STORE_ERRORS as error:
             raise Refusal("cannot_forget", reason=error) from error
+
+    def _note_failure(self, work_id: str, error: Exception) -> None:
+        if is_damage(error) and _holds_work(folder := self.folder / work_id) and not (folder / UNWRITTEN).exists():
+            self.unreadable.add(work_id)
+
+
+def _holds_work(folder: Path) -> bool:
+    return folder.name != DAMAGED and any(folder.glob("*.sqlite"))
 
 
 def _lock(folder: Path) -> sqlite3.Connection | None:
