@@ -89,6 +89,7 @@ _BINARY_FORMATS = (
     (_starts(rb"\xd0\xcf\x11\xe0"), _imported("workbook:read_workbook")),
     (_starts(rb"PAR1[\0-\x08\x15]"), _imported("parquet:read_parquet")),
     (_starts(rb"\$FL[23]"), _imported("statistical:read_statistical", "SPSS", "read_sav")),
+    (_starts(rb"\x1c\0{7}ENCRYPTED"), partial(_refuse, "workbook_has_password")),
     (_starts(rb".{40}ASCII SPSS PORT FILE"), _imported("statistical:read_statistical", "SPSS", "read_por")),
     (
         _starts(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01"),
