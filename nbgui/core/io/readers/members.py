@@ -10,11 +10,11 @@ from typing import IO
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
-from nbgui.core.io.readers.encodings import choose_encoding
+from nbgui.core.io.readers.member_names import decode_names, zip_names
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.runtime.progress import Progress
 
-_HAS_PASSWORD, _HAS_UTF8_NAME = 0x1, 0x800
+_HAS_PASSWORD = 0x1
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,12 @@ def folder_members(folder: Path, progress: Progress) -> list[Member]:
 
 
 def zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    entries = archive.infolist()
     if any(entry.flag_bits & _HAS_PASSWORD for entry in entries):
         raise Refusal("workbook_has_password", file=name)
-    # Windows writes the names in its own code page, and Python reads them as DOS's.
-    written = [entry.filename.encode("cp437") for entry in entries if not entry.flag_bits & _HAS_UTF8_NAME]
-    encoding = choose_encoding([b"\n".join(written)])
-
-    def path(entry: zipfile.ZipInfo) -> PurePosixPath:
-        is_known = entry.flag_bits & _HAS_UTF8_NAME
-        return _shown(entry.filename if is_known else entry.filename.encode("cp437").decode(encoding, "replace"))
-
-    return _archived([Member(path(entry), entry.file_size, partial(archive.read, entry)) for entry in entries], name)
+    named = zip(entries, zip_names(entries), strict=True)
+    files = [Member(_shown(path), one.file_size, partial(archive.read, one)) for one, path in named if path[-1:] != "/"]
+    return _archived(files, name)
 
 
 def tar_members(archive: tarfile.TarFile, name: str) -> list[Member]:
@@ -59,7 +53,10 @@ def tar_members(archive: tarfile.TarFile, name: str) -> list[Member]:
         return b"" if stream is None else stream.read()
 
     entries = [entry for entry in archive.getmembers() if entry.isfile()]
-    return _archived([Member(_shown(entry.name), entry.size, partial(read, entry)) for entry in entries], name)
+    named = zip(
+        entries, decode_names([entry.name.encode(archive.encoding, archive.errors) for entry in entries]), strict=True
+    )
+    return _archived([Member(_shown(path), entry.size, partial(read, entry)) for entry, path in named], name)
 
 
 def guarded(members: list[Member], archive: SourceFile, format_name: str) -> list[Member]:
