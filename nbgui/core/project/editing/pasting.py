@@ -1,7 +1,6 @@
 """Works out which cells of the open table a paste from a spreadsheet fills."""
 
-import csv
-import io
+import re
 from collections.abc import Sequence
 from itertools import chain, count
 
@@ -11,19 +10,35 @@ from nbgui.core.project.editing.operations import MAX_CELLS_IN_AN_EDIT
 
 Rows = list[list[str]]
 
+# A spreadsheet quotes a cell that has a tab or a line break. This program also quotes one that starts with a quote.
+_CELL = re.compile(r'(?:"(?=""|(?:[^"\t\n]|"")*+[\t\n])(?P<quoted>(?:[^"]|"")*+)"|(?P<bare>[^\t\n]*))(?P<end>[\t\n])')
+
 
 def split_cells(text: str) -> Rows:
     """Split a spreadsheet's clipboard text into rows of equally many cells."""
     if text.count("\t") + text.count("\n") > MAX_CELLS_IN_AN_EDIT:
         raise Refusal("too_many_cells_to_edit", limit=MAX_CELLS_IN_AN_EDIT)
-    try:
-        rows = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), delimiter="\t", strict=True))
-    except csv.Error:  # the quotation marks are part of the text
-        rows = [line.split("\t") for line in text.splitlines()]
+    text = re.sub(r"\r\n?", "\n", text).rstrip("\n")
+    rows = [line.split("\t") for line in text.split("\n")] if text else []
+    if '"' in text:
+        unquoted = _unquoted_rows(text)
+        # A quotation mark that is never closed can seem to end in a later row. The columns then stay as they were.
+        widths = {len(row) for row in rows + unquoted}
+        has_swallowed_rows = len(unquoted) < len(rows) and len(widths) == 1 and widths != {1}
+        rows = rows if has_swallowed_rows else unquoted
     width = max(map(len, rows), default=0)
     if width * len(rows) > MAX_CELLS_IN_AN_EDIT:
         raise Refusal("too_many_cells_to_edit", limit=MAX_CELLS_IN_AN_EDIT)
     return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _unquoted_rows(text: str) -> Rows:
+    rows: Rows = [[]]
+    for cell in _CELL.finditer(text + "\n"):
+        rows[-1].append(cell["bare"] if cell["quoted"] is None else cell["quoted"].replace('""', '"'))
+        if cell["end"] == "\n":
+            rows.append([])
+    return rows[:-1]
 
 
 def columns_by_heading(rows: Rows, names: Sequence[str]) -> dict[str, list[str]] | None:
