@@ -1,4 +1,4 @@
-"""Tells totals and footnotes at the end of a table from its last rows."""
+"""Tells totals and footnotes from the first and last rows of a table."""
 
 import re
 from collections.abc import Iterator
@@ -35,6 +35,9 @@ _FIGURE = re.compile(r"[-—–/]*|\W{0,3}\d[\d\s.,'eE+-]{0,40}\D{0,4}")
 _CODE_FENCE = "```"
 _MOST_END_ROWS = 12
 _ROWS_COMPARED = 50
+_FEWEST_SUMMED = 5
+_NO_LABEL = "-—–/*"
+_PLAIN_NUMBER = re.compile(r"\D{0,3}?(-?\d[\d,]*(?:\.\d+)?)\D{0,4}")
 _MOST_COLUMNS_SUMMED = 40
 
 
@@ -55,10 +58,20 @@ def footers(batch: RowBatch, rows: Ints, blank: Flags, *, totals_only: bool) -> 
             return
         elif _is_note(cells, batch.columns, above, is_apart=is_short or bool(blank[row - 1])):
             yield row, False
-        elif not cells[0] and len(above) >= 5 and are_figures(cells) and _sums(cells, batch.columns, above) >= 2:
+        elif _adds_up(cells, batch.columns, above):
             yield row, True
         else:
             return
+
+
+def is_total_on_top(batch: RowBatch, rows: Ints, *, named_only: bool) -> bool:
+    """Whether the first of the rows, which are the table's first, is the total of the others."""
+    if len(rows) <= _FEWEST_SUMMED:
+        return False
+    cells, below = cells_of(batch.columns, int(rows[0])), rows[1:]
+    if _TOTAL.fullmatch(next(filter(None, cells), "")) and _is_named_total(cells, batch.columns, below, is_short=False):
+        return True
+    return not named_only and _adds_up(cells, batch.columns, below, are_all=batch.is_last)
 
 
 def cells_of(columns: Columns, row: int) -> list[str]:
@@ -123,11 +136,40 @@ def _is_number_or_date(cell: str) -> bool:
     return _NUMBER_OR_DATE.fullmatch(cell) is not None
 
 
-def _sums(cells: list[str], columns: Columns, above: Ints) -> int:
-    """Count the cells that equal the sum of the cells above them."""
+def _adds_up(cells: list[str], columns: Columns, others: Ints, *, are_all: bool = True) -> bool:
+    """Whether a row is the sum of the others, whatever it is called: "-", "England" or nothing.
+
+    If the others are only the first of many, a row without a label need only exceed their sum.
+    """
+    numbers = [number for number in map(_rough_number, cells[:_MOST_COLUMNS_SUMMED]) if number]
+    is_unlabelled = not cells[0].strip(_NO_LABEL) and are_figures(cells)
+    if len(others) < _FEWEST_SUMMED or not numbers or not (is_unlabelled or are_all):
+        return False
+    if is_unlabelled:
+        return _sums(cells, columns, others, may_exceed=not are_all) >= min(len(numbers), 2)
+    # Among small counts, a few cells are sums by chance.
+    needed = max(2, len(numbers) / 2)
+    return _count_outsized(cells, columns, others) >= needed and _sums(cells, columns, others) >= needed
+
+
+def _count_outsized(cells: list[str], columns: Columns, others: Ints) -> int:
+    """Count the cells that are at least the sum of a few others. That spares most tables the adding up."""
+    few = (cells_of(columns[:_MOST_COLUMNS_SUMMED], row) for row in others[:_FEWEST_SUMMED].tolist())
+    by_column = zip(map(_rough_number, cells), zip(*few, strict=True), strict=False)
+    return sum(number > 0 and number >= sum(map(_rough_number, column)) for number, column in by_column)
+
+
+def _rough_number(cell: str) -> float:
+    found = _PLAIN_NUMBER.fullmatch(cell)
+    return float(found[1].replace(",", "")) if found else 0
+
+
+def _sums(cells: list[str], columns: Columns, others: Ints, *, may_exceed: bool = False) -> int:
+    """Count the cells that equal the sum of the other cells of their column."""
     totals = Cells(strings_of(cells[:_MOST_COLUMNS_SUMMED])).numbers(NumberFormat())
     count = 0
     for index in np.flatnonzero(np.nan_to_num(totals)).tolist():
-        numbers = np.nan_to_num(Cells(columns[index].take(above)).numbers(NumberFormat()))
-        count += bool(np.count_nonzero(numbers) > 2 and np.isclose(numbers.sum(), totals[index], 1e-4))
+        numbers = np.nan_to_num(Cells(columns[index].take(others)).numbers(NumberFormat()))
+        is_sum = np.isclose(numbers.sum(), totals[index], 1e-4) or (may_exceed and 0 < numbers.sum() < totals[index])
+        count += bool(np.count_nonzero(numbers) > 2 and is_sum)
     return count

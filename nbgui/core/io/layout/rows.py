@@ -13,7 +13,7 @@ from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data.cells.column_block import Columns
 from nbgui.core.data.cells.strings import flag_cells, is_among, is_blank, matches
 from nbgui.core.data.fixes import reading_fix
-from nbgui.core.io.layout.footers import are_figures, cells_of, footers
+from nbgui.core.io.layout.footers import are_figures, cells_of, footers, is_total_on_top
 from nbgui.core.io.layout.header import looks_like_headings
 from nbgui.core.io.layout.row_source import Flaws, RowBatch, RowSource
 from nbgui.core.io.layout.runaway_quotes import first_runaway_row
@@ -76,6 +76,8 @@ class DataRowSieve:
             self._drop_subtotals(columns, ends_blank, dropped)
             if batch.is_last:
                 self._drop_footers(batch, blank, dropped)
+            if not self._rows:
+                self._drop_total_on_top(batch, dropped)
             self._second_table = self._second_table or self._find_second_table(batch, blank, dropped)
         if batch.flaws is not None:
             self._drop_uneven(columns, self._without_short_last_rows(batch, batch.flaws, dropped), dropped)
@@ -234,6 +236,13 @@ class DataRowSieve:
             if any(figures) and are_figures(figures):
                 self._totals.add([label])
                 dropped[row] = True
+
+    def _drop_total_on_top(self, batch: RowBatch, dropped: Flags) -> None:
+        rows = np.flatnonzero(~dropped)
+        if is_total_on_top(batch, rows, named_only=self._is_for_a_model):
+            filled = list(filter(None, cells_of(batch.columns, int(rows[0]))))
+            self._totals.add([" ".join(filled[:4])])
+            dropped[rows[0]] = True
 
     def _drop_footers(self, batch: RowBatch, blank: Flags, dropped: Flags) -> None:
         for row, is_total in footers(batch, np.flatnonzero(~dropped), blank, totals_only=self._is_for_a_model):

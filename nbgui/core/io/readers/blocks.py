@@ -181,4 +181,6 @@ class BlockParser:
         uneven = too_many | ((counts < self._least_cells) & (used > 0))
         typed = zip(columns, self._types, strict=True)
         columns = [column.dictionary_encode() if wanted == FEW_VALUED else column for column, wanted in typed]
-        return columns, Flaws(records.lines + 1, uneven, (counts != width) & ~uneven, records.unclosed + 1)
+        # A line that stops at its last value has lost nothing. One that ends in a blank may have shifted its cells.
+        ends_oddly = (counts != width) & (used < counts) & ~uneven
+        return columns, Flaws(records.lines + 1, uneven, ends_oddly, records.unclosed + 1)

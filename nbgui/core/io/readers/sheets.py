@@ -1,6 +1,7 @@
 """Chooses among a workbook's sheets or a web page's tables, and finds the table in the chosen one."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
@@ -27,6 +28,7 @@ _MOST_SHEETS_OFFERED = 4
 _LEAST_TABLE_CELLS = 60
 _MOST_SUMMARY_ROWS = 30
 _MOST_DESCRIPTION_ROWS, _MOST_DESCRIPTION_COLUMNS = 500, 12
+_LETTER = re.compile(r"[^\W\d]")
 _DESCRIPTION = re.compile(
     r"(?i).*(read ?me|about|notes|descriptions?|code ?book|dictionary|variables|legend|metadata|instructions|contents"
     r"|说明|說明|字典|描述|目录|含义|简介).*|info|key|cover"
@@ -44,6 +46,12 @@ class Preview:
     @property
     def width(self) -> int:
         return max(map(len, self.rows), default=0)
+
+    @property
+    def may_be_description(self) -> bool:
+        """Whether it is short, with few cells in a row, however far apart they stand."""
+        filled = np.median([sum(map(bool, row)) for row in self.rows])
+        return self.height <= _MOST_DESCRIPTION_ROWS and bool(filled <= _MOST_DESCRIPTION_COLUMNS)
 
     @property
     def size(self) -> tuple[bool, int]:
@@ -78,7 +86,7 @@ def likeliest_sheet(
                 return name
         elif sheet.size >= (True, _LEAST_TABLE_CELLS) and (best is None or _is_about(best, sheet)):
             best = sheet
-            if sheet.height > _MOST_DESCRIPTION_ROWS or sheet.width > _MOST_DESCRIPTION_COLUMNS:
+            if not sheet.may_be_description:
                 break
     best = best or max(seen, key=lambda sheet: sheet.size, default=None)
     if best is None:
@@ -136,13 +144,18 @@ def _is_about(first: Preview, later: Preview) -> bool:
 
 
 def _describes(first: Preview, other: Preview) -> bool:
-    """Whether a column of the first sheet lists the other's headings."""
-    if first.height > _MOST_DESCRIPTION_ROWS or first.width > _MOST_DESCRIPTION_COLUMNS or other.height < 3:
+    """Whether the first sheet lists the other's headings, each once, down one or more of its columns."""
+    if not first.may_be_description or other.height < 3:
         return False
-    headings = {name_key(cell) for cell in max(other.rows[:5], key=lambda row: sum(map(bool, row))) if cell}
-    headings = {heading for heading in headings if re.search(r"[^\W\d]", heading)}
-    listed = ({name_key(row[index]) for row in first.rows if index < len(row)} for index in range(3))
-    return max(len(headings & column) for column in listed) >= max(3, min(len(headings), PREVIEW_ROWS) / 2)
+    header = max(other.rows[:10], key=lambda row: sum(bool(_LETTER.search(cell)) for cell in set(row)))
+    headings = {name_key(cell) for cell in header if _LETTER.search(cell)}
+    listed: set[str] = set()
+    for column in zip(*first.rows, strict=True):
+        uses = Counter(map(name_key, filter(None, column)))
+        found = {heading for heading in headings if uses[heading] == 1}
+        if len(found) > 1:
+            listed |= found
+    return len(listed) >= max(3, min(len(headings), PREVIEW_ROWS) / 2)
 
 
 def _holds_columns(rows: Sequence[Row], names: Sequence[str]) -> bool:
