@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
-from nbgui.core.contract.settings import Decision
+from nbgui.core.contract.settings import Decision, Validation
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.project import Project, Run
-from nbgui.models.state import DataVersion, State, Test, TrainedModel, document_parts
+from nbgui.models.state import DataVersion, State, TrainedModel, document_parts
 from nbgui.presentation.wording import sentence
 
 
@@ -27,10 +27,10 @@ def model_of(record: ModelRecord, stored: Model, data: DataVersion | None) -> Tr
     return TrainedModel.of(replace(record, saved_notices=notices), stored, data if fits else None)
 
 
-def with_run(runs: tuple[Run, ...], model: TrainedModel, test: Test, metrics: Metrics) -> tuple[Run, ...]:
+def with_run(runs: tuple[Run, ...], model: TrainedModel, validation: Validation, metrics: Metrics) -> tuple[Run, ...]:
     """Add a validation's result to the history, unless the same test is there with the same result."""
     number = runs[0].number + 1 if runs else 1
-    run = Run(uuid4().hex, number, model.classifier.schema.target or "", model.record, test.validation, metrics)
+    run = Run(uuid4().hex, number, model.classifier.schema.target or "", model.record, validation, metrics)
     return runs if any(_outcome(run) == _outcome(earlier) for earlier in runs) else (run, *runs)
 
 

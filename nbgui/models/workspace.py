@@ -235,7 +235,7 @@ class Workspace(Display):
         is_new = state.evaluation is None or evaluation.fitted_folds is not state.evaluation.fitted_folds
         state = with_summary(replace(state, evaluation=evaluation, evaluated=test))
         if is_new and state.model is not None:
-            state = replace(state, runs=with_run(state.runs, state.model, test, evaluation.metrics))
+            state = replace(state, runs=with_run(state.runs, state.model, evaluation.validation, evaluation.metrics))
         self._publish(state)
 
     def apply_evaluation(self) -> None:

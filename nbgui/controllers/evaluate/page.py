@@ -61,7 +61,7 @@ class EvaluateController(QObject):
             return
         page.show_content()
         page.method.show_validation(
-            state.test.validation if state.model.is_guest and state.test else state.validation,
+            _shown_validation(state),
             ordering_columns(state.dataset.schema) if state.dataset else [],
             has_data=state.dataset is not None and not state.model.is_guest,
             tests_open_data=state.dataset is not None and state.model.is_guest,
@@ -78,7 +78,9 @@ class EvaluateController(QObject):
         earlier = _("Out of date: the results below are from before the change.") if evaluation else ""
         say = partial(page.headline.say, warning=evaluation is not None)
         if current is not None:
-            action = _("Test on the latest rows") if current.record.drifts_with else ""
+            action = _("Test in time order") if current.record.drifts_with else ""
+            if current.validation.method is Method.TIME_ORDER:
+                action = _("Test on shuffled rows")
             page.headline.say(headline(current.record), headline_detail(current.record), action)
         elif state.busy & {Lane.VALIDATION, Lane.TRAINING}:
             say(_("Checking how often it is right…"), earlier)
@@ -94,8 +96,9 @@ class EvaluateController(QObject):
     def _follow_headline(self) -> None:
         state = self._services.workspace.state
         if state.evaluation is not None and state.evaluation_is_current:
-            drifting = state.evaluation.record.drifts_with
-            self._change_method(replace(state.validation, method=Method.LATEST, by=drifting))
+            tested, drifting = state.evaluation.validation, state.evaluation.record.drifts_with
+            method = Method.TIME_ORDER if drifting else Method.FOLDS
+            self._change_method(replace(tested, method=method, by=drifting or tested.by))
         elif state.model_is_current:
             self._validate_now()
         else:
@@ -107,10 +110,14 @@ class EvaluateController(QObject):
         if dataset is not None and validation.method is not state.validation.method:
             if validation.method is Method.FIRST_ROWS:
                 validation = replace(validation, training_rows=max(round(0.7 * dataset.row_count), 1))
-            if validation.method is Method.LATEST:
+            if validation.method is Method.SET_ASIDE and state.model is not None:
+                validation = replace(validation, by=state.model.leaderboard and state.model.leaderboard.ordered_by)
+            if validation.method in (Method.TIME_ORDER, Method.LATEST):
                 orders = ordering_columns(dataset.schema)
                 by = validation.by if validation.by in orders else next(iter(orders), None)
-                validation = replace(validation, by=by, test_share=_LATEST_SHARE)
+                validation = replace(validation, by=by)
+            if validation.method is Method.LATEST:
+                validation = replace(validation, test_share=_LATEST_SHARE)
         self._services.workspace.change_validation(validation)
 
     def _choose_test_file(self) -> None:
@@ -178,6 +185,16 @@ class EvaluateController(QObject):
     def _use_smoothing(self, smoothing: float) -> None:
         workspace = self._services.workspace
         workspace.change_settings(replace(workspace.state.settings, smoothing=smoothing))
+
+
+def _shown_validation(state: State) -> Validation:
+    """The automatic test is shown as the method that it came to."""
+    if state.model is not None and state.model.is_guest and state.test is not None:
+        return state.test.validation
+    was_automatic = state.evaluated is not None and state.evaluated.validation == state.validation
+    if state.validation.method is Method.AUTO and was_automatic and state.evaluation is not None:
+        return state.evaluation.validation
+    return state.validation
 
 
 def _why_no_sweep(evaluation: Evaluation) -> str:

@@ -14,6 +14,7 @@ from nbgui.controllers.operations.data import DataOperations
 from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Variant
+from nbgui.core.project.editing.new_models import incumbent_of
 from nbgui.core.project.editing.operations import with_choices_of_run
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
@@ -212,7 +213,9 @@ class ModelOperations:
             def work(progress: Progress) -> Trained:
                 from nbgui.core.workflows.train import train
 
-                return train(dataset, settings, progress)
+                return train(
+                    dataset, settings, progress, incumbent_of(state.model_record, data.described, state.validation)
+                )
 
             self.runner.cancel(Lane.VALIDATION)
             self.runner.start(

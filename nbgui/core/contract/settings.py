@@ -274,6 +274,10 @@ class Settings(Saved, frozen=True):
 
 
 class Method(StrEnum):
+    AUTO = "auto"
+    """In time order if the rows have a time, and otherwise by folds."""
+    TIME_ORDER = "time-order"
+    """Each of the latest periods, by a model of all the rows before it."""
     FOLDS = "folds"
     LEAVE_ONE_OUT = "leave-one-out"
     RANDOM = "random"
@@ -288,7 +292,7 @@ class Method(StrEnum):
 class Validation(Saved, frozen=True):
     """Which rows test the model."""
 
-    method: Method = field(name="method", default=Method.FOLDS)
+    method: Method = field(name="method", default=Method.AUTO)
     folds: int = field(name="folds", default=10)
     test_share: float = field(name="test_share", default=0.3)
     training_rows: int = field(name="training_rows", default=100)
@@ -299,7 +303,7 @@ class Validation(Saved, frozen=True):
     """What the test file's class names are called in the training data."""
     seed: int = field(name="seed", default=0)
     by: str | None = field(name="by", default=None)
-    """For `LATEST`: the date or number column that orders the rows. The last `test_share` of them test."""
+    """The date or number column that orders the rows, for `TIME_ORDER`, `LATEST` and a `SET_ASIDE` of the latest."""
     weights_are_repeats: bool = field(name="weights_are_repeats", default=False)
     """The table holds counts, so the copies that a whole weight stands for may fall in different folds."""
 

@@ -109,6 +109,8 @@ class TrainingData:
     selection: Selection | None = None
     found: list[Notice] = field(default_factory=list)
     """The notices from the latest pass over a streamed file."""
+    time: str | None = None
+    """The column that tells when each row arose. It is settled on the whole dataset, so every fold has the same."""
 
     @cached_property
     def sample(self) -> Examples:

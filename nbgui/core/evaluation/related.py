@@ -1,11 +1,14 @@
 """Finds related rows, which must not be on both sides of a split.
 
-Rows are related if they share a group, if their texts have the same words, or if they are identical beyond chance.
+Rows are related if they share a group, if their texts are copies, or if they are identical beyond chance.
 Each relation gives a row a key: rows with equal keys are related, and `UNRELATED` relates a row to no other.
 """
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from nbgui.core.contract.settings import TokenizerOptions
@@ -24,6 +27,9 @@ UNRELATED = np.uint64(0)
 _STOCK_SHARE = 0.02
 _FEWEST_STOCK_ROWS = 10
 _LARGEST_CHAIN_SHARE = 0.2
+_LEAST_RECURRING_SHARE = 0.05
+_MOST_COPIES, _MOST_EVEN_COPIES = 5, 20
+_REFERENCE = r"^[0-9]+$|^[a-z0-9]*[0-9][a-z]+[0-9][a-z0-9]*$|[0-9]{4,}"
 _WORDS_A_ROW = 16  # only sets the size of a block
 
 
@@ -55,12 +61,23 @@ class RelatedRows:
         elif self._originals is not None:
             self._by_values.append(self._originals.astype(np.uint64) + np.uint64(1))
 
-    def groups(self) -> Ints | None:
-        """Each row's group, numbered from 0 in order of appearance. None if no two rows are related."""
+    @cached_property
+    def texts(self) -> Ints | None:
+        """A number for each row's text, which equal texts share. None if few texts recur."""
+        if not self._by_words:
+            return None
+        texts = _partition(np.concatenate(self._by_words))
+        return texts if texts.max(initial=-1) + 1 < (1 - _LEAST_RECURRING_SHARE) * len(texts) else None
+
+    def groups(self, *, in_time_order: bool = False) -> Ints | None:
+        """Each row's group, numbered from 0 in order of appearance. None if no two rows are related.
+
+        A text that comes again later will come again in the next file too, so in time order it relates no rows.
+        """
         relations = []
         if self._by_group:
             relations.append(np.concatenate(self._by_group))
-        if self._by_words:
+        if self._by_words and not in_time_order and not (self.texts is not None and _keep_coming(self.texts)):
             keys = np.concatenate(self._by_words)
             relations.append(without_stock(keys) if self._has_values else keys)
         if self._by_values:
@@ -82,7 +99,7 @@ def group_keys(examples: Examples, progress: Progress, name: str) -> Keys:
 
 
 def word_keys(examples: Examples, names: list[str], progress: Progress) -> Keys:
-    """Keys by the bag of words in each text column, whatever their order, case and punctuation."""
+    """Keys by the bag of words in each text column, whatever their order, case, punctuation and numbers."""
     keys = np.zeros(len(examples), np.uint64)
     for name, subprogress in progress.shared(names):
         # An odd factor keeps the columns apart, and keeps zero for a row without any word.
@@ -97,10 +114,22 @@ def without_stock(keys: Keys) -> Keys:
     return np.where(is_stock, UNRELATED, keys)
 
 
+def _keep_coming(texts: Ints) -> bool:
+    """Whether the texts recur as payees or stock answers do, and are not just a few copies of each message.
+
+    Those that keep coming have many rows, some far more than others. Copies are few, or equally many of each.
+    """
+    sizes = np.bincount(texts)
+    typical = np.median(sizes[texts])
+    is_uneven = sizes.var() > sizes.mean() / 2
+    return bool(typical > (_MOST_COPIES if is_uneven else _MOST_EVEN_COPIES))
+
+
 def _bag_hashes(column: Column, progress: Progress) -> Keys:
     # The default tokenizer, not the model's, so that all settings are compared on the same folds.
     bag = bag_of(column, TokenizerOptions(), progress)
-    word_hashes = np.fromiter(map(hash, bag.labels.to_pylist()), np.int64, len(bag.labels)).view(np.uint64)
+    words = pc.replace_substring_regex(bag.labels, _REFERENCE, "#")
+    word_hashes = np.fromiter(map(hash, words.to_pylist()), np.int64, len(words)).view(np.uint64)
     ends = bag.matrix.indptr
     hashes = np.empty(len(ends) - 1, np.uint64)
     for rows in blocks(len(hashes), _WORDS_A_ROW):

@@ -15,6 +15,8 @@ from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, DOMINANT_SHARE
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
 
 _MOST_CLASSES_KEPT = 40
+FEWEST_OF_A_KIND = 20
+"""Seen texts, new texts or a period need so many tested rows for a figure of their own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,13 @@ class Results:
     """A time column along which the class drifts."""
     kept: KeptProbabilities | None = None
     """Only with `BriefAnswers`."""
+    ordered_by: str | None = None
+    """The column by which these rows came later than those that were learned from."""
+    periods: Ints | None = None
+    has_seen_text: Flags | None = None
+    """Which rows have the text of a training row. None if few texts recur."""
+    other_texts: "Results | None" = None
+    """A test of seen texts or of new ones, whichever these rows lack."""
 
     @cached_property
     def unseen(self) -> bool:
@@ -63,8 +72,14 @@ class Results:
             return self
         if isinstance(self.answers, BriefAnswers):
             assert self.can_decide(decision)
-            return replace(self, answers=replace(self.answers, decision=decision))
-        return replace(self, answers=Answers.of(self.answers.classes, self.answers.probabilities, decision))
+            return self.answered(replace(self.answers, decision=decision))
+        return self.answered(Answers.of(self.answers.classes, self.answers.probabilities, decision))
+
+    def answered(self, answers: Answers) -> Self:
+        """The same rows, with their answers under other costs."""
+        other, decision = self.other_texts, answers.decision
+        other = other.decided(decision) if other is not None and other.can_decide(decision) else None
+        return replace(self, answers=answers, other_texts=other)
 
     def summed(self, figures: Callable[[Self], Floats]) -> Floats:
         """The sum of `figures` over blocks of the rows, so that millions of them need no array of their own."""
@@ -113,6 +128,9 @@ class Results:
             seen_rows=0.0 if self.seen is None else self.total(self.seen),
             unseen_accuracy=self._unseen_accuracy(),
             drifts_with=self.drifts_with,
+            ordered_by=self.ordered_by,
+            period_spread=self._period_spread(),
+            on_texts=self._on_texts(),
             uses_costs=bool(decision.costs or decision.cut_off),
             cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
             confusion=self._named_confusion(),
@@ -190,6 +208,27 @@ class Results:
         if self.seen is None or self.seen.all() or not self.seen.any():
             return None
         return min(self.total(self.right & ~self.seen) / self.total(~self.seen), 1.0)
+
+    def _accuracy_on(self, rows: Flags) -> float | None:
+        if np.count_nonzero(rows) < FEWEST_OF_A_KIND:
+            return None
+        return min(self.total(self.right & rows) / self.total(rows), 1.0)
+
+    def _period_spread(self) -> float:
+        if self.periods is None:
+            return 0.0
+        found = (self._accuracy_on(self.periods == period) for period in range(self.periods.max() + 1))
+        accuracies = [accuracy for accuracy in found if accuracy is not None]
+        return float(np.std(accuracies, ddof=1)) if len(accuracies) > 1 else 0.0
+
+    def _on_texts(self) -> tuple[float, float] | None:
+        if self.has_seen_text is None:
+            return None
+        seen, new = self._accuracy_on(self.has_seen_text), self._accuracy_on(~self.has_seen_text)
+        if self.other_texts is not None:
+            other = self.other_texts.record.accuracy
+            seen, new = (other if seen is None else seen), (other if new is None else new)
+        return None if seen is None or new is None else (seen, new)
 
     def _only(self, rows: slice) -> Self:
         kept = self.kept and replace(self.kept, of_truth=self.kept.of_truth[rows])

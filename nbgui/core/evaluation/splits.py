@@ -12,8 +12,8 @@ from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import in_class_order
 from nbgui.core.data.values import positions_in, unite_labels
+from nbgui.core.evaluation.periods import latest_rows, periods_of
 from nbgui.core.evaluation.related import RelatedRows
-from nbgui.core.evaluation.time_order import latest_rows
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.progress import Progress
 
@@ -24,7 +24,7 @@ _FOLDS_TO_SET_ONE_ASIDE = 5
 
 @dataclass(frozen=True)
 class Split:
-    """Labelled rows and the fold that tests each. A fold trains on all the rows outside it.
+    """Labelled rows and the fold that tests each. A fold trains on all the rows outside it, or on all before it.
 
     Arrays have one entry a share. A share is a row or, where weights are repeats, those that fell in one fold.
     """
@@ -38,8 +38,13 @@ class Split:
     folds: Ints
     fold_count: int = 0
     group_column: str | None = None
+    time_column: str | None = None
     times: Floats | None = None
-    """For a test on the latest rows."""
+    """Only for a test on later rows."""
+    periods: Ints | None = None
+    """In time order, fold 0 trains on period 0 and tests period 1, fold 1 trains on both and tests period 2, …"""
+    texts: Ints | None = None
+    """Equal texts have the same number. None if few recur."""
     weights_are_repeats: bool = False
     tested_weights: Floats | None = None
     """What a share counts for in the results, where that is not its weight."""
@@ -50,7 +55,8 @@ class Split:
     def train_and_test(self, training: TrainingData, fold: int) -> tuple[TrainingData, Ints]:
         """The rows that a fold trains on, and the shares that test it."""
         is_tested = self.folds == fold
-        return replace(training, selection=self.selection(~is_tested)), np.flatnonzero(is_tested)
+        is_trained = ~is_tested if self.periods is None else self.periods <= fold
+        return replace(training, selection=self.selection(is_trained)), np.flatnonzero(is_tested)
 
     def selection(self, shares: Flags | Rows) -> Selection:
         return Selection(self.positions[shares], None if self.weights is None else self.weights[shares])
@@ -81,7 +87,8 @@ class Split:
             weights=chosen.weights,
             labels=self.labels[shares],
             groups=None if self.groups is None else self.groups[shares],
-            times=None,
+            times=None if self.times is None else self.times[shares],
+            texts=None if self.texts is None else self.texts[shares],
         )
 
     @property
@@ -113,10 +120,12 @@ def labelled_rows(training: TrainingData, progress: Progress, *, related: bool =
         positions=np.concatenate(positions),
         labels=positions_in(met, classes).astype(np.int16)[all_labels],
         weights=np.concatenate(weights) if weights else None,
-        groups=None if relations is None else relations.groups(),
+        groups=None if relations is None else relations.groups(in_time_order=by is not None),
         folds=np.full(len(all_labels), ALWAYS_TRAINS, np.int8),
         group_column=training.dataset.schema.group,
+        time_column=by,
         times=np.concatenate(times) if times else None,
+        texts=None if relations is None else relations.texts,
     )
 
 
@@ -125,10 +134,14 @@ def split_rows(rows: Split, validation: Validation) -> Split:
     if validation.weights_are_repeats and validation.method is not Method.SET_ASIDE:
         rows = replace(rows, weights_are_repeats=has_whole_weights(rows) and rows.groups is None)
     match validation.method:
-        case Method.FOLDS:
+        case Method.AUTO | Method.FOLDS:
             return _into_folds(rows, validation)
         case Method.LEAVE_ONE_OUT:
             return _one_by_one(rows)
+        case Method.TIME_ORDER:
+            split = _in_time_order(rows)
+        case Method.SET_ASIDE if rows.times is not None:
+            split = _hold_out_later(rows, latest_rows(rows.times, 1 / _FOLDS_TO_SET_ONE_ASIDE))
         case Method.SET_ASIDE:
             folds = stratified_folds(rows.labels, _FOLDS_TO_SET_ONE_ASIDE, rows.groups)
             split = replace(rows, folds=np.where(folds == 0, 0, ALWAYS_TRAINS), fold_count=1)
@@ -139,8 +152,9 @@ def split_rows(rows: Split, validation: Validation) -> Split:
             split = _hold_out_later(rows, latest_rows(rows.times, validation.test_share))
         case _:
             split = _at_random(rows, validation)
-    trained = np.unique(split.labels[split.folds == ALWAYS_TRAINS])
-    if not (split.folds == 0).any() or not len(trained):
+    is_trained = split.folds == ALWAYS_TRAINS if split.periods is None else split.periods < split.fold_count
+    trained = np.unique(split.labels[is_trained])
+    if not (split.folds >= 0).any() or not len(trained):
         raise _nothing_to_test(rows)
     if len(trained) < len(rows.classes):
         untrained = np.setdiff1d(np.arange(len(rows.classes)), trained)
@@ -152,6 +166,20 @@ def split_rows(rows: Split, validation: Validation) -> Split:
 def stratified_folds(labels: Ints, count: int, groups: Ints | None = None, seed: int = 0) -> Ints:
     """Each row's fold. A class is shuffled and dealt round the folds like cards, a whole group at a time."""
     return (_ranks(labels, groups, None, seed) % count).astype(np.int8)
+
+
+def folds_of_time(rows: Split, count: int) -> Split:
+    """Make a fold of each of `count` equally full blocks of time. A group goes whole to the block of its first row."""
+    assert rows.times is not None and rows.groups is not None
+    starts = np.full(group_count(rows), np.inf)
+    np.fmin.at(starts, rows.groups, rows.times)
+    shuffled = np.random.default_rng(0).permutation(len(starts))  # so that equal times are parted at random
+    order = shuffled[np.argsort(starts[shuffled], kind="stable")]
+    sizes = np.bincount(rows.groups)[order]
+    blocks = np.empty(len(order), np.intp)
+    blocks[order] = (np.cumsum(sizes) - sizes / 2) * count // len(rows.groups)
+    filled, folds = np.unique(blocks[rows.groups], return_inverse=True)
+    return replace(rows, folds=folds, fold_count=len(filled))
 
 
 def has_whole_weights(rows: Split) -> bool:
@@ -199,6 +227,23 @@ def _at_random(rows: Split, validation: Validation) -> Split:
     if repeats is None:
         return replace(rows, folds=np.where(tested > 0, 0, ALWAYS_TRAINS), fold_count=1)
     return replace(_split_repeats(rows, tested, np.zeros(len(tested), np.intp)), fold_count=1)
+
+
+def _in_time_order(rows: Split) -> Split:
+    """Test each later period, without its rows that are related to an earlier one unless they are the majority."""
+    assert rows.times is not None
+    periods = periods_of(rows.times)
+    split = replace(rows, periods=periods, folds=periods - 1, fold_count=int(periods.max()))
+    if rows.groups is None:
+        return split
+    firsts = np.full(group_count(rows), split.fold_count, periods.dtype)
+    np.minimum.at(firsts, rows.groups, periods)
+    is_related = firsts[rows.groups] < periods
+    related = int(is_related.sum())
+    if not related or 2 * related > np.count_nonzero(periods):
+        return replace(split, overlaps=related > 0)
+    notice = Notice("related_not_tested", {"rows": related})
+    return replace(split, folds=np.where(is_related, ALWAYS_TRAINS, split.folds), notices=(notice,))
 
 
 def _hold_out_later(rows: Split, is_later: Flags) -> Split:

@@ -1,17 +1,17 @@
 """Orders rows by a date or number, and notices when the class drifts along that order."""
 
-import re
-
 import numpy as np
 
 from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Schema
-from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.table import Table
+from nbgui.core.evaluation.periods import latest_rows
 from nbgui.core.evaluation.results import Results
-from nbgui.core.runtime.arrays import Flags, Floats, Ints
+from nbgui.core.evaluation.time_column import time_columns
+from nbgui.core.runtime.arrays import Floats, Ints
 
-_YEAR = re.compile(r"^(year|yr|年|年份|年度)$", re.IGNORECASE)
-_BIRTH = re.compile(r"birth|born|\bdob\b|出生|生日", re.IGNORECASE)
 _LATEST_SHARE = 0.2
 _MOST_ROWS = 50_000
 _FEWEST_ROWS = 30
@@ -27,28 +27,25 @@ def ordering_columns(schema: Schema) -> list[str]:
         for column in schema.columns
         if column.name != schema.target and (column.type.has_scale or column.is_numeric)
     ]
-    columns.sort(key=lambda column: (not _tells_time(column), not column.type.is_time))
+    times = time_columns(schema)
+    columns.sort(key=lambda column: (column.name not in times, not column.type.is_time))
     return [column.name for column in columns]
 
 
-def ordering_column(schema: Schema, chosen: str | None) -> str:
-    """The `chosen` column or, without a choice, the first that tells the time. Refuses one that gives no order."""
-    if chosen is None:
-        chosen = next(iter(_time_columns(schema)), None)
-        if chosen is None:
+def order_of(training: TrainingData, validation: Validation) -> str | None:
+    """The column by which a validation tests later rows, or None if it does not. Refuses one that gives no order."""
+    schema, by = training.dataset.schema, validation.by
+    if validation.method is Method.AUTO:
+        return training.time
+    if validation.method in (Method.TIME_ORDER, Method.LATEST):
+        by = by or training.time or next(iter(time_columns(schema)), None)
+        if by is None:
             raise Refusal("no_time_column")
-    if chosen not in ordering_columns(schema):
-        raise Refusal("cannot_order_by", column=chosen)
-    return chosen
-
-
-def latest_rows(times: Floats, share: float) -> Flags:
-    """The latest rows, as near to `share` of those with a time as can be without parting equal times."""
-    values, counts = np.unique(times[~np.isnan(times)], return_counts=True)
-    if len(values) < 2:
-        return np.zeros(len(times), bool)
-    later = counts.sum() - np.cumsum(counts)[:-1]
-    return np.asarray(times > values[np.abs(later - share * counts.sum()).argmin()])
+    elif validation.method is not Method.SET_ASIDE:
+        return None
+    if by is not None and by not in ordering_columns(schema):
+        raise Refusal("cannot_order_by", column=by)
+    return by
 
 
 def drifting_column(schema: Schema, table: Table, positions: Ints, results: Results) -> str | None:
@@ -56,7 +53,7 @@ def drifting_column(schema: Schema, table: Table, positions: Ints, results: Resu
 
     `positions` are those of the tested rows, of which `table` may hold only some.
     """
-    columns = _time_columns(schema)
+    columns = time_columns(schema)
     if not columns:
         return None
     tested = np.arange(0, len(positions), -(-len(positions) // max(min(len(table), _MOST_ROWS), 1)))
@@ -84,13 +81,3 @@ def _arcsine_shares(results: Results, rows: Ints) -> Floats:
     counts = np.bincount(results.truth[rows], minlength=len(results.classes))
     counts = np.append(counts, np.count_nonzero(~results.right[rows]))
     return np.asarray(2 * np.arcsin(np.sqrt(counts / len(rows))))
-
-
-def _time_columns(schema: Schema) -> list[str]:
-    return [column.name for column in schema.columns if column.name != schema.target and _tells_time(column)]
-
-
-def _tells_time(column: ColumnReading) -> bool:
-    if column.type.is_time:
-        return not _BIRTH.search(column.name)
-    return (column.type.is_quantity or column.is_numeric) and bool(_YEAR.match(column.name))

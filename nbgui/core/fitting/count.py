@@ -10,6 +10,7 @@ from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Dataset, in_class_order
 from nbgui.core.data.limits import MAX_CLASSES
+from nbgui.core.evaluation.time_column import time_column
 from nbgui.core.features.counts import SufficientStatistics
 from nbgui.core.model.classifier import Weighting, load_features
 from nbgui.core.model.terms.base import Term
@@ -24,13 +25,14 @@ def training_data(dataset: Dataset, progress: Progress) -> tuple[TrainingData, W
         raise Refusal("no_class_column")
     unscaled = TrainingData(dataset)
     refuse_many_classes(len(unscaled.sample.classes), dataset)
+    time = time_column(dataset, unscaled.sample)
     if dataset.schema.weight not in dataset.table.columns:
-        return unscaled, Weighting()
+        return replace(unscaled, time=time) if time else unscaled, Weighting()
     weighting = Weighting()
     for examples, _ in unscaled.batches(progress):
         weights = examples.row_weights
         weighting = weighting.merged(Weighting(len(weights), float(weights.sum()), not np.mod(weights, 1).any()))
-    return TrainingData(dataset, weighting.scale), weighting
+    return TrainingData(dataset, weighting.scale, time=time), weighting
 
 
 def learn_terms(plan: Sequence[Term], training: TrainingData, progress: Progress) -> list[Term]:

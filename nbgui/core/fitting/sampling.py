@@ -8,7 +8,7 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.settings import Validation
 from nbgui.core.data.cases import Selection, TrainingData
-from nbgui.core.evaluation.splits import Split, labelled_rows, split_rows
+from nbgui.core.evaluation.splits import Split, folds_of_time, labelled_rows, split_rows
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -30,7 +30,7 @@ def sampled(training: TrainingData) -> TrainingData:
         table = table.take(np.arange(len(table))[examples.rows])
     choices = replace_fields(dataset.choices, excluded_rows=frozenset())
     held = replace(dataset, table=table, choices=choices, is_sample=False, stream=None)
-    return TrainingData(held, selection=selection)
+    return TrainingData(held, selection=selection, time=training.time)
 
 
 def sample_limit(training: TrainingData) -> int:
@@ -48,11 +48,14 @@ def text_bytes_per_row(training: TrainingData) -> float:
 
 def distinct_rows(sample: TrainingData, progress: Progress) -> Split:
     """The rows of a sample, ready to be split. Every row has a group: related rows share one."""
-    rows = labelled_rows(sample, progress.quiet())
+    rows = labelled_rows(sample, progress.quiet(), by=sample.time)
     return replace(rows, groups=np.arange(len(rows.labels))) if rows.groups is None else rows
 
 
 def folds_of(sample: TrainingData, rows: Split, count: int) -> list[tuple[TrainingData, Ints]]:
-    """For each stratified fold, the rows that it trains on and the indices in the sample of those that test it."""
-    split = split_rows(rows, Validation(folds=count))
+    """For each fold, the rows that it trains on and the indices in the sample of those that test it.
+
+    The folds are blocks of time if the rows have a time, and are otherwise stratified.
+    """
+    split = split_rows(rows, Validation(folds=count)) if rows.times is None else folds_of_time(rows, count)
     return [split.train_and_test(sample, fold) for fold in range(split.fold_count)]

@@ -18,6 +18,7 @@ from nbgui.core.data.values import positions_in
 from nbgui.core.evaluation.splits import Split, group_count
 from nbgui.core.features.counts import Counts, Crosstab, SufficientStatistics
 from nbgui.core.features.word_features import ScaledWordsOf
+from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.log_loss import fit_weights
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.fitting.word_inference import InferredWeights, Keyword, Labelled, infer_weights
@@ -41,6 +42,13 @@ _FIRST_WEIGHT = 0.5  # what calibration usually comes to, for when too few rows 
 _LEAST_WEIGHT = 0.05
 _L2 = 3.0
 _STANDARD_ERRORS = 1.5
+
+
+def fit_settings(training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
+    """Fit any variant but the search, as Train does: Auto may learn from unlabelled texts too."""
+    if settings.variant is not Variant.AUTO:
+        return fit_classifier(training, settings, progress)
+    return fit_with_unlabelled(training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress)
 
 
 def fit_with_unlabelled(training: TrainingData, settings: Settings, fit_usual: Fit, progress: Progress) -> Classifier:

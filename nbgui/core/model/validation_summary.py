@@ -10,6 +10,7 @@ CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
 Z_95 = 1.959964
 DOMINANT_SHARE = 0.7
 """Once one class has more of the rows than this, the accuracy says little about the others."""
+_PERIOD_DEVIATIONS = 2.2
 
 
 class Band(Saved, frozen=True):
@@ -65,8 +66,16 @@ class ValidationSummary(Saved, frozen=True):
     """Tested rows by true class and then answer, without the zeros. Empty if the classes are very many."""
     top_tenth: TopTenth | None = field(name="top_tenth", default=None)
     """Only where one class is dominant."""
+    ordered_by: str | None = field(name="ordered_by", default=None)
+    """The column by which the tested rows came later than those that their model learned from, if they did."""
+    period_spread: float = field(name="period_spread", default=0.0)
+    """The standard deviation of the accuracy from one tested period to another."""
+    on_texts: tuple[float, float] | None = field(name="on_texts", default=None)
+    """Where texts recur: the accuracy on texts that the model had seen, and on new ones."""
 
     def __post_init__(self) -> None:
+        if not all(0 <= share <= 1 for share in (self.period_spread, *(self.on_texts or ()))):
+            raise ValueError("not a share")
         shares = (self.accuracy, self.baseline, self.unseen_accuracy or 0, self.cut_off[1] if self.cut_off else 0)
         if not (0 < self.rows < 1e100 and 0 < self.sample_size < 1e100 and all(0 <= share <= 1 for share in shares)):
             raise ValueError("not a share of some rows")
@@ -80,8 +89,10 @@ class ValidationSummary(Saved, frozen=True):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of the accuracy."""
-        return wilson_interval(self.accuracy, self.sample_size)
+        """The 95% interval of the accuracy. On later rows, it is wide enough for how much the periods differ."""
+        low, high = wilson_interval(self.accuracy, self.sample_size)
+        margin = _PERIOD_DEVIATIONS * self.period_spread
+        return max(min(low, self.accuracy - margin), 0.0), min(max(high, self.accuracy + margin), 1.0)
 
     def band_of(self, confidence: float) -> Band | None:
         """The band that holds `confidence`, or None if no tested answer fell in it."""

@@ -15,6 +15,10 @@ def standard(given: Settings) -> Settings:
     )
 
 
+def auto(given: Settings) -> Settings:
+    return replace(standard(given), variant=Variant.AUTO, clean_text=False)
+
+
 def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
     """Copy the priors and costs of `source`. Candidates are compared without the user's, which apply to the winner."""
     return replace(settings, prior=source.prior, typed_priors=source.typed_priors, decision=source.decision)
@@ -22,8 +26,7 @@ def with_priors_and_costs(settings: Settings, source: Settings) -> Settings:
 
 def naive_candidates(given: Settings) -> list[Settings]:
     """Return the naive Bayes models, simplest first."""
-    auto = replace(standard(given), variant=Variant.AUTO, clean_text=False)
-    return [standard(given), auto]
+    return [standard(given), auto(given)]
 
 
 def additive_settings(

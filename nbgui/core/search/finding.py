@@ -7,22 +7,27 @@ from itertools import chain
 from operator import call, methodcaller
 from typing import Any, TypeVar
 
+from msgspec.structs import replace as replace_fields
+
 from nbgui.core.contract.messages import Notice
-from nbgui.core.contract.settings import Flexibility, Method, Settings, Stage, Validation
+from nbgui.core.contract.settings import Flexibility, Settings, Stage
 from nbgui.core.data.cases import Examples, TrainingData
-from nbgui.core.evaluation.splits import group_count, split_rows
+from nbgui.core.evaluation.split_results import with_facts_of
+from nbgui.core.evaluation.splits import group_count
 from nbgui.core.fitting.additive.fitter import AdditiveFitter, AdditiveModel
 from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row
+from nbgui.core.fitting.semi_supervised import fit_settings
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.search.candidates import additive_settings, naive_candidates, standard, with_priors_and_costs
+from nbgui.core.search.candidates import additive_settings, auto, naive_candidates, standard, with_priors_and_costs
 from nbgui.core.search.comparison import Candidate, leaderboard_of
+from nbgui.core.search.final_test import FEWEST_ROWS, set_aside, verdict
+from nbgui.core.search.incumbent import Incumbent
 from nbgui.core.search.leaderboard import Leaderboard
 
-FEWEST_ROWS = 25
 _FOLDS = 5
 _ENOUGH_TESTED_ROWS = 2000
 _MOST_WORK = 1_200_000  # rows × columns × classes, over all the folds; two bytes of text count as a column
@@ -39,62 +44,61 @@ Fold = tuple[TrainingData, Examples]
 @dataclass(frozen=True)
 class Outcome:
     classifier: Classifier
-    """The winner, fitted on all the rows. Its record is from those that were set aside before the search began."""
+    """The winner or the user's model, fitted on all the rows. Its record is from those that were set aside."""
     leaderboard: Leaderboard
     notices: tuple[Notice, ...]
 
 
-def find_best(training: TrainingData, given: Settings, progress: Progress) -> Outcome:
-    """Choose settings by cross-validation, test the winner on rows that were set aside, and fit it on all the rows."""
+def find_best(training: TrainingData, given: Settings, incumbent: Incumbent, progress: Progress) -> Outcome:
+    """Choose settings by cross-validation, and test the winner beside the user's model on rows that were set aside.
+
+    The better of the two is fitted on all the rows.
+    """
     plan_terms(training.dataset, given)  # refuses data without a usable column
     sample = sampled(training)
-    rows = distinct_rows(sample, progress)
-    # A few large groups, such as hospitals, are enough to compare models on.
-    fewest_groups = FEWEST_ROWS if rows.group_column is None else _FOLDS
-    if len(rows.labels) < FEWEST_ROWS or group_count(rows) < fewest_groups or len(rows.classes) < 2:
-        notice = Notice("too_few_to_search", {"rows": FEWEST_ROWS})
-        return Outcome(fit_classifier(training, standard(given), progress), Leaderboard(), (notice,))
-    split = split_rows(rows, Validation(Method.SET_ASIDE))
-    searched, set_aside = split.train_and_test(sample, 0)
-    search = _Search(searched, with_priors_and_costs(given, Settings()), progress)
+    split = set_aside(sample, incumbent.validation, progress.quiet())
+    if split is None:
+        code = "too_few_to_search" if incumbent.settings is None else "too_few_to_replace"
+        classifier = fit_settings(training, incumbent.settings or standard(given), progress)
+        return Outcome(classifier, Leaderboard(), (Notice(code, {"rows": FEWEST_ROWS}),))
+    searched, shares = split.train_and_test(sample, 0)
+    search = _Search(searched, with_priors_and_costs(given, Settings()), split.time_column, progress)
     stopped = search.run(progress.part(0, 0.7))
 
-    board, holdout = search.board, [(searched, sample.sample[set_aside])]
-    finalists = [
-        with_priors_and_costs(entry.settings, given)
-        for entry in (board.winner, board.entries[0])[: 1 + bool(board.winner_index)]
-    ]
+    board, tested = search.board, replace(sample, selection=split.selection(shares)).sample
+    found = with_priors_and_costs(board.winner.settings, given)
+    earlier = with_priors_and_costs(incumbent.settings or auto(given), given)
+
+    def finalist(settings: Settings) -> Candidate:
+        return Candidate.of([(fit_settings(searched, settings, progress.quiet()), tested)], progress)
+
     jobs: list[Callable[[], Any]] = [
-        partial(fit_classifier, training, finalists[0], progress.part(0.7, 1)),
-        *(partial(_tested, settings, holdout, progress) for settings in finalists),
+        partial(fit_settings, training, found, progress.part(0.7, 1)),
+        *(partial(finalist, settings) for settings in ([found] if found == earlier else [found, earlier])),
     ]
-    classifier, winner, *others = search.map(call, jobs)
-    record = replace(winner.results, effective_rows=split.effective_rows).record
-    figures: dict[str, object] = {"rows": len(set_aside), "accuracy": record, "tried": len(board.entries)}
-    if others:
-        figures |= {"recipe": winner.settings, "standard": others[0].results.record}
-        gained = winner.accuracy > others[0].accuracy
-        notices = [Notice("search_chose", figures), Notice("search_gained" if gained else "search_no_gain", figures)]
-    else:
-        notices = [Notice("search_kept_standard", figures)]
+    classifier, *finalists = search.map(call, jobs)
+    chosen, notices = verdict(finalists, len(board.entries))
+    if chosen is not finalists[0]:
+        classifier = fit_settings(training, earlier, progress.quiet())
     if stopped:
         notices.append(Notice("search_stopped"))
-    return Outcome(classifier.with_summary(record), board, tuple(notices))
+    return Outcome(classifier.with_summary(with_facts_of(split, chosen.results).record), board, tuple(notices))
 
 
 class _Search:
-    def __init__(self, sample: TrainingData, given: Settings, progress: Progress) -> None:
+    def __init__(self, sample: TrainingData, given: Settings, order: str | None, progress: Progress) -> None:
         self._sample = sample
         self._given = given
         self._candidates: list[Candidate] = []
-        self.board = Leaderboard()
+        self.board = Leaderboard(ordered_by=order)
         examples = sample.sample
         width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
         work = len(examples) * width * len(examples.classes) * (1 if len(examples.classes) == 2 else 2)
         # Large data needs only one of the folds to tell the candidates apart.
         count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))
-        rows = distinct_rows(sample, progress)
-        folds = folds_of(sample, rows, _FOLDS)[:count]
+        rows = distinct_rows(replace(sample, time=order), progress)
+        folds = folds_of(sample, rows, _FOLDS)
+        folds = folds[:count] if order is None else folds[-count:]  # the latest are most like the next rows
         repeated_share = 1 - group_count(rows) / len(examples)
         self._rows_recur = rows.group_column is None and _RECURRING_SHARES[0] < repeated_share < _RECURRING_SHARES[1]
         # On short arrays, threads would only queue for the interpreter.
@@ -108,7 +112,8 @@ class _Search:
         """Fill the leaderboard. Returns whether the user stopped the search early."""
         for candidate in chain(self._naive(progress.part(0, 0.15)), self._additive(progress.part(0.15, 1))):
             self._candidates.append(candidate)
-            self.board = leaderboard_of(self._candidates, rows_recur=self._rows_recur)
+            board = leaderboard_of(self._candidates, rows_recur=self._rows_recur)
+            self.board = replace_fields(board, ordered_by=self.board.ordered_by)
             progress.on_partial(self.board)
             if progress.finish_early.is_set():
                 return True

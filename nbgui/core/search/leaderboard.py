@@ -22,6 +22,8 @@ class Leaderboard(Saved, frozen=True):
     entries: tuple[Entry, ...] = field(name="entries", default=())
     """In the order tried. The first is the standard model."""
     winner_index: int = field(name="winner", default=0)
+    ordered_by: str | None = field(name="ordered_by", default=None)
+    """The column by which the rows that were set aside are the latest. None if they were drawn at random."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.winner_index < max(len(self.entries), 1):

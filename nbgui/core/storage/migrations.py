@@ -100,7 +100,7 @@ def _model_2_to_3(model: Document) -> Document:
         if term["type"] == "Points":
             counts[1] = {"type": "ClassRows", "rows": counts[1]["mean"]}
     if model["record"] is not None:
-        model["record"]["top_tenth"] = None
+        model["record"] |= {"top_tenth": None, "ordered_by": None, "period_spread": 0.0, "on_texts": None}
     return model
 
 

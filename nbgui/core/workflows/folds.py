@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, reduce
+from itertools import accumulate
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from nbgui.core.fitting.recipe import Recipe
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
+from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import fit
 
@@ -75,17 +77,33 @@ def _tuned_classifiers(
             yield fit(outside(training, split, fold), settings, subprogress).classifier
         return
 
-    def sharing(first_fold: int) -> Iterator[Classifier]:
-        is_tested = (split.folds >= 0) & (split.folds % recipes == first_fold)
-        folds = np.where(is_tested, split.folds // recipes, ALWAYS_TRAINS)
-        part = replace(split, folds=folds, fold_count=len(range(first_fold, split.fold_count, recipes)))
-        recipe = fit_recipe(replace(training, selection=split.selection(~is_tested)), settings, progress.quiet())
+    def sharing(number: int) -> Iterator[Classifier]:
+        part, untested = _sharing_folds(split, recipes, number)
+        recipe = fit_recipe(replace(training, selection=part.selection(untested)), settings, progress.quiet())
         for statistics in _counts_outside_each(list(recipe.terms), training, part, progress.quiet(), at_once=at_once):
             yield recipe.with_counts(statistics, training.dataset.schema, settings)
 
-    sources = [sharing(first_fold) for first_fold in range(recipes)]
-    for fold in progress.each(range(split.fold_count)):
-        yield next(sources[fold % recipes])
+    sources = [sharing(number) for number in range(recipes)]
+    for number in progress.each(_recipe_of_each_fold(split, recipes).tolist()):
+        yield next(sources[number])
+
+
+def _recipe_of_each_fold(split: Split, recipes: int) -> Ints:
+    """Shuffled folds take turns. In time order, neighbours share, so that the recipe is as recent as it can be."""
+    folds = np.arange(split.fold_count)
+    return folds % recipes if split.periods is None else folds * recipes // split.fold_count
+
+
+def _sharing_folds(split: Split, recipes: int, number: int) -> tuple[Split, Flags]:
+    """The split into only the folds that share one recipe, and the shares that the recipe may learn from."""
+    own = np.flatnonzero(_recipe_of_each_fold(split, recipes) == number)
+    is_tested = np.isin(split.folds, own)
+    folds = np.where(is_tested, np.searchsorted(own, split.folds), ALWAYS_TRAINS)
+    part = replace(split, folds=folds, fold_count=len(own))
+    if split.periods is None:
+        return part, ~is_tested
+    periods = np.clip(split.periods - own[0], 0, len(own))
+    return replace(part, periods=periods), periods == 0
 
 
 def _is_wide_and_short(training: TrainingData) -> bool:
@@ -105,8 +123,13 @@ def _recipe_count(training: TrainingData, split: Split, settings: Settings) -> i
 def _counts_outside_each(
     terms: list[Term], training: TrainingData, split: Split, progress: Progress, *, at_once: bool
 ) -> Iterator[SufficientStatistics]:
+    if split.periods is not None:
+        split = replace(split, folds=split.periods - 1)  # the rows of a period that are not tested train later too
     count = (_counted_at_once if at_once else _counted_on_demand)(terms, training, split, progress)
-    return _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
+    if split.periods is None:
+        return _all_but_each(count, count(ALWAYS_TRAINS, 0), 0, split.fold_count)
+    by_period = (count(fold - 1, fold) for fold in range(split.fold_count))
+    return accumulate(by_period, SufficientStatistics.merged)
 
 
 def fit_in_memory(training: TrainingData, split: Split, settings: Settings, progress: Progress) -> bool:

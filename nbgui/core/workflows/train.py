@@ -12,15 +12,15 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.drift import profile_of
 from nbgui.core.fitting.count import training_data
-from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.sampling import sample_limit
-from nbgui.core.fitting.semi_supervised import fit_with_unlabelled, inference_notices, learnable_classes
+from nbgui.core.fitting.semi_supervised import fit_settings, inference_notices, learnable_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.incumbent import Incumbent
 from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.workflows.tasks import Task, tasks_of
 
@@ -46,23 +46,35 @@ class Trained:
 
 
 @abandonable
-def train(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+def train(dataset: Dataset, settings: Settings, progress: Progress, incumbent: Incumbent | None = None) -> Trained:
     """Train a model on the labelled rows of a dataset, searching first if the settings ask for it.
 
+    A search is measured against the `incumbent`.
     If the class cells list tags, each gets a classifier, and that of the tag in `settings` is picked.
     Raises `Refusal` if there are fewer than two classes or nothing to learn from.
     """
     tasks, notices = tasks_of(dataset, settings, progress.quiet())
-    parts = [_train_classifier(task.dataset, task.settings, part) for task, part in progress.shared(tasks)]
+    parts = [
+        _train_classifier(task.dataset, task.settings, part, _incumbent_for(task, incumbent))
+        for task, part in progress.shared(tasks)
+    ]
     trained = Trained.joining(parts, settings.tag)
     return replace(trained, notices=(*notices, *trained.notices))
 
 
-def _train_classifier(dataset: Dataset, settings: Settings, progress: Progress) -> Trained:
+def _incumbent_for(task: Task, incumbent: Incumbent | None) -> Incumbent | None:
+    if incumbent is None or incumbent.settings is None:
+        return incumbent
+    return replace(incumbent, settings=replace_fields(incumbent.settings, tag=task.settings.tag))
+
+
+def _train_classifier(
+    dataset: Dataset, settings: Settings, progress: Progress, incumbent: Incumbent | None = None
+) -> Trained:
     training, weighting = training_data(dataset, progress.part(0, 0.05))
     if not dataset.is_sample:
         refuse_few_classes(_learnable_classes(training, settings, progress.quiet()), dataset)
-    trained = fit(training, settings, progress.part(0.05, 0.95))
+    trained = fit(training, settings, progress.part(0.05, 0.95), incumbent)
     classifier = trained.classifier
     refuse_few_classes(list(classifier.classes), dataset)
     fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
@@ -78,18 +90,13 @@ def _train_classifier(dataset: Dataset, settings: Settings, progress: Progress) 
     return Trained(Model.of(classifier), tuple(notices), trained.leaderboard)
 
 
-def fit(training: TrainingData, settings: Settings, progress: Progress) -> Trained:
+def fit(training: TrainingData, settings: Settings, progress: Progress, incumbent: Incumbent | None = None) -> Trained:
     """Fit a classifier on these rows alone. Validation calls it on each fold's training rows."""
-    if settings.variant is Variant.AUTO:
-        auto = fit_with_unlabelled(
-            training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress
-        )
-        return Trained(Model.of(auto))
     if not settings.searches:
-        return Trained(Model.of(fit_classifier(training, settings, progress)))
+        return Trained(Model.of(fit_settings(training, settings, progress)))
     from nbgui.core.search.finding import find_best
 
-    outcome = find_best(training, settings, progress)
+    outcome = find_best(training, settings, incumbent or Incumbent(), progress)
     return Trained(Model.of(outcome.classifier), outcome.notices, outcome.leaderboard)
 
 

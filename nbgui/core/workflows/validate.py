@@ -15,14 +15,16 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import MAX_FOLDS, Decision, Method, Settings, Validation, Variant
 from nbgui.core.data.cases import Cases, TrainingData, locate, spanned
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.data.tagging import keywords_of, tag_of, with_tags_renamed
+from nbgui.core.data.tagging import tag_of, with_tags_renamed
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.gathering import gather_answers
 from nbgui.core.evaluation.metrics import Metrics, measure
 from nbgui.core.evaluation.overlap import seen_rows, shared_group_notices
 from nbgui.core.evaluation.results import KeptProbabilities, Results
-from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
-from nbgui.core.evaluation.time_order import drifting_column, ordering_column
+from nbgui.core.evaluation.seen_texts import split_for_other_texts
+from nbgui.core.evaluation.split_results import results_of
+from nbgui.core.evaluation.splits import Split, labelled_rows
+from nbgui.core.evaluation.time_order import drifting_column
 from nbgui.core.fitting.count import training_data
 from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.plan import plan_terms
@@ -37,13 +39,11 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, take_rows
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.checked_rows import on_checked_rows
+from nbgui.core.workflows.choosing_split import choose_split, is_shuffled
 from nbgui.core.workflows.folds import fit_in_memory, fold_classifiers, outside
-from nbgui.core.workflows.train import fit, refuse_few_classes, train
+from nbgui.core.workflows.train import fit, train
 
 MAX_RELEARNED_FOLDS = 2000
-_SHUFFLED = (Method.FOLDS, Method.LEAVE_ONE_OUT, Method.RANDOM, Method.SET_ASIDE)
-_NOTABLE_SHARE = 0.01
 _PROBABILITIES_AT_A_TIME = 2_000_000
 SMOOTHINGS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
@@ -100,6 +100,7 @@ class FittedFolds:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     validation: Validation
+    """As it was run: `Method.AUTO` and a guessed order are filled in."""
     fitted_folds: FittedFolds
     results: Results
     metrics: Metrics
@@ -121,7 +122,7 @@ class Evaluation:
             results = self.results.decided(decision)
         else:
             answers, _ = self.fitted_folds.answers(len(self.results.answers.classes), decision, progress or Progress())
-            results = replace(self.results, answers=answers)
+            results = self.results.answered(answers)
         if results is self.results:
             return self
         return replace(self, results=results, metrics=measure(results, self.metrics), record=results.record)
@@ -150,16 +151,7 @@ def validate(
     training, _ = training_data(dataset, progress.part(0, 0.02))
     if validation.method is Method.SET_ASIDE:
         training = sampled(training)
-    by = ordering_column(dataset.schema, validation.by) if validation.method is Method.LATEST else None
-    if by is not None:
-        validation = replace_fields(validation, by=by)
-    rows = labelled_rows(training, progress.part(0.02, 0.1), by=by)
-    if len(rows.classes) < 2 and keywords_of(dataset):
-        raise Refusal("only_keywords")
-    refuse_few_classes(rows.classes.to_pylist(), dataset)
-    split = split_rows(rows, validation)
-    if validation.method is Method.FOLDS:
-        split = on_checked_rows(split, dataset)
+    validation, split, notices = choose_split(training, validation, progress.part(0.02, 0.1))
     split = with_keyword_classes(split, training, settings, progress.quiet())
     _refuse_quadratic(split, dataset, settings)
     kept = fit_in_memory(training, split, settings, progress.part(0.1, 0.1 if settings.is_tuned else 0.3))
@@ -169,15 +161,17 @@ def validate(
         middle = 0.95 if settings.is_tuned else 0.6
     subprogress = progress.part(0.1 if settings.is_tuned else 0.3, middle)
     classifiers = tuple(fold_classifiers(training, split, settings, subprogress, at_once=True)) if kept else None
-    notices = [*training.found, *split.notices, *_splitting_notices(rows, split, validation, dataset.schema.weight)]
+    notices = [*training.found, *split.notices, *notices]
     seen = None
     if split.overlaps:
-        trained, shares = split.train_and_test(training, 0)
-        tested = replace(training, selection=split.selection(shares))
+        trained, _ = split.train_and_test(training, 0)
+        tested = replace(training, selection=split.selection(split.tested))
         seen = seen_rows(trained, tested, progress.quiet())
         notices += shared_group_notices(trained, tested, progress.quiet())
     fitted_folds = FittedFolds(training, split, settings, classifiers, tuple(notices))
-    return _evaluation(fitted_folds, validation, len(split.classes), seen, progress.part(middle, 1))
+    is_usual = validation.method in (Method.FOLDS, Method.TIME_ORDER)
+    other_texts = _test_other_texts(training, split, settings, progress.quiet()) if is_usual else None
+    return _evaluation(fitted_folds, validation, len(split.classes), seen, progress.part(middle, 1), other_texts)
 
 
 @abandonable
@@ -252,28 +246,6 @@ def accuracy_by_smoothing(evaluation: Evaluation, progress: Progress) -> dict[fl
     return dict(zip(smoothings, (right / results.confusion.sum()).tolist(), strict=True))
 
 
-def _splitting_notices(rows: Split, split: Split, validation: Validation, weight: str | None) -> list[Notice]:
-    """Say how weighted, related and undated rows were treated."""
-    notices = []
-    if rows.times is not None and (undated := int(np.isnan(rows.times).sum())):
-        notices.append(Notice("undated_rows_train", {"column": validation.by, "rows": undated}))
-    if validation.method not in _SHUFFLED:
-        return notices
-    related = len(rows.labels) - group_count(rows)
-    if related and rows.group_column is not None:
-        notices.append(Notice("groups_kept_together", {"column": rows.group_column, "groups": group_count(rows)}))
-    elif related > _NOTABLE_SHARE * len(rows.labels):
-        notices.append(Notice("repeats_kept_together", {"rows": related}))
-    if split.weights_are_repeats:
-        notices.append(Notice("weights_are_repeats", {"column": weight}))
-    elif weight is not None and validation.method is not Method.SET_ASIDE:
-        if validation.weights_are_repeats:
-            notices.append(Notice("weights_cannot_repeat", {"column": weight}, warning=True))
-        elif has_whole_weights(rows) and rows.groups is None:
-            notices.append(Notice("weights_stay_whole", {"column": weight}))
-    return notices
-
-
 def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> None:
     """Refuse a leave-one-out that would take quadratic time, because each fold must read every row."""
     if split.fold_count <= MAX_FOLDS:
@@ -287,31 +259,35 @@ def _refuse_quadratic(split: Split, dataset: Dataset, settings: Settings) -> Non
         raise Refusal("too_many_to_leave_out", rows=len(split.positions), limit=limit)
 
 
+def _test_other_texts(training: TrainingData, split: Split, settings: Settings, progress: Progress) -> Results | None:
+    """Test seen texts if `split` has only new ones, or new texts if it has only seen ones."""
+    if (other := split_for_other_texts(split)) is None:
+        return None
+    classifiers = tuple(fold_classifiers(training, other, settings, progress, at_once=True))
+    answers, kept = FittedFolds(training, other, settings, classifiers).answers(
+        len(split.classes), settings.decision, progress
+    )
+    return replace(results_of(other, answers), kept=kept)
+
+
 def _evaluation(
-    fitted_folds: FittedFolds, validation: Validation, answerable: int, seen: Flags | None, progress: Progress
+    fitted_folds: FittedFolds,
+    validation: Validation,
+    answerable: int,
+    seen: Flags | None,
+    progress: Progress,
+    other_texts: Results | None = None,
 ) -> Evaluation:
     """Answer and measure the tested rows. Only the first `answerable` classes are the model's."""
     split = fitted_folds.split
-    shares = split.tested
-    truth = split.labels[shares]
     answers, kept = fitted_folds.answers(answerable, fitted_folds.settings.decision, progress.part(0, 0.9))
     if kept is not None:
         notice = Notice("curves_from_sample", {"rows": len(kept.rows)})
         fitted_folds = replace(fitted_folds, notices=(*fitted_folds.notices, notice))
-    classes = tuple(split.classes.to_pylist())
-    weights = split.weights if split.tested_weights is None else split.tested_weights
-    results = Results(
-        answers=answers,
-        classes=classes,
-        truth=truth,
-        weights=None if weights is None else weights[shares],
-        seen=seen,
-        kept=kept,
-        effective_rows=split.effective_rows,
-    )
-    if validation.method in _SHUFFLED:
+    results = replace(results_of(split, answers), seen=seen, kept=kept, other_texts=other_texts)
+    if is_shuffled(validation):
         dataset = fitted_folds.tested.dataset
-        drifting = drifting_column(dataset.schema, dataset.table, split.positions[shares], results)
+        drifting = drifting_column(dataset.schema, dataset.table, split.positions[split.tested], results)
         results = results if drifting is None else replace(results, drifts_with=drifting)
     metrics = measure(results, progress=progress.part(0.9, 1))
     return Evaluation(validation, fitted_folds, results, metrics, results.record)

@@ -12,11 +12,13 @@ _NOTABLY_FEWER = 0.95
 
 def headline(record: ValidationSummary) -> str:
     if (top := rare_class(record)) is not None:
-        return _rare_headline(top)
+        return _rare_headline(record, top)
     if not record.unseen:
         template = _("Right {accuracy} of the time on its own training rows, which is optimistic")
     elif record.seen_rows:
         template = _("Right {accuracy} of the time on test rows, of which it had trained on {seen}")
+    elif record.ordered_by is not None:
+        template = _("Right {accuracy} of the time on later rows")
     else:
         template = _("Right {accuracy} of the time on rows it had not seen")
     return template.format(accuracy=formats.percent(record.accuracy), seen=formats.count(record.seen_rows))
@@ -29,6 +31,9 @@ def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> s
     if record.unseen_accuracy is not None:
         unseen = _("On the rows that repeat no training row, it is right {accuracy}.")
         parts.append(unseen.format(accuracy=formats.percent(record.unseen_accuracy)))
+    if record.on_texts is not None:
+        seen, new = map(formats.percent, record.on_texts)
+        parts.append(_("It is right {seen} on texts seen before, and {new} on new ones.").format(seen=seen, new=new))
     parts.append(_against_guessing(record) if top is None else _accuracy_in_passing(record))
     if record.cut_off is not None:
         parts.append(cut_off_sentence(*record.cut_off))
@@ -37,7 +42,7 @@ def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> s
     elif with_advice and not beats_guessing(record):
         parts.append(_advice(record) if top is None else _ranking_advice(record, top))
     if record.drifts_with is not None:
-        drift = _("The class drifts with “{column}”, so new rows may do worse: test on the latest rows.")
+        drift = _("The class drifts with “{column}”, so new rows may do worse: test in time order.")
         parts.append(drift.format(column=formats.shortened(record.drifts_with)))
     return sentences(*parts)
 
@@ -49,7 +54,8 @@ def cut_off_sentence(name: str, threshold: float) -> str:
 
 
 def beats_guessing(record: ValidationSummary) -> bool:
-    return record.interval[0] > record.baseline
+    """Guessing is measured on the same periods, so how much they differ plays no part."""
+    return wilson_interval(record.accuracy, record.sample_size)[0] > record.baseline
 
 
 def rare_class(record: ValidationSummary) -> TopTenth | None:
@@ -78,8 +84,11 @@ def reliability(record: ValidationSummary | None, confidence: float) -> str:
     )
 
 
-def _rare_headline(top: TopTenth) -> str:
-    template = _("On rows it had not seen, checking the top tenth finds {found} of “{name}”; chance finds 10%")
+def _rare_headline(record: ValidationSummary, top: TopTenth) -> str:
+    if record.ordered_by is None:
+        template = _("On rows it had not seen, checking the top tenth finds {found} of “{name}”; chance finds 10%")
+    else:
+        template = _("On later rows, checking the top tenth finds {found} of “{name}”; chance finds 10%")
     return template.format(found=formats.percent(top.found, 0), name=formats.shortened(top.name))
 
 
@@ -119,6 +128,9 @@ def _ranking_advice(record: ValidationSummary, top: TopTenth) -> str:
 
 def _interval(record: ValidationSummary) -> str:
     low, high = map(formats.percent, record.interval)
+    if record.period_spread:
+        template = _("Likely between {low} and {high} next time, judging by {rows} rows and how periods differ.")
+        return template.format(low=low, high=high, rows=formats.count(round(record.rows)))
     if record.sample_size < _NOTABLY_FEWER * record.rows:
         template = _("Likely between {low} and {high}, judging by the equivalent of {rows} independent rows.")
         return template.format(low=low, high=high, rows=formats.count(round(record.sample_size)))

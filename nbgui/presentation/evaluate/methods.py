@@ -5,6 +5,8 @@ from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _
 
 METHODS = {
+    Method.AUTO: N_("Automatic"),
+    Method.TIME_ORDER: N_("Later rows, in time order"),
     Method.FOLDS: N_("Cross-validation"),
     Method.LEAVE_ONE_OUT: N_("Leave one out"),
     Method.RANDOM: N_("Random hold-out"),
@@ -19,6 +21,8 @@ METHODS = {
 def method_name(validation: Validation) -> str:
     if validation.method is Method.FOLDS:
         return _("{folds}-fold cross-validation").format(folds=validation.folds)
+    if validation.method is Method.TIME_ORDER and validation.by is not None:
+        return _("Later rows, in the order of “{column}”").format(column=formats.shortened(validation.by))
     if validation.method is Method.LATEST and validation.by is not None:
         share = formats.percent(validation.test_share, 0)
         return _("Latest {share} by “{column}”").format(share=share, column=formats.shortened(validation.by))

@@ -6,6 +6,17 @@ from nbgui.presentation.language import N_, _
 
 TEMPLATES = {
     "search_chose": N_("Of {tried} models tried, the search chose: {recipe}."),
+    "search_compared": N_(
+        "On {rows} rows that the search never used, and at the usual cut-off, it was right {accuracy} of the time. "
+        "On the same rows, your model ({earlier_recipe}) was right {earlier}."
+    ),
+    "search_kept_earlier": N_(
+        "Your model ({earlier_recipe}) was kept. On {rows} rows that the search never used, and at the usual cut-off, "
+        "it was right {earlier} of the time, and the search's choice did no better: {accuracy}."
+    ),
+    "search_found_no_better": N_("Of {tried} models tried, none was clearly better than yours ({earlier_recipe})."),
+    "too_few_to_replace": N_("Comparing models takes at least {rows} different rows, so your model was kept."),
+    # These two are in projects that release 2.0 saved.
     "search_gained": N_(
         "On {rows} rows that the search never used, and at the usual cut-off, it was right {accuracy} of the time "
         "and standard naive Bayes {standard}."

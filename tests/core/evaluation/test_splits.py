@@ -125,7 +125,7 @@ def test_a_streamed_file_keeps_groups_together(tmp_path, monkeypatch):
 
 def test_the_latest_rows_are_tested_and_suggested_when_the_rule_changes():
     table = dated(500, np.where((np.arange(500) % 2 == 0) ^ (np.arange(500) >= 400), "a", "b"))
-    assert evaluated(table).record.drifts_with == "when"
+    assert evaluated(table, Validation(Method.FOLDS)).record.drifts_with == "when"
     latest = evaluated(table, Validation(Method.LATEST, test_share=0.2))
     assert (latest.record.rows, latest.record.accuracy, latest.validation.by) == (100, 0, "when")
     assert latest.record.drifts_with is None and "worse than guessing" in headline_detail(latest.record)
@@ -135,7 +135,7 @@ def test_the_latest_rows_are_tested_and_suggested_when_the_rule_changes():
 def test_class_shares_that_move_with_time_are_noticed(slope, drifts_with):
     chances = 0.2 + slope * np.linspace(0, 1, 1500)
     labels = np.where(np.random.default_rng(0).random(1500) < chances, "a", "b")
-    assert evaluated(dated(1500, labels)).record.drifts_with == drifts_with
+    assert evaluated(dated(1500, labels), Validation(Method.FOLDS)).record.drifts_with == drifts_with
 
 
 def test_equal_times_stay_together_and_blank_ones_train():

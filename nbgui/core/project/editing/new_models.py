@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.provenance import TrainedOn
+from nbgui.core.search.incumbent import Incumbent
 
 if TYPE_CHECKING:
     from nbgui.core.workflows.train import Trained
@@ -20,11 +21,12 @@ def record_after_training(
     """Describe a model that was trained on `data`, in a project that had the `old` one and these `settings`."""
     record = replace(ModelRecord.of(trained.model, trained.notices), trained_on=data)
     if trained.leaderboard is not None:
+        was_searched = old.was_searched if old is not None and _is_same(old, record) else record.summary is not None
         return replace(
             record,
             leaderboard=trained.leaderboard,
             searched_from=settings_before_search(old, settings),
-            was_searched=record.summary is not None,
+            was_searched=was_searched,
         )
     if old is None or old.is_extended or not old.learned_from(data):
         return record
@@ -55,17 +57,29 @@ def record_after_teaching(old: ModelRecord, trained: Trained, before: TrainedOn,
 def validation_after_training(validation: Validation, old: ModelRecord | None, new: ModelRecord) -> Validation:
     """After a search, test on the rows that it set aside, since all the others helped to choose the settings.
 
-    A test file stays, as the search saw none of its rows.
+    A test file stays, as the search saw none of its rows. So does any test of a model that the search left as it was.
     """
     if old is not None and old.is_guest:
         validation = Validation()
+    if old is not None and _is_same(old, new):
+        return validation
     if new.summary is not None:  # only a search tests a model while training it
         has_test_file = validation.method is Method.TEST_FILE and validation.test_file is not None
-        return validation if has_test_file else replace(validation, method=Method.SET_ASIDE)
-    is_same = old is not None and old.learned_from(new.trained_on) and old.settings == new.settings
-    if validation.method is Method.SET_ASIDE and not is_same:
-        return replace(validation, method=Method.FOLDS)
+        return validation if has_test_file else replace(validation, method=Method.SET_ASIDE, by=new.summary.ordered_by)
+    if validation.method is Method.SET_ASIDE:
+        return replace(validation, method=Method.AUTO, by=None)
     return validation
+
+
+def _is_same(old: ModelRecord, new: ModelRecord) -> bool:
+    return old.learned_from(new.trained_on) and old.settings == new.settings
+
+
+def incumbent_of(model: ModelRecord | None, data: TrainedOn, validation: Validation) -> Incumbent:
+    """What a search on `data` must beat: the project's model, if that was trained on it."""
+    if model is not None and model.is_guest:
+        return Incumbent()
+    return Incumbent(model.settings if model is not None and model.learned_from(data) else None, validation)
 
 
 def settings_before_search(model: ModelRecord | None, settings: Settings) -> Settings:

@@ -115,8 +115,8 @@ class Renaming:
 
     def _validation(self, validation: Validation) -> Validation:
         by = self.column(validation.by)
-        if validation.by and not by and validation.method is Method.LATEST:
-            validation = replace(validation, method=Method.FOLDS)
+        if validation.by and not by and validation.method in (Method.TIME_ORDER, Method.LATEST, Method.SET_ASIDE):
+            validation = replace(validation, method=Method.AUTO)
         if self.has_other_classes:
             return replace(validation, by=by, label_map={})
         label_map = {label: self.classes.get(name, name) for label, name in validation.label_map.items()}

@@ -9,6 +9,7 @@ from io import BytesIO
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
+from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.project import Project
 from nbgui.core.project.document.provenance import TrainedOn
@@ -20,6 +21,27 @@ class _SavedColumn(Struct):
 
 
 def project_1_to_2(project: Project, read_model: Callable[[str], bytes | None]) -> Project:
+    return _with_fixed_ranges(_with_automatic_test(project), read_model)
+
+
+def _with_automatic_test(project: Project) -> Project:
+    """Give the automatic test to a project whose user never chose one. In format 1 that is ten folds.
+
+    A user who tried another test and went back to ten folds chose them, which the history shows.
+    """
+
+    def upgraded(validation: Validation) -> Validation:
+        """Rows that were set aside were shuffled, whatever order an earlier test had left."""
+        return replace(validation, by=None) if validation.method is Method.SET_ASIDE else validation
+
+    usual = Validation(Method.FOLDS)
+    tried = [run.validation for run in project.runs if run.validation.method is not Method.SET_ASIDE]
+    is_chosen = any(validation != usual for validation in (project.validation, *tried))
+    runs = tuple(replace(run, validation=upgraded(run.validation)) for run in project.runs)
+    return replace(project, validation=upgraded(project.validation) if is_chosen else Validation(), runs=runs)
+
+
+def _with_fixed_ranges(project: Project, read_model: Callable[[str], bytes | None]) -> Project:
     """Fix the edges of equally full ranges at those that the project's models learned.
 
     Format 1 kept only the number of ranges, and those are now cut elsewhere. A cut-off or a cost names its range.

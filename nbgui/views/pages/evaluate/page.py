@@ -111,7 +111,7 @@ class MethodBar(QWidget):
         self._shown_for = {
             labelled(self.folds): (Method.FOLDS,),
             labelled(self.share): (Method.RANDOM, Method.LATEST),
-            labelled(self.by): (Method.LATEST,),
+            labelled(self.by): (Method.TIME_ORDER, Method.LATEST),
             labelled(self.first_rows): (Method.FIRST_ROWS,),
             labelled(self.seed): (Method.FOLDS, Method.RANDOM),
             self.counts: (Method.FOLDS, Method.RANDOM, Method.LEAVE_ONE_OUT),
@@ -142,7 +142,8 @@ class MethodBar(QWidget):
     ) -> None:
         """Show the method and its options. `orders` are the columns that can say which rows are latest."""
         self.validation = validation
-        applies = {Method.LATEST: bool(orders), Method.SET_ASIDE: was_searched} | {validation.method: True}
+        applies = dict.fromkeys((Method.TIME_ORDER, Method.LATEST), bool(orders))
+        applies |= {Method.AUTO: False, Method.SET_ASIDE: was_searched, validation.method: True}
         self.method.offer((method, _(name)) for method, name in METHODS.items() if applies.get(method, True))
         self.by.offer_names(orders)
         self.by.show_value(validation.by)

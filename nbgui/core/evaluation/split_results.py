@@ -1,0 +1,31 @@
+"""Puts the answers to a split's test rows beside what the split knows about those rows."""
+
+from dataclasses import replace
+
+from nbgui.core.evaluation.periods import equal_periods
+from nbgui.core.evaluation.results import Results
+from nbgui.core.evaluation.seen_texts import has_seen_text
+from nbgui.core.evaluation.splits import Split
+from nbgui.core.model.decisions import Answers
+
+_PERIODS = 4
+
+
+def results_of(split: Split, answers: Answers) -> Results:
+    """`answers` has one for each tested share, in order."""
+    shares = split.tested
+    weights = split.weights if split.tested_weights is None else split.tested_weights
+    classes = tuple(split.classes.to_pylist())
+    results = Results(answers, classes, split.labels[shares], None if weights is None else weights[shares])
+    return with_facts_of(split, results)
+
+
+def with_facts_of(split: Split, results: Results) -> Results:
+    """Add what the interval and the figures for texts need to know about the tested rows."""
+    return replace(
+        results,
+        effective_rows=split.effective_rows,
+        ordered_by=split.time_column,
+        periods=None if split.times is None else equal_periods(split.times[split.tested], _PERIODS),
+        has_seen_text=has_seen_text(split),
+    )

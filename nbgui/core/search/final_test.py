@@ -1,0 +1,48 @@
+"""The search's final test: the rows that are set aside for it, and whether the winner replaces the user's model."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Decision, Method, Validation, Variant
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.evaluation.splits import Split, group_count, labelled_rows, split_rows
+from nbgui.core.evaluation.time_order import order_of
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.comparison import Candidate
+
+FEWEST_ROWS = 25
+_FEWEST_GROUPS = 5  # a few large groups, such as hospitals, are enough to compare models on
+_SET_ASIDE = Validation(Method.SET_ASIDE)
+_WITHOUT_A_VIEW_ON_TIME = (Method.TEST_FILE, Method.TRAINING, Method.FIRST_ROWS)
+
+
+def set_aside(sample: TrainingData, validation: Validation, progress: Progress) -> Split | None:
+    """Set a fifth of the rows aside: the latest, if `validation` tests later rows. None if they are too few."""
+    with suppress(Refusal):  # an order that cannot be followed
+        by = sample.time if validation.method in _WITHOUT_A_VIEW_ON_TIME else order_of(sample, validation)
+        if by is not None and _can_compare(rows := labelled_rows(sample, progress, by=by)):
+            latest = split_rows(rows, _SET_ASIDE)
+            if not latest.overlaps and len(set(latest.labels[latest.folds < 0])) > 1:
+                return latest
+    rows = labelled_rows(sample, progress)
+    return split_rows(rows, _SET_ASIDE) if _can_compare(rows) else None
+
+
+def _can_compare(rows: Split) -> bool:
+    fewest_groups = FEWEST_ROWS if rows.group_column is None else _FEWEST_GROUPS
+    return len(rows.labels) >= FEWEST_ROWS and group_count(rows) >= fewest_groups and len(rows.classes) > 1
+
+
+def verdict(finalists: Sequence[Candidate], tried: int) -> tuple[Candidate, list[Notice]]:
+    """Choose between the winner and, if that is another, the user's model. Return the choice and what to say."""
+    winner, earlier = finalists[0], finalists[-1]
+    if winner is earlier:
+        return earlier, [Notice("search_found_no_better", {"tried": tried, "earlier_recipe": earlier.settings})]
+    found, before = (finalist.results.decided(Decision()).record for finalist in finalists)
+    figures = {"rows": len(winner.results.truth), "tried": tried, "recipe": winner.settings, "accuracy": found}
+    figures |= {"earlier_recipe": earlier.settings, "earlier": before}
+    if (found.accuracy, -winner.log_loss) < (before.accuracy, -earlier.log_loss):
+        return earlier, [Notice("search_kept_earlier", figures)]
+    chose = "search_kept_standard" if winner.settings.variant is Variant.STANDARD else "search_chose"
+    return winner, [Notice(chose, figures), Notice("search_compared", figures)]

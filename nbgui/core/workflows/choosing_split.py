@@ -1,0 +1,66 @@
+"""Turns a validation into a split of the labelled rows, choosing the method where the user has not."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.settings import Method, Validation
+from nbgui.core.data.cases import TrainingData
+from nbgui.core.data.tagging import keywords_of
+from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
+from nbgui.core.evaluation.time_order import order_of
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.checked_rows import are_mostly_asked, on_checked_rows
+from nbgui.core.workflows.train import refuse_few_classes
+
+_NOTABLE_SHARE = 0.01
+
+
+def choose_split(
+    training: TrainingData, validation: Validation, progress: Progress
+) -> tuple[Validation, Split, list[Notice]]:
+    """Return the validation with its method and order filled in, its split, and what to say about that."""
+    dataset, by = training.dataset, order_of(training, validation)
+    rows = labelled_rows(training, progress, by=by)
+    if len(rows.classes) < 2 and keywords_of(dataset):
+        raise Refusal("only_keywords")
+    refuse_few_classes(rows.classes.to_pylist(), dataset)
+    is_automatic = validation.method is Method.AUTO
+    chosen = validation if by is None else replace(validation, by=by)
+    if is_automatic:
+        chosen = replace(chosen, method=Method.FOLDS if by is None else Method.TIME_ORDER)
+    split = split_rows(rows, chosen)
+    # Later rows say nothing of new people if most are of the same ones, nor if the Label page picked them.
+    if is_automatic and by is not None and (split.overlaps or are_mostly_asked(rows.positions, dataset)):
+        return choose_split(training, replace(validation, method=Method.FOLDS), progress.quiet())
+    if chosen.method is Method.FOLDS:
+        split = on_checked_rows(split, dataset)
+    return chosen, split, _splitting_notices(rows, split, chosen, dataset.schema.weight)
+
+
+def is_shuffled(validation: Validation) -> bool:
+    if validation.method is Method.SET_ASIDE:
+        return validation.by is None
+    return validation.method in (Method.FOLDS, Method.LEAVE_ONE_OUT, Method.RANDOM)
+
+
+def _splitting_notices(rows: Split, split: Split, validation: Validation, weight: str | None) -> list[Notice]:
+    """Say how weighted, related and undated rows were treated."""
+    notices = []
+    if rows.times is not None and (undated := int(np.isnan(rows.times).sum())):
+        notices.append(Notice("undated_rows_train", {"column": validation.by, "rows": undated}))
+    if not is_shuffled(validation):
+        return notices
+    related = len(rows.labels) - group_count(rows)
+    if related and rows.group_column is not None:
+        notices.append(Notice("groups_kept_together", {"column": rows.group_column, "groups": group_count(rows)}))
+    elif related > _NOTABLE_SHARE * len(rows.labels):
+        notices.append(Notice("repeats_kept_together", {"rows": related}))
+    if split.weights_are_repeats:
+        notices.append(Notice("weights_are_repeats", {"column": weight}))
+    elif weight is not None and validation.method is not Method.SET_ASIDE:
+        if validation.weights_are_repeats:
+            notices.append(Notice("weights_cannot_repeat", {"column": weight}, warning=True))
+        elif has_whole_weights(rows) and rows.groups is None:
+            notices.append(Notice("weights_stay_whole", {"column": weight}))
+    return notices
