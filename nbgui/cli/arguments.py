@@ -161,7 +161,8 @@ def _add_settings(command: ArgumentParser) -> None:
 def _add_validation(command: ArgumentParser) -> None:
     group = command.add_argument_group(N_("validation"))
     method = group.add_mutually_exclusive_group()
-    method.add_argument("--folds", type=int, default=10, metavar="K", help=N_("cross-validate in K parts (10)"))
+    method.add_argument("--in-time-order", action="store_true", help=N_("test on later rows (the default with a time)"))
+    method.add_argument("--folds", type=int, metavar="K", help=N_("cross-validate in K parts (without a time: 10)"))
     method.add_argument("--test", metavar="FILE", help=N_("test on this file"))
     method.add_argument("--leave-one-out", action="store_true", help=N_("test each row by a model of all the others"))
     method.add_argument("--hold-out", type=float, metavar="SHARE", help=N_("test on a random share, such as 0.3"))
@@ -173,6 +174,9 @@ def _add_validation(command: ArgumentParser) -> None:
         "--weights-are-repeats", action="store_true", help=N_("the table holds counts of identical cases")
     )
     group.add_argument("--test-class-file", metavar="FILE", help=N_("the class of each row of the test file"))
+    group.add_argument(
+        "--right-at-least", type=float, metavar="P", help=N_("find the level from which this share of answers is right")
+    )
     group.add_argument("--seed", type=int, default=0, help=N_("the same seed gives the same split"))
     _add_list(group, "--map-label", "TEST=CLASS", N_("what a test file's class is called in the training data"))
     group.add_argument("--json", action="store_true", help=N_("print JSON"))

@@ -22,6 +22,7 @@ from nbgui.core.model.model import Model
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.search.incumbent import Incumbent
 from nbgui.core.storage.model_file import load_model, save_model
 
 if TYPE_CHECKING:
@@ -79,8 +80,17 @@ def open_to_evaluate(
 def validation_for(options: Namespace) -> Validation:
     """Return the validation that the options ask for or, if they ask for none, the project's."""
     validation, project = given.validation(options), _project(options.data)
-    is_asked = validation != Validation() or not {"--folds", "--seed"}.isdisjoint(options.flags)
-    return validation if project is None or is_asked else project.validation()
+    return validation if project is None or validation != Validation() else project.validation()
+
+
+def incumbent_for(dataset: SourceDataset, options: Namespace) -> Incumbent | None:
+    """Return the model that a search must beat, if DATA is a project."""
+    if (project := _project(options.data)) is None:
+        return None
+    from nbgui.core.project.document.provenance import TrainedOn
+    from nbgui.core.project.editing.new_models import incumbent_of
+
+    return incumbent_of(project.document.model, TrainedOn.of(dataset.version, dataset.choices), project.validation())
 
 
 def stored_test_cells_for(validation: Validation, options: Namespace) -> RawTable | None:

@@ -124,12 +124,16 @@ def _method(options: Namespace) -> Validation:
         return Validation(Method.RANDOM, test_share=options.hold_out, seed=options.seed)
     if options.first_rows is not None:
         return Validation(Method.FIRST_ROWS, training_rows=options.first_rows)
-    method = Method.FOLDS
+    if options.folds is not None:
+        return Validation(Method.FOLDS, options.folds, seed=options.seed)
     if options.leave_one_out:
-        method = Method.LEAVE_ONE_OUT
-    elif options.on_training:
-        method = Method.TRAINING
-    return Validation(method, options.folds, seed=options.seed)
+        return Validation(Method.LEAVE_ONE_OUT, seed=options.seed)
+    if options.on_training:
+        return Validation(Method.TRAINING, seed=options.seed)
+    if options.in_time_order or options.by is not None:
+        return Validation(Method.TIME_ORDER, by=options.by)
+    # A seed is for shuffling.
+    return Validation(Method.FOLDS if "--seed" in options.flags else Method.AUTO, seed=options.seed)
 
 
 def _range_count(text: str) -> int:

@@ -7,9 +7,10 @@ import msgspec
 from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
-from nbgui.core.contract.messages import Notice
+from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.evaluation.sure_level import sure_level
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
@@ -17,12 +18,15 @@ from nbgui.core.workflows.tasks import tasks_of
 from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.evaluate import evaluation_tables
+from nbgui.presentation.evaluate.cut_off import sure_level_sentence
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.tags import tested_tags_grid
 
 
 def run(options: Namespace, progress: Progress) -> None:
+    if options.right_at_least is not None and not 0 < options.right_at_least <= 1:
+        raise Refusal("setting_out_of_range", setting="--right-at-least", value=options.right_at_least, least=0, most=1)
     validation = validation_for(options)
     dataset, settings, project = open_to_evaluate(options, validation, progress.part(0, 0.4))
     notices, progress = list(dataset.notices if dataset else ()), progress.part(0.4, 1)
@@ -56,11 +60,13 @@ def _print_one(
     idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress))
     print_notices([*notices, *evaluation.fitted_folds.notices, *idle])
     if options.json:
-        print_json(_figures(evaluation))
+        print_json(_figures(evaluation, options.right_at_least))
         return
     record = evaluation.record
     print_line(f"{headline(record)} ({method_name(evaluation.validation)})")
     print_line(headline_detail(record) + "\n")
+    if options.right_at_least is not None:
+        print_line(sure_level_sentence(evaluation.results, options.right_at_least) + "\n")
     print_line(
         " · ".join(f"{name} {value}" for name, value, _ in evaluation_tables.summary_figures(evaluation.metrics))
     )
@@ -74,18 +80,27 @@ def _print_tags(evaluations: dict[str, Evaluation], notices: list[Notice], optio
     target = first.dataset.schema.target
     print_notices([*notices, Notice("class_has_tags", {"column": target, "tags": list(evaluations)})])
     if options.json:
-        by_tag = {tag: _figures(evaluation) for tag, evaluation in evaluations.items()}
+        by_tag = {tag: _figures(evaluation, options.right_at_least) for tag, evaluation in evaluations.items()}
         print_json({"target": target, "classes": list(evaluations), "tags": by_tag})
         return
     print_line(method_name(first.validation))
     print_grid(tested_tags_grid({tag: evaluation.metrics for tag, evaluation in evaluations.items()}))
+    if options.right_at_least is not None:
+        for tag, evaluation in evaluations.items():
+            print_line(f"{tag}: {sure_level_sentence(evaluation.results, options.right_at_least)}")
 
 
-def _figures(evaluation: Evaluation) -> dict[str, object]:
+def _figures(evaluation: Evaluation, right_at_least: float | None) -> dict[str, object]:
     results = evaluation.results
     confusion = results.confusion if evaluation.metrics.unanswered else results.confusion[:, :-1]
+    on_seen_texts, on_new_texts = results.record.on_texts or (None, None)
+    level = {} if right_at_least is None else {"unsure_below": sure_level(results, right_at_least)}
     return msgspec.structs.asdict(evaluation.metrics) | {
+        **level,
         "method": evaluation.validation.method,
+        "ordered_by": results.record.ordered_by,
+        "accuracy_on_seen_texts": on_seen_texts,
+        "accuracy_on_new_texts": on_new_texts,
         "target": evaluation.dataset.schema.target,
         "seen_rows": _plain(results.record.seen_rows),
         "effective_rows": results.record.sample_size,
