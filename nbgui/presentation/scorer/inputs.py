@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from nbgui.core.contract.edits import Operation
 from nbgui.core.data.cases import Cases
+from nbgui.core.data.cells.numbers import NumberFormat
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.cells.ticks import CHECK_MARKS, CROSSES, NO_WORDS, YES_WORDS
@@ -19,7 +20,8 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation.feature_names import feature_name, value_names
 from nbgui.presentation.language import _
-from nbgui.presentation.scorer.sheets import Cell, TableSheet, Workings, literal, quoted
+from nbgui.presentation.scorer.sheets import Cell, Formula, SheetTable, TableSheet, Workings, literal, quoted
+from nbgui.presentation.scorer.typed_cells import FrontSheet, add_day, pasted_scale
 
 _SIGNS = {Operation.SUM: "+", Operation.DIFFERENCE: "-", Operation.PRODUCT: "*", Operation.RATIO: "/"}
 
@@ -35,17 +37,11 @@ class Levels:
     """Holds the row's level, counted from 1."""
 
 
-def input_columns(classifier: Classifier) -> tuple[str, ...]:
-    """The columns to type: the model's, with each calculated one replaced by those that it comes from."""
-    return classifier.schema.inputs_of(classifier.columns)
-
-
 class Inputs:
     """Adds each way of reading a column to the workings once, however many tables use it."""
 
-    def __init__(self, classifier: Classifier, workings: Workings, values: TableSheet) -> None:
-        self._workings, self._values = workings, values
-        self._indices = {name: index for index, name in enumerate(input_columns(classifier))}
+    def __init__(self, classifier: Classifier, front: FrontSheet, workings: Workings, values: TableSheet) -> None:
+        self.front, self._workings, self._values = front, workings, values
         self.readings = {one.name: one for one in classifier.schema.columns}
         self.choices: dict[str, str] = {}
         """For a category, the range of its values."""
@@ -53,6 +49,7 @@ class Inputs:
         """For each column, a condition that its cell is filled but gives no evidence."""
         self._typed = cache(self._cell)
         self.text = cache(self._text)
+        self._day = cache(self._day_number)
         self._number = cache(self._plain_number)
         self._limited = cache(self._limited_number)
         self._category = cache(self._category_level)
@@ -80,23 +77,23 @@ class Inputs:
         """The typed cell or, for a calculated column, a cell that calculates it."""
         derivation = self.readings[name].derivation
         if derivation is None:
-            return self._workings.typed(self._indices[name])
+            return self.front.cell(name)
         first, last = derivation.operands[0], derivation.operands[-1]
         if derivation.operation is Operation.LENGTH:
             formula = f'IF({self.text(first)}="","",LEN({self.text(first)}))'
         elif derivation.operation is Operation.DAYS_BETWEEN:
-            formula = f"{self._day(last)}-{self._day(first)}"
+            start, end = self._day(first), self._day(last)
+            formula = f'IF(OR({start}="",{end}=""),"",{end}-{start})'
         else:
             left, right = self._number(first), self._number(last)
             formula = f'IF(OR({left}="",{right}=""),"",ROUND({left}{_SIGNS[derivation.operation]}{right},12))'
         return self._workings.add(name, f'IFERROR({formula},"")')
 
-    def _day(self, name: str) -> str:
-        """A formula for the date, which gives an error if there is none."""
-        return f"IF(ISNUMBER({self._typed(name)}),INT({self._typed(name)}),DATEVALUE({self.text(name)}))"
+    def _day_number(self, name: str) -> str:
+        return add_day(self.readings[name], self._typed(name), self.text(name), self._workings)
 
     def _text(self, name: str) -> str:
-        return self._workings.add(name, f'IFERROR(TRIM({self._typed(name)}&""),"")')
+        return self._workings.add(name, f'IFERROR(TRIM(SUBSTITUTE({self._typed(name)}&"",CHAR(9)," ")),"")')
 
     def _plain_number(self, name: str) -> str:
         reading, typed, text = self.readings[name], self._typed(name), self.text(name)
@@ -108,7 +105,7 @@ class Inputs:
         bare = text
         for mark in filter(None, (style.unit, *("<>≤≥=+" if style.reads_bounds else ""))):
             bare = f'SUBSTITUTE({bare},{quoted(mark)},"")'
-        number = f"IF(ISNUMBER({typed}),{typed},VALUE({bare}))"
+        number = f"VALUE({bare})"
         if style.time_unit is not None:
             has_seconds = f'ISNUMBER(FIND(":",{text},FIND(":",{text})+1))'
             per_day = f"IF({has_seconds},1440,24)" if style.time_unit == "minutes" else "24"
@@ -116,6 +113,10 @@ class Inputs:
         elif (style.scale_with_unit, style.scale_without_unit) != (1, 1):
             has_unit = f"ISNUMBER(FIND({quoted(style.unit or '%')},{text}))"
             number += f"*IF({has_unit},{literal(style.scale_with_unit)},{literal(style.scale_without_unit)})"
+        scale = None if reading.derivation else pasted_scale(reading, self.front, self._values)
+        number = f"IF(ISNUMBER({typed}),{typed if scale is None else f'{typed}*{scale}'},{number})"
+        if scale is not None:  # or 7% lands just beside an edge at 7
+            number = f"ROUND({number},10)"
         cell = self._workings.add(heading, f'IF({text}="","",IFERROR({number},""))')
         markers = Cells(strings_of(reading.missing_markers)).numbers(style)
         if codes := markers[~np.isnan(markers)].tolist():
@@ -137,10 +138,10 @@ class Inputs:
             return self._bin(name, self.number(feature.numbers), feature.edges, is_below)
         if isinstance(feature, CategoryOf):
             return self._bin(name, self._number(name), self.readings[name].range_edges, "<=")
-        text, day = self.text(name), self._day(name)
+        day = self._day(name)
         part = f"MONTH({day})" if feature.unit is Unit.MONTH else f"WEEKDAY({day},2)"
         return self._workings.add(
-            _level_heading(feature_name(feature)), f'IF({text}="",{blank},IFERROR({part},{blank}))'
+            _level_heading(feature_name(feature)), f'IF({day}="",{blank},IFERROR({part},{blank}))'
         )
 
     def _bin_level(self, name: str, number: str, edges: tuple[float, ...], is_below: str) -> str:
@@ -159,7 +160,7 @@ class Inputs:
             return "1"
         is_numeric = (reading.is_numeric or reading.type.is_quantity) and not reading.ticks
         written = list(dict.fromkeys([*labels, *(old for old, _new in reading.renamed_values)]))
-        numbers = Cells(strings_of(written)).plain.numbers.tolist()
+        numbers = Cells(strings_of(written)).numbers(NumberFormat(unit=reading.number_format.unit)).tolist()
         rows: list[list[Cell]] = [
             [label, level, number if is_numeric and np.isfinite(number) else None]
             for label, level, number in zip(written, _levels_of(reading, labels, written), numbers, strict=True)
@@ -173,6 +174,8 @@ class Inputs:
         if is_numeric:
             number = self._number(name)
             matches.append(f'IF({number}="",0,IFERROR(INDEX({table.column(1)},MATCH({number},{table.column(2)},0)),0))')
+        elif any(character.isdigit() for label in written for character in label):
+            matches.append(self._match_converted(name, table, len(rows)))
         if spellings := _loose_spellings(reading, labels):
             loose = self._values.add([_("{column}: other spellings").format(column=name), _("Level")], spellings)
             matches.append(f"SUMPRODUCT(EXACT({loose.column(0)},LOWER({text}))*{loose.column(1)})")
@@ -181,6 +184,13 @@ class Inputs:
             level = f"IF({match}>0,{match},{level})"
         blank = _levels_of(reading, labels, [""])[0] or unknown
         return self._workings.add(_level_heading(name), f'IF({text}="",{blank},{level})')
+
+    def _match_converted(self, name: str, labels: SheetTable, count: int) -> str:
+        """Match a label that the spreadsheet has turned into a number, as it does 09:00, 10% and 1-2."""
+        rows = [[Formula(f'IFERROR(ROUND(VALUE({labels.cell(row, 0)}),9),"")')] for row in range(count)]
+        numbers = self._values.add([_("{column} as a number").format(column=name)], rows).column(0)
+        typed = self._typed(name)
+        return f"IF(ISNUMBER({typed}),IFERROR(INDEX({labels.column(1)},MATCH(ROUND({typed},9),{numbers},0)),0),0)"
 
 
 def _loose_spellings(reading: ColumnReading, labels: tuple[str, ...]) -> list[list[Cell]]:

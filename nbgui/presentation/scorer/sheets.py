@@ -1,6 +1,7 @@
 """The two kinds of sheet behind the scoring workbook: tables of constants, and columns of formulas."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
@@ -14,20 +15,27 @@ ROW = "\0"
 RULED_OUT = -1e200
 """Stands for log 0, which a cell cannot hold."""
 
-Cell = str | float | None
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+
+
+Cell = str | float | Formula | None
 
 
 class Styles:
     def __init__(self, workbook: Any) -> None:
         self.title = workbook.add_format({"bold": True, "font_size": 14})
         self.heading = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"})
+        self.unused_heading = workbook.add_format({"bottom": 1, "text_wrap": True, "font_color": "#767676"})
         self.answer_heading = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#E4E6FB"})
         self.answer = workbook.add_format({"bg_color": "#F3F4FD", "num_format": "0.0%"})
         self.points = workbook.add_format({"num_format": "0.00"})
         self.ruled_out = workbook.add_format({"num_format": '"−∞";"−∞"'})
         self.wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
         self.text = workbook.add_format({"num_format": "@"})
-        self.date = workbook.add_format({"num_format": "yyyy-mm-dd"})
+        self.date = workbook.add_format({"num_format": "[>9999999]0;yyyy-mm-dd"})  # 20230403 stays as it is
 
 
 class SheetTable:
@@ -57,6 +65,10 @@ class TableSheet:
         self._worksheet: Any = None
         self._next_row = 0
 
+    def next_table(self, rows: int) -> SheetTable:
+        """Where the next table will be, for formulas in it that refer to it."""
+        return SheetTable(quote_sheetname(self._name), self._next_row + 1, rows)
+
     def add(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]], points: range = range(0)) -> SheetTable:
         """Write a table. The columns in `points` are shown to two decimals."""
         if self._worksheet is None:
@@ -69,10 +81,12 @@ class TableSheet:
             for column, cell in enumerate(row):
                 if isinstance(cell, str):
                     write_text(self._worksheet, line, column, cell)
+                elif isinstance(cell, Formula):
+                    self._worksheet.write_formula(line, column, cell.text, None, "")
                 elif cell is not None:
                     style = self._styles.ruled_out if cell == RULED_OUT else self._styles.points
                     self._worksheet.write_number(line, column, cell, style if column in points else None)
-        table = SheetTable(quote_sheetname(self._worksheet.name), self._next_row + 1, len(rows))
+        table = self.next_table(len(rows))
         self._next_row += len(rows) + 2
         return table
 
@@ -80,20 +94,8 @@ class TableSheet:
 class Workings:
     """Columns of formulas, with a row for each row of the first sheet. All are empty while that row is."""
 
-    def __init__(self, inputs: str, input_count: int) -> None:
-        self._inputs = quote_sheetname(inputs)
-        filled = f"COUNTA(INDEX({self._inputs}!$A:${xl_col_to_name(input_count - 1)},ROW(),0))"
-        self.columns = [(_("Row is filled"), f'IF({filled}>0,1,"")')]
-
-    def typed(self, column: int) -> str:
-        """A cell of the first sheet. Found by position, so that sorting, cutting or deleting there breaks nothing."""
-        letters = xl_col_to_name(column)
-        return f"INDEX({self._inputs}!${letters}:${letters},ROW())"
-
-    def heading(self, column: int) -> str:
-        """A heading of the first sheet."""
-        letters = xl_col_to_name(column)
-        return f"INDEX({self._inputs}!${letters}:${letters},1)"
+    def __init__(self, typed_area: str) -> None:
+        self.columns = [(_("Row is filled"), f'IF(COUNTA(INDEX({typed_area},ROW(),0))>0,1,"")')]
 
     def add(self, heading: str, formula: str) -> str:
         """Add a column, and return the reference to its cell in the same row."""

@@ -17,7 +17,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.evaluate.headlines import cut_off_sentence, headline, headline_detail
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import unique_headings
-from nbgui.presentation.scorer.inputs import Inputs, input_columns
+from nbgui.presentation.scorer.inputs import Inputs
 from nbgui.presentation.scorer.sheets import (
     ROW,
     RULED_OUT,
@@ -30,11 +30,12 @@ from nbgui.presentation.scorer.sheets import (
     quoted,
 )
 from nbgui.presentation.scorer.terms import TermFormulas, TermWriter
+from nbgui.presentation.scorer.typed_cells import SPARE_COLUMNS, FrontSheet, front_columns, input_columns
 
 _FEWEST_ROWS, _MOST_ROWS = 200, 1000
 _USUAL_FORMULAS = 100_000
 _MOST_FORMULAS_A_ROW = 4000
-_MOST_COLUMNS_NOTED = 100  # a formula holds 8,192 characters
+_MOST_COLUMNS_NOTED = 70  # a formula holds 8,192 characters
 
 
 def why_no_scorer(classifier: Classifier) -> Notice | None:
@@ -60,8 +61,9 @@ def export_scorer(classifier: Classifier, path: Path, progress: Progress) -> Non
         guide = add_worksheet(workbook, _("How to use"))
         names = (_("Scorecard"), _("Combinations"), _("Curves"), _("Values"), _("Rules"))
         scorecard, combinations, curves, values, rules = (TableSheet(workbook, name, styles) for name in names)
-        workings = Workings(front.name, len(input_columns(classifier)))
-        inputs = Inputs(classifier, workings, values)
+        typed = FrontSheet(front.name, classifier, values)
+        workings = Workings(typed.area)
+        inputs = Inputs(classifier, typed, workings, values)
 
         start = _start_table(classifier, scorecard)
         writer = TermWriter(classifier, inputs, workings, (scorecard, combinations, curves))
@@ -196,27 +198,26 @@ def _answer(
 def _note(
     classifier: Classifier, inputs: Inputs, answer: str, probabilities: list[str], start: SheetTable, workings: Workings
 ) -> str:
-    """Says that an answer is unsure or missing, and names the filled cells that gave no evidence."""
+    """Says that an answer is unsure or missing, and names the missing columns and the cells that gave no evidence."""
     parts = [f'IF({answer}="",{quoted(_("No answer: every class is ruled out.") + " ")},"")']
     if level := classifier.settings.decision.unsure_below:
         names = start.row(0, 1, len(classifier.classes))
         confidence = f"SUMPRODUCT(EXACT({names},{answer})*{probabilities[0]}:{probabilities[-1]})"
         unsure = quoted(_("Unsure: below the chosen confidence.") + " ")
         parts.append(f'IF({answer}="","",IF({confidence}<{literal(level)},{unsure},""))')
-    flagged = [
-        f'IF({inputs.unknown[name]},", "&{workings.heading(index)},"")'
-        for index, name in enumerate(input_columns(classifier)[:_MOST_COLUMNS_NOTED])
-        if name in inputs.unknown
-    ]
-    if flagged:
-        unknown = workings.add(_("Not recognised:"), "&".join(flagged))
-        parts.append(f'IF({unknown}="","",{quoted(_("Not recognised:"))}&MID({unknown},2,999))')
-    return workings.add("note", "&".join(parts))
+    missing = {name: inputs.front.is_missing(name) for name in input_columns(classifier)}
+    for title, conditions in ((_("Missing columns:"), missing), (_("Not recognised:"), inputs.unknown)):
+        noted = [name for name in missing if name in conditions][:_MOST_COLUMNS_NOTED]
+        if flagged := [f'IF({conditions[name]},", "&{inputs.front.heading(name)},"")' for name in noted]:
+            listed = workings.add(title, "&".join(flagged))
+            parts.append(f'IF({listed}="","",{quoted(title)}&MID({listed},2,999)&" ")')
+    return workings.add("note", f"TRIM({'&'.join(parts)})")
 
 
 def _write_front(front: Any, classifier: Classifier, inputs: Inputs, rows: int, styles: Styles) -> None:
     front.freeze_panes(1, 0)
-    for column, name in enumerate(input_columns(classifier)):
+    used = set(input_columns(classifier))
+    for column, name in enumerate(front_columns(classifier)):
         reading = inputs.readings[name]
         # A spreadsheet would turn 45% into 0.45, 1:30 into a part of a day, and the label 1-2 into a date.
         is_text = reading.number_format.unit == "%" or reading.number_format.time_unit is not None
@@ -227,7 +228,7 @@ def _write_front(front: Any, classifier: Classifier, inputs: Inputs, rows: int, 
         elif is_text:
             style = styles.text
         front.set_column(column, column, min(max(len(name) + 3, 12), 28), style)
-        write_text(front, 0, column, name, styles.heading)
+        write_text(front, 0, column, name, styles.heading if name in used else styles.unused_heading)
         if name in inputs.choices:
             drop_down = {"validate": "list", "source": "=" + inputs.choices[name], "show_error": False}
             front.data_validation(1, column, rows, column, drop_down)
@@ -237,8 +238,9 @@ def _write_answers(
     front: Any, classifier: Classifier, cells: list[str], workings: str, rows: int, styles: Styles
 ) -> None:
     added = ["predicted", *(f"P({name})" for name in classifier.classes), "note"]
-    first = len(input_columns(classifier))
-    headings = unique_headings(list(input_columns(classifier)), added)[first:]
+    names = front_columns(classifier)
+    first = len(names) + SPARE_COLUMNS
+    headings = unique_headings(names, added)[len(names) :]
     for column, (heading, cell) in enumerate(zip(headings, cells, strict=True), first):
         front.set_column(column, column, 40 if cell is cells[-1] else min(max(len(heading) + 3, 12), 28))
         write_text(front, 0, column, heading, styles.answer_heading)
@@ -253,6 +255,7 @@ def _write_guide(guide: Any, classifier: Classifier, rows: int, styles: Styles) 
     cut_off = cut_off_of(classifier.classes, classifier.settings.decision, classifier.statistics.class_weights)
     lines = [
         _("Type or paste rows on the first sheet, under its headings. The shaded columns give the answer."),
+        _("If your columns differ, paste them with their headings at A1. Columns with grey headings are not read."),
         _("A blank cell, or a value that the model never saw, gives no evidence. The note names such values."),
         _("The formulas fill {rows:,} rows. For more, fill the last row down on the first and last sheets.").format(
             rows=rows

@@ -1,9 +1,6 @@
 """LibreOffice recalculates the scoring workbook, and gets the model's own answers."""
 
 import re
-import shutil
-import subprocess
-import sys
 import zipfile
 from datetime import date
 
@@ -19,8 +16,10 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.scorer import workbook
+from nbgui.presentation.scorer.typed_cells import front_columns
 from nbgui.presentation.scorer.workbook import export_scorer
 from tests.building import dataset_for, dataset_of, mixed_dataset, mixed_table, model_of, refused
+from tests.presentation.scorer.recalculating import recalculate
 
 SHARED_FUNCTIONS = {
     *(
@@ -40,6 +39,7 @@ SHARED_FUNCTIONS = {
         "LN",
     ),
     *("LOWER", "MATCH", "MAX", "MID", "MIN", "MMULT", "MONTH", "OR", "PI", "ROUND", "ROW", "SQRT", "SUBSTITUTE"),
+    *("ABS", "CELL", "CHAR", "CLEAN", "COLUMN", "DATE", "LEFT", "MEDIAN", "MOD", "NA", "REPT"),
     *("SUM", "SUMPRODUCT", "TRIM", "VALUE", "WEEKDAY"),
 }
 MODELS = {
@@ -112,8 +112,6 @@ def as_typed(cell):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """By name: the model, and the first sheet of its workbook with `new_rows` typed in. One run converts them all."""
-    if sys.platform != "linux" and not shutil.which("soffice"):
-        pytest.skip("the set-up installs LibreOffice only on Linux")
     folder = tmp_path_factory.mktemp("scorers")
     dataset = dataset_of(awkward_table(400, seed=0))
     models = {name: model_of(dataset, settings) for name, settings in MODELS.items()}
@@ -129,22 +127,13 @@ def recalculated(tmp_path_factory):
             patch.setattr(workbook, "_MOST_ROWS", 45)
             export_scorer(model, folder / f"{name}.xlsx", Progress())
         book = openpyxl.load_workbook(folder / f"{name}.xlsx")
-        for column, heading in enumerate(model.schema.inputs_of(model.columns), 1):
+        for column, heading in enumerate(front_columns(model), 1):
             for row, cell in enumerate(new_rows()[heading], 2):
                 typed = book.worksheets[0].cell(row, column, as_typed(cell))
                 typed.data_type = "s" if typed.data_type == "f" else typed.data_type
         book.save(folder / f"{name}.xlsx")
-    command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", "--convert-to", "xlsx"]
-    files = [f"{name}.xlsx" for name in models]
-    subprocess.run([*command, "--outdir", "done", *files], cwd=folder, check=True, capture_output=True, timeout=300)
-    sheets = {
-        name: openpyxl.load_workbook(folder / "done" / f"{name}.xlsx", data_only=True).worksheets[0] for name in models
-    }
-    return {name: (models[name], dict(_columns(sheets[name]))) for name in models}
-
-
-def _columns(sheet):
-    return ((column[0], column[1:]) for column in sheet.iter_cols(values_only=True))
+    sheets = recalculate(folder, models)
+    return {name: (models[name], sheets[name]) for name in models}
 
 
 @pytest.mark.parametrize("name", [*MODELS, "two", "edited"])
