@@ -52,11 +52,13 @@ class WelcomePage(QWidget):
         self.recent = []
         for item in items[:_MOST_RECENT_SHOWN]:
             button = Button(shortened(item.name, 30), _icon_of(item), "link", tip=item.path or "")
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.setMinimumWidth(1)  # a long name must not widen the page
             button.setAccessibleDescription(item.detail)
             button.clicked.connect(lambda _checked=False, item=item: self.recent_chosen.emit(item))
             self.recent.append(button)
-            self._recent.addWidget(panel(row((button, 1), Text(item.detail, "small"))))
+            detail = OneLine(item.detail, "small")
+            detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self._recent.addWidget(panel(row(button, (detail, 1))))
         if not items:
             self._recent.addWidget(Text(_("Files and models that you open will be listed here."), "muted", wrap=True))
 
