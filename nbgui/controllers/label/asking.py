@@ -11,7 +11,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.tag_lists import join_tags, split_tags
-from nbgui.core.data.tagging import notes_of
+from nbgui.core.data.tagging import class_cells, notes_of
 from nbgui.core.labelling.accuracy import is_check_due
 from nbgui.core.labelling.class_edits import with_row_answered
 from nbgui.presentation.label.cards import RowCard, plain_card
@@ -160,7 +160,7 @@ class AskingController(QObject):
         if dataset is None or dataset.schema.target is None:
             return
         row = int(self._recent[self._view.recent.model.rows[index.row()]])
-        values = dataset.table[dataset.schema.target].categories
+        values = class_cells(dataset)
         label = str(values.labels[int(values.codes[row])].as_py())
         card = plain_card(dataset.table, row, self._session.columns)
         remark = _("You gave row {row:,} “{label}”. Choose again, or skip to keep it.")

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.cells.strings import matches, strings_of
 from nbgui.core.data.limits import MAX_CLASSES, MAX_TAGS
 from nbgui.core.data.values import Categories
 from nbgui.core.runtime.arrays import count_codes
@@ -22,6 +22,9 @@ YES = 1
 
 _SEPARATOR = re.compile(r"[、，,；;|]")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
+_BRACKETED = r"^[\[{](.*)[\]}]$"
+_QUOTED_ITEM = r"""(^|,) *(?:'([^']*)'|"([^"]*)")"""
+_MOST_LISTS_JUDGED = 2000
 _LEAST_SHARE_OF_LISTS = 0.02
 _LEAST_SHARE_RECURRING = 0.8
 
@@ -52,16 +55,51 @@ def with_answer(cell: str, tag: str, answer: str) -> str:
     return join_tags([*others, tag] if answer == tag_classes(tag)[YES] else others)
 
 
+def plain_lists(cells: pa.StringArray) -> pa.StringArray:
+    """Rewrite a column's distinct cells with commas, if they are lists like ['a', 'b'] or a#b."""
+    if (is_bracketed := matches(cells, _BRACKETED)).any():
+        items = pc.replace_substring_regex(
+            pc.replace_substring_regex(cells, _BRACKETED, r"\1"), _QUOTED_ITEM, r"\1\2\3"
+        )
+        cells = pc.if_else(is_bracketed, pc.if_else(pc.equal(items, ""), NO_TAG, items), cells)
+    if _are_joined_by_hashes(cells):
+        cells = pc.replace_substring(cells, "#", ",")
+    return cells
+
+
+def _are_joined_by_hashes(cells: pa.StringArray) -> bool:
+    """Whether what # joins also stands alone or on its other side, unlike in FOOD#PRICE or C#."""
+    if not matches(cells, ".#.").any():
+        return False
+    some = cells[:: len(cells) // _MOST_LISTS_JUDGED + 1].to_pylist()
+    lists = [split_tags(piece.replace("#", ",")) for cell in some for piece in split_tags(cell)]
+    joined = [tags for tags in lists if len(tags) > 1]
+    alone = {tags[0] for tags in lists if len(tags) == 1}
+    before, after = ({tag for tags in joined for tag in tags[side]} for side in (slice(-1), slice(1, None)))
+    is_free = [tag in alone or (tag in before and tag in after) for tags in joined for tag in tags]
+    return sum(is_free) > len(is_free) / 2
+
+
 class TagLists:
     """A column's lists, split once for all their tags."""
 
     def __init__(self, lists: Categories) -> None:
-        split = pc.split_pattern_regex(lists.labels, _SEPARATOR.pattern)
+        self._plain = plain_lists(lists.labels)
+        split = pc.split_pattern_regex(self._plain, _SEPARATOR.pattern)
         parts = split.flatten().dictionary_encode()
         self._lists = lists
         self._keys = [_key(part.strip()) for part in parts.dictionary.to_pylist()]
         self._key_of_part = parts.indices.to_numpy()
         self._list_of_part = split.value_parent_indices().to_numpy()
+
+    @property
+    def plain(self) -> Categories:
+        """The lists, written so that `split_tags` reads them."""
+        return Categories(self._lists.codes, self._plain)
+
+    def cell(self, row: int) -> str:
+        code = int(self._lists.codes[row])
+        return "" if code < 0 else str(self._plain[code].as_py())
 
     def categories(self, tag: str) -> Categories:
         """Read each list as one of `tag_classes`. A cell may also name that class itself."""
@@ -110,7 +148,11 @@ def combine_few_tags(cells: pa.StringArray) -> bool:
     """Whether these cells, read as lists, name no more tags than can be learned."""
     tags: set[str] = set()
     for start in range(0, len(cells), MAX_CLASSES):  # in pieces, as the first settles it for IDs and texts
-        parts = pc.split_pattern_regex(cells[start : start + MAX_CLASSES], _SEPARATOR.pattern).flatten().unique()
+        parts = (
+            pc.split_pattern_regex(plain_lists(cells[start : start + MAX_CLASSES]), _SEPARATOR.pattern)
+            .flatten()
+            .unique()
+        )
         tags.update(_key(tag) for part in parts.to_pylist() for tag in split_tags(part))
         if len(tags) > MAX_TAGS:
             return False
@@ -119,7 +161,10 @@ def combine_few_tags(cells: pa.StringArray) -> bool:
 
 def _rows_by_cell(lists: Categories) -> dict[str, int]:
     counts = count_codes(lists.codes, len(lists.labels))
-    return {cell: rows for cell, rows in zip(lists.labels.to_pylist(), counts.tolist(), strict=True) if rows}
+    rows_by_cell = Counter[str]()
+    for cell, rows in zip(plain_lists(lists.labels).to_pylist(), counts.tolist(), strict=True):
+        rows_by_cell[cell] += rows
+    return +rows_by_cell
 
 
 def _key(tag: str) -> str:

@@ -16,10 +16,12 @@ from nbgui.core.data.tag_lists import (
     count_tags,
     join_tags,
     look_like_tags,
+    plain_lists,
     split_tags,
     tag_classes,
     with_answer,
 )
+from nbgui.core.data.values import Categories
 from nbgui.core.runtime.caching import locked_cached_property
 from nbgui.core.runtime.progress import Progress
 
@@ -54,6 +56,13 @@ def has_tags(dataset: Dataset) -> bool:
     return not column.reading.is_numeric and not column.reading.range_edges and look_like_tags(column.categories)
 
 
+def class_cells(dataset: Dataset) -> Categories:
+    """Each row's class or, with tags, its list as `split_tags` reads it."""
+    assert dataset.schema.target is not None
+    column = dataset.table[dataset.schema.target]
+    return column.tag_lists.plain if has_tags(dataset) else column.categories
+
+
 def with_tags_decided(dataset: Dataset, *, has_tags: bool) -> Dataset:
     """Say whether the class cells list tags, in place of the guess."""
     notes = {dataset.schema.target or "": replace_fields(notes_of(dataset), has_tags=has_tags)}
@@ -73,14 +82,14 @@ def lists_with_answers(
 ) -> dict[int, str]:
     """Turn each label that is a tag's yes or no into the row's whole list. `given` may be ahead of the dataset."""
     assert dataset.schema.target is not None
-    cells, positions = dataset.table[dataset.schema.target].cells, dataset.table.positions
+    present, positions = dataset.table[dataset.schema.target].tag_lists, dataset.table.positions
     lists = dict(labels)
     for position, label in labels.items():
         if label in tag_classes(tag):
             row = int(np.searchsorted(positions, position))
             if row == len(positions) or positions[row] != position:
                 raise Refusal("row_not_held", row=position + 1)
-            lists[position] = with_answer(given.get(position, cells[row].as_py()), tag, label)
+            lists[position] = with_answer(given.get(position, present.cell(row)), tag, label)
     return lists
 
 
@@ -123,7 +132,7 @@ def with_tags_renamed(dataset: Dataset, new_names: Mapping[str, str]) -> Dataset
 
     def rewrite(column: Column) -> Column:
         distinct = column.store.distinct
-        cells = strings_of(map(renamed, distinct.values.to_pylist())).take(distinct.codes)
+        cells = strings_of(map(renamed, plain_lists(distinct.values).to_pylist())).take(distinct.codes)
         return Column(column.reading, cells, column.heading)
 
     return _with_class_column(dataset, dataset.schema, rewrite)

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.tag_lists import split_tags
-from nbgui.core.data.tagging import has_tags, keywords_of, notes_of
+from nbgui.core.data.tagging import class_cells, has_tags, keywords_of, notes_of
 from nbgui.core.labelling.learning import Lesson, fit_model
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
@@ -68,7 +68,8 @@ def measure_curve(lesson: Lesson, earlier: LearningCurve | None, progress: Progr
         return LearningCurve(len(checked), ())
     asked = _labelled_among(pool.find(notes.asked), is_labelled)
     order = np.append(np.setdiff1d(np.flatnonzero(is_labelled), asked), asked)
-    truth = dataset.table[dataset.schema.target].cleaned.to_pylist()
+    classes = class_cells(dataset)
+    truth = np.array([*classes.labels.to_pylist(), ""], object)[classes.codes].tolist()
     remembered = earlier._answers if earlier else {}
     answers: dict[object, list[str]] = {}
 

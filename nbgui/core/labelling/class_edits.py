@@ -14,7 +14,7 @@ from nbgui.core.data.cells.strings import matches, single_spaced, strings_of, ti
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import marks_missing
 from nbgui.core.data.tag_lists import join_tags, split_tags
-from nbgui.core.data.tagging import has_tags
+from nbgui.core.data.tagging import class_cells, has_tags
 
 _LONGEST_NAME = 200
 
@@ -48,7 +48,7 @@ def relabel(dataset: Dataset, given: Mapping[int, str], old: str, new: str | Non
     """
     assert dataset.schema.target is not None
     changed = partial(relabelled_cell, old=old, new=new, as_tags=has_tags(dataset))
-    values = dataset.table[dataset.schema.target].categories
+    values = class_cells(dataset)
     by_code = [changed(cell) for cell in values.labels.to_pylist()]
     rows = np.flatnonzero(np.array([cell is not None for cell in by_code] + [False])[values.codes])
     labels = dict(
