@@ -70,7 +70,7 @@ def sparse_count(value: float) -> str:
 
 def shortened(text: str, length: int = 60) -> str:
     """Elide the middle of a text, since long names such as survey questions often differ only at their end."""
-    reach = 4 * length
+    reach, text = 4 * length, text.strip()
     line = " ".join((text if len(text) <= 2 * reach else f"{text[:reach]}…{text[-reach:]}").split())
     tail = (length - 1) * 2 // 5
     return line if len(line) <= length else f"{line[: length - 1 - tail]}…{line[len(line) - tail :]}"

@@ -56,4 +56,4 @@ class Wrapper:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text[:_LONGEST_TEXT].split())
+    return " ".join(text.lstrip()[:_LONGEST_TEXT].split())

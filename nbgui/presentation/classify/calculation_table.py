@@ -6,7 +6,9 @@ from html import escape
 
 import numpy as np
 
+from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.explain.explanation import Explanation, Step, TintedText
+from nbgui.core.io.export import escape_formulas
 from nbgui.core.model.importance import centre_points
 from nbgui.core.model.terms.base import Use
 from nbgui.core.runtime.arrays import Floats
@@ -17,6 +19,7 @@ from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import term_formula, worked_ratio
 
 _MOST_CLASSES, _MOST_LINES = 6, 200
+_WORD_JOINER = "\u2060"
 _CELL_STYLE = "border-bottom: 1px solid #b0b4c0"
 
 
@@ -70,6 +73,7 @@ def calculation_html(explanation: Explanation, rows: list[list[str]]) -> str:
         figures = "".join(f'<{tag} align="right" style="{_CELL_STYLE}">{cell}</{tag}>' for cell in others)
         return f'<tr><{tag} align="left" width="35%" style="{_CELL_STYLE}">{first}</{tag}>{figures}</tr>'
 
+    rows = [list(map(without_formulas, rows[0])), *([without_formulas(name), *rest] for name, *rest in rows[1:])]
     body = "".join(line(cells, "th" if index in (0, len(rows) - 1) else "td") for index, cells in enumerate(rows))
     settings = explanation.classifier.settings
     notes = list(dict.fromkeys(term_formula(step.term, settings) for step in counted_steps(explanation)))
@@ -85,7 +89,18 @@ def calculation_html(explanation: Explanation, rows: list[list[str]]) -> str:
 
 def calculation_text(rows: list[list[str]]) -> str:
     """Join the table with tabs, for a program that takes no formatting."""
-    return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
+    lines = [[" ".join(cell.split()) for cell in cells] for cells in rows]
+    # The other cells are figures, whose signs must stay signs.
+    lines[0] = escape_formulas(strings_of(lines[0])).to_pylist()
+    names = escape_formulas(strings_of(cells[0] for cells in lines)).to_pylist()
+    return "\n".join("\t".join([name, *cells[1:]]) for name, cells in zip(names, lines, strict=True))
+
+
+def without_formulas(text: str) -> str:
+    """Put an invisible character before each line that a spreadsheet would run, for text that is also shown."""
+    lines = text.split("\n")
+    escaped = escape_formulas(strings_of(lines)).to_pylist()
+    return "\n".join(line if line == safe else _WORD_JOINER + line for line, safe in zip(lines, escaped, strict=True))
 
 
 def _factor_rows(explanation: Explanation, classes: list[int], posteriors: Sequence[str]) -> list[list[str]]:

@@ -16,6 +16,7 @@ from nbgui.presentation.classify.calculation_table import (
     calculation_table,
     calculation_text,
     evidence_lines,
+    without_formulas,
 )
 from nbgui.presentation.evaluate.headlines import cut_off_sentence, reliability
 from nbgui.presentation.feature_names import evidence_name
@@ -79,7 +80,7 @@ def verdict(explanation: Explanation, record: ValidationSummary | None) -> Verdi
         evidence=_evidence_figure(explanation, texts, posteriors),
         pieces=_pieces(explanation, texts),
         skipped="\n".join(skipped(explanation)),
-        calculation=calculation(explanation, posteriors),
+        calculation=without_formulas(calculation(explanation, posteriors)),
         table_text=calculation_text(table),
         table_html=calculation_html(explanation, table),
     )

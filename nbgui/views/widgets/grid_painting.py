@@ -163,4 +163,4 @@ def _alignment(field: Field) -> Qt.AlignmentFlag:
 def _fitted(metrics: QFontMetrics, text: str, width: int, is_prose: bool = False) -> str:
     """A name keeps both its ends, which tell it from others; a longer text is read from its start."""
     mode = Qt.TextElideMode.ElideMiddle if len(text) <= _LONGEST_NAME and not is_prose else Qt.TextElideMode.ElideRight
-    return metrics.elidedText(text[:_LONGEST_PAINTED].replace("\n", " "), mode, width)
+    return metrics.elidedText(" ".join(text.lstrip()[:_LONGEST_PAINTED].split()), mode, width)
