@@ -66,6 +66,7 @@ def parser() -> ArgumentParser:
     describe = commands.add_parser("describe", help=N_("summarise a data file: columns, relationships and segments"))
     _add_data(describe)
     _add_columns(describe)
+    _add_weights_are_repeats(describe)
     describe.add_argument("--json", action="store_true", help=N_("print JSON"))
 
     suggest = commands.add_parser("suggest", help=N_("choose the unlabelled rows to label next"))
@@ -170,9 +171,7 @@ def _add_validation(command: ArgumentParser) -> None:
     method.add_argument("--latest", type=float, metavar="SHARE", help=N_("test on the latest share of the rows"))
     method.add_argument("--on-training", action="store_true", help=N_("test on the training rows (optimistic)"))
     group.add_argument("--by", metavar="COLUMN", help=N_("the date or number that says which rows are the latest"))
-    group.add_argument(
-        "--weights-are-repeats", action="store_true", help=N_("the table holds counts of identical cases")
-    )
+    _add_weights_are_repeats(group)
     group.add_argument("--test-class-file", metavar="FILE", help=N_("the class of each row of the test file"))
     group.add_argument(
         "--right-at-least", type=float, metavar="P", help=N_("find the level from which this share of answers is right")
@@ -180,6 +179,11 @@ def _add_validation(command: ArgumentParser) -> None:
     group.add_argument("--seed", type=int, default=0, help=N_("the same seed gives the same split"))
     _add_list(group, "--map-label", "TEST=CLASS", N_("what a test file's class is called in the training data"))
     group.add_argument("--json", action="store_true", help=N_("print JSON"))
+
+
+def _add_weights_are_repeats(command: ArgumentParser | _ArgumentGroup) -> None:
+    about = N_("the table holds counts of identical cases")
+    command.add_argument("--weights-are-repeats", action="store_true", help=about)
 
 
 def _add_list(group: _ArgumentGroup, flag: str, metavar: str, about: str) -> None:

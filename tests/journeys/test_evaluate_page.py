@@ -146,7 +146,7 @@ def test_a_table_of_counts_can_ask_for_repeats(driver, write):
     driver.command("train")
     driver.go(Page.EVALUATE)
     page = driver.pages.evaluate
-    assert "independent rows" in page.headline.detail.text()
+    assert "effective sample size" in page.headline.detail.text()
     assert any("Weights are counts" in banner.text.text() for banner in page.notices.banners)
     driver.click(page.method.counts)
     assert page.figures[0][0].text() == "75.0%" and "judging by 80 rows" in page.headline.detail.text()

@@ -92,6 +92,8 @@ def test_the_data_pages_filter_and_the_weights_apply_here_and_in_the_report(driv
     revise(driver, weight="n")
     driver.enter(driver.pages.data.rows.search, "north")
     page, tab = driver.pages.explore, explore(driver, "overview")
+    assert "unweighted n = 2, effective size 2" in tab.table.grid.note
+    driver.click(page.counts)
     assert line_of(tab.table, "x")["Mean"] == "2.5" and "“north”" in page.filter_text.text()
     assert [cells[1] for cells in shown_cells(explore(driver).balance)] == ["3", "1"]
     click_cell(driver, page.columns.balance, 0)

@@ -91,7 +91,7 @@ def test_a_listing_that_makes_no_sense_is_refused(model, classify, listing, code
 
 def test_reasons_are_the_largest_log_likelihood_ratios():
     table = {"a": list("xxxxyyyy"), "b": list("pppqpqqq"), "c": list("uvuvuvuv"), "class": list("AAAABBBB")}
-    model = model_of(dataset_of(table))
+    model = model_of(dataset_of({name: cells * 20 for name, cells in table.items()}))
     cases = Cases(cases_of(model, {"a": ["x", "y", "y", ""], "b": ["p", "p", "q", ""], "c": ["u"] * 4}))
     reasons = main_reasons(model, cases, np.zeros(4, int), 2, Progress())
     named = [[reasons.subjects[index].columns[0] for index in row if index >= 0] for row in reasons.chosen.T]
@@ -99,10 +99,9 @@ def test_reasons_are_the_largest_log_likelihood_ratios():
 
 
 def test_a_text_s_reasons_are_its_telling_words(classify):
-    model = model_of(
-        dataset_of("text,class / win cash win,spam / win a prize,spam / a lunch,ham / lunch now,ham", text="text")
-    )
-    rows = classify(model, {"text": ["prize now win zebra", "lunch"], "n": [1, 2]}, Listing(reasons=3))[1]
+    texts = " / win cash win,spam / win a prize,spam / a lunch,ham / lunch now,ham" * 20
+    model = model_of(dataset_of(f"text,class{texts} / once,spam", text="text"))
+    rows = classify(model, {"text": ["prize now win once zebra", "lunch"], "n": [1, 2]}, Listing(reasons=3))[1]
     assert [[row[f"reason {n}"] for n in (1, 2, 3)] for row in rows] == [
         ["text has “win”", "text has “prize”", ""],
         ["text has “lunch”", "", ""],

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.choices import DataChoices, Kind, ReadOptions, Source
 from nbgui.core.contract.settings import Method, Settings, Validation, Variant
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.explain.confirmed import confirmed_first
 from nbgui.core.explain.counterfactuals import smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import nomogram
@@ -104,7 +105,7 @@ def _edit_a_cell(dataset: SourceDataset, progress: Progress) -> None:
 
 
 def _scorecard(classifier: Classifier, progress: Progress) -> None:
-    card = scorecard(classifier)
+    card = confirmed_first(scorecard(classifier))
     importance_grid(card)
     table_grid(card, card.tables[0])
     nomogram(classifier, 0, 1, progress)

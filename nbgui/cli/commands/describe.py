@@ -26,7 +26,8 @@ def run(options: Namespace, progress: Progress) -> None:
     dataset = open_data(options, progress.part(0, 0.3))
     # A class that was only guessed splits nothing, since the data need not have one.
     is_chosen = dataset.choices.target or dataset.choices.reading.class_file
-    scope = Scope(dataset, dataset.schema.target if is_chosen else None, Settings().effective_tokenizing)
+    target = dataset.schema.target if is_chosen else None
+    scope = Scope(dataset, target, Settings().effective_tokenizing, weights_are_repeats=options.weights_are_repeats)
     print_notices(dataset.notices)
     summaries = scope.remembered(summarise_columns, progress.part(0.3, 0.5))
     pairs = pair_columns(scope, progress.part(0.5, 0.8), most_work=None)
@@ -45,6 +46,7 @@ def run(options: Namespace, progress: Progress) -> None:
 def _as_json(scope: Scope, summaries: list[ColumnSummary], pairs: Pairs, segments: list[Segment]) -> dict[str, object]:
     return {
         "rows": len(scope.everyone),
+        "effective_rows": _count(scope.effective_size(scope.everyone)),
         "is_sample": scope.dataset.is_sample,
         "target": scope.target,
         "columns": {summary.name: _column(summary) for summary in summaries},
@@ -57,6 +59,7 @@ def _as_json(scope: Scope, summaries: list[ColumnSummary], pairs: Pairs, segment
                 "columns": segment.columns,
                 "description": conditions_text(scope, segment.conditions),
                 "rows": _count(segment.rows),
+                "observed": _count(segment.observed),
                 "class": segment.class_name,
                 "share": segment.share,
                 "overall": segment.overall,

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
-from nbgui.core.explore.scope import Scope
+from nbgui.core.explore.scope import Scope, whole_scope
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import State
 from nbgui.presentation.explore.scopes import filtered_scope
@@ -19,14 +19,17 @@ _QUICK_CELLS, _QUICK_TEXTS = 200_000, 5000  # beyond these a job shows progress
 
 def scope_inputs(state: State) -> tuple[object, ...]:
     """Select all that the explored rows depend on."""
-    return state.data, state.settings.tag, state.settings.effective_tokenizing, state.split_by, state.row_filter
+    reading = state.settings.tag, state.settings.effective_tokenizing, state.validation.weights_are_repeats
+    return state.data, *reading, state.split_by, state.row_filter
 
 
 def scope_in(state: State) -> Scope | None:
     if (dataset := state.modelled_dataset) is None:
         return None
-    search, column = state.row_filter.search, state.row_filter.column
-    return filtered_scope(dataset, state.settings.effective_tokenizing, state.split_by, search, column)
+    whole = whole_scope(
+        dataset, state.settings.effective_tokenizing, weights_are_repeats=state.validation.weights_are_repeats
+    )
+    return filtered_scope(whole, state.split_by, state.row_filter.search, state.row_filter.column)
 
 
 class ExplorePart(Part[Result]):

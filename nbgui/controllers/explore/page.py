@@ -1,5 +1,6 @@
 """The controller of the Explore page's frame. It starts those of the tabs, and leads from one tab to another."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.explore.columns import ColumnsController
@@ -31,6 +32,7 @@ class ExploreController(QObject):
         WordsController(session)
         page.overview.finding_chosen.connect(self._open)
         page.split_by.chosen.connect(self._split)
+        page.counts.clicked.connect(self._take_weights_as_counts)
         page.clear_filter.clicked.connect(lambda: workspace.filter_rows(RowFilter()))
         workspace.watch(lambda state: (*scope_inputs(state), state.model is None), self._show_frame, Page.EXPLORE)
 
@@ -45,6 +47,8 @@ class ExploreController(QObject):
         page.split_by.show_value(scope.target or "")
         page.filter_text.setText(filter_sentence(state.row_filter.search, state.row_filter.column))
         page.filtering.setVisible(bool(state.row_filter.search))
+        page.counts.setChecked(state.validation.weights_are_repeats)
+        page.weighting.setVisible(scope.dataset.schema.weight is not None)
         page.show_content()
         self._session.refresh()
 
@@ -53,6 +57,10 @@ class ExploreController(QObject):
         workspace = self._session.workspace
         schema = workspace.state.schema
         workspace.split_by(None if schema is not None and name == (schema.target or "") else name)
+
+    def _take_weights_as_counts(self, ticked: bool) -> None:
+        workspace = self._session.workspace
+        workspace.change_validation(replace(workspace.state.validation, weights_are_repeats=ticked))
 
     def _open(self, finding: Finding) -> None:
         page = self._page

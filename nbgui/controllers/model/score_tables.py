@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.explain.confirmed import confirmed_first
 from nbgui.core.explain.scorecard import Scorecard, TablePart, scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
@@ -107,7 +108,7 @@ def _prepare(
     if before is not None and before.card.classifier is classifier:
         card, listing = before.card, before.listing
     else:
-        card = scorecard(classifier)
+        card = confirmed_first(scorecard(classifier))
         listing = importance_grid(card)
     row = max(listing.fields[0].arrow().index(name).as_py(), 0)
     table = card.tables[row]

@@ -138,7 +138,11 @@ def _findings(state: State, progress: Progress) -> Findings:
         data_notices=state.notices,
         evaluation=evaluation,
         evaluation_notices=notices,
-        scope=None if dataset is None else whole_scope(dataset, classifier.settings.effective_tokenizing),
+        scope=None
+        if dataset is None
+        else whole_scope(
+            dataset, classifier.settings.effective_tokenizing, weights_are_repeats=state.validation.weights_are_repeats
+        ),
         file=None if state.batch is None else _file_summary(classifier, state.batch, progress.part(0.8, 1)),
         file_name="" if state.batch is None else source_name(state.batch.dataset.source),
     )

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
+from nbgui.core.explain.confirmed import MOST_TABLES_JUDGED, RowTest, confirmed_labels, confirmed_rows
 from nbgui.core.explain.scorecard import TablePart, scorecard
 from nbgui.core.features.features import Feature
 from nbgui.core.features.text.tokens import END_MARKS
@@ -57,7 +58,8 @@ def has_reasons(classifier: Classifier) -> bool:
 def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int, progress: Progress) -> Reasons:
     """Find the `count` strongest reasons for each row's entry in `classes`, where -1 asks for none.
 
-    A reason's strength is what it adds to that class's score, less its mean for the other classes.
+    A reason's strength is what it adds to that class's score, less its mean for the other classes. What the training
+    rows do not confirm is no reason.
     """
     if not has_reasons(classifier):
         raise Refusal("no_reasons")
@@ -66,13 +68,16 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     load_features(classifier.terms, cases, progress.part(0, 0.1))
     terms_of: dict[tuple[str, ...], list[int]] = {}
     bags: list[TablePart] = []
-    for table in card.tables:
-        if any(ref.features[0].is_bag for ref in table.refs):
-            bags += _quotable([part for part in card.parts(table) if part.features[0].is_bag])
+    tests_of: dict[tuple[str, ...], list[RowTest]] = {}
+    for table in progress.quiet().each(card.tables[:MOST_TABLES_JUDGED]):
+        parts = card.parts(table)
+        bags += _quotable([part for part in parts if part.features[0].is_bag])
         if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
             # A column given a parent is still a reason about that column.
             columns = table.columns if table.is_interaction else table.columns[:1]
             terms_of.setdefault(columns, []).extend(dict.fromkeys(cells))
+            tests = (confirmed_rows(classifier, part, cases) for part in parts if not part.features[0].is_bag)
+            tests_of.setdefault(columns, []).extend(tests)
     features = [cast("BagFeature", part.features[0]) for part in bags]
     first_terms = [classifier.terms.index(part.terms[0]) for part in bags]
     subjects = [Subject(columns) for columns in terms_of]
@@ -89,10 +94,11 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
 
     def fill(rows: slice) -> None:
         some = replace(cases[rows], progress=progress)
-        candidates = [
-            (strengths, np.zeros(len(some), np.intp))
-            for strengths in _column_strengths(classifier, list(terms_of.values()), some, contrasts[:, classes[rows]])
-        ]
+        by_column = _column_strengths(classifier, list(terms_of.values()), some, contrasts[:, classes[rows]])
+        candidates = []
+        for strengths, tests in zip(by_column, tests_of.values(), strict=True):
+            is_confirmed = np.any([test(some, classes[rows]) for test in tests], axis=0)
+            candidates.append((np.where(is_confirmed, strengths, 0), np.zeros(len(some), np.intp)))
         for term, feature, own in zip(first_terms, features, pulls, strict=True):
             for strengths, found in _strongest_labels(feature, own, some, classes[rows], count):
                 candidates.append((classifier.counted_share(term, some, strengths), found))
@@ -135,7 +141,13 @@ def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, cont
     by_term = [_term_pulls(classifier, classifier.terms.index(term), subject.labels, contrasts) for term in part.terms]
     # That a word begins or ends the text is no reason to give.
     is_plain = ~np.any([flags_of(pc.match_substring(subject.labels, mark)) for mark in END_MARKS], 0)
-    return lambda labels, classes: sum(pulls(labels, classes) for pulls in by_term) * is_plain[labels]
+    is_confirmed = confirmed_labels(classifier, part, subject.labels)
+
+    def summed(labels: Ints, classes: Ints) -> Floats:
+        total = sum(pulls(labels, classes) for pulls in by_term)
+        return np.where(is_plain[labels] & is_confirmed(labels, classes), total, 0)
+
+    return summed
 
 
 def _term_pulls(classifier: Classifier, term: int, bag_labels: pa.StringArray, contrasts: Floats) -> Pulls:

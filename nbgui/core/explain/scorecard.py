@@ -61,6 +61,8 @@ class ScoreTable:
     importance: float
     """Its share of all that the tables move the scores by."""
     is_interaction: bool
+    is_confirmed: bool = False
+    """`confirmed_first` has found it to be more than chance."""
 
     @property
     def is_text(self) -> bool:

@@ -14,7 +14,7 @@ from nbgui.core.features.text.word_lists import bundled_stop_words
 from nbgui.core.features.word_features import WholeTextOf, WordsOf
 from nbgui.core.model.terms.inferred import InferredTable
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints, highest_first
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, highest_first
 from nbgui.core.runtime.progress import Progress
 
 _CANDIDATES = 3000
@@ -39,10 +39,17 @@ def telling_scores(part: TablePart) -> Floats:
     return np.asarray(scores)
 
 
-def telling_by_class(part: TablePart, each: int) -> list[Ints]:
-    """For each class, return the most telling of the words whose points favour it."""
+def telling_by_class(part: TablePart, each: int, among: Flags | None = None) -> list[Ints]:
+    """For each class, return the most telling of the words whose points favour it.
+
+    `among` marks the (classes, words) to choose from. A letter on its own is then passed over, too.
+    """
     best = highest_first(telling_scores(part))[:_CANDIDATES]
     favoured = part.points[:, best].argmax(0)
+    if among is not None:
+        assert isinstance(part.table, FrequencyTable)
+        is_letter = flags_of(pc.match_substring_regex(part.table.labels[0].take(best), r"^\p{Latin}$"))
+        favoured[~among[favoured, best] | is_letter] = -1
     return [best[favoured == index][:each] for index in range(len(part.points))]
 
 

@@ -1,7 +1,7 @@
 """How strongly two columns go together: Pearson's r, Cramér's V or the correlation ratio, each with its test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -39,6 +39,8 @@ class Association:
     """Of freedom of χ², or of F's numerator."""
     strength: float = 0.0
     """The size of `value`, less what chance gives to so few rows or so many categories."""
+    rows: int = 0
+    """Unweighted. Under survey weights, `observations` is their effective size."""
 
     @property
     def p_value(self) -> float:
@@ -88,7 +90,7 @@ class Variable:
 
 
 def variable_of(scope: Scope, rows: Examples, name: str, progress: Progress) -> Variable:
-    weights = evidence_weights(rows.weights)
+    weights = evidence_weights(rows.weights, scope.counts_repeats)
     if scope.type(name).has_labels:
         column = CategoryOf(name).read(rows)
         filled = column.codes >= 0
@@ -116,10 +118,12 @@ def associate(first: Variable, second: Variable) -> Association:
     if len(first.values) < 2:
         return unknown
     if categories == 2:
-        return _cramers_v(columns, first, second) or unknown
-    if categories == 0:
-        return _pearson(columns, first, second) or unknown
-    return _correlation_ratio(columns, *((second, first) if first.levels is None else (first, second))) or unknown
+        found = _cramers_v(columns, first, second)
+    elif categories == 0:
+        found = _pearson(columns, first, second)
+    else:
+        found = _correlation_ratio(columns, *((second, first) if first.levels is None else (first, second)))
+    return replace(found or unknown, rows=len(first.values))
 
 
 def _pearson(columns: tuple[str, str], x: Variable, y: Variable) -> Association | None:

@@ -6,16 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.core.data.cases import Examples
+from nbgui.core.evaluation.confirmation import confirmed_cells
 from nbgui.core.explore.conditions import Between, Condition, HasOption
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
-from nbgui.core.explore.weights import are_repeats
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import OptionsOf
 from nbgui.core.model.validation_summary import wilson_interval
-from nbgui.core.runtime.arrays import Floats, share
+from nbgui.core.runtime.arrays import Flags, Floats, share
 from nbgui.core.runtime.progress import Progress
 
 MOST_VALUES = 1000
@@ -41,6 +40,11 @@ class Distribution:
         totals = self.counts.sum(0)
         return np.where(totals > 0, share(self.counts, totals), np.nan)
 
+    def confirmed(self, tables: int) -> Flags:
+        """Mark the (classes, groups) in which a class is commoner beyond chance, if so many tables were tried."""
+        is_ordered = isinstance(self.conditions[0], Between)
+        return confirmed_cells(np.nan_to_num(self.rates) * self.observations, is_ordered=is_ordered, tables=tables)
+
     def intervals(self, index: int) -> Floats:
         """Return Wilson's 95% interval of one class's rates, as (2, groups)."""
         groups = zip(self.rates[index].tolist(), self.observations.tolist(), strict=True)
@@ -53,10 +57,10 @@ def distribution(scope: Scope, name: str, part: DatePart, progress: Progress) ->
     if not column_type.is_evidence:
         return None
     if scope.lists_options(name):
-        return option_counts(rows, name)
+        return option_counts(scope, name)
     if column_type.is_quantity or column_type.has_words:
-        return _histogram(rows, name, scope.numbers(rows, name, progress))
-    return _counted(rows, group_rows(scope, rows, name, MOST_VALUES, progress, part))
+        return _histogram(scope, name, scope.numbers(rows, name, progress))
+    return _counted(scope, group_rows(scope, rows, name, MOST_VALUES, progress, part))
 
 
 def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> Distribution | None:
@@ -64,37 +68,39 @@ def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> 
     if not scope.type(name).is_evidence:
         return None
     if scope.lists_options(name):
-        return option_counts(scope.labelled, name)
+        return option_counts(scope, name)
     grouping = group_rows(scope, scope.labelled, name, MOST_VALUES, progress, part)
-    return _counted(scope.labelled, grouping.with_blanks(name)) if grouping.conditions else None
+    return _counted(scope, grouping.with_blanks(name)) if grouping.conditions else None
 
 
-def option_counts(rows: Examples, name: str) -> Distribution | None:
+def option_counts(scope: Scope, name: str) -> Distribution | None:
     """Count the rows that ticked each option. A row may be in several groups."""
+    rows = scope.labelled
     bag = OptionsOf(name).read(rows)
     counts = Crosstab.of_bag(rows, bag).counts
     met = np.flatnonzero(counts.any(0))
     conditions: list[Condition] = [HasOption(name, label) for label in bag.labels.take(met).to_pylist()]
-    return _with_observations(rows, conditions, counts[:, met], lambda by_row: np.asarray(by_row @ bag.matrix)[met])
+    return _with_observations(scope, conditions, counts[:, met], lambda by_row: np.asarray(by_row @ bag.matrix)[met])
 
 
-def _counted(rows: Examples, grouping: Grouping) -> Distribution | None:
+def _counted(scope: Scope, grouping: Grouping) -> Distribution | None:
     def by_group(by_row: Floats) -> Floats:
         return np.bincount(grouping.codes + 1, by_row, len(grouping.conditions) + 1)[1:].astype(float)
 
-    return _with_observations(rows, grouping.conditions, Crosstab.of(rows, grouping.categories).counts, by_group)
+    counts = Crosstab.of(scope.labelled, grouping.categories).counts
+    return _with_observations(scope, grouping.conditions, counts, by_group)
 
 
 def _with_observations(
-    rows: Examples, conditions: list[Condition], counts: Floats, sum_by_group: Callable[[Floats], Floats]
+    scope: Scope, conditions: list[Condition], counts: Floats, sum_by_group: Callable[[Floats], Floats]
 ) -> Distribution | None:
     observations = counts.sum(0)
-    if rows.weights is not None and not are_repeats(rows.weights):
-        observations = share(observations**2, sum_by_group(rows.weights**2))
+    if scope.is_survey:
+        observations = share(observations**2, sum_by_group(scope.labelled.row_weights**2))
     return Distribution(conditions, counts, observations) if counts.any() else None
 
 
-def _histogram(rows: Examples, name: str, numbers: Floats) -> Distribution | None:
+def _histogram(scope: Scope, name: str, numbers: Floats) -> Distribution | None:
     filled = numbers[~np.isnan(numbers)]
     if not len(filled):
         return None
@@ -103,5 +109,5 @@ def _histogram(rows: Examples, name: str, numbers: Floats) -> Distribution | Non
     edges, is_whole = histogram_edges(numbers[within]), are_whole(numbers[within])
     bounds = (edges + 0.5 if is_whole else edges).tolist()
     bars: list[Condition] = [Between(name, start, end, is_whole) for start, end in pairwise(bounds)]
-    counted = _counted(rows, Grouping(bars, np.where(within, np.searchsorted(edges[1:-1], numbers, "right"), -1)))
+    counted = _counted(scope, Grouping(bars, np.where(within, np.searchsorted(edges[1:-1], numbers, "right"), -1)))
     return counted and replace(counted, edges=edges, beyond=len(filled) - int(within.sum()))

@@ -11,6 +11,7 @@ import numpy as np
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Bag
+from nbgui.core.evaluation.confirmation import confirmed_cells
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.explore.grouping import DatePart, group_rows
 from nbgui.core.explore.scope import Scope
@@ -21,7 +22,7 @@ from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.multinomial import Multinomial
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 50_000, 2000, 5_000_000
@@ -33,8 +34,10 @@ _FOLDS, _MOST_WORD_COUNTS, _CONFIDENCE_GROUPS = 5, 2_000_000, 12
 @dataclass(frozen=True)
 class ColumnRanking:
     names: list[str]
-    """The most telling first."""
+    """The confirmed ones first, and each kind from the most telling down."""
     scores: Floats
+    confirmed: Flags
+    """Whether each says more than chance could."""
     sampled_rows: int | None
     """None if every row was used."""
 
@@ -42,17 +45,23 @@ class ColumnRanking:
 def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: Progress) -> ColumnRanking:
     """Rank the named columns by their adjusted mutual information with the class, on a sample of `examples`."""
     most = int(np.clip(_MOST_CELLS // max(len(names), 1), _FEWEST_ROWS, _MOST_ROWS))
-    sample, is_sampled = sample_rows(examples, most)
-    scores = np.zeros(len(names))
+    sample, is_sampled = sample_rows(examples, most, scope.counts_repeats)
+    scores, confirmed = np.zeros(len(names)), np.zeros(len(names), np.bool_)
     if uncertainty := float(entropy(sample.class_weights)):
         generator = np.random.default_rng(0)
         shuffles = np.clip(_SHUFFLED_ROWS // len(sample), 2, _MOST_SHUFFLES)
         labellings = np.stack([sample.labels, *(generator.permutation(sample.labels) for _ in range(shuffles))])
+        worth = scope.effective_size(sample) / sample.class_weights.sum()
         for index, (name, subprogress) in enumerate(progress.shared(names)):
-            gains = [_gain(sample, labellings, groups) for groups in _groupings(scope, sample, name, subprogress)]
-            scores[index] = min(max([0.0, *gains]) / uncertainty, 1)
-    order = np.argsort(-scores, kind="stable")
-    return ColumnRanking([names[index] for index in order], scores[order], len(sample) if is_sampled else None)
+            tables = [_counts(sample, labellings, groups) for groups in _groupings(scope, sample, name, subprogress)]
+            scores[index] = min(max([0.0, *(_gain(sample, counts) for counts in tables)]) / uncertainty, 1)
+            is_ordered = scope.type(name).is_quantity
+            confirmed[index] = scores[index] > 0 and any(
+                confirmed_cells(worth * counts[0], is_ordered=is_ordered, tables=len(names)).any() for counts in tables
+            )
+    order = np.lexsort((-scores, ~confirmed))
+    ranked = [names[index] for index in order]
+    return ColumnRanking(ranked, scores[order], confirmed[order], len(sample) if is_sampled else None)
 
 
 def rank_all_columns(scope: Scope, progress: Progress) -> ColumnRanking:
@@ -82,12 +91,16 @@ def _groupings(scope: Scope, sample: Examples, name: str, progress: Progress) ->
     return []
 
 
-def _gain(sample: Examples, labellings: Ints, groups: Ints) -> float:
-    """Measure, in bits, the mutual information with the first labelling less its mean with the shuffled ones."""
+def _counts(sample: Examples, labellings: Ints, groups: Ints) -> Floats:
+    """Count the rows by (labellings, classes, groups)."""
     shape = (len(labellings), len(sample.classes), int(groups.max()) + 2)
     cells = (np.arange(len(labellings))[:, None] * shape[1] + labellings) * shape[2] + groups + 1
     weights = None if sample.weights is None else np.tile(sample.weights, len(labellings))
-    counts = np.bincount(cells.ravel(), weights, int(np.prod(shape))).reshape(shape)[:, :, 1:].astype(float)
+    return np.bincount(cells.ravel(), weights, int(np.prod(shape))).reshape(shape)[:, :, 1:].astype(float)
+
+
+def _gain(sample: Examples, counts: Floats) -> float:
+    """Measure, in bits, the mutual information with the first labelling less its mean with the shuffled ones."""
     information = mutual_information(counts)
     return float((information[0] - information[1:].mean()) * counts[0].sum() / sample.class_weights.sum())
 

@@ -15,6 +15,7 @@ from nbgui.core.data.column_types import ColumnType
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import Bag
 from nbgui.core.explore.classes import class_places
+from nbgui.core.explore.weights import effective_size
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
@@ -33,6 +34,8 @@ class Scope:
     tokenizing: TokenizerOptions = field(default_factory=TokenizerOptions)
     find_positions: Callable[[], Ints] | None = None
     """Gives the source positions of the rows that a filter lets through."""
+    weights_are_repeats: bool = False
+    """The user has said that each weight counts identical cases. Otherwise they are survey weights."""
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _locks: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
@@ -58,6 +61,24 @@ class Scope:
         if not (labels >= 0).any():
             return rows
         return _only(replace(rows, classes=column.labels.filter(indices >= 0), labels=labels), labels >= 0)
+
+    @locked_cached_property
+    def counts_repeats(self) -> bool:
+        """Whether a row stands for as many observations as its weight."""
+        weights = self.everyone.weights
+        return self.weights_are_repeats and weights is not None and not np.mod(weights, 1).any()
+
+    @property
+    def is_survey(self) -> bool:
+        """Whether rows have weights that say nothing of how many were observed."""
+        return self.everyone.weights is not None and not self.counts_repeats
+
+    def observed(self, rows: Examples) -> float:
+        """Count the observations among some rows: the unweighted n of a survey."""
+        return float(rows.row_weights.sum() if self.counts_repeats else len(rows))
+
+    def effective_size(self, rows: Examples) -> float:
+        return effective_size(rows, self.counts_repeats)
 
     @property
     def compares_classes(self) -> bool:
@@ -112,9 +133,11 @@ class Scope:
         return result
 
 
-def whole_scope(dataset: Dataset, tokenizing: TokenizerOptions | None = None) -> Scope:
+def whole_scope(
+    dataset: Dataset, tokenizing: TokenizerOptions | None = None, *, weights_are_repeats: bool = False
+) -> Scope:
     """Return the scope of every included row, split by the column to predict."""
-    return Scope(dataset, dataset.schema.target, tokenizing or TokenizerOptions())
+    return Scope(dataset, dataset.schema.target, tokenizing or TokenizerOptions(), None, weights_are_repeats)
 
 
 def has_classes(examples: Examples) -> bool:

@@ -38,6 +38,8 @@ class Segment:
     class_index: int
     class_name: str
     rows: float
+    observed: float
+    """`rows`, but without survey weights."""
     share: float
     """Of the class among those rows."""
     overall: float
@@ -61,7 +63,9 @@ def find_segments(scope: Scope, progress: Progress) -> list[Segment]:
         names += filter(None, [scope.dataset.schema.target])
     if not names or not scope.compares_classes:
         return []
-    sample = _merge_duplicates(scope, sample_rows(scope.labelled, _MOST_ROWS)[0], names[:_MOST_COLUMNS])
+    sample = _merge_duplicates(
+        scope, sample_rows(scope.labelled, _MOST_ROWS, scope.counts_repeats)[0], names[:_MOST_COLUMNS]
+    )
     if len(sample) < 4 * _FEWEST_ROWS:
         return []
     folds = stratified_folds(sample.labels, 2, _related_rows(scope, sample))
@@ -154,13 +158,15 @@ class _Finder:
     def _measure(self, conditions: tuple[Condition, ...], index: int, confirmed_share: float) -> Segment | None:
         """Count a segment in all the rows. None if the difference is too small to matter, however certain it is."""
         rows, conditions = self.scope.labelled, joined_ranges(conditions)
-        counts = rows[np.flatnonzero(meeting(self.scope, rows, conditions))].class_weights
+        members = rows[np.flatnonzero(meeting(self.scope, rows, conditions))]
+        counts = members.class_weights
         rate, overall = (float(totals[index] / totals.sum()) for totals in (counts, rows.class_weights))
         others = rows.class_weights - counts
         if rate * (others.sum() - others[index]) < _LEAST_ODDS_RATIO * others[index] * (1 - rate):
             return None
         name = rows.classes[index].as_py()
-        return Segment(conditions, index, name, float(counts.sum()), rate, overall, confirmed_share)
+        observed = self.scope.observed(members)
+        return Segment(conditions, index, name, float(counts.sum()), observed, rate, overall, confirmed_share)
 
 
 def _merge_duplicates(scope: Scope, rows: Examples, names: list[str]) -> Examples:

@@ -78,7 +78,7 @@ def summarise_column(scope: Scope, name: str, progress: Progress) -> ColumnSumma
     if column.type.has_scale or column.type.has_words or is_numeric_category(scope, name):
         values = scope.numbers(rows, name, progress)
         weights = None if name == scope.dataset.schema.weight else rows.weights
-        numbers = summarise_numbers(values, weights)
+        numbers = summarise_numbers(values, weights, scope.counts_repeats)
         shape = shape if column.type.has_labels or numbers is None else _shape(values, weights)
     if column.type.has_labels:
         labels, counts = value_counts(rows, name)
@@ -94,13 +94,15 @@ def is_numeric_category(scope: Scope, name: str) -> bool:
     return reading.type.has_labels and reading.is_numeric and not reading.range_edges
 
 
-def summarise_numbers(numbers: Floats, weights: Floats | None) -> NumberSummary | None:
+def summarise_numbers(numbers: Floats, weights: Floats | None, are_repeats: bool = False) -> NumberSummary | None:
     """Describe the filled numbers; None if there is none."""
     from nbgui.core.explore import frames
 
     if (blank := np.isnan(numbers)).any():
         numbers, weights = numbers[~blank], None if weights is None else weights[~blank]
-    return NumberSummary(*map(float, frames.describe(numbers, evidence_weights(weights)))) if len(numbers) else None
+    if not len(numbers):
+        return None
+    return NumberSummary(*map(float, frames.describe(numbers, evidence_weights(weights, are_repeats))))
 
 
 def value_counts(rows: Examples, name: str) -> tuple[list[str], Floats]:

@@ -10,7 +10,6 @@ from nbgui.core.explore.conditions import Condition
 from nbgui.core.explore.grouping import group_rows
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import NumberSummary, summarise_numbers
-from nbgui.core.explore.weights import evidence_weights
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -58,8 +57,7 @@ def cross_table(scope: Scope, down: str, across: str, progress: Progress) -> Cro
     counts = frames.cross_tabulate(first.codes, second.codes, rows.row_weights, shape)
     lines, columns = np.flatnonzero(counts.any(1)), np.flatnonzero(counts.any(0))
     counts = counts[np.ix_(lines, columns)]
-    evidence = evidence_weights(rows.weights)
-    scale = 1 if evidence is None else evidence.sum() / rows.row_weights.sum()
+    scale = scope.effective_size(rows) / rows.row_weights.sum()
     expected = scale * np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
     return CrossTable(
         [first.conditions[index] for index in lines],
@@ -77,7 +75,7 @@ def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[Bo
     boxes = []
     for condition, members in progress.each(list(zip(grouping.conditions, groups, strict=True))):
         values, weights = numbers[members], None if rows.weights is None else rows.weights[members]
-        if (summary := summarise_numbers(values, weights)) is None:
+        if (summary := summarise_numbers(values, weights, scope.counts_repeats)) is None:
             continue
         reach = _WHISKER_REACH * (summary.q3 - summary.q1)
         inside = (values >= summary.q1 - reach) & (values <= summary.q3 + reach)

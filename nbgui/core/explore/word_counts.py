@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag
+from nbgui.core.evaluation.confirmation import confirmed_cells
+from nbgui.core.explore.weights import effective_size
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.tokenizer import normalised
@@ -29,6 +31,8 @@ class TellingWords:
     outside: Floats
     strength: Floats
     """The share of the uncertainty about being in the class that the word's presence removes."""
+    confirmed: int
+    """How many of the words are more than chance. They come first."""
 
 
 @dataclass(frozen=True)
@@ -44,19 +48,22 @@ class WordPage:
     size: int
 
 
-def telling_words(examples: Examples, bag: Bag, progress: Progress) -> list[TellingWords]:
+def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats: bool = False) -> list[TellingWords]:
     """Rank, for each class, the words that are commoner in its texts, the most telling first."""
     common = _commonest_first(bag)[:_CANDIDATES]
     candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
     holding = Crosstab.of_bag(examples, candidates).counts
     texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding))
     holders, strengths = holding.sum(0), telling_strengths(holding, texts.astype(float))
+    worth = effective_size(examples, are_repeats) / examples.class_weights.sum()
+    confirmed = confirmed_cells(worth * holding, worth * texts)
     found = []
     for index, strength in enumerate(progress.each(list(strengths))):
-        best = np.argsort(-strength, kind="stable")[: min(MOST_TELLING, np.count_nonzero(strength))]
+        best = np.lexsort((-strength, ~confirmed[index]))[: min(MOST_TELLING, np.count_nonzero(strength))]
         inside = holding[index, best] / texts[index]
         outside = (holders[best] - holding[index, best]) / (texts.sum() - texts[index])
-        found.append(TellingWords(candidates.labels.take(best), inside, outside, strength[best]))
+        sure = int(confirmed[index, best].sum())
+        found.append(TellingWords(candidates.labels.take(best), inside, outside, strength[best], sure))
     return found
 
 

@@ -132,7 +132,7 @@ def _interval(record: ValidationSummary) -> str:
         template = _("Likely between {low} and {high} next time, judging by {rows} rows and how periods differ.")
         return template.format(low=low, high=high, rows=formats.count(round(record.rows)))
     if record.sample_size < _NOTABLY_FEWER * record.rows:
-        template = _("Likely between {low} and {high}, judging by the equivalent of {rows} independent rows.")
+        template = _("Likely between {low} and {high}, judging by an effective sample size of {rows}.")
         return template.format(low=low, high=high, rows=formats.count(round(record.sample_size)))
     template = _("Likely between {low} and {high}, judging by {rows} rows.")
     return template.format(low=low, high=high, rows=formats.count(round(record.rows)))

@@ -48,7 +48,7 @@ def by_class_exhibit(scope: Scope, progress: Progress, most_classes: int = 30) -
     shown = names[: min(_MOST_COLUMNS, _MOST_CELLS // len(classes))]
     members = rows_of_groups(rows.labels, len(sizes))
     table = _Table(scope, classes, members, variable_of(scope, rows, scope.target or "", progress), progress.quiet())
-    lines = [_Line("n", list(map(formats.count, [sizes.sum(), *sizes[classes]])), column=_("Rows"))]
+    lines = table.size_lines()
     lines += [line for part in each_column(table.lines, shown, len(rows), progress) for line in part]
     headings = [_("All rows"), *rows.classes.take(classes).to_pylist()]
     about = _("The chance of so large a difference between the classes if there were none.")
@@ -81,6 +81,18 @@ class _Table:
     target: Variable
     progress: Progress
 
+    def size_lines(self) -> list[_Line]:
+        scope, rows = self.scope, self.scope.labelled
+        totals = list(map(formats.count, self._with_total(rows.class_weights)))
+        if not scope.is_survey:
+            return [_Line("n", totals, column=_("Rows"))]
+        groups = [rows, *(rows[self.members[index]] for index in self.classes)]
+        return [
+            _Line(_("unweighted n"), [formats.count(len(group)) for group in groups], column=_("Rows")),
+            _Line(_("weighted total"), totals),
+            _Line(_("effective size"), [formats.fixed(scope.effective_size(group), 0) for group in groups]),
+        ]
+
     def lines(self, name: str) -> list[_Line]:
         scope, rows = self.scope, self.scope.labelled
         lines = self._value_lines(name) if scope.type(name).has_labels else self._number_lines(name)
@@ -95,7 +107,7 @@ class _Table:
         grouping = group_rows(self.scope, rows, name, _MOST_VALUES, self.progress)
         conditions, counts = grouping.conditions, self._with_total(Crosstab.of(rows, grouping.categories).counts)
         filled = counts.sum(1, keepdims=True)
-        if self.scope.lists_options(name) and (options := option_counts(rows, name)):
+        if self.scope.lists_options(name) and (options := option_counts(self.scope, name)):
             conditions, counts = options.conditions, self._with_total(options.counts)
         elif len(conditions) > _MOST_VALUES and counts[0, -1] > _MOST_IN_OTHERS * filled[0, 0]:
             return [_Line(_("(many values)"), list(map(formats.count, filled[:, 0])), Blank(name, is_blank=False))]
@@ -108,7 +120,10 @@ class _Table:
     def _number_lines(self, name: str) -> list[_Line]:
         numbers, weights = self.scope.numbers(self.scope.labelled, name, self.progress), self.scope.labelled.weights
         groups: list[Ints | slice] = [slice(None), *(self.members[index] for index in self.classes)]
-        found = [summarise_numbers(numbers[rows], None if weights is None else weights[rows]) for rows in groups]
+        found = [
+            summarise_numbers(numbers[rows], None if weights is None else weights[rows], self.scope.counts_repeats)
+            for rows in groups
+        ]
         wording, filled = KIND_WORDING[self.scope.kind(name)], Blank(name, is_blank=False)
         medians = _Line(_("median [Q1, Q3]"), [_median_text(one, wording) if one else "" for one in found], filled)
         means = _Line(_("mean (SD)"), [_mean_text(one) if one else "" for one in found], filled)

@@ -22,7 +22,7 @@ from nbgui.presentation.explore.scopes import coverage
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.grid import Field, Grid, class_names, texts
 from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
-from nbgui.presentation.language import N_, _
+from nbgui.presentation.language import N_, _, sentences
 
 
 class Bars(Enum):
@@ -74,11 +74,12 @@ def ranking_grid(scope: Scope, progress: Progress) -> Grid:
         "(adjusted mutual information). Two columns that say the same both score high here, whereas they share their "
         "Importance on the Model page."
     )
-    bars = bar_lengths(ranking.scores)
+    bars = bar_lengths(ranking.scores * ranking.confirmed)
     scores = Field(_("Tells alone"), ranking.scores, whole_percent, tint=bars, bar=True, about=about)
     sampled = ranking.sampled_rows and _("Ranked on a sample of {rows:,} rows.").format(rows=ranking.sampled_rows)
     title = _("Columns, by what they say about the class")
-    return Grid(title, [texts(_("Column"), ranking.names), scores], note=sampled or "")
+    chance = "" if ranking.confirmed.all() else _("Without a bar, it may be chance.")
+    return Grid(title, [texts(_("Column"), ranking.names), scores], note=sentences(chance, sampled or ""))
 
 
 def bar_lengths(values: Floats, index: int | None = None) -> Callable[[int], tuple[int | None, float]]:

@@ -18,9 +18,10 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import conditions_text, joined
 from nbgui.presentation.explore.overview import column_list
 from nbgui.presentation.explore.rates import class_of_interest
+from nbgui.presentation.explore.scopes import weights_note
 from nbgui.presentation.explore.segments import segment_sentence
 from nbgui.presentation.explore.statistics import association_sentence, whole_percent
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, sentences
 
 _LEAST_SCORE, _LEAST_STRENGTH, _LEAST_BLANK_SHARE = 0.01, 0.3, 0.02
 _FALSE_ALARMS = 0.01
@@ -59,7 +60,7 @@ def findings(scope: Scope, progress: Progress) -> list[Finding]:
 
 def _classes(scope: Scope) -> Finding:
     sizes = scope.labelled.class_weights
-    rows, count = formats.count(round(sizes.sum())), np.count_nonzero(sizes)
+    rows, count = formats.count(scope.observed(scope.labelled)), np.count_nonzero(sizes)
     if not has_classes(scope.labelled):
         text = _("There are {rows} rows and {columns:,} columns, with no classes to compare.")
         return Finding(FindingKind.CLASSES, text.format(rows=rows, columns=len(scope.dataset.table.columns)))
@@ -69,17 +70,21 @@ def _classes(scope: Scope) -> Finding:
         text = _("“{column}” has {count:,} classes. The largest is “{name}”, with {share} of {rows} rows.")
     column, name = formats.shortened(scope.target or ""), formats.shortened(scope.labelled.classes[index].as_py())
     part = whole_percent(sizes[index] / sizes.sum())
-    return Finding(FindingKind.CLASSES, text.format(column=column, name=name, share=part, rows=rows, count=count))
+    text = text.format(column=column, name=name, share=part, rows=rows, count=count)
+    return Finding(FindingKind.CLASSES, sentences(text, weights_note(scope, scope.labelled)))
 
 
 def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     ranking, rows = scope.remembered(rank_all_columns, progress), scope.labelled
-    if not ranking.names or ranking.scores[0] < _LEAST_SCORE:
+    if not ranking.confirmed.any() or ranking.scores[0] < _LEAST_SCORE:
         return Finding(FindingKind.COLUMN, _("No column by itself says much about the class."))
     column, index = ranking.names[0], class_of_interest(scope)
     parts = {"column": formats.shortened(column), "name": formats.shortened(rows.classes[index].as_py())}
     if scope.type(column).has_words:
-        words = telling_words(rows, scope.words(rows, column, progress), progress.quiet())[index].words[:_WORDS_NAMED]
+        telling = telling_words(rows, scope.words(rows, column, progress), progress.quiet(), scope.counts_repeats)[
+            index
+        ]
+        words = telling.words[: min(telling.confirmed, _WORDS_NAMED)]
         text = _("In “{column}”, the words that point most to “{name}” are {words}.")
         quoted = joined([f"“{formats.shortened(word)}”" for word in words.to_pylist()])
         return Finding(FindingKind.WORDS, text.format(words=quoted, **parts), (column,)) if quoted else None
@@ -88,7 +93,9 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     # Choosing by the intervals keeps a handful of rows from being the extreme.
     low, high = found.intervals(index)
     most, least = int(np.nanargmax(low)), int(np.nanargmin(high))
-    if low[most] <= high[least]:
+    confirmed = found.confirmed(len(ranking.names))
+    is_for_others = np.delete(confirmed, index, axis=0)[:, least].any()
+    if low[most] <= high[least] or not (confirmed[index, most] and is_for_others):
         text = _("By itself, “{column}” says most about the class.")
         return Finding(FindingKind.COLUMN, text.format(**parts), (column,))
     text = _("By itself, “{column}” tells most: “{name}” is {high} where {most}, and {low} where {least}.").format(

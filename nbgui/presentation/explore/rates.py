@@ -7,7 +7,6 @@ import numpy as np
 from nbgui.core.explore.conditions import Between
 from nbgui.core.explore.profiles import Distribution
 from nbgui.core.explore.scope import Scope
-from nbgui.core.explore.weights import evidence_weights
 from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.presentation import formats
@@ -33,16 +32,17 @@ def rates_exhibit(scope: Scope, found: Distribution, index: int) -> Exhibit:
     """Chart one class's rates. The table has the other classes too, and all rows as its last line."""
     rows, classes = scope.labelled, scope.labelled.classes.to_pylist()
     overall, intervals = share(rows.class_weights, rows.class_weights.sum()), found.intervals(index)
-    evidence = evidence_weights(rows.weights)
     rates = np.column_stack([found.rates, overall])
-    low, high = np.column_stack(
-        [intervals, wilson_interval(overall[index], len(rows) if evidence is None else evidence.sum())]
-    )
+    low, high = np.column_stack([intervals, wilson_interval(overall[index], scope.effective_size(rows))])
     about = _("The true share lies between these two with 95% confidence (Wilson's interval).")
     others = [other for other in np.flatnonzero(overall).tolist() if other != index]
     fields = [
         groups_field(scope, _("Value"), found.conditions, _("All rows")),
-        Field(_("Rows"), np.append(found.counts.sum(0), rows.class_weights.sum()), formats.count),
+        Field(
+            _("Weighted rows") if scope.is_survey else _("Rows"),
+            np.append(found.counts.sum(0), rows.class_weights.sum()),
+            formats.count,
+        ),
         Field(classes[index], rates[index], rate, tint=lambda row: (index, np.nan_to_num(rates[index, row]))),
         Field(_("95% from"), low, rate, about=about, muted=True),
         Field(_("95% to"), high, rate, about=about, muted=True),

@@ -1,8 +1,9 @@
 """Applies the Data page's filter to what is explored, and says which rows that leaves."""
 
+from dataclasses import replace
 from functools import partial
 
-from nbgui.core.contract.settings import TokenizerOptions
+from nbgui.core.data.cases import Examples
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.arrays import Ints
@@ -15,14 +16,12 @@ from nbgui.presentation.language import _, ngettext, sentences
 _MOST_CLASSES = 30
 
 
-def filtered_scope(
-    dataset: Dataset, tokenizing: TokenizerOptions, split_by: str | None, search: str, column: str | None
-) -> Scope:
-    """Make the scope of the rows that a search finds. `split_by` is "" for no classes, or None for the usual ones."""
-    target = dataset.schema.target
+def filtered_scope(whole: Scope, split_by: str | None, search: str, column: str | None) -> Scope:
+    """Narrow a scope to the rows that a search finds. `split_by` is "" for no classes, or None for the usual ones."""
+    dataset, target = whole.dataset, whole.target
     if split_by == "" or split_by in splitting_columns(dataset):
         target = split_by or None
-    return Scope(dataset, target, tokenizing, partial(_matching, dataset, search, column) if search else None)
+    return replace(whole, target=target, find_positions=partial(_matching, dataset, search, column) if search else None)
 
 
 def splitting_columns(dataset: Dataset) -> list[str]:
@@ -63,9 +62,18 @@ def coverage(scope: Scope, *, by_class: bool = False) -> str:
             "{count:,} row without a class is left out.", "{count:,} rows without a class are left out.", count
         )
         said.append(text.format(count=count))
-    if scope.everyone.weights is not None:
-        said.append(_("Rows count by their weight in “{column}”.").format(column=dataset.schema.weight))
-    return sentences(*said)
+    return sentences(*said, weights_note(scope, scope.labelled if by_class else scope.everyone))
+
+
+def weights_note(scope: Scope, rows: Examples) -> str:
+    """Say how the rows are weighted, if they are. For a survey, give the unweighted n and the effective size."""
+    if rows.weights is None:
+        return ""
+    if scope.counts_repeats:
+        return _("Rows count by their weight in “{column}”.").format(column=scope.dataset.schema.weight)
+    return _("Weighted by “{column}”: unweighted n = {rows:,}, effective size {effective:,.0f}.").format(
+        column=scope.dataset.schema.weight, rows=len(rows), effective=scope.effective_size(rows)
+    )
 
 
 def _matching(dataset: Dataset, search: str, column: str | None) -> Ints:

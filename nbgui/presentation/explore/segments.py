@@ -21,7 +21,7 @@ def segment_sentence(scope: Scope, segment: Segment) -> str:
     return _("Where {conditions}: {share} of {rows} rows are “{name}”, against {overall} overall.").format(
         conditions=conditions_text(scope, segment.conditions),
         share=whole_percent(segment.share),
-        rows=formats.count(round(segment.rows)),
+        rows=formats.count(segment.observed),
         name=formats.shortened(segment.class_name),
         overall=whole_percent(segment.overall),
     )
@@ -44,7 +44,7 @@ def segments_exhibit(scope: Scope, progress: Progress) -> Exhibit:
             texts(_("Rows where"), [conditions_text(scope, segment.conditions) for segment in segments]),
             tip=lambda row: segment_sentence(scope, segments[row]),
         ),
-        figures(_("Rows"), [segment.rows for segment in segments], formats.count),
+        figures(_("Rows"), [segment.observed for segment in segments], formats.count),
         Field(_("Share"), shares, formats.percent, tint=lambda row: (segments[row].class_index, shares[row]), bar=True),
         replace(figures(_("Overall"), [segment.overall for segment in segments], formats.percent), muted=True),
         replace(

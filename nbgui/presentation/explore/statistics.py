@@ -62,15 +62,18 @@ def association_sentence(association: Association) -> str:
     return sentences(text.format(first=first, second=second, measure=measure_text(association)), direction)
 
 
-def significance_sentence(association: Association) -> str:
+def significance_sentence(association: Association, *, is_survey: bool = False) -> str:
     if math.isnan(association.statistic):
         return ""
     p_value = p_text(association.p_value)
+    size = formats.count(round(association.observations))
+    if is_survey:
+        size = _("{rows:,} unweighted (effective size {effective})").format(rows=association.rows, effective=size)
     parts = {
         "statistic": formats.number(association.statistic),
         "degrees": association.degrees,
         "p": f"< {p_value[1:]}" if p_value.startswith("<") else f"= {p_value}",
-        "rows": formats.count(round(association.observations)),
+        "rows": size,
     }
     if association.measure is Measure.CRAMER:
         return _("Chi-square test: χ²({degrees}) = {statistic}, p {p}, n = {rows}.").format(**parts)

@@ -65,7 +65,7 @@ def pair_view(scope: Scope, first: str, second: str, cells: CrossTabCells, progr
             view = PairView(_boxes_exhibit(scope, number, boxes))
     elif table := cross_table(scope, *((second, first) if second_type.has_scale else (first, second)), progress):
         view = PairView(_cross_exhibit(scope, table, cells), note=_caution(association, table), is_cross_table=True)
-    note = sentences(significance_sentence(association), view.note)
+    note = sentences(significance_sentence(association, is_survey=scope.is_survey), view.note)
     return replace(view, verdict=association_sentence(association), note=note)
 
 

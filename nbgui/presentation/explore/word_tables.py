@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
 from nbgui.core.explore.conditions import HasWord
@@ -49,8 +50,10 @@ def telling_tables(scope: Scope, name: str, progress: Progress) -> Telling | Non
     if not scope.compares_classes:
         return None
     examples, classes = scope.labelled, scope.labelled.classes.to_pylist()
-    found = telling_words(examples, scope.words(examples, name, progress.part(0, 0.8)), progress.part(0.8, 1))
-    lines = [" · ".join(telling.words[:_WORDS_IN_A_LINE].to_pylist()) for telling in found]
+    bag = scope.words(examples, name, progress.part(0, 0.8))
+    found = telling_words(examples, bag, progress.part(0.8, 1), scope.counts_repeats)
+    named = (telling.words[: min(telling.confirmed, _WORDS_IN_A_LINE)].to_pylist() for telling in found)
+    lines = [" · ".join(words) or _("(none beyond chance)") for words in named]
     overview = Grid(
         _("The most telling words of each class"),
         [class_names(_("Class"), classes), texts(_("Words"), lines)],
@@ -94,14 +97,15 @@ def row_words(scope: Scope, name: str, position: int, progress: Progress) -> Row
 
 def _telling_exhibit(column: str, index: int, name: str, telling: TellingWords) -> Exhibit:
     about = _("How much of the uncertainty about being in this class the word removes (mutual information).")
-    bars = bar_lengths(telling.strength, index)
+    bars = bar_lengths(telling.strength * (np.arange(len(telling.words)) < telling.confirmed), index)
     fields = [
         Field(_("Word"), telling.words),
         Field(_("In its texts"), telling.inside, formats.percent),
         Field(_("In other texts"), telling.outside, formats.percent, muted=True),
         Field(_("Tells alone"), telling.strength, formats.percent, tint=bars, bar=True, about=about),
     ]
-    grid = Grid(_("Words that point to “{name}”").format(name=name), fields)
+    note = _("Without a bar, it may be chance.") if telling.confirmed < len(telling.words) else ""
+    grid = Grid(_("Words that point to “{name}”").format(name=name), fields, note=note)
     return Exhibit(grid, lambda row, _field: Pick((HasWord(column, telling.words[row].as_py()),), by_class=True))
 
 

@@ -1,15 +1,16 @@
-"""Says in one sentence what a table does."""
+"""Says in one sentence what a table does, as far as the rows confirm it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from nbgui.core.explain.confirmed import confirmed_values, leading_part
 from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
 from nbgui.core.explain.shapes import Trend, curve_of, trend_of
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import Unit
 from nbgui.core.model.terms.tables import FrequencyTable
-from nbgui.core.runtime.arrays import Floats, Ints
+from nbgui.core.runtime.arrays import Flags
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import cell_name, edge_name, value_name
 from nbgui.presentation.language import N_, _, sentences
@@ -17,7 +18,7 @@ from nbgui.presentation.model.score_tables import focus_points, labels_of, table
 from nbgui.presentation.wording import listed
 
 _LEAST_IMPORTANCE = 0.02  # in log odds
-_COMMON_SHARE, _FEWEST_ROWS = 0.01, 5
+_COMMON_SHARE = 0.01
 _WORDS_NAMED, _CLASSES_NAMED = 4, 3
 _TRENDS = {
     Trend.RISES: N_("“{name}” becomes more likely as {column} rises; values above {turn} count for it."),
@@ -28,56 +29,72 @@ _TRENDS = {
 
 
 def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> str:
-    parts = parts or card.parts(table)
-    part, column = max(parts, key=lambda part: part.strengths.sum()), table_name(card, table)
+    parts, column = parts or card.parts(table), table_name(card, table)
     if table.is_text:
-        return _words_sentence(card, parts[0])
-    if not part.points.size or (card.is_additive and sum(ref.importance for ref in table.refs) < _LEAST_IMPORTANCE):
+        return _words_sentence(card, parts[0]) or _("No word points to a class by more than chance could.")
+    is_idle = card.is_additive and sum(ref.importance for ref in table.refs) < _LEAST_IMPORTANCE
+    if is_idle or not any(part.points.size for part in parts):
         return _("{column} makes almost no difference in this model.").format(column=column)
+    part, confirmed = leading_part(card.classifier, parts)
+    if not confirmed.any():
+        return _("The differences in {column} may be chance. More rows would tell.").format(column=column)
     if len(part.features) > 1:
-        cell = int(part.strengths.argmax())
         lead = _("Beyond what each column says alone, {cell} stands out: it favours “{name}”.")
         template = lead if table.is_interaction else _("{cell} stands out: it favours “{name}”.")
-        return template.format(cell=_cell(part, cell), name=_class_name(card, int(part.points[:, cell].argmax())))
-    if part.features[0].unit in (Unit.NUMBER, Unit.BIN) and (sentence := _number_sentence(card, part, column)):
+        return _strongest_sentence(template, card, part, confirmed)
+    is_number = part.features[0].unit in (Unit.NUMBER, Unit.BIN)
+    if is_number and (sentence := _number_sentence(card, part, confirmed, column)):
         return sentence
-    return (
-        _values_sentence(card, part)
-        if isinstance(part.table, FrequencyTable)
-        else _("“{column}” has no simple trend.").format(column=column)
-    )
+    if isinstance(part.table, FrequencyTable):
+        return _values_sentence(card, part, confirmed)
+    return _("“{column}” has no simple trend.").format(column=column)
 
 
-def _number_sentence(card: Scorecard, part: TablePart, column: str) -> str:
+def _number_sentence(card: Scorecard, part: TablePart, confirmed: Flags, column: str) -> str:
     if (curve := curve_of(part)) is None:
         return ""
     if len(card.classifier.classes) > 2:
-        low, high = (_class_name(card, int(curve.points[:, end].argmax())) for end in (0, -1))
+        low, high = (int(curve.points[:, end].argmax()) for end in (0, -1))
+        if low == high or not (confirmed[low].any() and confirmed[high].any()):
+            return ""
         sentence = _("Low values of {column} favour “{low}” most, and high values “{high}”.")
-        return "" if low == high else sentence.format(column=column, low=low, high=high)
+        return sentence.format(column=column, low=_class_name(card, low), high=_class_name(card, high))
     if (found := trend_of(curve, focus_points(card, curve.points))) is None:
         return ""
     trend, turn = found
+    if trend in (Trend.PEAKS, Trend.DIPS) and not _turns(confirmed, card.focus, peaks=trend is Trend.PEAKS):
+        return ""
     return _(_TRENDS[trend]).format(
         name=_class_name(card, card.focus), column=column, turn=edge_name(part.features[0], turn, 3)
     )
 
 
-def _values_sentence(card: Scorecard, part: TablePart) -> str:
-    common = _common(part.rows)
-    if len(card.classifier.classes) > 2:
-        value = int(part.strengths.argmax())
-        name = _class_name(card, int(part.points[:, value].argmax()))
-        return _("{cell} stands out: it favours “{name}”.").format(cell=_cell(part, value), name=name)
-    points = focus_points(card, part.points)[common]
-    best, worst = (_cell(part, int(common[index])) for index in (points.argmax(), points.argmin()))
+def _turns(confirmed: Flags, focus: int, *, peaks: bool) -> bool:
+    """Whether the values on both sides of a peak or a dip are confirmed to speak for the other class."""
+    middle, sides = map(np.flatnonzero, confirmed[[focus, 1 - focus] if peaks else [1 - focus, focus]])
+    return bool(len(middle) and len(sides) and sides[0] < middle[-1] and middle[0] < sides[-1])
+
+
+def _values_sentence(card: Scorecard, part: TablePart, confirmed: Flags) -> str:
+    common = confirmed & (part.rows >= _COMMON_SHARE * part.rows.sum())
+    confirmed = common if common.any() else confirmed
+    if len(confirmed) > 2 or not confirmed.any(1).all():
+        return _strongest_sentence(_("{cell} stands out: it favours “{name}”."), card, part, confirmed)
+    best, worst = np.where(confirmed, part.points, -np.inf).argmax(1)[[card.focus, 1 - card.focus]].tolist()
     sentence = _("“{name}” is most likely with {best}, and least likely with {worst}.")
-    return sentence.format(name=_class_name(card, card.focus), best=best, worst=worst)
+    return sentence.format(name=_class_name(card, card.focus), best=_cell(part, best), worst=_cell(part, worst))
+
+
+def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirmed: Flags) -> str:
+    value = int(np.where(confirmed.any(0), part.strengths, -1).argmax())
+    favoured = int(np.where(confirmed[:, value], part.points[:, value], -np.inf).argmax())
+    return template.format(cell=_cell(part, value), name=_class_name(card, favoured))
 
 
 def _words_sentence(card: Scorecard, part: TablePart) -> str:
     largest = np.argsort(-card.classifier.statistics.class_weights, kind="stable")[:_CLASSES_NAMED]
-    by_class, labels = telling_by_class(part, _WORDS_NAMED), labels_of(part)[0]
+    by_class = telling_by_class(part, _WORDS_NAMED, confirmed_values(card.classifier, part))
+    labels = labels_of(part)[0]
     lines = (
         _("{words} point to “{name}”.").format(
             words=listed([value_name(part.features[0], word) for word in labels.take(by_class[index]).to_pylist()]),
@@ -87,12 +104,6 @@ def _words_sentence(card: Scorecard, part: TablePart) -> str:
         if len(by_class[index])
     )
     return sentences(*lines)
-
-
-def _common(rows: Floats) -> Ints:
-    """Return the values with enough rows to speak of, or all if fewer than two have."""
-    common = np.flatnonzero(rows >= max(_COMMON_SHARE * rows.sum(), _FEWEST_ROWS))
-    return common if len(common) > 1 else np.arange(len(rows))
 
 
 def _cell(part: TablePart, index: int) -> str:

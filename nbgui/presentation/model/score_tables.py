@@ -34,9 +34,10 @@ def table_name(card: Scorecard, table: ScoreTable) -> str:
 
 
 def importance_grid(card: Scorecard) -> Grid:
-    """List the tables, one in each row."""
+    """List the tables, one in each row. Only those that `confirmed_first` has marked get a bar."""
     shares = np.array([table.importance for table in card.tables])
-    lengths = share(shares, shares.max())
+    confirmed = shares * [table.is_confirmed for table in card.tables]
+    lengths = share(confirmed, confirmed.max())
     about = _("This table's share of all that the model adds to a row's score or takes from it.")
     percent = partial(formats.percent, decimals=0)
     fields = [
@@ -44,7 +45,9 @@ def importance_grid(card: Scorecard) -> Grid:
         Field(_("Importance"), shares, percent, tint=lambda row: (None, lengths[row]), bar=True, about=about),
     ]
     has_interactions = any(table.is_interaction for table in card.tables)
-    return Grid(_("Columns, then interactions") if has_interactions else _("Columns, by importance"), fields)
+    title = _("Columns, then interactions") if has_interactions else _("Columns, by importance")
+    are_all_confirmed = all(table.is_confirmed for table in card.tables)
+    return Grid(title, fields, note="" if are_all_confirmed else _("Without a bar, it may be chance."))
 
 
 def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> Grid:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.core.explain.confirmed import confirmed_first, confirmed_values
 from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart, scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.idle_settings import idle_settings
@@ -13,7 +14,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.grid import Field, Grid, figures, texts
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, sentences
 from nbgui.presentation.model import model_tables
 from nbgui.presentation.model.choices import auto_choices
 from nbgui.presentation.model.effect_figures import table_figure
@@ -35,8 +36,10 @@ _MOST_DRIVERS, _MOST_EFFECTS = 4, 3
 
 def driver_sentences(classifier: Classifier) -> list[str]:
     """Say what drives the answers, for the first page."""
-    card = scorecard(classifier)
-    drivers = [table for table in card.tables[:_MOST_DRIVERS] if not table.is_interaction]
+    card = confirmed_first(scorecard(classifier))
+    drivers = [table for table in card.tables[:_MOST_DRIVERS] if table.is_confirmed and not table.is_interaction]
+    if not drivers:
+        return [_("No column is confirmed to tell the classes apart by itself. More rows might show one.")]
     names = tuple(table_name(card, table) for table in drivers)
     lead = [_("The most important columns are {columns}.").format(columns=listed(names))] * (len(names) > 1)
     return [*lead, *(effect_sentence(card, table) for table in drivers[:_MOST_EFFECTS])]
@@ -44,13 +47,15 @@ def driver_sentences(classifier: Classifier) -> list[str]:
 
 def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
     classifier, dataset = findings.classifier, None if findings.has_added_rows else findings.dataset
-    card = scorecard(classifier)
+    card = confirmed_first(scorecard(classifier))
     yield [Paragraph(model_tables.model_summary(classifier)), *map(Paragraph, filter(None, [auto_choices(classifier)]))]
     yield from notice_blocks(findings.model_notices)
     yield from table_blocks(model_tables.priors_grid(classifier))
     if len(card.tables) > 1:
         importance = importance_grid(card)
-        yield from table_blocks(replace(importance, note=importance.fields[-1].about), _MOST_ROWS)
+        yield from table_blocks(
+            replace(importance, note=sentences(importance.fields[-1].about, importance.note)), _MOST_ROWS
+        )
     most = _MOST_SUBJECTS if len(classifier.classes) <= _FEW_CLASSES else _MOST_SUBJECTS_OF_MANY_CLASSES
     for table in progress.each(card.tables[:most]):
         parts = card.parts(table)
@@ -72,7 +77,8 @@ def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[TablePart]) ->
         return
     most = _MOST_ROWS
     if (len(grid) > _MOST_ROWS or table.is_interaction) and not table.is_text:
-        strongest = np.argsort(-np.concatenate([part.strengths for part in parts]), kind="stable")
+        is_confirmed = np.concatenate([confirmed_values(card.classifier, part).any(0) for part in parts])
+        strongest = np.lexsort((-np.concatenate([part.strengths for part in parts]), ~is_confirmed))
         has_rows = np.concatenate([part.rows for part in parts]) > 0
         shown = strongest[has_rows[strongest]][: _MOST_ROWS // 2]
         # They keep the table's own order, and the rest follow so that the note says how many there are.

@@ -28,13 +28,18 @@ def whole_and_brief(request, monkeypatch):
     return whole, validating.validate(dataset, Settings(Variant.STANDARD), Validation(folds=3), Progress())
 
 
+def unranked(evaluation):
+    return replace(evaluation.record, top_tenth=None)
+
+
 def test_only_the_rankings_come_from_a_sample_and_a_notice_says_so(whole_and_brief):
     whole, brief = whole_and_brief
     assert brief.results.answers.probabilities.size == 0
     assert [one.parameters for one in brief.fitted_folds.notices if one.code == "curves_from_sample"] == [
         {"rows": 2000}
     ]
-    assert brief.record == whole.record
+    assert unranked(brief) == unranked(whole)
+    assert brief.record.top_tenth.found == pytest.approx(whole.record.top_tenth.found, abs=0.03)
     assert brief.metrics.log_loss == pytest.approx(whole.metrics.log_loss)
     assert_array_equal(brief.results.likely_mislabelled(), whole.results.likely_mislabelled())
     for index, name in enumerate(whole.results.classes):
@@ -52,4 +57,4 @@ def test_only_the_rankings_come_from_a_sample_and_a_notice_says_so(whole_and_bri
 def test_other_costs_give_the_same_answers_as_with_every_probability(whole_and_brief, change):
     whole, brief = (one.decided(replace(Decision(), **change)) for one in whole_and_brief)
     assert (whole.record, whole.metrics.sure_share) != (whole_and_brief[0].record, 1)
-    assert (brief.record, brief.metrics.sure_share) == (whole.record, whole.metrics.sure_share)
+    assert (unranked(brief), brief.metrics.sure_share) == (unranked(whole), whole.metrics.sure_share)

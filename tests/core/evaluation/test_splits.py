@@ -103,7 +103,7 @@ def test_a_weighted_row_stays_whole_and_the_interval_uses_kish():
     evaluation = evaluated(noise(200) | {"w": weights}, weight="w")
     assert len(evaluation.positions) == 200 and codes(evaluation) == ["weights_stay_whole"]
     assert evaluation.record.sample_size == pytest.approx(weights.sum() ** 2 / (weights @ weights))
-    assert "independent rows" in headline_detail(evaluation.record)
+    assert "effective sample size" in headline_detail(evaluation.record)
 
 
 def test_counts_are_independent_cases_when_asked():

@@ -25,7 +25,7 @@ def table_of(seed, rows=300):
 
 
 def scope_of(table, **options):
-    return whole_scope(dataset_of(table.astype(object).fillna("").to_dict("list"), **options))
+    return whole_scope(dataset_of(table.astype(object).fillna("").to_dict("list"), **options), weights_are_repeats=True)
 
 
 def pairs_of(scope):

@@ -12,7 +12,7 @@ ROWS = 1500
 
 def scores_of(table, **options):
     dataset = dataset_of(table, **options)
-    ranking = rank_all_columns(whole_scope(dataset), Progress())
+    ranking = rank_all_columns(whole_scope(dataset, weights_are_repeats=True), Progress())
     assert sorted(ranking.scores, reverse=True) == list(ranking.scores)
     return dict(zip(ranking.names, ranking.scores, strict=True))
 

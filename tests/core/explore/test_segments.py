@@ -63,5 +63,5 @@ def test_a_word_can_be_a_condition():
 
 def test_a_table_of_frequencies_stands_for_its_repeats():
     table = "sex,n,class / f,340,lived / f,130,died / m,370,lived / m,1360,died"
-    best = find_segments(whole_scope(dataset_of(table, weight="n")), Progress())[0]
+    best = find_segments(whole_scope(dataset_of(table, weight="n"), weights_are_repeats=True), Progress())[0]
     assert (best.conditions, best.class_name, best.rows, best.share) == ((Equals("sex", "f"),), "lived", 470, 340 / 470)

@@ -25,7 +25,7 @@ def test_numbers_match_scipy_and_whole_weights_are_repeats(rows):
     repeated = np.repeat(numbers, weights.astype(int))
     expected = [stats.tmean(repeated), stats.tstd(repeated), *stats.scoreatpercentile(repeated, [0, 25, 50, 75, 100])]
     assert astuple(summarise_numbers(repeated, None)) == pytest.approx(expected, abs=1e-9)
-    assert astuple(summarise_numbers(numbers, weights)) == pytest.approx(expected, abs=1e-9)
+    assert astuple(summarise_numbers(numbers, weights, are_repeats=True)) == pytest.approx(expected, abs=1e-9)
 
 
 def test_equal_fractional_weights_change_nothing():

@@ -11,7 +11,7 @@ from nbgui.views.pages.explore.scatter import ScatterTab
 from nbgui.views.pages.explore.text_tabs import TellingTab, WordsTab
 from nbgui.views.theme import GAP
 from nbgui.views.widgets.basics import Button, Card, OneLine, Tabs, Text, column, row, split
-from nbgui.views.widgets.fields import Choice, labelled
+from nbgui.views.widgets.fields import Choice, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
 
 _WIDEST_SPLIT_BY = 250  # pixels; the tabs need the rest
@@ -41,12 +41,17 @@ class ExplorePage(WorkPage):
         self.filter_text, self.clear_filter = OneLine(), Button(_("Clear the filter"), role="link")
         self.filtering = Card(row((self.filter_text, 1), self.clear_filter), margin=6)
         self.filtering.setObjectName("notice")
+        self.counts = check_box(
+            _("Weights are counts"), _("Tick this if each weight is a whole number of identical cases.")
+        )
+        survey = Text(_("Unless they are counts, weights are taken as survey weights."), "muted")
+        self.weighting = Card(row((survey, 1), self.counts), margin=6)
 
         self.close_rows = Button(icon="close", role="quiet", tip=_("Hide these rows"))
         self.to_row = Button(_("Show on the Data page"), role="link")
         self.rows = GridView(self.to_row, self.close_rows, whole_rows=True)
         self.rows_card = Card(self.rows, margin=GAP)
-        for card in (self.stopped, self.filtering, self.rows_card):
+        for card in (self.stopped, self.filtering, self.weighting, self.rows_card):
             card.hide()
         body = split("explored rows", (self.tabs, 2), (self.rows_card, 1), across=False)
-        self.set_content(column(self.stopped, self.filtering, (body, 1), gap=6))
+        self.set_content(column(self.stopped, self.filtering, self.weighting, (body, 1), gap=6))

@@ -1,0 +1,57 @@
+"""Sentences, bars and reasons name only what the rows confirm."""
+
+import numpy as np
+import pytest
+
+from nbgui.core.contract.settings import Settings, Variant
+from nbgui.core.data.cases import Cases
+from nbgui.core.explain.confirmed import confirmed_first
+from nbgui.core.explain.reasons import main_reasons
+from nbgui.core.explain.scorecard import scorecard
+from nbgui.core.explore.scope import whole_scope
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.explore.by_class import by_class_exhibit
+from nbgui.presentation.explore.findings import findings
+from nbgui.presentation.model.score_tables import importance_grid
+from nbgui.presentation.report.model import driver_sentences
+from tests.building import cases_of, dataset_of, model_of
+
+ROWS = 600
+
+
+def noise(seed):
+    random = np.random.default_rng(seed)
+    return {
+        "day": random.choice(["Mon", "Tue", "Wed", "Thu", "Fri"], ROWS).tolist(),
+        "shop": [f"s{code}x" for code in random.zipf(1.4, ROWS) % 90],
+        "spend": random.lognormal(4, 1.5, ROWS).round(2).tolist(),
+        "note": [" ".join(f"w{word}x" for word in random.choice(300, 6, replace=False)) for _ in range(ROWS)],
+        "class": random.choice(["stays", "leaves"], ROWS, p=[0.7, 0.3]).tolist(),
+    }
+
+
+@pytest.mark.parametrize("variant", [Variant.AUTO, Variant.STANDARD])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_model_names_the_one_column_that_tells(seed, variant):
+    table = noise(seed)
+    leaves = np.array(table["class"]) == "leaves"
+    table["plan"] = np.where(np.random.default_rng(9).random(ROWS) < 0.35 + 0.3 * leaves, "monthly", "yearly").tolist()
+    model = model_of(dataset_of(table, note="text"), Settings(variant))
+    (sentence,) = driver_sentences(model)
+    assert "monthly" in sentence
+    names, shares = importance_grid(confirmed_first(scorecard(model))).fields
+    assert [names.text(row) for row in range(len(shares.values)) if shares.tint(row)[1]] == ["plan"]
+    reasons = main_reasons(model, Cases(cases_of(model, table)), np.zeros(ROWS, int), 3, Progress())
+    assert {reasons.subjects[index].columns for index in reasons.chosen.ravel() if index >= 0} == {("plan",)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whole_survey_weights_give_no_finding_in_noise_and_both_sizes_are_named(seed):
+    weights = np.random.default_rng(seed).integers(500, 3000, ROWS)
+    scope = whole_scope(dataset_of(noise(seed) | {"w": weights.tolist()}, note="text", weight="w"))
+    first, *others = (finding.text for finding in findings(scope, Progress()))
+    effective = f"{weights.sum() ** 2 / (weights**2).sum():.0f}"
+    assert "of 600 rows" in first and f"unweighted n = 600, effective size {effective}" in first
+    assert others == ["No column by itself says much about the class."]
+    sizes = [line[1:3] for line in by_class_exhibit(scope, Progress()).grid.lines()][:3]
+    assert sizes == [["unweighted n", "600"], ["weighted total", f"{weights.sum():,}"], ["effective size", effective]]
