@@ -81,13 +81,12 @@ def parser() -> ArgumentParser:
 
 
 def _add_data(command: ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", help=N_("a table file, or a folder with a subfolder for each class"))
+    command.add_argument("data", metavar="DATA", help=N_("a table file, or a folder of tables or of texts"))
     group = command.add_argument_group(N_("reading (guessed unless given)"))
     group.add_argument("--encoding", help=N_("such as utf-8 or gb18030"))
     group.add_argument("--separator", help=N_("one character, or tab, space or line"))
     group.add_argument("--header-row", type=int, metavar="N", help=N_("0 for none"))
     group.add_argument("--sheet", help=N_("a sheet, a table of a web page, or a file in an archive"))
-    group.add_argument("--class-file", metavar="FILE", help=N_("a second file with the class of each row"))
     group.add_argument(
         "--no-quotes", dest="quotes", action="store_const", const=False, help=N_("quotes are ordinary text")
     )
@@ -101,6 +100,12 @@ def _add_data(command: ArgumentParser) -> None:
     )
     _add_list(group, "--decimal-mark", "[NAME=]MARK", N_("a point or a comma"))
     _add_list(group, "--date-order", "[NAME=]ORDER", N_("day-first or month-first"))
+    group = command.add_argument_group(N_("several files (FILE::SHEET names a sheet)"))
+    _add_list(group, "--add", "FILE", N_("put this file's rows under DATA's"))
+    _add_list(group, "--pair", "OURS=THEIRS", N_("two names of one column in the stacked files"))
+    _add_list(group, "--join", "FILE", N_("bring in this file's columns by a shared ID"))
+    _add_list(group, "--on", "OURS[=THEIRS]", N_("the ID to join on (guessed unless given)"))
+    group.add_argument("--class-file", metavar="FILE", help=N_("a second file with the class of each row"))
 
 
 def _add_columns(command: ArgumentParser) -> None:
@@ -172,6 +177,7 @@ def _add_validation(command: ArgumentParser) -> None:
     method.add_argument("--on-training", action="store_true", help=N_("test on the training rows (optimistic)"))
     group.add_argument("--by", metavar="COLUMN", help=N_("the date or number that says which rows are the latest"))
     _add_weights_are_repeats(group)
+    _add_list(group, "--test-join", "FILE", N_("bring this file's columns into the test file"))
     group.add_argument("--test-class-file", metavar="FILE", help=N_("the class of each row of the test file"))
     group.add_argument(
         "--right-at-least", type=float, metavar="P", help=N_("find the level from which this share of answers is right")

@@ -7,9 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from nbgui.cli import options as given
 from nbgui.cli.overriding import overridden
-from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, Source
+from nbgui.cli.sources import with_other_files
+from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, DataChoices, Source
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.data.dataset import Dataset
@@ -34,8 +37,21 @@ def open_data(options: Namespace, progress: Progress) -> SourceDataset:
     """Open DATA. A project brings its choices and edits, and any option that is given overrides them."""
     choices, project = given.data_choices(options), _project(options.data)
     if project is None:
+        choices = replace(choices, reading=with_other_files(choices.reading, options))
         return open_dataset(Source(options.data), choices, progress)
-    return project.dataset(progress, overridden(project.document.choices, choices, options.flags))
+    return project.dataset(progress, _project_choices(project, choices, options))
+
+
+def _project_choices(project: "SavedProject", asked: DataChoices, options: Namespace) -> DataChoices:
+    """Lay the options over a project's choices. The reading options are about its first source."""
+    saved = project.document.choices
+    choices = overridden(saved, asked, options.flags)
+    reading = choices.reading
+    if reading.sources:
+        first, *others = reading.sources
+        first = replace(first, reading=overridden(first.reading, asked.reading, options.flags))
+        reading = reading.with_sources([first, *others])
+    return replace(choices, reading=with_other_files(reading, options))
 
 
 def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDataset, Settings]:
@@ -113,9 +129,10 @@ def open_rows_for(model: Model, options: Namespace, progress: Progress, *, label
 
     schema, needed, project = model.schema, model.columns, _project(options.data)
     if project is None:
-        reading = given.read_options(options)
+        reading = with_other_files(given.read_options(options), options)
         return open_for_model(Source(options.data), schema, reading, progress, needed=needed, labelled=labelled)
-    dataset = project.dataset(progress.part(0, 0.7))
+    saved = project.document.choices
+    dataset = project.dataset(progress.part(0, 0.7), replace(saved, reading=with_other_files(saved.reading, options)))
     return read_for_model(dataset, schema, progress.part(0.7, 1), needed=needed, labelled=labelled)
 
 
@@ -125,7 +142,7 @@ def open_rows_to_add(model: Model, options: Namespace, progress: Progress) -> Da
 
     if _is_project(options.data):
         return open_rows_for(model, options, progress, labelled=True)
-    return open_to_add(model, Source(options.data), given.read_options(options), progress)
+    return open_to_add(model, Source(options.data), with_other_files(given.read_options(options), options), progress)
 
 
 def check_model_output(options: Namespace, inputs: Sequence[str | None]) -> None:

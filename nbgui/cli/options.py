@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from nbgui.cli.sources import with_test_files
 from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOptions, UnevenRows
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import (
@@ -38,18 +39,20 @@ _KINDS: dict[str, dict[str, Any]] = {
 
 
 def read_options(options: Namespace) -> ReadOptions:
+    """Return how DATA itself is read. `with_other_files` adds what goes with it."""
+    formats = _formats(options)
     return ReadOptions(
         encoding=options.encoding,
         separator=options.separator,
         header_row=options.header_row,
         sheet=options.sheet,
-        class_file=options.class_file,
         quotes=options.quotes,
         uneven_rows=options.uneven_rows and UnevenRows(options.uneven_rows),
         keep_all_rows=options.keep_all_rows,
         last_row=options.last_row,
         replace_bad_bytes=options.replace_bad_bytes,
-        **{field: values.get("") for field, values in _formats(options).items()},
+        decimal_mark=formats["decimal_mark"].get(""),
+        day_first=formats["day_first"].get(""),
     )
 
 
@@ -115,9 +118,7 @@ def _method(options: Namespace) -> Validation:
         return Validation(Method.LATEST, test_share=options.latest, by=options.by)
     if options.test is not None:
         # The test file is likely in the same dialect, but these are about one file alone.
-        reading = replace(
-            read_options(options), sheet=None, header_row=None, last_row=None, class_file=options.test_class_file
-        )
+        reading = with_test_files(replace(read_options(options), sheet=None, header_row=None, last_row=None), options)
         label_map = _pairs("--map-label", options.map_label, str, "TEST=CLASS")
         return Validation(Method.TEST_FILE, test_file=options.test, test_reading=reading, label_map=label_map)
     if options.hold_out is not None:

@@ -51,7 +51,7 @@ def export_answers(
     The added headings are the same in every language.
     """
     model, listing = layout.listing.applied_to(model)
-    refuse_overwriting(path, [dataset.source.path])
+    refuse_overwriting(path, dataset.paths)
     if dataset.is_sample and listing.rank is not None and listing.top is None:
         raise Refusal("rank_needs_top")
     classification = Classification(model, dataset, layout.split_by)

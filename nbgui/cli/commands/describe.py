@@ -25,7 +25,7 @@ _PAIRS_PRINTED = 20
 def run(options: Namespace, progress: Progress) -> None:
     dataset = open_data(options, progress.part(0, 0.3))
     # A class that was only guessed splits nothing, since the data need not have one.
-    is_chosen = dataset.choices.target or dataset.choices.reading.class_file
+    is_chosen = dataset.choices.target or dataset.choices.reading.has_class_file
     target = dataset.schema.target if is_chosen else None
     scope = Scope(dataset, target, Settings().effective_tokenizing, weights_are_repeats=options.weights_are_repeats)
     print_notices(dataset.notices)

@@ -6,6 +6,7 @@ from contextlib import redirect_stdout
 
 from nbgui.cli.inputs import open_model, open_rows_for
 from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.sources import other_files
 from nbgui.core.model.listing import Listing
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
@@ -14,7 +15,7 @@ from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_n
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    refuse_overwriting(options.output, [options.model, options.data, options.class_file])
+    refuse_overwriting(options.output, [options.model, options.data, *other_files(options)])
     model = open_model(options, progress.quiet())
     listing = Listing(options.rank, options.top, options.reasons)
     listing.check(model)

@@ -4,12 +4,13 @@ from argparse import Namespace
 
 from nbgui.cli.inputs import check_model_output, incumbent_for, open_with_settings, write_trained
 from nbgui.cli.output import print_notices
+from nbgui.cli.sources import other_files
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import check_named_classes, train
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    check_model_output(options, [options.class_file, options.stop_words, options.user_words])
+    check_model_output(options, [*other_files(options), options.stop_words, options.user_words])
     dataset, settings = open_with_settings(options, progress.part(0, 0.5))
     trained = train(dataset, settings, progress.part(0.5, 1), incumbent_for(dataset, options))
     check_named_classes(settings, trained.classifier.classes)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.data.column_form import ColumnFormController, listed_cells
 from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ReadOptions
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Join, ReadOptions, Source, TableSource
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.references import RowFilter
 from nbgui.core.io.open import SourceDataset
@@ -138,7 +138,7 @@ class DataController(QObject):
             ", ".join(DEFAULT_MISSING_MARKERS if choices.missing_markers is None else choices.missing_markers)
         )
         page.markers.setCursorPosition(0)
-        has_class_file = choices.reading.class_file is not None
+        has_class_file = choices.reading.has_class_file
         page.class_file.setText(
             _("Stop using the class file") if has_class_file else _("Take classes from another file…")
         )
@@ -199,7 +199,8 @@ class DataController(QObject):
 
     def _toggle_class_file(self) -> None:
         reading = self._services.data.choices.reading
-        if reading.class_file is not None:
-            self._change_reading(replace(reading, class_file=None))
+        if reading.has_class_file:
+            self._change_reading(reading.with_sources([one for one in reading.listed if one.join is None]))
         elif path := self._services.dialogs.file_to_open(_("The file with the class of each row"), TABLES):
-            self._change_reading(replace(reading, class_file=str(path)))
+            classes = TableSource(Source(str(path.absolute())), join=Join(gives_class=True))
+            self._change_reading(reading.with_sources([*reading.listed, classes]))

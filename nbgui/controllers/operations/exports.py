@@ -48,7 +48,7 @@ class ExportOperations:
             return
         state = self.workspace.state
         datasets = [dataset for dataset in (state.dataset, state.batch and state.batch.dataset) if dataset]
-        inputs = [name for data in datasets for name in (data.source.path, data.choices.reading.class_file)]
+        inputs = [name for data in datasets for name in data.paths]
 
         def guarded(progress: Progress) -> Sequence[Notice] | None:
             refuse_overwriting(path, [*inputs, state.validation.test_file, state.model_path])

@@ -193,7 +193,7 @@ class Revisions:
             from nbgui.core.project.storing.sources import read_again
 
             assert session is not None
-            return read_again(session.current(), choices, progress, carry=carry)
+            return read_again(session.current(), choices, progress, carry=carry, parts=session.parts())
 
         preview = self.workspace.show_preview
         self.runner.start(
@@ -221,7 +221,7 @@ class Revisions:
 
 def _read_as(latest: DataChoices, asked: DataChoices) -> DataChoices:
     """Take the reading options that were asked for. A new class file becomes the class."""
-    has_new_classes = asked.reading.class_file not in (None, latest.reading.class_file)
+    has_new_classes = asked.reading.has_class_file and not latest.reading.has_class_file
     return replace(latest, reading=asked.reading, target=None if has_new_classes else latest.target)
 
 

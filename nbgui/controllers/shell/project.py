@@ -48,7 +48,7 @@ class ProjectController(QObject):
 
     def start(self) -> None:
         """Begin what needs the engine. Jobs wait for it, so call this once its loading has been started."""
-        self._services.workspace.watch(lambda state: (state.session,), self._check_source)
+        self._services.workspace.watch(lambda state: (state.session, state.source), self._check_source)
 
     def offer_unfinished_work(self) -> None:
         """Offer the latest work of a window that did not close properly."""
@@ -140,17 +140,17 @@ class ProjectController(QObject):
     def _check_source(self, _cause: object = None) -> None:
         """Offer to refresh if the source's content is no longer what was read."""
         workspace, watcher = self._services.workspace, self._source_watcher
-        session, path = workspace.state.session, workspace.state.data_path
+        session, dataset = workspace.state.session, workspace.state.dataset
         # A program that saves by replacing the file ends the watch on it, so it is renewed each time.
         if watched := [*watcher.files(), *watcher.directories()]:
             watcher.removePaths(watched)
-        if session is None or path is None:
+        if session is None or dataset is None or not dataset.paths:
             return
-        if Path(path).exists():
-            watcher.addPath(path)
+        if present := [path for path in dataset.paths if Path(path).exists()]:
+            watcher.addPaths(present)
 
-        def offer(has_changed: bool) -> None:
-            if has_changed and workspace.state.session is session:
-                workspace.make_offer(Notice("source_has_changed", {"file": Path(path).name}, warning=True))
+        def offer(file: str | None) -> None:
+            if file is not None and workspace.state.session is session:
+                workspace.make_offer(Notice("source_has_changed", {"file": file}, warning=True))
 
-        self._services.runner.start("checking the source", session.source_has_changed, offer)
+        self._services.runner.start("checking the source", session.changed_source, offer)

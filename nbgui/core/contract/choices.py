@@ -4,8 +4,9 @@ The values are immutable and encode as JSON, so undo and the project just keep o
 Imports nothing heavy: the window needs these before its first paint.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from pathlib import Path, PureWindowsPath
 from typing import Self
 
 from msgspec import field
@@ -73,6 +74,18 @@ class Source(Saved, frozen=True):
 
 NEW_TABLE = Source()
 """The source of a table that holds only what the user types into it."""
+OPENED = Source(".")
+"""In a list of sources, whatever the user opened."""
+
+
+class Join(Saved, frozen=True):
+    """How a source's rows are matched to the table's. The columns are guessed unless they are named."""
+
+    ours: str | None = field(name="ours", default=None)
+    """The table's column of IDs, as its source names it."""
+    theirs: str | None = field(name="theirs", default=None)
+    gives_class: bool = field(name="gives_class", default=False)
+    """Only its class column is brought in, as the one to predict."""
 
 
 class ReadOptions(Saved, frozen=True):
@@ -85,8 +98,6 @@ class ReadOptions(Saved, frozen=True):
     """Counted from 1; 0 for no header."""
     sheet: str | None = field(name="sheet", default=None)
     """A workbook's sheet, a web page's table or an archive's file."""
-    class_file: str | None = field(name="class_file", default=None)
-    """A second file that holds the class of each row."""
     quotes: bool | None = field(name="quotes", default=None)
     """Whether quotation marks wrap cells. If not, they are ordinary characters."""
     uneven_rows: UnevenRows | None = field(name="uneven_rows", default=None)
@@ -101,6 +112,74 @@ class ReadOptions(Saved, frozen=True):
     day_first: bool | None = field(name="day_first", default=None)
     transposed: bool | None = field(name="transposed", default=None)
     """The source's rows are the table's columns."""
+    sources: tuple["TableSource", ...] = field(name="sources", default=())
+    """All that the table is made of, each with its own reading options. Empty if that is only what was opened."""
+    paired_columns: tuple[tuple[str, str], ...] = field(name="paired_columns", default=())
+    """Pairs of a name in some stacked files, and the name of the same column in the table."""
+    files_are_classes: bool | None = field(name="files_are_classes", default=None)
+    """Each stacked file is named after the class of its rows."""
+
+    def __post_init__(self) -> None:
+        if self.sources and all(one.join for one in self.sources):
+            raise ValueError("a table needs a source that is not joined")
+
+    @property
+    def listed(self) -> tuple["TableSource", ...]:
+        return self.sources or (TableSource(OPENED, self.of_one_source()),)
+
+    @property
+    def has_class_file(self) -> bool:
+        return any(one.join and one.join.gives_class for one in self.sources)
+
+    def of_one_source(self) -> Self:
+        """Leave out the options that are about several sources."""
+        return replace(self, sources=(), paired_columns=(), files_are_classes=None)
+
+    def with_sources(self, sources: Sequence["TableSource"]) -> "ReadOptions":
+        """Return the options of a table that is made of these sources."""
+        if len(sources) == 1 and sources[0].source == OPENED:
+            first = sources[0].reading
+            return replace(first, paired_columns=self.paired_columns, files_are_classes=self.files_are_classes)
+        return ReadOptions(
+            decimal_mark=self.decimal_mark,
+            day_first=self.day_first,
+            sources=tuple(sources),
+            paired_columns=self.paired_columns,
+            files_are_classes=self.files_are_classes,
+        )
+
+    def paths(self, opened: Source) -> list[str]:
+        """List the files and folders that the table is read from, and what was opened."""
+        sources = (opened, *(one.located(opened) for one in self.sources))
+        return list(dict.fromkeys(source.path for source in sources if source.path is not None))
+
+
+class TableSource(Saved, frozen=True):
+    """One source of a table. Its rows go under the others', unless it is joined."""
+
+    source: Source = field(name="source")
+    """`OPENED`, a path within an opened folder, an absolute path, or text."""
+    reading: ReadOptions = field(name="reading", default_factory=ReadOptions)
+    join: Join | None = field(name="join", default=None)
+    fingerprint: str = field(name="fingerprint", default="")
+    """Of the file's content when a project last read it."""
+
+    def located(self, opened: Source) -> Source:
+        if self.source == OPENED:
+            return opened
+        path = self.source.path
+        if path is None or opened.path is None or PureWindowsPath(path).anchor:
+            return self.source
+        return Source(str(Path(opened.path, path)))
+
+    def member(self, name: str) -> Self:
+        """Return a file of this folder, read with the same options."""
+        return replace(self, source=Source(Path(self.source.path or "", name).as_posix()))
+
+    def name(self, opened: Source) -> str:
+        """Name its file, and its sheet if it has one. Empty for text."""
+        file = PureWindowsPath(self.located(opened).path or "").name  # which splits at either kind of slash
+        return f"{file} [{self.reading.sheet}]" if self.reading.sheet else file
 
 
 class ColumnChoice(Saved, frozen=True, cache_hash=True):

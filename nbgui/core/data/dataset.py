@@ -33,6 +33,19 @@ class Schema(Saved, frozen=True):
         roles = (self.target, self.weight, self.group)
         return [column for column in self.columns if column.used and column.name not in roles]
 
+    @property
+    def file_column(self) -> str | None:
+        """The column that names each row's file, in a table of stacked files."""
+        return next((column.name for column in self.columns if column.names_the_file), None)
+
+    def joined_among(self, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """List those of the columns that came from another file, by the column of IDs that matched them."""
+        wanted, joined = set(names), dict[str, tuple[str, ...]]()
+        for column in self.columns:
+            if column.joined_on and column.name in wanted:
+                joined[column.joined_on] = (*joined.get(column.joined_on, ()), column.name)
+        return joined
+
     def inputs_of(self, names: Iterable[str]) -> tuple[str, ...]:
         """List the columns that a case must give: these, with each derived one replaced by its operands."""
         needed = set(names)
@@ -62,6 +75,11 @@ class Dataset:
     """Records between data rows that have separators and no values. They are not in `table`."""
     version: str = ""
     """Identifies the content of the source, if the dataset belongs to a project."""
+
+    @property
+    def paths(self) -> list[str]:
+        """The files and folders that it was read from."""
+        return self.choices.reading.paths(self.source)
 
     @locked_cached_property
     def included(self) -> Table:

@@ -29,7 +29,9 @@ def with_reading(choices: DataChoices, reading: ReadOptions) -> DataChoices:
     old = choices.reading
     if reading == old:
         return choices
-    naming = ("encoding", "separator", "header_row", "sheet", "class_file")
+    if reading.sources or old.sources:
+        return replace(choices.without_row_edits(), reading=reading)
+    naming = ("encoding", "separator", "header_row", "sheet")
     if any(getattr(old, option) != getattr(reading, option) for option in naming):
         return DataChoices(reading=reading, missing_markers=choices.missing_markers)
     return replace(choices.without_row_edits(), reading=reading)

@@ -64,6 +64,10 @@ class ColumnReading(Saved, frozen=True):
     """What the training file called the column, if the user renamed it."""
     derivation: Derivation | None = field(name="derivation", default=None)
     """How its cells are computed from other columns, if they are."""
+    joined_on: str | None = field(name="joined_on", default=None)
+    """The column of IDs by which it was brought in from another file, if it was."""
+    names_the_file: bool = field(name="names_the_file", default=False)
+    """It says which of the stacked files each row is from. Their `order` is that of the stack."""
 
     def __post_init__(self) -> None:
         # A model file may be damaged.
@@ -208,7 +212,10 @@ class Column:
 
     @property
     def magnitudes(self) -> Floats:
-        """Numbers, or a date's days from 1970; NaN for a blank. Not to be written to."""
+        """Numbers, or a date's days from 1970, or a stacked file's place; NaN for a blank. Not to be written to."""
+        if self.reading.names_the_file:
+            places = first_among(self.categories.labels, strings_of(self.reading.order))
+            return np.append(np.where(places < 0, np.nan, places), np.nan)[self.categories.codes]
         return self.type.magnitudes(self)
 
     def comparable(self, rows: Rows) -> Floats:

@@ -32,13 +32,24 @@ def time_columns(schema: Schema) -> list[str]:
     return [column.name for column in schema.columns if column.name != schema.target and _may_tell_time(column)]
 
 
+def file_order(schema: Schema) -> str | None:
+    """The column that names each row's file, unless that is the class or the group."""
+    return None if schema.file_column in (schema.target, schema.group) else schema.file_column
+
+
 def time_column(dataset: Dataset, examples: Examples) -> str | None:
-    """The column by which these rows can be tested in time order. Of several, the one that the file follows."""
+    """The column by which these rows can be tested in time order. Of several, the one that the file follows.
+
+    Without a date or a year, stacked files are taken to be in time order.
+    """
     names = [name for name in time_columns(dataset.schema) if name in examples.table.columns]
-    if not names or len(examples) < FEWEST_ROWS:
+    files = file_order(dataset.schema)
+    if not (names or files) or len(examples) < FEWEST_ROWS:
         return None
     some = examples.at_most(_MOST_ROWS)
     usable = [name for name in names if _is_time_of_row(name, some, dataset.schema)]
+    if not usable and files is not None:
+        return files if _can_test(periods_of(_values(some, files)), some.labels) else None
     return max(usable, key=lambda name: _orderliness(_values(some, name)), default=None)
 
 

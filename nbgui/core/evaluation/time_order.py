@@ -9,7 +9,7 @@ from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Table
 from nbgui.core.evaluation.periods import latest_rows
 from nbgui.core.evaluation.results import Results
-from nbgui.core.evaluation.time_column import time_columns
+from nbgui.core.evaluation.time_column import file_order, time_columns
 from nbgui.core.runtime.arrays import Floats, Ints
 
 _LATEST_SHARE = 0.2
@@ -25,10 +25,10 @@ def ordering_columns(schema: Schema) -> list[str]:
     columns = [
         column
         for column in schema.columns
-        if column.name != schema.target and (column.type.has_scale or column.is_numeric)
+        if column.name != schema.target and (column.type.has_scale or column.is_numeric or column.names_the_file)
     ]
     times = time_columns(schema)
-    columns.sort(key=lambda column: (column.name not in times, not column.type.is_time))
+    columns.sort(key=lambda column: (column.name not in times, not column.type.is_time, not column.names_the_file))
     return [column.name for column in columns]
 
 
@@ -38,7 +38,7 @@ def order_of(training: TrainingData, validation: Validation) -> str | None:
     if validation.method is Method.AUTO:
         return training.time
     if validation.method in (Method.TIME_ORDER, Method.LATEST):
-        by = by or training.time or next(iter(time_columns(schema)), None)
+        by = by or training.time or next(iter(time_columns(schema)), file_order(schema))
         if by is None:
             raise Refusal("no_time_column")
     elif validation.method is not Method.SET_ASIDE:

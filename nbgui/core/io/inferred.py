@@ -20,6 +20,7 @@ from nbgui.core.io.inference.columns import Conventions, InferredColumn, convent
 from nbgui.core.io.inference.group import guess_group
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import TargetGuess, guess_target
+from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.streaming import read_values
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.parallel import each_column
@@ -63,8 +64,7 @@ class Inference:
         return inferred if rows is None else replace(inferred, column=inferred.column.take(rows))
 
     def _declared_target(self) -> str | None:
-        raw = self.edited.raw
-        declared = raw.names[-1] if self.choices.reading.class_file else raw.declared.target
+        declared = self.edited.raw.declared.target
         name = declared and self.choices.renamed_columns.get(declared, declared)
         return None if name in (self.choices.weight, self.group) else name
 
@@ -94,7 +94,8 @@ class Inference:
         chosen = {name for name, one in choices.items() if one.used or one.kind not in (None, Kind.ID)}
         chosen -= {name for name, one in choices.items() if one.used is False}
         chosen |= {name for name in (self.choices.weight, self.target) if name}
-        self.group = guess_group([one.column for one in self.columns.values()], barred=chosen)
+        columns = [one.column for one in self.columns.values() if not one.column.reading.names_the_file]
+        self.group = guess_group(columns, barred=chosen)
         if self.group is not None:
             self.columns[self.group] = self._infer(self.group, None, earlier)
 
@@ -133,6 +134,7 @@ class Inference:
         else:
             inferred = infer_column(*arguments)
         reading = _with_values_arranged(inferred.column.reading, choice)
+        reading = _with_origin(reading, source_name, self.edited.raw.declared)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))
         if judged is evidence and reading is inferred.column.reading:
@@ -142,9 +144,9 @@ class Inference:
     def _choice_for(self, name: str) -> ColumnChoice:
         """Complete the user's choice about a column with what holds for the whole file."""
         choice, reading = self.choices.columns.get(name, _NO_CHOICE), self.choices.reading
-        is_declared_unused = (
-            choice.used is None and self.edited.source_names.get(name) in self.edited.raw.declared.unused
-        )
+        declared, source_name = self.edited.raw.declared, self.edited.source_names.get(name)
+        is_file_column = source_name is not None and source_name == declared.file_column
+        is_declared_unused = choice.used is None and (is_file_column or source_name in declared.unused)
         if name == self.group or is_declared_unused or self._is_derived_from_class(name):
             choice = replace(choice, used=False)
         if name in self._derivations:
@@ -172,6 +174,15 @@ def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice) -> Colum
         reading = replace(reading, renamed_values=choice.renamed_values, spellings=spellings, is_numeric=False)
     order = choice.order or (() if reading.is_numeric else rating_order(reading.spellings))
     return replace(reading, order=order) if order else reading
+
+
+def _with_origin(reading: ColumnReading, source_name: str | None, declared: Declared) -> ColumnReading:
+    """Mark a column that was joined, or that names the stacked files."""
+    if source_name is not None and source_name == declared.file_column:
+        order = reading.order or (() if source_name == declared.target else declared.files)
+        return replace(reading, names_the_file=True, order=order)
+    joined_on = declared.joined_on.get(source_name or "")
+    return replace(reading, joined_on=joined_on) if joined_on else reading
 
 
 def _rows_in_use(positions: Ints, excluded: frozenset[int]) -> Ints | None:

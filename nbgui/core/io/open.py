@@ -1,7 +1,5 @@
 """Opens a source as data to train on, in four stages: read, edit, infer, check. A change redoes only what it must."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as replace_field
@@ -12,20 +10,19 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.choices import NEW_TABLE, DataChoices, ReadOptions, Source
 from nbgui.core.contract.messages import Fix, Notice, Refusal
-from nbgui.core.data import limits
 from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.fixes import rebase_fixes
 from nbgui.core.data.table import Table
 from nbgui.core.io.checks.health import health_notices
 from nbgui.core.io.checks.roles import class_notices, role_notices, unused_notices
 from nbgui.core.io.checks.value_notices import value_notices
+from nbgui.core.io.combining.parts import NOTHING_HELD, Held
+from nbgui.core.io.combining.table import read_table
 from nbgui.core.io.edited import edit_table
 from nbgui.core.io.inferred import Inference
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.io.readers.class_file import with_class_file
-from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import streamed
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -58,22 +55,18 @@ def open_dataset(
     return replace_field(dataset, notices=check_dataset(dataset, progress.part(0.9, 1), health=health))
 
 
-def read_source(source: Source, choices: DataChoices, progress: Progress) -> RawTable:
-    """Read the source's cells. Its first rows are sent early, as a dataset, through `progress.on_partial`."""
+def read_source(source: Source, choices: DataChoices, progress: Progress, held: Held = NOTHING_HELD) -> RawTable:
+    """Read the cells of the table's sources. The first rows go early, as a dataset, to `progress.on_partial`."""
     reading = choices.reading
 
     def show(first_rows: RawTable) -> None:
         progress.on_partial(build_dataset(source, first_rows, DataChoices(reading), progress.quiet()))
 
-    if source == NEW_TABLE:
+    if source == NEW_TABLE and not reading.sources:
         return RawTable((), (), (), np.arange(0), 0, ReadOptions(header_row=1), (), (), Declared())
     is_watched = progress.on_partial is not Progress().on_partial
     try:
-        if reading.transposed:
-            raw = _read_transposed(source, reading, progress)
-        else:
-            raw = read_raw(source, reading, progress, on_first_rows=show if is_watched else None)
-        return raw if reading.class_file is None else with_class_file(raw, reading, progress.part(1, 1))
+        return read_table(source, reading, progress, held=held, on_first_rows=show if is_watched else None)
     except Refusal as refusal:
         refusal.notice = rebase_fixes(refusal.notice, choices)
         raise
@@ -138,21 +131,11 @@ def check_dataset(dataset: SourceDataset, progress: Progress, *, health: bool = 
         notices += class_notices(in_use[schema.target], choices)
     if health:
         notices += health_notices(dataset.included, schema, choices, dataset.is_sample, progress)
+    if health and schema.file_column is not None and not dataset.is_sample:
+        from nbgui.core.io.checks.overlaps import with_overlaps_named
+
+        notices = with_overlaps_named(notices, dataset, raw, progress.part(1, 1))
     return tuple(notice for notice in notices if dataset.source != NEW_TABLE or notice.code != "unlabelled_rows")
-
-
-def _read_transposed(source: Source, reading: ReadOptions, progress: Progress) -> RawTable:
-    """Read a table whose cases run across and whose headings run down."""
-    as_typed = read_raw(
-        source, replace(reading, header_row=0, keep_all_rows=True, last_row=None), progress.part(0, 0.5)
-    )
-    if as_typed.row_count > limits.MAX_COLUMNS:
-        raise Refusal("too_many_columns", count=as_typed.row_count, limit=limits.MAX_COLUMNS)
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t").writerows(cells.strings.to_pylist() for cells in as_typed.columns)
-    options = replace(reading, separator="\t", quotes=True, encoding=None, sheet=None)
-    raw = read_raw(Source(text=text.getvalue()), options, progress.part(0.5, 1))
-    return replace_field(raw, layout=replace(as_typed.layout, header_row=raw.layout.header_row), sheets=as_typed.sheets)
 
 
 def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:

@@ -17,6 +17,7 @@ from nbgui.core.data.fixes import reading_fix
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.io.adapting import adapt_reading, adapt_to_typed_cells
 from nbgui.core.io.checks.value_notices import condense_notices, unreadable_notice
+from nbgui.core.io.combining.table import read_table
 from nbgui.core.io.inference.formats import number_clues, proven_mark
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.declared import CLASS, TEXT
@@ -24,8 +25,6 @@ from nbgui.core.io.layout.header import Row
 from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.io.layout.row_source import Expectation
 from nbgui.core.io.open import SourceDataset
-from nbgui.core.io.readers.class_file import with_class_file
-from nbgui.core.io.readers.sources import read_raw
 from nbgui.core.io.streaming import read_values, streamed
 from nbgui.core.runtime.parallel import abandonable, each_column
 from nbgui.core.runtime.progress import Progress
@@ -52,10 +51,12 @@ def open_for_model(
     for the source, which is then not read.
     """
     raw = cells or read_cells_for_model(source, schema, reading, progress.part(0, 0.7), needed=needed)
-    own = raw if reading.class_file is None else replace_field(raw, names=raw.names[:-1], columns=raw.columns[:-1])
-    pairs, notices = _pair_columns(own, schema, reading, needed, _expectation(schema, needed))
-    if reading.class_file is not None and schema.target is not None:
-        pairs[schema.target] = raw.names[-1]
+    roles = _columns_from_elsewhere(raw, schema, reading)
+    apart = (*roles.values(), raw.declared.file_column)
+    own = {name: cells for name, cells in zip(raw.names, raw.columns, strict=True) if name not in apart}
+    own_table = replace_field(raw, names=tuple(own), columns=tuple(own.values()))
+    pairs, notices = _pair_columns(own_table, schema, reading, needed, _expectation(schema, needed))
+    pairs |= roles
     raw = replace_field(raw, notices=(*raw.notices, *notices))
     return _as_the_models(source, raw, DataChoices(reading), schema, pairs, needed, labelled, progress.part(0.7, 1))
 
@@ -63,9 +64,8 @@ def open_for_model(
 def read_cells_for_model(
     source: Source, schema: Schema, reading: ReadOptions, progress: Progress, *, needed: Sequence[str]
 ) -> RawTable:
-    """Read a source's cells, finding its layout with the help of the model's columns. A class file comes last."""
-    raw = read_raw(source, reading, progress, _expectation(schema, needed))
-    return raw if reading.class_file is None else with_class_file(raw, reading, progress.part(1, 1))
+    """Read a source's cells, finding its layout with the help of the model's columns."""
+    return read_table(source, reading, progress, _expectation(schema, needed))
 
 
 def read_for_model(
@@ -87,6 +87,20 @@ def read_for_model(
     raw = replace_field(raw, notices=tuple(notices))
     kept = DataChoices(choices.reading, excluded_rows=choices.excluded_rows)
     return _as_the_models(dataset.source, raw, kept, schema, pairs, needed, labelled, progress)
+
+
+def _columns_from_elsewhere(raw: RawTable, schema: Schema, reading: ReadOptions) -> dict[str, str]:
+    """Map the model's class and its column of files to what a class file or the names of stacked files give."""
+    declared = raw.declared
+    if declared.target == declared.file_column:
+        roles = {schema.target: declared.target}
+    elif schema.file_column == schema.target:
+        roles = {}
+    else:
+        roles = {schema.file_column: declared.file_column}
+    if reading.has_class_file:
+        roles[schema.target] = declared.target
+    return {name: own for name, own in roles.items() if name is not None and own is not None}
 
 
 def _expectation(schema: Schema, needed: Sequence[str]) -> Expectation:
@@ -120,8 +134,7 @@ def _as_the_models(
     if labelled and schema.target not in table.columns:
         raise Refusal("class_column_missing", column=schema.target, columns=raw.names)
     absent = schema.inputs_of(name for name in needed if name not in table.columns)
-    if missing := tuple(name for name in absent if name not in pairs):
-        found.insert(0, Notice("columns_missing", {"columns": missing}, warning=True))
+    found[:0] = _missing_notices([name for name in absent if name not in pairs], schema)
     roles = (name if name in table.columns else None for name in (schema.target, schema.weight, schema.group))
     return Dataset(
         source,
@@ -135,6 +148,14 @@ def _as_the_models(
         notices=(*raw.notices, *found),
         stream=raw.stream and partial(streamed, raw.stream, table),
     )
+
+
+def _missing_notices(missing: Sequence[str], schema: Schema) -> list[Notice]:
+    joined = schema.joined_among(missing)
+    notices = [Notice("join_needed", {"columns": columns, "id": by}, warning=True) for by, columns in joined.items()]
+    if others := tuple(name for name in missing if not any(name in columns for columns in joined.values())):
+        notices.insert(0, Notice("columns_missing", {"columns": others}, warning=True))
+    return notices
 
 
 def table_of_cells(schema: Schema, cells: Mapping[str, Sequence[str]]) -> Table:
@@ -213,6 +234,8 @@ def _pair_columns(
         fixes.append(reading_fix("read_as_lines", options, separator=LINES, header_row=0))
     if has_header and any(_orders(schema, len(raw.names))):
         fixes.append(reading_fix("read_without_header", options, header_row=0))
+    if has_header and names.matched(schema.joined_among(needed), raw.names):
+        return _pair_by_name(schema, raw.names), []  # it has only the IDs, and a notice asks for the join
     if has_header:
         raise Refusal("no_column_matches", fixes=tuple(fixes), needed=tuple(needed), columns=raw.names)
     raise Refusal(

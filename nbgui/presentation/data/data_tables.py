@@ -125,7 +125,7 @@ def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
 
 def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:
     """The table as it was understood: corrections applied, and without the excluded rows."""
-    refuse_overwriting(path, [dataset.source.path, dataset.choices.reading.class_file])
+    refuse_overwriting(path, dataset.paths)
     batches = (
         (pa.table({name: column.cleaned for name, column in table.columns.items()}), subprogress)
         for table, subprogress in dataset.batches(progress)

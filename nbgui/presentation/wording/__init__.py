@@ -9,10 +9,16 @@ from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import names
 from nbgui.presentation.formats import percent
 from nbgui.presentation.language import N_, _
-from nbgui.presentation.wording import data, engine, labelling, search, validation, window
+from nbgui.presentation.wording import data, engine, labelling, search, sources, validation, window
 
 TEMPLATES = (
-    data.TEMPLATES | engine.TEMPLATES | labelling.TEMPLATES | search.TEMPLATES | validation.TEMPLATES | window.TEMPLATES
+    data.TEMPLATES
+    | sources.TEMPLATES
+    | engine.TEMPLATES
+    | labelling.TEMPLATES
+    | search.TEMPLATES
+    | validation.TEMPLATES
+    | window.TEMPLATES
 )
 _SYSTEM_REASONS: dict[int | None, str] = {
     errno.ENOSPC: N_("the disk is full"),

@@ -30,15 +30,11 @@ _SOURCES = {
     "no_such_sheet": N_("There is no sheet named “{sheet}”. The file has {sheets}."),
     "sheet_guessed": N_("The sheet “{sheet}” was opened. The workbook also has {others}."),
     "folder_without_documents": N_(
-        "The folder “{folder}” has no text files to read. "
-        "Give it one subfolder of text files, or one file, for each class."
+        "The folder “{folder}” has no tables or text files to read. "
+        "Give it tables with like columns, or one subfolder of text files, or one file, for each class."
     ),
     "files_skipped": N_("Left out, as not plain text or not in a class's subfolder: {files}."),
     "files_with_bad_bytes": N_("Some characters could not be read in {files}. Check the encoding."),
-    "class_file_length": N_(
-        "The class file “{file}” must have one row for each row of the data. Rows in it: {count}. "
-        "Rows in the data: {expected}."
-    ),
     "sample_shown": N_(
         "The file is too large to hold, so a sample of {shown} of its {count} rows is shown, charted and used to "
         "guess the kinds of the columns. Training uses every row."
@@ -52,7 +48,6 @@ _SOURCES = {
     "table_guessed": N_("“{sheet}” was opened. The file also has {others}."),
     "member_guessed": N_("“{sheet}” was opened. The archive also has {others}."),
     "lines_by_class_file": N_("Each file is a class ({classes}), and each of its lines is a document."),
-    "rows_by_class_file": N_("Each file is a class ({classes}), and their rows were put into one table."),
     "value_labels_used": N_("In {columns}, the file's value labels stand in place of its codes."),
     "formulas_not_calculated": N_(
         "The formulas in {columns} have never been calculated, so their cells are blank or 0. Open the workbook in "
@@ -240,7 +235,6 @@ _FIXES = {
     "use_encoding": N_("Read as {encoding}"),
     "replace_bad_bytes": N_("Replace what cannot be read"),
     "use_sheet": N_("Open “{sheet}”"),
-    "forget_class_file": N_("Do without the class file"),
     "use_as_header": N_("Use row {row} as the header"),
     "read_without_header": N_("The first row is data"),
     "read_as_lines": N_("Read one document a line"),

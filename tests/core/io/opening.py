@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
+from nbgui.core.contract.choices import OPENED, DataChoices, Join, ReadOptions, Source, TableSource
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model
@@ -20,6 +20,18 @@ def saved(folder, text, name="data.csv", encoding="utf-8"):
     path = folder / name
     path.write_bytes(text.replace(" / ", "\n").encode(encoding))
     return path
+
+
+def with_class_file(path):
+    return TableSource(OPENED), TableSource(Source(str(path)), join=Join(gives_class=True))
+
+
+def stacked(*paths):
+    return TableSource(OPENED), *(TableSource(Source(str(path))) for path in paths)
+
+
+def joined(path, *ids):
+    return TableSource(OPENED), TableSource(Source(str(path)), join=Join(*ids))
 
 
 def opened(data, choices=None, **reading):

@@ -7,7 +7,7 @@ from nbgui.core.contract.choices import DataChoices
 from nbgui.core.data import limits
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Cancelled, Progress
-from tests.core.io.opening import cleaned, for_model, names, opened, refusal, saved, source_of
+from tests.core.io.opening import cleaned, for_model, names, opened, refusal, saved, source_of, with_class_file
 
 COUNT = 6000
 
@@ -111,5 +111,5 @@ def test_very_many_short_rows_are_streamed_whatever_their_bytes(tmp_path, monkey
 def test_a_class_file_of_very_many_lines_is_read_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MOST_HELD_ROWS", 1000)
     labels = saved(tmp_path, "\n".join(["a", "b", "c"] * 1000), "labels.txt")
-    dataset = opened(saved(tmp_path, "\n".join(["x,y", *["1,2"] * 3000])), class_file=str(labels))
+    dataset = opened(saved(tmp_path, "\n".join(["x,y", *["1,2"] * 3000])), sources=with_class_file(labels))
     assert dataset.is_sample and streamed(dataset)[0]["class"] == ["a", "b", "c"] * 1000

@@ -27,6 +27,7 @@ _MOST_SPELLINGS_OF_A_CLASS = 10
 def unused_notices(schema: Schema, choices: DataChoices, declared_unused: Container[str]) -> Iterator[Notice]:
     """Name the columns that were left out as IDs, as empty, or because the file says so."""
     unused = [reading for reading in schema.columns if not reading.used and reading.name != schema.group]
+    unused = [reading for reading in unused if not reading.names_the_file]
     unasked = [reading.name for reading in unused if choices.columns.get(reading.name, ColumnChoice()).used is None]
     if declared := tuple(name for name in unasked if name in declared_unused):
         fix = column_fix("use_anyway", choices, declared, used=True)

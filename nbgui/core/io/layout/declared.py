@@ -18,6 +18,14 @@ class Declared:
     """Numbers were stored as numbers, so a point in their cells is a decimal mark."""
     is_documents: bool = False
     """The source has only texts and their classes, in the columns `TEXT` and `CLASS`."""
+    file_column: str | None = None
+    """Of stacked files: the column that names each row's."""
+    files: tuple[str, ...] = ()
+    """The values of that column, in order."""
+    in_some_files: frozenset[str] = frozenset()
+    """The columns that some of the stacked files lack."""
+    joined_on: Mapping[str, str] = field(default_factory=dict)
+    """For each column from a joined file, the column of IDs that matched its rows; "" for their positions."""
 
 
 FILE, TEXT, CLASS = "file", "text", "class"

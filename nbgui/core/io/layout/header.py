@@ -96,7 +96,7 @@ def find_header(rows: Sequence[Row], width: int, options: ReadOptions, known_row
     votes = _header_votes(stripped, start)
     if known_row is None and sum(votes) < 0 and _is_short_header(stripped, start - 1):
         start, votes = start - 1, [1]
-    if known_row is None and (sum(votes) < 0 or (width == 1 and sum(votes) == 0 and options.class_file)):
+    if known_row is None and (sum(votes) < 0 or (width == 1 and sum(votes) == 0 and options.has_class_file)):
         fix = reading_fix("use_as_header", options, {"row": start + 1}, header_row=start + 1)
         notice = Notice("no_header", warning=max(votes, default=0) >= 1, fixes=(fix,))
         return Header(None, start, (), (*_title_notices(stripped, start, options), notice))

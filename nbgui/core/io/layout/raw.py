@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace as replace_option
 
-from nbgui.core.contract.choices import ReadOptions
+from nbgui.core.contract.choices import OPENED, ReadOptions, Source, TableSource
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.column_block import Columns
@@ -48,6 +49,25 @@ class RawTable:
     """Reads every row again, if `columns` are a sample."""
     empty_rows: int = 0
     """Records between data rows that have separators and no values. They are not among the rows."""
+    parts: tuple["TablePart", ...] = ()
+    """What it was made of: the stacked parts in the order of their rows, and then the joined ones."""
+
+
+@dataclass(frozen=True)
+class TablePart:
+    """One file or sheet of a table, as it was read on its own."""
+
+    entry: TableSource
+    """What would give this part alone: with its sheet, and the IDs that it is joined by."""
+    origin: TableSource
+    """The listed source that gave it, such as a whole folder."""
+    source: Source
+    """Where it was found."""
+    raw: RawTable
+
+    @property
+    def name(self) -> str:
+        return replace_option(self.entry, source=OPENED).name(self.source)
 
 
 def collect(

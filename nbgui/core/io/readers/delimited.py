@@ -123,7 +123,7 @@ def _dialect(
             rows = split_records(head, Dialect(separator, quotes)).rows(HEAD_ROWS)
             is_even = fit.even == 1 and (separator == "\t" or (is_table_file and len(rows) > 1))
             separator = LINES if _is_one_column(rows, expected, is_even, is_table_file or fit.even > 0.5) else separator
-        elif not is_table_file and separator != "\t" and fit.even < (1 if options.class_file else 0.4):
+        elif not is_table_file and separator != "\t" and fit.even < (1 if options.has_class_file else 0.4):
             # Prose has commas too, but not the same number in each line.
             separator = LINES
     if separator == LINES and options.quotes is None:

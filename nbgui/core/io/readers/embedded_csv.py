@@ -14,7 +14,7 @@ _LONGEST_HEADER = 2**16
 def embedded_csv_text(raw: RawTable, options: ReadOptions, expected: Expectation | None) -> str | None:
     """Return the CSV text, header first, if `raw` is a single column of whole CSV lines."""
     heading = raw.headings[0]
-    is_chosen = options.separator is not None or options.keep_all_rows or options.class_file is not None
+    is_chosen = options.separator is not None or options.keep_all_rows or options.has_class_file
     if len(raw.columns) > 1 or raw.layout.header_row is None or raw.stream is not None or is_chosen:
         return None
     cells = raw.columns[0].strings.cast(pa.string())

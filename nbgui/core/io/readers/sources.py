@@ -1,5 +1,7 @@
 """Opens whatever the user points at, and says plainly why not if it cannot."""
 
+import csv
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,13 +30,21 @@ def read_raw(
     progress: Progress,
     expected: Expectation | None = None,
     on_first_rows: Callable[[RawTable], None] | None = None,
+    *,
+    streamed_bytes: int = 0,
 ) -> RawTable:
-    """Read a source's cells as named columns. Raises `Refusal`. `expected` is what a model knows of the columns."""
+    """Read a source's cells as named columns. Raises `Refusal`. `expected` is what a model knows of the columns.
+
+    With `streamed_bytes`, it is part of a table of that size, so it is sampled and streamed however small it is.
+    """
+    if options.transposed:
+        return _read_transposed(source, options, progress)
 
     def collected(rows: RowSource) -> RawTable:
         # Most formats other than delimited text have been read whole by now.
         subprogress = progress if rows.layout.separator or rows.streamed_bytes else progress.part(1, 1)
         rows = replace(rows, expected_widths=expected.widths if expected else ())
+        rows = replace(rows, streamed_bytes=max(rows.streamed_bytes, streamed_bytes))
         return collect(rows, rows.layout if rows.layout.header_row is None else options, subprogress, on_first_rows)
 
     if source.path is None:
@@ -52,6 +62,24 @@ def read_raw(
         raise Refusal("no_rows", file=path.name)
     text = embedded_csv_text(raw, options, expected)
     return raw if text is None else _read_embedded_csv(raw, text, options, progress.part(1, 1), expected)
+
+
+def _read_transposed(source: Source, reading: ReadOptions, progress: Progress) -> RawTable:
+    """Read a table whose cases run across and whose headings run down."""
+    as_typed = read_raw(
+        source,
+        replace_option(reading, transposed=None, header_row=0, keep_all_rows=True, last_row=None),
+        progress.part(0, 0.5),
+    )
+    if as_typed.row_count > limits.MAX_COLUMNS:
+        raise Refusal("too_many_columns", count=as_typed.row_count, limit=limits.MAX_COLUMNS)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(cells.strings.to_pylist() for cells in as_typed.columns)
+    options = replace_option(reading, separator="\t", quotes=True, encoding=None, sheet=None, transposed=None)
+    raw = read_raw(Source(text=text.getvalue()), options, progress.part(0.5, 1))
+    return replace(
+        raw, layout=replace_option(as_typed.layout, header_row=raw.layout.header_row), sheets=as_typed.sheets
+    )
 
 
 def _read_embedded_csv(

@@ -73,7 +73,7 @@ def typed_source(
 
 def plain_layout(encoding: str | None, options: ReadOptions) -> ReadOptions:
     """Return the layout of a source without titles, totals or notes, in which every row is data."""
-    return ReadOptions(encoding, class_file=options.class_file, keep_all_rows=True, last_row=options.last_row)
+    return ReadOptions(encoding, keep_all_rows=True, last_row=options.last_row)
 
 
 def one_batch(columns: list[pa.Array]) -> Callable[[Progress], Iterator[RowBatch]]:

@@ -12,6 +12,15 @@ from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.project.document.model_record import ModelRecord
 
 
+class StackedRows(Saved, frozen=True):
+    """The rows that one file or sheet gave. Two that are equal have the same rows, in the same order."""
+
+    fingerprint: str = field(name="fingerprint")
+    sheet: str | None = field(name="sheet")
+    is_transposed: bool = field(name="is_transposed")
+    count: int = field(name="count")
+
+
 class SourceRecord(Saved, frozen=True):
     """The source as it was when the edits were made."""
 
@@ -19,12 +28,13 @@ class SourceRecord(Saved, frozen=True):
     fingerprint: str = field(name="fingerprint")
     columns: tuple[str, ...] = field(name="columns")
     row_count: int = field(name="row_count")
-    class_fingerprint: str = field(name="class_fingerprint", default="")
-    """Of the second file that holds the classes, if there is one."""
+    listed_fingerprint: str = field(name="class_fingerprint", default="")
+    """Of all the table's files, if its reading options list them."""
+    stacked: tuple[StackedRows, ...] = field(name="stacked", default=())
 
     @property
     def version(self) -> str:
-        return self.fingerprint + self.class_fingerprint
+        return self.fingerprint + self.listed_fingerprint
 
 
 class Run(Saved, frozen=True):

@@ -1,6 +1,6 @@
 """Carries edits over to a source that has changed, or that is read in another way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -21,15 +21,16 @@ def carry_over(
     progress: Progress,
     *,
     rows_stay: bool = False,
+    moves: Sequence[tuple[range, int]] = (),
 ) -> tuple[DataChoices, dict[int, RowKey]]:
     """Fit choices that were made on the source `old` to the table `raw`, and return them with their rows' new keys.
 
     An edit whose row or column is gone becomes unplaced, and an unplaced one whose row is back is applied again.
-    `rows_stay` says that the rows are known to be where they were.
+    `rows_stay` says that the rows are known to be where they were, and `moves` how far some are known to have moved.
     """
     edits = [*_edits_by_row(choices, keys), *choices.unplaced]
     placed_count = len(edits) - len(choices.unplaced)
-    targets = _new_positions(edits, placed_count, old, raw, progress, rows_stay)
+    targets = _new_positions(edits, placed_count, old, raw, progress, rows_stay, moves)
     fitted = _fit_columns(choices, old, raw)
     names = set(fitted.column_names(raw.names)) - {column.name for column in fitted.added_columns if column.derivation}
 
@@ -49,8 +50,8 @@ def carry_over(
         if edit.cells or edit.is_excluded:
             unplaced.append(edit)
 
-    moves = {edits[index].position: position for index, position in targets.items() if index < placed_count}
-    notes = {name: notes.with_rows_moved(moves) for name, notes in fitted.label_notes.items()}
+    moved = {edits[index].position: position for index, position in targets.items() if index < placed_count}
+    notes = {name: notes.with_rows_moved(moved) for name, notes in fitted.label_notes.items()}
     carried = replace(
         fitted, edited_cells=cells, excluded_rows=frozenset(excluded), unplaced=tuple(unplaced), label_notes=notes
     )
@@ -67,13 +68,21 @@ def _edits_by_row(choices: DataChoices, keys: Mapping[int, RowKey]) -> list[Unpl
 
 
 def _new_positions(
-    edits: list[UnplacedEdit], placed_count: int, old: SourceRecord, raw: RawTable, progress: Progress, rows_stay: bool
+    edits: list[UnplacedEdit],
+    placed_count: int,
+    old: SourceRecord,
+    raw: RawTable,
+    progress: Progress,
+    rows_stay: bool,
+    moves: Sequence[tuple[range, int]],
 ) -> dict[int, int]:
     """Find where the row of each edit now is, by the edit's index. The first `placed_count` were in force."""
     targets, keyed = {}, {}
     for index, edit in enumerate(edits):
         if index < placed_count and (rows_stay or edit.position >= old.row_count):
             targets[index] = edit.position - old.row_count + raw.row_count  # added rows stay after the source's
+        elif index < placed_count and (shifts := [shift for rows, shift in moves if edit.position in rows]):
+            targets[index] = edit.position + shifts[0]
         elif edit.key is not None:
             keyed[index] = (edit.position, edit.key)
     # An unplaced edit may belong to a row that has other edits, so the two kinds are looked for apart.

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.edits import RowKey, UnplacedEdit
 from nbgui.core.project.document.project import Project, Run
+from nbgui.core.project.storing.class_files import with_class_files_listed
 from nbgui.core.runtime.json_text import from_json, to_json
 
 Value = TypeVar("Value")
@@ -73,7 +74,8 @@ class ProjectDatabase:
             unplaced=self.read_part("unplaced", tuple[UnplacedEdit, ...]),
         )
         key_rows = _typed(query("SELECT * FROM row_keys"), tuple[int, str | None, str, str, str])
-        runs = [from_json(text, Run) for (text,) in _typed(query("SELECT json FROM runs"), tuple[str])]
+        run_rows = _typed(query("SELECT json FROM runs"), tuple[str])
+        runs = [from_json(with_class_files_listed(text), Run) for (text,) in run_rows]
         runs.sort(key=lambda run: -run.number)
         keys = {position: RowKey(*key) for position, *key in key_rows}
         project = replace(project, choices=choices, runs=tuple(runs), row_keys=keys)
@@ -103,7 +105,7 @@ class ProjectDatabase:
         text = self._single("SELECT json FROM parts WHERE name = ?", name)
         if not isinstance(text, str):
             raise ValueError("a part is missing")
-        return from_json(text, kind)
+        return from_json(with_class_files_listed(text), kind)
 
     def write_part(self, name: str, value: object) -> None:
         self.connection.execute("REPLACE INTO parts VALUES (?, ?)", (name, to_json(value)))

@@ -1,6 +1,6 @@
 """Opens data or a project file together with the work that the store holds on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Method, Validation
-from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.combining.parts import Held
+from nbgui.core.io.layout.raw import RawTable, TablePart
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
@@ -22,6 +23,7 @@ from nbgui.core.project.storing.release_1 import remembered_choices
 from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
 from nbgui.core.project.storing.session import Session
 from nbgui.core.project.storing.sources import LoadedProject, locate, read_project_data, rebuild
+from nbgui.core.project.storing.table_parts import with_sources_merged
 from nbgui.core.project.storing.work_info import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
@@ -69,9 +71,12 @@ def open_data(
     if earlier is not None:
         project = earlier.project
         if fresh.choices.reading != ReadOptions():  # the user has just chosen these, to get past a refusal
-            project = replace(project, choices=replace(project.choices, reading=fresh.choices.reading))
+            reading = with_sources_merged(project.choices.reading, fresh.choices.reading)
+            project = replace(project, choices=replace(project.choices, reading=reading))
         try:
-            loaded = read_project_data(project, source, fingerprint, progress, must_be_related=True)
+            loaded = read_project_data(
+                project, source, fingerprint, progress, must_be_related=True, parts=earlier.parts
+            )
         except Refusal as refusal:
             earlier.release(finder)
             notice = None if refusal.notice.code == "unrelated_data" else Notice("work_does_not_fit", warning=True)
@@ -96,11 +101,11 @@ def open_project(finder: WorkFinder, path: Path, progress: Progress, *, resume: 
     saved, file = content.project, ProjectFile(str(path), fingerprint)
     info = finder.find_for_project(fingerprint) if resume else None
     earlier = finder.take(info) if info is not None else None
-    notice = None
+    notice, parts = None, content.parts
     if earlier is None:
         info = WorkInfo(came_as_project=True, replaces=None if resume else finder.own_id)
         earlier = EarlierWork(info, saved, untouched=resume, remark=None if resume else Notice("project_as_saved"))
-    elif not _same_table(earlier.project, saved) and saved.source and not _is_at_hand(earlier.project):
+    elif not _same_table(earlier.project, saved) and saved.source and not _is_at_hand(earlier.project, parts):
         # The work has moved on to data that is gone, so only the saved project can be shown.
         earlier.release(finder)
         earlier = EarlierWork(WorkInfo(came_as_project=True), saved, untouched=True)
@@ -111,6 +116,7 @@ def open_project(finder: WorkFinder, path: Path, progress: Progress, *, resume: 
         info=replace(earlier.info, project_file=file),
         models={**content.models, **earlier.models},
         holdouts=content.holdouts,
+        parts=parts,
     )
     project = earlier.project
     holds_the_cells = _same_table(project, saved)
@@ -125,8 +131,9 @@ def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Sour
     if earlier is None:
         raise Refusal("work_missing")
     if source is not None:
+        parts = earlier.parts if len(earlier.parts) > 1 else ()  # a lone source that has gone is reported
         try:
-            loaded = read_project_data(earlier.project, source, fingerprint_of(source, progress), progress)
+            loaded = read_project_data(earlier.project, source, fingerprint_of(source, progress), progress, parts=parts)
         except Refusal:
             earlier.release(finder)
             raise
@@ -134,7 +141,7 @@ def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Sour
     raw, file = None, earlier.info.project_file
     if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
         content = load_project(Path(file.path))[0]
-        earlier = replace_field(earlier, holdouts=content.holdouts)
+        earlier = replace_field(earlier, holdouts=content.holdouts, parts=content.parts)
         raw = content.raw if _same_table(earlier.project, content.project) else None
     return _reopen(finder, earlier, raw, None, progress)
 
@@ -169,7 +176,7 @@ def _reopen(
             loaded = rebuild(project, raw, progress)
         else:
             source = locate(project.source.source, folder)
-            loaded = read_project_data(project, source, fingerprint_of(source, progress), progress)
+            loaded = read_project_data(project, source, fingerprint_of(source, progress), progress, parts=earlier.parts)
     except Refusal as refusal:
         if project.model is None:
             earlier.release(finder)
@@ -204,6 +211,7 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
         history=history,
     )
     if loaded is not None:
+        session.keep_parts(earlier.parts, loaded.dataset.source)
         session.know_rows(loaded.dataset.raw, project.row_keys)
     model = problem = None
     if project.model is not None:
@@ -228,9 +236,17 @@ def _following(info: WorkInfo, loaded: LoadedProject) -> WorkInfo:
     return replace(info, path=record.source.path, fingerprints=fingerprints, columns=record.columns)
 
 
-def _is_at_hand(project: Project) -> bool:
-    path = project.source.source.path if project.source else None
-    return path is None or Path(path).exists()
+def _is_at_hand(project: Project, parts: Sequence[TablePart]) -> bool:
+    """Tell whether the first source of a project's table is on this computer, or among `parts`."""
+    if project.source is None:
+        return True
+    first = project.choices.reading.listed[0]
+    path = first.located(project.source.source).path
+    is_held = any(
+        part.entry.fingerprint == (first.fingerprint or project.source.fingerprint)
+        for part in Held(parts).parts_for(first)
+    )
+    return path is None or Path(path).exists() or is_held
 
 
 def _same_table(first: Project, second: Project) -> bool:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.edits import UnplacedEdit
+from nbgui.core.project.storing.class_files import with_class_files_listed
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.json_text import from_json
 
@@ -35,7 +36,7 @@ def remembered_choices(entries: Mapping[str, str], path: str) -> DataChoices | N
 
 
 def _upgrade(text: str, version: str) -> tuple[DataChoices, bool]:
-    entry = json.loads(text)
+    entry = json.loads(with_class_files_listed(text))
     fields = entry["choices"]
     if labels := fields.pop("corrected_labels", None):
         fields["edited_cells"] = {fields["target"]: labels}

@@ -1,7 +1,7 @@
 """Finds earlier work in the store, and takes it for one window without disturbing any other."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
@@ -9,7 +9,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from nbgui.core.contract.messages import Notice
-from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.layout.raw import RawTable, TablePart
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.project.editing.merging import merge_projects
@@ -46,6 +46,8 @@ class EarlierWork:
     """The steps that lead back and on from `project`."""
     remark: Notice | None = None
     """What to say if it is not simply as it was left."""
+    parts: Sequence[TablePart] = ()
+    """The cells of its sources, from its project file or its window."""
 
     def all_models(self) -> dict[str, Model | bytes]:
         stored = self.work.database.read_models(self.project, self.history.model_ids) if self.work else {}
@@ -152,7 +154,14 @@ class WorkFinder:
         if (own := self.session) is not None and self.project is not None and self._is_own(info):
             models = dict(own.unstored_models)
             return EarlierWork(
-                own.info, self.project, models, own.work, own.fork, holdouts=own.holdouts, history=own.history
+                own.info,
+                self.project,
+                models,
+                own.work,
+                own.fork,
+                holdouts=own.holdouts,
+                history=own.history,
+                parts=own.parts(),
             )
         work, remark = None, _SHARED
         try:

@@ -5,15 +5,16 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.choices import Kind, Source
 from nbgui.core.contract.edits import RowKey
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.layout.raw import RawTable, TablePart
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
@@ -21,6 +22,7 @@ from nbgui.core.project.document.project import HoldoutFile, Project
 from nbgui.core.project.editing.row_keys import keys_of
 from nbgui.core.project.storing.database import ProjectDatabase
 from nbgui.core.project.storing.store import Store
+from nbgui.core.project.storing.table_parts import parts_without_files
 from nbgui.core.project.storing.undo_history import HistoryPacker, UndoHistory
 from nbgui.core.project.storing.work import Work
 from nbgui.core.project.storing.work_files import STORE_ERRORS, system_reason
@@ -80,6 +82,7 @@ class Session:
         self._stored_models = set(stored_models)
         self._keys: dict[int, RowKey] = {}
         self._keyed: RawTable | None = None
+        self._spare_parts: list[TablePart] = []
         self._is_ending = self._is_closed = False
         self._lock = RLock()
 
@@ -109,6 +112,20 @@ class Session:
         for model_id in set(self.unstored_models) - latest.model_ids:
             self.unstored_models.pop(model_id, None)
 
+    def keep_parts(self, parts: Sequence[TablePart], opened: Source) -> None:
+        """Keep the cells of sources whose files have gone, so that removing one can be undone."""
+        kept = {(part.entry, part.origin): part for part in (*self._spare_parts, *parts_without_files(parts, opened))}
+        self._spare_parts = list(kept.values())
+
+    def parts(self) -> list[TablePart]:
+        """Return the cells of the table's sources, and then those kept from earlier."""
+        dataset = self._latest.dataset
+        if dataset is None:
+            return []
+        present = {(part.entry, part.origin): part for part in dataset.raw.parts}
+        self.keep_parts(dataset.raw.parts, dataset.source)
+        return [*present.values(), *(one for one in self._spare_parts if (one.entry, one.origin) not in present)]
+
     def current(self) -> Project:
         return self.snapshot()[0]
 
@@ -128,14 +145,18 @@ class Session:
             self.info = replace(self.info, project_file=file)
             self._saved, self._untouched = replace(project, row_keys={}), None
 
-    def source_has_changed(self, progress: Progress) -> bool:
-        """Tell whether the source has new content. It is read only if its size or time differs from last time."""
-        record = self._latest.project.source
-        if record is None or (stamp := version_of(record.source.path)) in ("", self.source_stamp):
-            return False
-        has_changed = fingerprint_of(record.source, progress) not in ("", record.fingerprint)
+    def changed_source(self, progress: Progress) -> str | None:
+        """Name a source that has new content. Files are read only if a size or time differs from last time."""
+        project = self._latest.project
+        if project.source is None:
+            return None
+        opened, listed = project.source.source, project.choices.reading.sources
+        known = {one.located(opened): one.fingerprint for one in listed} or {opened: project.source.fingerprint}
+        if (stamp := "".join(version_of(source.path) for source in known)) in ("", self.source_stamp):
+            return None
+        changed = [one for one, fingerprint in known.items() if fingerprint_of(one, progress) not in ("", fingerprint)]
         self.source_stamp = stamp
-        return has_changed
+        return Path(changed[0].path or "").name if changed else None
 
     def write(self) -> None:
         """Store all but the models' counts, in one transaction."""

@@ -22,12 +22,12 @@ from nbgui.core.project.editing.new_models import record_after_adding, record_af
 from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.storing.sources import (
     LoadedProject,
-    describe_source,
     locate,
     read_again,
     read_project_data,
     rebuild,
 )
+from nbgui.core.project.storing.table_parts import record_reading
 from nbgui.core.runtime.files import is_same_file
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import decode_model, encode_model
@@ -101,7 +101,7 @@ class SavedProject:
         if project.source is None:
             raise Refusal("project_without_data", file=self.path.name)
         if choices.reading != project.choices.reading:
-            return read_again(project, choices, progress, carry=True)
+            return read_again(project, choices, progress, carry=True, parts=self.content.parts)
         project = replace(project, choices=choices)
         if self.content.raw is not None:
             return rebuild(project, self.content.raw, progress)
@@ -114,21 +114,21 @@ def save_trained(
     trained: Trained, dataset: SourceDataset, origin: SavedProject | None, path: Path, progress: Progress
 ) -> None:
     """Write a project with the data and its new model. If the data came from a project, its history is kept."""
+    raw = dataset.raw
     if origin is not None and origin.opened is not None:
         project = replace(origin.opened, choices=dataset.choices)
     else:
         source = Source(str(Path(dataset.source.path or "").absolute()))
         fingerprint = fingerprint_of(source, progress)
-        project = Project(
-            describe_source(source, dataset.raw, dataset.choices.reading, fingerprint, progress), dataset.choices
-        )
+        record_of_source, raw, choices = record_reading(source, fingerprint, raw, dataset.choices, progress)
+        project = Project(record_of_source, choices)
     assert project.source is not None
     data = TrainedOn.of(project.source.version, project.choices)
     record = record_after_training(project.model, project.settings, trained, data)
     validation = validation_after_training(project.validation, project.model, record)
     project = replace(project, settings=record.settings, validation=validation, model=record)
     models, holdouts = (origin.content.models, origin.content.holdouts) if origin else ({}, {})
-    _save(ProjectContent(project, dataset.raw, models, holdouts), trained, path)
+    _save(ProjectContent(project, raw, models, holdouts), trained, path)
 
 
 def save_updated(trained: Trained, origin: SavedProject | None, added_file: str, path: Path) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec import field
 
-from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import Kind, ReadOptions, Source, TableSource
 from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.io.layout.declared import Declared
@@ -25,6 +25,7 @@ class TableRecord(Saved, frozen=True):
     target: str | None = field(name="target")
     has_typed_numbers: bool = field(name="has_typed_numbers")
     is_documents: bool = field(name="is_documents")
+    file_column: str | None = field(name="file_column", default=None)
 
     @classmethod
     def of(cls, raw: RawTable) -> Self:
@@ -38,7 +39,16 @@ class TableRecord(Saved, frozen=True):
             declared.target,
             declared.has_typed_numbers,
             declared.is_documents,
+            declared.file_column,
         )
+
+
+class PartRecord(Saved, frozen=True):
+    """Where one stored part of a table came from. See `TablePart`."""
+
+    entry: TableSource = field(name="entry")
+    origin: TableSource = field(name="origin")
+    source: Source = field(name="source")
 
 
 def encode_cells(raw: RawTable) -> memoryview:
@@ -57,7 +67,10 @@ def decode_cells(content: bytes, record: TableRecord) -> RawTable:
     names: Sequence[str] = table.column_names
     if not all(map(_holds_strings, table.columns)):
         raise ValueError("cells must be strings")
-    if not len(set(names)) == len(names) == len(record.headings) or record.target not in (None, *names):
+    if not len(set(names)) == len(names) == len(record.headings) or {record.target, record.file_column} - {
+        None,
+        *names,
+    }:
         raise ValueError("the cells do not fit their record")
     return RawTable(
         names=tuple(names),
@@ -65,10 +78,17 @@ def decode_cells(content: bytes, record: TableRecord) -> RawTable:
         columns=tuple(map(Cells, table.columns)),
         positions=np.arange(table.num_rows),
         row_count=table.num_rows,
-        layout=record.layout,
+        layout=record.layout.listed[0].reading,
         sheets=(),
         notices=(),
-        declared=Declared(record.kinds, record.unused, record.target, record.has_typed_numbers, record.is_documents),
+        declared=Declared(
+            record.kinds,
+            record.unused,
+            record.target,
+            record.has_typed_numbers,
+            record.is_documents,
+            record.file_column,
+        ),
         empty_rows=record.empty_rows,
     )
 

@@ -18,6 +18,7 @@ from tests.core.io.opening import (
     refusal,
     rows,
     saved,
+    with_class_file,
 )
 
 CHINESE = "内容,评价 / 物流很快，质量很好,好评 / 质量很差，准备退货,差评"
@@ -198,12 +199,12 @@ def test_folder_of_classes(tmp_path):
 )
 def test_class_from_a_second_file(tmp_path, labels):
     documents = saved(tmp_path, "Hi / Well, yes, we could / Buy now, pay later", "documents.txt")
-    dataset = opened(documents, class_file=str(saved(tmp_path, labels, "labels.txt")))
+    dataset = opened(documents, sources=with_class_file(saved(tmp_path, labels, "labels.txt")))
     assert rows(dataset) == [["Hi", "not spam"], ["Well, yes, we could", "spam"], ["Buy now, pay later", "spam"]]
     assert dataset.schema.target == names(dataset)[-1]
 
 
 @pytest.mark.parametrize("labels", ["a / b / a / b", "label / a / b"])
 def test_class_file_of_another_length(tmp_path, labels):
-    found = refusal(opened, "x,y / 1,2 / 3,4 / 5,6", class_file=str(saved(tmp_path, labels)))
+    found = refusal(opened, "x,y / 1,2 / 3,4 / 5,6", sources=with_class_file(saved(tmp_path, labels)))
     assert found.code == "class_file_length"

@@ -1,0 +1,1 @@
+"""Makes one table of several sources: stacks their rows, and joins their columns by an ID."""

@@ -1,0 +1,119 @@
+"""Compares IDs as people write them, and guesses which columns of two tables hold the same ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbgui.core.data.cells.store import Cells, spread_rows
+from nbgui.core.data.cells.strings import flags_of, in_one_piece, is_among, matches, strings_of, tidied
+from nbgui.core.io.layout import names
+from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.runtime.progress import Progress
+
+_SAMPLE_ROWS = 1000
+_MOST_COLUMNS = 100
+_LONGEST_ID = 200
+_NO_ID = ("?", "-", "n/a", "#n/a", "nan", "null", "\\n")
+_WHOLE_NUMBER = r"^0*(\d+?)(\.0+)?$"
+
+
+def plain_ids(cells: Cells) -> pa.StringArray:
+    """Write each ID in one way: without outer spaces, in lower case, and 007 or 7.0 as 7. A blank stays ""."""
+    if pa.types.is_dictionary(cells.strings.type):
+        return plain_ids(Cells(cells.distinct.values)).take(cells.distinct.codes)
+    ids = in_one_piece(cells.strings)
+    is_simple = flags_of(pc.ascii_is_alnum(ids)).all()
+    ids = pc.ascii_lower(ids) if is_simple else pc.utf8_lower(tidied(ids))
+    may_be_padded = flags_of(pc.starts_with(ids, "0"))
+    if not is_simple:
+        may_be_padded = may_be_padded | flags_of(pc.ends_with(ids, "0"))
+    if may_be_padded.any():
+        unpadded = pc.replace_substring_regex(ids.filter(may_be_padded), _WHOLE_NUMBER, r"\1")
+        ids = pc.replace_with_mask(ids, may_be_padded, unpadded)
+    is_blank = is_among(ids, _NO_ID)
+    return pc.if_else(is_blank, "", ids) if is_blank.any() else ids
+
+
+def counts_the_rows(cells: Cells) -> bool:
+    """Whether the cells run 1, 2, 3 or 0, 1, 2, which says where a row is and not which it is."""
+    first = cells.strings[:_SAMPLE_ROWS].to_pylist()
+    return any(first == [str(start + row) for row in range(len(first))] for start in (0, 1))
+
+
+class _Sample(NamedTuple):
+    name: str
+    cells: Cells
+    ids: pa.StringArray
+    """The distinct ones among some of its rows."""
+    is_varied: bool
+    """Most of those rows have an ID of their own."""
+
+
+class _Pair(NamedTuple):
+    ours: _Sample
+    theirs: _Sample
+    has_same_name: bool
+
+
+def guess_ids(ours: RawTable, theirs: RawTable, progress: Progress) -> tuple[str, str] | None:
+    """Find the column of each table whose values the other shares most. None if no pair is plausible."""
+    our_samples, pairs = list(_samples(ours)), []
+    wanted = pa.concat_arrays([strings_of([]), *(sample.ids for sample in our_samples)])
+    for other in progress.each(list(_samples(theirs))):
+        if not (other.is_varied or names.names_an_id(other.name)):
+            continue
+        ids = plain_ids(other.cells)
+        shared = ids.filter(pc.is_in(ids, wanted))
+        for own in our_samples:
+            pair = _Pair(own, other, names.name_key(own.name) == names.name_key(other.name))
+            if _is_plausible(pair, int(flags_of(pc.is_in(own.ids, shared)).sum())):
+                pairs.append(pair)
+    if len(pairs) > 1:
+        counts = [_shared_count(pair) for pair in progress.each(pairs)]
+        ranks = [(2 * count >= max(counts), *_rank(pair), count) for pair, count in zip(pairs, counts, strict=True)]
+        pairs = [pairs[ranks.index(max(ranks))]]
+    return (pairs[0].ours.name, pairs[0].theirs.name) if pairs else None
+
+
+def _samples(table: RawTable) -> Iterator[_Sample]:
+    """Sample the columns that could hold IDs: not measurements, long texts or the names of the files."""
+    rows = spread_rows(len(table.positions), _SAMPLE_ROWS)
+    columns = sorted(zip(table.names, table.columns, strict=True), key=lambda pair: not names.names_an_id(pair[0]))
+    for name, cells in columns[:_MOST_COLUMNS]:
+        sample = in_one_piece(cells.at(rows))
+        is_measured = matches(sample, r"^-?\d+\.\d*[1-9]\d*$").mean() > 0.5 and not names.names_an_id(name)
+        if is_measured or name == table.declared.file_column or sample.nbytes > _LONGEST_ID * len(sample):
+            continue
+        ids = plain_ids(Cells(sample))
+        ids = ids.filter(pc.not_equal(ids, ""))
+        if len(distinct := ids.unique()):
+            yield _Sample(name, cells, distinct, 2 * len(distinct) > len(ids))
+
+
+def _is_plausible(pair: _Pair, found: int) -> bool:
+    """Whether it is no accident that so many of our sampled values are among theirs."""
+    if not found:
+        return False
+    own, other = pair.ours, pair.theirs
+    is_named_so = names.names_an_id(own.name) or names.names_a_code(own.name)
+    if pair.has_same_name and (is_named_so or own.is_varied):
+        return True
+    are_numbers = flags_of(pc.ascii_is_decimal(own.ids)).all()
+    if are_numbers and not (is_named_so or pair.has_same_name):
+        # Ages and counts are among any long run of numbers, so these must be nearly the same set.
+        return found >= 0.8 * len(own.ids) and found >= 0.8 * len(other.ids)
+    return 2 * found >= min(len(own.ids), len(other.ids)) or (own.is_varied and not are_numbers and found > 2)
+
+
+def _shared_count(pair: _Pair) -> int:
+    return int(flags_of(pc.is_in(plain_ids(pair.ours.cells).unique(), plain_ids(pair.theirs.cells))).sum())
+
+
+def _rank(pair: _Pair) -> tuple[bool, ...]:
+    """Rank row numbers last, since two files in different orders both have them."""
+    are_positions = counts_the_rows(pair.ours.cells) and counts_the_rows(pair.theirs.cells)
+    is_named_so = np.any([names.names_an_id(one.name) for one in (pair.ours, pair.theirs)])
+    return not are_positions, pair.has_same_name, bool(is_named_so)

@@ -1,0 +1,217 @@
+"""Puts the rows of several tables under each other, with a column that names each row's file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.data import limits
+from nbgui.core.data.cells.number_block import WIDE_COLUMNS, cells_of_columns
+from nbgui.core.data.cells.store import Cells, spread_rows, taken
+from nbgui.core.data.cells.strings import in_one_piece, strings_of
+from nbgui.core.data.fixes import reading_fix
+from nbgui.core.io.combining import file_names
+from nbgui.core.io.combining.conventions import Rewrite, rewrites_for
+from nbgui.core.io.layout import names
+from nbgui.core.io.layout.declared import CLASS, FILE, Declared
+from nbgui.core.io.layout.raw import RawBatch, RawTable, TablePart
+from nbgui.core.io.layout.row_source import Expectation
+from nbgui.core.runtime.progress import Progress
+
+_FEW_CLASSES = 30
+_JUDGED_ROWS = 2000
+_MOST_PAIRS_OFFERED = 3
+_MOST_NAMES_COMPARED = 100
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """One part, and how its columns become the table's."""
+
+    raw: RawTable
+    places: dict[str, int]
+    """Of its columns, by their names in the table."""
+    rewrites: Mapping[str, Rewrite]
+    label: str
+    start: int
+
+    def arranged(self, columns: Sequence[Cells], table_names: Sequence[str]) -> list[Cells]:
+        """Put its columns, or a batch of them, in the table's order, and add the column of files."""
+        size, own = len(columns[0]), {name: columns[place] for name, place in self.places.items()}
+        own |= {name: rewrite(own[name]) for name, rewrite in self.rewrites.items()}
+        blank = _repeated("", size)
+        return [*(own.get(name, blank) for name in table_names), _repeated(self.label, size)]
+
+
+def stack(
+    parts: Sequence[TablePart], reading: ReadOptions, expected: Expectation | None, streamed_bytes: int
+) -> RawTable:
+    """Stack the parts, matching their columns by name. With `streamed_bytes`, the result is a sample with a stream."""
+    headings, places = _match_columns(parts, dict(reading.paired_columns))
+    table_names = list(headings)
+    if len(table_names) >= limits.MAX_COLUMNS:
+        raise Refusal("too_many_columns", count=len(table_names) + 1, limit=limits.MAX_COLUMNS)
+    labels = file_names.labels_of([part.source.path or "" for part in parts], [one.raw.layout.sheet for one in parts])
+    starts = np.cumsum([0, *(part.raw.row_count for part in parts)]).tolist()
+    raws = [_sampled(part.raw, streamed_bytes) for part in parts]
+    layers = list(map(_Layer, raws, places, rewrites_for(parts, places), labels, starts))
+    is_whole = all(len(own) == len(table_names) for own in places)
+    gives_class = reading.files_are_classes
+    if gives_class is None:
+        gives_class = is_whole and _are_classes(layers, table_names, reading, expected)
+    file_column = names.column_names([*table_names, CLASS if gives_class else FILE])[-1]
+    notices = [_stacked_notice(labels, file_column, gives_class, reading), *_column_notices(parts, places, reading)]
+    is_streamed = any(raw.stream for raw in raws)
+    return RawTable(
+        (*table_names, file_column),
+        (*headings.values(), file_column),
+        _concatenated([layer.arranged(layer.raw.columns, table_names) for layer in layers]),
+        np.concatenate([layer.raw.positions + layer.start for layer in layers]),
+        starts[-1],
+        parts[0].raw.layout,
+        parts[0].raw.sheets,
+        tuple(notices),
+        _declared(layers, file_column, gives_class),
+        partial(_stream, layers, table_names, starts[-1]) if is_streamed else None,
+        sum(part.raw.empty_rows for part in parts),
+    )
+
+
+def _match_columns(parts: Sequence[TablePart], paired: dict[str, str]) -> tuple[dict[str, str], list[dict[str, int]]]:
+    """Return the table's headings by name, and where each part has which of those columns."""
+    headings: dict[str, str] = {}
+    places = []
+    model = next((part.raw for part in parts if part.raw.layout.header_row != 0), parts[0].raw)
+    for part in parts:
+        raw = part.raw
+        if raw.layout.header_row == 0 and len(raw.names) == len(model.names):
+            raw = replace(raw, names=model.names, headings=model.headings)
+        renamed = [name if paired.get(name, name) in raw.names else paired[name] for name in raw.names]
+        own = names.column_names(renamed)
+        known = {theirs: ours for ours, theirs in names.matched(headings, own).items()}
+        if headings and not known:
+            raise Refusal("nothing_to_stack", file=part.name, columns=raw.names, expected=tuple(headings))
+        for name, typed, heading in zip(own, raw.names, raw.headings, strict=True):
+            headings.setdefault(known.get(name, name), heading if name == typed else name)
+        places.append({known.get(name, name): place for place, name in enumerate(own)})
+    return headings, places
+
+
+def _are_classes(
+    layers: Sequence[_Layer], table_names: Sequence[str], reading: ReadOptions, expected: Expectation | None
+) -> bool:
+    """Whether the files are named after their rows' classes, and no column is likelier to hold those."""
+    labels = [layer.label for layer in layers]
+    if any(one.join for one in reading.sources) or any(map(names.names_the_class, table_names)):
+        return False
+    if expected is not None:
+        return set(labels) <= set(expected.classes)
+    if not file_names.may_be_classes(labels):
+        return False
+    likely = [name for name in table_names if names.names_a_likely_class(name)]
+    return not any(_may_be_the_class(name, layers) for name in (*likely, table_names[-1]))
+
+
+def _may_be_the_class(name: str, layers: Sequence[_Layer]) -> bool:
+    """Whether a column has a few values, of which the files have several in common."""
+    values = []
+    for layer in layers:
+        cells = layer.raw.columns[layer.places[name]]
+        values.append(set(cells.at(spread_rows(len(cells), _JUDGED_ROWS)).to_pylist()) - {""})
+    return len(set.intersection(*values)) >= 2 and len(set.union(*values)) <= _FEW_CLASSES
+
+
+def _declared(layers: Sequence[_Layer], file_column: str, gives_class: bool) -> Declared:
+    kinds: dict[str, Kind] = {}
+    unused, target = set(), None
+    present = [set(layer.places) for layer in layers]
+    for layer in reversed(layers):  # so that the first file's word stands
+        declared = layer.raw.declared
+        table_names = {layer.raw.names[place]: name for name, place in layer.places.items()}
+        kinds |= {table_names[name]: kind for name, kind in declared.kinds.items() if name in table_names}
+        unused |= {table_names[name] for name in declared.unused if name in table_names}
+        target = table_names.get(declared.target or "", target)
+    return replace(
+        layers[0].raw.declared,
+        kinds=kinds | {file_column: Kind.CATEGORY},
+        unused=frozenset(unused),
+        target=file_column if gives_class else target,
+        file_column=file_column,
+        files=tuple(layer.label for layer in layers),
+        in_some_files=frozenset(set.union(*present) - set.intersection(*present)),
+    )
+
+
+def _stacked_notice(labels: Sequence[str], file_column: str, gives_class: bool, reading: ReadOptions) -> Notice:
+    if gives_class:
+        fix = reading_fix("files_are_not_classes", reading, files_are_classes=False)
+        return Notice("rows_by_class_file", {"classes": tuple(labels)}, fixes=(fix,))
+    return Notice("rows_stacked", {"files": tuple(labels), "column": file_column})
+
+
+def _column_notices(
+    parts: Sequence[TablePart], places: Sequence[dict[str, int]], reading: ReadOptions
+) -> Iterator[Notice]:
+    """Say which columns only some files have, and offer to pair those with nearly the same name."""
+    lacking: dict[tuple[int, ...], list[str]] = {}
+    for name in dict.fromkeys(name for own in places for name in own):
+        if without := tuple(index for index, own in enumerate(places) if name not in own):
+            lacking.setdefault(without, []).append(name)
+    earlier: list[tuple[tuple[int, ...], str]] = []
+    for without, columns in lacking.items():
+        # Two names are of one column only if no file has both.
+        apart = {names.name_key(name): name for other, name in earlier if len({*other, *without}) == len(parts)}
+        fixes = []
+        for name in columns[:_MOST_NAMES_COMPARED]:
+            for close in get_close_matches(names.name_key(name), list(apart)[:_MOST_NAMES_COMPARED], 1):
+                paired, shown = (*reading.paired_columns, (name, apart[close])), {"column": name, "other": apart[close]}
+                fixes.append(reading_fix("pair_columns", reading, dict(shown), paired_columns=paired))
+        parameters = {"columns": tuple(columns), "files": tuple(parts[index].name for index in without)}
+        yield Notice("columns_in_some_files", parameters, bool(fixes), tuple(fixes[:_MOST_PAIRS_OFFERED]))
+        earlier += [(without, name) for name in columns]
+
+
+def _sampled(raw: RawTable, streamed_bytes: int) -> RawTable:
+    """Make a table that was read whole a sample like the others, whose stream is the rows in memory."""
+    if not streamed_bytes or raw.stream is not None:
+        return raw
+    rows = spread_rows(raw.row_count, max(raw.row_count * limits.SAMPLE_BYTES // streamed_bytes, 1))
+    whole = RawBatch(list(raw.columns), raw.positions, 1, is_last=True)
+    columns = tuple(Cells(taken(cells.strings, rows)) for cells in raw.columns)
+    return replace(raw, columns=columns, positions=rows, stream=lambda _: iter([whole]))
+
+
+def _stream(
+    layers: Sequence[_Layer], table_names: Sequence[str], row_count: int, progress: Progress
+) -> Iterator[RawBatch]:
+    for layer in layers:
+        raw = layer.raw
+        whole = [RawBatch(list(raw.columns), raw.positions, 1, is_last=True)]
+        for batch in whole if raw.stream is None else raw.stream(progress):
+            done = (layer.start + batch.done * raw.row_count) / row_count
+            is_last = batch.is_last and layer is layers[-1]
+            yield RawBatch(layer.arranged(batch.columns, table_names), batch.positions + layer.start, done, is_last)
+
+
+def _repeated(text: str, count: int) -> Cells:
+    return Cells(pa.DictionaryArray.from_arrays(np.zeros(count, np.int32), strings_of([text])))
+
+
+def _concatenated(tables: Sequence[Sequence[Cells]]) -> tuple[Cells, ...]:
+    if len(tables[0]) >= WIDE_COLUMNS:
+        batches = [[in_one_piece(cells.strings.cast(pa.string())) for cells in table] for table in tables]
+        return tuple(cells_of_columns(batches))
+    return tuple(map(_one_column, zip(*tables, strict=True)))
+
+
+def _one_column(pieces: Sequence[Cells]) -> Cells:
+    """Chain the pieces without copying them, unless only some are dictionary-encoded."""
+    strings = [cells.strings for cells in pieces]
+    if not all(pa.types.is_dictionary(one.type) for one in strings):
+        strings = [one.cast(pa.string()) for one in strings]
+    return Cells(pa.chunked_array([chunk for one in strings for chunk in one.chunks]))
