@@ -161,7 +161,7 @@ def open_model_and_change_it(driver, path):
 def test_an_unsaved_model_is_asked_about(driver, tmp_path, answer, is_open, is_saved):
     open_model_and_change_it(driver, model := tmp_path / "kept.nbmodel")
     driver.saves_when_asked = answer
-    driver.command("quit")
+    driver.command("quit", model)
     assert (driver.times_asked_to_save, not driver.studio.is_closed) == (1, is_open)
     assert (load_model(model).classifier.settings.smoothing == 0.5) == is_saved
 
@@ -171,7 +171,7 @@ def test_a_failed_save_keeps_the_window_and_the_model(driver, tmp_path):
     open_model_and_change_it(driver, folder / "m.nbmodel")
     folder.rename(tmp_path / "pulled out")
     driver.saves_when_asked = True
-    driver.command("quit")
+    driver.command("quit", folder / "m.nbmodel")
     assert not driver.studio.is_closed and driver.state.has_unsaved_model and "cannot be written" in driver.problem
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.settings import Variant
-from nbgui.core.project.storing import work_files
+from nbgui.core.project.storing import recovery, work_files
 from nbgui.core.project.storing.project_file import load_project
 from nbgui.core.project.storing.store import Store
 from nbgui.models.state import Page
@@ -172,6 +172,27 @@ def test_work_that_cannot_be_read_for_now_is_not_taken_for_damaged(corrected, re
     assert corrections(driver) == CORRECTED
 
 
+def test_work_that_cannot_even_be_listed_is_not_passed_over_in_silence(corrected, restart, monkeypatch):
+    def refuse(_file):
+        raise PermissionError(errno.EACCES, "")
+
+    corrected.close()
+    with monkeypatch.context() as disk:
+        disk.setattr(recovery, "reading", refuse)
+        driver = restart()
+        assert "permission was denied" in driver.problem
+    assert corrections(restart(driver)) == CORRECTED
+
+
+def test_a_copy_that_fell_behind_catches_up(corrected, restart, tmp_path):
+    corrected.state.session.work._copy.connection.execute("PRAGMA query_only = ON")
+    label(corrected, {101: "maybe"})
+    assert corrected.studio.window.store_failure is None
+    corrected.close()
+    stored_file(tmp_path).unlink()
+    assert len(corrections(restart())) == 51
+
+
 def test_an_identical_copy_of_a_file_has_work_of_its_own(corrected, data, restart, tmp_path):
     corrected.command("save_project", project := tmp_path / "original.nbproject")
     corrected.command("open", copy := Path(shutil.copy(data, tmp_path / "copy.csv")))
@@ -252,11 +273,18 @@ def test_deleted_runs_come_back_with_their_models_after_a_restart(corrected, res
     assert driver.state.model.id == runs[1].model.id and not driver.problem
 
 
-def test_steps_are_not_taken_on_rows_that_have_moved(corrected, write, restart):
+def test_cleared_labels_and_deleted_runs_come_back_after_the_rows_have_moved(corrected, write, restart):
+    corrected.command("train")
+    runs = corrected.state.runs
     label(corrected, dict.fromkeys(FIFTY, ""))
+    corrected.studio.services.data.delete_runs({runs[0].id})
     corrected.close()
     write(table(LINES[::-1]))
-    assert not restart().state.undo
+    driver = restart(restart())
+    driver.command("undo")
+    assert driver.state.runs == runs and not corrections(driver)
+    driver.command("undo")
+    assert corrections(driver) == CORRECTED and not driver.state.undo
 
 
 def test_an_edit_stores_only_its_difference(corrected, tmp_path):

@@ -16,7 +16,7 @@ TEMPLATES = {
     "project_as_saved": N_("This is the project as it was saved. Your later work is kept, under File, Open recent."),
     "other_work": N_("This is your latest work on this data. There is other work on it too, with edits of its own."),
     "work_read_only": N_("Your work is here, but changes to it cannot be stored at present: {reason}."),
-    "work_unreadable": N_("Your earlier work on this data is kept, but cannot be read at present: {reason}."),
+    "work_unreadable": N_("Some earlier work is kept, but cannot be read at present: {reason}."),
     "work_recovered": N_(
         "The stored work on this data was damaged, and has been recovered from its last good copy. "
         "The damaged file is kept in “{folder}”."

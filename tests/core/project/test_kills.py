@@ -34,6 +34,22 @@ for row in range(project.choices.edited_cell_count, 5000):
     opened.session.write()
     print(row, flush=True)
 """
+WITHOUT_ROOM = """
+import resource, signal, sys
+from pathlib import Path
+from nbgui.core.contract.choices import Source
+from nbgui.core.project.document.project import Project
+from nbgui.core.project.storing.opening import open_data
+from nbgui.core.project.storing.resuming import WorkFinder
+from nbgui.core.project.storing.store import Store
+from nbgui.core.runtime.progress import Progress
+
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+finder = WorkFinder(Store(Path(sys.argv[1])))
+opened = open_data(finder, Source(sys.argv[2]), Project(), Progress())
+print(opened.project.choices.edited_cell_count, opened.notice and opened.notice.code, finder.problem())
+"""
 WRITING = """
 import sys
 from pathlib import Path
@@ -63,6 +79,21 @@ def test_every_finished_edit_survives_a_kill(tmp_path):
         assert labels == {row: f"L{row % 5}" for row in range(len(labels))} and len(labels) - finished in (1, 2)
         opened.session.close()
     assert len(store.listing()) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot limit the size of files")
+@pytest.mark.parametrize("was_closed", [False, True])
+def test_work_opens_when_no_byte_can_be_written(tmp_path, was_closed):
+    data, store = csv_file(tmp_path / "data.csv", mixed_table(5000)), Store(tmp_path / "work")
+    with started(LABELLING, store.folder, data) as process:
+        process.stdout.readline()
+        process.kill()
+    (info,) = store.listing()
+    if was_closed:
+        store.mark_closed(info.id)
+    with started(WITHOUT_ROOM, store.folder, data) as process:
+        assert process.stdout.read().decode().split() == [str(info.edit_count), "work_read_only", "None"]
+    assert store.read(info.id).project.choices.edited_cell_count == info.edit_count > 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a file be written before it has a name")

@@ -18,6 +18,7 @@ from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.project import Project
+from nbgui.core.project.storing.carried_history import carry_history
 from nbgui.core.project.storing.project_file import load_project
 from nbgui.core.project.storing.release_1 import remembered_choices
 from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
@@ -195,9 +196,7 @@ def _reopen(
 def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | None, progress: Progress) -> OpenedWork:
     project = loaded.project if loaded else earlier.project
     project = replace(project, validation=usable_validation(project, earlier.holdouts))
-    # The steps name rows by position, so they hold only on the table that they were made on.
-    has_same_rows = project.source is None or _same_table(project, earlier.project)
-    history = earlier.history if has_same_rows and project.choices == earlier.project.choices else None
+    history = carry_history(earlier.history, earlier.project, loaded, progress) if loaded else earlier.history
     session = Session(
         finder.store,
         _following(earlier.info, loaded) if loaded else earlier.info,

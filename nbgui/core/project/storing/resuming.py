@@ -19,7 +19,7 @@ from nbgui.core.project.storing.session import Session
 from nbgui.core.project.storing.store import Store
 from nbgui.core.project.storing.undo_history import UndoHistory
 from nbgui.core.project.storing.work import Work
-from nbgui.core.project.storing.work_files import STORE_ERRORS, is_damage, system_reason
+from nbgui.core.project.storing.work_files import STORE_ERRORS, system_reason
 from nbgui.core.project.storing.work_info import Fork, WorkInfo
 from nbgui.core.runtime.files import is_same_file
 
@@ -144,6 +144,8 @@ class WorkFinder:
         """Say what was found wrong with the store. Work that is past reading is moved aside, to be said only once."""
         if (kept := self.store.set_unreadable_aside()) is not None:
             return Notice("work_lost", {"folder": str(kept)}, warning=True)
+        if self.store.obstacle is not None:
+            return Notice("work_unreadable", {"reason": self.store.obstacle}, warning=True)
         return next(iter(self._problems), None)
 
     def _is_own(self, info: WorkInfo) -> bool:
@@ -170,11 +172,9 @@ class WorkFinder:
             remark = _read_only(error)
         try:
             return self._opened(self.store.read(info.id), work, remark)
-        except STORE_ERRORS as error:
+        except STORE_ERRORS:
             if work is not None:
                 work.release()
-            if not is_damage(error):
-                self._problems.append(Notice("work_unreadable", {"reason": system_reason(error)}, warning=True))
             return None
 
     def _opened(self, stored: StoredWork, work: Work | None, remark: Notice) -> EarlierWork:

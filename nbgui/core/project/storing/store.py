@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from nbgui.core.contract.messages import Refusal
+from nbgui.core.project.storing.database import NewerFormat
 from nbgui.core.project.storing.recovery import DAMAGED, StoredWork, read_info, read_work, set_aside
 from nbgui.core.project.storing.work import Work
-from nbgui.core.project.storing.work_files import COPY, MAIN, STORE_ERRORS, UNWRITTEN, is_damage
+from nbgui.core.project.storing.work_files import COPY, MAIN, STORE_ERRORS, UNWRITTEN, is_damage, system_reason
 from nbgui.core.project.storing.work_info import WorkInfo
 
 
@@ -19,6 +20,8 @@ class Store:
         self.folder = folder
         self.unreadable: set[str] = set()
         """The IDs of the work that was found too damaged to read."""
+        self.obstacle: OSError | None = None
+        """What last kept some work from being read, other than damage."""
 
     def listing(self) -> list[WorkInfo]:
         """List the work that can be read, the most recently changed first."""
@@ -90,8 +93,12 @@ class Store:
             raise Refusal("cannot_forget", reason=error) from error
 
     def _note_failure(self, work_id: str, error: Exception) -> None:
-        if is_damage(error) and _holds_work(folder := self.folder / work_id) and not (folder / UNWRITTEN).exists():
+        if not _holds_work(folder := self.folder / work_id) or (folder / UNWRITTEN).exists():
+            return
+        if is_damage(error):
             self.unreadable.add(work_id)
+        elif not isinstance(error, NewerFormat):
+            self.obstacle = system_reason(error)
 
 
 def _holds_work(folder: Path) -> bool:

@@ -44,10 +44,8 @@ def reading(file: Path) -> Iterator[ProjectDatabase]:
     """Read a database as of one moment, even while another window writes it. It needs no room on the disk."""
     if not file.stat().st_size:
         raise ValueError("empty")  # SQLite would delete its log
-    mode = "mode=ro" if _log_of(file).exists() else "immutable=1"
-    with closing(sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True)) as connection:
+    with closing(_begin_reading(file)) as connection:
         database = ProjectDatabase(connection)
-        connection.execute("BEGIN")
         database.check_format()
         yield database
 
@@ -94,6 +92,26 @@ def files_of(file: Path) -> list[Path]:
 def delete_database(file: Path) -> None:
     for one in files_of(file):
         one.unlink()
+
+
+def _begin_reading(file: Path) -> sqlite3.Connection:
+    if not _log_of(file).exists():
+        return _snapshot(file, "immutable=1")
+    try:
+        return _snapshot(file, "mode=ro")
+    except sqlite3.OperationalError:
+        # After a kill, SQLite writes the log's index anew. On a full disk it has to keep that in memory.
+        return _snapshot(file, "mode=ro&readonly_shm=1")
+
+
+def _snapshot(file: Path, options: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{file.absolute().as_uri()}?{options}", uri=True)
+    try:
+        connection.executescript("BEGIN; PRAGMA schema_version")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
 
 
 def _primary_code(error: Exception) -> int:
