@@ -58,9 +58,8 @@ def with_answer(cell: str, tag: str, answer: str) -> str:
 def plain_lists(cells: pa.StringArray) -> pa.StringArray:
     """Rewrite a column's distinct cells with commas, if they are lists like ['a', 'b'] or a#b."""
     if (is_bracketed := matches(cells, _BRACKETED)).any():
-        items = pc.replace_substring_regex(
-            pc.replace_substring_regex(cells, _BRACKETED, r"\1"), _QUOTED_ITEM, r"\1\2\3"
-        )
+        inner = pc.replace_substring_regex(cells, _BRACKETED, r"\1")
+        items = pc.replace_substring_regex(inner, _QUOTED_ITEM, r"\1\2\3")
         cells = pc.if_else(is_bracketed, pc.if_else(pc.equal(items, ""), NO_TAG, items), cells)
     if _are_joined_by_hashes(cells):
         cells = pc.replace_substring(cells, "#", ",")

@@ -14,7 +14,7 @@ from nbgui.core.io.layout import names
 
 _MOST_TICK_SPELLINGS = 8
 _LEAST_UNTICKED_SHARE = 0.2
-_SEPARATORS = (";", "┋", "|", "、", ",")
+_SEPARATORS = (";", "┋", "|", "、", ",", "#")
 _SAMPLE_ROWS = 2000
 _MOST_OPTIONS = 100
 _LONGEST_OPTION = 80

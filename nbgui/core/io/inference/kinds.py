@@ -16,14 +16,16 @@ from nbgui.core.data.cells.times import TimeUnit
 from nbgui.core.io.inference.narrations import are_narrations
 from nbgui.core.io.inference.personal import holds_personal_details
 from nbgui.core.io.layout import names
-from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 
 _SAMPLE_ROWS = 1000
 _JUDGED_CHARACTERS = 120
 _MOST_NUMBERED_CATEGORIES = 10
 _FEW_VALUES = 12
+_MOST_CHOICES = 30
 _LEAST_PERSONAL_NUMBER = 1e8
+_DAY_NUMBERS_OF_1990_TO_2040 = (32_874, 51_501)
 _STARTS_LIKE_NUMBER = r"^\W*[A-Z]{0,3}\W*\d"
 _HAS_TIME_PARTS = r"(?i)\d(:\d\d|点| ?[ap]\.?m| ?[dhm天小时分]\D{0,8}\d)|^pt\d"
 _UNSPACED = rf"{HAN}\x{{3040}}-\x{{30ff}}\x{{e00}}-\x{{e7f}}"
@@ -151,7 +153,7 @@ def _guess_from_cells(evidence: KindEvidence, style: NumberFormat, markers: tupl
 
 def plain_kind(evidence: KindEvidence, summary: NumberSummary) -> Kind | None:
     """Return the kind that `guess_kind` would give, where a column's summary leaves no doubt of it."""
-    if evidence.declared not in (None, Kind.NUMBER) or (summary.low >= 10_000 and names.names_a_date(evidence.name)):
+    if evidence.declared not in (None, Kind.NUMBER) or _may_be_days(evidence.name, summary.low, summary.high):
         return None
     if not summary.is_whole:
         return Kind.NUMBER
@@ -200,16 +202,20 @@ def _guess_from_numbers(evidence: KindEvidence, style: NumberFormat, markers: tu
         are_answers = len(counts) <= 5 and len(values) > 2 * len(counts) and counts.max() > 1
         if not (are_strays or are_answers):
             return Guess(Kind.CATEGORY, is_mixed=True) if len(numbers) > words and not is_whole else None
-    if names.names_a_date(evidence.name) and _are_day_numbers(values):
+    if _may_be_days(evidence.name, values[0], values[-1]) and (values[0] < 1e5 or (values % 100 <= 31).all()):
         return Guess(Kind.DATE)
     kind = _guess_from_integers(evidence, numbers, values) if is_whole else Kind.NUMBER
     return Guess(kind, is_numeric=kind is Kind.NUMBER or not is_word.any())
 
 
-def _are_day_numbers(values: Floats) -> bool:
-    """Whether sorted numbers are spreadsheet day counts, or dates like 20240131."""
-    low, high = values[0], values[-1]
-    return bool(10_000 <= low <= high < 80_000 or (19000101 <= low <= high <= 20991231 and (values % 100 <= 31).all()))
+def _may_be_days(name: str, low: float, high: float) -> bool:
+    """Whether numbers in this range, under this heading, are a spreadsheet's day counts or dates like 20240131."""
+    are_digits = 19000101 <= low <= high <= 20991231
+    if not (are_digits or 10_000 <= low <= high < 80_000):
+        return False
+    # A time may also be in seconds, so its days must be those of a recent record.
+    first, last = _DAY_NUMBERS_OF_1990_TO_2040
+    return names.names_a_date(name) or (names.names_a_time(name) and (are_digits or first <= low <= high <= last))
 
 
 def _guess_from_integers(evidence: KindEvidence, numbers: Floats, values: Floats) -> Kind:
@@ -264,6 +270,8 @@ def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
         return Kind.ID
     if variety < 0.5 and distinct <= 20 and pc.binary_length(sample.tidy).to_numpy().max() < 12:
         return Kind.CATEGORY
+    if _are_choices(counts) and not names.names_text(evidence.name):
+        return Kind.CATEGORY
     # Two characters of a script without spaces count as a word.
     spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
     unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
@@ -275,6 +283,13 @@ def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
         return Kind.TEXT
     is_numbered = filled >= 8 and distinct == filled and share(matches(sample.tidy, r"^\D{1,12}\d+$")) == 1
     return Kind.ID if is_numbered or (filled >= 20 and variety > 0.9 and _is_unique(evidence)) else Kind.CATEGORY
+
+
+def _are_choices(counts: Ints) -> bool:
+    """Whether a few answers make up the column, however long they are. The rest may be written under "Other"."""
+    recurring = counts[counts > 1]
+    is_closed = recurring.sum() >= 0.95 * counts.sum() and np.count_nonzero(counts) <= 2 * _MOST_CHOICES
+    return bool(is_closed and len(recurring) <= min(_MOST_CHOICES, counts.sum() / 4))
 
 
 def _is_text(name: str, words: float, distinct: int, variety: float) -> bool:

@@ -1,13 +1,15 @@
 """Guesses which column is the class."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
 from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import has_fractions
+from nbgui.core.data.cells.ticks import NO_WORDS, YES_WORDS
 from nbgui.core.data.table import Column
 from nbgui.core.io.layout import names
 
@@ -15,7 +17,17 @@ _FEW_CLASSES = 30
 _MOST_CLASSES_AT_AN_END = 100
 _MOST_RIVALS = 3
 _MOST_CANDIDATES = 200
+_MOST_ROWS_OF_A_REFERENCE = 10
+_LONG_DIGITS = re.compile(r"\d{5}")
 _PLACEHOLDERS = ("/", "\\", "-", "--", "—", ".")
+
+
+class _Hint(IntEnum):
+    NONE = 0
+    ATTRIBUTE = 1
+    """As "card category", which may as well describe the case."""
+    LIKELY = 2
+    CLASS = 3
 
 
 @dataclass(frozen=True)
@@ -29,12 +41,9 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
     """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or remark."""
     in_use = [column for column in columns if column.reading.used]
     used = [column for column in in_use if not column.reading.option_separator]
-    named = [column for column in in_use if not column.type.is_quantity or not has_fractions(column.store)]
-    for is_named in (names.names_the_class, names.names_a_likely_class):
-        for column in reversed(named):
-            is_axis = column.reading.name.lower() == "y" and column.type.is_quantity
-            if not is_axis and is_named(column.reading.name) and _may_hold_classes_or_tags(column, row_count):
-                return TargetGuess(column.reading.name)
+    hints = {column: _hint(column, row_count) for column in in_use}
+    if named := [column for column in reversed(in_use) if hints[column]]:
+        return _guess_by_name(named, hints, used, row_count)
     # Someone has begun to label the rows, or has made the column for it.
     for column in reversed(columns):
         name = column.reading.name
@@ -42,6 +51,58 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
         if is_named_so and 2 * column.missing > row_count and column.distinct <= limits.MAX_CLASSES:
             return TargetGuess(name)
     return _guess_by_position(used, row_count) or _first_labels(used) or _tags_beside_texts(in_use)
+
+
+def _hint(column: Column, row_count: int) -> _Hint:
+    """How strongly a column's heading says that it is the class, if its values allow that."""
+    name = column.reading.name
+    if column.type.is_quantity and (name.lower() == "y" or has_fractions(column.store)):
+        return _Hint.NONE
+    if names.names_the_class(name):
+        hint = _Hint.CLASS
+    elif names.names_a_likely_class(name):
+        hint = _Hint.LIKELY
+    elif names.names_an_outcome(name):
+        # "Churn reason" and "fraud reports" are only about the outcome.
+        hint = _Hint.LIKELY if column.distinct == 2 or _is_one_word(column) else _Hint.NONE
+    else:
+        hint = _Hint.ATTRIBUTE if names.names_a_kind_of_thing(name) else _Hint.NONE
+    return hint if hint and _may_hold_classes_or_tags(column, row_count) else _Hint.NONE
+
+
+def _guess_by_name(
+    named: Sequence[Column], hints: Mapping[Column, _Hint], used: Sequence[Column], row_count: int
+) -> TargetGuess:
+    """Take the strongest hint, and offer the others. `named` are the columns with one, from the last."""
+    last = next((column for column in reversed(used) if _may_be_the_class(column, row_count)), None)
+    ranked = sorted(named, key=lambda column: -hints[column])
+    best, outcomes = ranked[0], [column for column in named if names.names_an_outcome(column.reading.name)]
+    if best.reading.name.lower() == "class" and outcomes:
+        # A ticket and a pupil have a class too.
+        ranked = [best, *outcomes] if best is last or best.distinct == 2 else [*outcomes, best]
+    elif hints[best] is _Hint.CLASS or best is last:
+        ranked = [best]
+    elif last is not None and _is_yes_or_no(last):
+        if hints[best] is _Hint.ATTRIBUTE:
+            ranked.insert(0, last)
+        elif best in outcomes and not _is_one_word(best):
+            ranked.append(last)
+    return _guess_of(ranked)
+
+
+def _guess_of(ranked: Iterable[Column]) -> TargetGuess:
+    best, *rivals = dict.fromkeys(column.reading.name for column in ranked)
+    return TargetGuess(best, tuple(rivals[:_MOST_RIVALS]))
+
+
+def _is_one_word(column: Column) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][a-z]*|[A-Z]+|[^ -~]{2}", column.reading.name))
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    if not column.type.has_labels or column.reading.ticks or len(column.reading.spellings) != 2:
+        return False
+    return {label.lower() for label in column.reading.spellings} <= {*YES_WORDS, *NO_WORDS}
 
 
 def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess | None:
@@ -69,11 +130,13 @@ def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess
     if len(ends) == 2 and _is_in_a_series(last, columns) and not _is_in_a_series(first, columns):
         ends.reverse()
     inner = sorted(candidates, key=lambda column: column.distinct <= _FEW_CLASSES)[::-1]
-    best, *rivals = dict.fromkeys((*ends, *inner))
+    statuses = [column for column in reversed(candidates) if names.names_a_status(column.reading.name)]
+    by_custom = ends[:1] if ends[:1] == [last] else []
+    best, *rivals = dict.fromkeys((*by_custom, *statuses, *ends, *inner))
     if best is last and last in ends and not _is_in_a_series(last, columns):
         # The last column is the custom. Only a first one with fewer values casts doubt on it.
         rivals = [first] if first in rivals and first.distinct < last.distinct else []
-    return TargetGuess(best.reading.name, tuple(column.reading.name for column in rivals[:_MOST_RIVALS]))
+    return _guess_of([best, *rivals])
 
 
 def _first_labels(columns: Sequence[Column]) -> TargetGuess | None:
@@ -109,8 +172,20 @@ def _is_few_valued(column: Column, most: int, row_count: int) -> bool:
 
 
 def _may_be_the_class(column: Column, row_count: int) -> bool:
-    """Whether it counts as the first or last column: a year or a remark after the class does not."""
-    return 2 * column.missing <= row_count and not _is_period(column) and not _is_remark(column)
+    """Whether it counts as the first or last column: a year, a remark or an order's number does not."""
+    if 2 * column.missing > row_count:
+        return False
+    return not (_is_period(column) or _is_remark(column) or _is_reference(column, row_count))
+
+
+def _is_reference(column: Column, row_count: int) -> bool:
+    """Whether it is a code that ties a few rows together, as an order's number does its lines."""
+    if not column.type.has_labels or column.distinct <= 2:
+        return False
+    is_named_so = names.names_an_id(column.reading.name)
+    has_long_digits = all(_LONG_DIGITS.search(label) for label in column.reading.spellings[:10])
+    has_few_rows = row_count < _MOST_ROWS_OF_A_REFERENCE * column.distinct
+    return is_named_so + has_long_digits + has_few_rows >= 2
 
 
 def _is_in_a_series(column: Column, columns: Sequence[Column]) -> bool:

@@ -7,10 +7,15 @@ from functools import lru_cache
 
 _CLASS = re.compile(r"(class(es)?|labels?|target|y|类别|類別|标签|標籤|分类|分類|类标|类标签|类别标签|目标)( ?\d)?")
 _LIKELY_CLASS = re.compile(
-    r"(.* )?(class(es)?|labels?|target|outcome|result|category|species|variety|diagnosis|survived|churn(ed)?"
-    r"|sentiment|polarity|spam|fraud|decision|approved|attrition|exited|play)"
-    r"|(class|label|target) (name|id)|.*(类别|類別|标签|標籤|分类|结果|結果|情感|品种|诊断|输出)"
+    r"(.* )?(labels?|target|outcome|result|species|variety|diagnosis|sentiment|polarity|decision|play)"
+    r"|category|(class|label|target) (name|id)|.*(标签|標籤|结果|結果|情感|品种|诊断|输出)"
 )
+_OUTCOME = re.compile(
+    r"(.* )?(is)?(surviv|churn|attrit|fraud|spam|exited|approved|defaulted|cancell?ed|readmitted).*"
+    r"|.*(流失|欺诈|违约|离职).*"
+)
+_KIND_OF_THING = re.compile(r".* (class(es)?|category)|.*(类别|類別|分类)")
+_STATUS = re.compile(r"(.* )?status|.*(状态|狀態)")
 _ID = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|no|nr|#|index|idx|key|serial|row( ?(names?|num|number|no))?|unnamed 0|s no"
     r"|(serial|sample|case|record|order|ticket|account|customer|phone|student|invoice|sl|sr)( code)? (no|nr|num|number)"
@@ -32,6 +37,7 @@ _DATED_EVENT = re.compile(
     rf"{_DATE.pattern}|(.* )?[a-z]+(ed|en) on|day|born|joined|hired|admitted|discharged|deadline|expiry"
     r"|.*(到期|交易|入职|出生|注册)日"
 )
+_TIME = re.compile(r"(.* )?(time|when)( .*)?|.* at|.*(时间|時間|时刻).*")
 _PERIOD = re.compile(r"(.* )?(year|yr|month|day|weekday|quarter)|.*(年份|年度|月份|季度)|年|月|日")
 _WHO = (
     "patient|pat|customer|cust|client|user|person|student|pupil|member|employee|emp|participant|respondent|household"
@@ -57,12 +63,16 @@ def _hint(pattern: re.Pattern[str]) -> Callable[[str], bool]:
 
 names_the_class = _hint(_CLASS)
 names_a_likely_class = _hint(_LIKELY_CLASS)
+names_an_outcome = _hint(_OUTCOME)
+names_a_kind_of_thing = _hint(_KIND_OF_THING)
+names_a_status = _hint(_STATUS)
 names_an_id = _hint(_ID)
 names_a_code = _hint(_CODE)
 names_a_person = _hint(_PERSON)
 names_text = _hint(_TEXT)
 names_a_comment = _hint(_COMMENT)
 names_a_date = _hint(_DATED_EVENT)
+names_a_time = _hint(_TIME)
 names_a_period = _hint(_PERIOD)
 may_name_a_person = _hint(_PERSON_CODE)
 names_a_remark = _hint(_REMARK)
