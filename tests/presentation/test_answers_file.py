@@ -151,6 +151,11 @@ def test_a_file_like_the_training_rows_gets_no_notice(model, classify, rows):
     assert not [notice for seed in range(1, 9) for notice in classify(model, customers(rows, seed))[0].notices]
 
 
+def test_a_later_year_is_no_cause_for_a_warning(classify):
+    model = model_of(dataset_of(customers(600, 0) | {"Year": [2022] * 300 + [2023] * 300}))
+    assert "Year" in model.columns and not classify(model, customers(300, 1) | {"Year": [2024] * 300})[0].notices
+
+
 def test_shifted_columns_and_unseen_values_are_named(model, classify):
     table = customers(1000, 4)
     table["price"] = [round(price * 1.4, 1) for price in table["price"]]

@@ -7,7 +7,7 @@ from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.metrics import measure
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.decisions import Answers
-from nbgui.presentation.evaluate.headlines import headline, headline_detail
+from nbgui.presentation.evaluate.headlines import headline, headline_detail, reliability
 
 
 def results_of(is_fraud, chances):
@@ -25,6 +25,13 @@ def test_the_headline_says_what_the_top_tenth_finds():
     detail = headline_detail(record)
     assert "20.0% of that tenth were “fraud”, against 5.0% of all 1,000 rows" in detail
     assert "Rank by" in detail and "guessing" not in detail
+
+
+def test_a_rare_answer_does_not_borrow_the_record_of_the_common_one():
+    places = np.arange(1000)
+    record = results_of((places < 2) | (places >= 950), np.where(places < 20, 0.65, 0.35)).record
+    assert "the answer “fraud” was right 10% of the time (2 of 20)" in reliability(record, "fraud", 0.65)
+    assert "60% to 70% confident were right 93%" in reliability(record, "ok", 0.65)
 
 
 def test_a_ranking_by_chance_is_called_so():

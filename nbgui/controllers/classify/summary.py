@@ -14,6 +14,7 @@ from nbgui.core.workflows.classify import summarise
 from nbgui.models.state import Batch, Page, State
 from nbgui.presentation.classify import file_summary
 from nbgui.presentation.classify.shifts import shift_figure, shifts_grid
+from nbgui.presentation.evaluate.headlines import top_tenth_sentence
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _, sentences
@@ -66,6 +67,7 @@ class SummaryController(QObject):
         page.offer_file_tabs(has_summary=True, has_differences=bool(summary.shifts))
         page.batch.notices.show_notices([*summary.notices, *batch.dataset.notices])
         counts = [file_summary.counts_line(summary), file_summary.accuracy_on_file(summary)]
+        counts.append(top_tenth_sentence(summary.classifier.record))
         page.batch.counts.setText(" · ".join(filter(None, [*counts, file_summary.cut_off_note(summary)])))
         columns = splittable_columns(batch.dataset.table, summary.classifier.schema)
         page.summary.split_by.offer([(None, _("Nothing")), *((name, name) for name in columns)])

@@ -13,6 +13,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.values import Categories, positions_in
 from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import Shift, exceeds_chance, mostly_unknown_words
+from nbgui.core.evaluation.time_column import time_columns
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.prediction import Classified
@@ -50,10 +51,11 @@ class FileCounts:
         cells = np.where(answers.chosen < 0, size, answers.chosen).astype(np.intp) * width + parts.codes + 1
         counts = np.bincount(cells, minlength=(size + 1) * width).reshape(size + 1, width).astype(float)
         labels = strings_of(["", *parts.labels.to_pylist()])
+        times = times_of_rows(classifier)
         unseen = [
             remark.about
             for remark in classified.remarks
-            if remark.code == "unseen_value" and isinstance(remark.about, Mention)
+            if remark.code == "unseen_value" and isinstance(remark.about, Mention) and remark.about.column not in times
         ]
         has_unseen = np.zeros(len(table), bool)
         for mention in unseen:
@@ -150,6 +152,12 @@ class FileSummary:
 
     def _is_notable(self, count: int, usual: float) -> bool:
         return count >= _NOTABLE_SHARE * self.rows and exceeds_chance(count, self.rows, usual, self.classifier.profile)
+
+
+def times_of_rows(classifier: Classifier) -> list[str]:
+    """Name the columns that tell when a row arose. Every next file differs in those, which is no cause for alarm."""
+    record = classifier.record
+    return [record.ordered_by] if record and record.ordered_by else time_columns(classifier.schema)
 
 
 def _sums_by_part(probabilities: Floats, parts: Categories) -> Floats:

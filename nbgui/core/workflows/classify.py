@@ -10,7 +10,7 @@ from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.breakdown import Breakdown
 from nbgui.core.evaluation.drift import find_shifts
-from nbgui.core.evaluation.file_summary import FileCounts, FileSummary
+from nbgui.core.evaluation.file_summary import FileCounts, FileSummary, times_of_rows
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import Classified, classify_table
@@ -67,7 +67,8 @@ class Classification:
         if self._model.tags:
             return None
         classifier = self._model.classifier
-        shifts = find_shifts(classifier.profile, self._dataset.table)
+        times = times_of_rows(classifier)
+        shifts = [one for one in find_shifts(classifier.profile, self._dataset.table) if one.training.name not in times]
         return FileSummary(classifier, self._counts[0], self._breakdown, tuple(shifts), self._was_trained_on())
 
     def _was_trained_on(self) -> bool:

@@ -25,6 +25,7 @@ from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _, ngettext
 
 _MOST_CLASSES_NAMED = 6
+_WHOLE_TICKS = [(quarter / 4, f"{quarter / 4:.0%}") for quarter in range(5)]
 
 
 def counts_line(summary: FileSummary) -> str:
@@ -42,7 +43,7 @@ def counts_line(summary: FileSummary) -> str:
 
 def findings(summary: FileSummary) -> list[str]:
     """The rows answered and expected, the cut-off, and the accuracy if the file has true classes."""
-    return [text for text in (_main_share(summary), cut_off_note(summary), accuracy_on_file(summary)) if text]
+    return list(filter(None, [_main_share(summary), cut_off_note(summary), accuracy_on_file(summary)]))
 
 
 def cut_off_note(summary: FileSummary) -> str:
@@ -135,7 +136,8 @@ def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
     ]
     marks += [Dots(expected, rows, "text", "o"), Labels(ends, rows, said)]
     title = _("Share answered (bar) and expected (dot)")
-    measure = Axis(title, span=(0, 1.6 * float(ends.max() or 1)), is_percent=True)
+    reach = 1.6 * float(ends.max() or 1)  # leaves room for the labels
+    measure = Axis(title, _WHOLE_TICKS if reach > 1 else None, (0, reach), is_percent=True)
     names = row_axis(_("Answer"), [classes[index] for index in shown], least_rows=3)
     return Figure(_("Answers by class"), measure, names, marks, least_height=20 * len(shown))
 

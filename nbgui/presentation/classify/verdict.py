@@ -124,7 +124,7 @@ def _answer(explanation: Explanation, posteriors: list[str], record: ValidationS
     if not _has_evidence(explanation):
         remarks.append(_("There is no evidence yet, so this comes from the priors alone."))
     else:
-        remarks.append(reliability(record, float(answers.confidence[0])))
+        remarks.append(reliability(record, classes[best[0]], float(answers.confidence[0])))
     if (cut_off := answers.decision.cut_off) is not None:
         remarks.append(cut_off_sentence(cut_off.name, cut_off.probability))
     elif best[0] != explanation.scores.argmax():

@@ -66,11 +66,13 @@ def rare_class(record: ValidationSummary) -> TopTenth | None:
     return top if record.baseline >= 1 - _TENTH or not beats_guessing(record) else None
 
 
-def reliability(record: ValidationSummary | None, confidence: float) -> str:
-    """How often answers this confident were right; empty without an honest validation."""
+def reliability(record: ValidationSummary | None, name: str, confidence: float) -> str:
+    """How often answers like this one were right; empty without an honest validation."""
     if record is None or not record.unseen:
         return ""
     band = record.band_of(confidence)
+    if band is not None and (sentence := _reliability_of_class(record, name, band.right / band.rows)):
+        return sentence
     if band is None or band.rows * record.sample_size / record.rows < _FEWEST_TO_JUDGE:
         return _("Too few answers in validation were about this confident to say how often they are right.")
     return _(
@@ -81,6 +83,36 @@ def reliability(record: ValidationSummary | None, confidence: float) -> str:
         share=formats.percent(band.right / band.rows, 0),
         right=formats.count(band.right),
         rows=formats.count(band.rows),
+    )
+
+
+def top_tenth_sentence(record: ValidationSummary | None) -> str:
+    """What to expect of a ranked list, whose own probabilities may promise more. Empty unless a class is rare."""
+    if record is None or (top := rare_class(record)) is None:
+        return ""
+    return _("In the test, {precision} of the top tenth were “{name}”.").format(
+        precision=formats.percent(top.precision), name=formats.shortened(top.name)
+    )
+
+
+def _reliability_of_class(record: ValidationSummary, name: str, right_in_band: float) -> str:
+    """Speak of one class if its answers do clearly worse than those of all classes, as a rare class's may."""
+    if not record.confusion or name == record.commonest:
+        return ""
+    rows = sum(answers.get(name, 0.0) for answers in record.confusion.values())
+    right = record.confusion.get(name, {}).get(name, 0.0)
+    worth = rows * record.sample_size / record.rows
+    if worth < _FEWEST_TO_JUDGE and rare_class(record) is not None:
+        return _("Too few answers in validation were “{name}” to say how often they are right.").format(
+            name=formats.shortened(name)
+        )
+    if not rows or wilson_interval(min(right / rows, 1), worth)[1] >= right_in_band:
+        return ""
+    return _("In validation, the answer “{name}” was right {share} of the time ({right} of {rows}).").format(
+        name=formats.shortened(name),
+        share=formats.percent(right / rows, 0),
+        right=formats.count(right),
+        rows=formats.count(rows),
     )
 
 
