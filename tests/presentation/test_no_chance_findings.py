@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from nbgui.core.contract.settings import Settings, Variant
+from nbgui.core.contract.settings import Settings, Validation, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.explain.confirmed import confirmed_first
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.validate import validate
 from nbgui.presentation.explore.by_class import by_class_exhibit
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.model.score_tables import importance_grid
@@ -55,3 +56,23 @@ def test_whole_survey_weights_give_no_finding_in_noise_and_both_sizes_are_named(
     assert others == ["No column by itself says much about the class."]
     sizes = [line[1:3] for line in by_class_exhibit(scope, Progress()).grid.lines()][:3]
     assert sizes == [["unweighted n", "600"], ["weighted total", f"{weights.sum():,}"], ["effective size", effective]]
+
+
+def test_a_sentence_passes_over_a_letter_a_stop_word_and_a_word_of_one_text():
+    table = noise(0)
+    endings = {"leaves": " k the cancel", "stays": " renew"}
+    notes = [note + endings[name] for note, name in zip(table["note"], table["class"], strict=True)]
+    notes[0] += " zebra" * 30
+    (sentence,) = driver_sentences(
+        model_of(dataset_of({"note": notes, "class": table["class"]}, note="text"), Settings())
+    )
+    assert sentence.startswith("“cancel”") and "“renew”" in sentence
+    assert not [word for word in ("“k”", "“the”", "zebra") if word in sentence]
+
+
+def test_rows_that_share_only_a_text_are_not_called_repeats():
+    table = noise(0)
+    table["note"][:100] = table["note"][100:200]
+    evaluation = validate(dataset_of(table, note="text"), Settings(Variant.STANDARD), Validation(), Progress())
+    said = {notice.code: notice.parameters for notice in evaluation.fitted_folds.notices}
+    assert said["texts_kept_together"] == {"rows": 100} and "repeats_kept_together" not in said

@@ -26,30 +26,27 @@ _PLAIN_SHARE = 0.01
 def telling_scores(part: TablePart) -> Floats:
     """Score each word by how much it tells of the class that it tells most of.
 
-    It goes by the counts, so the order stays while λ moves. Signs, numbers and stop words score very little.
+    It goes by the counts, so the order stays while λ moves. Plain words score very little.
     """
     table = part.table
     assert isinstance(table, FrequencyTable)
     counts = table.counts + table.inferred if isinstance(table, InferredTable) else table.counts
     scores = telling_strengths(counts, counts.sum(1)).max(0)
     best = highest_first(scores)[:_CANDIDATES]
-    words = table.labels[0].take(best)
-    is_plain = pc.or_(pc.invert(pc.match_substring_regex(words, _WORDS)), pc.is_in(words, _stop_words()))
-    scores[best[np.asarray(is_plain, bool)]] *= _PLAIN_SHARE
+    scores[best[_are_plain(table.labels[0].take(best))]] *= _PLAIN_SHARE
     return np.asarray(scores)
 
 
 def telling_by_class(part: TablePart, each: int, among: Flags | None = None) -> list[Ints]:
     """For each class, return the most telling of the words whose points favour it.
 
-    `among` marks the (classes, words) to choose from. A letter on its own is then passed over, too.
+    `among` marks the (classes, words) to choose from. Plain words are then passed over, too.
     """
     best = highest_first(telling_scores(part))[:_CANDIDATES]
     favoured = part.points[:, best].argmax(0)
     if among is not None:
         assert isinstance(part.table, FrequencyTable)
-        is_letter = flags_of(pc.match_substring_regex(part.table.labels[0].take(best), r"^\p{Latin}$"))
-        favoured[~among[favoured, best] | is_letter] = -1
+        favoured[~among[favoured, best] | _are_plain(part.table.labels[0].take(best))] = -1
     return [best[favoured == index][:each] for index in range(len(part.points))]
 
 
@@ -65,6 +62,12 @@ def rows_with(part: TablePart, word: int, examples: Examples, progress: Progress
     bag = feature.read_unweighted(examples)
     cells = np.flatnonzero(bag.matrix.indices == bag.labels.index(table.labels[0][word]).as_py())
     return np.searchsorted(bag.matrix.indptr, cells, "right") - 1
+
+
+def _are_plain(words: pa.StringArray) -> Flags:
+    """Mark what tells a reader nothing: signs, numbers, stop words and a letter on its own."""
+    is_word, is_letter = (flags_of(pc.match_substring_regex(words, one)) for one in (_WORDS, r"^\p{Latin}$"))
+    return np.asarray(~is_word | is_letter | flags_of(pc.is_in(words, _stop_words())))
 
 
 @cache

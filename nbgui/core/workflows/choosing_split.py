@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.data.cases import TrainingData
+from nbgui.core.data.dataset import Schema
 from nbgui.core.data.tagging import keywords_of
+from nbgui.core.evaluation.related import text_columns
 from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
 from nbgui.core.evaluation.time_order import order_of
 from nbgui.core.runtime.progress import Progress
@@ -35,7 +37,7 @@ def choose_split(
         return choose_split(training, replace(validation, method=Method.FOLDS), progress.quiet())
     if chosen.method is Method.FOLDS:
         split = on_checked_rows(split, dataset)
-    return chosen, split, _splitting_notices(rows, split, chosen, dataset.schema.weight)
+    return chosen, split, _splitting_notices(rows, split, chosen, dataset.schema)
 
 
 def is_shuffled(validation: Validation) -> bool:
@@ -44,9 +46,9 @@ def is_shuffled(validation: Validation) -> bool:
     return validation.method in (Method.FOLDS, Method.LEAVE_ONE_OUT, Method.RANDOM)
 
 
-def _splitting_notices(rows: Split, split: Split, validation: Validation, weight: str | None) -> list[Notice]:
+def _splitting_notices(rows: Split, split: Split, validation: Validation, schema: Schema) -> list[Notice]:
     """Say how weighted, related and undated rows were treated."""
-    notices = []
+    notices, weight = [], schema.weight
     if rows.times is not None and (undated := int(np.isnan(rows.times).sum())):
         notices.append(Notice("undated_rows_train", {"column": validation.by, "rows": undated}))
     if not is_shuffled(validation):
@@ -55,7 +57,9 @@ def _splitting_notices(rows: Split, split: Split, validation: Validation, weight
     if related and rows.group_column is not None:
         notices.append(Notice("groups_kept_together", {"column": rows.group_column, "groups": group_count(rows)}))
     elif related > _NOTABLE_SHARE * len(rows.labels):
-        notices.append(Notice("repeats_kept_together", {"rows": related}))
+        # Rows that share a text may differ in every other cell, so they are not called repeats.
+        code = "texts_kept_together" if text_columns(schema) else "repeats_kept_together"
+        notices.append(Notice(code, {"rows": related}))
     if split.weights_are_repeats:
         notices.append(Notice("weights_are_repeats", {"column": weight}))
     elif weight is not None and validation.method is not Method.SET_ASIDE:

@@ -65,8 +65,9 @@ def table_figure(
 
 def _words(card: Scorecard, part: TablePart, confirmed: Flags) -> Figure:
     each = max(_MOST_WORDS // len(part.points), 1)
-    by_class = telling_by_class(part, each, confirmed if confirmed.any() else None)[:MOST_LEGEND_ENTRIES]
-    shown = np.concatenate(by_class)
+    shown = np.concatenate(telling_by_class(part, each, confirmed)[:MOST_LEGEND_ENTRIES])
+    if not len(shown):
+        shown = np.concatenate(telling_by_class(part, each)[:MOST_LEGEND_ENTRIES])
     if len(part.points) == 2:
         shown = shown[np.argsort(-focus_points(card, part.points[:, shown]), kind="stable")]
     return _rows(card, part, confirmed, shown, _("The most telling words"), _("Word"))

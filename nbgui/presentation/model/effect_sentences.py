@@ -19,6 +19,7 @@ from nbgui.presentation.wording import listed
 
 _LEAST_IMPORTANCE = 0.02  # in log odds
 _COMMON_SHARE = 0.01
+_LARGEST_POINTS = 10.0
 _WORDS_NAMED, _CLASSES_NAMED = 4, 3
 _TRENDS = {
     Trend.RISES: N_("“{name}” becomes more likely as {column} rises; values above {turn} count for it."),
@@ -86,8 +87,10 @@ def _values_sentence(card: Scorecard, part: TablePart, confirmed: Flags) -> str:
 
 
 def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirmed: Flags) -> str:
-    value = int(np.where(confirmed.any(0), part.strengths, -1).argmax())
-    favoured = int(np.where(confirmed[:, value], part.points[:, value], -np.inf).argmax())
+    """Name the confirmed cell that does most. Few rows of a small class can have large points, and count for less."""
+    assert isinstance(part.table, FrequencyTable)
+    effects = np.minimum(part.points, _LARGEST_POINTS) * np.sqrt(1 + part.table.counts)
+    favoured, value = divmod(int(np.where(confirmed, effects, -np.inf).argmax()), confirmed.shape[1])
     return template.format(cell=_cell(part, value), name=_class_name(card, favoured))
 
 

@@ -18,6 +18,10 @@ TEMPLATES = {
         "Rows with the same “{column}” are never split between training and testing, "
         "so this is the accuracy on a new one. Groups: {groups}."
     ),
+    "texts_kept_together": N_(
+        "Rows with the same text are never split between training and testing. "
+        "Rows that share an earlier row's text: {rows}."
+    ),
     "repeats_kept_together": N_(
         "Rows that repeat another are never split from it between training and testing. Repeats: {rows}."
     ),
