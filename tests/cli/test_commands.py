@@ -166,3 +166,21 @@ def test_json_survives_any_code_page(nbgui, tmp_path):
     csv_file(tmp_path / "chinese.csv", "天气,class / 晴,A / 雨,B")
     printed = nbgui("inspect chinese.csv --json")
     assert printed.isascii() and "天气" in str(json.loads(printed))
+
+
+def test_dated_rows_are_tested_in_time_order_unless_folds_are_asked_for(nbgui, tmp_path):
+    days = [f"2024-{1 + row // 25:02}-{1 + row % 25:02}" for row in range(300)]
+    csv_file(tmp_path / "dated.csv", mixed_table(300) | {"when": days})
+    found = json.loads(nbgui("evaluate dated.csv --target class --json"))
+    assert (found["method"], found["ordered_by"], found["rows"]) == ("time-order", "when", 150)
+    found = json.loads(nbgui("evaluate dated.csv --target class --folds 10 --json"))
+    assert (found["method"], found["ordered_by"], found["rows"]) == ("folds", None, 300)
+    assert "no date column" in nbgui("evaluate shapes.csv --target class --in-time-order", status=2)
+
+
+def test_the_level_for_an_accuracy_gives_that_accuracy(nbgui):
+    command = "evaluate mixed.csv --target class --json"
+    level = json.loads(nbgui(f"{command} --right-at-least 0.9"))["unsure_below"]
+    assert json.loads(nbgui(f"{command} --unsure-below {level}"))["sure_accuracy"] >= 0.9
+    assert "at least 90% of the time" in nbgui("evaluate mixed.csv --target class --right-at-least 0.9")
+    assert "--right-at-least" in nbgui(f"{command} --right-at-least 90", status=2)

@@ -125,17 +125,22 @@ def test_charts_save_and_tables_export(driver, page, tmp_path):
     assert openpyxl.load_workbook(workbook).sheetnames == ["Priors", "x"]
 
 
-def test_drift_offers_the_test_on_the_latest_rows(driver, tmp_path):
+def test_dated_rows_are_tested_in_time_order_and_one_click_changes_that(driver, tmp_path):
     days = np.arange(500)
     driver.command(
         "open", csv_file(tmp_path / "days.csv", dated(500, np.where((days % 2 == 0) ^ (days >= 400), "a", "b")))
     )
     driver.command("train")
-    assert "drifts with “when”" in driver.pages.model.headline.detail.text()
+    assert driver.pages.model.headline.sentence.text() == "Right 60.0% of the time on later rows"
     driver.go(Page.EVALUATE)
     page = driver.pages.evaluate
+    assert (page.method.method.value, page.method.by.value) == (Method.TIME_ORDER, "when")
     driver.click(page.headline.action)
-    assert (page.method.method.value, page.method.by.value) == (Method.LATEST, "when")
+    assert page.method.method.value is Method.FOLDS and "drifts with “when”" in page.headline.detail.text()
+    driver.click(page.headline.action)
+    assert page.headline.sentence.text().endswith("on later rows")
+    assert {run.validation.method for run in driver.state.runs} == {Method.TIME_ORDER, Method.FOLDS}
+    driver.choose(page.method.method, Method.LATEST)
     assert "worse than guessing" in page.headline.detail.text() and page.headline.action.isHidden()
 
 

@@ -100,7 +100,7 @@ def test_scatter_marks_the_validations_mistakes_and_never_stale_ones(driver):
     assert drawn(tab)["text"] == set(evaluation.positions[~evaluation.results.right].tolist())
     driver.choose(tab.colouring, True)
     assert drawn(tab)[0] == set(evaluation.positions[evaluation.results.answers.chosen == 0].tolist())
-    assert "cross-validation" in tab.note.text()
+    assert "in the order of “year”" in tab.note.text()
 
     driver.studio.workspace.change_validation(Validation(Method.RANDOM))
     driver.settle()

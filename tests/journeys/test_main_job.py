@@ -249,7 +249,7 @@ def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):
     page = driver.pages.model
     tried = len(shown_cells(page.leaderboard))
     assert tried > 5 and "chose" in page.outcome.text() and driver.state.model_is_current
-    assert driver.state.classifier.record.rows < 100
+    assert driver.state.classifier.record.rows == 120  # those of the last year
 
     driver.studio.window.commands.find_best.trigger()
     page.stop.click()

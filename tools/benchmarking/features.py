@@ -68,7 +68,7 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Edit a cell", partial(_edit_a_cell, dataset))
     trained = measure("Train", partial(train, dataset, Settings()))
     classifier = trained.classifier
-    evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation()))
+    evaluation = measure("10-fold validation", partial(validate, dataset, Settings(), Validation(Method.FOLDS)))
     measure("Test on the latest rows", partial(validate, dataset, Settings(), Validation(Method.LATEST, by="measure0")))
     for name, settings in _VARIANTS.items():
         measure(f"Variant: {name}", partial(_train_and_classify, dataset, settings))

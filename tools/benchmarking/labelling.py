@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from nbgui.core.contract.choices import DataChoices, Source
-from nbgui.core.contract.settings import Settings, Validation
+from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.io.open import open_dataset
@@ -37,7 +37,7 @@ def time_labelling(stopwatch: Stopwatch, dataset: Dataset, folder: Path) -> None
     tagged = with_tags_decided(changed(**{TARGET: tags}), has_tags=True)
     stopwatch.measure("Train 3 tags", partial(train, tagged, Settings()))
     grouped = changed("person", person=pa.array(rows // _ROWS_IN_GROUP))
-    stopwatch.measure("10-fold validation by groups", partial(validate, grouped, Settings(), Validation()))
+    stopwatch.measure("10-fold validation by groups", partial(validate, grouped, Settings(), Validation(Method.FOLDS)))
 
 
 def _suggest(dataset: Dataset, progress: Progress) -> None:

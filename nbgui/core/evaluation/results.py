@@ -51,6 +51,8 @@ class Results:
     ordered_by: str | None = None
     """The column by which these rows came later than those that were learned from."""
     periods: Ints | None = None
+    class_shift: float = 0.0
+    """The share of the rows by which the classes have moved since the rows that were learned from."""
     has_seen_text: Flags | None = None
     """Which rows have the text of a training row. None if few texts recur."""
     other_texts: "Results | None" = None
@@ -219,7 +221,9 @@ class Results:
             return 0.0
         found = (self._accuracy_on(self.periods == period) for period in range(self.periods.max() + 1))
         accuracies = [accuracy for accuracy in found if accuracy is not None]
-        return float(np.std(accuracies, ddof=1)) if len(accuracies) > 1 else 0.0
+        if len(accuracies) < 2:  # the accuracy may move as far again as the classes did
+            accuracies = [0.0, self.class_shift]
+        return float(np.std(accuracies, ddof=1))
 
     def _on_texts(self) -> tuple[float, float] | None:
         if self.has_seen_text is None:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nbgui.core.evaluation.periods import equal_periods
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.seen_texts import has_seen_text
@@ -27,5 +29,15 @@ def with_facts_of(split: Split, results: Results) -> Results:
         effective_rows=split.effective_rows,
         ordered_by=split.time_column,
         periods=None if split.times is None else equal_periods(split.times[split.tested], _PERIODS),
+        class_shift=0.0 if split.times is None else _class_shift(split),
         has_seen_text=has_seen_text(split),
     )
+
+
+def _class_shift(split: Split) -> float:
+    is_tested = split.folds >= 0
+    earlier, later = (
+        np.bincount(split.labels[rows], split.selection(rows).weights, len(split.classes))
+        for rows in (~is_tested, is_tested)
+    )
+    return float(np.abs(earlier / earlier.sum() - later / later.sum()).sum() / 2)

@@ -81,6 +81,12 @@ def test_the_interval_is_as_wide_as_the_periods_differ():
     assert record.interval == pytest.approx((0.73, 1)) and "how periods differ" in headline_detail(record)
 
 
+def test_one_later_period_may_differ_from_the_next_as_the_classes_did():
+    is_rare = np.where(DAYS < 400, DAYS % 5 == 0, DAYS % 10 == 0)
+    record = evaluated(noise(ROWS, 1) | {"year": 2020 + DAYS // 400, "class": np.where(is_rare, "a", "b")}).record
+    assert record.rows == 400 and record.period_spread == pytest.approx(np.std([0.2, 0.1], ddof=1))
+
+
 @pytest.mark.parametrize(
     ("columns", "expected"),
     [
