@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.contract.settings import Family
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.features.features import BinsOf, Feature, NumberOf, Unit
+from nbgui.core.features.features import BinsOf, BlankOf, Feature, NumberOf, Unit
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.base import Evidence, Term, Use
@@ -21,6 +21,8 @@ _LONGEST_NAME = 60
 
 def feature_name(feature: Feature) -> str:
     column = feature.columns[0]
+    if feature.unit is Unit.BLANK:
+        return _("{column} (filled or blank)").format(column=column)
     if feature.is_date:
         return f"{column} ({reading_name([feature])})"
     if feature.unit is Unit.COLUMN and len(feature.columns) > 1:
@@ -74,6 +76,8 @@ def joined_names(term: Term, names: Sequence[str], joint: str) -> str:
 
 def value_names(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
     """Word a table's labels. A phrase is spaced as it was typed, so that a search finds it."""
+    if feature.unit is Unit.BLANK:
+        return pc.if_else(pc.equal(labels, BlankOf.FILLED), _("(filled)"), _("(blank)"))
     if feature.is_date:
         return strings_of([_date_part_name(feature, label) for label in labels.to_pylist()])
     if isinstance(feature, BinsOf) and feature.limits is not None and feature.limits.is_whole and feature.edges:
@@ -122,6 +126,9 @@ def _date_part_name(feature: Feature, label: str) -> str:
 
 
 def _equation(feature: Feature, label: str) -> str:
+    if feature.unit is Unit.BLANK:
+        template = _("{column} is filled") if label == BlankOf.FILLED else _("{column} is blank")
+        return template.format(column=shortened(feature.columns[0], _LONGEST_NAME))
     value = value_name(feature, label)
     sign = " " if feature.unit is Unit.BIN and value.startswith(("< ", "≤ ", "> ", "≥ ")) else " = "
     return f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value, _LONGEST_NAME)}"

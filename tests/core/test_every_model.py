@@ -54,8 +54,9 @@ class Example:
 
 
 def with_tags(table):
-    """Each row's class is one of its tags, and a red row has another."""
-    pairs = zip(table["class"], table["colour"], strict=True)
+    """Each row's class is one of its tags, and a red row has another. So has its share of the blank ones."""
+    colours = [colour or ("red" if row % 4 == 0 else "") for row, colour in enumerate(table["colour"])]
+    pairs = zip(table["class"], colours, strict=True)
     return table | {"class": [join_tags([name, "warm"] if colour == "red" else [name]) for name, colour in pairs]}
 
 

@@ -9,6 +9,7 @@ from nbgui.core.data.table import ColumnReading, Table
 from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.typed_case import LEFT_BLANK, columns_with_telling_blanks, typed_case
 from nbgui.models.state import Lane, Page, State
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
@@ -50,19 +51,20 @@ class CaseController(QObject):
             tab.truth.say("")
             explain_into(tab.verdict, self._services.runner, None)
             return
-        tab.form.show_columns(_form_columns(classifier))
+        telling = columns_with_telling_blanks(classifier)
+        # An earlier model may have asked about blanks that this one does not read.
+        cells = {name: cell for name, cell in cells.items() if cell != LEFT_BLANK or name in telling}
+        tab.form.show_columns(_form_columns(classifier), telling)
         tab.form.show_cells(cells)
         chosen = tab.label.value
         tab.label.offer_names(classifier.classes)
         tab.label.show_value(chosen)
 
         def find(_progress: Progress) -> tuple[Classifier, Table]:
-            return classifier, table_of_cells(
-                classifier.schema, {name: [cells.get(name, "")] for name in _inputs_of(classifier)}
-            )
+            return classifier, typed_case(classifier, {name: cells.get(name, "") for name in _inputs_of(classifier)})
 
         def unreadable(_progress: Progress) -> list[str]:
-            typed = {name: [cells[name]] for name in tab_columns if cells.get(name)}
+            typed = {name: [cells[name]] for name in tab_columns if cells[name] not in ("", LEFT_BLANK)}
             return [
                 name
                 for name, column in table_of_cells(classifier.schema, typed).columns.items()
@@ -109,6 +111,7 @@ class CaseController(QObject):
             cells = {
                 name: _as_typed(one, name) for name in progress.each(_inputs_of(classifier)) if name in one.columns
             }
+            cells |= {name: LEFT_BLANK for name in columns_with_telling_blanks(classifier) if cells.get(name) == ""}
             return cells, one[target].cleaned[0].as_py() if target in one.columns else ""
 
         def done(found: tuple[dict[str, str], str]) -> None:

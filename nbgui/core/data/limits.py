@@ -20,3 +20,6 @@ SAMPLE_BYTES = 32 * 2**20
 """About how much of such a file the sample holds."""
 BLOCK_BYTES = 2 * 2**20
 BATCH_BYTES = 32 * 2**20
+
+TEXTBOOK_ROWS = 100
+"""A smaller table may be a worked example, so it gets the textbook's exact figures, even those of a single row."""

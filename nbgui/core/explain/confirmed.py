@@ -20,7 +20,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, share, take_rows
 
 MOST_TABLES_JUDGED = 300
 _LEAST_GAP_OF_MEANS = 3.0  # in standard errors
-_UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.TEXT)
+_UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.TEXT, Unit.BLANK)
 
 RowTest: TypeAlias = Callable[[Cases, Ints], Flags]
 """Says for each row whether something is confirmed to speak for the class beside it."""

@@ -148,9 +148,11 @@ def _candidates(
         yield _number_changes(number, feature, table, largest)
 
 
-def _breadth(table_ref: TableRef) -> tuple[int, bool, int]:
-    """Least for a table of one column, or of whole single words."""
+def _breadth(table_ref: TableRef) -> tuple[float, bool, int]:
+    """Least for a table of one column, or of whole single words. One of blanks has no value to try."""
     feature = table_ref.features[0]
+    if feature.unit is Unit.BLANK:
+        return math.inf, False, 0
     if feature.unit is Unit.TEXT:
         return 2, True, 1
     tokenizing = feature.tokenizing if isinstance(feature, WordsOf) else TokenizerOptions()

@@ -9,7 +9,7 @@ import numpy as np
 from nbgui.core.contract.settings import TokenizerOptions
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.table import Table
-from nbgui.core.features.features import column_of
+from nbgui.core.features.features import Unit, column_of
 from nbgui.core.features.text.spans import Span, word_spans
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import WordsOf
@@ -82,6 +82,7 @@ def explain(classifier: Classifier, case: Table, progress: Progress) -> Explanat
     load_features(classifier.terms, cases, progress.quiet())
     blend = classifier.blend(cases)
     steps = [step for term in progress.each(terms) for step in _steps(classifier, term, cases, blend)]
+    steps = _with_blanks_named_once(steps)
     scores = classifier.scores(cases)
     answers = Answers.of(classifier.classes, posterior(scores), classifier.settings.decision)
     return Explanation(classifier, case, blend, tuple(steps), scores[:, 0], answers)
@@ -98,6 +99,18 @@ def _steps(classifier: Classifier, term: int, case: Cases, blend: Blend | None) 
         logs = evidence.log_factor[:, None] * ones
         added = classifier.points(term, logs, likelihood.score_alone(case, logs), blend)
         yield Step(classifier.terms[term], evidence, weights, added[:, 0])
+
+
+def _with_blanks_named_once(steps: list[Step]) -> list[Step]:
+    """Where a column has a table of its blanks, a blank that counts is not also skipped, and none is skipped twice."""
+    uses = {one.term.columns: one.evidence.use for one in steps if one.evidence.features[0].unit is Unit.BLANK}
+
+    def is_repeat(step: Step) -> bool:
+        if step.evidence.use is not Use.BLANK or step.term.columns not in uses:
+            return False
+        return uses[step.term.columns] is Use.COUNTED or step.evidence.features[0].unit is Unit.BLANK
+
+    return [step for step in steps if not is_repeat(step)]
 
 
 def tinted_texts(explanation: Explanation) -> list[TintedText]:

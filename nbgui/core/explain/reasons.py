@@ -14,7 +14,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
 from nbgui.core.explain.confirmed import MOST_TABLES_JUDGED, RowTest, confirmed_labels, confirmed_rows
 from nbgui.core.explain.scorecard import TablePart, scorecard
-from nbgui.core.features.features import Feature
+from nbgui.core.features.features import Feature, Unit
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.classifier import Classifier, load_features
@@ -38,6 +38,8 @@ class Subject:
     columns: tuple[str, ...]
     bag: Feature | None = None
     labels: pa.StringArray | None = None
+    is_filling: bool = False
+    """It is only about whether the column is filled or blank."""
 
 
 @dataclass(frozen=True)
@@ -66,21 +68,22 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     card = scorecard(classifier)
     classifier = card.classifier
     load_features(classifier.terms, cases, progress.part(0, 0.1))
-    terms_of: dict[tuple[str, ...], list[int]] = {}
+    terms_of: dict[Subject, list[int]] = {}
     bags: list[TablePart] = []
-    tests_of: dict[tuple[str, ...], list[RowTest]] = {}
+    tests_of: dict[Subject, list[RowTest]] = {}
     for table in progress.quiet().each(card.tables[:MOST_TABLES_JUDGED]):
         parts = card.parts(table)
         bags += _quotable([part for part in parts if part.features[0].is_bag])
         if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
             # A column given a parent is still a reason about that column.
             columns = table.columns if table.is_interaction else table.columns[:1]
-            terms_of.setdefault(columns, []).extend(dict.fromkeys(cells))
+            about = Subject(columns, is_filling=parts[0].features[0].unit is Unit.BLANK)
+            terms_of.setdefault(about, []).extend(dict.fromkeys(cells))
             tests = (confirmed_rows(classifier, part, cases) for part in parts if not part.features[0].is_bag)
-            tests_of.setdefault(columns, []).extend(tests)
+            tests_of.setdefault(about, []).extend(tests)
     features = [cast("BagFeature", part.features[0]) for part in bags]
     first_terms = [classifier.terms.index(part.terms[0]) for part in bags]
-    subjects = [Subject(columns) for columns in terms_of]
+    subjects = list(terms_of)
     subjects += [Subject(feature.columns, feature, feature.read(cases[:0]).labels) for feature in features]
     # A column is one candidate, and a bag is as many as there are reasons.
     owners = np.append(np.arange(len(terms_of)), np.arange(len(terms_of), len(subjects)).repeat(count))

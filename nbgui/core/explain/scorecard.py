@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.core.data.values import positions_in
-from nbgui.core.features.features import Feature
+from nbgui.core.features.features import Feature, Unit
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier, TableRef
 from nbgui.core.model.importance import centre_points, log_odds_of, rows_by_value
@@ -109,8 +109,7 @@ def scorecard(classifier: Classifier) -> Scorecard:
     """Group a model's likelihood tables by their columns."""
     groups: dict[Hashable, list[TableRef]] = defaultdict(list)
     for ref in classifier.table_refs:
-        # A column given another is not the other given the first.
-        groups[_columns(ref) if classifier.terms[ref.term].is_conditional else frozenset(_columns(ref))].append(ref)
+        groups[_subject(classifier, ref)].append(ref)
     total = sum(ref.importance for ref in classifier.table_refs) or 1.0
     tables = [
         ScoreTable(
@@ -130,6 +129,14 @@ def focus_class(classifier: Classifier) -> int:
     """Of two classes, return the one that points are given for: a clearly rarer one, or else the second."""
     rows = classifier.statistics.class_weights
     return int(rows[0] >= _RARE_SHARE * rows.sum())
+
+
+def _subject(classifier: Classifier, ref: TableRef) -> Hashable:
+    """Tables of one subject are shown as one. A column's blanks are a subject of their own."""
+    if ref.features[0].unit is Unit.BLANK:
+        return ref.features[0]
+    # A column given another is not the other given the first.
+    return _columns(ref) if classifier.terms[ref.term].is_conditional else frozenset(_columns(ref))
 
 
 def _columns(ref: TableRef) -> tuple[str, ...]:

@@ -43,6 +43,7 @@ class Unit(StrEnum):
     OPTION = "option"
     WORD = "word"
     TEXT = "text"
+    BLANK = "blank"
 
 
 class Feature(Saved, frozen=True, eq=False):
@@ -161,6 +162,23 @@ class CategoryOf(ColumnFeature, frozen=True, tag="CategoryOf"):
 
     def known(self, totals: Floats) -> Flags:
         return totals > self.rare_up_to
+
+
+class BlankOf(ColumnFeature, frozen=True, tag="BlankOf"):
+    """Whether a column's cell is filled or blank. Neither is known if the table lacks the column or cannot read it."""
+
+    unit: ClassVar[Unit] = Unit.BLANK
+    FILLED: ClassVar[str] = "1"
+
+    def read(self, cases: Cases) -> Categories:
+        """The first label stands for filled, and the second for blank."""
+        if self.column not in cases.table.columns:
+            return Categories(np.full(len(cases), -1), ordinals(2))
+        column = cases.table[self.column]
+        return Categories(np.where(column.unreadable[cases.rows], -1, column.blank[cases.rows]), ordinals(2))
+
+    def known(self, totals: Floats) -> Flags:
+        return np.ones(len(totals), bool)
 
 
 class DatePartOf(ColumnFeature, frozen=True, tag="DatePartOf"):
@@ -289,7 +307,7 @@ class OptionsOf(ColumnFeature, frozen=True, tag="OptionsOf"):
         return self.read(cases)
 
 
-DiscreteFeature: TypeAlias = CategoryOf | DatePartOf | BinsOf
+DiscreteFeature: TypeAlias = CategoryOf | BlankOf | DatePartOf | BinsOf
 
 
 def read_number_columns(features: Sequence[NumberOf | BinsOf], cases: Cases) -> Floats:

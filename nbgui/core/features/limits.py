@@ -8,7 +8,9 @@ import numpy as np
 from msgspec import field
 
 from nbgui.core.contract.saved import Saved
+from nbgui.core.data.cases import Examples
 from nbgui.core.data.suspects import USUAL_CODES, find_suspects
+from nbgui.core.features.far_values import telling_far_values
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, round_at
 
 # A new value is trusted up to so many ranges beyond those seen. A long tail, or few rows, earn more.
@@ -30,14 +32,14 @@ class Limits(Saved, frozen=True, gc=False):
     """Every training value was a whole number, so a bin can be named by the numbers in it."""
 
     @classmethod
-    def of(cls, numbers: Floats, *, is_small: bool = False) -> Self | None:
-        """Learn the limits of training values, or return None if these are all alike.
+    def of(cls, numbers: Floats, examples: Examples, *, is_small: bool = False) -> Self | None:
+        """Learn the limits of the examples' numbers, or return None if these are all alike.
 
         A small table clips nothing and keeps no code, so that its usual values score as in the textbook.
         """
+        outliers, codes = _outliers(numbers, examples, keeps_codes=not is_small)
         numbers = numbers[~np.isnan(numbers)]
-        suspects = find_suspects(numbers)
-        usual = np.sort(numbers[~suspects.mask(numbers)] if suspects else numbers)
+        usual = np.sort(numbers[~np.isin(numbers, outliers)] if outliers else numbers)
         if not len(usual):
             return None
         is_usable, reach, floor, ceiling = (
@@ -46,18 +48,19 @@ class Limits(Saved, frozen=True, gc=False):
         if not is_usable:
             return None
         least, most = float(usual[0]), float(usual[-1])
-        outliers = (*suspects.codes, *suspects.wild)
+        codes = tuple(code for code in codes if not least < code < most)
         low = max([floor - reach, *((value + least) / 2 for value in outliers if value < least)])
         high = min([ceiling + reach, *((value + most) / 2 for value in outliers if value > most)])
         is_whole = np.array_equal(usual, np.rint(usual))
         if is_small:
             return cls(low, high, low, high, (), is_whole)
-        codes = (value for value in outliers if np.count_nonzero(numbers == value) >= _FEWEST_ROWS_FOR_A_CODE)
-        return cls(low, high, max(floor, low), min(ceiling, high), tuple(sorted(codes)), is_whole)
+        return cls(low, high, max(floor, low), min(ceiling, high), codes, is_whole)
 
     @classmethod
-    def of_columns(cls, ordered: Floats, *, is_small: bool = False) -> list[Self | None]:
-        """As `of`, for each of (columns, rows) sorted numbers, with the blanks last."""
+    def of_columns(
+        cls, numbers: Floats, ordered: Floats, examples: Examples, *, is_small: bool = False
+    ) -> list[Self | None]:
+        """As `of`, for each of (columns, rows) numbers. `ordered` has them sorted, with the blanks last."""
         filled = np.count_nonzero(~np.isnan(ordered), axis=1)
         is_usable, reach, floor, ceiling = _ranges(ordered, filled, is_small)
         low, high = floor - reach, ceiling + reach
@@ -65,7 +68,7 @@ class Limits(Saved, frozen=True, gc=False):
         is_whole = np.count_nonzero(ordered > np.floor(ordered), axis=1) == 0
         found: list[Self | None] = list(map(cls, *(end.tolist() for end in ends), repeat(()), is_whole.tolist()))
         for column in np.flatnonzero(~is_usable | _may_have_suspects(ordered, filled)).tolist():
-            found[column] = cls.of(ordered[column], is_small=is_small)
+            found[column] = cls.of(numbers[column], examples, is_small=is_small)
         return found
 
     def apply(self, numbers: Floats) -> Floats:
@@ -99,6 +102,17 @@ def apply_limits(limits: Sequence[Limits | None], numbers: Floats) -> list[int]:
         if own := limits[column]:
             numbers[column] = own.apply(numbers[column])
     return changed
+
+
+def _outliers(numbers: Floats, examples: Examples, *, keeps_codes: bool) -> tuple[list[float], tuple[float, ...]]:
+    """Return the values to leave outside the limits, and those of them that are common enough for a bin each."""
+    suspects = find_suspects(numbers)
+    if not suspects:
+        return [], ()
+    far = sorted((*suspects.codes, *suspects.wild))
+    codes = [value for value in far if keeps_codes and np.count_nonzero(numbers == value) >= _FEWEST_ROWS_FOR_A_CODE]
+    telling = telling_far_values([value for value in far if value not in codes], numbers, examples)
+    return [value for value in far if value not in telling], tuple(codes)
 
 
 def _ranges(ordered: Floats, filled: Ints, is_small: bool) -> tuple[Flags, Floats, Floats, Floats]:

@@ -18,24 +18,34 @@ from nbgui.core.runtime.progress import Progress
 
 _MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
 _CELLS_AT_A_TIME = 1 << 17
+_ROWS_FOR_A_SPREAD, _BORROWED_ROWS = 30, 4.0
 
 
 def bin_count(rows: int) -> int:
     return int(np.clip(round(rows ** (1 / 3)), 4, 20))
 
 
+def has_small_class(examples: Examples) -> bool:
+    """Whether some class has so few rows that its own variance is a poor guide."""
+    sizes = examples.by_class[2]
+    return bool(sizes.min() < _ROWS_FOR_A_SPREAD)
+
+
 def limits_of(names: Sequence[str], examples: Examples, progress: Progress) -> list[Limits | None]:
     """Learn the limits of each of a small table's number columns."""
     chunks = _chunks(names, examples, progress)
-    return [limits for _, numbers in chunks for limits in Limits.of_columns(np.sort(numbers), is_small=True)]
+    return [
+        one for _, numbers in chunks for one in Limits.of_columns(numbers, np.sort(numbers), examples, is_small=True)
+    ]
 
 
 def terms_by_shape(names: Sequence[str], examples: Examples, variance: Variance, progress: Progress) -> Iterator[Term]:
     """Yield a normal curve for each bell-shaped column, and equally full bins for any other."""
     binning = Binning(supervised=False, count=bin_count(len(examples)))
+    borrowed_rows = _BORROWED_ROWS if has_small_class(examples) else 0.0
     for some, numbers in _chunks(names, examples, progress):
         ordered = np.sort(numbers)
-        limits = Limits.of_columns(ordered)
+        limits = Limits.of_columns(numbers, ordered, examples)
         for column in apply_limits(limits, numbers):
             if (own := limits[column]) and own.codes:
                 numbers[column, np.isin(numbers[column], own.codes)] = np.nan
@@ -45,7 +55,7 @@ def terms_by_shape(names: Sequence[str], examples: Examples, variance: Variance,
         all_edges = iter(equal_edges_of_columns(ordered[~is_bell], binning.count))
         for name, own, suits_normal in zip(some, limits, is_bell.tolist(), strict=True):
             if suits_normal:
-                yield Gaussian(NumberOf(name, own), variance)
+                yield Gaussian(NumberOf(name, own), variance, borrowed_rows)
             else:
                 yield Categorical(BinsOf(name, binning, limits=own).cut_at(next(all_edges), start_at_edges=True))
 

@@ -8,6 +8,7 @@ from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.data.cases import Selection, TrainingData
 from nbgui.core.fitting import auto
 from nbgui.core.fitting.count import learn_terms
+from nbgui.core.fitting.earning import earning_terms
 from nbgui.core.fitting.footprint import refuse_oversized_counts
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import plan_terms
@@ -84,4 +85,9 @@ def _weighted(terms: list[Term], out_of_fold: OutOfFold, settings: Settings, pro
     # Auto's bins are cut once, by a rule that is strict enough not to flatter them.
     relearn = settings.variant is not Variant.AUTO
     tuning = fit_tuning(terms, out_of_fold, settings.smoothing, progress.part(0.3, 1), shared=shared, relearn=relearn)
+    if settings.variant is Variant.AUTO and len(terms) <= MOST_WEIGHTED_TERMS:
+        is_users = [term.columns[0] in settings.families for term in terms]
+        kept = earning_terms(terms, tuning.weights[:, 0] + is_users, out_of_fold, progress) or [0]
+        if len(kept) < len(terms):
+            terms, tuning = [terms[place] for place in kept], tuning.of_terms(kept)
     return Recipe(tuple(terms), tuning, out_of_fold.rows.classes)

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, is_among, matches, strings_of
+from nbgui.core.data.limits import TEXTBOOK_ROWS
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.values import Bag
 from nbgui.core.features.text.tf_idf import inverse_frequency
 from nbgui.core.features.text.tokenizer import normalised
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import ScaledWordsOf
-from nbgui.core.fitting.auto import FEWEST_ROWS
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -155,7 +155,7 @@ def _sample_texts(table: Table, features: Sequence[ScaledWordsOf]) -> tuple[Ints
 def _common_words(bag: Bag, min_count: int, text_count: int) -> Ints:
     """The places of the words that enough texts hold. A word of one text alone could give its writer away."""
     holders = np.bincount(bag.matrix.indices, minlength=len(bag.labels))
-    fewest = max(min_count, 2 if text_count >= FEWEST_ROWS else 1)
+    fewest = max(min_count, 2 if text_count >= TEXTBOOK_ROWS else 1)
     places = np.flatnonzero(holders >= fewest)
     words = bag.labels.take(places)
     is_rare_pair = matches(words, " ") & (holders[places] < _FEWEST_TEXTS_OF_A_PAIR)

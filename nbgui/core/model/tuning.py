@@ -57,6 +57,12 @@ class Fallback(Saved, frozen=True, eq=False):
     usual: Floats = field(name="usual")
     """(terms,) how much of each term's overlap was known in nearly every training row."""
 
+    def of_terms(self, kept: list[int]) -> Self:
+        """Return the fallback of a model that has only some of the terms."""
+        overlap = self.overlap[np.ix_(kept, kept)]
+        usual = share(self.usual, self.overlap.sum(1))[kept] * overlap.sum(1)
+        return type(self)(overlap, self.weights[kept], self.offsets[kept], usual)
+
     def lacks_evidence(self, known: Flags) -> Flags:
         """Mark the rows of (terms, rows) `known` that need a blend."""
         matters = self.overlap.any(0) if self.overlap.size > 1 else slice(None)
@@ -96,6 +102,9 @@ class Tuning(Saved, frozen=True, eq=False):
     def moves_weights(self) -> bool:
         """Whether a blank in one column changes the weight of another."""
         return self.fallback is not None and bool(self.fallback.overlap.any())
+
+    def of_terms(self, kept: list[int]) -> Self:
+        return replace(self, weights=self.weights[kept], fallback=self.fallback and self.fallback.of_terms(kept))
 
     def for_classes(self, known: pa.StringArray, wanted: pa.StringArray) -> Self:
         """Reorder the classes from `known` to `wanted`. A new class takes the mean of the others."""

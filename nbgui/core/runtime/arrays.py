@@ -62,3 +62,9 @@ def round_at(numbers: Floats, digits: Floats, to_whole: Callable[[Floats], Float
     """Round each number to its own `digits` decimals, which may be negative. Exact powers of ten keep results short."""
     up, down = 10.0 ** np.maximum(digits, 0), 10.0 ** np.maximum(-digits, 0)
     return to_whole(numbers * up / down) * down / up
+
+
+def round_step(most: float) -> float:
+    """Return the largest of 1, 2 or 5 times a power of ten that does not exceed a positive number."""
+    power = 10.0 ** np.floor(np.log10(most))
+    return float(max(factor * power for factor in (0.5, 1, 2, 5) if factor * power <= most))

@@ -90,6 +90,8 @@ def _model_2_to_3(model: Document) -> Document:
     for structure in _structures(model):
         if structure.get("type") == "BinsOf":
             structure["start_at_edges"] = False
+        if structure.get("type") == "Gaussian":
+            structure["borrowed_rows"] = 0.0
         if structure.get("type") == "CategoryOf":
             structure["rare_up_to"] = 0.0
         if "splitting" in structure:

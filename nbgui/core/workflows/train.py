@@ -17,6 +17,7 @@ from nbgui.core.fitting.semi_supervised import fit_settings, inference_notices, 
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.idle_settings import idle_settings
+from nbgui.core.model.lone_values import with_lone_values_rounded
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.parallel import abandonable
 from nbgui.core.runtime.progress import Progress
@@ -75,7 +76,7 @@ def _train_classifier(
     if not dataset.is_sample:
         refuse_few_classes(_learnable_classes(training, settings, progress.quiet()), dataset)
     trained = fit(training, settings, progress.part(0.05, 0.95), incumbent)
-    classifier = trained.classifier
+    classifier = with_lone_values_rounded(trained.classifier)
     refuse_few_classes(list(classifier.classes), dataset)
     fingerprint = Fingerprint.of(training.sample, classifier.columns) if len(training.sample) else None
     notices = [*training.found, *_notices(classifier, dataset), *trained.notices]

@@ -17,6 +17,7 @@ from nbgui.core.data.values import unite_labels
 from nbgui.core.fitting.count import count_rows, training_data, with_met_classes
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.joint_tables import as_counted, with_merged_tables
+from nbgui.core.model.lone_values import with_lone_values_rounded
 from nbgui.core.model.model import Model
 from nbgui.core.model.sealed_words import with_repeats_opened
 from nbgui.core.runtime.parallel import abandonable
@@ -92,7 +93,7 @@ def _add_to_classifier(classifier: Classifier, dataset: Dataset, progress: Progr
         profile=classifier.profile,
         moved_from=classifier.moved_from,
     )
-    return Trained(Model.of(with_merged_tables(updated)), tuple(notices))
+    return Trained(Model.of(with_merged_tables(with_lone_values_rounded(updated))), tuple(notices))
 
 
 def _with_new_spellings(schema: Schema, added: Table) -> Schema:

@@ -24,7 +24,7 @@ _SMALLEST_PRODUCT_LOG = -200
 _LONGEST_DENOMINATOR = 10**12
 _INDENT = "    "
 _SKIPPED = {
-    Use.BLANK: N_("Blank, so skipped: {names}"),
+    Use.BLANK: N_("Not known, so skipped: {names}"),
     Use.UNSEEN: N_("Never seen in training, so no evidence: {names}"),
     Use.WILD: N_("Far outside the values seen in training, so no evidence: {names}"),
     Use.CONSTANT: N_("The same in all training rows, so no evidence: {names}"),

@@ -61,6 +61,12 @@ def _as_written(labels: pa.StringArray) -> pa.StringArray:
 
 
 def _values_in_words(classified: Classified, subject: Subject, rows: Ints) -> pa.StringArray:
+    if subject.is_filling:
+        (name,) = subject.columns
+        is_blank = column_of(classified.table, name).blank[rows]
+        return pc.if_else(
+            is_blank, _("{column} is blank").format(column=name), _("{column} is filled").format(column=name)
+        )
     clauses = [_value_in_words(classified, name, rows) for name in subject.columns]
     return clauses[0] if len(clauses) == 1 else pc.binary_join_element_wise(*clauses, _(" and "))
 

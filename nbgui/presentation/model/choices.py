@@ -6,15 +6,18 @@ from nbgui.core.features.features import Unit
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.wording import listed
 
 _MOST_NAMED = 2
 _REASONS = {
     "bell": N_("bell curves for {columns}, which fit them"),
+    "borrowed": N_("bell curves for {columns}, with small classes borrowing the spread of others"),
     "bins": N_("ranges for {columns}, which no bell curve fits as well"),
     "kernel": N_("smooth curves for {columns}, which predict better than ranges"),
     "codes": N_("categories for {columns}, whose numbers are codes"),
+    "blank": N_("to learn from the blanks in {columns}, as they tell the class"),
     "words": N_("single words for {columns}, each counted once"),
     "pairs": N_("words and word pairs for {columns}, as pairs predict better"),
     "runs": N_("runs of characters too for {columns}, smoothed with a tenth of λ"),
@@ -48,6 +51,10 @@ def _reason(term: Term, column_type: ColumnType, classifier: Classifier) -> str 
     feature, settings = term.features[0], classifier.settings
     if term.family is Family.WHOLE_TEXT:
         return "whole"
+    if feature.unit is Unit.BLANK:
+        return "blank"
+    if isinstance(term, Gaussian) and term.borrowed_rows:
+        return "borrowed"
     if isinstance(feature, WordsOf):
         if term.family is Family.NGRAM_MULTINOMIAL:
             return "runs" if feature.is_of_characters else "sharp"

@@ -7,6 +7,7 @@ from nbgui.core.explain.scorecard import Scorecard, TablePart
 from nbgui.core.features.features import Unit
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable, Ratio
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _
@@ -46,6 +47,10 @@ _FAMILIES = {
 }
 _SEEN_TEXT_RULE = N_("If n training rows had the very same text, the points of its words are divided by (1 + n)²")
 _SAMPLE_VARIANCE = N_("P(x | class) is the normal density with the class's mean and variance, which divides by n − 1")
+_BORROWED_VARIANCE = N_(
+    "P(x | class) is the normal density with the class's mean, and with the variance "
+    "(its summed squares + {rows:g} · similar classes' variance) / (n − 1 + {rows:g})"
+)
 _DENOMINATOR_OF_TWO = N_("P(word | class) = (count + λ) / (all words of the class + 2λ); these do not sum to 1")
 
 
@@ -57,6 +62,8 @@ def prior_formula(classifier: Classifier) -> str:
 
 def term_formula(term: Term, settings: Settings) -> str:
     """Word a term's formula, naming the convention that it follows."""
+    if isinstance(term, Gaussian) and term.borrowed_rows:
+        return _(_BORROWED_VARIANCE).format(rows=term.borrowed_rows)
     if term.family is Family.GAUSSIAN and settings.variance is Variance.SAMPLE:
         return _(_SAMPLE_VARIANCE)
     if term.family is Family.MULTINOMIAL and settings.denominator is Denominator.TWO:

@@ -28,7 +28,7 @@ _CHARACTER_RUNS_SHARE = 1e-3  # of their telling score, so that they follow the 
 
 def table_name(card: Scorecard, table: ScoreTable) -> str:
     ref = table.refs[0]
-    if len(table.columns) == 1:
+    if len(table.columns) == 1 and ref.features[0].unit is not Unit.BLANK:
         return table.columns[0]
     return joined_names(card.classifier.terms[ref.term], list(map(feature_name, ref.features)), " × ")
 
@@ -216,17 +216,16 @@ def _first_order(card: Scorecard, parts: Sequence[TablePart]) -> Ints | None:
 
 def _density_fields(card: Scorecard, table: DensityTable) -> list[Field]:
     precise = partial(formats.number, digits=6)
+    rounded = _("In a table of 100 rows or more, the mean of a class of one row is rounded, to keep that row private.")
     fields = [
         class_names(_("Class"), card.classifier.classes),
         Field(_("Rows"), table.counts, formats.count, muted=True),
-        Field(_("Mean"), table.means, precise),
+        Field(_("Mean"), table.means, precise, about=rounded),
         Field(_("SD"), table.deviations, precise, about=_("The standard deviation within the class.")),
     ]
     if table.is_kernel:
         fields.append(Field(_("Bandwidth"), table.spreads, about=_("The width of each small bell curve.")))
     elif len(table.grid) and (table.spreads != table.deviations).any():
-        about = _(
-            "A class whose values are all equal gets a small deviation, so that it cannot overrule other columns."
-        )
+        about = _("A class with few rows, or whose values are all equal, takes some of its deviation from the others.")
         fields.append(Field(_("SD used"), table.spreads, precise, about=about))
     return fields

@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from nbgui.core.contract.edits import Operation
 from nbgui.core.data.cases import Cases
-from nbgui.core.data.cells.numbers import NumberFormat
+from nbgui.core.data.cells.numbers import NO_NUMBER, NumberFormat
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.cells.ticks import CHECK_MARKS, CROSSES, NO_WORDS, YES_WORDS
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.values import positions_in
-from nbgui.core.features.features import BinsOf, CategoryOf, DiscreteFeature, NumberOf, Unit
+from nbgui.core.features.features import BinsOf, BlankOf, CategoryOf, DiscreteFeature, NumberOf, Unit
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
@@ -61,6 +61,9 @@ class Inputs:
 
     def levels(self, feature: DiscreteFeature, known: pa.StringArray) -> Levels:
         """The levels of a feature in a table that knows those labels."""
+        if isinstance(feature, BlankOf):
+            names = [*value_names(feature, known).to_pylist(), _("unknown")]
+            return Levels(names, np.array([0, 1, -1]), self._blank_level(feature))
         reading = self.readings[feature.column]
         labels = known
         if isinstance(feature, CategoryOf) and not reading.range_edges:
@@ -72,6 +75,22 @@ class Inputs:
         self.unknown.setdefault(feature.column, f'AND({cell}={len(labels) + 1},{self.text(feature.column)}<>"")')
         names = [*value_names(feature, labels).to_pylist(), _("(blank or never seen)")]
         return Levels(names, np.append(positions_in(known, labels), -1), cell)
+
+    def _blank_level(self, feature: BlankOf) -> str:
+        """1 if filled and 2 if blank. It is 3 if the cell cannot be read, or if no row has the column."""
+        name = feature.column
+        reading, text = self.readings[name], self.text(name)
+        markers = [marker for marker in reading.missing_markers if marker not in reading.spellings]
+        tests = [f"EXACT({text},{quoted(marker)})" for marker in ("", *markers)]
+        filled = "1"
+        if reading.type.has_scale or reading.is_numeric:
+            tests += [f"EXACT(LOWER({text}),{quoted(word)})" for word in NO_NUMBER if word]
+        if reading.type.has_scale or reading.range_edges:
+            value = self._day(name) if reading.type.is_time else self._number(name)
+            filled = f'IF({value}="",3,1)'
+        is_lacking = f"IF({self.front.is_missing(name)},TRUE,COUNTA({self.front.column(name)})<2)"
+        level = f"IF({is_lacking},3,IF(OR({','.join(tests)}),2,{filled}))"
+        return self._workings.add(_level_heading(feature_name(feature)), level)
 
     def _cell(self, name: str) -> str:
         """The typed cell or, for a calculated column, a cell that calculates it."""

@@ -14,6 +14,7 @@ from nbgui.core.model.decisions import cost_matrix, cut_off_of
 from nbgui.core.model.terms.tables import log_of
 from nbgui.core.model.tuning import Fallback
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.typed_case import columns_with_telling_blanks
 from nbgui.presentation.evaluate.headlines import cut_off_sentence, headline, headline_detail
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import unique_headings
@@ -31,6 +32,7 @@ from nbgui.presentation.scorer.sheets import (
 )
 from nbgui.presentation.scorer.terms import TermFormulas, TermWriter
 from nbgui.presentation.scorer.typed_cells import SPARE_COLUMNS, FrontSheet, front_columns, input_columns
+from nbgui.presentation.wording import listed
 
 _FEWEST_ROWS, _MOST_ROWS = 200, 1000
 _USUAL_FORMULAS = 100_000
@@ -267,6 +269,12 @@ def _write_guide(guide: Any, classifier: Classifier, rows: int, styles: Styles) 
         lines.append(
             _("Where columns that repeat its evidence are blank, a value moves towards its points when alone.")
         )
+    if telling := columns_with_telling_blanks(classifier):
+        exception = _(
+            "Except in {columns}: there a blank is evidence, as in a file. Leave such a column wholly empty if you do "
+            "not know it, and type ? for a blank if no row has a value."
+        )
+        lines.insert(3, exception.format(columns=listed(tuple(telling))))
     if record is not None:
         lines += ["", headline(record), headline_detail(record, with_advice=False)]
     elif cut_off is not None:

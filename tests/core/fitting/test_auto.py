@@ -189,7 +189,7 @@ def test_a_column_of_mostly_single_values_is_not_called_important():
     table["ticket"] = [f"T{number}" for number in np.where(random.random(600) < 0.9, np.arange(600), 0)]
     dataset = dataset_of(table, ticket="category")
     importances = {one.columns[0]: one.importance for one in scorecard(model_of(dataset, AUTO)).tables}
-    assert importances["ticket"] < 0.05 and importances["marker"] > 0.8
+    assert "ticket" not in importances and importances["marker"] > 0.8
 
 
 def test_a_row_with_no_more_blanks_than_usual_gets_the_fitted_weights():

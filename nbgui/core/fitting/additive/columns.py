@@ -9,11 +9,14 @@ from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, DatePartOf, DiscreteFeature, NumberOf
 from nbgui.core.features.limits import Limits
 from nbgui.core.fitting.additive.axes import ColumnAxis, Smoothness
-from nbgui.core.fitting.auto import holds_codes, is_small
+from nbgui.core.fitting.auto import is_small
+from nbgui.core.fitting.earning import is_idle_list
 from nbgui.core.fitting.log_loss import Scores
+from nbgui.core.fitting.number_choice import holds_codes
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.fitting.plan import families_for
 from nbgui.core.fitting.rare_values import settled_category
+from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.linking import mutual_information
 from nbgui.core.model.terms.points import log_ratios
 from nbgui.core.runtime.arrays import Ints
@@ -36,6 +39,7 @@ def column_axes(columns: list[ColumnReading], out_of_fold: OutOfFold, progress: 
     features = (feature for column in progress.part(0.8, 1).each(columns) for feature in _features(column, out_of_fold))
     if not is_small(out_of_fold.sample):
         features = (_settled(feature, out_of_fold, progress) for feature in features)
+        features = (one for one in features if not is_idle_list(Categorical(one), out_of_fold, progress))
     axes = (ColumnAxis.of(feature, rows, _SMOOTHNESS) for feature in features)
     return [axis for axis in axes if np.count_nonzero(axis.rows) > 1]
 
@@ -64,7 +68,7 @@ def _features(column: ColumnReading, out_of_fold: OutOfFold) -> list[DiscreteFea
     if column.type.is_quantity and holds_codes(column, out_of_fold):
         return [CategoryOf(column.name)]
     binning = Binning(supervised=False, count=int(np.clip(len(numbers) // _ROWS_PER_BIN, _FEWEST_BINS, MAX_BINS)))
-    return [BinsOf(column.name, binning, limits=Limits.of(numbers)).learned(sample, Progress())]
+    return [BinsOf(column.name, binning, limits=Limits.of(numbers, sample.sample)).learned(sample, Progress())]
 
 
 def _settled(feature: DiscreteFeature, out_of_fold: OutOfFold, progress: Progress) -> DiscreteFeature:

@@ -22,7 +22,7 @@ from nbgui.core.fitting.additive.columns import MOST_COLUMNS, column_axes, ratio
 from nbgui.core.fitting.additive.interactions import choose_interactions
 from nbgui.core.fitting.additive.regression import CellTable, Fit, fit_tables
 from nbgui.core.fitting.additive.text_terms import TextStages
-from nbgui.core.fitting.auto import is_small
+from nbgui.core.fitting.auto import is_small, with_blanks_and_no_idle_lists
 from nbgui.core.fitting.count import learn_terms
 from nbgui.core.fitting.log_loss import Coefficients, Scores, fit_weights
 from nbgui.core.fitting.out_of_fold import OutOfFold
@@ -94,6 +94,7 @@ class AdditiveFitter:
         self._rows = rows = self._out_of_fold.rows
         if not is_small(sample):
             self._planned = [with_rarities_settled(term, sample, self._out_of_fold, progress) for term in self._planned]
+            self._planned = with_blanks_and_no_idle_lists(self._planned, self._out_of_fold, settings, progress.quiet())
         self._axes = column_axes(tabled, self._out_of_fold, progress)
         if not (self._axes or self._texts or self._planned):  # nothing varies, but a model needs one term
             self._planned = plan_terms(sample.dataset, settings)[:1]
@@ -189,13 +190,12 @@ class AdditiveFitter:
         weights = np.append(model.weights[kept], np.ones(len(tables))) * sharpness
         kept += range(len(model.terms), len(model.terms) + len(self._axes))
         extra = (0, len(weights) - len(kept))  # an interaction keeps its points whatever else is blank
-        overlap = model.fallback.overlap[np.ix_(kept, kept)]
-        usual_shares = share(model.fallback.usual, model.fallback.overlap.sum(1))[kept]
+        own = model.fallback.of_terms(kept)
         fallback = Fallback(
-            np.pad(overlap, extra),
-            np.pad(model.fallback.weights[kept], extra),
-            np.pad(model.fallback.offsets[kept], (extra, (0, 0))),
-            np.pad(usual_shares * overlap.sum(1), extra),
+            np.pad(own.overlap, extra),
+            np.pad(own.weights, extra),
+            np.pad(own.offsets, (extra, (0, 0))),
+            np.pad(own.usual, extra),
         )
         by_class = np.repeat(weights[:, None], len(offsets), axis=1)
         tuning = Tuning(by_class, offsets * sharpness, self._settings.smoothing, fallback)

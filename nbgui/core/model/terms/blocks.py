@@ -77,7 +77,7 @@ class _Gaussians(Block[Moments]):
         return moments
 
     def log_factors(self, tally: Moments, smoothing: float, values: Floats) -> Floats:
-        normals = Normals(tally, self._first.variance)
+        normals = Normals(tally, self._first.variance, self._first.borrowed_rows)
         with np.errstate(divide="ignore", invalid="ignore"):  # a constant column has no deviation
             logs = normals.log_density(values)
         if (is_silent := np.isnan(values) | normals.is_constant[:, None]).any():
@@ -89,7 +89,7 @@ class _Gaussians(Block[Moments]):
 
     def outline(self, counts: Sequence[Counts], smoothing: float) -> tuple[Floats, Floats]:
         moments = self._stack(counts)
-        normals = Normals(moments, self._first.variance)
+        normals = Normals(moments, self._first.variance, self._first.borrowed_rows)
         values = normals.means.T[:, :, None] + normals.deviations.T[:, :, None] * _NORMAL_STEPS
         rows = moments.count.T.repeat(len(_NORMAL_STEPS), 1) / len(_NORMAL_STEPS)
         return self.log_factors(moments, smoothing, values.reshape(rows.shape)), rows
@@ -223,7 +223,7 @@ class LikeTerms:
 
 def _kind_of(term: Term) -> tuple[type[Block[Any]], object] | None:
     if type(term) is Gaussian:
-        return _Gaussians, term.variance
+        return _Gaussians, (term.variance, term.borrowed_rows)
     if type(term) is not Categorical:
         return None
     if isinstance(term.feature, BinsOf):

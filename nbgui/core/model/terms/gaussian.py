@@ -13,16 +13,23 @@ from nbgui.core.features.counts import Counts, Moments
 from nbgui.core.features.features import NumberOf
 from nbgui.core.model.terms.base import Evidence, Likelihood, Term, Use
 from nbgui.core.model.terms.tables import DensityTable
-from nbgui.core.runtime.arrays import Flags, Floats, share
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, share
 
 _ROUNDING = 1e-13  # a deviation below this share of the mean is only rounding
 _FLOOR_SHARE = 0.1
+_NEIGHBOURS = 12  # on either side
 
 
 class Gaussian(Term, frozen=True, tag="Gaussian"):
     family: ClassVar[Family] = Family.GAUSSIAN
     feature: NumberOf = field(name="feature")
     variance: Variance = field(name="variance", default=Variance.POPULATION)
+    borrowed_rows: float = field(name="borrowed_rows", default=0.0)
+    """Each class's variance is worked out as if it had so many more rows, with the variance of similar classes."""
+
+    def __post_init__(self) -> None:
+        if not self.borrowed_rows >= 0:
+            raise ValueError("borrowed rows cannot be negative")
 
     @property
     def features(self) -> tuple[NumberOf]:
@@ -37,13 +44,13 @@ class Gaussian(Term, frozen=True, tag="Gaussian"):
 
     def likelihood(self, counts: Counts, smoothing: float) -> "GaussianLikelihood":
         assert isinstance(counts[0], Moments)
-        return GaussianLikelihood(self.feature, counts[0], self.variance)
+        return GaussianLikelihood(self.feature, counts[0], self.variance, self.borrowed_rows)
 
 
 class Normals:
     """Each class's normal curve, for one column or for a block of them. Arrays have the shape of the moments."""
 
-    def __init__(self, moments: Moments, kind: Variance) -> None:
+    def __init__(self, moments: Moments, kind: Variance, borrowed_rows: float) -> None:
         mean, variance = moments.pooled()
         filled = moments.count > 0
         self.is_constant = np.sqrt(variance) <= _ROUNDING * abs(mean)
@@ -52,7 +59,9 @@ class Normals:
         self.observed = np.sqrt(np.where(filled, share(moments.squares, divisors), variance))
         varies = self.observed > _ROUNDING * np.abs(self.means)
         self.deviations = self.observed
-        if not varies.all():
+        if borrowed_rows:
+            self.deviations = np.sqrt(_borrowing_variances(moments, varies & filled, variance, borrowed_rows))
+        elif not varies.all():
             # A constant class gets a share of a typical class's variance: narrow, but it cannot veto the other columns.
             usable = varies & filled
             typical = np.where(usable.any(0), _median_where(self.observed, usable) ** 2, variance)
@@ -67,6 +76,31 @@ class Normals:
         return logs
 
 
+def _borrowing_variances(moments: Moments, varies: Flags, overall: Floats, borrowed_rows: float) -> Floats:
+    """Draw each class's variance towards that of the classes with the nearest means, the more the fewer its rows.
+
+    Neighbours are used because larger amounts usually vary more.
+    """
+    freedom = np.maximum(moments.count - 1, 0)
+    at_least_one = np.maximum(freedom, 1)
+    shortfall = 1 / at_least_one + 1 / (3 * at_least_one**2)  # of the log of a variance that is taken from few rows
+    logs = np.log(np.where(varies, moments.squares / at_least_one, 1)) + shortfall
+    order = np.argsort(moments.mean, axis=0, kind="stable")
+    donors = _sums_of_neighbours(varies.astype(float), order)
+    typical = np.exp(share(_sums_of_neighbours(logs * varies, order), donors))
+    typical = np.where(donors > 0, typical, _FLOOR_SHARE * overall)
+    return np.asarray((moments.squares + borrowed_rows * typical) / (freedom + borrowed_rows))
+
+
+def _sums_of_neighbours(values: Floats, order: Ints) -> Floats:
+    """Add up, for each class, the values of those around it in `order`. Both have the class as their first axis."""
+    running = np.cumsum(np.take_along_axis(values, order, 0), 0)
+    running = np.concatenate([np.zeros_like(running[:1]), running])
+    places = np.arange(len(values))
+    sums = running[np.minimum(places + _NEIGHBOURS + 1, len(values))] - running[np.maximum(places - _NEIGHBOURS, 0)]
+    return np.take_along_axis(sums, np.argsort(order, axis=0), 0)
+
+
 def _median_where(values: Floats, usable: Flags) -> Floats:
     """Return the median of the usable values along the first axis, or infinity if there is none."""
     ordered, count = np.sort(np.where(usable, values, np.inf), 0), usable.sum(0)
@@ -74,8 +108,10 @@ def _median_where(values: Floats, usable: Flags) -> Floats:
 
 
 class GaussianLikelihood(Normals, Likelihood):
-    def __init__(self, feature: NumberOf, moments: Moments, kind: Variance = Variance.POPULATION) -> None:
-        super().__init__(moments, kind)
+    def __init__(
+        self, feature: NumberOf, moments: Moments, kind: Variance = Variance.POPULATION, borrowed_rows: float = 0.0
+    ) -> None:
+        super().__init__(moments, kind, borrowed_rows)
         self.feature, self.moments = feature, moments
 
     def score(self, cases: Cases) -> Floats:

@@ -1,5 +1,6 @@
 """A Gaussian kernel density for each class, kept as counts on a grid so that it holds no training rows."""
 
+import math
 from dataclasses import replace
 from typing import ClassVar
 
@@ -13,7 +14,7 @@ from nbgui.core.features.features import NumberOf, ordinals
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.gaussian import GaussianLikelihood, moments_of
 from nbgui.core.model.terms.tables import DensityTable, log_sum, pooled_where_blank
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.arrays import Floats, round_step
 from nbgui.core.runtime.progress import Progress
 
 _NODES = 256
@@ -50,6 +51,9 @@ class KernelDensity(Term, frozen=True, tag="Kernel"):
             return [KernelDensity(self.feature, float(values.sum()), max(abs(float(values.sum())), 1.0))]
         first, lower, centre, upper, last = np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist()
         margin, scale = _MARGIN * (last - first), max(upper - lower, 1e-9 * (last - first))
+        # The grid is saved, so its ends must not give the extremes away.
+        margin = round_step(margin)
+        first, last = math.floor(first / margin * 4) * margin / 4, math.ceil(last / margin * 4) * margin / 4
         low, high = np.arcsinh((np.array([first - margin, last + margin]) - centre) / scale).tolist()
         return [KernelDensity(self.feature, centre, scale, low, high)]
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.core.data.table import ColumnReading
+from nbgui.core.workflows.typed_case import LEFT_BLANK
 from nbgui.presentation.formats import as_tooltip, display_width, shortened
 from nbgui.presentation.kind_wording import KIND_WORDING
 from nbgui.presentation.language import _
-from nbgui.views.widgets.basics import Text, clear, column, panel, scrolled
+from nbgui.views.widgets.basics import Text, clear, column, panel, row, scrolled
 from nbgui.views.widgets.fields import Choice, Form, SearchField
 
 _MOST_FIELDS = 40
@@ -27,7 +28,10 @@ class CaseForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
+        self.blank_boxes: dict[str, QCheckBox] = {}
+        """For each shown column in which a blank is evidence."""
         self._columns: Sequence[ColumnReading] = ()
+        self._telling_blanks: Sequence[str] = ()
         self._cells: Mapping[str, str] = {}
         self._is_showing = False
         self.search, self._count = SearchField(_("Find a column")), Text(role="small", wrap=True)
@@ -36,10 +40,10 @@ class CaseForm(QWidget):
         self._holder.setContentsMargins(0, 0, 4, 0)
         self.setLayout(column(self.search, self._count, (scrolled(panel(self._holder)), 1)))
 
-    def show_columns(self, columns: Sequence[ColumnReading]) -> None:
+    def show_columns(self, columns: Sequence[ColumnReading], telling_blanks: Sequence[str] = ()) -> None:
         """Of very many, the first get a field, and the search finds the rest."""
-        if columns != self._columns:
-            self._columns = columns
+        if (columns, telling_blanks) != (self._columns, self._telling_blanks):
+            self._columns, self._telling_blanks = columns, telling_blanks
             self.search.setVisible(len(columns) > _MOST_FIELDS)
             self.search.clear()
             self._build()
@@ -49,6 +53,10 @@ class CaseForm(QWidget):
         self._cells, self._is_showing = cells, True
         for name, editor in self.editors.items():
             cell = cells.get(name, "")
+            if name in self.blank_boxes:
+                self.blank_boxes[name].setChecked(cell == LEFT_BLANK)
+                editor.setEnabled(cell != LEFT_BLANK)
+                cell = "" if cell == LEFT_BLANK else cell
             if isinstance(editor, Choice):
                 if cell not in editor.values:
                     editor.offer((value, value or _("unknown")) for value in (*editor.values, cell))
@@ -68,23 +76,35 @@ class CaseForm(QWidget):
         self._count.say(count if len(shown) < len(self._columns) else "")
         clear(self._holder)
         self.editors = {reading.name: self._editor(reading) for reading in shown}
+        self.blank_boxes = {name: self._blank_box(name) for name in self._telling_blanks if name in self.editors}
         form = Form()
         for reading in shown:
             label, editor = Text(shortened(reading.name, 200), "muted"), self.editors[reading.name]
             label.setToolTip(as_tooltip(reading.name))
             editor.setAccessibleName(reading.name)
+            field: QWidget = editor
+            if reading.name in self.blank_boxes:
+                field = panel(row((editor, 1), self.blank_boxes[reading.name]))
             if reading.type.has_words or display_width(reading.name) > _LONGEST_BESIDE:
                 label.setWordWrap(True)
                 label.setMinimumWidth(1)
-                form.addRow(panel(column(label, editor, gap=4)))
+                form.addRow(panel(column(label, field, gap=4)))
             else:
-                form.add(label, editor)
+                form.add(label, field)
         self._holder.addWidget(panel(form))
         self.show_cells(self._cells)
         before: QWidget = self.search
-        for editor in self.editors.values():
-            QWidget.setTabOrder(before, editor)
-            before = editor
+        for name, editor in self.editors.items():
+            for widget in filter(None, (editor, self.blank_boxes.get(name))):
+                QWidget.setTabOrder(before, widget)
+                before = widget
+
+    def _blank_box(self, name: str) -> QCheckBox:
+        box = QCheckBox(_("Left blank"))
+        box.setAccessibleName(_("{column} is blank").format(column=name))
+        box.setToolTip(_("In this column a blank is evidence. An empty field here means only that you do not know."))
+        box.clicked.connect(lambda is_blank: self._report(name, LEFT_BLANK if is_blank else ""))
+        return box
 
     def _editor(self, reading: ColumnReading) -> Editor:
         report = partial(self._report, reading.name)

@@ -6,8 +6,10 @@ from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
 from nbgui.core.contract.settings import Family, Prior, Settings, Validation, Variance, Variant
-from nbgui.core.data.cases import Cases, TrainingData
+from nbgui.core.data.cases import Cases, Examples, TrainingData
+from nbgui.core.data.table import Table
 from nbgui.core.explain.explanation import explain
+from nbgui.core.features.features import ordinals
 from nbgui.core.features.limits import Limits
 from nbgui.core.model.importance import importance_of
 from nbgui.core.model.model import Model
@@ -72,13 +74,14 @@ def test_a_wide_table_matches_scikit_learn_and_validates():
 def test_auto_chooses_by_shape_shares_one_weight_and_ignores_wild_values():
     dataset = dataset_of(genes())
     model = model_of(dataset, Settings())
-    families = {term.columns[0]: term.family for term in model.terms}
+    families = {term.columns[0]: term.family for term in model.terms if term.features[0].unit != "blank"}
     assert np.mean([families[f"g{index}"] is Family.GAUSSIAN for index in range(4, 90)]) > 0.9
     assert all(families[f"g{index}"] is Family.CATEGORICAL for index in (3, *range(90, 160)))
     assert len(np.unique(model.tuning.weights)) == 1
     wild, blank = (probabilities_of(model, {"g4": "1", "g5": cell, "g100": cell}) for cell in ("1e9", ""))
     assert_allclose(wild, blank)
-    assert len(explain(model, dataset.table.take(np.array([0])), Progress()).steps) == len(model.columns)
+    steps = explain(model, dataset.table.take(np.array([0])), Progress()).steps
+    assert {step.term.columns[0] for step in steps} == set(model.columns)
     for ref in model.table_refs:
         weights, sizes = model.weights_of(ref.term), model.statistics.class_weights
         alone = importance_of(model.table(ref), ref.features[0], weights, sizes)
@@ -92,5 +95,6 @@ def test_limits_of_many_columns_are_those_of_each(is_small, rows):
     numbers = random.lognormal(0, random.uniform(0.1, 3, (300, 1)), (300, rows)).round(1)
     numbers[:100, :2] = random.choice([99, -999, 1e7, -40, 30, np.nan], (100, 2))
     numbers[100], numbers[101], numbers[102:130, rows // 3 :] = np.nan, 4, np.nan
-    expected = [Limits.of(column, is_small=is_small) for column in numbers]
-    assert Limits.of_columns(np.sort(numbers), is_small=is_small) == expected
+    examples = Examples(Table({}, np.arange(rows)), classes=ordinals(2), labels=(np.arange(rows) < 2) * 1)
+    expected = [Limits.of(column, examples, is_small=is_small) for column in numbers]
+    assert Limits.of_columns(numbers, np.sort(numbers), examples, is_small=is_small) == expected

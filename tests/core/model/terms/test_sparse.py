@@ -58,7 +58,8 @@ def both_ways(monkeypatch):
 
 
 def is_sparse(model):
-    return all(model.likelihood(term).is_sparse for term in range(len(model.terms)))
+    places = [place for place, term in enumerate(model.terms) if term.features[0].unit != "blank"]  # two labels only
+    return all(model.likelihood(place).is_sparse for place in places)
 
 
 @pytest.mark.parametrize("settings", CASES)

@@ -1,0 +1,50 @@
+"""Finds the columns in which being blank tells the class."""
+
+import numpy as np
+
+from nbgui.core.data.cases import Examples
+from nbgui.core.features.counts import Crosstab
+from nbgui.core.features.features import BlankOf
+from nbgui.core.fitting.log_loss import row_losses
+from nbgui.core.fitting.out_of_fold import OutOfFold
+from nbgui.core.fitting.trials import CHOOSING_SMOOTHING, is_clearly_lower
+from nbgui.core.model.terms.base import Term
+from nbgui.core.model.terms.categorical import Categorical
+from nbgui.core.model.terms.linking import mutual_information
+from nbgui.core.runtime.progress import Progress
+
+MOST_BLANK_TERMS = 20
+
+_LEAST_INFORMATION = 0.02  # of the entropy of the class
+_STANDARD_ERRORS = 2.0  # as every column with blanks gets a try
+
+
+def blank_terms(out_of_fold: OutOfFold, progress: Progress) -> list[Term]:
+    """Return a term for each column whose blanks clearly lower the log loss of rows that were not counted."""
+    rows, start = out_of_fold.rows, out_of_fold.start()
+    terms: list[Term] = []
+    for feature in progress.each(_promising(out_of_fold)):
+        scores = out_of_fold.scores(term := Categorical(feature), CHOOSING_SMOOTHING, progress.quiet())
+        by_prior = row_losses(start.repeat(len(rows), 1), rows)
+        if is_clearly_lower(row_losses(start + scores, rows), by_prior, rows, _STANDARD_ERRORS):
+            terms.append(term)
+    return terms
+
+
+def _promising(out_of_fold: OutOfFold) -> list[BlankOf]:
+    """List the columns whose blanks say most. Of those with the very same blanks, the first stands for all."""
+    examples = out_of_fold.sample.sample
+    by_pattern: dict[bytes, BlankOf] = {}
+    for column in out_of_fold.sample.dataset.schema.predictors:
+        if column.derivation is None and not column.ticks and examples.table[column.name].missing:
+            feature = BlankOf(column.name)
+            by_pattern.setdefault(feature.read(examples).codes.tobytes(), feature)
+    shares = {feature: _share_told(feature, examples) for feature in by_pattern.values()}
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:MOST_BLANK_TERMS]
+    return [feature for feature in ranked if shares[feature] > _LEAST_INFORMATION]
+
+
+def _share_told(feature: BlankOf, examples: Examples) -> float:
+    shares = examples.class_weights[examples.class_weights > 0] / examples.class_weights.sum()
+    information = mutual_information(Crosstab.of(examples, feature.read(examples)).counts)
+    return float(information / max(-shares @ np.log2(shares), 1e-12))
