@@ -9,6 +9,9 @@ import numpy as np
 
 from nbgui.core.runtime.arrays import Flags, Floats
 
+MOST_TABLES_JUDGED = 300
+"""Of a wide table's columns or a wide model's tables, only so many of the strongest are judged."""
+
 _LEAST_EVIDENCE = 10
 _HEAD_STARTS = np.array([[1.0], [10.0], [100.0]])  # rows at the overall share, to suit large and small differences
 _RUNS = (2, 4, 8)

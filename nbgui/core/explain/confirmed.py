@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Categories, positions_in
-from nbgui.core.evaluation.confirmation import confirmed_cells
+from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cells
 from nbgui.core.explain.scorecard import Scorecard, TablePart
 from nbgui.core.features.counts import crosstabs
 from nbgui.core.features.features import CategoryOf, DatePartOf, Unit
@@ -18,7 +18,6 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, share, take_rows
 
-MOST_TABLES_JUDGED = 300
 _LEAST_GAP_OF_MEANS = 3.0  # in standard errors
 _UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.TEXT, Unit.BLANK)
 

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
-from nbgui.core.explain.confirmed import MOST_TABLES_JUDGED, RowTest, confirmed_labels, confirmed_rows
+from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED
+from nbgui.core.explain.confirmed import RowTest, confirmed_labels, confirmed_rows
 from nbgui.core.explain.scorecard import TablePart, scorecard
 from nbgui.core.features.features import Feature, Unit
 from nbgui.core.features.text.tokens import END_MARKS

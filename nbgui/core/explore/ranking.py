@@ -5,13 +5,14 @@ has with shuffled classes, as a share of the class's entropy. So many values, or
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.ranges import equal_edges
 from nbgui.core.data.values import Bag
-from nbgui.core.evaluation.confirmation import confirmed_cells
+from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cells
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.explore.grouping import DatePart, group_rows
 from nbgui.core.explore.scope import Scope
@@ -52,13 +53,14 @@ def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: P
         shuffles = np.clip(_SHUFFLED_ROWS // len(sample), 2, _MOST_SHUFFLES)
         labellings = np.stack([sample.labels, *(generator.permutation(sample.labels) for _ in range(shuffles))])
         worth = scope.effective_size(sample) / sample.class_weights.sum()
+        observed: list[list[Floats]] = []
         for index, (name, subprogress) in enumerate(progress.shared(names)):
             tables = [_counts(sample, labellings, groups) for groups in _groupings(scope, sample, name, subprogress)]
             scores[index] = min(max([0.0, *(_gain(sample, counts) for counts in tables)]) / uncertainty, 1)
-            is_ordered = scope.type(name).is_quantity
-            confirmed[index] = scores[index] > 0 and any(
-                confirmed_cells(worth * counts[0], is_ordered=is_ordered, tables=len(names)).any() for counts in tables
-            )
+            observed.append([worth * counts[0] for counts in tables])
+        for index in np.argsort(-scores, kind="stable")[: min(MOST_TABLES_JUDGED, np.count_nonzero(scores))].tolist():
+            judge = partial(confirmed_cells, is_ordered=scope.type(names[index]).is_quantity, tables=len(names))
+            confirmed[index] = any(judge(counts).any() for counts in observed[index])
     order = np.lexsort((-scores, ~confirmed))
     ranked = [names[index] for index in order]
     return ColumnRanking(ranked, scores[order], confirmed[order], len(sample) if is_sampled else None)

@@ -55,7 +55,7 @@ def balance_exhibit(scope: Scope, _progress: Progress) -> Exhibit:
     rows = scope.labelled.class_weights
     fields = [
         class_names(_("Class"), scope.labelled.classes.to_pylist()),
-        Field(_("Rows"), rows, formats.count),
+        Field(_("Weighted rows") if scope.is_survey else _("Rows"), rows, formats.count),
         Field(_("Share"), rows / rows.sum(), formats.percent, tint=lambda row: (row, rows[row] / rows.max()), bar=True),
     ]
     grid = Grid(_("Classes of “{column}”").format(column=scope.target), fields, note=coverage(scope, by_class=True))
