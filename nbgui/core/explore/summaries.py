@@ -7,6 +7,7 @@ import numpy as np
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.column_types import COLUMN_TYPES, ColumnType
+from nbgui.core.explore.disclosure import guards_rows, rounded_extremes, would_disclose
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.weights import evidence_weights
@@ -45,6 +46,8 @@ class ColumnSummary:
     """A category's commonest value, and its share of the filled rows."""
     shape: Floats
     """The counts of a small histogram; of a category, those of its commonest values."""
+    shareable: NumberSummary | None
+    """`numbers` without any single row's value: with rounded extremes, and None if too few rows are filled."""
 
     @property
     def type(self) -> ColumnType:
@@ -74,18 +77,22 @@ def summarise_column(scope: Scope, name: str, progress: Progress) -> ColumnSumma
     rows = scope.everyone
     column = rows.table[name] if isinstance(rows.rows, slice) else rows.table[name].take(rows.rows)
     missing = column.missing if rows.weights is None else float(rows.weights @ column.blank)
-    numbers, commonest, shape = None, None, np.zeros(0)
+    numbers, shareable, commonest, shape = None, None, None, np.zeros(0)
     if column.type.has_scale or column.type.has_words or is_numeric_category(scope, name):
         values = scope.numbers(rows, name, progress)
         weights = None if name == scope.dataset.schema.weight else rows.weights
         numbers = summarise_numbers(values, weights, scope.counts_repeats)
+        shareable = None if would_disclose(scope, values) else numbers
+        if shareable is not None and guards_rows(scope) and column.type.has_scale:
+            low, high = rounded_extremes(values, are_days=column.type.is_time)
+            shareable = replace(shareable, min=low, max=high)
         shape = shape if column.type.has_labels or numbers is None else _shape(values, weights)
     if column.type.has_labels:
         labels, counts = value_counts(rows, name)
         if labels:
             commonest = (labels[int(counts.argmax())], float(counts.max() / counts.sum()))
         shape = counts[0] if len(labels) <= _BARS_IN_A_SHAPE else -np.sort(-counts[0])[:_BARS_IN_A_SHAPE]
-    return ColumnSummary(name, column.reading.kind, missing, column.distinct, numbers, commonest, shape)
+    return ColumnSummary(name, column.reading.kind, missing, column.distinct, numbers, commonest, shape, shareable)
 
 
 def is_numeric_category(scope: Scope, name: str) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from nbgui.core.data.cases import Examples
 from nbgui.core.explore.associations import Association, associate, variable_of
 from nbgui.core.explore.conditions import Condition
+from nbgui.core.explore.disclosure import would_disclose
 from nbgui.core.explore.grouping import group_rows
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import NumberSummary, summarise_numbers
@@ -68,14 +69,15 @@ def cross_table(scope: Scope, down: str, across: str, progress: Progress) -> Cro
 
 
 def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[BoxPlot]:
-    """Summarise a number in each group of the column `by` that has any."""
+    """Summarise a number in each group of the column `by` that has enough of it."""
     rows = scope.everyone
     grouping, numbers = group_rows(scope, rows, by, MOST_BOXES, progress), scope.numbers(rows, number, progress)
     groups = rows_of_groups(np.where(np.isnan(numbers), -1, grouping.codes), len(grouping.conditions))
     boxes = []
     for condition, members in progress.each(list(zip(grouping.conditions, groups, strict=True))):
         values, weights = numbers[members], None if rows.weights is None else rows.weights[members]
-        if (summary := summarise_numbers(values, weights, scope.counts_repeats)) is None:
+        summary = summarise_numbers(values, weights, scope.counts_repeats)
+        if summary is None or would_disclose(scope, values):
             continue
         reach = _WHISKER_REACH * (summary.q3 - summary.q1)
         inside = (values >= summary.q1 - reach) & (values <= summary.q3 + reach)

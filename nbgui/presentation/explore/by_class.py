@@ -1,11 +1,13 @@
 """Every column summarised in each class, with a test of the difference: a paper's Table 1."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from nbgui.core.explore.associations import Variable, associate, variable_of
 from nbgui.core.explore.conditions import Blank, Condition
+from nbgui.core.explore.disclosure import would_disclose
 from nbgui.core.explore.grouping import group_rows
 from nbgui.core.explore.profiles import option_counts
 from nbgui.core.explore.scope import Scope
@@ -19,13 +21,14 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import group_name, measure_name
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import amount, p_text
+from nbgui.presentation.explore.statistics import amount, few_rows_note, p_text
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.kind_wording import KIND_WORDING, KindWording
 from nbgui.presentation.language import _, sentences
 
 _MOST_VALUES, _MOST_COLUMNS, _MOST_CELLS = 8, 300, 6000  # cells: columns × classes
 _MOST_IN_OTHERS = 0.75  # of the rows; past it the commonest values say nothing
+_WITHHELD = "†"
 _LEADING_FIELDS = 3  # before those of the classes
 
 
@@ -63,6 +66,7 @@ def by_class_exhibit(scope: Scope, progress: Progress, most_classes: int = 30) -
         _("p is from a chi-square test for a category, and from an analysis of variance for a number."),
         _("The first {count:,} columns are shown.").format(count=len(shown)) if shown != names else "",
         _("The {count:,} largest classes are shown.").format(count=most_classes) if has_more_classes else "",
+        f"{_WITHHELD} {few_rows_note()}" if any(_WITHHELD in line.cells for line in lines) else "",
         coverage(scope, by_class=True),
     )
 
@@ -124,10 +128,14 @@ class _Table:
             summarise_numbers(numbers[rows], None if weights is None else weights[rows], self.scope.counts_repeats)
             for rows in groups
         ]
+        is_withheld = [would_disclose(self.scope, numbers[rows]) for rows in groups]
         wording, filled = KIND_WORDING[self.scope.kind(name)], Blank(name, is_blank=False)
         medians = _Line(_("median [Q1, Q3]"), [_median_text(one, wording) if one else "" for one in found], filled)
         means = _Line(_("mean (SD)"), [_mean_text(one) if one else "" for one in found], filled)
-        return [means, medians] if wording.has_mean else [medians]
+        lines = [means, medians] if wording.has_mean else [medians]
+        for line, index in product(lines, np.flatnonzero(is_withheld)):
+            line.cells[index] = _WITHHELD
+        return lines
 
     def _with_total(self, counts: Floats) -> Floats:
         return np.concatenate([counts.sum(0, keepdims=True), counts[self.classes]])

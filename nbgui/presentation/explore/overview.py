@@ -11,7 +11,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import joined
 from nbgui.presentation.explore.exhibits import Exhibit, Pick
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import amount, whole_percent
+from nbgui.presentation.explore.statistics import amount, few_rows_note, whole_percent
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
 from nbgui.presentation.language import N_, _, ngettext, sentences
@@ -45,7 +45,7 @@ def overview_grid(scope: Scope, progress: Progress) -> Grid:
         figures(_("Blank"), [one.missing for one in summaries], formats.sparse_count),
         figures(_("Distinct"), [one.distinct for one in summaries], formats.count),
     ]
-    numbers = [one.numbers if _is_quantity(one) else None for one in summaries]
+    numbers = [one.shareable if _is_quantity(one) else None for one in summaries]
     if any(numbers):
         fields += [statistic_field(key, [getattr(one, key, None) for one in numbers]) for key in STATISTICS]
     empty = ngettext(
@@ -53,7 +53,13 @@ def overview_grid(scope: Scope, progress: Progress) -> Grid:
         "{count:,} wholly empty rows of the file count as blank here, and are left out everywhere else.",
         scope.empty_rows,
     )
-    note = sentences(empty.format(count=scope.empty_rows) if scope.empty_rows else "", coverage(scope))
+    changed = [one.shareable for one in summaries if one.shareable != one.numbers]
+    note = sentences(
+        empty.format(count=scope.empty_rows) if scope.empty_rows else "",
+        _("Spans are rounded outwards, so that they show no single row's value.") if any(changed) else "",
+        few_rows_note() if None in changed else "",
+        coverage(scope),
+    )
     return Grid(_("Every column"), fields, note=note)
 
 
@@ -94,7 +100,7 @@ def _is_quantity(summary: ColumnSummary) -> bool:
 def _typical(summary: ColumnSummary) -> str:
     if summary.commonest is not None:
         return f"{formats.shortened(summary.commonest[0])} ({whole_percent(summary.commonest[1])})"
-    return "" if summary.numbers is None else KIND_WORDING[summary.kind].span(summary.numbers)
+    return "" if summary.shareable is None else KIND_WORDING[summary.kind].span(summary.shareable)
 
 
 def _as_blocks(heights: Floats) -> str:

@@ -3,6 +3,7 @@
 import math
 
 from nbgui.core.explore.associations import Association, Measure
+from nbgui.core.explore.disclosure import FEWEST_SUMMARISED
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _, sentences
 
@@ -23,6 +24,11 @@ _SIGNIFICANT = 0.05
 def amount(value: float) -> str:
     """Format a summary of a column's numbers, and nothing where there is none."""
     return "" if math.isnan(value) else formats.number(value)
+
+
+def few_rows_note() -> str:
+    text = _("Numbers from fewer than {count} rows are not summarised, as that would show single rows' values.")
+    return text.format(count=FEWEST_SUMMARISED)
 
 
 def rate(value: float) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from nbgui.core.explore.associations import Association, Measure
 from nbgui.core.explore.conditions import Blank, Equals
+from nbgui.core.explore.disclosure import guards_rows
 from nbgui.core.explore.scatter import column_scatter
 from nbgui.core.explore.scope import Scope, has_classes
 from nbgui.core.explore.two_columns import BoxPlot, CrossTable, association_of, box_plots, cross_table
@@ -18,7 +19,13 @@ from nbgui.presentation.explore.exhibits import Exhibit, Pick, cell_keys
 from nbgui.presentation.explore.group_charts import BAR_REACH, GroupChart, groups_field
 from nbgui.presentation.explore.overview import STATISTICS, statistic_field
 from nbgui.presentation.explore.scatter import Look, scatter_figure, scatter_note
-from nbgui.presentation.explore.statistics import amount, association_sentence, rate, significance_sentence
+from nbgui.presentation.explore.statistics import (
+    amount,
+    association_sentence,
+    few_rows_note,
+    rate,
+    significance_sentence,
+)
 from nbgui.presentation.figures import Axis, Colour, Dots, Figure, Line, Mark
 from nbgui.presentation.grid import Field, Grid, figures
 from nbgui.presentation.language import N_, _, sentences
@@ -63,6 +70,8 @@ def pair_view(scope: Scope, first: str, second: str, cells: CrossTabCells, progr
         number, by = (first, second) if first_type.is_quantity else (second, first)
         if boxes := box_plots(scope, number, by, progress):
             view = PairView(_boxes_exhibit(scope, number, boxes))
+        if guards_rows(scope):
+            view = replace(view, note=few_rows_note()) if boxes else PairView(Exhibit(excuse=few_rows_note()))
     elif table := cross_table(scope, *((second, first) if second_type.has_scale else (first, second)), progress):
         view = PairView(_cross_exhibit(scope, table, cells), note=_caution(association, table), is_cross_table=True)
     note = sentences(significance_sentence(association, is_survey=scope.is_survey), view.note)
