@@ -41,7 +41,15 @@ from nbgui.views.pdf import as_pdf
 
 _ENDINGS = (".html", ".htm", ".pdf")
 _IN_A_REPORT = {"searched_on_these_rows": Notice("searched_in_report")}  # it has no pages to point to
-_SECOND_ACCURACIES = ("search_compared", "search_kept_earlier", "search_gained", "search_no_gain")  # a report gives one
+# A report gives one accuracy.
+_SECOND_ACCURACIES = (
+    "search_compared",
+    "search_compared_ranking",
+    "search_kept_earlier",
+    "search_kept_ranking",
+    "search_gained",
+    "search_no_gain",
+)
 _SECONDS_BETWEEN_CHECKS, _PAUSE_SECONDS = 0.05, 0.02
 _CHART_ZOOM = 1.15  # drawn larger than they are shown, so that their text is no larger than the tables'
 

@@ -158,7 +158,11 @@ def split_rows(rows: Split, validation: Validation) -> Split:
         raise _nothing_to_test(rows)
     if len(trained) < len(rows.classes):
         untrained = np.setdiff1d(np.arange(len(rows.classes)), trained)
-        notice = Notice("classes_not_trained", {"classes": rows.classes.take(untrained).to_pylist()}, warning=True)
+        names = {"classes": rows.classes.take(untrained).to_pylist()}
+        if rows.times is None:
+            notice = Notice("classes_not_trained", names, warning=True)
+        else:
+            notice = Notice("classes_came_later", names)
         return replace(split, notices=(*split.notices, notice))
     return split
 

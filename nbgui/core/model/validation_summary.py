@@ -10,6 +10,8 @@ CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
 Z_95 = 1.959964
 DOMINANT_SHARE = 0.7
 """Once one class has more of the rows than this, the accuracy says little about the others."""
+FEWEST_TO_JUDGE = 10
+_MOSTLY_ONE_CLASS = 0.9
 _PERIOD_DEVIATIONS = 2.2
 
 
@@ -93,6 +95,19 @@ class ValidationSummary(Saved, frozen=True):
         low, high = wilson_interval(self.accuracy, self.sample_size)
         margin = _PERIOD_DEVIATIONS * self.period_spread
         return max(min(low, self.accuracy - margin), 0.0), min(max(high, self.accuracy + margin), 1.0)
+
+    @property
+    def beats_guessing(self) -> bool:
+        """Guessing is measured on the same periods, so how much they differ plays no part."""
+        return wilson_interval(self.accuracy, self.sample_size)[0] > self.baseline
+
+    @property
+    def rare_class(self) -> TopTenth | None:
+        """The ranking to lead with, if the class fits in a tenth of the rows or accuracy does not show its worth."""
+        top = self.top_tenth
+        if top is None or not self.unseen or self.seen_rows or top.share * self.sample_size < FEWEST_TO_JUDGE:
+            return None
+        return top if self.baseline >= _MOSTLY_ONE_CLASS or not self.beats_guessing else None
 
     def band_of(self, confidence: float) -> Band | None:
         """The band that holds `confidence`, or None if no tested answer fell in it."""

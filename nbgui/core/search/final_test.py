@@ -39,10 +39,20 @@ def verdict(finalists: Sequence[Candidate], tried: int) -> tuple[Candidate, list
     winner, earlier = finalists[0], finalists[-1]
     if winner is earlier:
         return earlier, [Notice("search_found_no_better", {"tried": tried, "earlier_recipe": earlier.settings})]
-    found, before = (finalist.results.decided(Decision()).record for finalist in finalists)
-    figures = {"rows": len(winner.results.truth), "tried": tried, "recipe": winner.settings, "accuracy": found}
-    figures |= {"earlier_recipe": earlier.settings, "earlier": before}
-    if (found.accuracy, -winner.log_loss) < (before.accuracy, -earlier.log_loss):
-        return earlier, [Notice("search_kept_earlier", figures)]
+    new, old = (finalist.results.decided(Decision()).record for finalist in finalists)
+    figures = {"rows": len(winner.results.truth), "tried": tried, "recipe": winner.settings}
+    figures["earlier_recipe"] = earlier.settings
+    # They are compared by the figure that the headline gives.
+    if (old.rare_class or new.rare_class) and old.top_tenth and new.top_tenth:
+        gain = new.top_tenth.found - old.top_tenth.found
+        kept, compared = "search_kept_ranking", "search_compared_ranking"
+        figures |= {"name": new.top_tenth.name, "found": round(100 * new.top_tenth.found)}
+        figures["earlier"] = round(100 * old.top_tenth.found)
+    else:
+        gain = new.accuracy - old.accuracy
+        kept, compared = "search_kept_earlier", "search_compared"
+        figures |= {"accuracy": new, "earlier": old}
+    if (gain, earlier.log_loss - winner.log_loss) < (0, 0):
+        return earlier, [Notice(kept, figures)]
     chose = "search_kept_standard" if winner.settings.variant is Variant.STANDARD else "search_chose"
-    return winner, [Notice(chose, figures), Notice("search_compared", figures)]
+    return winner, [Notice(chose, figures), Notice(compared, figures)]

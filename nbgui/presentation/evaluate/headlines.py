@@ -1,17 +1,22 @@
 """A model's accuracy in sentences. Every page and the report word it from the same summary."""
 
-from nbgui.core.model.validation_summary import DOMINANT_SHARE, TopTenth, ValidationSummary, wilson_interval
+from nbgui.core.model.validation_summary import (
+    DOMINANT_SHARE,
+    FEWEST_TO_JUDGE,
+    TopTenth,
+    ValidationSummary,
+    wilson_interval,
+)
 from nbgui.presentation import formats
 from nbgui.presentation.language import _, sentences
 
-_FEWEST_TO_JUDGE = 10
 _FEW_ROWS = 100
 _TENTH = 0.1
 _NOTABLY_FEWER = 0.95
 
 
 def headline(record: ValidationSummary) -> str:
-    if (top := rare_class(record)) is not None:
+    if (top := record.rare_class) is not None:
         return _rare_headline(record, top)
     if not record.unseen:
         template = _("Right {accuracy} of the time on its own training rows, which is optimistic")
@@ -26,7 +31,7 @@ def headline(record: ValidationSummary) -> str:
 
 def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> str:
     """The interval, the comparison with guessing and, unless it is for a reader, what to try next."""
-    top = rare_class(record)
+    top = record.rare_class
     parts = [_interval(record)] if top is None else _top_tenth_detail(record, top)
     if record.unseen_accuracy is not None:
         unseen = _("On the rows that repeat no training row, it is right {accuracy}.")
@@ -39,7 +44,7 @@ def headline_detail(record: ValidationSummary, *, with_advice: bool = True) -> s
         parts.append(cut_off_sentence(*record.cut_off))
     elif record.uses_costs:
         parts.append(_("Answers follow the costs of mistakes, not the highest probability."))
-    elif with_advice and not beats_guessing(record):
+    elif with_advice and not record.beats_guessing:
         parts.append(_advice(record) if top is None else _ranking_advice(record, top))
     if record.drifts_with is not None:
         drift = _("The class drifts with “{column}”, so new rows may do worse: test in time order.")
@@ -53,19 +58,6 @@ def cut_off_sentence(name: str, threshold: float) -> str:
     )
 
 
-def beats_guessing(record: ValidationSummary) -> bool:
-    """Guessing is measured on the same periods, so how much they differ plays no part."""
-    return wilson_interval(record.accuracy, record.sample_size)[0] > record.baseline
-
-
-def rare_class(record: ValidationSummary) -> TopTenth | None:
-    """Return the ranking to lead with, if the class fits in a tenth of the rows or accuracy does not show its worth."""
-    top = record.top_tenth
-    if top is None or not record.unseen or record.seen_rows or top.share * record.sample_size < _FEWEST_TO_JUDGE:
-        return None
-    return top if record.baseline >= 1 - _TENTH or not beats_guessing(record) else None
-
-
 def reliability(record: ValidationSummary | None, name: str, confidence: float) -> str:
     """How often answers like this one were right; empty without an honest validation."""
     if record is None or not record.unseen:
@@ -73,7 +65,7 @@ def reliability(record: ValidationSummary | None, name: str, confidence: float) 
     band = record.band_of(confidence)
     if band is not None and (sentence := _reliability_of_class(record, name, band.right / band.rows)):
         return sentence
-    if band is None or band.rows * record.sample_size / record.rows < _FEWEST_TO_JUDGE:
+    if band is None or band.rows * record.sample_size / record.rows < FEWEST_TO_JUDGE:
         return _("Too few answers in validation were about this confident to say how often they are right.")
     return _(
         "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
@@ -88,7 +80,7 @@ def reliability(record: ValidationSummary | None, name: str, confidence: float) 
 
 def top_tenth_sentence(record: ValidationSummary | None) -> str:
     """What to expect of a ranked list, whose own probabilities may promise more. Empty unless a class is rare."""
-    if record is None or (top := rare_class(record)) is None:
+    if record is None or (top := record.rare_class) is None:
         return ""
     return _("In the test, {precision} of the top tenth were “{name}”.").format(
         precision=formats.percent(top.precision), name=formats.shortened(top.name)
@@ -102,7 +94,7 @@ def _reliability_of_class(record: ValidationSummary, name: str, right_in_band: f
     rows = sum(answers.get(name, 0.0) for answers in record.confusion.values())
     right = record.confusion.get(name, {}).get(name, 0.0)
     worth = rows * record.sample_size / record.rows
-    if worth < _FEWEST_TO_JUDGE and rare_class(record) is not None:
+    if worth < FEWEST_TO_JUDGE and record.rare_class is not None:
         return _("Too few answers in validation were “{name}” to say how often they are right.").format(
             name=formats.shortened(name)
         )
@@ -173,7 +165,7 @@ def _interval(record: ValidationSummary) -> str:
 def _against_guessing(record: ValidationSummary) -> str:
     baseline = formats.percent(record.baseline)
     # With costs, fewer right answers are the price of fewer costly mistakes.
-    if beats_guessing(record) or record.uses_costs:
+    if record.beats_guessing or record.uses_costs:
         template = _("Always answering “{name}” would be right {baseline}.")
     elif record.accuracy < record.baseline and formats.percent(record.accuracy) != baseline:
         template = _("That is worse than guessing: always answering “{name}” would be right {baseline}.")

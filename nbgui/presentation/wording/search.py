@@ -14,6 +14,14 @@ TEMPLATES = {
         "Your model ({earlier_recipe}) was kept. On {rows} rows that the search never used, and at the usual cut-off, "
         "it was right {earlier} of the time, and the search's choice did no better: {accuracy}."
     ),
+    "search_compared_ranking": N_(
+        "On {rows} rows that the search never used, its top tenth held {found}% of “{name}”. "
+        "On the same rows, that of your model ({earlier_recipe}) held {earlier}%."
+    ),
+    "search_kept_ranking": N_(
+        "Your model ({earlier_recipe}) was kept. On {rows} rows that the search never used, its top tenth held "
+        "{earlier}% of “{name}”, and the search's choice did no better: {found}%."
+    ),
     "search_found_no_better": N_("Of {tried} models tried, none was clearly better than yours ({earlier_recipe})."),
     "too_few_to_replace": N_("Comparing models takes at least {rows} different rows, so your model was kept."),
     # These two are in projects that release 2.0 saved.

@@ -10,6 +10,9 @@ TEMPLATES = {
         "but the figures for such a class are rough."
     ),
     "classes_not_trained": N_("No training row has the class {classes}, so it can never be the answer."),
+    "classes_came_later": N_(
+        "Only the latest rows have {classes}, so the test counts those as wrong. The model itself has learned them."
+    ),
     "one_group": N_("Every row has the same “{column}”, so no group is left to test on. Give the column another role."),
     "related_not_tested": N_(
         "Rows left out of the test because they repeat a training row or share its group: {rows}."

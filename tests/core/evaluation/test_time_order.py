@@ -151,3 +151,9 @@ def test_the_search_sets_the_latest_rows_aside_unless_the_user_shuffles():
     assert evaluation.record == model.record and model.record.ordered_by == "when"
     shuffled = train(dataset, best, Progress(), Incumbent(validation=Validation(Method.FOLDS)))
     assert shuffled.classifier.record.ordered_by is None
+
+
+def test_a_class_that_only_the_latest_rows_have_is_no_fault_of_the_model():
+    table = noise(ROWS, 2) | {"when": dates(DAYS)}
+    table["class"][-5:] = ["new"] * 5
+    assert codes(evaluated(table)) == ["classes_came_later"]

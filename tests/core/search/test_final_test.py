@@ -38,3 +38,15 @@ def test_a_table_too_small_to_search_leaves_the_model_as_it_is():
     dataset = opened({"x": np.arange(10) % 3, "class": ["a", "b"] * 5})
     trained = train(dataset, BEST, Progress(), Incumbent(OWN))
     assert trained.classifier.settings == OWN and "too_few_to_replace" in [one.code for one in trained.notices]
+
+
+def test_a_rare_class_is_compared_by_what_the_top_tenth_finds():
+    dataset = opened(noise(1500, 3) | {"class": np.where(np.arange(1500) % 12, "usual", "rare")})
+    trained = train(dataset, BEST, Progress(), Incumbent(OWN))
+    own, found = (
+        validate(dataset, settings, Validation(Method.SET_ASIDE), Progress()).record.top_tenth.found
+        for settings in (OWN, trained.leaderboard.winner.settings)
+    )
+    assert trained.classifier.record.rare_class.found == pytest.approx(max(own, found))
+    said = " ".join(map(sentence, trained.notices))
+    assert f"{own:.0%}" in said and f"{found:.0%}" in said
