@@ -27,6 +27,7 @@ _REMARKS = {
     "prior_only": N_("No evidence: the answer comes from the priors."),
     "unseen_value": N_("{column}: “{value}” was never seen in training, so it gives no evidence."),
     "unseen_words": N_("{column}: words never seen in training give no evidence ({value})."),
+    "unseen_words_by_runs": N_("{column}: words never seen in training count only by their parts ({value})."),
     "wild_value": N_("{column}: “{value}” is far outside the values seen in training, so it gives no evidence."),
     "unreadable": N_("{column}: “{value}” cannot be read, so it gives no evidence."),
 }

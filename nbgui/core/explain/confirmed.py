@@ -13,13 +13,13 @@ from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cel
 from nbgui.core.explain.scorecard import Scorecard, TablePart
 from nbgui.core.features.counts import crosstabs
 from nbgui.core.features.features import CategoryOf, DatePartOf, Unit
-from nbgui.core.features.word_features import RareWords, WholeTextOf, WordsOf
+from nbgui.core.features.word_features import RareWords, WordsOf
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, share, take_rows
 
 _LEAST_GAP_OF_MEANS = 3.0  # in standard errors
-_UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.TEXT, Unit.BLANK)
+_UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.BLANK)
 
 RowTest: TypeAlias = Callable[[Cases, Ints], Flags]
 """Says for each row whether something is confirmed to speak for the class beside it."""
@@ -57,12 +57,14 @@ def confirmed_labels(classifier: Classifier, part: TablePart, labels: pa.StringA
 def confirmed_rows(classifier: Classifier, part: TablePart, cases: Cases) -> RowTest:
     """Make a test for some of the `cases`. A category is judged by the row's own value, and a number as a whole."""
     feature = part.features[0]
+    if feature.unit is Unit.TEXT:  # that earlier rows had this very text is a fact, however few they are
+        return lambda some, _classes: np.ones(len(some), np.bool_)
     if len(part.features) > 1 or feature.unit not in _UNORDERED:
         by_class = np.asarray(_beyond_chance(classifier, part).any(1))
         return lambda _some, classes: by_class[classes]
 
     def read(some: Cases) -> Categories:
-        return cast("CategoryOf | DatePartOf | WholeTextOf", feature).read(some)
+        return cast("CategoryOf | DatePartOf", feature).read(some)
 
     is_confirmed = confirmed_labels(classifier, part, read(cases[:0]).labels)
     return lambda some, classes: is_confirmed(read(some).codes, classes)

@@ -16,6 +16,7 @@ from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED
 from nbgui.core.explain.confirmed import RowTest, confirmed_labels, confirmed_rows
 from nbgui.core.explain.scorecard import TablePart, scorecard
 from nbgui.core.features.features import Feature, Unit
+from nbgui.core.features.text.tokenizer import GAP
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.classifier import Classifier, load_features
@@ -71,10 +72,13 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     load_features(classifier.terms, cases, progress.part(0, 0.1))
     terms_of: dict[Subject, list[int]] = {}
     bags: list[TablePart] = []
+    runs: list[TablePart] = []
     tests_of: dict[Subject, list[RowTest]] = {}
     for table in progress.quiet().each(card.tables[:MOST_TABLES_JUDGED]):
         parts = card.parts(table)
-        bags += _quotable([part for part in parts if part.features[0].is_bag])
+        words, spare = _quotable([part for part in parts if part.features[0].is_bag])
+        bags += words
+        runs += spare
         if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
             # A column given a parent is still a reason about that column.
             columns = table.columns if table.is_interaction else table.columns[:1]
@@ -82,6 +86,7 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
             terms_of.setdefault(about, []).extend(dict.fromkeys(cells))
             tests = (confirmed_rows(classifier, part, cases) for part in parts if not part.features[0].is_bag)
             tests_of.setdefault(about, []).extend(tests)
+    bags += runs
     features = [cast("BagFeature", part.features[0]) for part in bags]
     first_terms = [classifier.terms.index(part.terms[0]) for part in bags]
     subjects = list(terms_of)
@@ -107,6 +112,8 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
             for strengths, found in _strongest_labels(feature, own, some, classes[rows], count):
                 candidates.append((classifier.counted_share(term, some, strengths), found))
         strengths, found = (np.column_stack(part) for part in zip(*candidates, strict=True))
+        for subject in range(len(subjects) - len(runs), len(subjects)):
+            _keep_as_last_resort(strengths, owners, subjects, subject)
         each = np.arange(len(some))
         for place in range(count):
             best = strengths.argmax(1)
@@ -134,17 +141,27 @@ def _column_strengths(
         yield np.einsum("cr,cr->r", np.maximum(scores, -_STRONGEST), contrasts)
 
 
-def _quotable(parts: list[TablePart]) -> list[TablePart]:
-    """Words and phrases, without the runs of characters that are read beside them."""
-    return [part for part in parts if not part.is_of_characters] or parts
+def _quotable(parts: list[TablePart]) -> tuple[list[TablePart], list[TablePart]]:
+    """Return the words and phrases of a table, and at most one kind of the runs of characters read beside them."""
+    words = [part for part in parts if not part.is_of_characters]
+    runs = [part for part in parts if part.is_of_characters]
+    return (words, runs[len(runs) // 2 :][:1]) if words else (runs, [])
+
+
+def _keep_as_last_resort(strengths: Floats, owners: Ints, subjects: list[Subject], runs: int) -> None:
+    """Of the (rows, candidates) strengths, keep a column's strongest run only where nothing else of it speaks."""
+    is_of_column = np.array([subject.columns == subjects[runs].columns for subject in subjects])[owners]
+    strongest, *others = np.flatnonzero(owners == runs)
+    strengths[:, others] = 0
+    strengths[(strengths[:, is_of_column & (owners != runs)] > _WEAKEST).any(1), strongest] = 0
 
 
 def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, contrasts: Floats) -> Pulls:
     """Add up the pulls of a part's terms. They come from the likelihoods, since a table may leave labels out."""
     assert subject.labels is not None
     by_term = [_term_pulls(classifier, classifier.terms.index(term), subject.labels, contrasts) for term in part.terms]
-    # That a word begins or ends the text is no reason to give.
-    is_plain = ~np.any([flags_of(pc.match_substring(subject.labels, mark)) for mark in END_MARKS], 0)
+    # That a word begins or ends the text, or has a space beside it, is no reason to give.
+    is_plain = ~np.any([flags_of(pc.match_substring(subject.labels, mark)) for mark in (*END_MARKS, GAP)], 0)
     is_confirmed = confirmed_labels(classifier, part, subject.labels)
 
     def summed(labels: Ints, classes: Ints) -> Floats:

@@ -42,6 +42,7 @@ _FIRST_WEIGHT = 0.5  # what calibration usually comes to, for when too few rows 
 _LEAST_WEIGHT = 0.05
 _L2 = 3.0
 _STANDARD_ERRORS = 1.5
+_LOOKED_UP_SHARE = 0.1
 
 
 def fit_settings(training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
@@ -69,7 +70,7 @@ def fit_with_unlabelled(training: TrainingData, settings: Settings, fit_usual: F
     usual = fit_usual(training, progress.part(0.4, 0.5))
     if usual.statistics.rows > len(examples):  # a streamed file has labels beyond its sample
         return usual
-    weights = _test(learner, training, fit_usual, progress.part(0.5, 0.9))
+    weights = _test(learner, training, _texts_recur(learner, usual), fit_usual, progress.part(0.5, 0.9))
     return usual if weights is None else learner.classifier(examples, usual, weights, progress.part(0.9, 1))
 
 
@@ -208,30 +209,48 @@ def _keyword_groups(dataset: Dataset, space: WordSpace) -> list[tuple[str, Flags
     return [(name, holders) for name, holders in groups if holders.any()]
 
 
-def _test(learner: _Learner, training: TrainingData, fit_usual: Fit, progress: Progress) -> Floats | None:
-    """Cross-validate both models. Give the weights of the inferred and the other terms, or None if they test worse."""
+def _texts_recur(learner: _Learner, usual: Classifier) -> bool:
+    """Whether the usual model can look up many of the unlabelled texts."""
+    unlabelled = Cases(learner.dataset.included, learner.space.rows[learner.unlabelled_rows])
+    wholes = (place for place, term in enumerate(usual.terms) if isinstance(term, WholeText))
+    return any(usual.likelihood(place).score(unlabelled).any(0).mean() > _LOOKED_UP_SHARE for place in wholes)
+
+
+def _test(
+    learner: _Learner, training: TrainingData, texts_recur: bool, fit_usual: Fit, progress: Progress
+) -> Floats | None:
+    """Cross-validate both models. Give the weights of the inferred and the other terms, or None for the usual model.
+
+    Where texts recur, the folds let them, and a tie goes to the usual model, which looks them up.
+    """
     examples = training.sample
     rows = distinct_rows(training, progress)
+    if texts_recur and rows.group_column is None:
+        rows = replace(rows, groups=np.arange(len(rows.labels)))
     if group_count(rows) < _FEWEST_TESTED:
         return np.array([_FIRST_WEIGHT, _FIRST_WEIGHT])
     scores = np.zeros((2, len(examples.classes), len(examples)), np.float32)
     usual_answers, is_tested = np.zeros(len(examples), np.intp), np.zeros(len(examples), bool)
+    start = np.full((len(examples.classes), len(examples)), -np.inf)
     for (rest, own), subprogress in progress.shared(folds_of(training, rows, _FOLDS)):
-        # A fold that lacks a whole class can tell nothing about the weights.
-        if np.count_nonzero(rest.sample.class_weights) == np.count_nonzero(examples.class_weights):
+        # A row whose class the fold lacks can tell nothing about either model.
+        own = own[rest.sample.class_weights[examples.labels[own]] > 0]
+        if len(own) and np.count_nonzero(rest.sample.class_weights) > 1:
             usual = fit_usual(rest, subprogress.quiet())
             places = positions_in(examples.classes, usual.statistics.classes)
             scores[np.ix_(np.arange(2), places, own)] = _scores(learner, usual, rest.sample, examples[own], subprogress)
+            start[np.ix_(places, own)] = 0
             usual_answers[own] = places[usual.probabilities(examples[own], subprogress.quiet()).argmax(0)]
             is_tested[own] = True
     if is_tested.sum() < _FEWEST_TESTED:
         return np.array([_FIRST_WEIGHT, _FIRST_WEIGHT])
 
-    tested, scores = examples[np.flatnonzero(is_tested)], scores[:, :, is_tested]
-    start = np.where(examples.class_weights > 0, 0, -np.inf)[:, None]
+    tested, scores, start = examples[np.flatnonzero(is_tested)], scores[:, :, is_tested], start[:, is_tested]
     found = fit_weights(scores, tested, start, progress, anchors=_FIRST_WEIGHT, l2=_L2, offset_shares=0.0)
     weights = np.maximum(found.weights, [_LEAST_WEIGHT, 0])
     answers = (np.tensordot(weights, scores, 1) + start).argmax(0)
+    if texts_recur:
+        return weights if _is_clearly_worse(usual_answers[is_tested], answers, tested.labels) else None
     return None if _is_clearly_worse(answers, usual_answers[is_tested], tested.labels) else weights
 
 
@@ -245,10 +264,10 @@ def _scores(
     return inferred.scores(learner.space.read(cases)), others - others.mean(0)
 
 
-def _is_clearly_worse(answers: Ints, usual_answers: Ints, truth: Ints) -> bool:
-    """Whether the answers lose to the usual ones by more than chance would, in a sign test."""
-    lost = np.count_nonzero((answers != truth) & (usual_answers == truth))
-    won = np.count_nonzero((answers == truth) & (usual_answers != truth))
+def _is_clearly_worse(answers: Ints, others: Ints, truth: Ints) -> bool:
+    """Whether the answers lose to the others by more than chance would, in a sign test."""
+    lost = np.count_nonzero((answers != truth) & (others == truth))
+    won = np.count_nonzero((answers == truth) & (others != truth))
     return bool(lost - won > _STANDARD_ERRORS * np.sqrt(lost + won))
 
 

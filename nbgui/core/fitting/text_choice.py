@@ -19,6 +19,7 @@ from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.runtime.arrays import count_codes
 from nbgui.core.runtime.progress import Progress
 
+_TOLERATED_LOSS = 0.015  # in log loss: what it may cost that a text gets the class that people gave it
 _HASHED_BYTES = 16
 _LONG_WORD = 3  # characters; Chinese words are shorter
 # Past these sizes a reading costs too much time and memory.
@@ -62,7 +63,7 @@ def _settle_whole_texts(trial: Trial, name: str) -> None:
     """Texts that recur are looked up unless that clearly does harm, and the others only if it clearly helps."""
     others = [term for term in trial.best if not isinstance(term, WholeText)]
     trial.take_if_clearly_better([*others, WholeText(WholeTextOf(name, rare_words=RareWords.SEALED))])
-    trial.take_if_clearly_better(others)
+    trial.take_if_clearly_better(others, _TOLERATED_LOSS)
 
 
 def _runs_term(words: WordsOf, rows: Examples) -> Term:

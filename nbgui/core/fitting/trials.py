@@ -35,9 +35,9 @@ class Trial:
         losses = self._losses(terms)
         self._take(terms, losses, wins=bool((self._least - losses) @ self._rows.row_weights > 0))
 
-    def take_if_clearly_better(self, terms: Sequence[Term]) -> None:
+    def take_if_clearly_better(self, terms: Sequence[Term], least_gain: float = _SMALLEST_GAIN) -> None:
         losses = self._losses(terms)
-        self._take(terms, losses, wins=self._clearly_gains(losses, self._least))
+        self._take(terms, losses, wins=self._clearly_gains(losses, self._least, least_gain))
 
     def take_unless_clearly_worse(self, terms: Sequence[Term]) -> None:
         losses = self._losses(terms)
@@ -47,8 +47,8 @@ class Trial:
         if wins:
             self.best, self._least = list(terms), losses
 
-    def _clearly_gains(self, losses: Floats, over: Floats) -> bool:
-        is_worthwhile = np.average(over - losses, weights=self._rows.row_weights) > _SMALLEST_GAIN
+    def _clearly_gains(self, losses: Floats, over: Floats, least_gain: float = _SMALLEST_GAIN) -> bool:
+        is_worthwhile = np.average(over - losses, weights=self._rows.row_weights) > least_gain
         return bool(is_worthwhile and is_clearly_lower(losses, over, self._rows))
 
     def _losses(self, terms: Sequence[Term]) -> Floats:

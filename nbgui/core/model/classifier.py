@@ -16,6 +16,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.features.counts import SufficientStatistics, crosstabs
 from nbgui.core.features.features import Feature
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.decisions import Answers, posterior
 from nbgui.core.model.fingerprint import Fingerprint
 from nbgui.core.model.importance import importance_of, importances_of
@@ -95,6 +96,12 @@ class Classifier:
         """The columns that it reads, in the order of the training data."""
         read = {column for term in self.terms for column in term.columns}
         return tuple(column.name for column in self.schema.columns if column.name in read)
+
+    @cached_property
+    def columns_read_by_runs(self) -> frozenset[str]:
+        """The text columns in which a new word still counts, by the runs of characters in it."""
+        features = (term.features[0] for term in self.terms)
+        return frozenset(one.column for one in features if isinstance(one, WordsOf) and one.tokenizing.gaps)
 
     @locked_cached_property
     def table_refs(self) -> tuple[TableRef, ...]:

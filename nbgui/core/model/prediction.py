@@ -139,5 +139,10 @@ def _unseen(classifier: Classifier, cases: Cases, named: set[str], progress: Pro
         for mention in classifier.likelihood(place).unseen(cases):
             if mention.column not in named and len(mention.rows):
                 named.add(mention.column)
-                is_text = cases.table[mention.column].type.has_words
-                yield "unseen_words" if is_text else "unseen_value", mention
+                yield _unseen_code(classifier, cases, mention.column), mention
+
+
+def _unseen_code(classifier: Classifier, cases: Cases, column: str) -> str:
+    if column in classifier.columns_read_by_runs:
+        return "unseen_words_by_runs"
+    return "unseen_words" if cases.table[column].type.has_words else "unseen_value"

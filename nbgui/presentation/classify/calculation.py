@@ -29,6 +29,7 @@ _SKIPPED = {
     Use.WILD: N_("Far outside the values seen in training, so no evidence: {names}"),
     Use.CONSTANT: N_("The same in all training rows, so no evidence: {names}"),
 }
+_BY_RUNS = N_("Never seen in training, so counted only by their parts: {names}")
 
 
 def calculation(explanation: Explanation, posteriors: Sequence[str]) -> str:
@@ -56,10 +57,15 @@ def is_multiplied(explanation: Explanation) -> bool:
 
 
 def skipped(explanation: Explanation) -> list[str]:
+    by_template: dict[str, list[str]] = {template: [] for template in (*_SKIPPED.values(), _BY_RUNS)}
+    for step in explanation.steps:
+        if step.evidence.use in _SKIPPED and len(step.evidence.features) == 1:
+            has_runs = step.term.columns[0] in explanation.classifier.columns_read_by_runs
+            template = _BY_RUNS if has_runs and step.evidence.use is Use.UNSEEN else _SKIPPED[step.evidence.use]
+            by_template[template].append(_skipped_name(step))
     lines = []
-    for use, template in _SKIPPED.items():
-        unused = (step for step in explanation.steps if step.evidence.use is use and len(step.evidence.features) == 1)
-        if names := list(dict.fromkeys(filter(None, map(_skipped_name, unused)))):
+    for template, named in by_template.items():
+        if names := list(dict.fromkeys(filter(None, named))):
             more = f" … (+{len(names) - _MOST_NAMED:,})" if len(names) > _MOST_NAMED else ""
             lines.append(_(template).format(names=_(", ").join(names[:_MOST_NAMED]) + more))
     return lines

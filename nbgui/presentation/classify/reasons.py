@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, strings_of
 from nbgui.core.explain.reasons import Subject, main_reasons
-from nbgui.core.features.features import Unit, column_of
+from nbgui.core.features.features import Feature, Unit, column_of
+from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Ints
@@ -44,7 +45,9 @@ def reason_columns(
         if subject.bag is not None and subject.labels is not None:
             own = np.zeros(places.shape, np.intp)
             used, own[is_about] = np.unique(reasons.labels[is_about], return_inverse=True)
-            said = _filled(_(_BAGS[subject.bag.unit]), subject.columns[0], _as_written(subject.labels.take(used)))
+            said = _filled(
+                _(_BAGS[subject.bag.unit]), subject.columns[0], _as_written(subject.bag, subject.labels.take(used))
+            )
         else:
             has_it = is_about.any(0)
             said = _values_in_words(classified, subject, table_rows[has_it])
@@ -55,8 +58,10 @@ def reason_columns(
     return [everything.take(column) for column in places]
 
 
-def _as_written(labels: pa.StringArray) -> pa.StringArray:
-    """Phrases without the spaces that were put between Chinese words."""
+def _as_written(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
+    """Phrases without the spaces that were put between Chinese words, or between characters."""
+    if isinstance(feature, WordsOf) and feature.is_of_characters:
+        return pc.replace_substring(labels, " ", "")
     return pc.replace_substring_regex(labels, f" ([{HAN}])", r"\1")
 
 

@@ -10,6 +10,7 @@ from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.model.terms.tables import DensityTable, FrequencyTable, Ratio
 from nbgui.presentation import formats
+from nbgui.presentation.feature_names import reading_name
 from nbgui.presentation.language import N_, _
 
 _PRIORS = {
@@ -45,6 +46,7 @@ _FAMILIES = {
         "The points come from both, and from words like it"
     ),
 }
+_SCALING_RULE = N_("A text's points are added kind by kind, and each sum is divided by √(its number of entries)")
 _SEEN_TEXT_RULE = N_("If n training rows had the very same text, the points of its words are divided by (1 + n)²")
 _SAMPLE_VARIANCE = N_("P(x | class) is the normal density with the class's mean and variance, which divides by n − 1")
 _BORROWED_VARIANCE = N_(
@@ -76,24 +78,35 @@ def table_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
     part = parts[0]
     if isinstance(part.table, DensityTable) and not len(part.table.grid):
         return _("Every row has the same value, so this column gives no evidence")
-    notes = list(dict.fromkeys(term_formula(one.terms[-1], card.classifier.settings) for one in parts))
+    notes = [term_formula(part.terms[-1], card.classifier.settings)]
+    if len(parts) > 1 and part.features[0].is_text:
+        notes = [_("Each kind of entry has its own formula and learned weight")]
     if len(part.features) > 1 and not part.terms[0].is_conditional:
         notes = [_("These points are added to those of the single columns, and hold only what those cannot say")]
     if part.weight is not None and len(parts) == 1:
-        notes.append(_("its logarithm has the learned weight {weight}").format(weight=formats.number(part.weight, 3)))
-    if part.features[0].is_scaled:
-        notes.append(scaling_rule(parts))
-    if any(one.features[0].unit is Unit.TEXT for one in parts):
-        notes.append(_(_SEEN_TEXT_RULE))
+        notes.append(_weight_note(part.weight))
+    if part.features[0].is_scaled and len(parts) == 1:
+        notes.append(_("a text gets the sum of its rows' points, divided by √(its number of different entries)"))
     if left_out := sum(one.table.left_out for one in parts if isinstance(one.table, FrequencyTable)):
         notes.append(_("{count:,} rarer entries count too, but are not listed").format(count=left_out))
     return " · ".join(notes)
 
 
-def scaling_rule(parts: Sequence[TablePart]) -> str:
-    if len(parts) == 1:
-        return _("a text gets the sum of its rows' points, divided by √(its number of different entries)")
-    return _("for each kind, a text gets the sum of the points, divided by √(its number of different entries)")
+def kinds_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
+    """Say how each kind of entry in a text's table gets its points, one in each line."""
+    lines = []
+    for part in parts:
+        lines.append(f"{reading_name(part.features)}: {term_formula(part.terms[-1], card.classifier.settings)}")
+        if part.weight is not None:
+            lines[-1] += " · " + _weight_note(part.weight)
+    lines.append(_(_SCALING_RULE))
+    if any(part.features[0].unit is Unit.TEXT for part in parts):
+        lines.append(_(_SEEN_TEXT_RULE))
+    return "\n".join(lines)
+
+
+def _weight_note(weight: float) -> str:
+    return _("its logarithm has the learned weight {weight}").format(weight=formats.number(weight, 3))
 
 
 def formulas(card: Scorecard) -> list[str]:
@@ -104,7 +117,7 @@ def formulas(card: Scorecard) -> list[str]:
     else:
         score = [_("A class's score is ln P(class) + its offset + the points of each table, weights included")]
     if any(term.features[0].is_scaled for term in classifier.terms):
-        score.append(_("A text's points are added kind by kind, and each sum is divided by √(its number of entries)"))
+        score.append(_(_SCALING_RULE))
     if any(term.family is Family.WHOLE_TEXT for term in classifier.terms):
         score.append(_(_SEEN_TEXT_RULE))
     if classifier.tuning is not None and classifier.tuning.moves_weights:

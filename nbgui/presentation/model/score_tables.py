@@ -20,9 +20,10 @@ from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name, joined_names, reading_name, value_names
 from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import _
-from nbgui.presentation.model.formulas import table_note, worked_ratio
+from nbgui.presentation.model.formulas import kinds_note, table_note, worked_ratio
 
 _MOST_LABELS_IN_ORDER = 2000
+_FEW_CLASSES = 4
 _CHARACTER_RUNS_SHARE = 1e-3  # of their telling score, so that they follow the words that they are parts of
 
 
@@ -56,7 +57,8 @@ def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | 
     name, note = table_name(card, table), table_note(card, parts)
     if isinstance(first := parts[0].table, DensityTable):
         return Grid(name, _density_fields(card, first), note=note)
-    fields = [*_label_fields(card, parts), *_points_fields(card, parts), *_likelihood_fields(card, parts)]
+    fields = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
+    fields += [*_points_fields(card, parts), *_likelihood_fields(card, parts)]
     return Grid(name, fields, _first_order(card, parts), note=note)
 
 
@@ -112,7 +114,20 @@ def _label_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     kinds = strings_of([reading_name(part.features) for part in parts]).take(np.repeat(np.arange(len(parts)), sizes))
     return [
         Field(_("Word or phrase") if features[0].is_text else _("Value"), values),
-        Field(_("Kind"), kinds, muted=True),
+        Field(_("Kind"), kinds, muted=True, about=kinds_note(card, parts) if features[0].is_text else ""),
+    ]
+
+
+def _commonest_class_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
+    """With many classes, a word's largest count would be far off to the right."""
+    if len(card.classifier.classes) <= _FEW_CLASSES or not parts[0].features[0].is_text:
+        return []
+    counts = _joined([part.table.counts for part in parts])
+    commonest, has_rows = counts.argmax(0), counts.max(0) > 0
+    names = pc.if_else(has_rows, strings_of(card.classifier.classes).take(commonest), "")
+    return [
+        Field(_("Most often in"), names, swatch=lambda row: int(commonest[row]) if has_rows[row] else None),
+        Field(_("Share"), share(counts.max(0), counts.sum(0)), partial(formats.percent, decimals=0)),
     ]
 
 

@@ -9,7 +9,7 @@ TEMPLATES = {
     ),
     "learned_from_keywords": N_("It also learned from your keywords: {keywords}."),
     "unlabelled_tested_worse": N_(
-        "Learning from the {unlabelled} unlabelled texts too tested worse, so only the labelled rows were used."
+        "Learning from the {unlabelled} unlabelled texts too did not help, so only the labelled rows were used."
     ),
     "kept_inferred_words": N_(
         "The list of words and what was inferred from unlabelled texts were kept; the new rows add to the counts."

@@ -69,7 +69,7 @@ TEMPLATES = {
     ),
     "scorer_has_text": N_(
         "A workbook cannot score this model: spreadsheet formulas cannot split the text of {columns} into words. "
-        "Classify the file here, or train without that column."
+        "Classify the file here, or train with that column as a category or without it."
     ),
     "scorer_not_additive": N_(
         "A workbook cannot score this variant, as it averages several models and has no table of points. "

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
 from nbgui.core.contract.settings import Family, Prior, Settings, Stage, Variant
+from nbgui.core.data import limits
 from nbgui.core.data.cases import Cases, TrainingData
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.scorecard import scorecard
@@ -19,6 +20,7 @@ from nbgui.core.model.model import Model
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.model.terms.whole_text import WholeText
 from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.classify.calculation import skipped
 from nbgui.presentation.classify.calculation_table import evidence_lines
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.model.choices import auto_choices
@@ -167,3 +169,75 @@ def test_unlabelled_rows_do_not_cost_the_look_up():
     texts, classes = [*table["text"], *["grocer market superstore"] * 3], [*table["class"], *["post"] * 3]
     model = model_of(dataset_of({"text": texts, "class": [""] * 1100 + classes[1100:]}), Settings())
     assert answers(model, ["grocer market superstore"]).tolist() == ["post"]
+
+
+def test_a_run_of_characters_is_a_reason_only_where_no_word_is(coded):
+    model, texts = coded[0], ["northrailways", "railways"]
+    classified = classify_table(Model.of(model), cases_of(model, {"text": texts}), Progress())
+    first, second = (one.to_pylist() for one in reason_columns(classified, None, Listing(reasons=2), Progress()))
+    assert first[0].removeprefix("text has “").removesuffix("”") in "railways" and len(first[0]) > len("text has “”")
+    assert first[1] == "text has “railways”" and second == ["", ""]
+
+
+def test_unlabelled_rows_are_tested_before_use_though_some_classes_have_one_row():
+    random = np.random.default_rng(0)
+    merchants = (random.random(1500) ** 2 * 60).astype(int)
+    texts = [f"{WORDS[one]} {WORDS[100 + one % 7]}" for one in merchants]
+    classes = ["usual" if one % 3 else f"k{one}" for one in merchants]
+    table = {"text": texts, "class": [*classes[:300], *"abcdefgh", *[""] * 1192]}
+    model = model_of(dataset_of(table, text="text"), Settings())
+    without = model_of(dataset_of({name: cells[:308] for name, cells in table.items()}, text="text"), Settings())
+    later = {"text": texts[400:], "class": classes[400:]}
+    assert right(model, later) > right(without, later) - 0.01
+
+
+def test_a_streamed_file_counts_as_one_in_memory(tmp_path, monkeypatch):
+    table = spending(3000, seed=3)
+    in_memory = model_of(dataset_of(table), Settings())
+    for name, size in {"LARGEST_HELD": 40_000, "SAMPLE": 30_000, "BLOCK": 1000, "BATCH": 20_000}.items():
+        monkeypatch.setattr(limits, f"{name}_BYTES", size)
+    dataset = dataset_of(table, path=tmp_path / "large.csv")
+    streamed = Recipe(in_memory.terms).counted(TrainingData(dataset), Settings(), Progress())
+    cases = Cases(dataset_of(spending(50, seed=1), text="text").table)
+    for term in range(len(streamed.terms)):
+        assert_allclose(streamed.likelihood(term).score(cases), in_memory.likelihood(term).score(cases))
+    trained = model_of(dataset, Settings())
+    assert dataset.is_sample and any(term.family is Family.WHOLE_TEXT for term in trained.terms)
+    assert trained.statistics.rows == 3000 and right(trained, table) > 0.99
+
+
+@learners
+def test_blank_and_odd_texts_are_no_values(settings):
+    table = spending(300)
+    odd = ["", "  ", "\u200b", "?!", "\U0001f600", "a\nb", "x" * 5000] * 3
+    dataset = dataset_of({"text": table["text"] + odd, "class": table["class"] + ["post"] * len(odd)}, text="text")
+    model = model_of(dataset, settings)
+    assert answers(model, odd[:7]).tolist() == ["food"] * 3 + ["post"] * 4
+    assert model.probabilities(Cases(dataset.table.take(np.arange(0))), Progress()).shape == (3, 0)
+
+
+def test_a_new_word_whose_parts_count_is_not_said_to_give_no_evidence(coded):
+    model, case = coded[0], cases_of(coded[0], {"text": "northrailways"})
+    assert skipped(explain(model, case, Progress())) == [
+        "Never seen in training, so counted only by their parts: “northrailways”"
+    ]
+    remarks = classify_table(Model.of(model), case, Progress()).remarks
+    assert [remark.code for remark in remarks if remark.code.startswith("unseen")] == ["unseen_words_by_runs"]
+
+
+def test_a_table_of_many_classes_names_each_words_commonest():
+    card = scorecard(model_of(dataset_of(topics(200, seed=0, classes=10)), Settings()))
+    words, *fields = table_grid(card, card.tables[0]).fields
+    commonest = next(field for field in fields if field.heading == "Most often in")
+    assert commonest.arrow()[words.arrow().index(WORDS[100 + 12 * 7]).as_py()].as_py() == "k7"
+
+
+def test_two_earlier_rows_are_reason_enough():
+    table, text = spending(600), "grocer market superstore"
+    model = model_of(
+        dataset_of({"text": [*table["text"], text, text], "class": [*table["class"], "post", "post"]}), Settings()
+    )
+    classified = classify_table(Model.of(model), cases_of(model, {"text": text}), Progress())
+    assert reason_columns(classified, None, Listing(reasons=1), Progress())[0].to_pylist() == [
+        f"text is “{text}”, as in earlier rows"
+    ]

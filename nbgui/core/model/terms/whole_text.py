@@ -66,12 +66,15 @@ def word_shares(holders: Floats) -> Floats:
 
 
 def whole_text_places(terms: Sequence[Term]) -> dict[int, int]:
-    """Map the place of each term of words to that of the term for its column's whole texts, where there is one."""
+    """Map the place of each term of words to that of the term for its column's whole texts, where there is one.
+
+    Inferred words are left out. They always count in full, as the model's offsets are there to centre them.
+    """
     wholes = {term.columns: place for place, term in enumerate(terms) if isinstance(term, WholeText)}
     if not wholes:
         return {}
     return {
         place: wholes[term.columns]
         for place, term in enumerate(terms)
-        if term.columns in wholes and term.features[0].is_text
+        if term.columns in wholes and term.features[0].is_text and term.family is not Family.INFERRED_WORDS
     }
