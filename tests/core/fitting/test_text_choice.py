@@ -207,12 +207,13 @@ def test_a_streamed_file_counts_as_one_in_memory(tmp_path, monkeypatch):
 
 
 @learners
-def test_blank_and_odd_texts_are_no_values(settings):
+def test_blank_texts_are_no_values_and_odd_ones_are_looked_up(settings):
     table = spending(300)
     odd = ["", "  ", "\u200b", "?!", "\U0001f600", "a\nb", "x" * 5000] * 3
     dataset = dataset_of({"text": table["text"] + odd, "class": table["class"] + ["post"] * len(odd)}, text="text")
     model = model_of(dataset, settings)
-    assert answers(model, odd[:7]).tolist() == ["food"] * 3 + ["post"] * 4
+    assert (WholeTextOf("text").read(Cases(dataset.table)).codes[-7:] < 0).tolist() == [True] * 3 + [False] * 4
+    assert answers(model, odd[3:7]).tolist() == ["post"] * 4
     assert model.probabilities(Cases(dataset.table.take(np.arange(0))), Progress()).shape == (3, 0)
 
 
