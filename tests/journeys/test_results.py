@@ -113,12 +113,8 @@ def test_differences_appear_only_for_a_file_that_differs(trained, tmp_path):
 def test_the_scoring_workbook_is_a_click_away_or_says_why_not(trained, tmp_path):
     trained.go(Page.CLASSIFY)
     trained.click(trained.pages.classify.scorer, path := tmp_path / "scorer.xlsx")
-    assert [cell.value for cell in openpyxl.load_workbook(path).worksheets[0][1]][:4] == [
-        "plan",
-        "price",
-        "town",
-        "predicted",
-    ]
+    headings = [cell.value for cell in openpyxl.load_workbook(path).worksheets[0][1] if cell.value]
+    assert headings[: headings.index("predicted")] == list(trained.state.dataset.table.columns)
     trained.open_sample("messages_en.csv")
     trained.command("train")
     trained.command("export_scorer")

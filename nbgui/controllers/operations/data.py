@@ -34,7 +34,7 @@ class DataOperations(Revisions):
 
         def change(choices: DataChoices) -> DataChoices:
             dataset, target = self.workspace.state.dataset, choices.target
-            if dataset is None or target is None:
+            if dataset is None or not target:
                 return choices
             if labels and target in dataset.table.columns and (edges := dataset.table[target].reading.range_edges):
                 # A label names its range, so the ranges must no longer move with the rows.

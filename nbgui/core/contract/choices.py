@@ -38,7 +38,7 @@ ENCODINGS = {
 """The encodings on offer: Python's name for each, and the name that users know."""
 
 MAX_ADDED_ROWS = 1_000_000
-NO_GROUP = ""
+NO_GROUP = NO_CLASS = ""
 SPACES = " "
 LINES = "\n"
 SPREADSHEET_ERRORS = (
@@ -211,6 +211,7 @@ class ColumnChoice(Saved, frozen=True, cache_hash=True):
 class DataChoices(Saved, frozen=True):
     reading: ReadOptions = field(name="reading", default=ReadOptions())
     target: str | None = field(name="target", default=None)
+    """The class column, or `NO_CLASS`."""
     weight: str | None = field(name="weight", default=None)
     columns: dict[str, ColumnChoice] = field(name="columns", default_factory=dict)
     missing_markers: tuple[str, ...] | None = field(name="missing_markers", default=None)

@@ -61,6 +61,23 @@ def find_suspects(numbers: Floats) -> Suspects:
     return Suspects(tuple(values[is_code].tolist()), tuple(values[is_wild & ~is_code].tolist()))
 
 
+def codes_off_the_scale(values: tuple[float, ...]) -> list[float]:
+    """Find the likely codes among a question's ascending answers: -1 below 0 to 4, or 8 and 9 above 1 to 5."""
+    answers = [value for value in values if value >= 0]
+    below = [value for value in values if value < 0]
+    steps = next((at for at in range(1, len(answers)) if answers[at] != answers[0] + at), len(answers))
+    # From -2 to 2 is a scale of its own.
+    if steps < 2 or answers[0] > 1 or below == [-value for value in reversed(answers[:steps]) if value]:
+        return []
+    above = answers[steps:]
+    # A count has gaps too, but goes on after them with ordinary numbers.
+    if not USUAL_CODES.intersection(above) or set(above) - USUAL_CODES - {7, 8}:
+        above = []
+    if any(value < -9 and value not in USUAL_CODES for value in below):
+        below = []
+    return below + above
+
+
 def may_be_suspect(lowest: Floats, highest: Floats, core_low: Floats, core_high: Floats) -> Flags:
     """Screen columns by their extremes and by the ends of their middle four fifths."""
     reach = _WILD_GAP * (core_high - core_low)

@@ -44,7 +44,8 @@ class Inference:
         self.columns: dict[str, InferredColumn] = {}
         """Each holds every row, excluded ones too."""
         self.group = self.choices.group or None
-        self.target = self.choices.target or self._declared_target()
+        self.weight = self.choices.weight or self._declared_weight()
+        self.target = self._declared_target() if self.choices.target is None else self.choices.target or None
         self.target_guess: TargetGuess | None = None
         self.rows_in_use = _rows_in_use(edited.positions, self.choices.excluded_rows)
         """None if that is every row, or none at all."""
@@ -66,10 +67,18 @@ class Inference:
     def _declared_target(self) -> str | None:
         declared = self.edited.raw.declared.target
         name = declared and self.choices.renamed_columns.get(declared, declared)
-        return None if name in (self.choices.weight, self.group) else name
+        return None if name in (self.weight, self.group) else name
+
+    def _declared_weight(self) -> str | None:
+        """Return the column that the file gives as its rows' weights, unless the user has given it another role."""
+        declared = self.edited.raw.declared.weight or ""
+        name = self.choices.renamed_columns.get(declared, declared)
+        if name not in self.edited.columns or name in (self.choices.target, self.group):
+            return None
+        return name if self.choices.columns.get(name, _NO_CHOICE).used is None else None
 
     def _infer_all(self, earlier: "Inference", progress: Progress) -> None:
-        weight, names, rows = self.choices.weight, list(self.edited.columns), len(self.edited.positions)
+        weight, names, rows = self.weight, list(self.edited.columns), len(self.edited.positions)
         if self.target in self.edited.columns:
             refuse_plainly_too_many_classes(self.edited.columns[self.target], self.choices)
         roles = {weight: Kind.NUMBER, self.target: Kind.CATEGORY}
@@ -77,10 +86,10 @@ class Inference:
         self.columns = dict(zip(names, found, strict=True))
         if self.choices.group is None:
             self._guess_group(earlier)
-        if self.target is None:
+        if self.target is None and self.choices.target is None:
             free = [self.in_use(name).column for name in self.columns if name not in (weight, self.group)]
             self.target_guess = guess_target(free, rows if self.rows_in_use is None else len(self.rows_in_use))
-            if self.target_guess is not None:
+            if self.target_guess is not None and self.target_guess.name is not None:
                 self.target = self.target_guess.name
                 self.columns[self.target] = self._infer(self.target, Kind.CATEGORY, earlier)
         for name in self._derivations:
@@ -93,7 +102,7 @@ class Inference:
         choices = self.choices.columns
         chosen = {name for name, one in choices.items() if one.used or one.kind not in (None, Kind.ID)}
         chosen -= {name for name, one in choices.items() if one.used is False}
-        chosen |= {name for name in (self.choices.weight, self.target) if name}
+        chosen |= {name for name in (self.weight, self.target) if name}
         columns = [one.column for one in self.columns.values() if not one.column.reading.names_the_file]
         self.group = guess_group(columns, barred=chosen)
         if self.group is not None:
@@ -133,7 +142,8 @@ class Inference:
             inferred = self._alike.infer(judged, heading, partial(infer_column, *arguments))
         else:
             inferred = infer_column(*arguments)
-        reading = _with_values_arranged(inferred.column.reading, choice)
+        stated_order = self.edited.raw.declared.orders.get(source_name or "", ())
+        reading = _with_values_arranged(inferred.column.reading, choice, stated_order)
         reading = _with_origin(reading, source_name, self.edited.raw.declared)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))
@@ -164,15 +174,15 @@ class Inference:
         return any(operand == self.target or self._is_derived_from_class(operand) for operand in operands)
 
 
-def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice) -> ColumnReading:
-    """Apply the user's value names and order. Without an order, ratings take their natural one."""
+def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice, stated_order: tuple[str, ...]) -> ColumnReading:
+    """Apply the user's value names and order. Failing that, ratings take their natural order, and others the file's."""
     if not reading.type.has_labels or reading.option_separator:
         return reading
     if choice.renamed_values:
         names = () if reading.ticks or reading.range_edges else (name for _, name in choice.renamed_values)
         spellings = tuple(dict.fromkeys((*reading.spellings, *names)))
         reading = replace(reading, renamed_values=choice.renamed_values, spellings=spellings, is_numeric=False)
-    order = choice.order or (() if reading.is_numeric else rating_order(reading.spellings))
+    order = choice.order or (() if reading.is_numeric else rating_order(reading.spellings) or stated_order)
     return replace(reading, order=order) if order else reading
 
 

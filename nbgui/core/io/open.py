@@ -93,7 +93,7 @@ def build_dataset(
         choices,
         raw.layout,
         raw.sheets,
-        Schema(readings, inference.target, choices.weight, inference.group),
+        Schema(readings, inference.target, inference.weight, inference.group),
         table,
         is_sample=raw.stream is not None,
         row_count=raw.row_count + choices.added_rows,
@@ -150,7 +150,7 @@ def _resolve_names(choices: DataChoices, present: Sequence[str]) -> DataChoices:
         fix = Fix("guess_columns_again", DataChoices(choices.reading, missing_markers=choices.missing_markers))
         raise Refusal("no_such_column", fixes=(fix,), column=name, columns=tuple(present))
 
-    target, weight = (None if name is None else true(name) for name in (choices.target, choices.weight))
+    target, weight = (name and true(name) for name in (choices.target, choices.weight))
     if weight is not None and weight == target:
         raise Refusal("class_is_weight", column=weight)
     group = choices.group and true(choices.group)

@@ -174,6 +174,7 @@ _VALUES = {
     "not_numbers_in_sample": N_("In “{column}”, cells that are not numbers are read as blank, such as {values}."),
     "not_dates_in_sample": N_("In “{column}”, cells that are not dates are read as blank, such as {values}."),
     "codes_blanked": N_("In “{column}” alone, cells with {values} are read as blank."),
+    "shared_codes_blanked": N_("In {columns}, cells with {values} are read as blank."),
     "ticks_as_answers": N_("In {columns}, a mark is read as yes and a blank as no."),
     "options_split": N_("The cells of {columns} list ticked options, and each option counts by itself."),
     "times_as_hours": N_("Times in {columns} are read as numbers of hours: 7:30 is 7.5."),
@@ -200,9 +201,15 @@ _HEALTH = {
     "declared_left_out": N_("The file marks {columns} as not for learning, so that is left out."),
     "class_guessed": N_("The column to predict was guessed: “{column}”."),
     "class_in_doubt": N_("“{column}” was guessed to be the column to predict, but it could also be {others}."),
+    "no_class_guessed": N_(
+        "This looks like a survey, so no column was chosen to predict. Explore it as it is, or choose one to train on."
+    ),
     "group_guessed": N_(
         "Rows with the same “{column}” are tested together, so that the accuracy holds for new ones. That column is "
         "not used to predict."
+    ),
+    "shared_codes": N_(
+        "{values} may be a code for “no answer” in {columns}. Left as an answer, it makes those columns look related."
     ),
     "suspect_codes": N_(
         "In “{column}”, {values} may be a code for “no answer”, not a real number. The first is in row {row}."
@@ -262,9 +269,11 @@ _FIXES = {
     "exclude_repeats": N_("Exclude the repeats"),
     "cut_into_ranges": N_("Cut into {count} ranges"),
     "blank_suspects": N_("Read as blank in this column"),
+    "blank_in_all": N_("Read as blank in them all"),
     "blank_is_unknown": N_("A blank is unknown"),
     "keep_cells_whole": N_("Keep each cell whole"),
     "keep_class": N_("Keep “{column}”"),
+    "no_class": N_("Predict nothing, only explore"),
     "predict_column": N_("Predict “{column}”"),
     "use_to_predict": N_("Use it to predict"),
     "do_not_group": N_("Do not group"),

@@ -7,20 +7,18 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import ColumnChoice, DataChoices
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Fix, Notice
-from nbgui.core.data.cells.store import Cells, spread_rows
+from nbgui.core.data.cells.store import spread_rows
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.fixes import column_fix
 from nbgui.core.data.repeats import repeated_rows
-from nbgui.core.data.suspects import find_suspects
 from nbgui.core.data.table import Column, Table
 from nbgui.core.data.tag_lists import look_like_tags
 from nbgui.core.io.checks.leaks import leak_notices
 from nbgui.core.io.checks.screening import columns_to_check
-from nbgui.core.io.checks.value_notices import condense_notices
+from nbgui.core.io.checks.suspect_notices import suspect_notices
 from nbgui.core.runtime.arrays import Flags, Ints, count_codes
-from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 
 _SAMPLE_ROWS = 3000
@@ -28,7 +26,6 @@ _LEAST_ROWS = 20
 """In fewer, columns agree by chance."""
 _NEARLY_EMPTY = 0.95
 _RARE_CLASS_ROWS = 5
-_MOST_SUSPECTS = 1000
 _MOST_ROWS_IN_A_FIX = 200_000
 
 
@@ -45,10 +42,7 @@ def health_notices(
     checked = columns_to_check(predictors, rows, classes, progress.part(0, 0.2))
     samples = {column: column.comparable(rows) for column in progress.part(0.2, 0.4).each(checked)}
     notices = list(_emptiness_notices(samples, len(table), choices))
-    suspects = each_column(
-        lambda column: _suspect_notice(column, table.positions, choices), checked, len(table), progress.part(0.4, 0.5)
-    )
-    notices += condense_notices(filter(None, suspects))
+    notices += suspect_notices(predictors, checked, table.positions, choices, progress.part(0.4, 0.5))
     if len(table) >= _LEAST_ROWS:
         notices += _twin_notices(samples, choices, progress.part(0.5, 0.6))
     originals = None
@@ -153,20 +147,3 @@ def _exclusion_fixes(code: str, positions: Ints, choices: DataChoices) -> tuple[
     if len(positions) > _MOST_ROWS_IN_A_FIX:
         return ()
     return (Fix(code, replace(choices, excluded_rows=choices.excluded_rows | frozenset(positions.tolist()))),)
-
-
-def _suspect_notice(column: Column, positions: Ints, choices: DataChoices) -> Notice | None:
-    """Name the numbers that look like codes for "no answer" or like slips, and offer to blank them."""
-    reading = column.reading
-    if not reading.is_numeric or not (suspects := find_suspects(column.numbers)):
-        return None
-    # Among numbered categories, a far number is only one more category.
-    if not reading.type.is_quantity and not suspects.codes:
-        return None
-    rows = np.flatnonzero(suspects.mask(column.numbers))
-    distinct = Cells(column.store.at(rows)).distinct
-    values = tuple(dict.fromkeys(distinct.tidy[:_MOST_SUSPECTS].to_pylist()))
-    earlier = choices.columns.get(reading.name, ColumnChoice()).missing_codes
-    fix = column_fix("blank_suspects", choices, [reading.name], missing_codes=(*earlier, *values))
-    parameters = {"column": reading.name, "values": values, "row": int(positions[rows[0]]) + 1}
-    return Notice("wild_values" if suspects.wild else "suspect_codes", parameters, True, (fix,))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec.structs import replace as replace_choice
 
-from nbgui.core.contract.choices import NO_GROUP, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.choices import NO_CLASS, NO_GROUP, ColumnChoice, DataChoices, Kind
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Fix, Notice, Refusal
 from nbgui.core.data import limits
@@ -49,10 +49,14 @@ def role_notices(schema: Schema, choices: DataChoices, guess: TargetGuess | None
     """Name a class column whose guess is doubtful, and a group column that was guessed."""
     if guess is not None and guess.rivals:
         fixes = tuple(
-            Fix(code, replace_choice(choices, target=name), {"column": name})
-            for code, name in (("keep_class", guess.name), *(("predict_column", rival) for rival in guess.rivals))
+            Fix("predict_column", replace_choice(choices, target=one), {"column": one}) for one in guess.rivals
         )
-        yield Notice("class_in_doubt", {"column": guess.name, "others": guess.rivals}, True, fixes)
+        if guess.name is None:
+            yield Notice("no_class_guessed", fixes=fixes)
+        else:
+            keep = Fix("keep_class", replace_choice(choices, target=guess.name), {"column": guess.name})
+            none = Fix("no_class", replace_choice(choices, target=NO_CLASS))
+            yield Notice("class_in_doubt", {"column": guess.name, "others": guess.rivals}, True, (keep, *fixes, none))
     if schema.group is not None and choices.group is None:
         ungrouped = replace_choice(choices, group=NO_GROUP)
         fixes = (

@@ -110,9 +110,15 @@ def _format_notices(columns: list[InferredColumn], choices: DataChoices) -> Iter
 
 def _marker_notices(columns: list[Column], choices: DataChoices) -> Iterator[Notice]:
     coded = {name: choice.missing_codes for name, choice in choices.columns.items() if choice.missing_codes}
+    sharing: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in (column.reading.name for column in columns if column.reading.name in coded):
-        fix = column_fix("keep_markers_as_values", choices, [name], missing_codes=())
-        yield Notice("codes_blanked", {"column": name, "values": coded[name]}, fixes=(fix,))
+        sharing[coded[name]].append(name)
+    for codes, blanked in sharing.items():
+        undo = (column_fix("keep_markers_as_values", choices, blanked, missing_codes=()),)
+        if len(blanked) == 1:
+            yield Notice("codes_blanked", {"column": blanked[0], "values": codes}, fixes=undo)
+        else:
+            yield Notice("shared_codes_blanked", {"columns": tuple(blanked), "values": codes}, fixes=undo)
     columns = [column for column in columns if column.reading.name not in coded]
     for are_categories in (False, True):
         names, count, values = [], 0, dict[str, None]()

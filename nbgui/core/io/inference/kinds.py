@@ -225,10 +225,7 @@ def _guess_from_integers(evidence: KindEvidence, numbers: Floats, values: Floats
         is_row_number = distinct == count and (
             (span == count >= 8 and low <= 1) or (count >= 50 and span <= 1.2 * count)
         )
-        is_long_code = (
-            count >= 8 and low >= 1e10 and values[-1] < 10 * low and np.count_nonzero(values % 100) > count / 2
-        )
-        if evidence.is_named_as_id or is_row_number or is_long_code:
+        if evidence.is_named_as_id or is_row_number or (count >= 8 and _are_long_codes(evidence.name, values)):
             return Kind.ID
     if low >= 0 and (
         _has_codes(evidence.cells, values) or names.names_an_id(evidence.name) or names.names_a_code(evidence.name)
@@ -241,6 +238,17 @@ def _guess_from_integers(evidence: KindEvidence, numbers: Floats, values: Floats
     if distinct <= _MOST_NUMBERED_CATEGORIES and (repeats >= 10 or (repeats >= 2 and span <= _FEW_VALUES)):
         return Kind.CATEGORY
     return Kind.NUMBER
+
+
+def _are_long_codes(name: str, values: Floats) -> bool:
+    """Whether distinct whole numbers are too long, too alike in size and too seldom round to be amounts."""
+    low, high = values[0], values[-1]
+    if np.count_nonzero(values % 100) <= len(values) / 2:
+        return False
+    if low >= 1e10:
+        return bool(high < 10 * low)
+    is_moment = names.names_a_time(name) or names.names_a_date(name)  # in seconds since 1970
+    return bool(low >= _LEAST_PERSONAL_NUMBER and high < 2 * low and not is_moment)
 
 
 def _has_codes(cells: Cells, values: Floats) -> bool:

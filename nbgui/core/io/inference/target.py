@@ -16,6 +16,7 @@ from nbgui.core.io.layout import names
 _FEW_CLASSES = 30
 _MOST_CLASSES_AT_AN_END = 100
 _MOST_RIVALS = 3
+_FEWEST_IN_A_BATTERY = 5
 _MOST_CANDIDATES = 200
 _MOST_ROWS_OF_A_REFERENCE = 10
 _LONG_DIGITS = re.compile(r"\d{5}")
@@ -32,7 +33,8 @@ class _Hint(IntEnum):
 
 @dataclass(frozen=True)
 class TargetGuess:
-    name: str
+    name: str | None
+    """None for a survey, in which no question stands out."""
     rivals: tuple[str, ...] = ()
     """Columns that are about as likely to be the class. With any, the guess is doubtful."""
 
@@ -127,6 +129,9 @@ def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess
     ends = [
         column for column in (last, first) if column in candidates and (column.distinct < row_count or row_count < 4)
     ]
+    if len(battery := _asked_alike(last, categories)) >= _FEWEST_IN_A_BATTERY:
+        others = [column for column in candidates if column not in battery]
+        return TargetGuess(None, tuple(column.reading.name for column in [*others[: _MOST_RIVALS - 1], last]))
     if len(ends) == 2 and _is_in_a_series(last, columns) and not _is_in_a_series(first, columns):
         ends.reverse()
     inner = sorted(candidates, key=lambda column: column.distinct <= _FEW_CLASSES)[::-1]
@@ -137,6 +142,17 @@ def _guess_by_position(columns: Sequence[Column], row_count: int) -> TargetGuess
         # The last column is the custom. Only a first one with fewer values casts doubt on it.
         rivals = [first] if first in rivals and first.distinct < last.distinct else []
     return _guess_of([best, *rivals])
+
+
+def _asked_alike(question: Column, columns: Sequence[Column]) -> list[Column]:
+    """List the columns on the same rating scale as this one. In a file without headings, ratings are mere features."""
+    scale = question.reading.spellings
+    is_rating = len(scale) > 2 and (question.reading.is_numeric or question.reading.order)
+    if not is_rating or names.is_generated(question.reading.name):
+        return []
+    alike = [column for column in columns if column.reading.spellings == scale]
+    # After Q1 to Q9, "overall" stands out.
+    return [] if alike and _is_in_a_series(alike[0], alike) and not _is_in_a_series(question, alike) else alike
 
 
 def _first_labels(columns: Sequence[Column]) -> TargetGuess | None:

@@ -1,7 +1,7 @@
 """Finds the header among a source's first rows, under any titles and above any units."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -27,6 +27,7 @@ _MOST_COLUMNS_JUDGED = 60
 _MOST_VALUES_JUDGED = 20
 _UNSIGNED = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _NUMERIC = re.compile(r"[-+−(<>$€£¥￥ ]*[.,]?\d[\d.,:/' \xa0\u202fTZeE+年月日-]*(%|\)| ?[^\W\d]{1,3}| ?[€$°])?")
+_DATE = re.compile(r"(19|20)\d\d[-/.年]\d|\d[-/. ,]+([A-Za-z]{3,9}[-/. ,]+)?(19|20)\d\d\b")
 _RULE = re.compile(r":?[-=+]*:?")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|units?|单位.*")
 
@@ -313,7 +314,7 @@ def _is_second_header(rows: Sequence[Row], index: int) -> bool:
 def _header_at(index: int, rows: Sequence[Row], stripped: Sequence[Row], options: ReadOptions) -> Header:
     headings = list(rows[index])
     above = stripped[index - 1] if index else ()
-    if _filled_count(above) > 1 and len(above) == len(headings):
+    if _filled_count(above) > 1 and len(above) == len(headings) and not _is_title(above):
         headings = _with_groups(headings, above)
     first, notices = index + 1, []
     while not options.keep_all_rows and first <= index + 2 and first < len(rows) and _is_second_header(stripped, first):
@@ -327,16 +328,28 @@ def _header_at(index: int, rows: Sequence[Row], stripped: Sequence[Row], options
     return Header(index, first, tuple(headings), tuple(notices))
 
 
+def _is_title(row: Row) -> bool:
+    """Whether the row is a caption and its value, as "Updated:" and a date, and so names no groups of columns."""
+    cells = list(filter(None, row))
+    is_captioned = [cell.endswith((":", "：")) for cell in cells] == [True, False]
+    # Dates can name groups too, but then there are several.
+    return is_captioned or sum(bool(_DATE.search(cell)) for cell in cells) == 1
+
+
 def _with_groups(headings: Sequence[str], above: Row) -> list[str]:
-    """Qualify blank and repeated headings with the group name in the row above."""
-    uses = Counter(heading.strip() for heading in headings)
-    named, group = [], ""
-    for heading, over in zip(headings, above, strict=True):
-        group = over or group
+    """Qualify blank and repeated headings with the group name in the row above, where that tells them apart."""
+    groups: list[str] = []
+    for over in above:
+        groups.append(over or (groups[-1] if groups else ""))
+    groups_of: dict[str, set[str]] = defaultdict(set)
+    for heading, group in zip(headings, groups, strict=True):
+        groups_of[heading.strip()].add(group)
+    named = []
+    for heading, over, group in zip(headings, above, groups, strict=True):
         if not heading.strip():
             named.append(over)
         else:
-            named.append(f"{group} {heading.strip()}".strip() if uses[heading.strip()] > 1 else heading)
+            named.append(f"{group} {heading.strip()}".strip() if len(groups_of[heading.strip()]) > 1 else heading)
     return named
 
 

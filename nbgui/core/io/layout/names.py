@@ -125,7 +125,7 @@ def matched(wanted: Iterable[str], present: Iterable[str]) -> dict[str, str]:
 
 
 def name_key(name: str) -> str:
-    return re.sub(r"[_.\-]", "", _without_spaces(name)) or name
+    return re.sub(r'[_.\-]|^="|"$', "", _without_spaces(name)) or name
 
 
 def _without_spaces(name: str) -> str:

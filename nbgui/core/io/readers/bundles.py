@@ -37,7 +37,7 @@ def read_bundle(
         tables = [one for one in files.values() if one.path.suffix.lower() in folder.TABLE_ENDINGS]
         documents = folder.documents_among(list(files.values()))
         in_subfolders = sum(len(one.path.parts) > 1 for one in documents)
-        has_class_folders = len({one.path.parts[0] for one in documents if len(one.path.parts) > 1}) > 1
+        has_class_folders = _are_class_folders([one for one in documents if len(one.path.parts) > 1])
         are_loose = folder.classes_of_files(documents, expected) or (
             expected and expected.wants_documents and len(documents) > 3
         )
@@ -54,9 +54,18 @@ def read_bundle(
     return replace(source, layout=layout, sheets=tuple(files), notices=(*guessed, *source.notices))
 
 
+def _are_class_folders(documents: Sequence[Member]) -> bool:
+    """Whether there are several folders, and they are not only a table in one and its scripts or lists in others."""
+    if len({one.path.parts[0] for one in documents}) < 2:
+        return False
+    largest = max(documents, key=lambda one: one.size)
+    return 2 * largest.size < sum(one.size for one in documents) or folder.shape_of(largest)[0] != folder.TABLE
+
+
 def _rank(member: Member, expected: Expectation | None) -> tuple[bool, bool, int]:
     """Rank a table above other files, then the one named for the job at hand, then the largest."""
     is_table = member.path.suffix.lower() in (*folder.TABLE_ENDINGS, ".json", ".data")
+    is_table = is_table or folder.shape_of(member)[0] == folder.TABLE
     return (
         is_table,
         bool(re.search("(?i)train|训练" if expected is None else "(?i)test|测试", member.path.name)),

@@ -29,6 +29,8 @@ _LEAST_HEAD_ROWS = 20
 _ANY_SEPARATOR = Dialect(",;\t|")
 _LEAST_ROWS_IN_BLOCK = 500
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(\r\n?|\n)', re.IGNORECASE)
+_FORMULA_SIGN = re.compile(rb'=(?<![^,;\t|\r\n]=)(?="[^"\r\n]*"(?![^,;\t|\r\n]))')
+_QUOTED_FORMULA = re.compile(rb'"=""(?<![^,;\t|\r\n]"="")([^"\r\n]*)"""')
 _LINE_END = re.compile(rb"\r\n?|\n")
 
 
@@ -38,6 +40,9 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
     declared = _SEPARATOR_LINE.match(head)
     if declared:
         head = b"\n" + head[declared.end() :]
+    # Exports that wrap their cells do so from the first rows, which spares other files the search.
+    bare = head if options.quotes is False else _unwrapped(head)
+    head, is_wrapped = bare, bare != head
     dialect = _dialect(head, file, options, declared[1].decode() if declared else None, expected)
     records = split_records(head, dialect)
     if np.diff(records.starts).max() > limits.MAX_COLUMNS:
@@ -69,7 +74,7 @@ def read_delimited(file: SourceFile, options: ReadOptions, expected: Expectation
         layout,
         header,
         width,
-        partial(_batches, file, dialect, parser, skipped_lines, block_bytes),
+        partial(_batches, file, dialect, parser, skipped_lines, block_bytes, is_wrapped),
         file.encoding_notices(options),
         streamed_bytes=streamed_size(file.size, _row_estimate(file, len(records) / len(head))),
         declared=header.declared,
@@ -96,6 +101,11 @@ def _head(file: SourceFile, rows_skipped: int) -> bytes:
             return head
         wanted = min(2 * size, limits.MAX_CELL_BYTES + 1)
     return b"".join(pieces)
+
+
+def _unwrapped(text: bytes) -> bytes:
+    """Turn ="007", which an export writes so that a spreadsheet keeps the zeros, into an ordinary quoted cell."""
+    return _QUOTED_FORMULA.sub(rb'"\1"', _FORMULA_SIGN.sub(b"", text))
 
 
 def _row_estimate(file: SourceFile, rows_per_byte: float) -> int:
@@ -164,7 +174,10 @@ def _shape(header: Header, body: Sequence[Row]) -> tuple[Header, int, int]:
     width = len(headings)
     if padded or named <= usual < width:
         width = usual
-    return replace_field(header, headings=(*headings, *[""] * width)[:width]), width, min(len(headings), width)
+    # A row may lack a separator that only ends the others.
+    has_trailing_separator = not any("".join(row[named:]).strip() for row in body)
+    least_cells = min(named if has_trailing_separator else len(headings), width)
+    return replace_field(header, headings=(*headings, *[""] * width)[:width]), width, least_cells
 
 
 def _has_row_names(body: Sequence[Row], width: int) -> bool:
@@ -185,9 +198,17 @@ def _has_blank_cells(file: SourceFile, rows: Sequence[Row]) -> bool:
 
 
 def _batches(
-    file: SourceFile, dialect: Dialect, parser: BlockParser, skipped_lines: int, block_bytes: int, progress: Progress
+    file: SourceFile,
+    dialect: Dialect,
+    parser: BlockParser,
+    skipped_lines: int,
+    block_bytes: int,
+    is_wrapped: bool,
+    progress: Progress,
 ) -> Iterator[RowBatch]:
     def parse(block: RecordBlock) -> tuple[Parsed, float, bool]:
+        if is_wrapped:
+            block = replace_field(block, text=_unwrapped(block.text), is_regular=False)
         return parser.parse(block), block.done, block.is_last
 
     lines_before = skipped_lines

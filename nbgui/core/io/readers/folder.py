@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
 
@@ -26,12 +27,16 @@ TABLE_ENDINGS = {
 NOT_DATA_ENDINGS = {
     *(".doc", ".docx", ".ppt", ".pptx", ".pdf", ".rtf", ".nbmodel", ".nbproject"),
     *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".mp3", ".mp4"),
+    *(".ipynb", ".rmd", ".do", ".sps", ".sas"),
     *(".zip", ".gz", ".rar", ".7z", ".exe", ".db", ".ini", ".lnk"),
 }
 _DESCRIPTION = re.compile(r"(?i).*(read ?me|licen[cs]e|说明|stop_?words|停用词).*|index(\..*)?|.*\.(names|info|md)")
 _PART = re.compile(
     r"(?i)(.*[\W_])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev|data|sample|labels?|full|all)([\W_\d].*)?|.*(训练|测试|验证).*"
 )
+_ID_LINE = re.compile(rb"[A-Za-z_-]{0,8}\d[\d_-]*|[0-9A-Fa-f-]{16,}")
+_SHAPE_BYTES, _FEWEST_LINES_OF_A_SHAPE = 2**15, 8
+TABLE = "table"
 _MOST_CLASS_FILES = 100
 _MOST_NUMBERED_CLASSES = 10
 _SAMPLE_FILES, _SAMPLE_BYTES = 200, 2000
@@ -50,6 +55,9 @@ def classes_of_files(members: Sequence[Member], expected: Expectation | None) ->
     files = [member for member in members if not is_description(member)]
     if not 2 <= len(files) <= _MOST_CLASS_FILES or any(len(member.path.parts) > 1 for member in files):
         return {}
+    files = _largest_set_alike(files)
+    if len(files) < 2:
+        return {}
     by_stem = {member.path.stem: member for member in files}
     named = by_stem if len(by_stem) > 1 else {member.path.suffix[1:]: member for member in files}
     is_numbered = len({re.sub(r"\d+", "", name) for name in named}) == 1
@@ -58,6 +66,28 @@ def classes_of_files(members: Sequence[Member], expected: Expectation | None) ->
     if expected is not None:
         return named if set(named) <= set(expected.classes) else {}
     return {} if is_numbered and (len(named) > _MOST_NUMBERED_CLASSES or re.search(r"\d{3}", min(named))) else named
+
+
+def shape_of(member: Member) -> tuple[str, int]:
+    """Tell from its first lines whether a file is a table of so many columns, a list of IDs, or lines of text."""
+    lines = [line for line in map(bytes.strip, member.read(_SHAPE_BYTES).splitlines()[:-1]) if line]
+    if len(lines) >= _FEWEST_LINES_OF_A_SHAPE:
+        if all(map(_ID_LINE.fullmatch, lines[1:])):
+            return "IDs", 1
+        for separator in (b"\t", b",", b";", b"|"):
+            ((count, having),) = Counter(line.count(separator) for line in lines).most_common(1)
+            if count and having >= 0.95 * len(lines):
+                return TABLE, count + 1
+    return "text", 1
+
+
+def _largest_set_alike(files: Sequence[Member]) -> list[Member]:
+    """Keep the files that are of one kind, as those of classes are. A script or a list beside them is of another."""
+    has_one_stem = len({member.path.stem for member in files}) == 1
+    kinds: dict[object, list[Member]] = defaultdict(list)
+    for member in files:
+        kinds[has_one_stem or member.path.suffix.lower(), shape_of(member)].append(member)
+    return max(kinds.values(), key=lambda alike: sum(member.size for member in alike))
 
 
 def read_documents(

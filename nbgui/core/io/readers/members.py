@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
@@ -22,7 +22,8 @@ class Member:
     path: PurePosixPath
     """Within the folder or archive."""
     size: int
-    read: Callable[[], bytes]
+    read: Callable[..., bytes]
+    """Takes the most bytes to read, if not all."""
 
     def as_file(self) -> SourceFile:
         content = self.read()
@@ -34,7 +35,8 @@ def folder_members(folder: Path, progress: Progress) -> list[Member]:
     for path in folder.rglob("*"):
         progress.check()
         if path.is_file():
-            members.append(Member(_shown(path.relative_to(folder).as_posix()), path.stat().st_size, path.read_bytes))
+            read = _reader(partial(path.open, "rb"))
+            members.append(Member(_shown(path.relative_to(folder).as_posix()), path.stat().st_size, read))
     return _visible(members)
 
 
@@ -42,29 +44,30 @@ def zip_members(archive: zipfile.ZipFile, name: str) -> list[Member]:
     entries = archive.infolist()
     if any(entry.flag_bits & _HAS_PASSWORD for entry in entries):
         raise Refusal("workbook_has_password", file=name)
-    named = zip(entries, zip_names(entries), strict=True)
-    files = [Member(_shown(path), one.file_size, partial(archive.read, one)) for one, path in named if path[-1:] != "/"]
-    return _archived(files, name)
+    members = [
+        Member(_shown(path), entry.file_size, _reader(partial(archive.open, entry)))
+        for entry, path in zip(entries, zip_names(entries), strict=True)
+        if not path.endswith("/")
+    ]
+    return _archived(members, name)
 
 
 def tar_members(archive: tarfile.TarFile, name: str) -> list[Member]:
-    def read(entry: tarfile.TarInfo) -> bytes:
-        stream = archive.extractfile(entry)
-        return b"" if stream is None else stream.read()
-
     entries = [entry for entry in archive.getmembers() if entry.isfile()]
-    named = zip(
-        entries, decode_names([entry.name.encode(archive.encoding, archive.errors) for entry in entries]), strict=True
-    )
-    return _archived([Member(_shown(path), entry.size, partial(read, entry)) for entry, path in named], name)
+    paths = decode_names([entry.name.encode(archive.encoding, archive.errors) for entry in entries])
+    members = [
+        Member(_shown(path), entry.size, _reader(partial(archive.extractfile, entry)))
+        for entry, path in zip(entries, paths, strict=True)
+    ]
+    return _archived(members, name)
 
 
 def guarded(members: list[Member], archive: SourceFile, format_name: str) -> list[Member]:
     """Make a member that cannot be unpacked refuse its archive as damaged."""
 
-    def read(member: Member) -> bytes:
+    def read(member: Member, size: int = -1) -> bytes:
         with refusing_damage(archive, format_name):
-            return member.read()
+            return member.read(size)
 
     return [replace(member, read=partial(read, member)) for member in members]
 
@@ -78,6 +81,14 @@ def unpack(stream: IO[bytes], name: str, progress: Progress) -> bytes:
         _refuse_past_the_limit(size, name)
         blocks.append(block)
     return b"".join(blocks)
+
+
+def _reader(open_stream: Callable[[], Any]) -> Callable[..., bytes]:
+    def read(size: int = -1) -> bytes:
+        with open_stream() as stream:
+            return bytes(stream.read(size))
+
+    return read
 
 
 def _archived(members: list[Member], name: str) -> list[Member]:

@@ -18,6 +18,7 @@ from nbgui.core.contract.choices import Kind, ReadOptions
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.io.layout.names import column_names
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.encodings import UTF8, choose_encoding, known_encoding
 from nbgui.core.io.readers.isolation import in_own_process
@@ -38,7 +39,8 @@ class _Variable:
     name: str
     cells: pa.Array
     kind: Kind | None
-    is_labelled: bool
+    labels: tuple[str, ...]
+    """How its labelled codes are written, in their order."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,13 @@ def read_statistical(
     headings, kinds = [one.name for one in variables], [one.kind for one in variables]
     source = typed_source(file, headings, kinds, [one.cells for one in variables], options)
     notices = encoding_notices(contents.encoding or UTF8, options) if contents.is_encoding_guessed else ()
-    if labelled := tuple(one.name for one in variables if one.is_labelled):
+    if labelled := tuple(one.name for one in variables if one.labels):
         notices += (Notice("value_labels_used", {"columns": labelled}),)
-    return replace(source, layout=replace_option(source.layout, encoding=contents.encoding), notices=notices)
+    orders = {
+        name: one.labels for name, one in zip(column_names(headings), variables, strict=True) if len(one.labels) > 2
+    }
+    layout = replace_option(source.layout, encoding=contents.encoding)
+    return replace(source, layout=layout, notices=notices, declared=replace(source.declared, orders=orders))
 
 
 def _read(program: str, function: str, file: SourceFile, chosen: str | None, most_cells: int) -> _Contents | None:
@@ -98,8 +104,8 @@ def _read(program: str, function: str, file: SourceFile, chosen: str | None, mos
         labels = {code: decoded(label) for code, label in about.variable_value_labels.get(name, {}).items()}
         timing = time_format(program, about.original_variable_types.get(name))
         write = partial(_text, decoded, timing, about.readstat_variable_types.get(name) == "float")
-        cells, kind = _column(values.pop(name), write, labels, about.variable_measure.get(name), timing)
-        variables.append(_Variable(decoded(name or ""), cells, kind, bool(labels) and kind is Kind.CATEGORY))
+        cells, kind, order = _column(values.pop(name), write, labels, about.variable_measure.get(name), timing)
+        variables.append(_Variable(decoded(name or ""), cells, kind, order if labels else ()))
     return _Contents(variables, encoding, is_encoding_guessed=stated is None)
 
 
@@ -128,17 +134,19 @@ def _column(
     labels: Mapping[Any, str],
     measure: str | None,
     timing: TimeFormat | None,
-) -> tuple[pa.Array, Kind | None]:
-    """Write the values, as their labels if they are categories, and give the kind that the file declares."""
+) -> tuple[pa.Array, Kind | None, tuple[str, ...]]:
+    """Write the values, as their labels if they are categories. Also gives the declared kind, and the labels' order."""
     texts = {value: write(value) for value in set(values)}
     filled = [value for value, text in texts.items() if text]
     are_numbers = bool(filled) and not isinstance(filled[0], str)
     unlabelled = sum(not labels.get(value) for value in filled)
     kind = None
+    order: tuple[str, ...] = ()
     # A measurement may have labels for a few values only, such as "90 or older".
     if unlabelled < len(filled) and (not are_numbers or 2 * unlabelled <= len(filled)):
         kind = Kind.CATEGORY
         texts |= _distinct_labels(labels, write)
+        order = tuple(texts[value].strip() for value in sorted(filled))
     elif timing is not None:
         kind = Kind.DATE if timing.is_date and filled else None
     elif are_numbers and measure == "scale" and len(filled) > 2:
@@ -149,7 +157,7 @@ def _column(
         and len(filled) <= min(_MOST_NUMBERED_CATEGORIES, len(values) / 2)
     ):
         kind = Kind.CATEGORY
-    return strings_of([texts.get(value, "") for value in values]), kind
+    return strings_of([texts.get(value, "") for value in values]), kind, order
 
 
 def _distinct_labels(labels: Mapping[Any, str], write: Callable[[Any], str]) -> dict[Any, str]:

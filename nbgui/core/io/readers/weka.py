@@ -73,7 +73,7 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
     source = typed_source(file, headings, kinds, columns, options, is_text=True)
     names = column_names(headings)
     target, weight = names[width - 1] if is_class_last else None, names[-1] if has_weights else None
-    return replace(source, declared=replace(source.declared, target=target, unused=frozenset(filter(None, [weight]))))
+    return replace(source, declared=replace(source.declared, target=target, weight=weight))
 
 
 def _strict_header(header: str) -> str:

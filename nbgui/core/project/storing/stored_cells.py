@@ -26,6 +26,8 @@ class TableRecord(Saved, frozen=True):
     has_typed_numbers: bool = field(name="has_typed_numbers")
     is_documents: bool = field(name="is_documents")
     file_column: str | None = field(name="file_column", default=None)
+    weight: str | None = field(name="weight", default=None)
+    orders: dict[str, tuple[str, ...]] = field(name="orders", default_factory=dict)
 
     @classmethod
     def of(cls, raw: RawTable) -> Self:
@@ -40,6 +42,8 @@ class TableRecord(Saved, frozen=True):
             declared.has_typed_numbers,
             declared.is_documents,
             declared.file_column,
+            declared.weight,
+            dict(declared.orders),
         )
 
 
@@ -88,6 +92,8 @@ def decode_cells(content: bytes, record: TableRecord) -> RawTable:
             record.has_typed_numbers,
             record.is_documents,
             record.file_column,
+            weight=record.weight,
+            orders=record.orders,
         ),
         empty_rows=record.empty_rows,
     )

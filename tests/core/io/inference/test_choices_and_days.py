@@ -25,3 +25,9 @@ def test_day_numbers_under_a_heading_for_a_time_are_dates(name):
     assert cleaned(column_of([45292.25 + 3 * row for row in range(20)], name), name)[:2] == ["2024-01-01", "2024-01-04"]
     assert kind_of([20240101 + row for row in range(20)], name) is Kind.DATE
     assert kind_of([12_000 + 3100 * row for row in range(20)], name) is Kind.NUMBER
+
+
+def test_long_numbers_of_one_size_are_ids_unless_they_are_moments():
+    numbers = [708_000_003 + 1_234_567 * row for row in range(60)]
+    assert (kind_of(numbers, "zq"), kind_of(numbers, "timestamp")) == (Kind.ID, Kind.NUMBER)
+    assert kind_of([100_000_003 + 14_234_567 * row for row in range(60)], "turnover") is Kind.NUMBER

@@ -61,6 +61,7 @@ def test_codes_that_share_a_label_stay_apart(tmp_path):
     frame = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 2, 3, 4]})
     pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels=labels)
     assert rows(opened(path)) == [["never", "Other (1)"], ["2", "other (2)"], ["3", "Bus"], ["always", "Car"]]
+    assert opened(path).table["a"].categories.labels.to_pylist() == ["never", "2", "3", "always"]
 
 
 @pytest.mark.parametrize("version", [114, 117])

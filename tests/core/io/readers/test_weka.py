@@ -1,5 +1,6 @@
 import pytest
 
+from nbgui.core.contract.choices import ColumnChoice, DataChoices
 from tests.core.io.opening import cleaned, names, opened, refusal, rows, saved
 
 HEADER = """@relation r % about
@@ -32,7 +33,9 @@ def test_a_bad_line_is_named(tmp_path):
 def test_row_weights(tmp_path):
     dataset = opened(saved(tmp_path, f"{HEADER}1,a,p,{{2.5}}\n2,b,q\n{{0 3, 1 c, 2 q}}, {{4}} % x\n", "a.arff"))
     assert names(dataset) == ["n", "note", "kind", "weight"] and cleaned(dataset, "weight") == ["2.5", "1", "4"]
-    assert dataset.schema.target == "kind"
+    assert (dataset.schema.target, dataset.schema.weight) == ("kind", "weight")
+    unweighted = DataChoices(columns={"weight": ColumnChoice(used=False)})
+    assert opened(tmp_path / "a.arff", unweighted).schema.weight is None
 
 
 @pytest.mark.parametrize(
