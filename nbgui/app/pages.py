@@ -9,12 +9,14 @@ from nbgui.controllers.classify.batch import BatchController
 from nbgui.controllers.classify.case import CaseController
 from nbgui.controllers.classify.scorer import ScorerController
 from nbgui.controllers.data.page import DataController
+from nbgui.controllers.data.sources import SourcesController
 from nbgui.controllers.evaluate.costs import CostsController
 from nbgui.controllers.evaluate.history import HistoryController
 from nbgui.controllers.evaluate.mistakes import MistakesController
 from nbgui.controllers.evaluate.page import EvaluateController
 from nbgui.controllers.evaluate.validation import ValidationController
 from nbgui.controllers.explore.page import ExploreController
+from nbgui.controllers.joining import JoinController
 from nbgui.controllers.label.offer import OfferController
 from nbgui.controllers.label.page import LabelController
 from nbgui.controllers.label.review import ReviewController
@@ -26,6 +28,7 @@ from nbgui.controllers.shell.files import FilesController
 from nbgui.controllers.shell.report import ReportController
 from nbgui.controllers.tables import TablesController
 from nbgui.models.state import Page
+from nbgui.views.join_dialog import JoinDialog
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.classify.page import ClassifyPage
 from nbgui.views.pages.data.page import DataPage
@@ -52,6 +55,12 @@ class Pages:
         data = DataController(self.data, services)
         commands.export_data.triggered.connect(data.export)
         self._files.paste_into_table = data.editing.paste
+        self.join = JoinDialog(self._window)
+        TablesController(self.join, services)
+        joining = JoinController(self.join, services)
+        sources = SourcesController(self.data, services, joining)
+        commands.stack_files.triggered.connect(sources.stack_files)
+        commands.join_file.triggered.connect(sources.join_file)
         yield self.data
 
         self.label = self._added(Page.LABEL, LabelPage())
@@ -87,7 +96,7 @@ class Pages:
         ScorerController(self.classify, services)
         commands.export_scorer.triggered.connect(self.classify.scorer.click)
         self.review = ReviewController(self.classify.batch.review, services)
-        self._files.brought_to_classify.connect(BatchController(self.classify, services).classify)
+        self._files.brought_to_classify.connect(BatchController(self.classify, services, joining).classify)
         yield self.classify
 
     def _added(self, page: Page, view: SomePage) -> SomePage:

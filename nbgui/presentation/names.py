@@ -1,8 +1,8 @@
 """What the settings are called, and what each means in a sentence. Imports nothing heavy."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from nbgui.core.contract.choices import Source
+from nbgui.core.contract.choices import OPENED, ReadOptions, Source
 from nbgui.core.contract.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_, _
 
@@ -71,6 +71,15 @@ def phrases_name(longest: int) -> str:
     """Name the setting of the most words in a phrase."""
     named = {1: _("Single words"), 2: _("Word pairs too")}
     return named.get(longest) or _("Up to {count} words").format(count=longest)
+
+
+def table_name(opened: Source, reading: ReadOptions) -> str:
+    """Name a table after the folder or workbook that holds all of it, or else after its first file."""
+    if all(entry.source == OPENED or not PureWindowsPath(entry.source.path or "/").anchor for entry in reading.sources):
+        return source_name(opened)
+    first, *others = dict.fromkeys(entry.located(opened) for entry in reading.sources)
+    name = source_name(first)
+    return _("{items} and {count:,} more").format(items=name, count=len(others)) if others else name
 
 
 def source_name(source: Source) -> str:

@@ -37,6 +37,15 @@ class ScriptedDialogs(Dialogs):
     def file_to_open(self, title: str, kind: FileType) -> Path | None:
         return self._next(Path)
 
+    def files_to_open(self, title: str, kind: FileType) -> list[Path] | None:
+        answer = self._next(object)
+        if isinstance(answer, Path):
+            return [answer]
+        return answer if isinstance(answer, list) else None
+
+    def column_pair(self, names: Sequence[str]) -> tuple[str, str] | None:
+        return self._next(tuple)
+
     def folder_to_open(self, title: str) -> Path | None:
         return self._next(Path)
 

@@ -14,8 +14,8 @@ from nbgui.core.contract.edits import AddedColumn, Operation
 from nbgui.presentation import names
 from nbgui.presentation.language import N_, _
 from nbgui.views.theme import MARGIN
-from nbgui.views.widgets.basics import Button, Part, Text, column
-from nbgui.views.widgets.fields import check_box
+from nbgui.views.widgets.basics import Button, Part, Text, column, panel
+from nbgui.views.widgets.fields import Choice, Form, check_box
 from nbgui.views.widgets.reading_form import ReadingForm
 
 if TYPE_CHECKING:
@@ -49,11 +49,18 @@ class Dialogs:
         self.parent, self.folder = parent, folder
 
     def file_to_open(self, title: str, kind: FileType) -> Path | None:
+        return self._chosen_path(self._open_dialog(title, kind, QFileDialog.FileMode.ExistingFile))
+
+    def files_to_open(self, title: str, kind: FileType) -> list[Path] | None:
+        dialog = self._open_dialog(title, kind, QFileDialog.FileMode.ExistingFiles)
+        return list(map(Path, dialog.selectedFiles())) if self._chosen_path(dialog) else None
+
+    def _open_dialog(self, title: str, kind: FileType, mode: QFileDialog.FileMode) -> QFileDialog:
         dialog = self._file_dialog(title)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setFileMode(mode)
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)  # two dozen endings would hide the name
         dialog.setNameFilters([_filter(kind), _("All files") + " (*)"])
-        return self._chosen_path(dialog)
+        return dialog
 
     def folder_to_open(self, title: str) -> Path | None:
         dialog = self._file_dialog(title)
@@ -139,6 +146,16 @@ class Dialogs:
         dialog = self._form(_("Add a calculated column"), form)
         dialog.setMinimumWidth(420)
         return form.column() if _run(dialog) else None
+
+    def column_pair(self, names: Sequence[str]) -> tuple[str, str] | None:
+        """Ask for a column's name in some of the stacked files, and its name in the others."""
+        theirs, ours = Choice(_("The column")), Choice(_("is the same as"))
+        for choice, name in ((theirs, names[-1]), (ours, names[0])):
+            choice.offer_names(names)
+            choice.show_value(name)
+        form = panel(Form(*((choice.accessibleName(), choice) for choice in (theirs, ours))))
+        dialog = self._form(_("Pair columns"), Text(_("Only some of the files have these columns."), "muted"), form)
+        return (theirs.value, ours.value) if _run(dialog) else None
 
     def reading(self, options: ReadOptions, found: ReadOptions, sheets: Sequence[str]) -> ReadOptions | None:
         form = ReadingForm()

@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
         if paths := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.dropped.emit(Path(paths[0]))
+            self.dropped.emit(list(map(Path, paths)))
 
     def _build_status_bar(self) -> None:
         self.notices, self.message = Button(role="link"), OneLine(role="muted")

@@ -10,6 +10,7 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.data.source_tables import joined_columns_note
 from nbgui.presentation.model import model_tables
 from nbgui.presentation.tags import tags_grid
 
@@ -23,6 +24,8 @@ def run(options: Namespace, progress: Progress) -> None:
     if options.json:
         print_json(_tags_description(model) if model.tags else _description(model.classifier))
         return
+    if note := joined_columns_note(model.schema, model.columns):
+        print_line(note)
     if model.tags:
         print_grid(tags_grid(model))
     for classifier in model.classifiers:

@@ -7,24 +7,28 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.classify.summary import SummaryController, current_batch
+from nbgui.controllers.joining import JoinController
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.choices import DataChoices, Source, TableSource
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.explain.reasons import has_reasons
-from nbgui.core.io.open_for_model import open_for_model
+from nbgui.core.io.open_for_model import open_for_model, read_cells_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import classify_table
+from nbgui.core.project.editing.source_list import entry_for, opened_together
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Batch, Lane, Page, Problem, State
 from nbgui.presentation import names
 from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.classify.results_grid import predictions_grid, row_name
 from nbgui.presentation.data.data_tables import data_summary
+from nbgui.presentation.data.source_tables import joined_columns_note
+from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
 from nbgui.presentation.tags import with_all_tags
@@ -38,9 +42,10 @@ _USUAL_REASONS = 3
 
 
 class BatchController(QObject):
-    def __init__(self, page: ClassifyPage, services: Services) -> None:
+    def __init__(self, page: ClassifyPage, services: Services, joining: JoinController) -> None:
         super().__init__(page)
         self._page, self._tab, self._services = page, page.batch, services
+        self._joining = joining
         self._shown: Batch | None = None
         self._listing = Listing()
         self._results: Part[tuple[Batch, Grid]] = Part(services.runner, self._show_results)
@@ -49,6 +54,7 @@ class BatchController(QObject):
         tab.open.clicked.connect(self._open)
         tab.type.clicked.connect(self._type)
         tab.reading.clicked.connect(self._ask_reading)
+        tab.join.clicked.connect(self._join)
         tab.export.clicked.connect(self._export)
         tab.notices.fix_chosen.connect(self._read_again)
         tab.rank.chosen.connect(self._rank)
@@ -103,8 +109,13 @@ class BatchController(QObject):
         tab, batch = self._tab, current_batch(state)
         tab.export.allow("" if batch else _("Open, paste or type some rows first."))
         tab.reading.setVisible(batch is not None)
+        note = joined_columns_note(state.model.whole.schema, state.model.whole.columns) if state.model else ""
+        tab.join.setVisible(batch is not None and bool(note))
+        tab.join.setToolTip(as_tooltip(note))
         tab.summary.setText(
-            f"{names.source_name(batch.dataset.source)} · {data_summary(batch.dataset)}" if batch else ""
+            f"{names.table_name(batch.dataset.source, batch.dataset.choices.reading)} · {data_summary(batch.dataset)}"
+            if batch
+            else note
         )
         if batch is None:
             self._results.clear()
@@ -168,8 +179,22 @@ class BatchController(QObject):
         explain_into(self._tab.verdict, self._services.runner, find, classifier.record)
 
     def _open(self) -> None:
-        if path := self._services.dialogs.file_to_open(_("The file to classify"), TABLES):
-            self.classify(Source(str(path)))
+        if paths := self._services.dialogs.files_to_open(_("The file to classify"), TABLES):
+            source, reading = opened_together([Source(str(path.absolute())) for path in paths])
+            self.classify(source, DataChoices(reading))
+
+    def _join(self) -> None:
+        model = self._services.workspace.state.model
+        path = self._services.dialogs.file_to_open(_("The file whose columns to join"), TABLES)
+        if self._shown is None or model is None or path is None:
+            return
+        source, reading, whole = self._shown.dataset.source, self._shown.dataset.choices.reading, model.whole
+
+        def apply(entry: TableSource) -> None:
+            self.classify(source, DataChoices(reading.with_sources([*reading.listed, entry])))
+
+        read = partial(read_cells_for_model, source, whole.schema, reading, needed=whole.columns)
+        self._joining.ask(read, source, entry_for(Source(str(path.absolute())), source), apply)
 
     def _type(self) -> None:
         state = self._services.workspace.state
@@ -192,8 +217,9 @@ class BatchController(QObject):
     def _ask_reading(self) -> None:
         if self._shown is not None:
             dataset = self._shown.dataset
-            if reading := self._services.dialogs.reading(dataset.choices.reading, dataset.layout, dataset.sheets):
-                self._read_again(DataChoices(reading))
+            before = dataset.choices.reading
+            if reading := self._services.dialogs.reading(before.listed[0].reading, dataset.layout, dataset.sheets):
+                self._read_again(DataChoices(before.with_source_read_as(0, reading)))
 
     def _read_again(self, choices: DataChoices) -> None:
         if self._shown is not None:

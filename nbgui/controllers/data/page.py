@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.data.column_form import ColumnFormController, listed_cells
 from nbgui.controllers.data.editing import EditingController, positions_of
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Join, ReadOptions, Source, TableSource
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.references import RowFilter
 from nbgui.core.io.open import SourceDataset
@@ -17,7 +17,7 @@ from nbgui.presentation.data.data_tables import class_names_of, columns_grid, da
 from nbgui.presentation.data.pending import with_pending_edits
 from nbgui.presentation.grid import NO_GRID, Grid
 from nbgui.presentation.language import _
-from nbgui.views.dialogs import CSV, EXCEL, TABLES
+from nbgui.views.dialogs import CSV, EXCEL
 from nbgui.views.pages.data.page import DataPage
 from nbgui.views.widgets.basics import allow
 
@@ -42,9 +42,8 @@ class DataController(QObject):
         page.relabel.chosen.connect(self._relabel)
         page.export.clicked.connect(self.export)
         page.target.chosen.connect(data.predict)
-        page.reading.changed.connect(self._change_reading)
+        page.reading.changed.connect(data.read_as)
         page.markers.editingFinished.connect(self._change_markers)
-        page.class_file.clicked.connect(self._toggle_class_file)
         page.rows.selection_changed.connect(self._enable_edits)
         page.rows.search.textChanged.connect(self._filter)
         page.rows.scope.chosen.connect(self._filter)
@@ -93,7 +92,7 @@ class DataController(QObject):
         self._shown, self._shown_grid = dataset, rows
         readings = dataset.schema.columns if dataset is state.dataset else ()
         page.rows.model.editable = frozenset(field for field, one in enumerate(readings, 1) if one.derivation is None)
-        same_rows = before is not None and (before.source, before.layout) == (dataset.source, dataset.layout)
+        same_rows = before is not None and _rows_of(before) == _rows_of(dataset)
         if not same_rows:
             page.rows.search.clear()
         page.show_content()
@@ -138,10 +137,6 @@ class DataController(QObject):
             ", ".join(DEFAULT_MISSING_MARKERS if choices.missing_markers is None else choices.missing_markers)
         )
         page.markers.setCursorPosition(0)
-        has_class_file = choices.reading.has_class_file
-        page.class_file.setText(
-            _("Stop using the class file") if has_class_file else _("Take classes from another file…")
-        )
         page.edits.setText(edit_summary(choices))
         self._column_form.show()
 
@@ -188,19 +183,13 @@ class DataController(QObject):
         if positions := self._selected_positions():
             self._services.data.label(dict.fromkeys(positions, label))
 
-    def _change_reading(self, reading: ReadOptions) -> None:
-        self._services.data.revise(replace(self._services.data.choices, reading=reading))
-
     def _change_markers(self) -> None:
         if self._page.markers.isModified():
             self._page.markers.setModified(False)
             markers = listed_cells(self._page.markers.text())
             self._services.data.revise(replace(self._services.data.choices, missing_markers=markers))
 
-    def _toggle_class_file(self) -> None:
-        reading = self._services.data.choices.reading
-        if reading.has_class_file:
-            self._change_reading(reading.with_sources([one for one in reading.listed if one.join is None]))
-        elif path := self._services.dialogs.file_to_open(_("The file with the class of each row"), TABLES):
-            classes = TableSource(Source(str(path.absolute())), join=Join(gives_class=True))
-            self._change_reading(reading.with_sources([*reading.listed, classes]))
+
+def _rows_of(dataset: SourceDataset) -> object:
+    """Return what is equal for two datasets that have the same rows of the same files."""
+    return dataset.source, dataset.layout, dataset.raw.declared.files

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from nbgui.controllers.operations.revisions import Revisions, Then
-from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.choices import DataChoices, ReadOptions, TableSource
 from nbgui.core.contract.edits import Derivation
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
-from nbgui.core.project.editing import operations
+from nbgui.core.project.editing import operations, source_list
 
 
 class DataOperations(Revisions):
@@ -131,6 +131,25 @@ class DataOperations(Revisions):
 
     def discard_unplaced(self) -> None:
         self.revise(replace(self.choices, unplaced=()))
+
+    def read_as(self, reading: ReadOptions, then: Then = None) -> None:
+        self.revise(replace(self.choices, reading=reading), then)
+
+    def add_sources(self, added: Sequence[TableSource], then: Then = None) -> None:
+        """Stack or join more files. Stacking does not change a class that was chosen, or that a model predicts."""
+        state = self.workspace.state
+        if state.dataset is None or self.is_reading:
+            return
+        choices = self.choices
+        if state.model is not None and not any(entry.join for entry in added):
+            choices = self.with_class_fixed(choices)
+        reading = source_list.with_sources_added(state.dataset, added, keeps_class=choices.target is not None)
+        self.revise(replace(choices, reading=reading), then)
+
+    def change_source(self, index: int, entry: TableSource | None) -> None:
+        """Put `entry` in the place of one of the table's sources, or with None remove that."""
+        if (dataset := self.workspace.state.dataset) is not None and not self.is_reading:
+            self.read_as(source_list.with_source_changed(dataset, index, entry))
 
     def transpose(self) -> None:
         reading = self.choices.reading

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.controllers.services import Services
-from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, Source
+from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, DataChoices, Source
 from nbgui.core.contract.messages import Notice
+from nbgui.core.project.editing.source_list import opened_together
 from nbgui.models.state import Page
 from nbgui.presentation.language import _
 from nbgui.presentation.samples import SAMPLES, Sample
@@ -19,8 +20,8 @@ from nbgui.views.window import MainWindow
 
 
 class FilesController(QObject):
-    brought_to_classify = Signal(object)
-    """A source was dropped or pasted on the Classify page."""
+    brought_to_classify = Signal(object, object)
+    """A source, with the choices that it is read by, was dropped or pasted on the Classify page."""
 
     def __init__(self, window: MainWindow, welcome: WelcomePage, services: Services) -> None:
         super().__init__(window)
@@ -28,8 +29,10 @@ class FilesController(QObject):
         self.paste_into_table: Callable[[str], bool] = lambda _text: False
         """Set by the Data page. It returns whether the open table took the text."""
         commands, dialogs = window.commands, services.dialogs
-        commands.open.triggered.connect(lambda: self.open(dialogs.file_to_open(_("Open"), ANY_INPUT)))
-        commands.open_folder.triggered.connect(lambda: self.open(dialogs.folder_to_open(_("Open a folder of texts"))))
+        commands.open.triggered.connect(lambda: self._open_all(dialogs.files_to_open(_("Open"), ANY_INPUT)))
+        commands.open_folder.triggered.connect(
+            lambda: self.open(dialogs.folder_to_open(_("Open a folder of tables or of texts")))
+        )
         commands.paste.triggered.connect(self._paste)
         commands.export_model.triggered.connect(lambda: services.model.export())
         commands.add_data.triggered.connect(self._add_data)
@@ -44,7 +47,7 @@ class FilesController(QObject):
         welcome.new_table.clicked.connect(commands.new_table.trigger)
         welcome.sample_chosen.connect(self._open_sample)
         # Later, or a question about the unsaved model would hold up the program that the file was dragged from.
-        window.dropped.connect(lambda path: QTimer.singleShot(0, self, partial(self._drop, path)))
+        window.dropped.connect(lambda paths: QTimer.singleShot(0, self, partial(self._drop, paths)))
 
     def open(self, path: Path | None) -> None:
         """Open a model, a project or data, as the file's ending says."""
@@ -57,8 +60,16 @@ class FilesController(QObject):
         else:
             self._open_data(Source(str(path)))
 
-    def _open_data(self, source: Source) -> None:
-        self._services.opening.before_closing(partial(self._services.opening.open_data, source))
+    def _open_all(self, paths: list[Path] | None) -> None:
+        """Open several data files as one table."""
+        if paths and len(tables := _data_among(paths)) > 1:
+            source, reading = opened_together(tables)
+            self._open_data(source, DataChoices(reading))
+        elif paths:
+            self.open(paths[0])
+
+    def _open_data(self, source: Source, choices: DataChoices | None = None) -> None:
+        self._services.opening.before_closing(partial(self._services.opening.open_data, source, choices))
 
     def _open_sample(self, sample: Sample) -> None:
         opening = self._services.opening
@@ -75,18 +86,19 @@ class FilesController(QObject):
         if path := self._services.dialogs.file_to_open(_("Add data to this model"), TABLES):
             self._services.model.add_data(Source(str(path)))
 
-    def _drop(self, path: Path) -> None:
-        if path.suffix.lower() in (MODEL_ENDING, PROJECT_ENDING) or not self._is_classifying:
-            self.open(path)
+    def _drop(self, paths: list[Path]) -> None:
+        if self._is_classifying and (tables := _data_among(paths)):
+            source, reading = opened_together(tables)
+            self.brought_to_classify.emit(source, DataChoices(reading))
         else:
-            self.brought_to_classify.emit(Source(str(path)))
+            self._open_all(paths)
 
     def _paste(self) -> None:
         state, text = self._services.workspace.state, QGuiApplication.clipboard().text()
         if not text.strip():
             self._services.workspace.report(Notice("clipboard_empty"))
         elif self._is_classifying:
-            self.brought_to_classify.emit(Source(text=text))
+            self.brought_to_classify.emit(Source(text=text), None)
         elif not (state.page is Page.DATA and state.dataset is not None and self.paste_into_table(text)):
             self._open_pasted(text)
 
@@ -101,3 +113,7 @@ class FilesController(QObject):
     def _is_classifying(self) -> bool:
         state = self._services.workspace.state
         return state.page is Page.CLASSIFY and state.model is not None
+
+
+def _data_among(paths: list[Path]) -> list[Source]:
+    return [Source(str(path.absolute())) for path in paths if path.suffix.lower() not in (MODEL_ENDING, PROJECT_ENDING)]

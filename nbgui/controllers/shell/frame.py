@@ -87,7 +87,7 @@ class ShellController(QObject):
             elif dataset.source == NEW_TABLE:
                 title = _("New table")
             else:
-                title = names.source_name(dataset.source)
+                title = names.table_name(dataset.source, dataset.choices.reading)
             summary = _("reading…") if state.preview else data_summary(dataset)
         elif model is not None:
             from nbgui.presentation.model.model_tables import model_summary
@@ -112,7 +112,8 @@ class ShellController(QObject):
             (has_model, (commands.export_model, commands.export_tables, commands.export_scorer)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
             (state.dataset is not None, (commands.export_data, commands.replace_data)),
-            (state.data_path is not None, (commands.refresh,)),
+            (state.dataset is not None and bool(state.dataset.paths), (commands.refresh,)),
+            (state.dataset is not None and bool(state.dataset.raw.parts), (commands.stack_files, commands.join_file)),
             (
                 state.dataset is not None or has_model,
                 (commands.close, commands.report, commands.save_project, commands.save_project_as),
@@ -142,8 +143,11 @@ class ShellController(QObject):
         )
 
     def _ask_reading(self, problem: Problem) -> None:
-        if (reading := self._services.dialogs.reading(problem.choices.reading, ReadOptions(), ())) is not None:
-            self._retry(problem, replace(problem.choices, reading=reading))
+        """Ask how to read the source that was added last, or else the first."""
+        asked = problem.choices.reading
+        index = max((place for place, entry in enumerate(asked.listed) if not entry.fingerprint), default=0)
+        if (reading := self._services.dialogs.reading(asked.listed[index].reading, ReadOptions(), ())) is not None:
+            self._retry(problem, replace(problem.choices, reading=asked.with_source_read_as(index, reading)))
 
     def _retry(self, problem: Problem, choices: DataChoices) -> None:
         assert problem.retry is not None

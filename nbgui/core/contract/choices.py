@@ -148,6 +148,12 @@ class ReadOptions(Saved, frozen=True):
             files_are_classes=self.files_are_classes,
         )
 
+    def with_source_read_as(self, index: int, reading: "ReadOptions") -> "ReadOptions":
+        """Change the reading options of one of the `listed` sources."""
+        sources = list(self.listed)
+        sources[index] = replace(sources[index], reading=reading.of_one_source())
+        return self.with_sources(sources)
+
     def paths(self, opened: Source) -> list[str]:
         """List the files and folders that the table is read from, and what was opened."""
         sources = (opened, *(one.located(opened) for one in self.sources))

@@ -182,6 +182,9 @@ def _read_columns(
     model_names |= zip(extras, names.column_names([*readings, *extras])[len(readings) :], strict=True)
     keys = [model_names[own] for own in raw.names]
     headings = raw.headings if raw.layout.header_row != 0 else keys
+    if (files := model_names.get(raw.declared.file_column or "")) and files not in wanted:
+        by_file = ColumnReading(files, Kind.CATEGORY, used=False, order=raw.declared.files, names_the_file=True)
+        readings = {**readings, files: by_file}
     columns = [
         Column(readings.get(name) or ColumnReading(name, Kind.ID, used=False), cells, heading)
         for name, cells, heading in zip(keys, raw.columns, headings, strict=True)

@@ -30,6 +30,8 @@ _STACKING = {
     ),
     "columns_in_some_files": N_("Only some files have {columns}. The cells are blank in the rows of {files}."),
     "pair_columns": N_("“{column}” is “{other}”"),
+    "columns_paired": N_("“{column}” was read as the same column as “{other}”."),
+    "unpair_columns": N_("Keep them apart"),
     "files_overlap": N_("{files} overlap. Rows that an earlier file has too, and that now count twice: {count}."),
     "keep_each_row_once": N_("Keep each row once"),
 }

@@ -79,6 +79,11 @@ class PartReader:
         if self.reading.sources and self.opened.path is not None and Path(self.opened.path).is_dir():
             self._offer_unlisted_files(Path(self.opened.path), progress.part(1, 1))
 
+    def read_beside(self, parts: Sequence[TablePart], entry: TableSource, progress: Progress) -> TablePart:
+        """Read one more source for a table that has these parts."""
+        self.parts = list(parts)
+        return self._parts_of(entry, progress)[0]
+
     def _offer_unlisted_files(self, folder: Path, progress: Progress) -> None:
         from nbgui.core.io.combining.finding import tables_in_folder
 

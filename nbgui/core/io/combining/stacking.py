@@ -162,6 +162,10 @@ def _column_notices(
     for name in dict.fromkeys(name for own in places for name in own):
         if without := tuple(index for index, own in enumerate(places) if name not in own):
             lacking.setdefault(without, []).append(name)
+    for pair in reading.paired_columns:
+        others = tuple(other for other in reading.paired_columns if other != pair)
+        fix = reading_fix("unpair_columns", reading, paired_columns=others)
+        yield Notice("columns_paired", {"column": pair[0], "other": pair[1]}, fixes=(fix,))
     earlier: list[tuple[tuple[int, ...], str]] = []
     for without, columns in lacking.items():
         # Two names are of one column only if no file has both.

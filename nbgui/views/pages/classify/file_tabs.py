@@ -23,6 +23,7 @@ class BatchTab(QWidget):
         self.paste = Button(_("Paste rows"), "paste")
         self.type = Button(_("Type lines…"), "text")
         self.reading = Button(_("Reading options…"), role="link")
+        self.join = Button(_("Join columns…"), role="link")
         self.export = Button(_("Export results…"), "export", "primary")
         self.summary = OneLine(role="muted")
         self.notices = NoticeList(most_height=72)
@@ -45,7 +46,7 @@ class BatchTab(QWidget):
         footer = row((self.counts, 1), self.review)
         filled = split("batch", (Card(listing, (self.results, 1), footer), 5), (explanation, 3))
         self.body = OrEmpty(panel(column(self.notices, (filled, 1))), empty)
-        top = row(self.open, self.paste, self.type, (self.summary, 1), self.reading, self.export)
+        top = row(self.open, self.paste, self.type, (self.summary, 1), self.join, self.reading, self.export)
         self.setLayout(column(top, (self.body, 1)))
 
 

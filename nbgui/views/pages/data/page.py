@@ -12,6 +12,7 @@ from nbgui.presentation.language import N_, _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.data.editing import EditMenu, UnplacedTab
 from nbgui.views.pages.data.label_offer import LabelOffer
+from nbgui.views.pages.data.sources import AddButtons, SourcesTab
 from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, scrolled, split
 from nbgui.views.widgets.fields import Choice, Form
 from nbgui.views.widgets.grid_view import GridView
@@ -39,10 +40,14 @@ class DataPage(WorkPage):
         self.notices = NoticeList()
         self.wants_last_column = False
         rows = self._rows_card()
-        self.unplaced = UnplacedTab()
+        self.unplaced, self.sources = UnplacedTab(), SourcesTab()
         self.tabs = Tabs(
-            (_("Columns"), self._columns_tab()), (_("Reading"), self._reading_tab()), (_("Set aside"), self.unplaced)
+            (_("Columns"), self._columns_tab()),
+            (_("Reading"), self._reading_tab()),
+            (_("Set aside"), self.unplaced),
+            (_("Sources"), self.sources),
         )
+        self.show_sources(False)
         side = Card(self.tabs)
         self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 13), (side, 7)), 1)))
 
@@ -50,6 +55,12 @@ class DataPage(WorkPage):
         """Rule the cells of a table that is typed in, which has no file to be read."""
         self.rows.table.setShowGrid(is_typed)
         self.tabs.setTabVisible(1, not is_typed)
+
+    def show_sources(self, has_several: bool) -> None:
+        """List the sources of a table that has several. Each then has its own reading options."""
+        self.tabs.offer(self.sources, has_several)
+        self.reading.setHidden(has_several)
+        self.add_source.setHidden(has_several)
 
     def show_last_column(self) -> None:
         """Scroll to a column that is about to be added."""
@@ -120,7 +131,7 @@ class DataPage(WorkPage):
         self.reading = ReadingForm()
         self.markers = QLineEdit()
         self.markers.setAccessibleName(_("Cells that mean blank"))
-        self.class_file = Button(icon="file")
+        self.add_source = AddButtons()
         advice = Text(_("The table shows each change at once, and it is remembered for this file."), "small", wrap=True)
         markers = column(Text(_("Cells that mean blank, with commas between"), "muted", wrap=True), self.markers, gap=4)
-        return scrolled(panel(column(self.reading, markers, self.class_file, advice, STRETCH, gap=12)))
+        return scrolled(panel(column(self.reading, markers, self.add_source, advice, STRETCH, gap=12)))
