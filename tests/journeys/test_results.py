@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pytest
 
-from nbgui.core.contract.settings import CutOff, Method
+from nbgui.core.contract.settings import CutOff, Method, Variant
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
@@ -45,6 +45,8 @@ def test_the_cut_off_moves_the_figures_and_is_stated_on_each_page(trained, tmp_p
 
 
 def test_a_searched_model_has_one_accuracy_on_the_same_rows_at_any_cut_off(trained):
+    trained.choose(trained.pages.model.settings.variant, Variant.BERNOULLI)  # which the search beats
+    trained.command("train")
     trained.command("find_best")
     searched = trained.state.classifier.record
     trained.go(Page.EVALUATE)
