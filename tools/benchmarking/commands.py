@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from tools.benchmarking.inputs import TARGET, Documents, Genes, Measurements, generated
+from tools.benchmarking.inputs import TARGET, Documents, Genes, Measurements, generated, in_months, with_classes_apart
 from tools.benchmarking.markdown import marked, print_table
 from tools.benchmarking.processes import NBGUI, Cost, cost_of
 
@@ -20,6 +20,7 @@ def run(folder: Path) -> None:
     english = generated(Documents(200_000), folder / "english.csv")
     wide = generated(Genes(200, 20_000), folder / "wide.csv")
     topics = generated(Documents(40_000, vocabulary=300_000, classes=200), folder / "topics.csv")
+    months, details = in_months(tall, folder / "months"), with_classes_apart(tall, folder / "details.csv")
     model = folder / "model.nbmodel"
 
     def jobs_of(variant: str) -> list[tuple[str, float, list[object], list[object]]]:
@@ -36,6 +37,13 @@ def run(folder: Path) -> None:
                 ["predict", tall],
             ),
             ("10-fold validation of them", 5, ["evaluate", tall, *options], ["evaluate", tall]),
+            ("Train, those rows in 12 files", 2, [*train, months], ["train", months]),
+            (
+                "Train, those rows with their classes joined by ID",
+                2,
+                [*train, details, "--join", folder / "outcomes.csv"],
+                ["train_joined", details],
+            ),
             ("Train, 100,000 Chinese texts", 10, [*train, chinese], ["train_chinese", chinese]),
             ("Train, 200,000 English texts", 3, [*train, english], ["train_english", english]),
             ("Train, 200 rows × 20,000 columns", 2 if variant == "standard" else 1.5, [*train, wide], ["train", wide]),

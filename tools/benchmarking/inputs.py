@@ -86,6 +86,33 @@ def generated(data: Measurements | Genes | Documents, path: Path) -> Path:
     return path
 
 
+def in_months(table: Path, folder: Path) -> Path:
+    """Cut a table into twelve files."""
+    apart(_write_months, table, folder)
+    return folder
+
+
+def with_classes_apart(table: Path, details: Path) -> Path:
+    """Write a table with IDs in place of its classes, which go to outcomes.csv beside it in another order."""
+    apart(_write_classes_apart, table, details)
+    return details
+
+
+def _write_months(table: Path, folder: Path) -> None:
+    whole = csv.read_csv(table)
+    folder.mkdir()
+    for month, rows in enumerate(np.array_split(np.arange(len(whole)), 12), 1):
+        csv.write_csv(whole.take(rows), folder / f"2025-{month:02}.csv", csv.WriteOptions(quoting_style="none"))
+
+
+def _write_classes_apart(table: Path, details: Path) -> None:
+    random, whole, options = np.random.default_rng(0), csv.read_csv(table), csv.WriteOptions(quoting_style="none")
+    whole = whole.add_column(0, "id", pa.array([f"K{number:07}" for number in random.permutation(len(whole))]))
+    csv.write_csv(whole.drop_columns(TARGET), details, options)
+    outcomes = whole.select(["id", TARGET]).take(random.permutation(len(whole)))
+    csv.write_csv(outcomes, details.with_name("outcomes.csv"), options)
+
+
 def _write(data: Measurements | Genes | Documents, path: Path) -> None:
     random, names = np.random.default_rng(0), pa.array([f"class_{place}" for place in range(data.classes)])
     quoting = "needed" if isinstance(data, Documents) else "none"

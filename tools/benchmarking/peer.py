@@ -35,6 +35,11 @@ def train(frame: pd.DataFrame, model: Path) -> None:
     model.write_bytes(pickle.dumps((MixedBayes(numbers_of(frame), codes, truth), values, classes)))
 
 
+def train_joined(frame: pd.DataFrame, model: Path) -> None:
+    outcomes = pd.read_csv(model.with_name("outcomes.csv"))
+    train(frame.merge(outcomes, how="left", on="id").drop(columns="id"), model)
+
+
 def predict(frame: pd.DataFrame, model: Path) -> None:
     from scipy.special import softmax
 
@@ -70,6 +75,12 @@ def train_chinese(frame: pd.DataFrame, model: Path) -> None:
     train_english(frame, model, jieba.lcut)
 
 
+def read(path: Path) -> pd.DataFrame:
+    return (
+        pd.concat(map(pd.read_csv, sorted(path.iterdir())), ignore_index=True) if path.is_dir() else pd.read_csv(path)
+    )
+
+
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (train, predict, evaluate, train_english, train_chinese)}
-    jobs[sys.argv[1]](pd.read_csv(sys.argv[2]), Path(sys.argv[3]))
+    jobs = {job.__name__: job for job in (train, train_joined, predict, evaluate, train_english, train_chinese)}
+    jobs[sys.argv[1]](read(Path(sys.argv[2])), Path(sys.argv[3]))

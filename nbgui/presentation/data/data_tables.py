@@ -31,6 +31,8 @@ def data_summary(dataset: Dataset) -> str:
     if dataset.is_sample:
         size = _("about {rows:,} rows, of which {shown:,} are shown").format(rows=rows, shown=len(dataset.table))
     width = ngettext("{count:,} column", "{count:,} columns", columns).format(count=columns)
+    if dataset.schema.file_column is not None:  # each has its own sheet and encoding
+        return f"{size} · {width}"
     return " · ".join(filter(None, (size, width, layout.sheet, ENCODINGS.get(layout.encoding or "", layout.encoding))))
 
 

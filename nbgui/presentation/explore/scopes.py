@@ -32,7 +32,7 @@ def splitting_columns(dataset: Dataset) -> list[str]:
         for column in schema.predictors
         if column.type.has_labels and (column.range_edges or 2 <= len(column.spellings) <= _MOST_CLASSES)
     ]
-    return [*filter(None, [schema.target]), *few_valued]
+    return list(dict.fromkeys(filter(None, (schema.target, schema.file_column, *few_valued))))
 
 
 def filter_sentence(search: str, column: str | None) -> str:

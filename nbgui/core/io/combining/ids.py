@@ -8,14 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cells.store import Cells, spread_rows
-from nbgui.core.data.cells.strings import flags_of, in_one_piece, is_among, matches, strings_of, tidied
+from nbgui.core.data.cells.strings import first_among, flags_of, in_one_piece, is_among, matches, strings_of, tidied
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _SAMPLE_ROWS = 1000
 _MOST_COLUMNS = 100
 _LONGEST_ID = 200
+_SHARES = 10
 _NO_ID = ("?", "-", "n/a", "#n/a", "nan", "null", "\\n")
 _WHOLE_NUMBER = r"^0*(\d+?)(\.0+)?$"
 
@@ -35,6 +38,32 @@ def plain_ids(cells: Cells) -> pa.StringArray:
         ids = pc.replace_with_mask(ids, may_be_padded, unpadded)
     is_blank = is_among(ids, _NO_ID)
     return pc.if_else(is_blank, "", ids) if is_blank.any() else ids
+
+
+def look_up(wanted: pa.StringArray, known: pa.StringArray) -> tuple[Ints, Ints]:
+    """Find the first row of `known` that has each wanted ID, or -1; and the first that has each of its own.
+
+    The IDs are shared out by their last character: small hash tables are twice as fast, and run on every core.
+    """
+    rows, firsts = np.full(len(wanted), -1), np.arange(len(known))
+    our_shares, their_shares = _shares(wanted), _shares(known)
+
+    def look_up_share(share: int) -> None:
+        ours, theirs = np.flatnonzero(our_shares == share), np.flatnonzero(their_shares == share)
+        values = known.take(theirs)
+        found = first_among(wanted.take(ours), values)
+        rows[ours] = np.append(theirs, -1)[found]
+        if np.count_nonzero(np.bincount(found[found >= 0])) < len(theirs):  # or else none is a repeat
+            firsts[theirs] = theirs[first_among(values, values)]
+
+    list(in_parallel(look_up_share, range(_SHARES)))
+    return rows, firsts
+
+
+def _shares(ids: pa.StringArray) -> Ints:
+    offsets = np.frombuffer(ids.buffers()[1], np.int32)[ids.offset : ids.offset + len(ids) + 1]
+    characters = np.frombuffer(ids.buffers()[2] or b"\0", np.uint8)
+    return np.where(np.diff(offsets) > 0, characters.take(offsets[1:] - 1, mode="clip") % _SHARES, 0)
 
 
 def counts_the_rows(cells: Cells) -> bool:
@@ -115,5 +144,5 @@ def _shared_count(pair: _Pair) -> int:
 def _rank(pair: _Pair) -> tuple[bool, ...]:
     """Rank row numbers last, since two files in different orders both have them."""
     are_positions = counts_the_rows(pair.ours.cells) and counts_the_rows(pair.theirs.cells)
-    is_named_so = np.any([names.names_an_id(one.name) for one in (pair.ours, pair.theirs)])
-    return not are_positions, pair.has_same_name, bool(is_named_so)
+    is_named_so = any(names.names_an_id(one.name) for one in (pair.ours, pair.theirs))
+    return not are_positions, pair.has_same_name, is_named_so

@@ -15,11 +15,12 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import first_among, flags_of, in_one_piece, is_blank, strings_of
-from nbgui.core.io.combining.ids import counts_the_rows, guess_ids, plain_ids
+from nbgui.core.io.combining.ids import counts_the_rows, guess_ids, look_up, plain_ids
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.declared import CLASS
 from nbgui.core.io.layout.raw import RawBatch, RawTable, TablePart
 from nbgui.core.runtime.arrays import Flags, Ints
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _MOST_LISTED = 100_000
@@ -170,10 +171,8 @@ def _match_by_id(
     join: Join, theirs: RawTable, our_ids: Cells, their_ids: Cells, spell: Spelling
 ) -> tuple[RowMatch, _Conflict | None]:
     """Look up each of our IDs. Also describe the first that has rows which differ, if any has."""
-    wanted, known = spell(our_ids), spell(their_ids)
-    # One hash table gives both our rows' matches and the first row of each of their IDs.
-    found = first_among(pa.chunked_array([wanted, known]), known)
-    rows, firsts = found[: len(wanted)], found[len(wanted) :]
+    wanted, known = in_parallel(spell, (our_ids, their_ids))
+    rows, firsts = look_up(wanted, known)
     rows[is_blank(wanted)] = -1
     is_used = np.zeros(len(known), np.bool_)
     is_used[rows[rows >= 0]] = True
