@@ -111,7 +111,8 @@ class ShellController(QObject):
             (state.can_train, (commands.train, commands.find_best, commands.test_model)),
             (has_model, (commands.export_model, commands.export_tables, commands.export_scorer)),
             (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
-            (state.dataset is not None, (commands.export_data, commands.replace_data)),
+            (state.dataset is not None, (commands.export_data,)),
+            (state.dataset is not None and state.dataset.choices.reading.reads_opened, (commands.replace_data,)),
             (state.dataset is not None and bool(state.dataset.paths), (commands.refresh,)),
             (state.dataset is not None and bool(state.dataset.raw.parts), (commands.stack_files, commands.join_file)),
             (

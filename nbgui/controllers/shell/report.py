@@ -26,7 +26,7 @@ from nbgui.models.state import Batch, State
 from nbgui.presentation.explore.scopes import filter_sentence
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.language import _
-from nbgui.presentation.names import source_name
+from nbgui.presentation.names import table_name
 from nbgui.presentation.report.content import (
     data_report_blocks,
     data_report_title,
@@ -152,7 +152,9 @@ def _findings(state: State, progress: Progress) -> Findings:
             dataset, classifier.settings.effective_tokenizing, weights_are_repeats=state.validation.weights_are_repeats
         ),
         file=None if state.batch is None else _file_summary(classifier, state.batch, progress.part(0.8, 1)),
-        file_name="" if state.batch is None else source_name(state.batch.dataset.source),
+        file_name=""
+        if state.batch is None
+        else table_name(state.batch.dataset.source, state.batch.dataset.choices.reading),
     )
 
 

@@ -131,6 +131,11 @@ class ReadOptions(Saved, frozen=True):
     def has_class_file(self) -> bool:
         return any(one.join and one.join.gives_class for one in self.sources)
 
+    @property
+    def reads_opened(self) -> bool:
+        """Whether what was opened is itself a source, as a folder whose files are listed is not."""
+        return any(one.source == OPENED for one in self.listed)
+
     def of_one_source(self) -> Self:
         """Leave out the options that are about several sources."""
         return replace(self, sources=(), paired_columns=(), files_are_classes=None)

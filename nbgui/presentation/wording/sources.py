@@ -42,8 +42,8 @@ _JOINING = {
         "“{file}” was joined by its “{theirs}” and the table's “{ours}”. Rows that matched: {matched} of {count}."
     ),
     "joined_by_position": N_(
-        "“{file}” has no ID, so its rows were matched by position. That is right only if both files are in the same "
-        "order."
+        "The rows of “{file}” were matched by position, not by an ID. That is right only if both files are in the "
+        "same order."
     ),
     "rows_without_match": N_(
         "Rows with no match in “{file}”: {count}, such as {ids}. They stay, with blanks in its columns."

@@ -27,7 +27,9 @@ class WelcomePage(QWidget):
         super().__init__()
         self.open = Button(_("Open a file…"), "open", "primary")
         self.paste = Button(_("Paste from a spreadsheet"), "paste")
-        self.open_folder = Button(_("Open a folder…"), "folder", tip=_("One subfolder of text files for each class"))
+        self.open_folder = Button(
+            _("Open a folder…"), "folder", tip=_("Tables with like columns, or one subfolder of texts for each class")
+        )
         self.new_table = Button(_("or type a new table"), role="link")
         self.tiles = [_Tile(sample) for sample in SAMPLES]
         self.recent: list[Button] = []

@@ -67,7 +67,8 @@ class PartReader:
             try:
                 self.parts += self._parts_of(listed[index], subprogress)
             except Refusal as refusal:
-                if refusal.notice.code == "source_missing" and listed[index] in self.held.optional and self.parts:
+                may_have_rows = self.parts or any(one.join is None for one in listed[index + 1 :])
+                if refusal.notice.code == "source_missing" and listed[index] in self.held.optional and may_have_rows:
                     fix = without_source(self.reading, listed, index)
                     self.notices.append(Notice("source_left_out", {"file": self._name(listed[index])}, True, (fix,)))
                     continue
