@@ -18,13 +18,12 @@ _ROUNDING = 1e-26  # of the squared mean
 def with_lone_values_rounded(classifier: Classifier) -> Classifier:
     """Round each to at most half of a usual class's deviation. A textbook's table keeps its exact figures."""
     statistics = classifier.statistics
-    if statistics.rows < TEXTBOOK_ROWS:
-        return classifier
     heaviest_row = np.inf if classifier.schema.weight else 1.0
+    sizes = [counts[0].count for counts in statistics.terms if type(counts[0]) is Moments]
+    if statistics.rows < TEXTBOOK_ROWS or not sizes or np.concatenate(sizes).min() > heaviest_row:
+        return classifier
     counted = zip(classifier.terms, statistics.terms, strict=True)
     terms = tuple(_rounded(term, counts, heaviest_row) for term, counts in counted)
-    if all(new is old for new, old in zip(terms, statistics.terms, strict=True)):
-        return classifier
     return replace(classifier, statistics=replace_fields(statistics, terms=terms))
 
 

@@ -182,7 +182,7 @@ _VALUES = {
 }
 
 _HEALTH = {
-    "id_left_out": N_("“{column}” looks like a row number or an ID, so it is left out."),
+    "id_left_out": N_("“{column}” looks like a row number, an ID or a personal detail, so it is left out."),
     "empty_left_out": N_("Left out as empty, or unnamed and nearly empty: {columns}."),
     "nearly_empty_columns": N_("Nearly every cell is blank in {columns}."),
     "constant_columns": N_("Every filled cell has the same value in {columns}, which tells nothing about the class."),
