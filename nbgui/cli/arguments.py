@@ -82,6 +82,7 @@ def parser() -> ArgumentParser:
 
 def _add_data(command: ArgumentParser) -> None:
     command.add_argument("data", metavar="DATA", help=N_("a table file, or a folder of tables or of texts"))
+    command.add_argument("--replace-data", metavar="FILE", help=N_("for a project: use this newer file as its data"))
     group = command.add_argument_group(N_("reading (guessed unless given)"))
     group.add_argument("--encoding", help=N_("such as utf-8 or gb18030"))
     group.add_argument("--separator", help=N_("one character, or tab, space or line"))

@@ -35,11 +35,11 @@ if TYPE_CHECKING:
 
 def open_data(options: Namespace, progress: Progress) -> SourceDataset:
     """Open DATA. A project brings its choices and edits, and any option that is given overrides them."""
-    choices, project = given.data_choices(options), _project(options.data)
+    choices, project = given.data_choices(options), _data_project(options)
     if project is None:
         choices = replace(choices, reading=with_other_files(choices.reading, options))
         return open_dataset(Source(options.data), choices, progress)
-    return project.dataset(progress, _project_choices(project, choices, options))
+    return project.dataset(progress, _project_choices(project, choices, options), options.replace_data)
 
 
 def _project_choices(project: "SavedProject", asked: DataChoices, options: Namespace) -> DataChoices:
@@ -127,12 +127,13 @@ def open_rows_for(model: Model, options: Namespace, progress: Progress, *, label
     """Open DATA with the model's own readings of its columns."""
     from nbgui.core.io.open_for_model import open_for_model, read_for_model
 
-    schema, needed, project = model.schema, model.columns, _project(options.data)
+    schema, needed, project = model.schema, model.columns, _data_project(options)
     if project is None:
         reading = with_other_files(given.read_options(options), options)
         return open_for_model(Source(options.data), schema, reading, progress, needed=needed, labelled=labelled)
     saved = project.document.choices
-    dataset = project.dataset(progress.part(0, 0.7), replace(saved, reading=with_other_files(saved.reading, options)))
+    choices = replace(saved, reading=with_other_files(saved.reading, options))
+    dataset = project.dataset(progress.part(0, 0.7), choices, options.replace_data)
     return read_for_model(dataset, schema, progress.part(0.7, 1), needed=needed, labelled=labelled)
 
 
@@ -140,7 +141,7 @@ def open_rows_to_add(model: Model, options: Namespace, progress: Progress) -> Da
     """Open DATA as labelled rows for a model to count."""
     from nbgui.core.workflows.corrected_export import open_to_add
 
-    if _is_project(options.data):
+    if _data_project(options) is not None:
         return open_rows_for(model, options, progress, labelled=True)
     return open_to_add(model, Source(options.data), with_other_files(given.read_options(options), options), progress)
 
@@ -149,6 +150,7 @@ def check_model_output(options: Namespace, inputs: Sequence[str | None]) -> None
     """Refuse an `-o` that would destroy DATA, one of the other `inputs`, or someone's work."""
     output: Path = options.output
     origin = options.model if "model" in options else options.data
+    inputs = [*inputs, options.replace_data]
     refuse_overwriting(output, [*inputs, None if origin == options.data and _is_project(origin) else options.data])
     if not _is_project(output):
         _refuse_replacing_other_files(output)
@@ -190,6 +192,12 @@ def write_updated(trained: "Trained", options: Namespace) -> None:
 
 def _is_project(path: str | Path) -> bool:
     return Path(path).suffix.lower() == PROJECT_ENDING
+
+
+def _data_project(options: Namespace) -> "SavedProject | None":
+    if options.replace_data is not None and not _is_project(options.data):
+        raise Refusal("only_projects_are_refreshed", file=Path(options.data).name)
+    return _project(options.data)
 
 
 def _project(path: str | Path) -> "SavedProject | None":

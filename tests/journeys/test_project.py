@@ -118,7 +118,7 @@ def test_edits_follow_their_rows_and_those_without_one_are_kept(corrected, data,
     assert corrections(corrected).keys() == CORRECTED.keys() - {"C000"}
     page = corrected.pages.data
     corrected.show_tab(page.tabs, page.unplaced)
-    assert shown_cells(page.unplaced.edits) == [["1", "label = maybe", "C000, 20.5, York, no"]]
+    assert shown_cells(page.unplaced.edits) == [["1", "label = maybe", "The row was not found", "C000, 20.5, York, no"]]
 
     write(table())
     corrected.command("refresh")

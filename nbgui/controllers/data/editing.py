@@ -14,6 +14,7 @@ from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data.table import Column, ColumnReading
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.project.editing import pasting
+from nbgui.core.project.editing.operations import settle_disputes
 from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.models.state import Page, State
 from nbgui.presentation.data.edit_tables import unplaced_grid
@@ -46,6 +47,8 @@ class EditingController(QObject):
         page.rename.clicked.connect(menu.rename_column.trigger)
         page.values.clicked.connect(menu.name_values.trigger)
         page.unplaced.place.clicked.connect(self._data.place_by_position)
+        page.unplaced.use_edits.clicked.connect(lambda: self._settle_disputes(use_edits=True))
+        page.unplaced.use_source.clicked.connect(lambda: self._settle_disputes(use_edits=False))
         page.unplaced.discard.clicked.connect(self._discard_unplaced)
         watch = services.workspace.watch
         watch(lambda state: (state.opening,), self._show_new_source, Page.DATA)
@@ -176,9 +179,15 @@ class EditingController(QObject):
     def _show_unplaced(self, state: State) -> None:
         page, edits = self._page, state.dataset.choices.unplaced if state.dataset else ()
         page.tabs.offer(page.unplaced, bool(edits))
+        page.unplaced.offer_choice(any(edit.source_cells for edit in edits))
         self._services.runner.start(
             "unplaced edits", lambda _progress: unplaced_grid(edits), page.unplaced.edits.show_grid
         )
+
+    def _settle_disputes(self, *, use_edits: bool) -> None:
+        view, edits = self._page.unplaced.edits, self._data.choices.unplaced
+        chosen = set(view.selection()[0].tolist()) if view.has_selection else range(len(edits))
+        self._data.edit(lambda choices: settle_disputes(choices, chosen, use_edits=use_edits))
 
     def _discard_unplaced(self) -> None:
         if self._services.dialogs.confirm(_("Discard the edits that are set aside?"), _("Undo brings them back.")):

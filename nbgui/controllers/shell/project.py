@@ -24,6 +24,8 @@ from nbgui.views.window import MainWindow
 if TYPE_CHECKING:
     from nbgui.core.project.storing.work_info import WorkInfo
 
+_RESUMED = ("work_resumed", "data_refreshed", "work_refreshed", "work_copied")
+
 
 class ProjectController(QObject):
     def __init__(self, window: MainWindow, services: Services) -> None:
@@ -82,8 +84,11 @@ class ProjectController(QObject):
                     (_("Restore"), partial(self._resume, work_id, page)),
                     (_("Not now"), partial(self._decline, work_id)),
                 ]
-            case "work_resumed" | "work_refreshed" | "work_copied" if workspace.state.data_path is not None:
+            case code if code in _RESUMED and workspace.state.data_path is not None:
                 answer = afresh
+            case "other_data_opened":
+                bring = partial(opening.open_work, work_id, Source(workspace.state.data_path))
+                answer = (_("Use its settings and models"), partial(opening.before_closing, bring))
             case "work_started_afresh" | "project_as_saved" if replaced := workspace.state.replaced_work:
                 answer = (_("Go back to it"), partial(self._resume, replaced))
             case "other_work" if workspace.state.data_path is not None:
@@ -102,7 +107,7 @@ class ProjectController(QObject):
     def _carry_on(self) -> None:
         """Training on resumed work answers the offer to start afresh."""
         offer = self._services.workspace.state.offer
-        if offer is not None and offer.code in ("work_resumed", "work_refreshed", "work_copied", "project_resumed"):
+        if offer is not None and offer.code in (*_RESUMED, "project_resumed"):
             self._services.workspace.make_offer(None)
 
     def _show_store_failure(self, state: State) -> None:

@@ -53,11 +53,18 @@ class RowKey(Saved, frozen=True):
     """What finds a row again once the source has been sorted, grown or changed."""
 
     id_column: str | None = field(name="id_column")
-    id: str = field(name="id")
-    digest: str = field(name="digest")
-    """Of the row's other cells."""
-    hint: str = field(name="hint")
-    """The first few characters of the row, by which the user can recognise it."""
+    id: str = field(name="id", default="")
+    digest: str = field(name="digest", default="")
+    """Of all the row's other cells together. Project format 1 has this in place of `cells`."""
+    hint: str = field(name="hint", default="")
+    """The first few characters of an edited row, by which the user can recognise it."""
+    cells: bytes = field(name="cells", default=b"")
+    """A hash of eight bytes for each of the source's columns."""
+
+    @property
+    def describes_row(self) -> bool:
+        """Whether it is the full key of an edited row."""
+        return bool(self.cells and (self.id or self.hint))
 
 
 class UnplacedEdit(Saved, frozen=True):
@@ -69,3 +76,13 @@ class UnplacedEdit(Saved, frozen=True):
     """None if only the position is known."""
     cells: dict[str, str] = field(name="cells", default_factory=dict)
     is_excluded: bool = field(name="is_excluded", default=False)
+    columns: tuple[str, ...] = field(name="columns", default=())
+    """Those of the source that `key` was made from."""
+    has_row: bool = field(name="has_row", default=False)
+    """The row is still there, at `position`. It is the cells that do not fit."""
+    source_cells: dict[str, str] = field(name="source_cells", default_factory=dict)
+    """What the source now has in those of `cells` that it has changed since they were edited."""
+    sheet: str | None = field(name="sheet", default=None)
+    """The sheet that the row is on, if another one has been opened since."""
+    was_added: bool = field(name="was_added", default=False)
+    """The user added the row to that sheet."""

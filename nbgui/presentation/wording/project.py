@@ -4,7 +4,23 @@ from nbgui.presentation.language import N_
 
 TEMPLATES = {
     "work_resumed": N_("Your work on this data is as you left it last time."),
-    "work_refreshed": N_("The data has changed since you last worked on it. Any edits have followed their rows."),
+    "data_refreshed": N_("The data has changed since you last worked on it."),
+    "work_refreshed": N_("The data has changed. Every edited row was found again: {followed}."),
+    "edits_partly_followed": N_(
+        "The data has changed. Edited rows found again: {followed}. Not found, and listed under Set aside: {lost}."
+    ),
+    "edits_disputed": N_(
+        "The data has changed. Edited rows found again: {followed}. Not found: {lost}. Cells that you edited and the "
+        "file has since changed: {disputed}. They show the file's value until you choose, under Set aside."
+    ),
+    "other_data_taken": N_(
+        "This file has other rows than the data before it, so no edit was applied. Settings and models are kept."
+    ),
+    "other_data_opened": N_(
+        "This file now has other rows than when you worked on it, so it opens as new work. "
+        "Your earlier work is kept under File, Open recent."
+    ),
+    "only_projects_are_refreshed": N_("--replace-data needs a project as DATA, and “{file}” is not one."),
     "work_shared": N_(
         "This data is open in another window too. What you do in each is kept, and is joined when you next open it."
     ),
@@ -35,7 +51,9 @@ TEMPLATES = {
     "work_does_not_fit": N_(
         "Your earlier work on this file does not fit it any more. It is kept under File, Open recent."
     ),
-    "unrelated_data": N_("This is not the table that the work was done on."),
+    "unrelated_data": N_(
+        "The file now has other rows than those that this work was done on. The work is kept until they are back."
+    ),
     "work_missing": N_("That work is no longer stored on this computer."),
     "work_not_stored": N_("Your latest changes could not be stored: {reason}. They will be lost unless you save them."),
     "cannot_forget": N_("Some stored work could not be deleted: {reason}."),

@@ -107,7 +107,10 @@ def rename_columns(choices: DataChoices, source_names: Sequence[str], new_names:
         columns=rekeyed(choices.columns),
         edited_cells=rekeyed(choices.edited_cells),
         label_notes=rekeyed(choices.label_notes),
-        unplaced=tuple(replace(edit, cells=rekeyed(edit.cells)) for edit in choices.unplaced),
+        unplaced=tuple(
+            replace(edit, cells=rekeyed(edit.cells), source_cells=rekeyed(edit.source_cells))
+            for edit in choices.unplaced
+        ),
         target=choices.target and renamed(choices.target),
         weight=choices.weight and renamed(choices.weight),
         group=choices.group and renamed(choices.group),
@@ -178,7 +181,7 @@ def place_by_position(choices: DataChoices, source_names: Sequence[str], source_
     edits: dict[str, dict[int, str]] = {}
     excluded, remaining = set(choices.excluded_rows), []
     for edit in choices.unplaced:
-        if edit.position >= source_rows + choices.added_rows or not names.issuperset(edit.cells):
+        if edit.source_cells or edit.position >= source_rows + choices.added_rows or not names.issuperset(edit.cells):
             remaining.append(edit)
             continue
         for name, cell in edit.cells.items():
@@ -186,6 +189,20 @@ def place_by_position(choices: DataChoices, source_names: Sequence[str], source_
         if edit.is_excluded:
             excluded.add(edit.position)
     return replace(edit_cells(choices, edits), excluded_rows=frozenset(excluded), unplaced=tuple(remaining))
+
+
+def settle_disputes(choices: DataChoices, indices: Collection[int], *, use_edits: bool) -> DataChoices:
+    """Choose between the edit and the source's newer cell, for those of the unplaced edits."""
+    edits: dict[str, dict[int, str]] = {}
+    remaining = []
+    for index, edit in enumerate(choices.unplaced):
+        if index in indices:
+            for name in edit.source_cells:
+                edits.setdefault(name, {})[edit.position] = edit.cells[name]
+            edit = replace(edit, cells=_without(edit.cells, edit.source_cells), source_cells={})
+        if edit.cells or edit.is_excluded:
+            remaining.append(edit)
+    return replace(edit_cells(choices, edits) if use_edits else choices, unplaced=tuple(remaining))
 
 
 def within_table(choices: DataChoices, source_names: Sequence[str], source_rows: int) -> DataChoices:

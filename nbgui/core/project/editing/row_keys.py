@@ -1,130 +1,160 @@
-"""Identifies rows by their ID and content, so that edits can follow them into a changed source."""
+"""Makes the keys by which rows are found again: a one-way hash of each of their cells."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.choices import Kind
 from nbgui.core.contract.edits import RowKey
-from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.store import Cells, spread_rows
+from nbgui.core.data.cells.strings import in_one_piece
+from nbgui.core.data.hashing import Hashes
 from nbgui.core.data.positions import rows_at
-from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.io.layout.raw import RawBatch, RawTable
+from nbgui.core.io.open import SourceDataset
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 
-_ROWS_AT_A_TIME = 20_000
+SEPARATOR = "\x1f"
+
+_CELLS_AT_A_TIME = 100_000
 _HINT_CHARACTERS = 32
-_SEPARATOR = "\x1f"
+_SAMPLE_ROWS = 200
 _TRAILING_ZEROS = r"^(-?\d+)(?:\.0*|(\.\d*[1-9])0+)$"
-
-_Located = tuple[int, str, str]
-"""A row's position, ID and digest."""
+_SAVED_HASH = np.dtype("<u8")
 
 
-def keys_of(raw: RawTable, positions: Sequence[int], id_column: str | None) -> dict[int, RowKey]:
+def complete_keys(dataset: SourceDataset, edited_rows: Collection[int], known: dict[int, RowKey]) -> dict[int, RowKey]:
+    """Add the keys that `known` lacks: those of the edited rows, and of a sample by which the table is recognised."""
+    raw = dataset.raw
+    edited = [row for row in edited_rows if row not in known or not known[row].describes_row]
+    sampled = [row for row in raw.positions[sample_rows(raw)].tolist() if row not in known or not known[row].cells]
+    id_column = _id_column(dataset) if sampled or edited else None
+    anonymous = {row: RowKey(id_column, cells=key.cells) for row, key in keys_of(raw, sampled, id_column).items()}
+    added = anonymous | keys_of(raw, edited, id_column)
+    return known | added if added else known
+
+
+def sample_rows(raw: RawTable) -> Ints:
+    """Choose rows from all over the table, with the last, which any renumbering reaches."""
+    held = len(raw.positions)
+    most = min(_SAMPLE_ROWS, max(_CELLS_AT_A_TIME // max(len(raw.names), 1), 20))
+    return np.union1d(spread_rows(held, most), np.arange(held)[-8:])
+
+
+def keys_of(raw: RawTable, positions: Collection[int], id_column: str | None) -> dict[int, RowKey]:
     """Make the key of each of those rows that the table holds."""
     rows = rows_at(raw.positions, positions)
-    columns = dict(zip(raw.names, raw.columns, strict=True))
-    return {
-        position: RowKey(id_column, row_id, _digest(content), content[:_HINT_CHARACTERS].replace(_SEPARATOR, ", "))
-        for position, row_id, content in _contents(columns, raw.names, id_column, raw.positions, rows)
-    }
+    keys = {}
+    for some in in_pieces(rows, len(raw.names)):
+        ids, contents = ids_and_contents(raw.names, raw.columns, id_column, some)
+        hashes = cell_hashes(raw.columns, some)
+        described = zip(raw.positions[some].tolist(), ids.to_pylist(), hints_of(contents), hashes, strict=True)
+        for position, row_id, hint, cells in described:
+            keys[position] = RowKey(id_column, row_id, hint=hint, cells=packed(cells))
+    return keys
 
 
-def find_rows(
-    keys: Sequence[tuple[int, RowKey]], raw: RawTable, old_names: Sequence[str], progress: Progress
-) -> dict[int, int]:
-    """Find the present position of each (old position, key), by its index in `keys`. No row is found twice."""
-    column_sets = [raw.names]
-    if set(old_names) <= set(raw.names) and tuple(old_names) != raw.names:
-        column_sets.insert(0, tuple(old_names))
-    found: dict[int, int] = {}
-    searches = [(names, id_column) for names in column_sets for id_column in {key.id_column for _, key in keys}]
-    for (names, id_column), subprogress in progress.shared(searches):
-        sought = {
-            index: pair for index, pair in enumerate(keys) if index not in found and pair[1].id_column == id_column
-        }
-        if sought:
-            _search(sought, raw, names, id_column if id_column in raw.names else None, found, subprogress)
-    return found
+def ids_and_contents(
+    names: Sequence[str], columns: Sequence[Cells], id_column: str | None, rows: Ints
+) -> tuple[pa.Array, pa.Array]:
+    """Return each row's ID, and its other cells joined."""
+    cells = _normalised(_gathered(columns, rows))
+    by_name = {name: cells.slice(index * len(rows), len(rows)) for index, name in enumerate(names)}
+    blanks = pa.repeat("", len(rows))
+    ids = by_name.pop(id_column or "", blanks)
+    return ids, pc.binary_join_element_wise(*(list(by_name.values()) or [blanks]), SEPARATOR)
 
 
-def _search(
-    sought: Mapping[int, tuple[int, RowKey]],
-    raw: RawTable,
-    names: Sequence[str],
-    id_column: str | None,
-    found: dict[int, int],
-    progress: Progress,
-) -> None:
-    """Add matches to `found`, the surest first."""
-    digests = {key.digest for _, key in sought.values()}
-    ids = {key.id for _, key in sought.values()} - {""}
-    rows = [row for row in _all_rows(raw, names, id_column, progress) if row[2] in digests or row[1] in ids]
-    taken = set(found.values())
+def hints_of(contents: pa.Array) -> list[str]:
+    beginnings = pc.utf8_slice_codeunits(contents, 0, _HINT_CHARACTERS)
+    return list(pc.replace_substring(beginnings, SEPARATOR, ", ").to_pylist())
 
-    def match(parts: slice, *, only_if_unique: bool = False) -> None:
-        candidates: dict[object, deque[int]] = defaultdict(deque)
-        for row in rows:
-            if only_if_unique or row[0] not in taken:
-                candidates[row[parts]].append(row[0])
-        for index, (position, key) in sought.items():
-            waiting = candidates.get((position, key.id, key.digest)[parts])
-            if index in found or not waiting or waiting[0] in taken:
-                continue
-            if not only_if_unique or (key.id and len(waiting) == 1):
-                found[index] = waiting.popleft()
-                taken.add(found[index])
 
-    match(slice(0, 3))  # the same row in the same place
-    match(slice(1, 3))  # the same row elsewhere
-    if id_column is None or _is_row_number(raw.columns[raw.names.index(id_column)], raw.positions):
-        match(slice(2, 3))  # the same content, renumbered
+def cell_hashes(columns: Sequence[Cells], rows: Ints) -> Hashes:
+    """(rows, columns)"""
+    hashes = [
+        text_hashes(_gathered(columns, some)).reshape(len(columns), len(some)).T
+        for some in in_pieces(rows, len(columns))
+    ]
+    return np.concatenate(hashes) if hashes else np.zeros((0, len(columns)), np.uint64)
+
+
+def text_hashes(cells: pa.Array) -> Hashes:
+    """Hash each cell. Projects hold these hashes, so the result must never change."""
+    distinct = cells.dictionary_encode()
+    texts = _normalised(distinct.dictionary).cast(pa.binary()).to_pylist()
+    digests = b"".join([blake2b(text, digest_size=8).digest() for text in texts])
+    hashes: Hashes = np.frombuffer(digests, _SAVED_HASH)[distinct.indices.to_numpy()]
+    return hashes
+
+
+def packed(hashes: Hashes) -> bytes:
+    return hashes.astype(_SAVED_HASH).tobytes()
+
+
+def unpacked(keys: Sequence[RowKey]) -> Hashes:
+    """(keys, columns) The hashes of keys that were made from the same columns."""
+    return np.frombuffer(b"".join(key.cells for key in keys), _SAVED_HASH).reshape(len(keys), -1)
+
+
+def in_pieces(rows: Ints, width: int) -> list[Ints]:
+    step = max(_CELLS_AT_A_TIME // max(width, 1), 100)
+    return [rows[start : start + step] for start in range(0, len(rows), step)]
+
+
+def batches_of(raw: RawTable, progress: Progress) -> Iterator[RawBatch]:
+    """Yield every row of the table, held or not."""
+    if raw.stream is None:
+        yield RawBatch(list(raw.columns), raw.positions, 1, is_last=True)
     else:
-        match(slice(1, 2), only_if_unique=True)  # the same ID, with other cells
+        yield from raw.stream(progress)
 
 
-def _is_row_number(cells: Cells, positions: Ints) -> bool:
-    """Tell whether a column only counts the rows. Such numbers may have been given out again."""
-    offsets = cells.plain.numbers - positions
-    return bool(offsets[0] in (0, 1) and (offsets == offsets[0]).all())
+def holding(raw: RawTable, positions: Collection[int], progress: Progress) -> RawTable:
+    """Return a table that holds these rows, reading a file that is too large to hold once more if need be."""
+    if raw.stream is None or len(rows_at(raw.positions, positions)) == len(positions):
+        return raw
+    parts, held = [], []
+    for batch in raw.stream(progress):
+        rows = rows_at(batch.positions, positions)
+        parts.append([in_one_piece(cells.at(rows)) for cells in batch.columns])
+        held.append(batch.positions[rows])
+    columns = tuple(Cells(pa.chunked_array(chunks)) for chunks in zip(*parts, strict=True))
+    return replace(raw, columns=columns, positions=np.concatenate(held))
 
 
-def _all_rows(raw: RawTable, names: Sequence[str], id_column: str | None, progress: Progress) -> Iterator[_Located]:
-    batches = (
-        ((batch.columns, batch.positions) for batch in raw.stream(progress))
-        if raw.stream
-        else [(list(raw.columns), raw.positions)]
-    )
-    for cells, positions in batches:
-        columns = dict(zip(raw.names, cells, strict=True))
-        for position, row_id, content in _contents(columns, names, id_column, positions, np.arange(len(positions))):
-            if position % _ROWS_AT_A_TIME == 0:
-                progress.report(position / raw.row_count)
-            yield position, row_id, _digest(content)
+def renewed_keys(raw: RawTable, moved: Mapping[int, RowKey], progress: Progress) -> dict[int, RowKey]:
+    """Make keys from the present cells of the rows at these positions, with the IDs that their old keys used."""
+    held = holding(raw, moved.keys(), progress)
+    keys: dict[int, RowKey] = {}
+    for id_column in {key.id_column for key in moved.values()}:
+        positions = [position for position, key in moved.items() if key.id_column == id_column]
+        keys |= keys_of(held, positions, id_column if id_column in raw.names else None)
+    return keys
 
 
-def _contents(
-    columns: Mapping[str, Cells], names: Sequence[str], id_column: str | None, positions: Ints, rows: Ints
-) -> Iterator[tuple[int, str, str]]:
-    """Yield each row's position, its ID, and its other cells joined."""
-    for start in range(0, len(rows), _ROWS_AT_A_TIME):
-        some = rows[start : start + _ROWS_AT_A_TIME]
-        blanks = pa.repeat("", len(some))
-        cells = [_normalised(columns[name].at(some)) for name in names if name != id_column]
-        joined = pc.binary_join_element_wise(*(cells or [blanks]), _SEPARATOR)
-        ids = blanks if id_column is None else _normalised(columns[id_column].at(some))
-        yield from zip(positions[some].tolist(), ids.to_pylist(), joined.to_pylist(), strict=True)
+def _id_column(dataset: SourceDataset) -> str | None:
+    """Find the first of the source's columns that holds IDs. Names that recur are no IDs of rows."""
+    raw = dataset.raw
+    for name, cells, reading in zip(raw.names, raw.columns, dataset.schema.columns, strict=False):
+        if reading.kind is Kind.ID and 2 * len((sample := cells.at(sample_rows(raw))).unique()) > len(sample):
+            return name
+    return None
 
 
-def _normalised(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def _gathered(columns: Sequence[Cells], rows: Ints) -> pa.Array:
+    """Put the cells of those rows in one array, column after column."""
+    return in_one_piece(pa.chunked_array([chunk for cells in columns for chunk in cells.at(rows).chunks], pa.string()))
+
+
+def _normalised(cells: pa.Array) -> pa.Array:
     """Remove the outer spaces and trailing zeros that a spreadsheet changes when it saves a file again."""
-    distinct = pc.utf8_trim_whitespace(cells).combine_chunks().dictionary_encode()
-    return pc.replace_substring_regex(distinct.dictionary, _TRAILING_ZEROS, r"\1\2").take(distinct.indices)
-
-
-def _digest(content: str) -> str:
-    return blake2b(content.encode(), digest_size=8).hexdigest()
+    cells = pc.utf8_trim_whitespace(cells)
+    may_change = pc.and_(pc.match_substring(cells, "."), pc.or_(pc.ends_with(cells, "0"), pc.ends_with(cells, ".")))
+    changed = pc.replace_substring_regex(cells.filter(may_change), _TRAILING_ZEROS, r"\1\2")
+    return pc.replace_with_mask(cells, may_change, changed)

@@ -22,7 +22,7 @@ def carry_history(history: UndoHistory, old: Project, loaded: LoadedProject, pro
     steps = [UndoStep.without_references(new.choices, step.runs) for step in history.undo if step.runs]
     fullest = _fullest_state(history, old.choices, progress)
     if fullest is not old.choices and fullest.reading == new.choices.reading:
-        choices, _keys = carry_over(fullest, old.row_keys, old.source, loaded.dataset.raw, progress)
+        choices = carry_over(fullest, old.row_keys, old.source, loaded.dataset.raw, progress).choices
         steps.insert(0, UndoStep.without_references(choices))
     return UndoHistory(tuple(steps))
 

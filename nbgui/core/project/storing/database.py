@@ -73,11 +73,11 @@ class ProjectDatabase:
             excluded_rows=frozenset(position for (position,) in query("SELECT position FROM excluded_rows")),
             unplaced=self.read_part("unplaced", tuple[UnplacedEdit, ...]),
         )
-        key_rows = _typed(query("SELECT * FROM row_keys"), tuple[int, str | None, str, str, str])
+        key_rows = _typed(query("SELECT * FROM row_keys"), tuple[int, str | None, str, Any, str])
         run_rows = _typed(query("SELECT json FROM runs"), tuple[str])
         runs = [from_json(with_class_files_listed(text), Run) for (text,) in run_rows]
         runs.sort(key=lambda run: -run.number)
-        keys = {position: RowKey(*key) for position, *key in key_rows}
+        keys = {position: _row_key(*key) for position, *key in key_rows}
         project = replace(project, choices=choices, runs=tuple(runs), row_keys=keys)
         project.check()
         if self._single("PRAGMA user_version") == 1:
@@ -160,7 +160,7 @@ class ProjectDatabase:
             each("INSERT INTO excluded_rows VALUES (?)", zip(excluded - were_excluded))
             each("DELETE FROM excluded_rows WHERE position = ?", zip(were_excluded - excluded))
         changed, removed = _difference(project.row_keys, old.row_keys)
-        rows = ((position, *msgspec.structs.astuple(key)) for position, key in changed.items())
+        rows = ((row, key.id_column, key.id, key.cells or key.digest, key.hint) for row, key in changed.items())
         each("REPLACE INTO row_keys VALUES (?, ?, ?, ?, ?)", rows)
         each("DELETE FROM row_keys WHERE position = ?", zip(removed))
 
@@ -174,6 +174,13 @@ class ProjectDatabase:
     def _single(self, query: str, *parameters: object) -> Any:
         row = self.connection.execute(query, parameters).fetchone()
         return None if row is None else row[0]
+
+
+def _row_key(id_column: str | None, row_id: str, digest: object, hint: str) -> RowKey:
+    """The hashes of the cells are a blob, and format 1's one hash of the row is text."""
+    if isinstance(digest, bytes):
+        return RowKey(id_column, row_id, hint=hint, cells=digest)
+    return RowKey(id_column, row_id, msgspec.convert(digest, str), hint)
 
 
 def _outline(project: Project) -> Project:

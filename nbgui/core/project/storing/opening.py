@@ -80,7 +80,10 @@ def open_data(
             )
         except Refusal as refusal:
             earlier.release(finder)
-            notice = None if refusal.notice.code == "unrelated_data" else Notice("work_does_not_fit", warning=True)
+            notice = Notice("work_does_not_fit", warning=True)
+            if refusal.notice.code == "unrelated_data":
+                has_work = earlier.project.choices.has_edits or earlier.project.model is not None
+                notice = Notice("other_data_opened", {"work": earlier.info.id}) if has_work else None
         else:
             opened = _resumed(finder, earlier, loaded, progress)
             opened.session.source_stamp = stamp
@@ -138,6 +141,8 @@ def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Sour
         except Refusal:
             earlier.release(finder)
             raise
+        if loaded.carried is not None and not loaded.carried.is_same_data and earlier.project.choices.has_edits:
+            earlier = _as_other_work(finder, earlier)
         return _resumed(finder, earlier, loaded, progress)
     raw, file = None, earlier.info.project_file
     if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
@@ -177,7 +182,10 @@ def _reopen(
             loaded = rebuild(project, raw, progress)
         else:
             source = locate(project.source.source, folder)
-            loaded = read_project_data(project, source, fingerprint_of(source, progress), progress, parts=earlier.parts)
+            fingerprint = fingerprint_of(source, progress)
+            loaded = read_project_data(
+                project, source, fingerprint, progress, must_be_related=True, parts=earlier.parts
+            )
     except Refusal as refusal:
         if project.model is None:
             earlier.release(finder)
@@ -191,6 +199,13 @@ def _reopen(
         )
         return replace_field(opened, notice=None, problem=refusal.notice.without_fixes())
     return _resumed(finder, earlier, loaded, progress)
+
+
+def _as_other_work(finder: WorkFinder, earlier: EarlierWork) -> EarlierWork:
+    """Copy work that is to go on with other data, so that the work on the old data stays whole."""
+    models = earlier.all_models()
+    earlier.release(finder)
+    return EarlierWork(WorkInfo(), earlier.project, models, holdouts=earlier.holdouts, parts=earlier.parts)
 
 
 def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | None, progress: Progress) -> OpenedWork:
@@ -219,8 +234,8 @@ def _resumed(finder: WorkFinder, earlier: EarlierWork, loaded: LoadedProject | N
         except Refusal as refusal:
             project, problem = replace(project, model=None), refusal.notice
     notice = earlier.remark
-    if loaded and loaded.was_changed:
-        notice = Notice("work_refreshed")
+    if loaded and loaded.carried:
+        notice = loaded.carried.notice
     elif notice is None and (project.choices != DataChoices() or project.model is not None or session.history.undo):
         notice = Notice("work_resumed")
     dataset = loaded.dataset if loaded else None

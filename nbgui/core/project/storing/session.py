@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind, Source
+from nbgui.core.contract.choices import Source
 from nbgui.core.contract.edits import RowKey
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.io.layout.raw import RawTable, TablePart
@@ -19,7 +19,7 @@ from nbgui.core.io.open import SourceDataset
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.project import HoldoutFile, Project
-from nbgui.core.project.editing.row_keys import keys_of
+from nbgui.core.project.editing.row_keys import complete_keys
 from nbgui.core.project.storing.database import ProjectDatabase
 from nbgui.core.project.storing.store import Store
 from nbgui.core.project.storing.table_parts import parts_without_files
@@ -238,9 +238,7 @@ class Session:
             return moment
         if dataset.raw is not self._keyed:
             self.know_rows(dataset.raw, {})
-        unkeyed = [row for row in project.choices.touched_rows.difference(self._keys) if row < dataset.raw.row_count]
-        if unkeyed:
-            self._keys = self._keys | keys_of(dataset.raw, unkeyed, _id_column(dataset))
+        self._keys = complete_keys(dataset, project.choices.touched_rows, self._keys)
         return moment._replace(project=replace(project, row_keys=self._keys))
 
     def _drop_unused(self, work: Work, wanted: set[str]) -> None:
@@ -259,12 +257,6 @@ class Session:
         if work is None:
             raise OSError(errno.EACCES, "locked")
         return work
-
-
-def _id_column(dataset: SourceDataset) -> str | None:
-    """Find the first of the source's columns that holds IDs."""
-    readings = zip(dataset.raw.names, dataset.schema.columns, strict=False)
-    return next((name for name, reading in readings if reading.kind is Kind.ID), None)
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from nbgui.core.io.combining.parts import Held
 from nbgui.core.io.layout.raw import RawTable, TablePart
 from nbgui.core.io.open import SourceDataset, build_dataset, check_dataset, read_source
 from nbgui.core.project.document.fingerprints import fingerprint_of
-from nbgui.core.project.document.project import Project
-from nbgui.core.project.editing.refresh import carry_over
+from nbgui.core.project.document.project import Project, SourceRecord
+from nbgui.core.project.editing.refresh import CarriedOver, carry_over
 from nbgui.core.project.storing.table_parts import (
     parts_without_files,
     record_reading,
@@ -30,7 +30,8 @@ class LoadedProject:
     project: Project
     """With its edits at the positions that their rows have in `dataset`."""
     dataset: SourceDataset
-    was_changed: bool = False
+    carried: CarriedOver | None = None
+    """How the edits fared, if the source has changed."""
 
 
 def read_project_data(
@@ -44,7 +45,7 @@ def read_project_data(
 ) -> LoadedProject:
     """Read a source as the project says. If it is not what the edits were made on, carry them over.
 
-    With `must_be_related`, other content that lacks most of the project's columns is refused. `parts` stand in for
+    With `must_be_related`, other data, which is no version of the project's table, is refused. `parts` stand in for
     those of the sources that have gone.
     """
     old, choices, keys = project.source, project.choices, project.row_keys
@@ -53,17 +54,17 @@ def read_project_data(
     if old is not None and not fingerprint and held.parts:
         fingerprint = old.fingerprint
     new, raw, choices = record_reading(source, fingerprint, raw, choices, progress)
-    was_changed = old is not None and replace(old, source=source, stacked=new.stacked) != new
-    if old is not None and was_changed:
-        shared = set(old.columns) & set(new.columns)
-        if must_be_related and old.fingerprint != fingerprint and 2 * len(shared) <= len(old.columns):
-            raise Refusal("unrelated_data")
+    carried = None
+    if old is not None and replace(old, source=source, stacked=new.stacked) != new:
         rows_stay = bool(fingerprint) and (old.fingerprint, old.row_count) == (fingerprint, new.row_count)
         rows_stay = rows_stay and len(new.stacked) == 1 and new.stacked[0].fingerprint == fingerprint
         moves, carrying = unchanged_rows(old, new), progress.part(0.6, 0.7)
-        choices, keys = carry_over(choices, keys, old, raw, carrying, rows_stay=rows_stay, moves=moves)
+        carried = carry_over(choices, keys, old, raw, carrying, rows_stay=rows_stay, moves=moves)
+        if must_be_related and old.fingerprint != fingerprint and not carried.is_same_data:
+            raise Refusal("unrelated_data")
+        choices, keys = carried.choices, carried.keys
     loaded = rebuild(replace(project, source=new, choices=choices, row_keys=keys), raw, progress.part(0.7, 1))
-    return replace_field(loaded, was_changed=was_changed)
+    return replace_field(loaded, carried=carried)
 
 
 def rebuild(project: Project, raw: RawTable, progress: Progress) -> LoadedProject:
@@ -96,15 +97,30 @@ def read_again(
     refuse_other_versions(now, raw)
     keys: dict[int, RowKey] = {}
     if carry:
-        rows_stay = (
-            old.row_count == new.row_count
-            and not (before.sources or now.sources)
-            and before.sheet == now.sheet
-            and bool(before.transposed) == bool(now.transposed)
+        sheet = _sheet_of(old, parts)
+        is_one_file = not (before.sources or now.sources)
+        left_sheet = sheet if is_one_file and sheet != raw.layout.sheet else None
+        is_turned = bool(before.transposed) != bool(now.transposed)
+        carried = carry_over(
+            choices,
+            project.row_keys,
+            old,
+            raw,
+            progress.part(0.6, 0.7),
+            rows_stay=is_one_file and old.row_count == new.row_count and sheet == raw.layout.sheet and not is_turned,
+            moves=unchanged_rows(old, new),
+            left_sheet=left_sheet,
+            is_same_file=is_one_file,
         )
-        moves, carrying = unchanged_rows(old, new), progress.part(0.6, 0.7)
-        choices, keys = carry_over(choices, project.row_keys, old, raw, carrying, rows_stay=rows_stay, moves=moves)
+        choices, keys = carried.choices, carried.keys
     return rebuild(replace(project, source=new, choices=choices, row_keys=keys), raw, progress.part(0.7, 1))
+
+
+def _sheet_of(record: SourceRecord, parts: Sequence[TablePart]) -> str | None:
+    """Name the sheet that the table's first source was read from, whether it was chosen or guessed."""
+    if record.stacked:
+        return record.stacked[0].sheet
+    return parts[0].raw.layout.sheet if parts else None
 
 
 def locate(source: Source, folder: Path | None) -> Source:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Method, Settings, Validation
-from nbgui.core.io.open import SourceDataset
+from nbgui.core.io.open import SourceDataset, build_dataset
 from nbgui.core.model.model import Model
 from nbgui.core.project.document.fingerprints import fingerprint_of
 from nbgui.core.project.document.holdouts import usable_validation
@@ -19,6 +19,7 @@ from nbgui.core.project.document.project import Project
 from nbgui.core.project.document.provenance import TrainedOn
 from nbgui.core.project.document.testing import validate_in_project, validation_caveats
 from nbgui.core.project.editing.new_models import record_after_adding, record_after_training, validation_after_training
+from nbgui.core.project.editing.row_keys import complete_keys
 from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.storing.sources import (
     LoadedProject,
@@ -90,11 +91,31 @@ class SavedProject:
     def caveats(self, validation: Validation) -> list[Notice]:
         return [] if self.document.model is None else validation_caveats(self.document.model, validation)
 
-    def dataset(self, progress: Progress, choices: DataChoices | None = None) -> SourceDataset:
-        """Build the data under the project's choices, or under others that have the same edits."""
-        loaded = self._load(choices or self.document.choices, progress)
+    def dataset(
+        self, progress: Progress, choices: DataChoices | None = None, newer: str | None = None
+    ) -> SourceDataset:
+        """Build the data under the project's choices, or under others that have the same edits.
+
+        With the path of a `newer` file, that is read in place of the project's own data.
+        """
+        choices = choices or self.document.choices
+        loaded = self._load(choices, progress) if newer is None else self._load_newer(choices, newer, progress)
         self.opened = loaded.project
-        return loaded.dataset
+        notices = (loaded.carried.notice,) if loaded.carried else ()
+        return replace_field(loaded.dataset, notices=(*notices, *loaded.dataset.notices))
+
+    def _load_newer(self, choices: DataChoices, path: str, progress: Progress) -> LoadedProject:
+        project, raw = self.document, self.content.raw
+        if project.source is None:
+            raise Refusal("project_without_data", file=self.path.name)
+        keys = project.row_keys
+        if raw is not None:
+            old = build_dataset(project.source.source, raw, project.choices, progress.part(0, 0.2))
+            keys = complete_keys(old, project.choices.touched_rows, keys)
+        source, reading = Source(str(Path(path).absolute())), progress.part(0.2, 1)
+        parts = self.content.parts if len(self.content.parts) > 1 else ()
+        project = replace(project, choices=choices, row_keys=keys)
+        return read_project_data(project, source, fingerprint_of(source, reading), reading, parts=parts)
 
     def _load(self, choices: DataChoices, progress: Progress) -> LoadedProject:
         project = self.document

@@ -38,7 +38,18 @@ class UnplacedTab(QWidget):
         self.edits = GridView(whole_rows=True)
         self.place = Button(_("Apply by row number"), tip=_("Right only if the rows are still in the same order."))
         self.discard = Button(_("Discard…"))
-        advice = _("These edits fit no row at present. They are kept, and tried again whenever the data is refreshed.")
+        tip = _("For the selected rows or, with none selected, wherever the file and an edit disagree.")
+        self.use_edits, self.use_source = Button(_("Use my edit"), tip=tip), Button(_("Keep the file's"), tip=tip)
+        advice = _("These edits are not applied. They are kept, and tried again whenever the data is refreshed.")
         self.setLayout(
-            column(Text(advice, "small", wrap=True), (self.edits, 1), row(self.place, self.discard, STRETCH))
+            column(
+                Text(advice, "small", wrap=True),
+                (self.edits, 1),
+                row(self.use_edits, self.use_source, STRETCH),
+                row(self.place, self.discard, STRETCH),
+            )
         )
+
+    def offer_choice(self, has_disputes: bool) -> None:
+        for button in (self.use_edits, self.use_source):
+            button.setVisible(has_disputes)
