@@ -15,7 +15,7 @@ from nbgui.core.project.editing.row_keys import batches_of, cell_hashes, in_piec
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
-_NUMBERED = r"^\D{0,12}(?:\d+\D{1,4})?(?P<number>\d{1,15})\D{0,4}$"
+_NUMBERED = r"^\D{0,12}(?:\d+[^\d.,]{1,4})?(?P<number>\d{1,15})\D{0,4}$"
 _RARE_ENOUGH = 1e-6
 
 
@@ -127,4 +127,4 @@ def _counts_rows(cells: Cells, rows: Ints, raw: RawTable) -> bool:
     if found.null_count or len(rows) < 2:
         return False
     gaps = np.diff(np.sort(pc.struct_field(found, "number").cast(pa.int64()).to_numpy()))
-    return bool(gaps.any() and gaps.sum() / np.gcd.reduce(gaps) < 2 * raw.row_count)
+    return bool(gaps.all() and gaps.sum() / np.gcd.reduce(gaps) < 2 * raw.row_count)
