@@ -85,7 +85,7 @@ def row_words(scope: Scope, name: str, position: int, progress: Progress) -> Row
     """Split the text of the row at a source position into words."""
     table = scope.dataset.table
     cell = table[name].cells.slice(int(table.positions.searchsorted(position)), 1).cast(pa.string())
-    tokens, text = split_words(cell, scope.tokenizing, progress), cell[0].as_py()
+    tokens, text = split_words(cell, scope.tokenizing, progress), cell[0].as_py().lstrip()
     words = tokens.labels.take(pa.chunked_array(tokens.parts)[0].values)
     summary = ngettext("{count:,} word, {distinct:,} distinct", "{count:,} words, {distinct:,} distinct", len(words))
     return RowWords(

@@ -79,7 +79,7 @@ def suggesting_card(table: Table, row: int, columns: Sequence[str], model: Model
 
 def row_summary(table: Table, row: int, columns: Sequence[str]) -> str:
     """The start of a row on one line, its texts first."""
-    cells = (str(table[name].cells[row].as_py())[:200] for name in _texts_first(table, columns)[:8])
+    cells = (str(table[name].cells[row].as_py()).lstrip()[:200] for name in _texts_first(table, columns)[:8])
     return " ".join(" · ".join(filter(None, cells)).split())
 
 

@@ -21,7 +21,9 @@ _PART_WIDTH = 30
 
 def front_columns(classifier: Classifier) -> list[str]:
     """The first sheet's headings: all the training file's, so that its rows can be pasted as they are."""
-    names = [column.name for column in classifier.schema.columns if column.derivation is None]
+    # The column that names stacked files is in none of them.
+    columns = [one for one in classifier.schema.columns if not one.names_the_file or one.name in classifier.columns]
+    names = [column.name for column in columns if column.derivation is None]
     return names if len(names) <= _MOST_COLUMNS else list(input_columns(classifier))
 
 

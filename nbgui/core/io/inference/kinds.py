@@ -71,7 +71,8 @@ class KindEvidence:
         if cells.blank.mean() > 0.9 and len(rows) < len(self.cells):
             filled = np.flatnonzero(~self.cells.blank)
             cells = Cells(self.cells.at(filled[spread_rows(len(filled), _SAMPLE_ROWS)]))
-        return Cells(pc.utf8_slice_codeunits(cells.strings.filter(~cells.blank), 0, _JUDGED_CHARACTERS)).distinct
+        starts = pc.utf8_ltrim_whitespace(cells.strings.filter(~cells.blank))
+        return Cells(pc.utf8_slice_codeunits(starts, 0, _JUDGED_CHARACTERS)).distinct
 
     @property
     def may_be_numbers(self) -> bool:

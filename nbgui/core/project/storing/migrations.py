@@ -9,6 +9,7 @@ from io import BytesIO
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.settings import Method, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.project import Project
@@ -20,8 +21,13 @@ class _SavedColumn(Struct):
     range_edges: tuple[float, ...] = ()
 
 
+class _SavedSchema(Struct):
+    columns: tuple[_SavedColumn, ...] = ()
+    target: str | None = None
+
+
 def project_1_to_2(project: Project, read_model: Callable[[str], bytes | None]) -> Project:
-    return _with_fixed_ranges(_with_automatic_test(project), read_model)
+    return _with_fixed_class(_with_fixed_ranges(_with_automatic_test(project), read_model), read_model)
 
 
 def _with_automatic_test(project: Project) -> Project:
@@ -53,13 +59,32 @@ def _with_fixed_ranges(project: Project, read_model: Callable[[str], bytes | Non
         unfixed = {name: one.ranges for name, one in choices.columns.items() if one.ranges and not one.cut_points}
         if not unfixed or record is None or record.trained_on is None:
             continue
-        then, edges = record.trained_on.choices, _range_edges(read_model(record.id))
+        then = record.trained_on.choices
+        edges = {column.name: column.range_edges for column in _saved_schema(read_model(record.id)).columns}
         for name, old in zip(choices.column_names(source.columns), then.column_names(source.columns), strict=False):
             if name in unfixed and edges.get(old) and old in then.columns and then.columns[old].ranges == unfixed[name]:
                 choices = choices.with_columns([name], cut_points=edges[old])
-    if choices is project.choices:
+    return _with_choices(project, choices)
+
+
+def _with_fixed_class(project: Project, read_model: Callable[[str], bytes | None]) -> Project:
+    """Fix a guessed class column at the one that the project's model predicts, since the guess may now differ."""
+    record, choices = project.model, project.choices
+    if project.source is None or record is None or record.trained_on is None or choices.target is not None:
         return project
-    before, after = TrainedOn.of(source.version, project.choices), TrainedOn.of(source.version, choices)
+    target = _saved_schema(read_model(record.id)).target
+    was_guessed = record.trained_on.choices.target is None
+    if not was_guessed or target not in choices.column_names(project.source.columns):
+        return project
+    return _with_choices(project, replace(choices, target=target))
+
+
+def _with_choices(project: Project, choices: DataChoices) -> Project:
+    """Spell the project's choices anew, and keep current the models that were trained with them."""
+    if project.source is None or choices is project.choices:
+        return project
+    version = project.source.version
+    before, after = TrainedOn.of(version, project.choices), TrainedOn.of(version, choices)
 
     def still_current(record: ModelRecord) -> ModelRecord:
         return replace(record, trained_on=after) if record.learned_from(before) else record
@@ -68,13 +93,12 @@ def _with_fixed_ranges(project: Project, read_model: Callable[[str], bytes | Non
     return replace(project, choices=choices, model=project.model and still_current(project.model), runs=runs)
 
 
-def _range_edges(model_file: bytes | None) -> dict[str, tuple[float, ...]]:
-    """Read each column's edges from a model file. One that is damaged has none, and is reported when it is loaded."""
+def _saved_schema(model_file: bytes | None) -> _SavedSchema:
+    """Read a model file's columns. One that is damaged has none, and is reported when it is loaded."""
     try:
         archive = zipfile.ZipFile(BytesIO(model_file or b""))
         if "tags/0.nbmodel" in archive.namelist():
             archive = zipfile.ZipFile(BytesIO(archive.read("tags/0.nbmodel")))
-        columns = convert(json.loads(archive.read("model.json"))["schema"]["columns"], list[_SavedColumn])
+        return convert(json.loads(archive.read("model.json"))["schema"], _SavedSchema)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError):
-        return {}
-    return {column.name: column.range_edges for column in columns}
+        return _SavedSchema()

@@ -31,3 +31,7 @@ def test_long_numbers_of_one_size_are_ids_unless_they_are_moments():
     numbers = [708_000_003 + 1_234_567 * row for row in range(60)]
     assert (kind_of(numbers, "zq"), kind_of(numbers, "timestamp")) == (Kind.ID, Kind.NUMBER)
     assert kind_of([100_000_003 + 14_234_567 * row for row in range(60)], "turnover") is Kind.NUMBER
+
+
+def test_a_text_is_judged_from_its_first_word():
+    assert kind_of([f'"{chr(10) * 200}{ANSWERS[0]} number {row}"' for row in range(30)], "letter") is Kind.TEXT
