@@ -1,6 +1,6 @@
 """Names the numbers that look like codes for "no answer" or like slips, and offers to blank them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -47,9 +47,10 @@ def _suspects_of(column: Column) -> Suspects:
 def _shared_codes(columns: Sequence[Column], suspects: Mapping[Column, Suspects]) -> dict[Column, set[float]]:
     """Find the codes that lie off the scale of several questions, however near. In one alone that proves nothing."""
     scales = {column: _scale(column, column in suspects) for column in columns if column.reading.is_numeric}
-    found = {column: set(codes_off_the_scale(scale)) for column, scale in scales.items()}
+    off_scale = {scale: codes for scale in set(scales.values()) if (codes := codes_off_the_scale(scale))}
+    found = defaultdict(set, {column: set(off_scale[scale]) for column, scale in scales.items() if scale in off_scale})
     for column, far in suspects.items():
-        found.setdefault(column, set()).update(far.codes)
+        found[column].update(far.codes)
     uses = Counter(code for codes in found.values() for code in codes)
     # Among very many counts, a few have a lone 9 by chance.
     fewest_of_positive = max(_FEWEST_SHARING, sum(map(bool, scales.values())) / 10)
@@ -61,15 +62,17 @@ def _shared_codes(columns: Sequence[Column], suspects: Mapping[Column, Suspects]
     for column, scale in scales.items():
         if set(scale) - negative == {0, 1}:
             found[column] |= negative & set(scale)
-    return {column: codes & common for column, codes in found.items() if codes & common}
+    return {column: found[column] & common for column in columns if found[column] & common}
 
 
 def _scale(column: Column, is_checked: bool) -> tuple[float, ...]:
     """The ascending values of a column of few whole numbers; none for any other."""
     if column.type.has_labels:
         return _numbers_of(column.reading.spellings) if len(column.reading.spellings) <= _MOST_ANSWERS else ()
+    if not is_checked:
+        return ()
     first = column.numbers[:_FIRST_ROWS]
-    if not is_checked or (first % 1 > 0).any() or len(np.unique(first)) > _MOST_ANSWERS:
+    if (first % 1 > 0).any() or len(np.unique(first)) > _MOST_ANSWERS:
         return ()
     if not USUAL_CODES.intersection((np.fmin.reduce(column.numbers), np.fmax.reduce(column.numbers))):
         return ()

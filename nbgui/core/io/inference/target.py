@@ -43,8 +43,8 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
     """Guess the class: a few-valued column named like one, else the last or first. Never an ID, year or remark."""
     in_use = [column for column in columns if column.reading.used]
     used = [column for column in in_use if not column.reading.option_separator]
-    hints = {column: _hint(column, row_count) for column in in_use}
-    if named := [column for column in reversed(in_use) if hints[column]]:
+    hints = {one: _hint(one, row_count) for one in in_use if names.may_name_the_class(one.reading.name)}
+    if named := [column for column in reversed(hints) if hints[column]]:
         return _guess_by_name(named, hints, used, row_count)
     # Someone has begun to label the rows, or has made the column for it.
     for column in reversed(columns):
@@ -56,7 +56,7 @@ def guess_target(columns: Sequence[Column], row_count: int) -> TargetGuess | Non
 
 
 def _hint(column: Column, row_count: int) -> _Hint:
-    """How strongly a column's heading says that it is the class, if its values allow that."""
+    """How strongly a heading that may name the class does so, if the column's values allow that."""
     name = column.reading.name
     if column.type.is_quantity and (name.lower() == "y" or has_fractions(column.store)):
         return _Hint.NONE
@@ -68,7 +68,7 @@ def _hint(column: Column, row_count: int) -> _Hint:
         # "Churn reason" and "fraud reports" are only about the outcome.
         hint = _Hint.LIKELY if column.distinct == 2 or _is_one_word(column) else _Hint.NONE
     else:
-        hint = _Hint.ATTRIBUTE if names.names_a_kind_of_thing(name) else _Hint.NONE
+        hint = _Hint.ATTRIBUTE
     return hint if hint and _may_hold_classes_or_tags(column, row_count) else _Hint.NONE
 
 

@@ -64,7 +64,9 @@ def _hint(pattern: re.Pattern[str]) -> Callable[[str], bool]:
 names_the_class = _hint(_CLASS)
 names_a_likely_class = _hint(_LIKELY_CLASS)
 names_an_outcome = _hint(_OUTCOME)
-names_a_kind_of_thing = _hint(_KIND_OF_THING)
+may_name_the_class = _hint(
+    re.compile("|".join(one.pattern for one in (_CLASS, _LIKELY_CLASS, _OUTCOME, _KIND_OF_THING)))
+)
 names_a_status = _hint(_STATUS)
 names_an_id = _hint(_ID)
 names_a_code = _hint(_CODE)

@@ -9,7 +9,7 @@ import arff
 from nbgui.core.contract.choices import Kind, ReadOptions
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
-from nbgui.core.io.layout.names import column_names, names_a_likely_class, names_an_outcome, names_the_class
+from nbgui.core.io.layout.names import column_names, may_name_the_class
 from nbgui.core.io.layout.row_source import Expectation, RowSource
 from nbgui.core.io.readers.source_file import SourceFile, refusing_damage
 from nbgui.core.io.readers.typed import text_column, typed_source
@@ -64,8 +64,7 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
             if form and not is_time_only:
                 columns[index] = text_column([_date(cell, form) for cell in columns[index].to_pylist()])
     # By Weka's custom the class comes last, unless its name says otherwise.
-    hints = (names_the_class, names_a_likely_class, names_an_outcome)
-    is_class_last = kinds[-1] is Kind.CATEGORY and not any(hint(name) for name in headings[:-1] for hint in hints)
+    is_class_last = kinds[-1] is Kind.CATEGORY and not any(map(may_name_the_class, headings[:-1]))
     if has_weights := set(weights) != {"1"}:
         headings += (_WEIGHT_HEADING,)
         kinds.append(Kind.NUMBER)
