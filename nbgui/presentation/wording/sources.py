@@ -53,6 +53,7 @@ _JOINING = {
         "No column of “{file}” shares its values with a column of the table, so their rows cannot be matched. "
         "Choose the ID in each. The file has {columns}."
     ),
+    "only_ids": N_("“{file}” has only IDs, and no column to bring in. Give it a second column, such as “yes”."),
     "no_such_id_column": N_("“{file}” has no column named “{column}”. It has {columns}."),
     "no_id_matches": N_("No value of the table's “{ours}” is in “{theirs}” of “{file}”. Choose other columns."),
     "conflicting_rows": N_(

@@ -16,8 +16,8 @@ _YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
 _DEFAULT_SHEET = r"(?i)(sheet|table|tabelle|feuil|hoja|工作表) ?\d+"
 _TRAIN_OR_TEST = r"(?i)(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev)(?![a-z])|训练|测试|验证"
 _VERSION = r"(?i)(?<![a-z])(data|sample|labels?|full|all|raw|clean(ed)?|copy|total|summary)(?![a-z])|汇总|副本|原始"
+_NUMBERED_CLASS = r"(?i)star|class|label|grade|rating|level|星|类|類|级|級"
 _MOST_CLASS_FILES = 100
-_MOST_NUMBERED_CLASSES = 10
 
 
 def stem_of(name: str) -> str:
@@ -53,7 +53,7 @@ def may_be_classes(labels: Sequence[str]) -> bool:
         return False
     if any(re.search(rf"\d{{3}}|\d月|{_MONTH.removeprefix('(?i)')}", label, re.IGNORECASE) for label in labels):
         return False
-    return len(labels) <= _MOST_NUMBERED_CLASSES or not are_periods(labels)
+    return not are_periods(labels) or re.search(_NUMBERED_CLASS, labels[0]) is not None
 
 
 def labels_of(paths: Sequence[str], sheets: Sequence[str | None]) -> list[str]:

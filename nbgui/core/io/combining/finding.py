@@ -1,7 +1,9 @@
 """Finds the like tables that a folder, an archive or a workbook holds."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from nbgui.core.io.combining import file_names
@@ -13,13 +15,14 @@ from nbgui.core.runtime.progress import Progress
 
 _MOST_ROWS_TRIED = 20_000
 """Beside a longer sheet, others are read only if their names say that they are periods."""
+_LONGEST_HEADINGS = 2**16
 _ROWS_COMPARED = 50
 
 
 def tables_in_folder(path: Path, progress: Progress) -> list[str]:
     """List a folder's table files in time order. Empty for a folder of documents."""
     if not any(_is_table(file.name) for file in path.rglob("*")):
-        return []
+        return file_names.in_time_order(_tables_under_other_endings(path))
     members = [one for one in folder_members(path, progress) if not folder.is_description(one)]
     tables = [str(one.path) for one in members if _is_table(one.path.name)]
     documents = folder.documents_among(members)
@@ -69,6 +72,24 @@ def most_usual(tables: Sequence[RawTable]) -> RawTable:
     shapes = [frozenset(map(name_key, table.names)) for table in tables]
     counts = Counter(shapes)
     return tables[shapes.index(max(counts, key=lambda shape: (counts[shape], len(shape))))]
+
+
+def _tables_under_other_endings(path: Path) -> list[str]:
+    """List a flat folder's JSON files, or its text files if they all start with the same line of headings."""
+    files = [file for file in path.iterdir() if not file.name.startswith(".")]
+    if len(files) < 2 or not all(file.is_file() and file.suffix == files[0].suffix for file in files):
+        return []
+    if files[0].suffix.lower() != ".json":
+        headings = _first_line(files[0])
+        if not re.search(rb"[\t;,|]\S", headings) or any(_first_line(file) != headings for file in files):
+            return []
+    return [file.name for file in files]
+
+
+def _first_line(file: Path) -> bytes:
+    with suppress(OSError), file.open("rb") as stream:  # reading the folder will say what is wrong
+        return stream.readline(_LONGEST_HEADINGS)
+    return b""
 
 
 def _is_table(name: str) -> bool:

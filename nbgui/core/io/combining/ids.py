@@ -77,8 +77,16 @@ class _Sample(NamedTuple):
     cells: Cells
     ids: pa.StringArray
     """The distinct ones among some of its rows."""
-    is_varied: bool
-    """Most of those rows have an ID of their own."""
+    distinct_share: float
+    """Of those rows, if they are filled."""
+
+    @property
+    def is_varied(self) -> bool:
+        return self.distinct_share > 0.5
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct_share > 0.95
 
 
 class _Pair(NamedTuple):
@@ -119,7 +127,7 @@ def _samples(table: RawTable) -> Iterator[_Sample]:
         ids = plain_ids(Cells(sample))
         ids = ids.filter(pc.not_equal(ids, ""))
         if len(distinct := ids.unique()):
-            yield _Sample(name, cells, distinct, 2 * len(distinct) > len(ids))
+            yield _Sample(name, cells, distinct, len(distinct) / len(ids))
 
 
 def _is_plausible(pair: _Pair, found: int) -> bool:
@@ -130,11 +138,16 @@ def _is_plausible(pair: _Pair, found: int) -> bool:
     is_named_so = names.names_an_id(own.name) or names.names_a_code(own.name)
     if pair.has_same_name and (is_named_so or own.is_varied):
         return True
+    has_most_of_theirs = found / len(own.ids) * len(own.cells) >= 0.7 * len(other.cells)
     are_numbers = flags_of(pc.ascii_is_decimal(own.ids)).all()
     if are_numbers and not (is_named_so or pair.has_same_name):
-        # Ages and counts are among any long run of numbers, so these must be nearly the same set.
+        # Ages and counts are among any long run of numbers, so ours must hold nearly all of theirs.
+        if own.is_unique and other.is_unique and not counts_the_rows(own.cells):
+            return has_most_of_theirs
         return found >= 0.8 * len(own.ids) and found >= 0.8 * len(other.ids)
-    return 2 * found >= min(len(own.ids), len(other.ids)) or (own.is_varied and not are_numbers and found > 2)
+    if own.is_varied and found > 2 and (not are_numbers or has_most_of_theirs):
+        return True
+    return 2 * found >= min(len(own.ids), len(other.ids))
 
 
 def _shared_count(pair: _Pair) -> int:

@@ -78,6 +78,8 @@ def match_rows(ours: RawTable, part: TablePart, progress: Progress) -> RowMatch:
     """Match the rows of a part to the table's. Raises `Refusal` if there is no ID, or one has conflicting rows."""
     join, theirs = part.entry.join or Join(), part.raw
     if len(theirs.names) == 1:
+        if not join.gives_class and guess_ids(ours, theirs, progress.quiet()):
+            raise Refusal("only_ids", file=part.name)
         return _match_by_position(ours, part, join, progress)
     if theirs.stream is not None:
         raise Refusal("join_too_large", file=part.name, megabytes=limits.LARGEST_HELD_BYTES >> 20)

@@ -8,22 +8,27 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.contract.choices import Kind, ReadOptions
+from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, Kind, ReadOptions
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.data import limits
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS, cells_of_columns
 from nbgui.core.data.cells.store import Cells, spread_rows, taken
 from nbgui.core.data.cells.strings import in_one_piece, strings_of
 from nbgui.core.data.fixes import reading_fix
+from nbgui.core.data.table import Column
 from nbgui.core.io.combining import file_names
 from nbgui.core.io.combining.conventions import Rewrite, rewrites_for
+from nbgui.core.io.inference.columns import Conventions, infer_column
+from nbgui.core.io.inference.kinds import KindEvidence
+from nbgui.core.io.inference.target import guess_target
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.declared import CLASS, FILE, Declared
 from nbgui.core.io.layout.raw import RawBatch, RawTable, TablePart
 from nbgui.core.io.layout.row_source import Expectation
 from nbgui.core.runtime.progress import Progress
 
-_FEW_CLASSES = 30
+_JUDGED_COLUMNS = 50
+_USUAL_CONVENTIONS = Conventions(None, has_semicolons=False, has_typed_numbers=False, markers=DEFAULT_MISSING_MARKERS)
 _JUDGED_ROWS = 2000
 _MOST_PAIRS_OFFERED = 3
 _MOST_NAMES_COMPARED = 100
@@ -113,17 +118,27 @@ def _are_classes(
         return set(labels) <= set(expected.classes)
     if not file_names.may_be_classes(labels):
         return False
-    likely = [name for name in table_names if names.names_a_likely_class(name)]
-    return not any(_may_be_the_class(name, layers) for name in (*likely, table_names[-1]))
+    return not _has_a_class_column(layers, table_names)
 
 
-def _may_be_the_class(name: str, layers: Sequence[_Layer]) -> bool:
-    """Whether a column has a few values, of which the files have several in common."""
-    values = []
-    for layer in layers:
-        cells = layer.raw.columns[layer.places[name]]
-        values.append(set(cells.at(spread_rows(len(cells), _JUDGED_ROWS)).to_pylist()) - {""})
-    return len(set.intersection(*values)) >= 2 and len(set.union(*values)) <= _FEW_CLASSES
+def _has_a_class_column(layers: Sequence[_Layer], table_names: Sequence[str]) -> bool:
+    """Whether a column is plainly the class, and varies within the files as one that only restates them does not."""
+    share = max(_JUDGED_ROWS // len(layers), 20)
+
+    def sample(name: str) -> list[pa.ChunkedArray]:
+        columns = (layer.raw.columns[layer.places[name]] for layer in layers)
+        return [cells.at(spread_rows(len(cells), share)) for cells in columns]
+
+    def column(name: str) -> Column:
+        cells = _one_column(list(map(Cells, sample(name))))
+        return infer_column(KindEvidence(name, cells), name, ColumnChoice(), _USUAL_CONVENTIONS).column
+
+    ends = dict.fromkeys((*table_names[:_JUDGED_COLUMNS], *table_names[-_JUDGED_COLUMNS:]))
+    columns = list(map(column, ends))
+    guess = guess_target(columns, len(columns[0].store))
+    if guess is None or guess.name is None or (guess.rivals and guess.name != table_names[-1]):
+        return False
+    return len(set.intersection(*(set(cells.to_pylist()) - {""} for cells in sample(guess.name)))) >= 2
 
 
 def _declared(layers: Sequence[_Layer], file_column: str, gives_class: bool) -> Declared:

@@ -97,3 +97,13 @@ def test_a_streamed_table_is_joined_and_a_file_too_large_to_join_is_refused(tmp_
     assert dataset.is_sample and classes == [*"ab" * 24, "a", ""] * 60
     assert notice(dataset, "rows_without_match").parameters["count"] == 60
     assert refusal(opened, small, sources=joined(large)).code == "join_too_large"
+
+
+def test_numbers_under_other_headings_are_found_when_few_rows_have_an_outcome(tmp_path):
+    chance = random.Random(0)
+    ids = chance.sample(range(1, 4000), 2000)
+    data = saved(tmp_path, "\n".join(["age,ref", *(f"{chance.randrange(18, 90)},{one}" for one in ids)]))
+    known = saved(tmp_path, "\n".join(["claim,paid", *(f"{one},yes" for one in sorted(ids[:300]))]), "known.csv")
+    assert opened(data, sources=joined(known)).table["paid"].cells.to_pylist() == ["yes"] * 300 + [""] * 1700
+    only_ids = saved(tmp_path, "\n".join(["ref", *map(str, sorted(ids))]), "ids.csv")
+    assert refusal(opened, data, sources=joined(only_ids)).code == "only_ids"

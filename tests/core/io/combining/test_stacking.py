@@ -176,3 +176,18 @@ def test_files_that_are_too_large_together_are_streamed(tmp_path, monkeypatch, l
         assert [cell for table in batches for cell in table[name].cells.to_pylist()] == whole.table[
             name
         ].cells.to_pylist()
+
+
+@pytest.mark.parametrize("files", [("batch1", "batch2"), ("Parks", "Roads")])
+def test_a_last_column_of_many_values_is_likelier_than_the_files(tmp_path, files):
+    chance = random.Random(0)
+    for name in files:
+        lines = (f"{chance.random() * 99:.2f},purpose {chance.randrange(48)}" for _ in range(400))
+        saved(tmp_path, "\n".join(["amount,purpose", *lines]), f"{name}.csv")
+    assert opened(tmp_path).schema.target == "purpose"
+
+
+def test_monthly_tables_that_end_in_txt_are_stacked(tmp_path):
+    saved(tmp_path, claims(0, 9).replace(",", "\t"), "2024-01.txt")
+    saved(tmp_path, claims(9, 20).replace(",", "\t"), "2024-02.txt")
+    assert cleaned(opened(tmp_path), "file") == ["2024-01"] * 9 + ["2024-02"] * 11
