@@ -112,7 +112,8 @@ class EditingController(QObject):
         no_removal = (
             "" if is_added and len(dataset.table.columns) > 1 else _("A file's own column can only be left out.")
         )
-        is_turnable = dataset.source != NEW_TABLE and not dataset.is_sample
+        is_turnable = dataset.source != NEW_TABLE and not dataset.is_sample and len(dataset.raw.parts) == 1
+        is_turnable = is_turnable and not dataset.choices.reading.sources
         allow_action(menu.rename_column, no_column)
         allow_action(menu.name_values, no_values)
         allow_action(menu.remove_column, no_column or no_removal)

@@ -222,7 +222,7 @@ class Revisions:
 def _read_as(latest: DataChoices, asked: DataChoices) -> DataChoices:
     """Take the reading options that were asked for. A new class file becomes the class."""
     has_new_classes = asked.reading.has_class_file and not latest.reading.has_class_file
-    return replace(latest, reading=asked.reading, target=None if has_new_classes else latest.target)
+    return replace(latest, reading=asked.reading, target=None if has_new_classes else latest.target or asked.target)
 
 
 def _revised(dataset: SourceDataset, choices: DataChoices, progress: Progress, *, is_edit: bool) -> SourceDataset:
