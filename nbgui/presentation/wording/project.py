@@ -49,7 +49,7 @@ TEMPLATES = {
     "similar_work": N_("You have edits to “{file}”, which has the same columns. Is this a later version of it?"),
     "source_has_changed": N_("“{file}” has changed since it was read. If you refresh, your edits follow their rows."),
     "work_does_not_fit": N_(
-        "Your earlier work on this file does not fit it any more. It is kept under File, Open recent."
+        "Your earlier work on this file does not fit it any more. It is kept under File, Open recent. {cause}"
     ),
     "unrelated_data": N_(
         "The file now has other rows than those that this work was done on. The work is kept until they are back."

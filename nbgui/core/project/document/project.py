@@ -29,7 +29,7 @@ class SourceRecord(Saved, frozen=True):
     columns: tuple[str, ...] = field(name="columns")
     row_count: int = field(name="row_count")
     listed_fingerprint: str = field(name="class_fingerprint", default="")
-    """Of all the table's files, if its reading options list them."""
+    """Of all the table's files, if it has several."""
     stacked: tuple[StackedRows, ...] = field(name="stacked", default=())
 
     @property

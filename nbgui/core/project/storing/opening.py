@@ -80,7 +80,7 @@ def open_data(
             )
         except Refusal as refusal:
             earlier.release(finder)
-            notice = Notice("work_does_not_fit", warning=True)
+            notice = Notice("work_does_not_fit", {"cause": refusal.notice}, warning=True)
             if refusal.notice.code == "unrelated_data":
                 has_work = earlier.project.choices.has_edits or earlier.project.model is not None
                 notice = Notice("other_data_opened", {"work": earlier.info.id}) if has_work else None

@@ -41,6 +41,8 @@ def record_reading(
     if reading.sources:
         reading = replace(reading, sources=_as_read(reading.sources, parts))
         parts = [replace_field(part, origin=part.entry) for part in parts]
+    # Release 2.0 read one sheet of those that are now stacked, so its models are of another table.
+    if reading.sources or raw.declared.file_column not in (None, raw.declared.target):
         listed = fingerprint_of_bytes(" ".join(part.entry.fingerprint for part in parts).encode())
     stacked = tuple(_stacked_rows(part) for part in parts if part.entry.join is None)
     record = SourceRecord(source, fingerprint, raw.names, raw.row_count, listed, stacked)
