@@ -23,10 +23,10 @@ def with_rare_words_settled(term: Term, out_of_fold: OutOfFold, progress: Progre
     if not isinstance(words, WordsOf):
         return term
     scaled = ScaledWordsOf(words.column, words.tokenizing, min_count=words.min_count, rare_words=RareWords.DROPPED)
-    without = [NgramComplement(scaled)]
-    trial = Trial(without, out_of_fold, progress)
-    trial.take_if_clearly_better(with_rare_words(without, RareWords.SEALED))
-    return with_rare_words([term], RareWords.DROPPED if trial.best == without else RareWords.SEALED)[0]
+    without = NgramComplement(scaled)
+    trial = Trial([without], out_of_fold, progress)
+    trial.take_if_clearly_better([with_rare_words(without, RareWords.SEALED)])
+    return with_rare_words(term, RareWords.DROPPED if trial.best[0] is without else RareWords.SEALED)
 
 
 def with_rarities_settled(term: Term, training: TrainingData, out_of_fold: OutOfFold, progress: Progress) -> Term:

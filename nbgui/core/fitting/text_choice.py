@@ -1,7 +1,5 @@
 """Chooses how a text column is read: as whole texts, words, pairs of words and runs of characters. See docs/auto.md."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
@@ -48,15 +46,16 @@ def choose_text_terms(
     elif len(out_of_fold.rows.classes) > 2:  # with two, it says what the complement does
         trial.take_if_clearly_better([NgramMultinomial(words).with_feature(trial.best[0].features[0]), *whole])
     progress.report(0.8)
-    trial.take_unless_clearly_worse(with_rare_words(trial.best, RareWords.DROPPED))
+    of_words, *others = trial.best
+    trial.take_unless_clearly_worse([with_rare_words(of_words, RareWords.DROPPED), *others])
     if whole:
         _settle_whole_texts(trial, name)
     return trial.best
 
 
-def with_rare_words(terms: Sequence[Term], rare_words: RareWords) -> list[Term]:
-    """Return the terms of a text column, with this rule for the words that only one text holds."""
-    return [term.with_feature(replace(term.features[0], rare_words=rare_words)) for term in terms]
+def with_rare_words(term: Term, rare_words: RareWords) -> Term:
+    """Return a text's term with this rule for the words that only one text holds."""
+    return term.with_feature(replace(term.features[0], rare_words=rare_words))
 
 
 def _settle_whole_texts(trial: Trial, name: str) -> None:
