@@ -129,14 +129,14 @@ class Workspace(Display):
         from nbgui.core.workflows.tasks import settings_for
 
         state, model = self.state, self.state.model
-        if tag == state.settings.tag:
-            return
         settings = settings_for(state.settings, tag)
         if model is not None and tag in model.whole.tags:
-            is_as_trained = model.classifier.settings == state.settings
+            is_as_trained = model.classifier.settings == in_model_names(state, state.settings)
             model = replace_fields(with_whole(model, model.whole.pick(tag)), leaderboard=None, before=None)
             settings = model.classifier.settings if is_as_trained else settings
-        self._publish(with_summary(replace(state, model=model, settings=settings)))
+            settings, _validation = in_data_names(state, settings, state.validation)
+        if settings.tag != state.settings.tag:
+            self._publish(with_summary(replace(state, model=model, settings=settings)))
 
     def begin_training(self, page: Page, *, is_search: bool) -> None:
         self._publish(replace(self.state, page=page, is_searching=is_search, leaderboard=None, problem=None))

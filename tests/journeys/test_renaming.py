@@ -232,3 +232,35 @@ def test_a_renamed_tag_stays_picked_with_its_cut_off_and_its_test_file(driver, t
     assert answers_after_training(driver) == answers and driver.state.evaluation.metrics.accuracy == accuracy
     driver.command("undo")
     assert driver.state.settings == before
+
+
+def class_cells_of(driver):
+    dataset = driver.state.dataset
+    return dataset.table[dataset.schema.target].cleaned.to_pylist()
+
+
+def test_later_rows_under_the_old_name_join_the_renamed_class_until_that_name_is_used_again(trained, tmp_path):
+    rename_on_label_page(trained, "leaves", "went")
+    known = tmp_path / "known.csv"
+    known.write_text(known.read_text("utf-8") + "2025-03-01,3,,monthly,70,Ayr,leaves\n", "utf-8")
+    trained.command("refresh")
+    before = class_cells_of(trained)
+    assert (len(before), before[-1]) == (401, "went") and "leaves" not in before
+    rename_on_label_page(trained, "stays", "leaves")
+    assert class_cells_of(trained)[:-1] == ["leaves" if cell == "stays" else cell for cell in before[:-1]]
+
+
+def test_a_test_file_that_is_chosen_after_a_tag_was_renamed_still_has_that_tag(driver, tmp_path):
+    texts, lists = tagged_texts(200)
+    driver.command("open", csv_file(tmp_path / "orders.csv", unfinished({"text": texts, "label": lists})))
+    driver.command("train")
+    first, tag = list(TAG_WORDS)[:2]
+    driver.choose(driver.pages.tag_picker.tag, first)
+    rename_on_label_page(driver, tag, "速度")
+    driver.go(Page.MODEL)
+    driver.choose(driver.pages.tag_picker.tag, tag)
+    assert driver.state.settings.tag == "速度"
+    set_validation(driver, Validation(Method.TEST_FILE, test_file=str(tmp_path / "orders.csv")))
+    answers_after_training(driver)
+    support = driver.state.evaluation.metrics.per_class["速度：是"].support
+    assert support == sum(tag in cell for cell in lists[1:]) > 0

@@ -47,6 +47,23 @@ class Relabelling(Saved, frozen=True):
     """None if it was deleted."""
     is_merge: bool = field(name="is_merge", default=False)
     """A class was called `new` already."""
+    is_tag: bool = field(name="is_tag", default=False)
+
+
+def relabelled_names(old: tuple[Relabelling, ...], new: tuple[Relabelling, ...]) -> dict[str, str | None]:
+    """Find each name's later form: take back the relabellings that only `old` has, and make those that `new` adds."""
+    shared = 0
+    while shared < min(len(old), len(new)) and old[shared] == new[shared]:
+        shared += 1
+    steps: list[tuple[str, str | None]] = [
+        (one.new, one.old) for one in reversed(old[shared:]) if one.new is not None and not one.is_merge
+    ]
+    steps += [(one.old, one.new) for one in new[shared:]]
+    names: dict[str, str | None] = {}
+    for before, after in steps:
+        names = {first: after if name == before else name for first, name in names.items()}
+        names.setdefault(before, after)
+    return names
 
 
 class RowKey(Saved, frozen=True):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from msgspec import field
 
 from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, Kind
-from nbgui.core.contract.edits import Derivation
+from nbgui.core.contract.edits import Derivation, Relabelling
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.dates import NO_DAY, Days
@@ -22,7 +22,7 @@ from nbgui.core.data.cells.store import Cells, Distinct, taken
 from nbgui.core.data.cells.strings import Strings, first_among, is_among, strings_of, tidied
 from nbgui.core.data.cells.ticks import NEITHER, NO, YES, tick_answers
 from nbgui.core.data.column_types import COLUMN_TYPES, ColumnType
-from nbgui.core.data.tag_lists import TagLists
+from nbgui.core.data.tag_lists import TagLists, with_present_names
 from nbgui.core.data.values import Bag, Categories
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows
 from nbgui.core.runtime.caching import locked_cached_property
@@ -68,6 +68,8 @@ class ColumnReading(Saved, frozen=True):
     """The column of IDs by which it was brought in from another file, if it was."""
     names_the_file: bool = field(name="names_the_file", default=False)
     """It says which of the stacked files each row is from. Their `order` is that of the stack."""
+    relabellings: tuple[Relabelling, ...] = field(name="relabellings", default=())
+    """The earlier names of classes or tags, which a test file or next month's rows may still use."""
 
     def __post_init__(self) -> None:
         # A model file may be damaged.
@@ -96,7 +98,8 @@ class ColumnReading(Saved, frozen=True):
 
     def rename(self, labels: Iterable[str]) -> list[str]:
         names = dict(self.renamed_values)
-        return [names.get(label, label) for label in labels]
+        renamed = [names.get(label, label) for label in labels]
+        return with_present_names(strings_of(renamed), self.relabellings) if self.relabellings else renamed
 
     def in_order(self, labels: Iterable[str]) -> list[str]:
         """Sort the distinct labels by `order`. Those that it lacks follow, as they came."""
@@ -229,7 +232,7 @@ class Column:
         return self if reading == self.reading else Column(reading, self.store, self.heading)
 
     def _arrange(self, categories: Categories) -> Categories:
-        if not (self.reading.renamed_values or self.reading.order):
+        if not (self.reading.renamed_values or self.reading.order or self.reading.relabellings):
             return categories
         names = self.reading.rename(categories.labels.to_pylist())
         labels = strings_of(self.reading.in_order(names))

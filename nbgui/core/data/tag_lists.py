@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbgui.core.contract.edits import Relabelling
 from nbgui.core.data.cells.strings import matches, strings_of
 from nbgui.core.data.limits import MAX_CLASSES, MAX_TAGS
 from nbgui.core.data.values import Categories
@@ -53,6 +54,26 @@ def with_answer(cell: str, tag: str, answer: str) -> str:
     """A list with the tag put in or taken out, as one of its `tag_classes` says."""
     others = [part for part in split_tags(cell) if _key(part) != _key(tag)]
     return join_tags([*others, tag] if answer == tag_classes(tag)[YES] else others)
+
+
+def relabelled_cell(cell: str, old: str, new: str | None, *, as_tags: bool) -> str | None:
+    """The cell with `new` in place of the class or tag `old`, or None if it does not hold that one."""
+    if not as_tags:
+        return (new or "") if cell == old else None
+    tags = split_tags(cell)
+    if old.casefold() not in map(str.casefold, tags):
+        return None
+    renamed = (new if tag.casefold() == old.casefold() else tag for tag in tags)
+    return join_tags(dict.fromkeys(filter(None, renamed)))
+
+
+def with_present_names(cells: pa.StringArray, relabellings: Sequence[Relabelling]) -> list[str]:
+    """Give their present names to the classes or tags that some distinct cells still call by earlier ones."""
+    has_tags = any(one.is_tag for one in relabellings)
+    renamed: list[str] = (plain_lists(cells) if has_tags else cells).to_pylist()
+    for one in relabellings:
+        renamed = [relabelled_cell(cell, one.old, one.new, as_tags=one.is_tag) or cell for cell in renamed]
+    return renamed
 
 
 def plain_lists(cells: pa.StringArray) -> pa.StringArray:

@@ -7,6 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DEFAULT_MISSING_MARKERS, ColumnChoice, DataChoices, Kind
+from nbgui.core.contract.edits import Relabelling, relabelled_names
+from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.data.cells.number_block import WIDE_COLUMNS
 from nbgui.core.data.cells.store import Cells, taken
 from nbgui.core.data.cells.strings import strings_of, tidied
@@ -144,6 +146,8 @@ class Inference:
             inferred = infer_column(*arguments)
         stated_order = self.edited.raw.declared.orders.get(source_name or "", ())
         reading = _with_values_arranged(inferred.column.reading, choice, stated_order)
+        if choice.relabellings:
+            reading = replace(reading, relabellings=choice.relabellings)
         reading = _with_origin(reading, source_name, self.edited.raw.declared)
         if source_name != name:
             reading = replace(reading, source_name=source_name, derivation=self._derivations.get(name))
@@ -159,6 +163,9 @@ class Inference:
         is_declared_unused = choice.used is None and (is_file_column or source_name in declared.unused)
         if name == self.group or is_declared_unused or self._is_derived_from_class(name):
             choice = replace(choice, used=False)
+        if choice.relabellings:
+            classes = self.choices.label_notes.get(name, LabelNotes()).classes
+            choice = replace(choice, relabellings=_still_meant(choice.relabellings, classes))
         if name in self._derivations:
             return replace(choice, decimal_mark=".")
         if reading.decimal_mark is None and reading.day_first is None:
@@ -184,6 +191,12 @@ def _with_values_arranged(reading: ColumnReading, choice: ColumnChoice, stated_o
         reading = replace(reading, renamed_values=choice.renamed_values, spellings=spellings, is_numeric=False)
     order = choice.order or (() if reading.is_numeric else rating_order(reading.spellings) or stated_order)
     return replace(reading, order=order) if order else reading
+
+
+def _still_meant(relabellings: tuple[Relabelling, ...], classes: tuple[str, ...]) -> tuple[Relabelling, ...]:
+    """Lead each earlier name straight to the present one, unless a class has taken that name since."""
+    names, is_tag = relabelled_names((), relabellings), relabellings[-1].is_tag
+    return tuple(Relabelling(old, new, is_tag=is_tag) for old, new in names.items() if new and old not in classes)
 
 
 def _with_origin(reading: ColumnReading, source_name: str | None, declared: Declared) -> ColumnReading:

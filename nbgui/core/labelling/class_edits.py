@@ -13,7 +13,7 @@ from nbgui.core.data.cells.spellings import keys_of
 from nbgui.core.data.cells.strings import matches, single_spaced, strings_of, tidied
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import marks_missing
-from nbgui.core.data.tag_lists import join_tags, split_tags
+from nbgui.core.data.tag_lists import relabelled_cell, split_tags
 from nbgui.core.data.tagging import class_cells, has_tags
 
 _LONGEST_NAME = 200
@@ -58,17 +58,6 @@ def relabel(dataset: Dataset, given: Mapping[int, str], old: str, new: str | Non
         raise Refusal("class_is_in_streamed_file", name=old)
     labels |= {position: changed(cell) for position, cell in given.items()}
     return {position: cell for position, cell in labels.items() if cell is not None}
-
-
-def relabelled_cell(cell: str, old: str, new: str | None, *, as_tags: bool) -> str | None:
-    """The cell with `new` in place of the class or tag `old`, or None if it does not hold that one."""
-    if not as_tags:
-        return (new or "") if cell == old else None
-    tags = split_tags(cell)
-    if old.casefold() not in map(str.casefold, tags):
-        return None
-    renamed = (new if tag.casefold() == old.casefold() else tag for tag in tags)
-    return join_tags(dict.fromkeys(filter(None, renamed)))
 
 
 def with_keywords(notes: LabelNotes, name: str, words: Sequence[str]) -> LabelNotes:

@@ -102,7 +102,7 @@ def _model_2_to_3(model: Document) -> Document:
         if term["type"] == "Points":
             counts[1] = {"type": "ClassRows", "rows": counts[1]["mean"]}
     for column in model["schema"]["columns"]:
-        column |= {"joined_on": None, "names_the_file": False}
+        column |= {"joined_on": None, "names_the_file": False, "relabellings": ()}
     if model["record"] is not None:
         model["record"] |= {"top_tenth": None, "ordered_by": None, "period_spread": 0.0, "on_texts": None}
     return model

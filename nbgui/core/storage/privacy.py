@@ -119,6 +119,7 @@ def _without_values(column: ColumnReading) -> ColumnReading:
         column,
         spellings=(),
         renamed_values=(),
+        relabellings=(),
         order=(),
         magnitude=None,
         range_edges=(),

@@ -36,6 +36,7 @@ def _taken_as_typed(target: ColumnReading, classifier: Classifier) -> ColumnRead
         range_edges=(),
         ticks=(),
         renamed_values=(),
+        relabellings=(),
         derivation=None,
         is_numeric=False,
         spellings=classifier.classes,

@@ -7,8 +7,9 @@ from nbgui.core.contract.edits import Relabelling
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.dataset import Dataset, in_class_order
+from nbgui.core.data.tag_lists import relabelled_cell
 from nbgui.core.data.tagging import has_tags
-from nbgui.core.labelling.class_edits import relabel, relabelled_cell
+from nbgui.core.labelling.class_edits import relabel
 from nbgui.core.project.editing.operations import edit_cells, name_values, with_unplaced_cells
 
 
@@ -34,7 +35,7 @@ def rename_class(choices: DataChoices, dataset: Dataset, notes: LabelNotes, old:
 
     choices = edit_cells(choices, {target: relabel(dataset, choices.corrected_labels, old, new)})
     choices = with_unplaced_cells(choices, target, lambda cell: relabelled_cell(cell, old, new, as_tags=as_tags))
-    relabelling = Relabelling(old, new, is_merge=new in notes.classes)
+    relabelling = Relabelling(old, new, is_merge=new in notes.classes, is_tag=as_tags)
     choice = replace(choice, relabellings=(*choice.relabellings, relabelling))
     if new is not None:
         pairs = ((value, new if name == old else name) for value, name in choice.renamed_values)

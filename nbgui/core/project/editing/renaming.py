@@ -10,7 +10,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import ColumnChoice, DataChoices
-from nbgui.core.contract.edits import Relabelling
+from nbgui.core.contract.edits import relabelled_names
 from nbgui.core.contract.references import References, RowFilter
 from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Decision, Method, Prior, Settings, Validation
@@ -56,7 +56,7 @@ class Renaming:
     """The new names of categories' values, by the column's old name."""
     classes: NewNames
     relabelled: NewNames
-    """Those classes or tags whose cells were rewritten, so that other files still have the old names."""
+    """Those classes or tags whose cells were rewritten."""
     has_other_classes: bool
     """The class column is another one, or is cut into other ranges."""
 
@@ -71,7 +71,7 @@ class Renaming:
             old_name = old_names.get(reading.name, reading.name)
             before, now = old.choices.columns.get(old_name, _NO_CHOICE), choices.columns.get(reading.name, _NO_CHOICE)
             if before is not now:
-                relabelled[old_name] = _relabelled(before.relabellings, now.relabellings)
+                relabelled[old_name] = relabelled_names(before.relabellings, now.relabellings)
                 values[old_name] = _renamed_values(before, now, set(reading.labels)) | relabelled[old_name]
         target = old.target or ""
         has_other_classes = (columns.get(target, target), old.class_edges) != (new.target or "", new.class_edges)
@@ -120,8 +120,6 @@ class Renaming:
         if self.has_other_classes:
             return replace(validation, by=by, label_map={})
         label_map = {label: self.classes.get(name, name) for label, name in validation.label_map.items()}
-        if validation.test_file is not None:
-            label_map = {**self.relabelled, **label_map}
         label_map_left = {label: name for label, name in label_map.items() if name and name != label}
         return replace(validation, by=by, label_map=label_map_left)
 
@@ -162,22 +160,6 @@ def _renamed_values(old: ColumnChoice, new: ColumnChoice, labels: Collection[str
     remaining = set(labels).difference(now.values())
     remaining |= {name for name, new_name in pairs if name == new_name or (name in labels and new_name not in labels)}
     return {name: new_name for name, new_name in reversed(pairs) if name not in remaining}
-
-
-def _relabelled(old: tuple[Relabelling, ...], new: tuple[Relabelling, ...]) -> dict[str, str | None]:
-    """Take back the relabellings that only `old` has, and then make those that only `new` has."""
-    shared = 0
-    while shared < min(len(old), len(new)) and old[shared] == new[shared]:
-        shared += 1
-    steps: list[tuple[str, str | None]] = [
-        (one.new, one.old) for one in reversed(old[shared:]) if one.new is not None and not one.is_merge
-    ]
-    steps += [(one.old, one.new) for one in new[shared:]]
-    names: dict[str, str | None] = {}
-    for before, after in steps:
-        names = {first: after if name == before else name for first, name in names.items()}
-        names.setdefault(before, after)
-    return names
 
 
 def _priors(priors: Mapping[str, float], classes: NewNames) -> dict[str, float]:
