@@ -1,6 +1,9 @@
 """Goes between the data's names and those of a model that was trained before a column or class was renamed."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -8,6 +11,9 @@ from nbgui.core.contract.references import References
 from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.project.editing.renaming import Names, Renaming
 from nbgui.models.state import State, TrainedModel
+
+if TYPE_CHECKING:
+    from nbgui.core.workflows.finishing import NameChanges
 
 
 def with_references(state: State, references: References) -> State:
@@ -48,3 +54,15 @@ def with_model(state: State, model: TrainedModel) -> State:
     if batch is not None and batch.split_by is not None:
         batch = replace(batch, split_by=renaming.columns.get(batch.split_by, batch.split_by))
     return replace(state, case=renaming.case(state.case), batch=batch)
+
+
+def name_changes(state: State) -> NameChanges | None:
+    """What has been renamed since training. None unless the model learned the class column of the open data."""
+    from nbgui.core.workflows.finishing import NameChanges
+
+    model, dataset = state.model, state.dataset
+    if model is None or model.trained_on is None or model.is_guest or dataset is None:
+        return None
+    names = Names.of(model.trained_on.choices, model.classifier.schema)
+    renaming = Renaming.between(names, dataset.choices, dataset.schema)
+    return None if renaming.has_other_classes else NameChanges(renaming.columns, renaming.classes)

@@ -25,11 +25,13 @@ class LabelNotes(Saved, frozen=True):
     skipped: tuple[int, ...] = field(name="skipped", default=())
     has_tags: bool | None = field(name="has_tags", default=None)
     """Whether a cell lists several tags rather than one class. None means "guess"."""
+    model_said: dict[int, str] = field(name="model_said", default_factory=dict)
+    """For each row that a person checked in a classified file: the model's answer at the time, or ""."""
 
     @property
     def rows(self) -> frozenset[int]:
         """Every row that the notes name."""
-        return frozenset((*self.asked, *self.checked, *self.skipped))
+        return frozenset((*self.asked, *self.checked, *self.skipped, *self.model_said))
 
     def with_classes_renamed(self, new_names: Mapping[str, str | None]) -> Self:
         """Rename classes, and delete those whose new name is None. One that joins another gives up its key."""
@@ -46,7 +48,13 @@ class LabelNotes(Saved, frozen=True):
             return moved
 
         classes = tuple(dict.fromkeys(filter(None, names)))
-        return replace(self, classes=classes, keywords=move(self.keywords), rejected_words=move(self.rejected_words))
+        return replace(
+            self,
+            classes=classes,
+            keywords=move(self.keywords),
+            rejected_words=move(self.rejected_words),
+            model_said={row: new_names.get(cell, cell) or "" for row, cell in self.model_said.items()},
+        )
 
     def with_rows_moved(self, new_positions: Mapping[int, int]) -> Self:
         """Follow the rows into a changed source. A row that `new_positions` lacks is forgotten."""
@@ -54,4 +62,7 @@ class LabelNotes(Saved, frozen=True):
         def move(rows: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(new_positions[row] for row in rows if row in new_positions)
 
-        return replace(self, asked=move(self.asked), checked=move(self.checked), skipped=move(self.skipped))
+        said = {new_positions[row]: cell for row, cell in self.model_said.items() if row in new_positions}
+        return replace(
+            self, asked=move(self.asked), checked=move(self.checked), skipped=move(self.skipped), model_said=said
+        )
