@@ -25,6 +25,14 @@ def run_python(script, *arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=600, **options)
 
 
+@pytest.mark.parametrize(("asked", "used"), [("fcitx", "ibus 1"), ("fcitx5", "ibus 1"), ("compose", "compose None")])
+def test_fcitx_is_reached_through_the_ibus_plugin(asked, used):
+    script = "import os, nbgui.app; nbgui.app.start_application(); "
+    script += "print(os.environ['QT_IM_MODULE'], os.environ.get('IBUS_USE_PORTAL'))"
+    environment = {name: value for name, value in os.environ.items() if name != "IBUS_USE_PORTAL"}
+    assert run_python(script, env=environment | {"QT_IM_MODULE": asked}).stdout.strip() == used
+
+
 def test_the_window_appears_before_the_large_libraries_load(tmp_path):
     done = run_python(FIRST_PAINT, tmp_path)
     assert (done.returncode, done.stdout.strip()) == (0, "[]"), done.stderr
