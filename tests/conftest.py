@@ -15,6 +15,8 @@ if sys.platform == "win32":
 def pytest_configure(config):
     # Windows has 16 precise timers, and each new combo box briefly takes one. Qt makes do with a coarse one.
     config.addinivalue_line("qt_log_ignore", "Failed to create a precise timer")
+    # The offscreen platform's default font does not exist on macOS.
+    config.addinivalue_line("qt_log_ignore", "Populating font family aliases")
 
 
 @pytest.fixture(scope="session")

@@ -24,7 +24,7 @@ set_up() {
     wanted="$root $(cat "$root/pyproject.toml" "$root/tools/constraints.txt" "$root/tools/environment.sh" | cksum)"
     if [[ -x $python && -f $stamp && $(<"$stamp") == "$wanted" ]]; then return; fi
 
-    base=$(find_python) || fail "Python 3.11 or later is needed, and none was found on the PATH."
+    base=$(find_python) || fail "Python 3.11 to 3.14 is needed, and none was found on the PATH."
     if [[ -f /etc/debian_version ]]; then
         # shellcheck disable=SC2046  # One word per package.
         install_system_packages $(missing_system_packages "$base" "$purpose" | sort -u) >&2 || complete=no
@@ -41,8 +41,8 @@ fail() {
 
 find_python() {
     local candidate
-    for candidate in "$python" python3 python python3.{15..11}; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    for candidate in "$python" python3 python python3.{14..11}; do
+        if "$candidate" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
             echo "$candidate"
             return
         fi

@@ -20,11 +20,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A Linux bundle runs on systems as new as its builder, so the builder is an old one.
-          - { os: ubuntu-22.04, python: "3.11" }
+          # A Linux bundle runs on systems as new as its builder, so it is built in an old one.
+          - { os: ubuntu-latest, container: "python:3.11-bookworm" }
           - { os: windows-latest, python: "3.12" }
           - { os: macos-latest, python: "3.12" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     env:
       NBGUI_INSTALL_SYSTEM_PACKAGES: "yes"
@@ -36,6 +37,7 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep -Fx "__version__ = \"${GITHUB_REF_NAME#v}\"" nbgui/__init__.py
       - uses: actions/setup-python@v6
+        if: matrix.python
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -68,7 +70,8 @@ jobs:
           if-no-files-found: ignore
 
   release:
-    if: github.ref_type == 'tag'
+    # A system whose build failed has no download, and the others are still released.
+    if: github.ref_type == 'tag' && !cancelled()
     needs: build
     runs-on: ubuntu-latest
     permissions:
@@ -84,6 +87,7 @@ jobs:
           merge-multiple: true
       - name: Attach the downloads to the tag's release
         run: |
+          ls downloads/*
           gh release view "$GITHUB_REF_NAME" >/dev/null ||
             gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
           gh release upload "$GITHUB_REF_NAME" downloads/* --clobber

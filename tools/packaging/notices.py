@@ -16,13 +16,14 @@ from layout import LINUX, PACKAGING, PRODUCT, ROOT, WINDOWS
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 _COMMON_LICENCES = Path("/usr/share/common-licenses")
 
-# These packages ship no licence text; theirs is in licences/.
+# The texts in licences/ that these packages need and do not ship.
 _SUPPLIED = {
     "jieba": ["jieba.txt", "MIT.txt"],
     "liac-arff": ["liac-arff.txt", "MIT.txt"],
     "rjieba": ["rjieba.txt", "MIT.txt"],
     "pyside6-essentials": ["Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt"],
     "shiboken6": ["Qt.txt"],
+    "pyreadstat": ["libiconv.txt", "LGPL-2.1.txt"] if WINDOWS else [],
 }
 
 Section = tuple[str, str]
