@@ -15,6 +15,8 @@ from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 
+_REPEATS = "repeated_rows"
+
 
 def with_overlaps_named(notices: list[Notice], dataset: Dataset, raw: RawTable, progress: Progress) -> list[Notice]:
     """Put a notice of overlapping files first, in place of the one about repeated rows."""
@@ -22,6 +24,14 @@ def with_overlaps_named(notices: list[Notice], dataset: Dataset, raw: RawTable, 
     stacked = [part for part in raw.parts if part.entry.join is None]
     starts = np.cumsum([0, *(part.raw.row_count for part in stacked)])
     compared = [choices.renamed_columns.get(name, name) for name in _exported_columns(raw, starts)]
+    schema = dataset.schema
+    was_searched = schema.weight is None and schema.predictors and len(compared) == len(table.columns) - 1
+    if (
+        was_searched
+        and not table[schema.file_column or ""].reading.used
+        and all(one.code != _REPEATS for one in notices)
+    ):
+        return notices  # the check of health has compared the same columns
     originals = repeated_rows(table, compared, progress) if len(table) and stacked else None
     if originals is None:
         return notices
@@ -35,7 +45,7 @@ def with_overlaps_named(notices: list[Notice], dataset: Dataset, raw: RawTable, 
     overlap = Notice(
         "files_overlap", parameters, True, (Fix("keep_each_row_once", replace(choices, excluded_rows=excluded)),)
     )
-    return [overlap, *(notice for notice in notices if notice.code != "repeated_rows")]
+    return [overlap, *(notice for notice in notices if notice.code != _REPEATS)]
 
 
 def _exported_columns(raw: RawTable, starts: Ints) -> list[str]:
