@@ -9,6 +9,9 @@ from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision, Method, Validation, Variant
 from nbgui.core.project.document.project import Project
 from nbgui.core.project.storing.opening import OpenedWork
+from nbgui.core.project.storing.session import Session
+from nbgui.core.project.storing.store import Store
+from nbgui.core.project.storing.work_info import WorkInfo
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
@@ -19,7 +22,8 @@ from tests.building import SHAPES, dataset_of
 
 def open_in(workspace, table):
     dataset = dataset_of(table)
-    workspace.open(OpenedWork(None, Project(choices=dataset.choices), dataset, None), Page.DATA)
+    session = Session(Store(Path("never written")), WorkInfo())
+    workspace.open(OpenedWork(session, Project(choices=dataset.choices), dataset, None), Page.DATA)
 
 
 def trained_in(workspace):
