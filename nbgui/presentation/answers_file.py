@@ -19,10 +19,11 @@ from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.workflows.classify import Classification
 from nbgui.core.workflows.corrected_export import FILLED_ANSWER, FROM_MODEL, FROM_PERSON, PREDICTED, SOURCE
-from nbgui.presentation import formats
-from nbgui.presentation.classify.file_summary import findings, summary_grid
+from nbgui.presentation.classify.class_summary import summary_sheets
+from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_note
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shifts import shifts_grid
 from nbgui.presentation.language import _
@@ -60,7 +61,7 @@ def export_answers(
     columns = dataset.table.columns.values()
     numeric = frozenset(column.heading for column in columns if is_plain_number(column.reading))
     if layout.given_in is None:
-        export(path, Sheet("predictions", pieces, numeric), _summary_sheets(classification, progress.quiet()))
+        export(path, Sheet("predictions", pieces, numeric), _summary_sheets(model, classification, progress.quiet()))
     else:  # the summary would count the model's answers for rows that a person has answered
         export(path, Sheet("labelled", pieces, numeric))
     return classification
@@ -124,16 +125,12 @@ def _answer_columns(classified: Classified, given_in: str | None) -> dict[str, p
     return {**first, **{f"P({name})": pa.array(row, mask=mask) for name, row, mask in by_class}, "note": note}
 
 
-def _summary_sheets(classification: Classification, progress: Progress) -> Iterator[Sheet]:
+def _summary_sheets(model: Model, classification: Classification, progress: Progress) -> Iterator[Sheet]:
     """A generator, as the summary is only known once the rows have been written."""
-    if (summary := classification.summary) is None:
-        return
-    for split in (False, True)[: 1 + bool(summary.parts)]:
-        grid = summary_grid(summary, split=split)
-        said = [grid.note] if split else [*findings(summary), grid.note, *map(sentence, summary.notices)]
-        percents = frozenset(one.heading for one in grid.fields if one.format is formats.percent)
-        name = grid.title if split else _("Summary")
-        yield replace(grid.sheet(progress), name=name, percents=percents, charted=_("Share answered"), notes=said)
-    if summary.shifts:
+    summary, remarks = classification.summary, []
+    if summary is not None:
+        remarks = [cut_off_note(summary), accuracy_on_file(summary), *map(sentence, summary.notices)]
+    yield from summary_sheets(ClassSummary(model, classification.answers), remarks, progress)
+    if summary is not None and summary.shifts:
         grid = shifts_grid(summary.shifts)
         yield replace(grid.sheet(progress), name=_("Differences"), percents=frozenset([grid.fields[-1].heading]))

@@ -15,10 +15,22 @@ from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.classify.shifts import shifts_grid
-from tests.building import cases_of, csv_file, dataset_of, mixed_dataset, mixed_table, model_of, refused, rows_of
+from tests.building import (
+    cases_of,
+    csv_file,
+    dataset_for,
+    dataset_of,
+    mixed_dataset,
+    mixed_table,
+    model_of,
+    refused,
+    rows_of,
+)
+from tests.spending import tagged_reviews
 
 
 def customers(rows, seed, churn=0.3):
@@ -65,7 +77,7 @@ def test_a_call_list_is_the_top_of_the_whole_file_streamed_or_not(model, classif
     for limit in ("LARGEST_HELD_BYTES", "SAMPLE_BYTES", "BLOCK_BYTES", "BATCH_BYTES"):
         monkeypatch.setattr(limits, limit, 8000)
     streamed, again = classify(model, table, listing)
-    assert again == listed and (streamed.whole.answered == summary.whole.answered).all()
+    assert again == listed and (streamed.answers.whole.answered == summary.answers.whole.answered).all()
     with refused("rank_needs_top"):
         classify(model, table, Listing("leaves"))
 
@@ -120,29 +132,29 @@ def test_the_number_expected_is_the_sum_of_the_probabilities_in_each_part(model,
         monkeypatch.setattr(limits, limit, 8000)
     table = customers(4000, 2)
     summary, rows = classify(model, table, by="town")
-    for part in summary.parts:
+    for part in summary.answers.parts:
         own = [row for row in rows if row["town"] == part.label]
         assert part.answered[0] == sum(row["predicted"] == "leaves" for row in own)
         assert part.expected[0] == pytest.approx(sum(float(row["P(leaves)"]) for row in own), abs=0.01)
-    assert summary.whole.expected.sum() == pytest.approx(4000)
+    assert summary.answers.whole.expected.sum() == pytest.approx(4000)
     truth = table["class"].count("leaves")
-    assert abs(summary.whole.expected[0] - truth) < 40 < abs(summary.whole.answered[0] - truth)
+    assert abs(summary.answers.whole.expected[0] - truth) < 40 < abs(summary.answers.whole.answered[0] - truth)
 
 
 def test_the_summary_splits_by_month_of_a_column_that_the_model_lacks(model, classify):
     table = customers(300, 3) | {"called": ["25/01/2024"] * 200 + ["03/02/2024"] * 90 + [""] * 10}
     summary, workbook = classify(model, table, by="called", name="out.xlsx")
-    assert [(part.label, part.answered.sum()) for part in summary.parts] == [
+    assert [(part.label, part.answered.sum()) for part in summary.answers.parts] == [
         ("2024-01", 200),
         ("2024-02", 90),
         ("", 10),
     ]
     assert workbook.sheetnames[:2] == ["predictions", "Summary"] and len(workbook.sheetnames) == 3
-    assert [cell.value for cell in workbook["Summary"][2][:2]] == ["leaves", summary.whole.answered[0]]
+    assert [cell.value for cell in workbook["Summary"][3][:2]] == ["leaves", summary.answers.whole.answered[0]]
 
 
 def test_a_number_splits_the_summary_in_fifths(model, classify):
-    parts = classify(model, customers(500, 3), by="price")[0].parts
+    parts = classify(model, customers(500, 3), by="price")[0].answers.parts
     assert len(parts) == 5 and sum(part.answered.sum() for part in parts) == 500
 
 
@@ -182,3 +194,17 @@ def test_a_searched_text_model_names_each_word_once(classify):
     for row in classify(model, rows_of(table, range(30)), Listing(reasons=3))[1]:
         quoted = [row[f"reason {n}"].split("“")[1][:-1] for n in "123" if row[f"reason {n}"]]
         assert len(set(quoted)) == len(quoted) and all(f" {words} " in f" {row['note']} " for words in quoted)
+
+
+def test_a_workbook_of_tags_has_a_summary_and_its_parts(tmp_path):
+    model = train(dataset_of(tagged_reviews(300, 0), "tags", review="text"), Settings(), Progress()).model
+    table = tagged_reviews(200, 1) | {"town": ["Ayr", "Bath"] * 100}
+    lists = table["tags"]
+    export_answers(
+        model, dataset_for(model.classifier, table), AnswerLayout(split_by="town"), tmp_path / "out.xlsx", Progress()
+    )
+    _rows, whole, parts = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets
+    sizes = {name: rows for name, rows, *_ in list(whole.values)[1:5]}
+    assert sizes == {tag: sum(tag in cell for cell in lists) for tag in model.tags} | {"no tag": lists.count("∅")}
+    in_ayr = {name: rows for town, name, rows, *_ in parts.values if town == "Ayr"}
+    assert in_ayr["price"] == sum("price" in cell for cell in lists[::2])

@@ -36,6 +36,8 @@ class Scope:
     """Gives the source positions of the rows that a filter lets through."""
     weights_are_repeats: bool = False
     """The user has said that each weight counts identical cases. Otherwise they are survey weights."""
+    find_answered: Callable[[], Ints] | None = None
+    """Gives the source positions of the rows whose class is the model's answer, if the dataset holds any."""
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _locks: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
@@ -61,6 +63,14 @@ class Scope:
         if not (labels >= 0).any():
             return rows
         return _only(replace(rows, classes=column.labels.filter(indices >= 0), labels=labels), labels >= 0)
+
+    @locked_cached_property
+    def answered(self) -> int:
+        """Count the rows of `everyone` whose class the model answered."""
+        if self.find_answered is None:
+            return 0
+        rows = self.everyone
+        return int(np.isin(rows.table.positions[rows.rows], self.find_answered(), kind="table").sum())
 
     @locked_cached_property
     def counts_repeats(self) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property, reduce
 
-import numpy as np
-
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.breakdown import Breakdown
+from nbgui.core.evaluation.class_counts import ClassCounts
 from nbgui.core.evaluation.drift import find_shifts
 from nbgui.core.evaluation.file_summary import FileCounts, FileSummary, times_of_rows
 from nbgui.core.model.classifier import Classifier
@@ -28,8 +27,7 @@ class Classification:
         self._dataset = dataset
         self._breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
         self._counts: list[FileCounts] = []
-        self.rows = 0
-        self._tag_totals = np.zeros((2, len(model.tags)))
+        self._answers: list[ClassCounts] = []
         self.notices: list[Notice] = []
         """What streaming the source found."""
 
@@ -45,31 +43,36 @@ class Classification:
                 yield classified, part.part(effort, 1)
 
     def count(self, classified: Classified) -> None:
-        answers = classified.answers
-        self.rows += len(classified.table)
-        if self._model.tags:
-            self._tag_totals += [answers.given.sum(1), answers.probabilities.sum(1)]
-        else:
-            self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified, self._breakdown)])]
+        answers = ClassCounts.of_answers(classified.table, classified.answers, self._breakdown)
+        self._answers = [reduce(ClassCounts.merged, [*self._answers, answers])]
+        if not self._model.tags:
+            self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified)])]
+
+    @property
+    def answers(self) -> ClassCounts:
+        """The model's answers by class or tag, and by part."""
+        return self._answers[0]
+
+    @property
+    def rows(self) -> int:
+        return self.answers.rows
 
     @property
     def totals(self) -> dict[str, tuple[int, float]]:
         """For each class or tag, the rows that have it as their answer, and the sum of its probabilities."""
-        answered, expected = self._tag_totals
-        if self.summary is not None:
-            answered, expected = self.summary.whole.answered[:-1], self.summary.whole.expected
-        by_class = zip(self._model.classes, answered, expected, strict=True)
+        whole = self.answers.whole
+        by_class = zip(self._model.classes, whole.answered[:-1], whole.expected[:-1], strict=True)
         return {name: (int(rows), float(total)) for name, rows, total in by_class}
 
     @cached_property
     def summary(self) -> FileSummary | None:
-        """None for tags, whose answers are not shares of one whole."""
+        """None for tags, each of which has an accuracy and a profile of its own."""
         if self._model.tags:
             return None
         classifier = self._model.classifier
         times = times_of_rows(classifier)
         shifts = [one for one in find_shifts(classifier.profile, self._dataset.table) if one.training.name not in times]
-        return FileSummary(classifier, self._counts[0], self._breakdown, tuple(shifts), self._was_trained_on())
+        return FileSummary(classifier, self._counts[0], self.answers, tuple(shifts), self._was_trained_on())
 
     def _was_trained_on(self) -> bool:
         fingerprint = self._model.classifier.fingerprint

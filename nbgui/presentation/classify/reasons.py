@@ -62,7 +62,11 @@ def _as_written(feature: Feature, labels: pa.StringArray) -> pa.StringArray:
     """Phrases without the spaces that were put between Chinese words, or between characters."""
     if isinstance(feature, WordsOf) and feature.is_of_characters:
         return pc.replace_substring(labels, " ", "")
-    return pc.replace_substring_regex(labels, f" ([{HAN}])", r"\1")
+    return phrases_as_written(labels)
+
+
+def phrases_as_written(phrases: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring_regex(phrases, f" ([{HAN}])", r"\1")
 
 
 def _values_in_words(classified: Classified, subject: Subject, rows: Ints) -> pa.StringArray:

@@ -58,11 +58,33 @@ def coverage(scope: Scope, *, by_class: bool = False) -> str:
         text = ngettext("{count:,} excluded row is left out.", "{count:,} excluded rows are left out.", count)
         said.append(text.format(count=count))
     if by_class and (count := len(scope.everyone) - len(scope.labelled)):
+        said.append(unlabelled_sentence(count, is_answered=False))
+    return sentences(*said, answers_note(scope), weights_note(scope, scope.labelled if by_class else scope.everyone))
+
+
+def unlabelled_sentence(count: int, *, is_answered: bool) -> str:
+    if is_answered:
+        text = ngettext(
+            "The model answered {count:,} row that has no class.",
+            "The model answered the {count:,} rows that have no class.",
+            count,
+        )
+    else:
         text = ngettext(
             "{count:,} row without a class is left out.", "{count:,} rows without a class are left out.", count
         )
-        said.append(text.format(count=count))
-    return sentences(*said, weights_note(scope, scope.labelled if by_class else scope.everyone))
+    return text.format(count=count)
+
+
+def answers_note(scope: Scope) -> str:
+    """Say how many of the classes are the model's answers, if any are."""
+    if not scope.answered:
+        return ""
+    return ngettext(
+        "The class of {count:,} row is the model's answer.",
+        "The classes of {count:,} rows are the model's answers, so what sets classes apart partly reflects the model.",
+        scope.answered,
+    ).format(count=scope.answered)
 
 
 def weights_note(scope: Scope, rows: Examples) -> str:

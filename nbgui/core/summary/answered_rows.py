@@ -1,0 +1,89 @@
+"""The rows of a table, or of one of its files, each with its final class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from msgspec.structs import replace as replace_fields
+
+from nbgui.core.data.cases import Cases
+from nbgui.core.data.cells.strings import is_among, strings_of
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.table import Table
+from nbgui.core.data.values import Categories
+from nbgui.core.evaluation.class_counts import Memberships
+from nbgui.core.model.final_classes import FinalClasses
+from nbgui.core.model.model import Model
+from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.finishing import NO_CHANGES, NameChanges, as_the_model_reads
+
+
+@dataclass(frozen=True, eq=False)
+class AnsweredPiece:
+    """Rows that are in memory together."""
+
+    table: Table
+    final: FinalClasses
+    members: Memberships
+    probabilities: Floats
+    """(classes, rows) for the first of the classes of `members`."""
+
+
+@dataclass(frozen=True, eq=False)
+class AnsweredRows:
+    """Making one costs nothing: the model answers when the rows are first asked for."""
+
+    name: str
+    model: Model
+    dataset: Dataset
+    renamed: NameChanges = NO_CHANGES
+    file: str | None = None
+    """Only the rows from this one of the stacked files."""
+    _held: dict[bool, AnsweredPiece] = field(default_factory=dict, init=False)
+
+    def files(self) -> list[Self]:
+        """Give the rows of each stacked file, the earliest first. None unless there are several."""
+        schema = self.dataset.schema
+        if schema.file_column in (None, schema.target):
+            return []
+        reading = next(column for column in schema.columns if column.names_the_file)
+        return [replace(self, name=name, file=name) for name in dict.fromkeys(reading.rename(reading.order))]
+
+    def held(self, progress: Progress, *, model_only: bool = False) -> AnsweredPiece:
+        """Answer the included rows that are in memory: all of them, unless the file is streamed."""
+        if model_only not in self._held:
+            self._held[model_only] = self._answered(self.dataset.included, model_only, progress)
+        return self._held[model_only]
+
+    def pieces(self, progress: Progress, *, model_only: bool = False) -> Iterator[AnsweredPiece]:
+        if not self.dataset.is_sample:
+            yield self.held(progress, model_only=model_only)
+            return
+        for table, part in self.dataset.batches(progress):
+            yield self._answered(table, model_only, part)
+
+    def _answered(self, table: Table, model_only: bool, progress: Progress) -> AnsweredPiece:
+        if self.file is not None:
+            files = table[self.dataset.schema.file_column or ""].categories
+            table = table.take(files.naming(is_among(files.labels, (self.file,)))[0])
+        answers = self.model.classify(Cases(as_the_model_reads(table, self.model, self.renamed)), progress)
+        final = FinalClasses.of(None if model_only else self._given(table), answers, self.renamed.classes)
+        present = [self.renamed.classes.get(name, name) for name in answers.classes]
+        classes = tuple(dict.fromkeys(filter(None, present)))
+        probabilities = answers.probabilities
+        if len(classes) < len(present):  # some were merged or deleted
+            probabilities = np.array([[old == new for old in present] for new in classes], float) @ probabilities
+        cells = Categories(final.codes - 1, strings_of(final.labels[1:]))
+        return AnsweredPiece(
+            table, final, Memberships.of(cells, classes, has_tags=bool(self.model.tags)), probabilities
+        )
+
+    def _given(self, table: Table) -> Categories | None:
+        if (target := self.dataset.schema.target) is None:
+            return None
+        column = table[target]
+        if column.reading.tag is not None:  # a file that was opened for a model is read for its picked tag
+            column = column.read_as(replace_fields(column.reading, tag=None, spellings=()))
+        return column.tag_lists.plain if self.model.tags else column.categories

@@ -1,0 +1,68 @@
+"""Lets Explore and the report compare all rows by their final class. What is trained on never changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.data.cells.store import Cells
+from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.table import Column
+from nbgui.core.data.tag_lists import TagLists
+from nbgui.core.data.values import Categories, unite_labels
+from nbgui.core.explore.scope import Scope
+from nbgui.core.model.final_classes import FinalClasses
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.caching import locked_cached_property
+
+
+def rows_without_class(dataset: Dataset) -> int:
+    target = dataset.schema.target
+    return 0 if target is None else dataset.included[target].missing
+
+
+def needs_answers(dataset: Dataset) -> bool:
+    """Whether most rows have no class, so that those which have one cannot stand for the table."""
+    return 2 * rows_without_class(dataset) > len(dataset.included)
+
+
+def with_answers(scope: Scope, find_final: Callable[[], FinalClasses | None]) -> Scope:
+    """Fill the blanks of the class column with the model's answers.
+
+    `find_final` gives the final class of every held row, if any model can. It is called once, when first needed.
+    """
+    dataset = scope.dataset
+    assert dataset.schema.target is not None
+    column = _FinalColumn(dataset.table[dataset.schema.target], find_final)
+    table = replace(dataset.table, columns=dataset.table.columns | {dataset.schema.target: column})
+
+    def answered_positions() -> Ints:
+        return table.positions[:0] if column.final is None else table.positions[column.final.by_model]
+
+    return replace(scope, dataset=replace(dataset, table=table, stream=None), find_answered=answered_positions)
+
+
+class _FinalColumn(Column):
+    def __init__(self, given: Column, find_final: Callable[[], FinalClasses | None]) -> None:
+        self.reading, self.heading = given.reading, given.heading
+        self._by_people, self._find_final = given, find_final
+
+    @locked_cached_property
+    def final(self) -> FinalClasses | None:
+        return self._find_final()
+
+    @locked_cached_property
+    def store(self) -> Cells:
+        return self._by_people.store if self.final is None else Cells(self.final.cells)
+
+    @locked_cached_property
+    def categories(self) -> Categories:
+        """The classes keep their order, and with it their colours."""
+        if self.final is None:
+            return self._by_people.categories
+        cells = Categories(self.final.codes - 1, strings_of(self.final.labels[1:]))
+        if self.reading.tag is not None:
+            return TagLists(cells).categories(self.reading.tag)
+        labels, places = unite_labels(self._by_people.categories.labels, cells.labels)
+        return Categories(np.append(places, -1)[cells.codes], labels)
