@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices, Source
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.references import References, RowFilter
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
@@ -22,17 +23,19 @@ from nbgui.core.project.editing.new_models import settings_before_search
 
 if TYPE_CHECKING:
     from nbgui.core.data.dataset import Dataset, Schema
+    from nbgui.core.io.layout.raw import TablePart
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
     from nbgui.core.model.model import Model
     from nbgui.core.model.prediction import Classified
     from nbgui.core.project.document.project import Project, Run, SourceRecord
+    from nbgui.core.project.editing.places import FileKey, Place
     from nbgui.core.project.storing.session import Session
     from nbgui.core.project.storing.undo_history import Step
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
 
-DOCUMENT_PARTS = ("source", "settings", "validation", "runs", "case")
+DOCUMENT_PARTS = ("source", "settings", "validation", "runs", "case", "right_at_least", "held_answers")
 """The fields of a `Project` that the `State` holds as they are. They are opened, stored and saved by these names."""
 
 
@@ -128,6 +131,15 @@ class Batch:
     model_id: str
     split_by: str | None = None
     """The column by which its summary is split."""
+    parts: tuple[TablePart, ...] = ()
+    """What it was read from, unless it was taken from the open table."""
+    files: tuple[FileKey, ...] | None = None
+    """The files that it is, or was, in the open table; none at all for the whole table. None if it never was."""
+    place: Place | None = None
+    edits: DataChoices = dataclasses.field(default_factory=DataChoices)
+    """The edits of the table that its cells show."""
+    given: Mapping[int, str] = dataclasses.field(default_factory=dict)
+    """A person's answers that the open table does not hold, by position."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,6 +204,8 @@ class State:
     case: dict[str, str] = dataclasses.field(default_factory=dict)
     """Under the model's names for columns and values, as the batch is. Both follow a renaming with the next model."""
     batch: Batch | None = None
+    right_at_least: float = 0.9
+    held_answers: tuple[HeldAnswer, ...] = ()
 
     @property
     def data(self) -> DataVersion | None:

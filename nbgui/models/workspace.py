@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
@@ -267,8 +268,18 @@ class Workspace(Display):
     def set_case(self, cells: dict[str, str]) -> None:
         self._publish(replace(self.state, case=cells))
 
+    def ask_right_at_least(self, share: float) -> None:
+        self._publish(replace(self.state, right_at_least=share))
+
+    def hold_answers(self, answers: tuple[HeldAnswer, ...]) -> None:
+        self._publish(replace(self.state, held_answers=answers))
+
     def accept_batch(self, batch: Batch) -> None:
         self._publish(replace(self.state, batch=batch, problem=None))
+
+    def change_batch(self, batch: Batch | None) -> None:
+        """Replace the batch without a request having succeeded, so that a problem on show stays."""
+        self._publish(replace(self.state, batch=batch))
 
     def _start_over(self, page: Page) -> State:
         # Hidden pages see an empty state too, so that none holds on to the old work or shows it for a moment.

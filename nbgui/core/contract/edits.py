@@ -103,3 +103,13 @@ class UnplacedEdit(Saved, frozen=True):
     """The sheet that the row is on, if another one has been opened since."""
     was_added: bool = field(name="was_added", default=False)
     """The user added the row to that sheet."""
+
+
+class HeldAnswer(Saved, frozen=True):
+    """A person's answer to a row of a classified file, where the model has no table that the file could join."""
+
+    position: int = field(name="position")
+    cells: dict[str, str] = field(name="cells")
+    """Those that the model reads."""
+    label: str = field(name="label")
+    is_learned: bool = field(name="is_learned", default=False)

@@ -103,7 +103,7 @@ def word_keys(examples: Examples, names: list[str], progress: Progress) -> Keys:
     keys = np.zeros(len(examples), np.uint64)
     for name, subprogress in progress.shared(names):
         # An odd factor keeps the columns apart, and keeps zero for a row without any word.
-        keys = keys * np.uint64(1_000_003) + _bag_hashes(examples.table[name], subprogress)[examples.rows]
+        keys = keys * np.uint64(1_000_003) + bag_hashes(examples.table[name], subprogress)[examples.rows]
     return keys
 
 
@@ -125,7 +125,7 @@ def _keep_coming(texts: Ints) -> bool:
     return bool(typical > (_MOST_COPIES if is_uneven else _MOST_EVEN_COPIES))
 
 
-def _bag_hashes(column: Column, progress: Progress) -> Keys:
+def bag_hashes(column: Column, progress: Progress) -> Keys:
     # The default tokenizer, not the model's, so that all settings are compared on the same folds.
     bag = bag_of(column, TokenizerOptions(), progress)
     words = pc.replace_substring_regex(bag.labels, _REFERENCE, "#")

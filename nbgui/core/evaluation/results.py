@@ -11,7 +11,15 @@ from msgspec.structs import replace as replace_fields
 from nbgui.core.contract.settings import Decision
 from nbgui.core.evaluation.ranked_scores import SortedScores, gains_at
 from nbgui.core.model.decisions import Answers, BriefAnswers, cut_off_of
-from nbgui.core.model.validation_summary import CONFIDENCE_EDGES, DOMINANT_SHARE, Band, TopTenth, ValidationSummary
+from nbgui.core.model.sure_rule import sure_levels
+from nbgui.core.model.validation_summary import (
+    CONFIDENCE_EDGES,
+    DOMINANT_SHARE,
+    OFFERED_SHARES,
+    Band,
+    TopTenth,
+    ValidationSummary,
+)
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
 
 _MOST_CLASSES_KEPT = 40
@@ -119,6 +127,7 @@ class Results:
         edges = zip(CONFIDENCE_EDGES, CONFIDENCE_EDGES[1:], self.summed(Results._by_band).tolist(), strict=False)
         classes, decision = self.answers.classes, self.answers.decision
         cut_off = cut_off_of(classes, decision, support)
+        levels = sure_levels(self.answers, self.truth, self.weights, OFFERED_SHARES)
         return ValidationSummary(
             rows=float(total),
             accuracy=min(float(np.trace(self.confusion) / total), 1.0),
@@ -137,6 +146,7 @@ class Results:
             cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
             confusion=self._named_confusion(),
             top_tenth=self._top_tenth(),
+            sure_levels=tuple(zip(OFFERED_SHARES, levels, strict=True)),
         )
 
     def class_probabilities(self, index: int) -> tuple[Floats, Rows]:

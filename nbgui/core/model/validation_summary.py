@@ -7,6 +7,8 @@ from msgspec import field
 from nbgui.core.contract.saved import Saved
 
 CONFIDENCE_EDGES = (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1.0)
+OFFERED_SHARES = (0.8, 0.9, 0.95, 0.99)
+"""How often the user can ask the model's sure answers to be right."""
 Z_95 = 1.959964
 DOMINANT_SHARE = 0.7
 """Once one class has more of the rows than this, the accuracy says little about the others."""
@@ -74,9 +76,12 @@ class ValidationSummary(Saved, frozen=True):
     """The standard deviation of the accuracy from one tested period to another."""
     on_texts: tuple[float, float] | None = field(name="on_texts", default=None)
     """Where texts recur: the accuracy on texts that the model had seen, and on new ones."""
+    sure_levels: tuple[tuple[float, float | None], ...] = field(name="sure_levels", default=())
+    """Pairs of a share and the confidence from which so many answers were right, or None if there is none."""
 
     def __post_init__(self) -> None:
-        if not all(0 <= share <= 1 for share in (self.period_spread, *(self.on_texts or ()))):
+        levels = (level or 0 for _, level in self.sure_levels)
+        if not all(0 <= share <= 1 for share in (self.period_spread, *(self.on_texts or ()), *levels)):
             raise ValueError("not a share")
         shares = (self.accuracy, self.baseline, self.unseen_accuracy or 0, self.cut_off[1] if self.cut_off else 0)
         if not (0 < self.rows < 1e100 and 0 < self.sample_size < 1e100 and all(0 <= share <= 1 for share in shares)):

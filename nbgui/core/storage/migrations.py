@@ -105,6 +105,7 @@ def _model_2_to_3(model: Document) -> Document:
         column |= {"joined_on": None, "names_the_file": False, "relabellings": ()}
     if model["record"] is not None:
         model["record"] |= {"top_tenth": None, "ordered_by": None, "period_spread": 0.0, "on_texts": None}
+        model["record"]["sure_levels"] = ()
     return model
 
 

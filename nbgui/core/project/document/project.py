@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import field
 
 from nbgui.core.contract.choices import DataChoices, ReadOptions, Source
-from nbgui.core.contract.edits import RowKey
+from nbgui.core.contract.edits import HeldAnswer, RowKey
 from nbgui.core.contract.saved import Saved
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.evaluation.metrics import Metrics
@@ -73,6 +73,9 @@ class Project(Saved, frozen=True):
     """Newest first."""
     case: dict[str, str] = field(name="case", default_factory=dict)
     """What is typed on the Classify page."""
+    right_at_least: float = field(name="right_at_least", default=0.9)
+    """How often the answers that are left to the model must be right."""
+    held_answers: tuple[HeldAnswer, ...] = field(name="held_answers", default=())
     row_keys: dict[int, RowKey] = field(name="row_keys", default_factory=dict)
     """Of the edited rows, by position."""
 
@@ -88,6 +91,8 @@ class Project(Saved, frozen=True):
 
     def check(self) -> None:
         """Raise `ValueError` unless every edit lies within the table."""
+        if not 0 < self.right_at_least <= 1:
+            raise ValueError("not a share")
         choices = self.choices
         source_names, source_rows = (self.source.columns, self.source.row_count) if self.source else ((), 0)
         names, rows = choices.column_names(source_names), choices.touched_rows
