@@ -104,6 +104,7 @@ def test_differences_appear_only_for_a_file_that_differs(trained, tmp_path):
     trained.show_tab(page.tabs, page.summary)
     trained.choose(page.summary.split_by, "town")
     assert [row[0] for row in shown_cells(page.summary.table)][::2] == ["Ayr", "Bath", "Cork"]
+    trained.click(page.summary.model_only)
     assert "are expected to be “leaves”" in page.summary.findings.text()
     classified(trained, tmp_path / "dear.csv", table | {"price": [price + 20 for price in table["price"]]})
     trained.show_tab(page.tabs, page.differences)

@@ -1,4 +1,4 @@
-"""The Classify page's tabs about a whole file: its rows, its summary, and how it differs from training."""
+"""The Classify page's tabs about a whole file: its rows, and how it differs from training."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -48,17 +48,6 @@ class BatchTab(QWidget):
         self.body = OrEmpty(panel(column(self.notices, (filled, 1))), empty)
         top = row(self.open, self.paste, self.type, (self.summary, 1), self.join, self.reading, self.export)
         self.setLayout(column(top, (self.body, 1)))
-
-
-class SummaryTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.findings = Text(wrap=True)
-        self.split_by = Choice(_("Split by"), characters=16)
-        self.table = GridView()
-        self.chart = ChartView()
-        top = Card(row((self.findings, 1), labelled(self.split_by), gap=2 * MARGIN), margin=10)
-        self.setLayout(column(top, (split("summary", (Card(self.table), 6), (Card(self.chart), 5)), 1)))
 
 
 class DifferencesTab(QWidget):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from nbgui.presentation.language import _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.classify.case_form import CaseForm
-from nbgui.views.pages.classify.file_tabs import BatchTab, DifferencesTab, SummaryTab
+from nbgui.views.pages.classify.file_tabs import BatchTab, DifferencesTab
+from nbgui.views.pages.classify.summary_tab import SummaryTab
 from nbgui.views.pages.classify.verdict_view import VerdictView
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, NumberField
@@ -35,15 +36,15 @@ class ClassifyPage(WorkPage):
             tip=_("An Excel file that gives this model's answers by formulas, for people without this program."),
         )
         self.tabs.setCornerWidget(self.scorer)
-        self.offer_file_tabs(has_summary=False, has_differences=False)
+        self.offer(self.summary, False)
+        self.offer(self.differences, False)
         self.set_content(column(self.outdated, (self.tabs, 1), gap=4))
 
-    def offer_file_tabs(self, *, has_summary: bool, has_differences: bool) -> None:
-        """Show the tabs about a classified file only while they have something to say."""
-        for tab, is_offered in ((self.summary, has_summary), (self.differences, has_differences)):
-            if not is_offered and self.tabs.currentWidget() is tab:
-                self.tabs.setCurrentWidget(self.batch)
-            self.tabs.offer(tab, is_offered)
+    def offer(self, tab: QWidget, is_offered: bool) -> None:
+        """Show a tab about a whole file only while it has something to say."""
+        if not is_offered and self.tabs.currentWidget() is tab:
+            self.tabs.setCurrentWidget(self.batch)
+        self.tabs.offer(tab, is_offered)
 
 
 class CaseTab(QWidget):

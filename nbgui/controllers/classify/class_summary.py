@@ -1,0 +1,174 @@
+"""The controller of the summary by class."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QObject
+
+from nbgui.controllers.parts import Part
+from nbgui.controllers.services import Services
+from nbgui.core.contract.summary_options import SummaryOptions
+from nbgui.core.data.dataset import Dataset
+from nbgui.core.evaluation.breakdown import splittable_columns
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.summary.amounts import summable_columns
+from nbgui.core.summary.answered_rows import AnsweredRows
+from nbgui.core.summary.class_summary import ClassSummary
+from nbgui.core.summary.rounds import rounds_of
+from nbgui.core.summary.summarising import FileSeries, summarise_classes
+from nbgui.models.model_names import name_changes
+from nbgui.models.state import Page, State
+from nbgui.presentation.classify import class_summary
+from nbgui.presentation.classify.class_rows import class_rows_grid
+from nbgui.presentation.classify.summary_sentences import round_sentence, summary_sentences
+from nbgui.presentation.figures import Figure
+from nbgui.presentation.grid import NO_GRID, Grid
+from nbgui.presentation.language import _, sentences
+from nbgui.presentation.names import table_name
+from nbgui.views.pages.classify.page import ClassifyPage
+from nbgui.views.widgets.grid_view import GridView
+
+
+@dataclass(frozen=True)
+class _Shown:
+    rows: AnsweredRows
+    options: SummaryOptions
+    summary: ClassSummary
+    summable: list[str]
+    findings: str
+    sizes: Grid
+    typical: Grid
+    rounds: Grid
+    figure: Figure
+
+
+class ClassSummaryController(QObject):
+    def __init__(self, page: ClassifyPage, services: Services) -> None:
+        super().__init__(page)
+        self._page, self._tab, self._workspace = page, page.summary, services.workspace
+        self._inputs: object = None
+        self._options = SummaryOptions()
+        self._series: FileSeries | None = None
+        self._summary: Part[_Shown] = Part(services.runner, self._show)
+        self._rows: Part[Grid] = Part(services.runner, self._show_rows)
+        tab = self._tab
+        tab.file.chosen.connect(lambda name: self._ask(file=name))
+        tab.total_of.chosen.connect(lambda name: self._ask(total_of=name))
+        tab.split_by.chosen.connect(lambda name: self._ask(split_by=name))
+        tab.model_only.clicked.connect(lambda ticked: self._ask(model_only=ticked))
+        for view in (tab.table, tab.typical):
+            view.table.clicked.connect(partial(self._pick_row, view))
+            view.table.activated.connect(partial(self._pick_row, view))
+        tab.chart.point_chosen.connect(self._list)
+        tab.close_rows.clicked.connect(self._rows.clear)
+        page.tabs.currentChanged.connect(lambda: self._follow(self._workspace.state))
+        self._workspace.watch(lambda state: (*_inputs(state), state.batch), self._follow, Page.CLASSIFY)
+
+    def _ask(self, **changes: Any) -> None:
+        self._options = replace(self._options, **changes)
+        if (batch := self._workspace.state.batch) is not None:
+            self._workspace.accept_batch(replace(batch, split_by=self._options.split_by))
+        self._follow(self._workspace.state)
+
+    def _follow(self, state: State) -> None:
+        if (inputs := _inputs(state)) != self._inputs:
+            self._inputs, self._series = inputs, file_series(state)
+            self._summary.clear()
+        if state.batch is not None:
+            self._options = replace(self._options, split_by=state.batch.split_by)
+        self._page.offer(self._tab, self._series is not None)
+        if self._series is not None and self._page.tabs.currentWidget() is self._tab:
+            work = partial(_prepare, self._series, self._options, state.dataset)
+            self._summary.ask(self._options, work, label=_("Summarising…"))
+
+    def _show(self, shown: _Shown | None) -> None:
+        tab = self._tab
+        self._rows.clear()
+        tab.findings.setText(shown.findings if shown else "")
+        tab.table.show_grid(shown.sizes if shown else NO_GRID)
+        tab.typical.show_grid(shown.typical if shown else NO_GRID)
+        tab.rounds.show_grid(shown.rounds if shown else NO_GRID)
+        tab.chart.show_figure(shown.figure if shown else None)
+        if shown is not None and self._series is not None:
+            tab.tabs.offer(tab.typical_card, len(shown.typical) > 0)
+            tab.tabs.offer(tab.rounds_card, len(shown.rounds) > 0)
+            self._show_choices(shown, self._series)
+
+    def _show_choices(self, shown: _Shown, series: FileSeries) -> None:
+        tab, rows, summary = self._tab, shown.rows, shown.summary
+        files = {file.name: file.name for file in series.files} | ({"": _("All files")} if series.stacked else {})
+        tab.file.offer(files.items())
+        tab.file.show_value("" if rows is series.stacked else rows.name)
+        tab.total_of.offer([("", _("Nothing")), *((name, name) for name in shown.summable)])
+        tab.total_of.show_value(summary.total_of or "")
+        tab.total_box.setVisible(bool(shown.summable))
+        columns = splittable_columns(rows.dataset.table, rows.model.schema)
+        tab.split_by.offer([(None, _("Nothing")), *((name, name) for name in columns)])
+        tab.split_by.show_value(shown.options.split_by if summary.parts else None)
+        tab.model_only.setChecked(shown.options.model_only)
+        tab.model_only.setVisible(shown.options.model_only or summary.whole.by_person > 0)
+
+    def _pick_row(self, view: GridView, index: QModelIndex) -> None:
+        if (shown := self._summary.result) is None:
+            return
+        row, summary = int(view.model.rows[index.row()]), shown.summary
+        if view is self._tab.typical:
+            self._list(summary.classes.index(view.grid.fields[0].text(row)))
+            return
+        places = class_summary.listed_classes(summary)
+        part, line = divmod(row, len(places))
+        self._list(int(places[line]), part if summary.parts else None)
+
+    def _list(self, place: int, part: int | None = None) -> None:
+        if (shown := self._summary.result) is not None:
+            model_only = shown.options.model_only
+            self._rows.ask((place, part), partial(class_rows_grid, shown.rows, shown.summary, place, part, model_only))
+
+    def _show_rows(self, grid: Grid | None) -> None:
+        self._tab.rows.show_grid(NO_GRID if grid is None else grid)
+        self._tab.rows_card.setVisible(grid is not None)
+
+
+def _inputs(state: State) -> tuple[object, ...]:
+    return state.data, state.batch and state.batch.classified, *state.parameters
+
+
+def file_series(state: State) -> FileSeries | None:
+    """List what the model can summarise: the open table's files, and a classified file that is not one of them."""
+    if state.model is None:
+        return None
+    model, table, newer = state.model.whole, None, None
+    if state.dataset is not None and (renamed := name_changes(state)) is not None:
+        table = AnsweredRows(_name_of(state.dataset), model, state.dataset, renamed)
+    if (batch := state.batch) is not None and batch.model_id == state.model.id:
+        newer = AnsweredRows(_name_of(batch.dataset), model, batch.dataset)
+    return FileSeries.of(table, newer) if table or newer else None
+
+
+def summary_in(state: State, progress: Progress) -> ClassSummary | None:
+    """Work out the summary that the Classify page shows."""
+    series = file_series(state)
+    return None if series is None else summarise_classes(series, SummaryOptions(), progress)
+
+
+def _name_of(dataset: Dataset) -> str:
+    return table_name(dataset.source, dataset.choices.reading)
+
+
+def _prepare(series: FileSeries, options: SummaryOptions, table: Dataset | None, progress: Progress) -> _Shown:
+    rows = series.pick(options.file)[0]
+    summary = summarise_classes(series, options, progress)
+    rounds = rounds_of(table) if table is not None else []
+    own_rounds = [one for one in rounds if rows.dataset is table and one.file == rows.file]
+    return _Shown(
+        rows,
+        options,
+        summary,
+        list(summable_columns(rows.dataset)),
+        sentences(*summary_sentences(summary), *map(round_sentence, own_rounds)),
+        class_summary.parts_grid(summary) if summary.parts else class_summary.classes_grid(summary),
+        class_summary.typical_grid(summary),
+        class_summary.rounds_grid(rounds),
+        class_summary.parts_figure(summary) if summary.parts else class_summary.classes_figure(summary),
+    )
