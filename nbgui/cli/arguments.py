@@ -67,6 +67,9 @@ def parser() -> ArgumentParser:
     _add_data(describe)
     _add_columns(describe)
     _add_weights_are_repeats(describe)
+    describe.add_argument(
+        "--summarise", action="append", metavar="COLUMN", help=N_("a column for the summary by class; repeatable")
+    )
     describe.add_argument("--json", action="store_true", help=N_("print JSON"))
 
     suggest = commands.add_parser("suggest", help=N_("choose the unlabelled rows to label next"))

@@ -99,6 +99,12 @@ def validation_for(options: Namespace) -> Validation:
     return validation if project is None or validation != Validation() else project.validation()
 
 
+def summary_columns_for(options: Namespace) -> Sequence[str] | None:
+    """Return the columns that the options name for the summary by class or, if they name none, the project's."""
+    project = _project(options.data)
+    return options.summarise or (None if project is None else project.document.summary_columns)
+
+
 def incumbent_for(dataset: SourceDataset, options: Namespace) -> Incumbent | None:
     """Return the model that a search must beat, if DATA is a project."""
     if (project := _project(options.data)) is None:

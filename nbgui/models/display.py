@@ -32,6 +32,9 @@ class Display(WatchedState):
     def split_by(self, column: str | None) -> None:
         self._publish(replace(self.state, split_by=column))
 
+    def choose_summary_columns(self, columns: tuple[str, ...] | None) -> None:
+        self._publish(replace(self.state, summary_columns=columns))
+
     def announce(self, message: str) -> None:
         """Say in the status bar what was just done."""
         self._publish(replace(self.state, message=message))

@@ -35,7 +35,16 @@ if TYPE_CHECKING:
     from nbgui.core.search.leaderboard import Leaderboard
     from nbgui.core.workflows.validate import Evaluation
 
-DOCUMENT_PARTS = ("source", "settings", "validation", "runs", "case", "right_at_least", "held_answers")
+DOCUMENT_PARTS = (
+    "source",
+    "settings",
+    "validation",
+    "runs",
+    "case",
+    "right_at_least",
+    "held_answers",
+    "summary_columns",
+)
 """The fields of a `Project` that the `State` holds as they are. They are opened, stored and saved by these names."""
 
 
@@ -189,6 +198,8 @@ class State:
     row_filter: RowFilter = dataclasses.field(default_factory=RowFilter)
     split_by: str | None = None
     """The column by which Explore compares rows: None for the one to predict, "" for no column."""
+    summary_columns: tuple[str, ...] | None = None
+    """Those of the summary by class; None for the usual ones."""
 
     settings: Settings = dataclasses.field(default_factory=Settings)
     model: TrainedModel | None = None
@@ -213,7 +224,7 @@ class State:
 
     @property
     def references(self) -> References:
-        return References(self.settings, self.validation, self.row_filter, self.split_by)
+        return References(self.settings, self.validation, self.row_filter, self.split_by, self.summary_columns)
 
     @property
     def modelled_dataset(self) -> Dataset | None:

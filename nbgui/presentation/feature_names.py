@@ -9,18 +9,21 @@ import pyarrow.compute as pc
 
 from nbgui.core.contract.settings import Family
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.dataset import Schema
 from nbgui.core.features.features import BinsOf, BlankOf, Feature, NumberOf, Unit
 from nbgui.core.features.text.tokens import END_MARKS
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.terms.base import Evidence, Term, Use
 from nbgui.presentation.formats import number, shortened
 from nbgui.presentation.language import _, current_language
+from nbgui.presentation.short_names import short_name
 
 _LONGEST_NAME = 60
 
 
-def feature_name(feature: Feature) -> str:
-    column = feature.columns[0]
+def feature_name(feature: Feature, schema: Schema | None = None) -> str:
+    """Name a feature; with the `schema`, by its column's short name."""
+    column = short_name(schema, feature.columns[0])
     if feature.unit is Unit.BLANK:
         return _("{column} (filled or blank)").format(column=column)
     if feature.is_date:
@@ -47,25 +50,26 @@ def reading_name(features: Sequence[Feature]) -> str:
     return _("word") if longest == 1 else _("{count} words").format(count=longest)
 
 
-def evidence_name(term: Term, evidence: Evidence) -> str:
+def evidence_name(term: Term, evidence: Evidence, schema: Schema) -> str:
     """Name one factor of a score, such as "outlook = sunny"."""
     feature = evidence.features[0]
     if evidence.parts:
         return _("average over {count} parents").format(count=len(evidence.parts))
     if evidence.use is Use.BLANK:
-        return feature_name(feature)
+        return feature_name(feature, schema)
     if evidence.use is Use.ABSENT:
         absent = _("{count:,} words absent from {column}") if feature.is_text else _("{count:,} not ticked in {column}")
-        return absent.format(count=int(evidence.values[0]), column=feature.columns[0])
+        return absent.format(count=int(evidence.values[0]), column=short_name(schema, feature.columns[0]))
     if not feature.is_bag:
-        return cell_name(term, evidence.features, evidence.values)
+        return cell_name(term, evidence.features, evidence.values, schema)
     name = f"“{shortened(value_name(feature, evidence.values[0]))}”"
     return _("{name}, learned").format(name=name) if term.family is Family.NGRAM_RIDGE else name
 
 
-def cell_name(term: Term, features: Sequence[Feature], labels: Sequence[str]) -> str:
+def cell_name(term: Term, features: Sequence[Feature], labels: Sequence[str], schema: Schema | None = None) -> str:
     """Name a cell of a table by its columns and values."""
-    return joined_names(term, list(map(_equation, features, labels)), _(", "))
+    equations = [_equation(feature, label, schema) for feature, label in zip(features, labels, strict=True)]
+    return joined_names(term, equations, _(", "))
 
 
 def joined_names(term: Term, names: Sequence[str], joint: str) -> str:
@@ -125,10 +129,10 @@ def _date_part_name(feature: Feature, label: str) -> str:
     return str(get_day_names(locale=current_language())[int(label) - 1])
 
 
-def _equation(feature: Feature, label: str) -> str:
+def _equation(feature: Feature, label: str, schema: Schema | None) -> str:
     if feature.unit is Unit.BLANK:
         template = _("{column} is filled") if label == BlankOf.FILLED else _("{column} is blank")
-        return template.format(column=shortened(feature.columns[0], _LONGEST_NAME))
+        return template.format(column=short_name(schema, feature.columns[0]))
     value = value_name(feature, label)
     sign = " " if feature.unit is Unit.BIN and value.startswith(("< ", "≤ ", "> ", "≥ ")) else " = "
-    return f"{shortened(feature_name(feature), _LONGEST_NAME)}{sign}{shortened(value, _LONGEST_NAME)}"
+    return f"{feature_name(feature, schema)}{sign}{shortened(value, _LONGEST_NAME)}"

@@ -107,6 +107,8 @@ class Grid:
     """The rows to show and their order, until the user sorts. None for all, as they come."""
     struck: frozenset[int] = field(default_factory=frozenset)
     note: str = ""
+    footnotes: Sequence[str] = ()
+    """Lines that a workbook has under the table."""
 
     def __len__(self) -> int:
         return self.size if self.order is None else len(self.order)
@@ -147,7 +149,7 @@ class Grid:
         headings = [column.full_heading for column in fields]
         columns = [column.arrow().take(rows) for column in progress.part(0, 0.2).each(fields)]
         numeric = frozenset(column.full_heading for column in fields if column.has_decimal_point)
-        return Sheet(self.title, [(pa.table(columns, headings), progress.part(0.2, 1))], numeric)
+        return Sheet(self.title, [(pa.table(columns, headings), progress.part(0.2, 1))], numeric, notes=self.footnotes)
 
 
 NO_GRID = Grid("", [])

@@ -49,7 +49,7 @@ def test_the_summary_by_class_and_another_split(driver):
     driver.open_sample("penguins.csv")
     tab = explore(driver, "overview")
     driver.choose(tab.summary, SummaryKind.BY_CLASS)
-    assert line_of(tab.table, "body_mass_g")["Gentoo"] == "5,076 (504.1)"
+    assert line_of(tab.table, "body_mass_g")["Gentoo"] == "5,076 (504)"
     assert line_of(tab.table, "island")["Gentoo"] == "124 (100%)" and line_of(tab.table, "sex")["p"] == "0.976"
     driver.choose(driver.pages.explore.split_by, "sex")
     assert line_of(tab.table, "Rows")["female"] == "165" and "11 rows without a class" in tab.table.note.text()
@@ -68,7 +68,7 @@ def test_a_cell_of_the_heat_map_opens_its_pair_and_a_bar_or_cell_shows_its_rows(
         ["sunny", "3", "2", "5"],
         ["Total", "5", "9", "14"],
     ]
-    assert "χ²(2) = 3.547, p = 0.170" in tab.test.text() and "rough" in tab.test.text()
+    assert "χ²(2) = 3.55, p = 0.170" in tab.test.text() and "rough" in tab.test.text()
     for cells, expected in (
         (CrossTabCells.OF_ROW, "40.0%"),
         (CrossTabCells.OF_COLUMN, "22.2%"),

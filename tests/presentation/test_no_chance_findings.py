@@ -55,7 +55,7 @@ def test_whole_survey_weights_give_no_finding_in_noise_and_both_sizes_are_named(
     assert "of 600 rows" in first and f"unweighted n = 600, effective size {effective}" in first
     assert others == ["No column by itself says much about the class."]
     sizes = [line[1:3] for line in by_class_exhibit(scope, Progress()).grid.lines()][:3]
-    assert sizes == [["unweighted n", "600"], ["weighted total", f"{weights.sum():,}"], ["effective size", effective]]
+    assert sizes == [["unweighted n", "600"], ["weighted share", "100%"], ["effective size", effective]]
 
 
 def test_a_sentence_passes_over_a_letter_a_stop_word_and_a_word_of_one_text():

@@ -1,19 +1,32 @@
 """The controllers of the Explore page's overview and segments."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QObject
 
 from nbgui.controllers.explore.session import ExploreSession
+from nbgui.core.explore.by_class import comparable_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
-from nbgui.presentation.explore.by_class import by_class_exhibit
+from nbgui.models.state import Page
+from nbgui.presentation.explore.by_class import as_exhibit, by_class_table
+from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.exhibits import Exhibit
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
 from nbgui.presentation.explore.segments import segments_exhibit
+from nbgui.presentation.short_names import full_texts, name_key
 from nbgui.views.pages.explore.overview import SummaryKind
+
+
+@dataclass(frozen=True)
+class _Summary:
+    kind: SummaryKind
+    exhibit: Exhibit
+    columns: frozenset[str] = frozenset()
+    """Those in a summary by class."""
 
 
 class OverviewController(QObject):
@@ -26,12 +39,18 @@ class OverviewController(QObject):
         self._findings, self._table = session.part(tab.show_findings), session.part(self._show)
         tab.summary.chosen.connect(self._change_summary)
         tab.table.table.activated.connect(self._open_line)
-        session.on_new_scope(lambda scope: tab.offer_classes(scope.target is not None))
+        tab.ticks.chosen.connect(session.workspace.choose_summary_columns)
+        session.workspace.watch(lambda state: (state.summary_columns,), lambda _state: self._load(), Page.EXPLORE)
+        session.on_new_scope(self._offer)
         session.on_showing(tab, self._load)
 
     def open_blanks(self) -> None:
         self._tab.summary.show_value(SummaryKind.BLANKS)
         self._change_summary()
+
+    def _offer(self, scope: Scope) -> None:
+        has_short_names = bool(full_texts(scope.dataset.schema))
+        self._tab.offer_summaries(has_classes=scope.target is not None, has_short_names=has_short_names)
 
     def _change_summary(self) -> None:
         self._session.hide_rows()
@@ -39,12 +58,18 @@ class OverviewController(QObject):
 
     def _load(self) -> None:
         if scope := self._session.scope_of(self._tab):
-            self._table.ask(self._tab.summary.value, partial(_summarise, scope, self._tab.summary.value))
+            asked = (self._tab.summary.value, self._session.workspace.state.summary_columns)
+            self._tab.offer_columns(self._tab.summary.value is SummaryKind.BY_CLASS)
+            self._table.ask(asked, partial(_summarise, scope, *asked))
             self._findings.ask((), partial(findings, scope))
 
-    def _show(self, result: tuple[SummaryKind, Exhibit] | None) -> None:
-        self._shown, exhibit = result or (None, None)
-        self._views.show(exhibit)
+    def _show(self, summary: _Summary | None) -> None:
+        self._shown = summary.kind if summary else None
+        self._views.show(summary.exhibit if summary else None)
+        if summary and summary.kind is SummaryKind.BY_CLASS and (scope := self._session.scope):
+            chosen = self._session.workspace.state.summary_columns
+            offered = [(name, column_name(scope, name)) for name in comparable_columns(scope)]
+            self._tab.ticks.show_columns(offered, summary.columns if chosen is None else set(chosen))
 
     def _open_line(self, index: QModelIndex) -> None:
         if self._shown is SummaryKind.COLUMNS:
@@ -69,9 +94,12 @@ class SegmentsController(QObject):
         self._tab.show_excuse(exhibit.excuse if exhibit else "")
 
 
-def _summarise(scope: Scope, summary: SummaryKind, progress: Progress) -> tuple[SummaryKind, Exhibit]:
-    if summary is SummaryKind.BLANKS:
-        return summary, blanks_exhibit(scope, progress)
-    if summary is SummaryKind.BY_CLASS and scope.compares_classes:
-        return summary, by_class_exhibit(scope, progress)
-    return SummaryKind.COLUMNS, Exhibit(overview_grid(scope, progress))
+def _summarise(scope: Scope, kind: SummaryKind, columns: tuple[str, ...] | None, progress: Progress) -> _Summary:
+    if kind is SummaryKind.BLANKS:
+        return _Summary(kind, blanks_exhibit(scope, progress))
+    if kind is SummaryKind.KEY:
+        return _Summary(kind, Exhibit(name_key(scope.dataset.schema)))
+    if kind is SummaryKind.BY_CLASS and scope.compares_classes:
+        table = by_class_table(scope, progress, columns=columns)
+        return _Summary(kind, as_exhibit(table), frozenset(column.name for column in table.columns))
+    return _Summary(SummaryKind.COLUMNS, Exhibit(overview_grid(scope, progress)))

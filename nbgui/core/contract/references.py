@@ -21,3 +21,4 @@ class References(Saved, frozen=True):
     validation: Validation = field(name="validation", default_factory=Validation)
     row_filter: RowFilter = field(name="row_filter", default=RowFilter())
     split_by: str | None = field(name="split_by", default=None)
+    summary_columns: tuple[str, ...] | None = field(name="summary_columns", default=None)

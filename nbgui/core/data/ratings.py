@@ -72,9 +72,21 @@ def rating_order(labels: Sequence[str]) -> tuple[str, ...]:
     return _in_order(tuple(labels))
 
 
+def rating_scores(labels: Sequence[str]) -> dict[str, int]:
+    """Number the answers of a rating scale from 1, leaving out "don't know". Ranges and other labels get none."""
+    answers = [label for label in rating_order(labels) if not re.fullmatch(_NO_ANSWER, _key(label))]
+    if any(is_range(_key(label)) for label in answers):
+        return {}
+    return {label: score for score, label in enumerate(answers, 1)}
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
 @lru_cache(maxsize=256)  # a survey asks many questions on one scale
 def _in_order(labels: tuple[str, ...]) -> tuple[str, ...]:
-    keys = {label: unicodedata.normalize("NFKC", label).casefold() for label in labels}
+    keys = {label: _key(label) for label in labels}
     answers = [label for label in labels if not re.fullmatch(_NO_ANSWER, keys[label])]
     if len(answers) < _FEWEST_ANSWERS:
         return ()

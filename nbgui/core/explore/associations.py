@@ -43,12 +43,17 @@ class Association:
     """Unweighted. Under survey weights, `observations` is their effective size."""
 
     @property
+    def spare_degrees(self) -> float:
+        """Those of freedom of F's denominator."""
+        return self.observations - self.degrees - 1
+
+    @property
     def p_value(self) -> float:
         from scipy.special import chdtrc, fdtrc
 
         if self.measure is Measure.CRAMER:
             return float(chdtrc(self.degrees, self.statistic))
-        return float(fdtrc(self.degrees, self.observations - self.degrees - 1, self.statistic))
+        return float(fdtrc(self.degrees, self.spare_degrees, self.statistic))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +101,10 @@ def variable_of(scope: Scope, rows: Examples, name: str, progress: Progress) -> 
         filled = column.codes >= 0
         codes = np.maximum(column.codes, 0, dtype=np.intp)
         return Variable(name, codes, None if filled.all() else filled, weights, len(column.labels))
-    numbers = scope.numbers(rows, name, progress)
+    return number_variable(name, scope.numbers(rows, name, progress), weights)
+
+
+def number_variable(name: str, numbers: Floats, weights: Floats | None) -> Variable:
     filled = ~np.isnan(numbers)
     centred = numbers - (numbers[filled.argmax()] if len(numbers) else 0)  # a constant becomes exactly 0
     centred[~filled] = 0

@@ -8,7 +8,7 @@ import pyarrow as pa
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.dataset import Dataset, Schema
 from nbgui.core.data.values import positions_in
 from nbgui.core.explore.components import principal_components
 from nbgui.core.explore.grouping import commonest
@@ -45,6 +45,7 @@ class Scatter:
     y: Coordinate
     rows: int
     """How many rows the points were sampled from."""
+    schema: Schema
 
     @property
     def positions(self) -> Ints:
@@ -68,7 +69,7 @@ def plottable_columns(dataset: Dataset) -> list[str]:
 def column_scatter(scope: Scope, x: str, y: str, progress: Progress) -> Scatter:
     points = scope.labelled.at_most(MOST_POINTS)
     across, up = (_coordinate(scope, points, name, subprogress) for name, subprogress in progress.shared([x, y]))
-    return Scatter(points, across, up, _source_rows(scope))
+    return Scatter(points, across, up, _source_rows(scope), scope.dataset.schema)
 
 
 def component_scatter(scope: Scope, progress: Progress, most: int = MOST_POINTS) -> Scatter | None:
@@ -78,7 +79,7 @@ def component_scatter(scope: Scope, progress: Progress, most: int = MOST_POINTS)
     if (found := principal_components(scope, points, names, progress)) is None:
         return None
     x, y = (Coordinate(found.scores[index], explained=float(found.explained[index])) for index in range(2))
-    return Scatter(points, x, y, _source_rows(scope))
+    return Scatter(points, x, y, _source_rows(scope), scope.dataset.schema)
 
 
 def answers_for(scatter: Scatter, source: Evaluation | Classifier, progress: Progress) -> Ints:

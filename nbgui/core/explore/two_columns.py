@@ -59,13 +59,19 @@ def cross_table(scope: Scope, down: str, across: str, progress: Progress) -> Cro
     lines, columns = np.flatnonzero(counts.any(1)), np.flatnonzero(counts.any(0))
     counts = counts[np.ix_(lines, columns)]
     scale = scope.effective_size(rows) / rows.row_weights.sum()
-    expected = scale * np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
     return CrossTable(
         [first.conditions[index] for index in lines],
         [second.conditions[index] for index in columns],
         counts,
-        bool((expected < _LEAST_EXPECTED).mean() > _MOST_SMALL_CELLS),
+        is_sparse(scale * counts),
     )
+
+
+def is_sparse(counts: Floats) -> bool:
+    """Tell whether too many cells of a cross-tabulation expect too few rows for the chi-square test."""
+    down, across = counts.sum(1), counts.sum(0)
+    expected = np.outer(down[down > 0], across[across > 0]) / counts.sum()
+    return bool(np.count_nonzero(expected < _LEAST_EXPECTED) > _MOST_SMALL_CELLS * expected.size)
 
 
 def box_plots(scope: Scope, number: str, by: str, progress: Progress) -> list[BoxPlot]:

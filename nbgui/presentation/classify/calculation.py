@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from nbgui.core.contract.settings import Family
+from nbgui.core.data.dataset import Schema
 from nbgui.core.explain.explanation import Explanation, Step
 from nbgui.core.model.terms.base import Evidence, Use
 from nbgui.core.model.terms.tables import Ratio, log_sum
@@ -62,7 +63,7 @@ def skipped(explanation: Explanation) -> list[str]:
         if step.evidence.use in _SKIPPED and len(step.evidence.features) == 1:
             has_runs = step.term.columns[0] in explanation.classifier.columns_read_by_runs
             template = _BY_RUNS if has_runs and step.evidence.use is Use.UNSEEN else _SKIPPED[step.evidence.use]
-            by_template[template].append(_skipped_name(step))
+            by_template[template].append(_skipped_name(explanation.classifier.schema, step))
     lines = []
     for template, named in by_template.items():
         if names := list(dict.fromkeys(filter(None, named))):
@@ -71,13 +72,13 @@ def skipped(explanation: Explanation) -> list[str]:
     return lines
 
 
-def _skipped_name(step: Step) -> str:
+def _skipped_name(schema: Schema, step: Step) -> str:
     """Of a text, only single words are worth naming: most phrases are new."""
     feature = step.evidence.features[0]
     if step.evidence.use is Use.UNSEEN and feature.is_text:
         is_word = " " not in step.evidence.values[0]
         return "" if not is_word else f"“{formats.shortened(step.evidence.values[0])}”"
-    return evidence_name(step.term, step.evidence)
+    return evidence_name(step.term, step.evidence, schema)
 
 
 def _as_products(
@@ -97,7 +98,7 @@ def _as_products(
         factors = [_fraction(classifier.prior, index) if is_exact else formats.number(classifier.priors[index])]
         lines = [f"P({name}) = {worked_ratio(classifier.prior, index)}"]
         for step in steps:
-            lines += _factor_lines(step, step.evidence, name, index)
+            lines += _factor_lines(classifier.schema, step, name, index)
             factors.append(
                 _exact_factor(step.evidence, index) if is_exact else formats.number(math.exp(step.added[index]))
             )
@@ -132,7 +133,7 @@ def _as_logs(
         if classifier.tuning is not None:
             lines.append(_added(explanation.start[index] - math.log(prior) if prior else 0, _("learned offset")))
         for step in listed:
-            first, *parts = _factor_lines(step, step.evidence, name, index)
+            first, *parts = _factor_lines(classifier.schema, step, name, index)
             weight = (
                 ""
                 if step.weights is None
@@ -153,8 +154,9 @@ def _as_logs(
     return [*blocks, [_("Posterior: each score against them all"), *(_INDENT + line for line in lines)]]
 
 
-def _factor_lines(step: Step, evidence: Evidence, class_name: str, index: int) -> list[str]:
-    name, ratio = evidence_name(step.term, evidence), evidence.ratio
+def _factor_lines(schema: Schema, step: Step, class_name: str, index: int) -> list[str]:
+    evidence = step.evidence
+    name, ratio = evidence_name(step.term, evidence, schema), evidence.ratio
     once = math.exp(min(evidence.log_factor[index] / evidence.times, 700))
     times = "" if evidence.times == 1 else _(", counted {times} times").format(times=formats.number(evidence.times, 3))
     if step.term.family is Family.POINTS:
@@ -172,7 +174,7 @@ def _factor_lines(step: Step, evidence: Evidence, class_name: str, index: int) -
         factors = [math.exp(part.log_factor[index]) for part in (parent, *children)]
         shown = " × ".join(map(formats.number, factors[:_MOST_MULTIPLIED])) + " × …" * (len(factors) > _MOST_MULTIPLIED)
         product = _("with {parent} as the parent: {factors} = {product}").format(
-            parent=evidence_name(step.term, parent), factors=shown, product=formats.number(math.prod(factors))
+            parent=evidence_name(step.term, parent, schema), factors=shown, product=formats.number(math.prod(factors))
         )
         lines.append(_INDENT + product)
     return lines

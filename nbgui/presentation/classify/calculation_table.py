@@ -17,6 +17,7 @@ from nbgui.presentation.classify.calculation import counted_steps, is_multiplied
 from nbgui.presentation.feature_names import evidence_name
 from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import term_formula, worked_ratio
+from nbgui.presentation.short_names import short_name
 
 _MOST_CLASSES, _MOST_LINES = 6, 200
 _WORD_JOINER = "\u2060"
@@ -29,14 +30,15 @@ def evidence_lines(explanation: Explanation, texts: Sequence[TintedText]) -> dic
     Together with the explanation's start they add up to its scores.
     """
     lines: dict[str, Floats] = defaultdict(lambda: np.zeros(len(explanation.scores)))
+    schema = explanation.classifier.schema
     for step in counted_steps(explanation):
         if not _is_word(step):
-            lines[evidence_name(step.term, step.evidence)] += step.added
+            lines[evidence_name(step.term, step.evidence, schema)] += step.added
     for text in texts:
         for span, points in text.points:
             lines[f"“{formats.shortened(text.text[span.start : span.end].casefold())}”"] += points
         if np.abs(text.rest).max() > 0.005:
-            lines[_("The rest of {column}").format(column=text.column)] += text.rest
+            lines[_("The rest of {column}").format(column=short_name(schema, text.column))] += text.rest
     return lines
 
 
@@ -105,10 +107,11 @@ def without_formulas(text: str) -> str:
 
 def _factor_rows(explanation: Explanation, classes: list[int], posteriors: Sequence[str]) -> list[list[str]]:
     classifier, steps = explanation.classifier, counted_steps(explanation)
+    names = [evidence_name(step.term, step.evidence, classifier.schema) for step in steps]
     return [
         [_("Factor"), *(classifier.classes[index] for index in classes)],
         [_("Prior"), *(worked_ratio(classifier.prior, index) for index in classes)],
-        *([evidence_name(step.term, step.evidence), *(_factor(step, index) for index in classes)] for step in steps),
+        *([name, *(_factor(step, index) for index in classes)] for name, step in zip(names, steps, strict=True)),
         [_("Product"), *map(formats.number, np.exp(explanation.scores[classes]).tolist())],
         [_("Posterior"), *(posteriors[index] for index in classes)],
     ]

@@ -24,6 +24,7 @@ from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, 
 from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.predictions import shown_probabilities
+from nbgui.presentation.short_names import short_name
 from nbgui.presentation.wording import listed
 
 _MOST_BARS = 8
@@ -101,7 +102,7 @@ def flip_sentence(explanation: Explanation, counterfactual: Counterfactual | Non
     elif decision.costs:
         with_costs = _("That takes the costs of mistakes into account.")
     change = _(_CHANGES[counterfactual.change]).format(
-        column=formats.shortened(counterfactual.column),
+        column=short_name(explanation.classifier.schema, counterfactual.column),
         value=formats.shortened(counterfactual.value),
         answer=formats.shortened(explanation.classifier.classes[counterfactual.answer]),
         probability=formats.percent(float(shown_probabilities(np.array(counterfactual.probability)))),
@@ -113,7 +114,11 @@ def _answer(explanation: Explanation, posteriors: list[str], record: ValidationS
     answers, classes = explanation.answers, explanation.classifier.classes
     best = answers.best_classes(0)
     if not best:
-        vetoes = [evidence_name(step.term, step.evidence) for step in explanation.steps if np.isinf(step.added).any()]
+        vetoes = [
+            evidence_name(step.term, step.evidence, explanation.classifier.schema)
+            for step in explanation.steps
+            if np.isinf(step.added).any()
+        ]
         reason = _("Every class is ruled out, by {values}. Use λ above 0, so that nothing is impossible.")
         return _("No answer"), [reason.format(values=_(", ").join(vetoes[:6]))]
     if len(best) > 1:

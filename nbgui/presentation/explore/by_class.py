@@ -1,35 +1,53 @@
-"""Every column summarised in each class, with a test of the difference: a paper's Table 1."""
+"""Columns summarised in each class, with a test of the difference: a paper's Table 1."""
 
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
-from nbgui.core.explore.associations import Variable, associate, variable_of
+from nbgui.core.explore.associations import Measure
+from nbgui.core.explore.by_class import (
+    ClassComparison,
+    ClassTest,
+    ColumnByClass,
+    NumbersByClass,
+    ValueByClass,
+    comparable_columns,
+    usual_columns,
+)
 from nbgui.core.explore.conditions import Blank, Condition
-from nbgui.core.explore.disclosure import would_disclose
-from nbgui.core.explore.grouping import group_rows
-from nbgui.core.explore.profiles import option_counts
 from nbgui.core.explore.scope import Scope
-from nbgui.core.explore.summaries import NumberSummary, summarise_numbers
-from nbgui.core.explore.two_columns import rows_of_groups
-from nbgui.core.features.counts import Crosstab
-from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.explore.summaries import NumberSummary
 from nbgui.core.runtime.parallel import each_column
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import group_name, measure_name
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import amount, few_rows_note, p_text
-from nbgui.presentation.grid import Grid, figures, texts
-from nbgui.presentation.kind_wording import KIND_WORDING, KindWording
+from nbgui.presentation.explore.statistics import few_rows_note, p_text, statistic_text
+from nbgui.presentation.grid import Grid, texts
+from nbgui.presentation.kind_wording import KIND_WORDING
 from nbgui.presentation.language import _, sentences
+from nbgui.presentation.short_names import key_lines, short_name
 
-_MOST_VALUES, _MOST_COLUMNS, _MOST_CELLS = 8, 300, 6000  # cells: columns × classes
-_MOST_IN_OTHERS = 0.75  # of the rows; past it the commonest values say nothing
-_WITHHELD = "†"
+_MOST_CLASSES, _MOST_COLUMNS, _MOST_CELLS = 30, 300, 6000  # cells: columns × classes
+_WITHHELD, _ROUGH = "†", "‡"
 _LEADING_FIELDS = 3  # before those of the classes
+_DIGITS_OF_A_DEVIATION = 3
+
+
+@dataclass(frozen=True)
+class ByClassTable:
+    scope: Scope
+    comparison: ClassComparison
+    columns: list[ColumnByClass]
+    limit: str
+    """Says which columns are shown, unless that is plain."""
+
+    @property
+    def class_names(self) -> list[str]:
+        return list(self.scope.labelled.classes.take(self.comparison.classes).to_pylist())
 
 
 @dataclass(frozen=True)
@@ -38,116 +56,156 @@ class _Line:
     cells: list[str]
     """Of all the rows, and then of each class."""
     condition: Condition | None = None
-    column: str = ""
-    """The name and the p-value stand on a column's first line."""
-    p_value: float | None = None
+    test: ClassTest | None = None
+    heading: str = ""
+    """The column's name, on its first line."""
 
 
-def by_class_exhibit(scope: Scope, progress: Progress, most_classes: int = 30) -> Exhibit:
-    """Tabulate the columns for all rows and for the largest classes. The scope must compare classes."""
-    rows, sizes = scope.labelled, scope.labelled.class_weights
-    classes = np.sort(np.argsort(-sizes, kind="stable")[: min(most_classes, np.count_nonzero(sizes))]).tolist()
-    names = [name for name in scope.evidence_columns if name != scope.target]
-    shown = names[: min(_MOST_COLUMNS, _MOST_CELLS // len(classes))]
-    members = rows_of_groups(rows.labels, len(sizes))
-    table = _Table(scope, classes, members, variable_of(scope, rows, scope.target or "", progress), progress.quiet())
-    lines = table.size_lines()
-    lines += [line for part in each_column(table.lines, shown, len(rows), progress) for line in part]
-    headings = [_("All rows"), *rows.classes.take(classes).to_pylist()]
+def by_class_exhibit(
+    scope: Scope, progress: Progress, most_classes: int = _MOST_CLASSES, columns: Collection[str] | None = None
+) -> Exhibit:
+    return as_exhibit(by_class_table(scope, progress, most_classes, columns))
+
+
+def by_class_table(
+    scope: Scope, progress: Progress, most_classes: int = _MOST_CLASSES, columns: Collection[str] | None = None
+) -> ByClassTable:
+    """Summarise the chosen columns, or else the usual ones, in the table's order. The scope must compare classes."""
+    comparison, offered = ClassComparison(scope, most_classes, progress.quiet()), comparable_columns(scope)
+    if columns is None:
+        names = usual_columns(scope, progress.part(0, 0.4))
+        text = _("{shown:,} of {count:,} columns are shown, chosen by their kind and by how much they tell.")
+        limit = text.format(shown=len(names), count=len(offered)) if names != offered else ""
+    else:
+        wanted = list(filter(set(columns).__contains__, offered))
+        names = wanted[: min(_MOST_COLUMNS, _MOST_CELLS // len(comparison.classes))]
+        limit = _("The first {count:,} columns are shown.").format(count=len(names)) if names != wanted else ""
+    found = each_column(comparison.column, names, len(scope.labelled), progress.part(0.4, 1))
+    return ByClassTable(scope, comparison, list(found), limit)
+
+
+def as_exhibit(table: ByClassTable) -> Exhibit:
+    scope, schema = table.scope, table.scope.dataset.schema
+    lines = _size_lines(table) + [line for column in table.columns for line in _column_lines(scope, column)]
+    headings = [line.heading for line in lines]
     about = _("The chance of so large a difference between the classes if there were none.")
+    p_field = texts("p", [_p_text(line.test) for line in lines])
+    p_values = np.array([line.test.association.p_value if line.test else np.nan for line in lines])
     fields = [
-        texts(_("Column"), [line.column for line in lines]),
+        replace(texts(_("Column"), headings), tip=lambda row: "\n".join(key_lines(schema, [headings[row]]))),
         replace(texts(_("Value"), [line.label for line in lines]), muted=True),
-        *(texts(heading, [line.cells[index] for line in lines]) for index, heading in enumerate(headings)),
-        figures("p", [line.p_value for line in lines], p_text, about),
+        *(
+            replace(texts(heading, [line.cells[index] for line in lines]), is_numeric=True)
+            for index, heading in enumerate([_("All rows"), *table.class_names])
+        ),
+        replace(texts(_("Statistic"), [_test_text(line.test) for line in lines]), is_numeric=True),
+        replace(p_field, sort_key=lambda: p_values, is_numeric=True, about=about),
     ]
-    has_more_classes = np.count_nonzero(sizes) > most_classes
-    note = sentences(
-        _("p is from a chi-square test for a category, and from an analysis of variance for a number."),
-        _("The first {count:,} columns are shown.").format(count=len(shown)) if shown != names else "",
-        _("The {count:,} largest classes are shown.").format(count=most_classes) if has_more_classes else "",
-        f"{_WITHHELD} {few_rows_note()}" if any(_WITHHELD in line.cells for line in lines) else "",
-        coverage(scope, by_class=True),
-    )
+    title = _("Summary by “{column}”").format(column=short_name(schema, scope.target or ""))
+    note = _note(table, lines)
 
     def pick(row: int, field: int) -> Pick:
-        index = dict(enumerate(classes, _LEADING_FIELDS)).get(field)
+        index = dict(enumerate(table.comparison.classes, _LEADING_FIELDS)).get(field)
         return Pick((*filter(None, [lines[row].condition]), *in_class(scope, index)), by_class=True)
 
-    return Exhibit(Grid(_("Every column, by “{column}”").format(column=scope.target), fields, note=note), pick)
+    return Exhibit(Grid(title, fields, note=note, footnotes=[note, *key_lines(schema, [title, *headings])]), pick)
 
 
-@dataclass(frozen=True)
-class _Table:
-    scope: Scope
-    classes: list[int]
-    members: list[Ints]
-    target: Variable
-    progress: Progress
-
-    def size_lines(self) -> list[_Line]:
-        scope, rows = self.scope, self.scope.labelled
-        totals = list(map(formats.count, self._with_total(rows.class_weights)))
-        if not scope.is_survey:
-            return [_Line("n", totals, column=_("Rows"))]
-        groups = [rows, *(rows[self.members[index]] for index in self.classes)]
-        return [
-            _Line(_("unweighted n"), [formats.count(len(group)) for group in groups], column=_("Rows")),
-            _Line(_("weighted total"), totals),
-            _Line(_("effective size"), [formats.fixed(scope.effective_size(group), 0) for group in groups]),
-        ]
-
-    def lines(self, name: str) -> list[_Line]:
-        scope, rows = self.scope, self.scope.labelled
-        lines = self._value_lines(name) if scope.type(name).has_labels else self._number_lines(name)
-        if len(blank := np.flatnonzero(Blank(name).holds(scope, rows))):
-            counts = self._with_total(rows[blank].class_weights)
-            lines.append(_Line(_("(blank)"), list(map(formats.count, counts)), Blank(name)))
-        p_value = associate(self.target, variable_of(scope, rows, name, self.progress)).p_value
-        return [replace(lines[0], column=measure_name(scope, name), p_value=p_value), *lines[1:]]
-
-    def _value_lines(self, name: str) -> list[_Line]:
-        rows = self.scope.labelled
-        grouping = group_rows(self.scope, rows, name, _MOST_VALUES, self.progress)
-        conditions, counts = grouping.conditions, self._with_total(Crosstab.of(rows, grouping.categories).counts)
-        filled = counts.sum(1, keepdims=True)
-        if self.scope.lists_options(name) and (options := option_counts(self.scope, name)):
-            conditions, counts = options.conditions, self._with_total(options.counts)
-        elif len(conditions) > _MOST_VALUES and counts[0, -1] > _MOST_IN_OTHERS * filled[0, 0]:
-            return [_Line(_("(many values)"), list(map(formats.count, filled[:, 0])), Blank(name, is_blank=False))]
-        shares = share(counts, filled)
-        return [
-            _Line(group_name(self.scope, one), list(map(_count_text, counts[:, index], shares[:, index])), one)
-            for index, one in enumerate(conditions)
-        ]
-
-    def _number_lines(self, name: str) -> list[_Line]:
-        numbers, weights = self.scope.numbers(self.scope.labelled, name, self.progress), self.scope.labelled.weights
-        groups: list[Ints | slice] = [slice(None), *(self.members[index] for index in self.classes)]
-        found = [
-            summarise_numbers(numbers[rows], None if weights is None else weights[rows], self.scope.counts_repeats)
-            for rows in groups
-        ]
-        is_withheld = [would_disclose(self.scope, numbers[rows]) for rows in groups]
-        wording, filled = KIND_WORDING[self.scope.kind(name)], Blank(name, is_blank=False)
-        medians = _Line(_("median [Q1, Q3]"), [_median_text(one, wording) if one else "" for one in found], filled)
-        means = _Line(_("mean (SD)"), [_mean_text(one) if one else "" for one in found], filled)
-        lines = [means, medians] if wording.has_mean else [medians]
-        for line, index in product(lines, np.flatnonzero(is_withheld)):
-            line.cells[index] = _WITHHELD
-        return lines
-
-    def _with_total(self, counts: Floats) -> Floats:
-        return np.concatenate([counts.sum(0, keepdims=True), counts[self.classes]])
+def _note(table: ByClassTable, lines: Sequence[_Line]) -> str:
+    scope, tests = table.scope, [line.test for line in lines if line.test]
+    measures = {test.association.measure for test in tests}
+    values = [value for column in table.columns for value in column.values]
+    has_more_classes = np.count_nonzero(scope.labelled.class_weights) > len(table.class_names)
+    counts = _("Values are n (% of those filled).")
+    if scope.is_survey:
+        counts = _("n is unweighted; percentages, means and tests are weighted, and leave out blanks.")
+    more_classes = _("The {count:,} largest classes are shown; the tests are of all.")
+    notes = {
+        counts: bool(values) or scope.is_survey,
+        _("χ² is Pearson's chi-square test."): Measure.CRAMER in measures,
+        _("F is a one-way analysis of variance."): Measure.CORRELATION_RATIO in measures,
+        _("Each ticked option is tested by itself."): any(value.test for value in values),
+        _("A rating's mean is of the scores before its answers."): any(column.scores for column in table.columns),
+        table.limit: True,
+        more_classes.format(count=len(table.class_names)): has_more_classes,
+        f"{_WITHHELD} {few_rows_note()}": any(_WITHHELD in line.cells for line in lines),
+        f"{_ROUGH} {_('Many cells expect fewer than 5 rows, so the test is rough.')}": any(
+            _p_text(test).endswith(_ROUGH) for test in tests
+        ),
+    }
+    return sentences(*(note for note, applies in notes.items() if applies), coverage(scope, by_class=True))
 
 
-def _count_text(count: float, part: float) -> str:
-    return f"{formats.count(count)} ({formats.percent(part)})"
+def _size_lines(table: ByClassTable) -> list[_Line]:
+    scope, rows = table.scope, table.scope.labelled
+    groups = [rows, *(rows[members] for members in table.comparison.groups[1:])]
+    observed = [formats.count(scope.observed(group)) for group in groups]
+    if not scope.is_survey:
+        return [_Line("n", observed, heading=_("Rows"))]
+    return [
+        _Line(_("unweighted n"), observed, heading=_("Rows")),
+        _Line(_("weighted share"), [formats.percent(one.row_weights.sum() / rows.row_weights.sum()) for one in groups]),
+        _Line(_("effective size"), [formats.fixed(scope.effective_size(group), 0) for group in groups]),
+    ]
 
 
-def _mean_text(summary: NumberSummary) -> str:
-    return f"{amount(summary.mean)} ({amount(summary.sd) or '–'})"
+def _column_lines(scope: Scope, column: ColumnByClass) -> list[_Line]:
+    lines = [_value_line(scope, value, column.scores or {}) for value in column.values]
+    if lines and column.test:
+        lines[0] = replace(lines[0], test=column.test)
+    if column.numbers:
+        lines += _number_lines(scope, column, column.numbers)
+    if column.blanks:
+        lines.append(_value_line(scope, column.blanks, {}))
+    return [replace(line, heading=measure_name(scope, column.name)) for line in lines[:1]] + lines[1:]
 
 
-def _median_text(summary: NumberSummary, wording: KindWording) -> str:
-    return f"{wording.rounded(summary.median)} [{wording.rounded(summary.q1)}, {wording.rounded(summary.q3)}]"
+def _value_line(scope: Scope, value: ValueByClass, scores: dict[str, int]) -> _Line:
+    label, cells = group_name(scope, value.condition), list(map(formats.count, value.observed))
+    if value.shares is not None:
+        cells = [f"{count} ({formats.percent(part)})" for count, part in zip(cells, value.shares, strict=True)]
+    elif isinstance(value.condition, Blank) and not value.condition.is_blank:
+        label = _("(many values)")
+    return _Line(f"{scores[label]} {label}" if label in scores else label, cells, value.condition, value.test)
+
+
+def _number_lines(scope: Scope, column: ColumnByClass, numbers: NumbersByClass) -> list[_Line]:
+    """A rating gets its mean, a date its median, and a number both."""
+    wording, decimals = KIND_WORDING[scope.kind(column.name)], _decimals(numbers.summaries[0])
+    quartiles = np.array([(one.median, one.q1, one.q3) for one in numbers.summaries if one])
+    quartile_decimals = 0 if numbers.are_whole and not (quartiles.round(decimals) % 1).any() else decimals
+
+    def mean(one: NumberSummary) -> str:
+        return f"{formats.fixed(one.mean, decimals)} ({'–' if math.isnan(one.sd) else formats.fixed(one.sd, decimals)})"
+
+    def quartile(value: float) -> str:
+        return formats.fixed(value, quartile_decimals) if wording.has_mean else wording.rounded(value)
+
+    def median(one: NumberSummary) -> str:
+        return f"{quartile(one.median)} [{quartile(one.q1)}, {quartile(one.q3)}]"
+
+    forms = [(_("mean (SD)"), mean)] if wording.has_mean else []
+    forms += [] if column.values else [(_("median [Q1, Q3]"), median)]
+    lines: list[_Line] = []
+    for label, written in forms:
+        cells = [written(one) if one else "" for one in numbers.summaries]
+        cells = [_WITHHELD if is_withheld else cell for cell, is_withheld in zip(cells, numbers.withheld, strict=True)]
+        lines.append(_Line(label, cells, Blank(column.name, is_blank=False), None if lines else numbers.test))
+    return lines
+
+
+def _decimals(whole: NumberSummary | None) -> int:
+    """Give a column as many decimals as show three digits of its deviation."""
+    scales = () if whole is None else (whole.sd, abs(whole.mean))
+    scale = next((scale for scale in scales if 0 < scale < math.inf), 1.0)
+    return max(_DIGITS_OF_A_DEVIATION - 1 - math.floor(math.log10(scale)), 0)
+
+
+def _test_text(test: ClassTest | None) -> str:
+    return "" if test is None else statistic_text(test.association)
+
+
+def _p_text(test: ClassTest | None) -> str:
+    if test is None or not (text := p_text(test.association.p_value)):
+        return ""
+    return text + _ROUGH if test.is_rough else text

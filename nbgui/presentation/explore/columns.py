@@ -15,6 +15,7 @@ from nbgui.core.explore.summaries import ColumnSummary, summarise_column
 from nbgui.core.runtime.arrays import Floats, share
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
+from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.counts import counts_exhibit
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.rates import class_of_interest, rates_exhibit
@@ -58,7 +59,11 @@ def balance_exhibit(scope: Scope, _progress: Progress) -> Exhibit:
         Field(_("Weighted rows") if scope.is_survey else _("Rows"), rows, formats.count),
         Field(_("Share"), rows / rows.sum(), formats.percent, tint=lambda row: (row, rows[row] / rows.max()), bar=True),
     ]
-    grid = Grid(_("Classes of “{column}”").format(column=scope.target), fields, note=coverage(scope, by_class=True))
+    grid = Grid(
+        _("Classes of “{column}”").format(column=column_name(scope, scope.target or "")),
+        fields,
+        note=coverage(scope, by_class=True),
+    )
     return Exhibit(grid, lambda row, _field: Pick(in_class(scope, row)))
 
 

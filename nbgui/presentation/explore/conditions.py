@@ -10,11 +10,16 @@ from nbgui.presentation import formats
 from nbgui.presentation.feature_names import value_name
 from nbgui.presentation.kind_wording import KIND_WORDING, KindWording
 from nbgui.presentation.language import _
+from nbgui.presentation.short_names import short_name
+
+
+def column_name(scope: Scope, column: str) -> str:
+    return short_name(scope.dataset.schema, column)
 
 
 def measure_name(scope: Scope, column: str) -> str:
     """Name a column as a number, which for a text is its length."""
-    return KIND_WORDING[scope.kind(column)].measure_name(column)
+    return KIND_WORDING[scope.kind(column)].measure_name(column_name(scope, column))
 
 
 def group_name(scope: Scope, condition: Condition) -> str:
@@ -43,12 +48,12 @@ def joined(parts: Sequence[str]) -> str:
 
 
 def _condition_text(scope: Scope, condition: Condition) -> str:
-    column, value = formats.shortened(condition.column, 60), formats.shortened(group_name(scope, condition), 60)
+    column, value = column_name(scope, condition.column), formats.shortened(group_name(scope, condition), 60)
     if isinstance(condition, HasWord | HasOption):
         return _("{column} contains “{word}”").format(column=column, word=value)
     if isinstance(condition, Blank):
         return (_("{column} is blank") if condition.is_blank else _("{column} is filled")).format(column=column)
-    column = KIND_WORDING[scope.kind(condition.column)].measure_name(column)
+    column = measure_name(scope, condition.column)
     if not isinstance(condition, Between) or condition.name or condition.is_one_value:
         return f"{column} = {value}"
     if math.isinf(condition.low) or math.isinf(condition.high):

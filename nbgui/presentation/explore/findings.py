@@ -1,6 +1,6 @@
 """The few plain sentences with which the Explore page and a report on data open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -15,13 +15,14 @@ from nbgui.core.explore.two_columns import association_of
 from nbgui.core.explore.word_counts import telling_words
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
-from nbgui.presentation.explore.conditions import conditions_text, joined
+from nbgui.presentation.explore.conditions import column_name, conditions_text, joined
 from nbgui.presentation.explore.overview import column_list
 from nbgui.presentation.explore.rates import class_of_interest
 from nbgui.presentation.explore.scopes import weights_note
 from nbgui.presentation.explore.segments import segment_sentence
 from nbgui.presentation.explore.statistics import association_sentence, whole_percent
 from nbgui.presentation.language import _, sentences
+from nbgui.presentation.short_names import key_lines
 
 _LEAST_SCORE, _LEAST_STRENGTH, _LEAST_BLANK_SHARE = 0.01, 0.3, 0.02
 _FALSE_ALARMS = 0.01
@@ -44,6 +45,8 @@ class Finding:
     text: str
     columns: tuple[str, ...] = ()
     """That it is about."""
+    key: tuple[str, ...] = ()
+    """The full texts of the short names in it."""
 
 
 def findings(scope: Scope, progress: Progress) -> list[Finding]:
@@ -55,7 +58,7 @@ def findings(scope: Scope, progress: Progress) -> list[Finding]:
         found += [_telling_column(scope, progress.part(0, 0.3)), _segment(scope, progress.part(0.3, 0.7))]
     found += _pairs(scope, 1 if scope.compares_classes else 3, progress.part(0.7, 0.9))
     found.append(_blanks(scope, progress.part(0.9, 1)))
-    return [finding for finding in found if finding]
+    return [replace(one, key=tuple(key_lines(scope.dataset.schema, [one.text]))) for one in found if one]
 
 
 def _classes(scope: Scope) -> Finding:
@@ -68,7 +71,7 @@ def _classes(scope: Scope) -> Finding:
     text = _("“{column}” is “{name}” in {share} of {rows} rows.")
     if count > 2:
         text = _("“{column}” has {count:,} classes. The largest is “{name}”, with {share} of {rows} rows.")
-    column, name = formats.shortened(scope.target or ""), formats.shortened(scope.labelled.classes[index].as_py())
+    column, name = column_name(scope, scope.target or ""), formats.shortened(scope.labelled.classes[index].as_py())
     part = whole_percent(sizes[index] / sizes.sum())
     text = text.format(column=column, name=name, share=part, rows=rows, count=count)
     return Finding(FindingKind.CLASSES, sentences(text, weights_note(scope, scope.labelled)))
@@ -79,7 +82,7 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     if not ranking.confirmed.any() or ranking.scores[0] < _LEAST_SCORE:
         return Finding(FindingKind.COLUMN, _("No column by itself says much about the class."))
     column, index = ranking.names[0], class_of_interest(scope)
-    parts = {"column": formats.shortened(column), "name": formats.shortened(rows.classes[index].as_py())}
+    parts = {"column": column_name(scope, column), "name": formats.shortened(rows.classes[index].as_py())}
     if scope.type(column).has_words:
         telling = telling_words(rows, scope.words(rows, column, progress), progress.quiet(), scope.counts_repeats)[
             index
@@ -125,7 +128,7 @@ def _pairs(scope: Scope, most: int, progress: Progress) -> list[Finding]:
         if not is_nested and taken.isdisjoint(pair.columns) and pair.p_value < _FALSE_ALARMS / chances:
             taken.update(pair.columns)
             exact = association_of(scope, scope.everyone, *pair.columns, progress)
-            found.append(Finding(FindingKind.PAIR, association_sentence(exact), pair.columns))
+            found.append(Finding(FindingKind.PAIR, association_sentence(scope.dataset.schema, exact), pair.columns))
     return found
 
 
@@ -136,5 +139,5 @@ def _blanks(scope: Scope, progress: Progress) -> Finding | None:
     often = [name for name in sorted(shares, key=lambda name: -shares[name]) if shares[name] >= _LEAST_BLANK_SHARE]
     if not often:
         return None
-    named = column_list([f"{formats.shortened(name)} ({whole_percent(shares[name])})" for name in often[:3]])
+    named = column_list([f"{column_name(scope, name)} ({whole_percent(shares[name])})" for name in often[:3]])
     return Finding(FindingKind.BLANKS, _("Blank most often: {columns}.").format(columns=named))

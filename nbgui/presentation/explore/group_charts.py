@@ -53,7 +53,7 @@ class GroupChart:
         self.names = [group_name(scope, conditions[index]) for index in self.shown]
         self._title = measure_name(scope, first.column)
         if isinstance(first, OnDatePart):
-            self._title = feature_name(DatePartOf(first.column, first.part))
+            self._title = feature_name(DatePartOf(first.column, first.part), scope.dataset.schema)
         periods = [one for one in conditions if isinstance(one, Between) and one.name]
         if periods:  # a period without rows leaves a gap
             length = np.mean([one.high - one.low for one in periods])

@@ -9,6 +9,7 @@ from nbgui.core.explore.associations import Association
 from nbgui.core.explore.pairs import Pairs, pair_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.runtime.progress import Progress
+from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.overview import column_list
 from nbgui.presentation.explore.statistics import MEASURE_NAMES, coefficient, measure_text
 from nbgui.presentation.figures import Axis, Boxes, Colour, Figure, Labels, Line, Mark, row_axis
@@ -49,7 +50,7 @@ def relationships(scope: Scope, progress: Progress) -> Relationships:
     strongest = list(dict.fromkeys(name for pair in pairs for name in pair.columns))
     mapped = sorted(strongest[:_MOST_MAPPED], key=found.columns.index)
     cells = pair_columns(scope, progress.part(0.9, 1), mapped).associations if found.is_screened else pairs
-    figure = _heat_map(mapped, cells) if mapped else None
+    figure = _heat_map(scope, mapped, cells) if mapped else None
     return Relationships(pairs, pairs_grid(found), mapped, figure, _note(found, len(strongest) > len(mapped)))
 
 
@@ -84,7 +85,7 @@ def _note(found: Pairs, is_cut: bool) -> str:
     return sentences(*said)
 
 
-def _heat_map(columns: list[str], pairs: list[Association]) -> Figure:
+def _heat_map(scope: Scope, columns: list[str], pairs: list[Association]) -> Figure:
     """Draw the lower triangle, so that each pair has one cell."""
     by_columns = {pair.columns: pair for pair in pairs if not np.isnan(pair.value)}
     cells = [(x, y) for x, y in combinations(range(len(columns)), 2) if (columns[x], columns[y]) in by_columns]
@@ -99,10 +100,11 @@ def _heat_map(columns: list[str], pairs: list[Association]) -> Figure:
         sides = (x[own] - _CELL_REACH, x[own] + _CELL_REACH, y[own] - _CELL_REACH, y[own] + _CELL_REACH)
         marks += [Boxes(*sides, colour, depths[own], keys[own], tips[own].tolist())] if own.any() else []
     marks.append(Labels(x, y, [coefficient(value).replace("0.", ".") for value in values], "centre", "text", room=0.98))
+    names = [column_name(scope, column) for column in columns]
     return Figure(
         _("How strongly columns go together"),
-        Axis(_("Column"), list(enumerate(columns[:-1])), (-0.6, len(columns) - 1.4), has_grid=False),
-        row_axis(_("Other column"), columns[1:]),
+        Axis(_("Column"), list(enumerate(names[:-1])), (-0.6, len(columns) - 1.4), has_grid=False),
+        row_axis(_("Other column"), names[1:]),
         marks,
         legend if (values < 0).any() else (),
         _ROW_HEIGHT * len(columns),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.core.data.dataset import Schema
 from nbgui.core.explore.scatter import NO_ANSWER, NOT_TESTED, Coordinate, Scatter
 from nbgui.core.explore.scope import has_classes
 from nbgui.core.model.classifier import Classifier
@@ -17,6 +18,7 @@ from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.kind_wording import KIND_WORDING
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.predictions import row_numbers
+from nbgui.presentation.short_names import short_name
 
 _FEW_POINTS, _LABEL_HEIGHT = 400, 14
 
@@ -54,11 +56,12 @@ def scatter_figure(scatter: Scatter, answers: Ints | None, look: Look) -> Figure
         wrong = _mistakes(scatter, answers) & (~rest | (look.only is None))
         layers.append(replace(marked(wrong, "text", 0.85), symbol="x", size=size - 1))
     marks: list[Mark] = [layer for layer in layers if len(layer.x)]
+    across, up = _axis(scatter.schema, scatter.x, 1), _axis(scatter.schema, scatter.y, 2)
     title = _("The first two principal components (PCA)")
     if scatter.x.column is not None:
-        title = _("“{y}” against “{x}”").format(x=scatter.x.column, y=scatter.y.column)
+        title = _("“{y}” against “{x}”").format(x=across.title, y=up.title)
     least_height = 0 if scatter.y.labels is None else _LABEL_HEIGHT * len(scatter.y.labels)
-    return Figure(title, _axis(scatter.x, 1), _axis(scatter.y, 2), marks, legend, least_height)
+    return Figure(title, across, up, marks, legend, least_height)
 
 
 def with_halo(figure: Figure, scatter: Scatter, point: int) -> Figure:
@@ -116,12 +119,13 @@ def _class_field(heading: str, classes: list[str], places: Ints) -> Field:
     return replace(field, swatch=lambda row: int(places[row]) if places[row] >= 0 else None)
 
 
-def _axis(coordinate: Coordinate, number: int) -> Axis:
+def _axis(schema: Schema, coordinate: Coordinate, number: int) -> Axis:
     if coordinate.column is None:
         title = _("Component {number} ({share} of the variance)")
         return Axis(title.format(number=number, share=formats.percent(coordinate.explained)))
+    name = short_name(schema, coordinate.column)
     if coordinate.labels is not None:
         labels = coordinate.labels.to_pylist()
-        return Axis(coordinate.column, list(enumerate(labels)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
+        return Axis(name, list(enumerate(labels)), (-0.6, max(len(labels), 1) - 0.4), has_grid=False)
     wording = KIND_WORDING[coordinate.kind]
-    return Axis(wording.measure_name(coordinate.column), wording.ticks(coordinate.values))
+    return Axis(wording.measure_name(name), wording.ticks(coordinate.values))

@@ -2,10 +2,12 @@
 
 import math
 
+from nbgui.core.data.dataset import Schema
 from nbgui.core.explore.associations import Association, Measure
 from nbgui.core.explore.disclosure import FEWEST_SUMMARISED
 from nbgui.presentation import formats
 from nbgui.presentation.language import N_, _, sentences
+from nbgui.presentation.short_names import short_name
 
 MEASURE_NAMES = {
     Measure.PEARSON: N_("Pearson's r"),
@@ -53,9 +55,19 @@ def measure_text(association: Association) -> str:
     return f"{_(MEASURE_NAMES[association.measure])} = {coefficient(association.value)}"
 
 
-def association_sentence(association: Association) -> str:
+def statistic_text(association: Association) -> str:
+    """Write the statistic of a test by class with its degrees of freedom, as a paper does."""
+    if math.isnan(association.statistic):
+        return ""
+    statistic = formats.fixed(association.statistic, 2)
+    if association.measure is Measure.CRAMER:
+        return f"χ²({association.degrees}) = {statistic}"
+    return f"F({association.degrees}, {association.spare_degrees:.0f}) = {statistic}"
+
+
+def association_sentence(schema: Schema, association: Association) -> str:
     """Say how strongly two columns go together, and which way."""
-    first, second = map(formats.shortened, association.columns)
+    first, second = (short_name(schema, column) for column in association.columns)
     if math.isnan(association.value):
         text = _("“{first}” and “{second}” cannot be compared: one does not vary where both are filled.")
         return text.format(first=first, second=second)
@@ -76,7 +88,7 @@ def significance_sentence(association: Association, *, is_survey: bool = False) 
     if is_survey:
         size = _("{rows:,} unweighted (effective size {effective})").format(rows=association.rows, effective=size)
     parts = {
-        "statistic": formats.number(association.statistic),
+        "statistic": formats.fixed(association.statistic, 2),
         "degrees": association.degrees,
         "p": f"< {p_value[1:]}" if p_value.startswith("<") else f"= {p_value}",
         "rows": size,
@@ -85,7 +97,7 @@ def significance_sentence(association: Association, *, is_survey: bool = False) 
         return _("Chi-square test: χ²({degrees}) = {statistic}, p {p}, n = {rows}.").format(**parts)
     if association.measure is Measure.PEARSON:
         return _("Test of no correlation: p {p}, n = {rows}.").format(**parts)
-    spare = round(association.observations - association.degrees - 1)
+    spare = round(association.spare_degrees)
     return _("Analysis of variance: F({degrees}, {spare}) = {statistic}, p {p}, n = {rows}.").format(
         spare=spare, **parts
     )

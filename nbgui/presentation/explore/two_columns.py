@@ -14,7 +14,7 @@ from nbgui.core.explore.two_columns import BoxPlot, CrossTable, association_of, 
 from nbgui.core.runtime.arrays import share
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
-from nbgui.presentation.explore.conditions import group_name
+from nbgui.presentation.explore.conditions import column_name, group_name
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, cell_keys
 from nbgui.presentation.explore.group_charts import BAR_REACH, GroupChart, groups_field
 from nbgui.presentation.explore.overview import STATISTICS, statistic_field
@@ -75,7 +75,7 @@ def pair_view(scope: Scope, first: str, second: str, cells: CrossTabCells, progr
     elif table := cross_table(scope, *((second, first) if second_type.has_scale else (first, second)), progress):
         view = PairView(_cross_exhibit(scope, table, cells), note=_caution(association, table), is_cross_table=True)
     note = sentences(significance_sentence(association, is_survey=scope.is_survey), view.note)
-    return replace(view, verdict=association_sentence(association), note=note)
+    return replace(view, verdict=association_sentence(scope.dataset.schema, association), note=note)
 
 
 def _caution(association: Association, table: CrossTable) -> str:
@@ -106,8 +106,11 @@ def _cross_exhibit(scope: Scope, table: CrossTable, cells: CrossTabCells) -> Exh
             (line, table.across[field - 1] if 0 < field <= len(table.across) else Blank(across, is_blank=False))
         )
 
-    fields = [groups_field(scope, down, table.down, _("Total")), *map(field, range(len(headings)), headings)]
-    title = _("“{first}” by “{second}”").format(first=down, second=across)
+    fields = [
+        groups_field(scope, column_name(scope, down), table.down, _("Total")),
+        *map(field, range(len(headings)), headings),
+    ]
+    title = _("“{first}” by “{second}”").format(first=column_name(scope, down), second=column_name(scope, across))
     return Exhibit(Grid(title, fields), pick, _stacked_shares(scope, table))
 
 
@@ -125,17 +128,18 @@ def _stacked_shares(scope: Scope, table: CrossTable) -> Figure:
         marks.append(chart.bars(ends[index] - shares[index], ends[index], colour, keys=keys, tips=tips))
         legend.append((name, colour))
     title = _("The commonest values") if chart.is_cut else _("Share of each bar")
-    return chart.figure(title, Axis(across, span=(0, 1), is_percent=True), marks, legend)
+    return chart.figure(title, Axis(column_name(scope, across), span=(0, 1), is_percent=True), marks, legend)
 
 
 def _boxes_exhibit(scope: Scope, number: str, boxes: list[BoxPlot]) -> Exhibit:
     conditions = [box.condition for box in boxes]
+    by = column_name(scope, conditions[0].column)
     fields = [
-        groups_field(scope, conditions[0].column, conditions),
+        groups_field(scope, by, conditions),
         figures(_("Rows"), [box.rows for box in boxes], formats.count),
         *(statistic_field(key, [getattr(box.summary, key) for box in boxes]) for key in STATISTICS),
     ]
-    grid = Grid(_("“{first}” by “{second}”").format(first=number, second=conditions[0].column), fields)
+    grid = Grid(_("“{first}” by “{second}”").format(first=column_name(scope, number), second=by), fields)
     filled = Blank(number, is_blank=False)
     return Exhibit(grid, lambda row, _field: Pick((conditions[row], filled)), _boxes_figure(scope, number, boxes))
 
@@ -159,4 +163,4 @@ def _boxes_figure(scope: Scope, number: str, every_box: list[BoxPlot]) -> Figure
         Dots(*chart.oriented(np.repeat(places, [len(box.outliers) for box in boxes]), outliers), "muted", size=4),
     ]
     title = _("Box plots of the commonest values") if chart.is_cut else _("Box plots: the median and the middle half")
-    return chart.figure(title, Axis(number), marks, ())
+    return chart.figure(title, Axis(column_name(scope, number)), marks, ())

@@ -50,7 +50,7 @@ def table_figure(
         return _words(card, part, confirmed)
     if len(part.features) == 2:
         return pair_figure(card, part)
-    name = table_name(card, table) if len(parts) == 1 else feature_name(part.features[0])
+    name = table_name(card, table) if len(parts) == 1 else feature_name(part.features[0], card.classifier.schema)
     is_inverted = (
         not isinstance(part.table, DensityTable) and part.table.ratio is not None and part.table.ratio.inverted
     )

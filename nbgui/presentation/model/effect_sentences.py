@@ -83,7 +83,9 @@ def _values_sentence(card: Scorecard, part: TablePart, confirmed: Flags) -> str:
         return _strongest_sentence(_("{cell} stands out: it favours “{name}”."), card, part, confirmed)
     best, worst = np.where(confirmed, part.points, -np.inf).argmax(1)[[card.focus, 1 - card.focus]].tolist()
     sentence = _("“{name}” is most likely with {best}, and least likely with {worst}.")
-    return sentence.format(name=_class_name(card, card.focus), best=_cell(part, best), worst=_cell(part, worst))
+    return sentence.format(
+        name=_class_name(card, card.focus), best=_cell(card, part, best), worst=_cell(card, part, worst)
+    )
 
 
 def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirmed: Flags) -> str:
@@ -91,7 +93,7 @@ def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirm
     assert isinstance(part.table, FrequencyTable)
     effects = np.minimum(part.points, _LARGEST_POINTS) * np.sqrt(1 + part.table.counts)
     favoured, value = divmod(int(np.where(confirmed, effects, -np.inf).argmax()), confirmed.shape[1])
-    return template.format(cell=_cell(part, value), name=_class_name(card, favoured))
+    return template.format(cell=_cell(card, part, value), name=_class_name(card, favoured))
 
 
 def _words_sentence(card: Scorecard, part: TablePart) -> str:
@@ -109,8 +111,9 @@ def _words_sentence(card: Scorecard, part: TablePart) -> str:
     return sentences(*lines)
 
 
-def _cell(part: TablePart, index: int) -> str:
-    return cell_name(part.terms[0], part.features, [labels[index].as_py() for labels in labels_of(part)])
+def _cell(card: Scorecard, part: TablePart, index: int) -> str:
+    values = [labels[index].as_py() for labels in labels_of(part)]
+    return cell_name(part.terms[0], part.features, values, card.classifier.schema)
 
 
 def _class_name(card: Scorecard, index: int) -> str:

@@ -70,6 +70,5 @@ def _densities(classifier: Classifier, part: TablePart, table: DensityTable, sam
         Line(table.grid, density, index, filled=not marks and len(densities) <= _MOST_HISTOGRAMS)
         for index, density in enumerate(densities)
     ]
-    return Figure(
-        title, Axis(feature_name(feature)), Axis(_("Density")), [*marks, *curves], class_legend(classifier.classes)
-    )
+    across = Axis(feature_name(feature, classifier.schema))
+    return Figure(title, across, Axis(_("Density")), [*marks, *curves], class_legend(classifier.classes))

@@ -40,7 +40,7 @@ def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
     ]
     for scale in nomogram.scales:
         labels = [_mark_label(scale, values) for values in scale.labels]
-        rows.append((_scale_name(scale), labels, scale.points))
+        rows.append((_scale_name(classifier, scale), labels, scale.points))
     heights = np.concatenate([np.full(len(points), float(row)) for row, (_name, _labels, points) in enumerate(rows)])
     exact = np.concatenate([points for _name, _labels, points in rows])
     points = np.clip(exact, -reach, reach)
@@ -112,9 +112,9 @@ def _counts_repeats(part: TablePart) -> bool:
     return isinstance(feature, WordsOf) and not (feature.presence or feature.is_scaled or feature.learns)
 
 
-def _scale_name(scale: Scale) -> str:
+def _scale_name(classifier: Classifier, scale: Scale) -> str:
     part = scale.part
-    name = joined_names(part.terms[0], list(map(feature_name, part.features)), " × ")
+    name = joined_names(part.terms[0], [feature_name(one, classifier.schema) for one in part.features], " × ")
     if part.features[0].unit is Unit.TEXT:
         return f"{name}: {reading_name(part.features)}"
     return f"{name}: {reading_name(part.features)} ÷ √n" if part.features[0].is_scaled else name

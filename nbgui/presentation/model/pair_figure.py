@@ -19,7 +19,8 @@ _TICKS_ACROSS, _TICKS_UP = 6, 7
 
 def pair_figure(card: Scorecard, part: TablePart) -> Figure:
     """Colour each cell by the class that it favours. Only the commonest cells that have rows are drawn."""
-    (x, across), (y, up) = map(_axis, part.features, labels_of(part), (_TICKS_ACROSS, _TICKS_UP))
+    names = [feature_name(feature, card.classifier.schema) for feature in part.features]
+    (x, across), (y, up) = map(_axis, names, part.features, labels_of(part), (_TICKS_ACROSS, _TICKS_UP))
     cells = np.argsort(-part.rows, kind="stable")[: min(np.count_nonzero(part.rows), _MOST_CELLS)]
     strengths = favour(part.points[:, cells])
     favoured, depths = strengths.argmax(0), np.maximum(share(strengths.max(0), strengths.max(initial=0)), 0.08)
@@ -32,9 +33,9 @@ def pair_figure(card: Scorecard, part: TablePart) -> Figure:
     return Figure(title, across, up, marks, class_legend(card.classifier.classes))
 
 
-def _axis(feature: Feature, labels: pa.StringArray, most_ticks: int) -> tuple[Ints, Axis]:
+def _axis(title: str, feature: Feature, labels: pa.StringArray, most_ticks: int) -> tuple[Ints, Axis]:
     encoded = labels.dictionary_encode()
     names = encoded.dictionary.to_pylist()
     places = range(0, len(names), math.ceil(len(names) / most_ticks))
     ticks = [(float(index), value_name(feature, names[index])) for index in places]
-    return np.asarray(encoded.indices), Axis(feature_name(feature), ticks, (-0.5, len(names) - 0.5), has_grid=False)
+    return np.asarray(encoded.indices), Axis(title, ticks, (-0.5, len(names) - 0.5), has_grid=False)

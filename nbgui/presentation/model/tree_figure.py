@@ -29,7 +29,8 @@ def tree_figure(classifier: Classifier) -> Figure:
     children: dict[str, list[str]] = {}
     for term in classifier.terms:
         if isinstance(term, Conditional):
-            children.setdefault(feature_name(term.parent), []).append(feature_name(term.feature))
+            parent, child = (feature_name(one, classifier.schema) for one in (term.parent, term.feature))
+            children.setdefault(parent, []).append(child)
     roots = children.keys() - {child for family in children.values() for child in family}
     names, depths, strokes = list[str](), list[int](), list[tuple[int, int]]()
     waiting = [(root, 0, 0) for root in sorted(roots)]

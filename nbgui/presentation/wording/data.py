@@ -137,6 +137,8 @@ _LAYOUT = {
 }
 
 _VALUES = {
+    "cannot_be_summarised": N_("“{column}” cannot go in the summary by class. These columns can: {columns}."),
+    "summary_needs_classes": N_("A summary by class needs two classes or more. Name their column with --target."),
     "no_such_column": N_("There is no column named “{column}”. The columns are {columns}."),
     "class_is_weight": N_("“{column}” cannot be both the class and the row weight."),
     "no_ranges": N_("“{column}” cannot be cut into ranges: that needs two ranges or more, and numbers that differ."),

@@ -76,6 +76,8 @@ class Project(Saved, frozen=True):
     right_at_least: float = field(name="right_at_least", default=0.9)
     """How often the answers that are left to the model must be right."""
     held_answers: tuple[HeldAnswer, ...] = field(name="held_answers", default=())
+    summary_columns: tuple[str, ...] | None = field(name="summary_columns", default=None)
+    """Those of the summary by class, if the user chose them."""
     row_keys: dict[int, RowKey] = field(name="row_keys", default_factory=dict)
     """Of the edited rows, by position."""
 

@@ -100,7 +100,11 @@ class Renaming:
             self._validation(references.validation),
             self._row_filter(references.row_filter),
             split_by,
+            self._remaining(references.summary_columns),
         )
+
+    def _remaining(self, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return None if names is None else tuple(filter(None, map(self.column, names)))
 
     def _settings(self, settings: Settings) -> Settings:
         families = {new: family for name, family in settings.families.items() if (new := self.column(name))}

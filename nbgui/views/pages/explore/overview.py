@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbgui.presentation.explore.findings import Finding, FindingKind
+from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.language import N_, _
+from nbgui.views.pages.explore.column_ticks import ColumnTicks
 from nbgui.views.theme import SMALL_GAP, WIDE_GAP
 from nbgui.views.widgets.basics import Button, Card, Icon, Text, clear, column, panel, row
 from nbgui.views.widgets.fields import Choice
@@ -19,12 +21,14 @@ class SummaryKind(Enum):
     COLUMNS = auto()
     BY_CLASS = auto()
     BLANKS = auto()
+    KEY = auto()
 
 
 SUMMARIES = {
     SummaryKind.COLUMNS: N_("Summary"),
     SummaryKind.BY_CLASS: N_("Summary by class"),
     SummaryKind.BLANKS: N_("Blanks"),
+    SummaryKind.KEY: N_("Key to the short names"),
 }
 _ICONS = {
     FindingKind.CLASSES: "target",
@@ -42,6 +46,7 @@ class FindingLine(QWidget):
         self.finding = finding
         self.text, self.link = Text(finding.text, wrap=True), Button(_("Show"), role="link")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setToolTip(as_tooltip("\n".join(finding.key)))
         self.link.setAccessibleDescription(finding.text)
         self.setLayout(row(Icon(_ICONS[finding.topic], "accent_text", 16), (self.text, 1), self.link))
 
@@ -54,9 +59,13 @@ class OverviewTab(QWidget):
         self.lines: list[FindingLine] = []
         self._waiting, self._list = Text(_("Looking for what stands out…"), "muted"), column(gap=SMALL_GAP)
         self.summary = Choice(_("What the table shows"), SUMMARIES, characters=16)
-        self.table = GridView(self.summary)
+        self.choose, self.ticks = Button(_("Choose columns"), "table"), ColumnTicks()
+        self.choose.setCheckable(True)
+        self.choose.toggled.connect(self.ticks.setVisible)
+        self.table = GridView(self.choose, self.summary)
+        self.ticks.hide()
         findings = Card(column(self._waiting, panel(self._list), gap=0))
-        self.setLayout(column(findings, (Card(self.table), 1), gap=WIDE_GAP))
+        self.setLayout(column(findings, (Card(row((self.table, 1), self.ticks, gap=WIDE_GAP)), 1), gap=WIDE_GAP))
 
     def show_findings(self, findings: Sequence[Finding] | None) -> None:
         clear(self._list)
@@ -66,9 +75,13 @@ class OverviewTab(QWidget):
             line.link.clicked.connect(lambda _checked=False, found=line.finding: self.finding_chosen.emit(found))
             self._list.addWidget(line)
 
-    def offer_classes(self, has_classes: bool) -> None:
-        offered = [summary for summary in SummaryKind if has_classes or summary is not SummaryKind.BY_CLASS]
-        self.summary.offer((summary, _(SUMMARIES[summary])) for summary in offered)
+    def offer_summaries(self, *, has_classes: bool, has_short_names: bool) -> None:
+        applies = {SummaryKind.BY_CLASS: has_classes, SummaryKind.KEY: has_short_names}
+        self.summary.offer((kind, _(name)) for kind, name in SUMMARIES.items() if applies.get(kind, True))
+
+    def offer_columns(self, is_offered: bool) -> None:
+        self.choose.setVisible(is_offered)
+        self.ticks.setVisible(is_offered and self.choose.isChecked())
 
 
 class SegmentsTab(QWidget):
