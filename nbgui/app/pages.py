@@ -75,10 +75,11 @@ class Pages:
         yield self.explore
 
         self.model = self._added(Page.MODEL, ModelPage())
-        self.model.settings.add_data.clicked.connect(commands.add_data.trigger)
         SettingsController(self.model.settings, services)
-        commands.export_tables.triggered.connect(ModelController(self.model, services).export_tables)
-        commands.report.triggered.connect(ReportController(self._window, services).save)
+        export_tables = ModelController(self.model, services).export_tables
+        save_report = ReportController(self._window, services).save
+        commands.export_tables.triggered.connect(lambda: services.model.when_refitted(export_tables))
+        commands.report.triggered.connect(lambda: services.model.when_refitted(save_report))
         yield self.model
 
         self.evaluate = EvaluatePage()

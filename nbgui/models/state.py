@@ -63,6 +63,7 @@ class Lane(StrEnum):
 
     DATA = "data"
     TRAINING = "training"
+    REFITTING = "refitting"
     VALIDATION = "validation"
     BATCH = "batch"
     SAVING = "saving"

@@ -100,6 +100,7 @@ def _tokenizers(driver: Driver, _scratch: Path, _look: Look) -> None:
     driver.open_sample("mail_zh.csv")
     for tokenizer in (Tokenizer.AUTO, Tokenizer.JIEBA):
         driver.go(Page.MODEL)
+        driver.pages.model.settings.more.setChecked(True)
         driver.pages.model.settings.text_options.unfold(True)
         driver.choose(driver.pages.model.settings.tokenizer, tokenizer)
         _train(driver)

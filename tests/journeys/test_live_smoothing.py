@@ -1,5 +1,6 @@
 """Once λ has moved and the refit has ended, the model and its accuracy are those of training with that λ."""
 
+import openpyxl
 import pytest
 from msgspec.structs import replace
 from numpy.testing import assert_allclose
@@ -7,7 +8,7 @@ from numpy.testing import assert_allclose
 from nbgui.core.contract.settings import Method, Settings, Stage, Validation, Variant
 from nbgui.core.data.cases import Cases
 from nbgui.core.runtime.progress import Progress
-from nbgui.models.state import Page
+from nbgui.models.state import Lane, Page
 from tests.building import csv_file, mixed_table
 from tests.core.labelling.texts import tagged_texts, topic_texts
 
@@ -105,3 +106,28 @@ def test_a_variant_that_needs_smoothing_still_refuses_zero(driver, start):
     driver.settle()
     assert driver.state.problem.notice.code == "complement_needs_smoothing"
     assert driver.state.classifier.settings.smoothing == 1
+
+
+def test_the_page_says_that_it_is_updating_and_exports_wait(driver, start, tmp_path):
+    def points_in(path):
+        return [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
+
+    start("mixed", Settings())
+    page = driver.pages.model
+    page.settings.slider.setValue(page.settings.slider.maximum())
+    assert page.headline.sentence.text() == "Updating for λ = 100…" and "Updating" in driver.studio.window.job.text()
+    driver.command("export_tables", meanwhile := tmp_path / "meanwhile.xlsx")
+    assert page.headline.sentence.text().startswith("Right")
+    driver.command("export_tables", afterwards := tmp_path / "afterwards.xlsx")
+    assert points_in(meanwhile) == points_in(afterwards)
+
+
+def test_a_cancelled_update_leaves_the_model_out_of_date(driver, start):
+    start("mixed", Settings())
+    page = driver.pages.model
+    page.settings.slider.setValue(page.settings.slider.maximum())
+    driver.studio.runner.cancel(Lane.REFITTING)
+    driver.settle()
+    assert page.headline.sentence.text() == "Out of date"
+    driver.click(page.headline.action)
+    assert not driver.state.needs_refit and page.headline.sentence.text().startswith("Right")

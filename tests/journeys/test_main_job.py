@@ -42,7 +42,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     driver.click(driver.studio.window.train)
 
     assert shown_cells(driver.pages.model.priors) == [["-1", "6", "40.0%"], ["1", "9", "60.0%"]]
-    assert read_table(driver, "X2")["S"] == ["3", "0.5000", "1", "0.1111"]
+    assert read_table(driver, "X2")["S"] == ["0.5000", "0.1111"]
     assert classify(driver, X1="2", X2="S") == "-1 · 75.0%"
 
     batch = driver.pages.classify.batch
@@ -61,7 +61,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     driver.command("close")
     driver.click(driver.studio.welcome.recent[0])
     assert (driver.state.dataset, driver.state.model_path, driver.times_asked_to_save) == (None, model, 0)
-    assert read_table(driver, "X2")["S"] == ["3", "0.5000", "1", "0.1111"]
+    assert read_table(driver, "X2")["S"] == ["0.5000", "0.1111"]
     assert "Right" in driver.pages.model.headline.sentence.text()
     assert classify(driver, X1="2", X2="S") == "-1 · 75.0%"
 
@@ -70,11 +70,11 @@ def test_smoothing_redraws_without_training_and_other_settings_outdate(driver):
     driver.open_sample("two_features.csv")
     driver.command("train")
     page, counts = driver.pages.model, driver.state.classifier.statistics
-    assert read_table(driver, "X2")["S"][3] == "0.1667"
-    assert "(1 + 1) / (9 + 3·1)" in page.likelihoods.model.index(2, 4).data(Qt.ItemDataRole.ToolTipRole)
+    assert read_table(driver, "X2")["S"][1] == "0.1667"
+    assert "(1 + 1) / (9 + 3·1)" in page.likelihoods.model.index(2, 2).data(Qt.ItemDataRole.ToolTipRole)
 
     driver.enter(page.settings.smoothing, "0,001")
-    assert read_table(driver, "X2")["S"][3] == "0.1112"
+    assert read_table(driver, "X2")["S"][1] == "0.1112"
     assert driver.state.classifier.statistics is counts and driver.state.model_is_current
 
     driver.choose(page.settings.variant, Variant.GAUSSIAN)
@@ -90,6 +90,7 @@ def test_typed_priors_and_a_family_for_one_column(driver):
     driver.open_sample("two_features.csv")
     driver.command("train")
     settings = driver.pages.model.settings
+    driver.click(settings.more)
     driver.choose(settings.prior, Prior.TYPED)
     numbers = settings.typed_priors.numbers
     assert numbers.setData(numbers.index(0, 0), "1.5") and not numbers.setData(numbers.index(0, 0), "-1")
@@ -140,6 +141,7 @@ def test_stop_words_and_own_words(driver, write):
     driver.command("open", write("text,label / the C++ book is good,A / the java book is not good,B"))
     driver.go(Page.MODEL)
     settings = driver.pages.model.settings
+    driver.click(settings.more)
     driver.click(settings.text_options.heading)
     driver.click(settings.use_stop_words)
     driver.click(settings.user_words, "C++")

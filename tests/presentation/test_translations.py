@@ -140,6 +140,7 @@ def test_no_english_is_left_on_any_page(chinese, write):
     assert english_on_any_page(chinese) == set()
     chinese.command("train")
     settings, classify = chinese.pages.model.settings, chinese.pages.classify
+    settings.more.setChecked(True)
     for section in (settings.text_options, settings.number_options, settings.more_options):
         section.unfold(True)
     assert english_on_any_page(chinese) == set()

@@ -14,7 +14,7 @@ class ScorerController(QObject):
     def __init__(self, page: ClassifyPage, services: Services) -> None:
         super().__init__(page)
         self._services = services
-        page.scorer.clicked.connect(self._export)
+        page.scorer.clicked.connect(lambda: services.model.when_refitted(self._export))
 
     def _export(self) -> None:
         from nbgui.presentation.scorer.workbook import export_scorer, why_no_scorer  # XlsxWriter is slow to import

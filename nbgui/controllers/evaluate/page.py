@@ -82,7 +82,7 @@ class EvaluateController(QObject):
             if current.validation.method is Method.TIME_ORDER:
                 action = _("Test on shuffled rows")
             page.headline.say(headline(current.record), headline_detail(current.record), action)
-        elif state.busy & {Lane.VALIDATION, Lane.TRAINING}:
+        elif state.busy & {Lane.VALIDATION, Lane.TRAINING, Lane.REFITTING}:
             say(_("Checking how often it is right…"), earlier)
         elif not state.model_is_current:
             say(_("The data or settings have changed"), earlier, _("Train again") if state.can_train else "")

@@ -81,4 +81,4 @@ def _is_wanted(state: State) -> bool:
     """A searched model is slow to fit again. If it has an accuracy, that waits until the details are asked for."""
     is_due = state.settings.variant is not Variant.ADDITIVE or state.validation.method is Method.TEST_FILE
     is_due = is_due or (state.classifier is not None and state.classifier.record is None)
-    return Lane.TRAINING not in state.busy and (is_due or state.page is Page.EVALUATE)
+    return not state.busy & {Lane.TRAINING, Lane.REFITTING} and (is_due or state.page is Page.EVALUATE)

@@ -77,7 +77,10 @@ class ModelController(QObject):
             say(_("Searching for the best model…"), _("Each candidate is tested on rows that it did not learn from."))
         elif classifier is None:
             return
-        elif not state.model_is_current:
+        elif Lane.REFITTING in state.busy:
+            updating = _("Updating for λ = {smoothing:g}…").format(smoothing=state.settings.smoothing)
+            say(updating, _("The weights are being learned again. Points and answers may still change."))
+        elif not state.model_is_current or state.needs_refit:
             detail = _("The data or settings have changed. What you see below is the earlier model.")
             say(_("Out of date"), detail, _("Train again") if state.can_train else "", warning=True)
         elif classifier.record is not None:
@@ -93,7 +96,8 @@ class ModelController(QObject):
             say(_("Not tested with these settings yet"), model_tables.model_summary(classifier), _("Evaluate"))
 
     def _follow_headline(self) -> None:
-        if self._services.workspace.state.model_is_current:
+        state = self._services.workspace.state
+        if state.model_is_current and not state.needs_refit:
             self._services.workspace.show_page(Page.EVALUATE)
         else:
             self._services.model.train()
@@ -103,7 +107,7 @@ class ModelController(QObject):
         page.tabs.offer(page.tables_tab, classifier is not None)
         page.tabs.offer(page.nomogram_tab, classifier is not None and has_nomogram(classifier))
         page.tabs.offer(page.tree_tab, classifier is not None and has_tree(classifier))
-        page.choices.say("" if classifier is None else auto_choices(classifier))
+        page.settings.choices.say("" if classifier is None else auto_choices(classifier))
         classes = () if classifier is None else classifier.classes
         if classifier is not None and classes != self._classes:
             favoured = focus_class(classifier) if len(classes) == 2 else 1

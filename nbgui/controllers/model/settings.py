@@ -26,7 +26,7 @@ class SettingsController(QObject):
         panel.user_words.clicked.connect(self._edit_user_words)
         workspace = services.workspace
         workspace.watch(lambda state: (state.dataset, state.settings, *state.parameters), self._show, Page.MODEL)
-        workspace.watch(lambda state: (state.dataset, state.busy, state.model is None), self._show_target, Page.MODEL)
+        workspace.watch(lambda state: (state.dataset, state.busy), self._show_target, Page.MODEL)
 
     def _show(self, state: State) -> None:
         dataset, schema = state.modelled_dataset, state.schema
@@ -58,7 +58,6 @@ class SettingsController(QObject):
             panel.target.show_value(schema.target)
         waiting = _("Wait for the running job.") if state.busy & {Lane.DATA, Lane.TRAINING} else ""
         panel.find_best.allow(waiting if dataset else _("Changing this needs the training data."))
-        panel.add_data.allow(waiting if state.model else _("Train or open a model first."))
 
     def _current_stop_words(self) -> tuple[str, ...]:
         self._stop_words = self._panel.settings.tokenizing.stop_words or self._stop_words or bundled_stop_words()

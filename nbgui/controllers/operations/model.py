@@ -40,6 +40,7 @@ class ModelOperations:
     preferences: Preferences
     dialogs: Dialogs
     data: DataOperations
+    _after_refit: Callable[[], object] | None = None
 
     def train(self) -> None:
         """Train with the present settings. From a page about the data, go on to the Model page."""
@@ -58,12 +59,23 @@ class ModelOperations:
         self.workspace.change_settings(settings)
         self._train(settings, Page.MODEL)
 
-    def refit(self, then: Callable[[], object] | None = None) -> None:
+    def when_refitted(self, action: Callable[[], object]) -> None:
+        """Do something with the model now or, if it was made for another λ, once it has been trained again."""
+        if not self.workspace.state.needs_refit:
+            action()
+            return
+        if not self.runner.is_running(Lane.REFITTING):
+            self.refit()
+        self._after_refit = action
+
+    def refit(self) -> None:
         """Train the model again for the present λ, in the background."""
         state = self.workspace.state
         model, dataset = state.model, state.dataset
+        if not self.runner.is_running(Lane.REFITTING):
+            self._after_refit = None  # what waited for a cancelled refit is cancelled too
         if model is None or dataset is None or not state.needs_refit:
-            self.runner.cancel("refitting")
+            self.runner.cancel(Lane.REFITTING)
             return
 
         def work(progress: Progress) -> Trained:
@@ -72,11 +84,12 @@ class ModelOperations:
             return follow_smoothing(model.whole, dataset, state.settings, progress)
 
         def done(trained: Trained) -> None:
+            waiting = self._after_refit
             self.workspace.accept_refit(trained, model.id)
-            if then is not None:
-                then()
+            if waiting is not None:
+                self.when_refitted(waiting)
 
-        self.runner.start("refitting", work, done)
+        self.runner.start(Lane.REFITTING, work, done, label=_("Updating the model for the new λ…"))
 
     def add_data(self, source: Source, choices: DataChoices | None = None, *, again: bool = False) -> None:
         """Add a file's rows to the model. Rows that it has counted before are added only `again`, after asking."""
@@ -172,7 +185,7 @@ class ModelOperations:
         if (model := state.model) is None:
             return
         if state.needs_refit:
-            self.refit(then=partial(self.export, then))
+            self.when_refitted(partial(self.export, then))
             return
         source = state.data_path
         path = self.dialogs.file_to_save(_("Export the model"), Path(model.path or source or "model").stem, [MODEL])

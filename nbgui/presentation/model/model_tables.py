@@ -1,6 +1,7 @@
 """A model's summary and priors, and all its tables together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -58,6 +59,18 @@ def _sheets(classifier: Classifier, progress: Progress) -> Iterator[Sheet]:
     # Tables with the same headings share a worksheet, one under another.
     for tables, step in progress.part(0.5, 1).shared(list(stacks.values())):
         yield Sheet(_("Likelihood tables"), step.shared(tables))
+
+
+def brief_priors_grid(classifier: Classifier) -> Grid:
+    """Show the priors alone. Their formula and the learned offsets are in the tooltips."""
+    whole = priors_grid(classifier)
+    classes, rows, priors, *offsets = whole.fields
+
+    def tip(row: int) -> str:
+        learned = [f"{field.heading}: {field.text(row)}" for field in offsets]
+        return "\n".join([worked_ratio(classifier.prior, row), whole.note, *learned])
+
+    return Grid(whole.title, [classes, rows, replace(priors, tip=tip, about=whole.note)])
 
 
 def priors_grid(classifier: Classifier) -> Grid:

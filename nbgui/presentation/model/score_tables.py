@@ -1,6 +1,8 @@
 """A scorecard's tables as grids: each value's points, counts and likelihoods, with the formula."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
@@ -25,6 +27,15 @@ from nbgui.presentation.model.formulas import kinds_note, table_note, worked_rat
 _MOST_LABELS_IN_ORDER = 2000
 _FEW_CLASSES = 4
 _CHARACTER_RUNS_SHARE = 1e-3  # of their telling score, so that they follow the words that they are parts of
+
+
+class TableAspect(Enum):
+    """What the Model page shows of a table."""
+
+    TYPICAL_WORDS = auto()
+    LIKELIHOODS = auto()
+    COUNTS = auto()
+    POINTS = auto()
 
 
 def table_name(card: Scorecard, table: ScoreTable) -> str:
@@ -58,8 +69,28 @@ def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | 
     if isinstance(first := parts[0].table, DensityTable):
         return Grid(name, _density_fields(card, first), note=note)
     fields = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
-    fields += [*_points_fields(card, parts), *_likelihood_fields(card, parts)]
+    fields += _points_fields(card, parts)
+    for counts, likelihood in _class_fields(card, parts, is_tinted=card.classifier.tuning is None):
+        fields += [*counts, likelihood]
     return Grid(name, fields, _first_order(card, parts), note=note)
+
+
+def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart]) -> dict[TableAspect, Grid]:
+    """Show a table's likelihoods, counts and points apart, so that every class fits on the screen."""
+    if isinstance(parts[0].table, DensityTable):
+        return {TableAspect.LIKELIHOODS: table_grid(card, table, parts)}
+    name, note, order = table_name(card, table), table_note(card, parts), _first_order(card, parts)
+    labels = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
+    by_class = _class_fields(card, parts, is_tinted=True)
+    likelihoods = [replace(likelihood, about=note) for _counts, likelihood in by_class]
+    counts = [replace(field, muted=False) for fields, _likelihood in by_class for field in fields]
+    grids = {
+        TableAspect.LIKELIHOODS: Grid(name, [*labels, *likelihoods], order),
+        TableAspect.COUNTS: Grid(name, [*labels, *counts], order, note=note),
+    }
+    if points := _points_fields(card, parts):
+        grids[TableAspect.POINTS] = Grid(name, [*labels, *points], order, note=note)
+    return grids
 
 
 def part_and_row(parts: Sequence[TablePart], row: int) -> tuple[TablePart, int]:
@@ -167,7 +198,8 @@ def _points_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     return [Field(points_heading(card), focus_points(card, points), formats.signed, tint=tint, about=about)]
 
 
-def _likelihood_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
+def _class_fields(card: Scorecard, parts: Sequence[TablePart], *, is_tinted: bool) -> list[tuple[list[Field], Field]]:
+    """Return each class's fields of counts, and its field of likelihoods."""
     tables = [part.table for part in parts if isinstance(part.table, FrequencyTable)]
     if len({one.ratio.inverted for one in tables if one.ratio is not None}) > 1:
         tables = [one.of_own_classes() for one in tables]  # one heading must be true of every row
@@ -178,15 +210,16 @@ def _likelihood_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Fiel
     fields = []
     for index, name in enumerate(card.classifier.classes):
         given = _("not {name}").format(name=name) if inverted else name
-        tint = partial(_tint, points, index) if card.classifier.tuning is None else None
-        fields.append(Field(_("Count: {name}").format(name=name), counts[index], formats.count, muted=True))
+        tint = partial(_tint, points, index) if is_tinted else None
+        counted = [Field(_("Count: {name}").format(name=name), counts[index], formats.count, muted=True)]
         if isinstance(tables[0], InferredTable):
             inferred = partial(formats.fixed, decimals=1)
-            fields.append(
+            counted.append(
                 Field(_("Inferred: {name}").format(name=name), tables[0].inferred[index], inferred, muted=True)
             )
         tip = partial(_worked_cell, tables, index)
-        fields.append(Field(f"P({symbol} | {given})", probabilities[index], formats.probability, tint=tint, tip=tip))
+        likelihood = Field(f"P({symbol} | {given})", probabilities[index], formats.probability, tint=tint, tip=tip)
+        fields.append((counted, likelihood))
     return fields
 
 

@@ -1,11 +1,12 @@
 """Input controls. Each signals only what the user did, never what the program showed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QButtonGroup,
     QCheckBox,
     QComboBox,
     QFormLayout,
@@ -110,6 +111,28 @@ class Choice(QComboBox):
 
     def _emit_chosen(self, place: int) -> None:
         self.chosen.emit(self._entries[place][0])
+
+
+class Switch(QWidget):
+    """A few buttons side by side, of which one is down."""
+
+    chosen = Signal(object)
+
+    def __init__(self, labels: Mapping[Any, str]) -> None:
+        super().__init__()
+        self.buttons = {value: Button(label, role="switch") for value, label in labels.items()}
+        group = QButtonGroup(self)
+        for value, button in self.buttons.items():
+            button.setCheckable(True)
+            button.clicked.connect(lambda _checked=False, value=value: self.chosen.emit(value))
+            group.addButton(button)
+        self.setLayout(row(*self.buttons.values(), gap=0))
+
+    def show_value(self, value: object, offered: Collection[object]) -> None:
+        """Press the button of `value`. With nothing else on offer, no button is shown."""
+        self.buttons[value].setChecked(True)
+        for each, button in self.buttons.items():
+            button.setVisible(each in offered and len(offered) > 1)
 
 
 class NumberField(QLineEdit):

@@ -1,4 +1,4 @@
-"""The Model page's settings panel."""
+"""The Model page's settings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView, QLayout, QWidget
 
 from nbgui.core.contract.settings import (
     MAX_NGRAMS,
@@ -22,8 +22,9 @@ from nbgui.core.contract.settings import (
 from nbgui.presentation import names
 from nbgui.presentation.language import _
 from nbgui.presentation.wording.search import recipe_name
+from nbgui.views.theme import WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, allow, column, panel, row, scrolled
-from nbgui.views.widgets.fields import Choice, FoldingSection, Form, NumberField, Slider, check_box
+from nbgui.views.widgets.fields import Choice, FoldingSection, Form, NumberField, Slider, check_box, labelled
 from nbgui.views.widgets.number_table import NumberTable
 
 _SMOOTHINGS = np.array(
@@ -31,6 +32,7 @@ _SMOOTHINGS = np.array(
 )
 _BIN_COUNTS = (3, 4, 5, 8, 10, 20, 50)
 _MOST_PRIORS_SHOWN = 5
+_WIDEST_TARGET, _SLIDER_WIDTH = 200, 100  # pixels
 _SEARCH_ONLY = (Variant.BEST, Variant.ADDITIVE)
 
 
@@ -52,22 +54,26 @@ class Circumstances:
 
 
 class SettingsPanel(QWidget):
+    """A bar of the main settings. The rest are in its `drawer`, which the page puts beside the tables."""
+
     changed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
         self._families: dict[str, tuple[Family, ...]] = {}
+        self.setLayout(self._bar())
         self.text_options = FoldingSection(_("Text options"), panel(self._text_form()))
         self.number_options = FoldingSection(_("Number options"), panel(self._number_form()))
-        self.more_options = FoldingSection(_("More options"), panel(self._more_form()))
-        self.find_best = Button(_("Find best model"), "sparkles", tip=_("Tries many models and keeps the best."))
-        self.add_data = Button(_("Add data…"), "plus", tip=_("Add more labelled rows to this model."))
+        self.more_options = FoldingSection(_("Weights and families"), panel(self._more_form()))
+        self.variant_use, self.choices = Text(role="small", wrap=True), Text(role="small", wrap=True)
         sections = column(self.text_options, self.number_options, self.more_options, gap=2)
-        form = column(self._main_form(), sections, STRETCH)
+        form = column(self._general_form(), sections, self.variant_use, self.choices, STRETCH)
         form.setContentsMargins(0, 0, 2, 0)
-        self.setLayout(column(Card((scrolled(panel(form)), 1), self.find_best, self.add_data)))
-        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 22 + 130)
+        self.drawer = Card(scrolled(panel(form)))
+        self.drawer.setFixedWidth(self.fontMetrics().averageCharWidth() * 22 + 130)
+        self.drawer.hide()
+        self.more.toggled.connect(self.drawer.setVisible)
 
     def show_settings(self, settings: Settings, about: Circumstances) -> None:
         self.settings, self._families, tokenizing = settings, about.families, settings.tokenizing
@@ -110,32 +116,30 @@ class SettingsPanel(QWidget):
         self._show_typed_priors(about.classes)
         self._allow(about)
 
-    def _main_form(self) -> Form:
-        self.target, self.variant, self.variant_use = (
-            Choice(_("Predict")),
-            Choice(_("Variant")),
-            Text(role="small", wrap=True),
-        )
+    def _bar(self) -> QLayout:
+        self.target, self.variant = Choice(_("Predict")), Choice(_("Variant"))
         self.target.setPlaceholderText(_("Choose a column"))
+        self.target.setMaximumWidth(_WIDEST_TARGET)
         self.slider = Slider(_("Smoothing λ"), len(_SMOOTHINGS) - 1)
+        self.slider.setFixedWidth(_SLIDER_WIDTH)
         self.smoothing = NumberField(_("Smoothing λ"), 0, MAX_SMOOTHING, width=60)
-        self.prior, self.typed_priors = Choice(_("Priors"), names.PRIORS), NumberTable(_("Typed priors"))
-        self.typed_priors.horizontalHeader().hide()
-        self.typed_priors.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self._smoothing_row = panel(row(Text(_("Smoothing λ"), "muted"), self.slider, self.smoothing))
+        self.more = Button(_("More…"), role="switch", tip=_("Priors, options for texts and numbers, and weights."))
+        self.more.setCheckable(True)
+        self.find_best = Button(_("Find best model"), "sparkles", tip=_("Tries many models and keeps the best."))
         self.variant.chosen.connect(self._choose_variant)
         self.slider.moved.connect(lambda step: self._change(smoothing=float(_SMOOTHINGS[step])))
         self.smoothing.entered.connect(lambda value: self._change(smoothing=float(value)))
+        main = (labelled(self.target), labelled(self.variant), self._smoothing_row)
+        return row(*main, self.more, STRETCH, self.find_best, gap=WIDE_GAP)
+
+    def _general_form(self) -> Form:
+        self.prior, self.typed_priors = Choice(_("Priors"), names.PRIORS), NumberTable(_("Typed priors"))
+        self.typed_priors.horizontalHeader().hide()
+        self.typed_priors.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.prior.chosen.connect(self._choose_prior)
         self.typed_priors.numbers.edited.connect(lambda: self._choose_prior(Prior.TYPED))
-        self._smoothing_row = panel(row((self.slider, 1), self.smoothing))
-        return Form(
-            (_("Predict"), self.target),
-            (_("Variant"), self.variant),
-            self.variant_use,
-            panel(column(Text(_("Smoothing λ"), "muted"), self._smoothing_row, gap=0)),
-            (_("Priors"), self.prior),
-            self.typed_priors,
-        )
+        return Form((_("Priors"), self.prior), self.typed_priors)
 
     def _text_form(self) -> Form:
         self.tokenizer, self.words = Choice(_("Splitting"), names.TOKENIZERS), Choice(_("Counting"), names.WORDS)
@@ -254,7 +258,6 @@ class SettingsPanel(QWidget):
         uses_threshold = settings.variant is Variant.BERNOULLI or Family.BERNOULLI in settings.families.values()
         for control, why_not in (
             (self.target, no_data),
-            (self.variant, no_data),
             (self.prior, "" if about.uses_prior else _("Complement naive Bayes uses no prior.")),
             (self.text_options, no_data or ("" if about.has_text else _("No text column is in use."))),
             (
@@ -277,6 +280,7 @@ class SettingsPanel(QWidget):
             (self.family, "" if about.families else _("Categories have only one family.")),
         ):
             allow(control, why_not)
+        allow(self.variant, no_data, self.variant_use.text())
         allow(
             self._smoothing_row,
             searched,
