@@ -5,9 +5,15 @@ that makes their classes than the overall shares do. It follows from the counts 
 1 for a value that one row has. Chance seldom makes it large, and the more values are tried, the larger it must be.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from nbgui.core.runtime.arrays import Flags, Floats
+from nbgui.core.features.sparse_counts import sum_cells
+from nbgui.core.runtime.arrays import Flags, Floats, Ints
+
+if TYPE_CHECKING:
+    from nbgui.core.features.sparse_counts import SparseCells
 
 MOST_TABLES_JUDGED = 300
 """Of a wide table's columns or a wide model's tables, only so many of the strongest are judged."""
@@ -35,20 +41,37 @@ def confirmed_cells(counts: Floats, sizes: Floats | None = None, *, is_ordered: 
     return confirmed
 
 
+def confirmed_sparse_cells(counts: "SparseCells", sizes: Floats | None, *, tables: int) -> "SparseCells":
+    """As `confirmed_cells`, for a table too large to hold whole. A confirmed cell is 1."""
+    cells, sizes = counts.tocoo(), counts.sum(1) if sizes is None else sizes
+    kept = _kept(cells.row, cells.col, cells.data, counts.sum(0), sizes, max(_LEAST_EVIDENCE, tables))
+    return sum_cells(np.ones(len(kept)), cells.row[kept], cells.col[kept], counts.shape)
+
+
 def _confirmed(counts: Floats, sizes: Floats, level: float) -> Flags:
-    """Keep the most cells whose evidence is at least `level` times the cells tried for each one that is kept."""
-    confirmed, rows, total = np.zeros(counts.shape, np.bool_), counts.sum(0), float(sizes.sum())
+    confirmed = np.zeros(counts.shape, np.bool_)
+    classes, values = np.nonzero(counts >= _FEWEST_ROWS)
+    kept = _kept(classes, values, counts[classes, values], counts.sum(0), sizes, level)
+    confirmed[classes[kept], values[kept]] = True
+    return confirmed
+
+
+def _kept(classes: Ints, values: Ints, hits: Floats, rows: Floats, sizes: Floats, level: float) -> Ints:
+    """Choose the most cells whose evidence is at least `level` times the cells tried for each one that is chosen.
+
+    Each cell has a class, a value and its `hits`. `rows` are those of each value.
+    """
+    total = float(sizes.sum())
     if not total:
-        return confirmed
-    classes, values = np.nonzero((counts >= _FEWEST_ROWS) & (counts > np.outer(sizes / total * (1 + 1e-9), rows)))
-    logs = _log_evidence(counts[classes, values], rows[values], sizes[classes], total)
+        return np.zeros(0, np.intp)
+    expected = sizes[classes] / total * rows[values]
+    cells = np.flatnonzero((hits >= _FEWEST_ROWS) & (hits > expected * (1 + 1e-9)))
+    logs = _log_evidence(hits[cells], rows[values[cells]], sizes[classes[cells]], total)
     order = np.argsort(-logs)
     # With two classes, a value can only speak for one of them.
     tried = np.count_nonzero(rows >= _FEWEST_ROWS) * max(int(np.count_nonzero(sizes)) - 1, 1)
     passing = np.flatnonzero(logs[order] >= np.log(level * tried / np.arange(1, len(order) + 1)))
-    kept = order[: passing.max(initial=-1) + 1]
-    confirmed[classes[kept], values[kept]] = True
-    return confirmed
+    return cells[order[: passing.max(initial=-1) + 1]]
 
 
 def _log_evidence(hits: Floats, rows: Floats, size: Floats, total: float) -> Floats:

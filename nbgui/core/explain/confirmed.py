@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Categories, positions_in
-from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cells
+from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cells, confirmed_sparse_cells
 from nbgui.core.explain.scorecard import Scorecard, TablePart
-from nbgui.core.features.counts import crosstabs
+from nbgui.core.features.counts import Crosstab, crosstabs
 from nbgui.core.features.features import CategoryOf, DatePartOf, Unit
 from nbgui.core.features.word_features import RareWords, WordsOf
 from nbgui.core.model.classifier import Classifier
@@ -21,6 +21,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, share, take_rows
 _LEAST_GAP_OF_MEANS = 3.0  # in standard errors
 _UNORDERED = (Unit.VALUE, Unit.MONTH, Unit.WEEKDAY, Unit.BLANK)
 
+LabelTest: TypeAlias = Callable[[Ints, Ints], Flags]
 RowTest: TypeAlias = Callable[[Cases, Ints], Flags]
 """Says for each row whether something is confirmed to speak for the class beside it."""
 
@@ -46,9 +47,11 @@ def leading_part(classifier: Classifier, parts: Sequence[TablePart]) -> tuple[Ta
     return max(judged, key=lambda one: (one[0].strengths @ one[1].any(0), one[0].strengths.sum()))
 
 
-def confirmed_labels(classifier: Classifier, part: TablePart, labels: pa.StringArray) -> Callable[[Ints, Ints], Flags]:
+def confirmed_labels(classifier: Classifier, part: TablePart, labels: pa.StringArray) -> LabelTest:
     """Make a test of whether each of some `labels`, given by its place, is confirmed for the class beside it."""
     assert isinstance(part.table, FrequencyTable)
+    if part.table.left_out and (test := _test_of_all_labels(classifier, part, labels)) is not None:
+        return test
     confirmed = np.pad(_beyond_chance(classifier, part), ((0, 0), (0, 1)))
     places = np.append(positions_in(part.table.labels[0], labels), -1)
     return lambda codes, classes: confirmed[classes, places[codes]]
@@ -81,10 +84,37 @@ def _beyond_chance(classifier: Classifier, part: TablePart) -> Flags:
     statistics = classifier.statistics
     sizes = worth * statistics.class_weights
     if (holders := _holders(classifier, part)) is not None:
-        return confirmed_cells(holders * sizes.sum() / max(statistics.rows, 1), sizes, tables=tables)
-    counts_rows = table.log_absent is not None or feature.unit in (Unit.OPTION, Unit.TEXT)
+        listed = holders.restricted_to(table.labels[0], [0])
+        counts = take_rows(listed.counts.T, positions_in(listed.axes[0], table.labels[0])).T
+        return confirmed_cells(counts * sizes.sum() / max(statistics.rows, 1), sizes, tables=tables)
     is_ordered = len(part.features) == 1 and feature.unit is Unit.BIN
-    return confirmed_cells(worth * table.counts, sizes if counts_rows else None, is_ordered=is_ordered, tables=tables)
+    return confirmed_cells(
+        worth * table.counts, sizes if _counts_rows(part) else None, is_ordered=is_ordered, tables=tables
+    )
+
+
+def _test_of_all_labels(classifier: Classifier, part: TablePart, labels: pa.StringArray) -> LabelTest | None:
+    """Judge by the counts themselves if they are sparse, as their table then lists only the commonest labels."""
+    statistics, worth = classifier.statistics, _worth_of_a_weight(classifier)
+    holders, own = _holders(classifier, part), crosstabs(statistics.terms[classifier.terms.index(part.terms[0])])
+    counted = holders or next(iter(own), None)
+    if counted is None or isinstance(counted.cells, np.ndarray):
+        return None
+    sizes = worth * statistics.class_weights
+    scale = worth if holders is None else sizes.sum() / max(statistics.rows, 1)
+    known_sizes = sizes if holders is not None or _counts_rows(part) else None
+    confirmed = confirmed_sparse_cells(counted.cells * scale, known_sizes, tables=len(classifier.table_refs))
+    classes, values = confirmed.nonzero()
+    width = confirmed.shape[1] + 1  # one more for a label that was not counted
+    places = np.append(positions_in(counted.axes[0], labels), -1) % width
+    keys = classes.astype(np.int64) * width + values
+    return lambda codes, asked: np.isin(asked.astype(np.int64) * width + places[codes], keys)
+
+
+def _counts_rows(part: TablePart) -> bool:
+    """Whether the table counts the rows that have each label, of which one row may have several."""
+    assert isinstance(part.table, FrequencyTable)
+    return part.table.log_absent is not None or part.features[0].unit in (Unit.OPTION, Unit.TEXT)
 
 
 def _worth_of_a_weight(classifier: Classifier) -> float:
@@ -95,16 +125,14 @@ def _worth_of_a_weight(classifier: Classifier) -> float:
     return statistics.rows / float(statistics.class_weights.sum())
 
 
-def _holders(classifier: Classifier, part: TablePart) -> Floats | None:
+def _holders(classifier: Classifier, part: TablePart) -> Crosstab | None:
     """Return how many texts of each class hold each word, if the model counted that. A repeated word counts once."""
     feature, table = part.features[0], part.table
     if not isinstance(feature, WordsOf) or feature.rare_words is RareWords.READABLE:
         return None
     assert isinstance(table, FrequencyTable)
     holders = crosstabs(classifier.statistics.terms[classifier.terms.index(part.terms[0])])[-1]
-    if len(holders.axes) != 1 or len(holders.counts) != len(table.counts):
-        return None
-    return take_rows(holders.counts.T, positions_in(holders.axes[0], table.labels[0])).T
+    return holders if len(holders.axes) == 1 and holders.cells.shape[0] == len(table.counts) else None
 
 
 def _counts_under_curves(table: DensityTable) -> Floats:
