@@ -11,17 +11,17 @@ _FEWEST_ANSWERS, _MOST_ANSWERS, _MOST_RANGES = 3, 11, 30
 _LONGEST_ANSWER = 60
 
 _STRENGTHS = {
-    "extremely |completely |totally |完全|极其?|極": 7,
+    "extremely |completely |totally |完全|极其|极|極": 7,
     "strongly |very |much |highly |非常|十分|特别": 6,
     "很": 5,
     "": 4,
-    "somewhat |fairly |mostly |quite |rather |moderately |比较|较为?|比較|較|偏": 3,
-    "slightly |a little |基本|有点|有些|有點|略微?|稍微?": 2,
+    "somewhat |fairly |mostly |quite |rather |moderately |比较|较为|较|比較|較|偏": 3,
+    "slightly |a little |基本|有点|有些|有點|略微|略|稍微|稍": 2,
     "not very |not so |not too |不太|不大|不很|不怎么": -1,
     "not at all |一点也不|根本不|毫不": -7,
 }
 """Words that grade any quality. Those below 0 also deny it."""
-_DENIAL = "not |un|dis|in|im|ir|不|没|沒|无|無"
+_DENIALS = ("not ", "un", "dis", "in", "im", "ir", "不", "没", "沒", "无", "無")
 _OPPOSITES = (
     "difficult|hard, easy",
     "oppose, support|favour|favor",
@@ -101,9 +101,11 @@ def _in_order(labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _range_places(answers: Sequence[str]) -> list[tuple[float, int]] | None:
+    if not any(map(is_range, answers)):
+        return None
     places = [(-1.0, 0) if re.fullmatch(_NOTHING, answer) else range_place(answer) for answer in answers]
     # Answers that start alike, as "2024-01" and "2024-02" do, are no ranges.
-    if None in places or len(set(places)) < len(places) or not any(map(is_range, answers)):
+    if None in places or len(set(places)) < len(places):
         return None
     return [place for place in places if place]
 
@@ -121,11 +123,11 @@ def _graded_places(answers: Sequence[str]) -> list[int] | None:
     qualities = {quality for _, quality in grades.values()}
     if not qualities:
         return None
-    stem = re.escape(re.sub("^(不|not |dis|un)", "", min(qualities, key=len)))
-    for low, high in (*(pair.split(", ") for pair in _OPPOSITES), (f"({_DENIAL}){stem}", stem)):
-        is_low = {one: bool(re.fullmatch(f"{low}|({_DENIAL})({high})", one)) for one in qualities}
-        if all(is_low[one] or re.fullmatch(high, one) for one in qualities):
-            signed = {answer: -strength if is_low[one] else strength for answer, (strength, one) in grades.items()}
+    stem = re.sub("^(不|not |dis|un)", "", min(qualities, key=len))
+    for opposites, high in (*_OPPOSITE_WORDS, ([], [stem])):
+        low = {*opposites, *(denial + word for denial in _DENIALS for word in high)}
+        if qualities <= {*low, *high}:
+            signed = {answer: -strength if one in low else strength for answer, (strength, one) in grades.items()}
             return [signed.get(answer, 0) for answer in answers]
     return None
 
@@ -133,11 +135,13 @@ def _graded_places(answers: Sequence[str]) -> list[int] | None:
 def _grade(answer: str) -> tuple[int, str]:
     """Split an answer into its strength and the quality that it grades."""
     for words, strength in _STRENGTHS.items():
-        if words and (found := re.fullmatch(f"(?:{words})(.+)", answer)):
-            return strength, found[1]
+        for word in filter(None, words.split("|")):
+            if answer.startswith(word) and answer != word:
+                return strength, answer.removeprefix(word)
     return _STRENGTHS[""], answer
 
 
+_OPPOSITE_WORDS = [[side.split("|") for side in pair.split(", ")] for pair in _OPPOSITES]
 _LISTED_RANKS = [
     {answer: rank for rank, step in enumerate(scale.split(", ")) for answer in step.split("|")}
     for scale in _LISTED_SCALES

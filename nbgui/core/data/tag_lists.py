@@ -22,7 +22,7 @@ YES = 1
 """The place of "yes" among a tag's `tag_classes`."""
 
 _SEPARATOR = re.compile(r"[、，,；;|]")
-_CHINESE = re.compile(r"[\u3400-\u9fff]")
+_CHINESE = r"[\u3400-\u9fff]"
 _BRACKETED = r"^[\[{](.*)[\]}]$"
 _QUOTED_ITEM = r"""(^|,) *(?:'([^']*)'|"([^"]*)")"""
 _MOST_LISTS_JUDGED = 2000
@@ -39,13 +39,13 @@ def split_tags(cell: str) -> list[str]:
 def join_tags(tags: Iterable[str]) -> str:
     """The cell that lists these tags."""
     tags = list(tags)
-    separator = "、" if any(map(_CHINESE.search, tags)) else ", "
+    separator = "、" if re.search(_CHINESE, "".join(tags)) else ", "
     return separator.join(tags) or NO_TAG
 
 
 def tag_classes(tag: str) -> tuple[str, str]:
     """The names of the two classes of one tag's classifier: no, then yes."""
-    if _CHINESE.search(tag):
+    if re.search(_CHINESE, tag):
         return f"{tag}：否", f"{tag}：是"
     return f"{tag}: no", f"{tag}: yes"
 

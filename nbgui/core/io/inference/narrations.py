@@ -12,9 +12,9 @@ _FEWEST_VALUES = 20
 _LEAST_NEW_SHARE = 0.05
 _LEAST_PIECES = 1.5
 _FEWEST_SHARED_WORDS, _LEAST_SHARING = 3, 1 / 3
-_CHINESE = "\u3400-\u9fff"
-_PIECE = re.compile(rf"[{_CHINESE}]{{1,3}}|[^\s*{_CHINESE}]+")
-_WORD = re.compile(rf"(?=([{_CHINESE}]{{2}}))|([^\W\d_{_CHINESE}]{{3,}})")
+_CHINESE = "\u3400-\u9fff"  # slow to compile, so that waits until a pattern is used
+_PIECE = rf"[{_CHINESE}]{{1,3}}|[^\s*{_CHINESE}]+"
+_WORD = rf"(?=([{_CHINESE}]{{2}}))|([^\W\d_{_CHINESE}]{{3,}})"
 
 
 def are_narrations(values: pa.StringArray, counts: Ints) -> bool:
@@ -25,9 +25,9 @@ def are_narrations(values: pa.StringArray, counts: Ints) -> bool:
     if np.count_nonzero(counts) < _FEWEST_VALUES or np.count_nonzero(counts == 1) < _LEAST_NEW_SHARE * counts.sum():
         return False
     texts = [text.casefold() for text in values.filter(counts > 0).to_pylist()]
-    if np.mean([len(_PIECE.findall(text)) for text in texts]) < _LEAST_PIECES:
+    if np.mean([len(re.findall(_PIECE, text)) for text in texts]) < _LEAST_PIECES:
         return False
-    words_by_text = [{pair or word for pair, word in _WORD.findall(text)} for text in texts]
+    words_by_text = [{pair or word for pair, word in re.findall(_WORD, text)} for text in texts]
     holders = Counter(word for words in words_by_text for word in words)
     shared = {word for word, count in holders.items() if 1 < count < len(texts)}
     sharing = np.mean([not shared.isdisjoint(words) for words in words_by_text])

@@ -27,6 +27,7 @@ _PERSONAL_NUMBER = "|".join(
     )
 )
 _CONTACT = rf"(?:[^<>@]{{0,40}}<)?{EMAIL}>?(?:[,;] ?{EMAIL})*|(?:{STREET_ADDRESS})(?:,.*|\.?(?: ?\S{{1,14}}){{0,4}})"
+_PLAIN_CODE = r"[A-Za-z0-9_.-]*"
 _CHINESE_NAME = rf"(?:[{CHINESE_SURNAMES}] ?[\u3400-\u9fff*]{{1,2}}|(?:欧阳|司马|诸葛|上官)[\u3400-\u9fff]{{2}})"
 _WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
 _TRADER = r"(?i)merchant|payee|vendor|supplier|retailer|counterpart|narrat|paid to|商户|商家|收款|对方|供应商"
@@ -58,7 +59,8 @@ def _are_contacts(values: list[str]) -> bool:
     numbers = [value for value in coded if re.fullmatch(_PERSONAL_NUMBER, value) and not value.endswith("000")]
     if all(map(str.isdigit, values)):
         return len(values) >= _FEWEST_NAMES and len(numbers) > _NEARLY_ALL * len(values)
-    others = [value for value in coded if re.fullmatch(_CONTACT, value)]
+    # Plain codes spare the compiling of this long pattern.
+    others = [value for value in coded if not re.fullmatch(_PLAIN_CODE, value) and re.fullmatch(_CONTACT, value)]
     return len(numbers) + len(others) >= _MOST * len(values)
 
 
@@ -91,11 +93,15 @@ def _are_chinese_names(values: list[str]) -> bool:
 
 def _name_words(value: str) -> list[str]:
     """Return the words of a value that is written as a name is, and otherwise none."""
-    if len(value) > 80 or re.search(r"[\d&/:!?@*\u2e80-\u9fff]", value):
+    if len(value) > 80 or re.search(r"[\d&/:!?@*]", value) or _has_chinese(value):
         return []
     words = [word for word in re.findall(_WORD, value) if word not in _PARTICLES]
     is_capitalised = all(word[0].isupper() for word in words) and not value.isupper()
     return words if len(words) <= (8 if is_capitalised else 3) else []
+
+
+def _has_chinese(value: str) -> bool:
+    return not value.isascii() and bool(re.search(r"[\u2e80-\u9fff]", value))
 
 
 def _has_known_name(words: list[str]) -> bool:
