@@ -22,7 +22,7 @@ from nbgui.core.features.word_features import BagFeature
 from nbgui.core.model.classifier import Classifier, load_features
 from nbgui.core.model.importance import centre_points
 from nbgui.core.model.terms.lookup import LookupLikelihood
-from nbgui.core.runtime.arrays import Floats, Ints, blocks, share
+from nbgui.core.runtime.arrays import Floats, Ints, Singles, blocks, share
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
@@ -53,6 +53,7 @@ class Reasons:
     """Indices in `subjects`; -1 where nothing more speaks for the class."""
     labels: Ints
     """For a bag, the index in its labels."""
+    strengths: Singles
 
 
 def has_reasons(classifier: Classifier) -> bool:
@@ -100,6 +101,7 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     ]
     chosen = np.full((count, len(cases)), -1, np.int32)
     labels = np.zeros((count, len(cases)), np.int32)
+    kept_strengths = np.zeros((count, len(cases)), np.float32)
 
     def fill(rows: slice) -> None:
         some = replace(cases[rows], progress=progress)
@@ -117,12 +119,13 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
         each = np.arange(len(some))
         for place in range(count):
             best = strengths.argmax(1)
-            chosen[place, rows] = np.where((strengths[each, best] > _WEAKEST) & (classes[rows] >= 0), owners[best], -1)
+            kept_strengths[place, rows] = strongest = strengths[each, best]
+            chosen[place, rows] = np.where((strongest > _WEAKEST) & (classes[rows] >= 0), owners[best], -1)
             labels[place, rows] = found[each, best]
             strengths[each, best] = 0
 
     list(in_parallel(fill, progress.part(0.1, 1).each(blocks(len(cases), len(classifier.classes)))))
-    return Reasons(tuple(subjects), chosen, labels)
+    return Reasons(tuple(subjects), chosen, labels, kept_strengths)
 
 
 def _contrasts(sizes: Floats) -> Floats:

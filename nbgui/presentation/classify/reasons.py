@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import HAN, strings_of
-from nbgui.core.explain.reasons import Subject, main_reasons
+from nbgui.core.explain.reasons import Reasons, Subject, main_reasons
 from nbgui.core.features.features import Feature, Unit, column_of
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.listing import Listing
@@ -30,17 +30,29 @@ def reason_columns(
     """A column of sentences for each reason asked for, with an entry for each of `rows`, or for every row."""
     if not listing.reasons:
         return []
+    reasons = find_reasons(classified, rows, listing, progress.part(0, 0.6))
+    return in_words(classified, rows, reasons, progress.part(0.6, 1))
+
+
+def find_reasons(classified: Classified, rows: Ints | None, listing: Listing, progress: Progress) -> Reasons:
+    """Find the reasons for the ranked class, or else for each row's own answer."""
     answers = classified.answers
     cases = Cases(classified.table) if rows is None else Cases(classified.table, rows)
     if listing.rank is None:
         classes = answers.chosen[cases.rows]
     else:
         classes = np.full(len(cases), answers.classes.index(listing.rank), np.int32)
-    reasons = main_reasons(classified.classifier, cases, classes, listing.reasons, progress.part(0, 0.6))
-    table_rows = np.arange(len(classified.table))[cases.rows]
+    return main_reasons(classified.classifier, cases, classes, listing.reasons, progress)
+
+
+def in_words(
+    classified: Classified, rows: Ints | None, reasons: Reasons, progress: Progress, *, with_numbers: bool = True
+) -> list[pa.StringArray]:
+    """Without numbers, all the low values of a column are worded alike, and so are the high ones."""
+    table_rows = np.arange(len(classified.table)) if rows is None else rows
     sentences = [strings_of([""])]
     places = np.zeros(reasons.chosen.shape, np.intp)
-    for index, subject in enumerate(progress.part(0.6, 1).each(reasons.subjects)):
+    for index, subject in enumerate(progress.each(reasons.subjects)):
         is_about = reasons.chosen == index
         if subject.bag is not None and subject.labels is not None:
             own = np.zeros(places.shape, np.intp)
@@ -50,7 +62,7 @@ def reason_columns(
             )
         else:
             has_it = is_about.any(0)
-            said = _values_in_words(classified, subject, table_rows[has_it])
+            said = _values_in_words(classified, subject, table_rows[has_it], with_numbers)
             own = np.broadcast_to(np.cumsum(has_it) - 1, places.shape)
         np.copyto(places, own + sum(map(len, sentences)), where=is_about)
         sentences.append(said)
@@ -69,18 +81,18 @@ def phrases_as_written(phrases: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(phrases, f" ([{HAN}])", r"\1")
 
 
-def _values_in_words(classified: Classified, subject: Subject, rows: Ints) -> pa.StringArray:
+def _values_in_words(classified: Classified, subject: Subject, rows: Ints, with_numbers: bool) -> pa.StringArray:
     if subject.is_filling:
         (name,) = subject.columns
         is_blank = column_of(classified.table, name).blank[rows]
         return pc.if_else(
             is_blank, _("{column} is blank").format(column=name), _("{column} is filled").format(column=name)
         )
-    clauses = [_value_in_words(classified, name, rows) for name in subject.columns]
+    clauses = [_value_in_words(classified, name, rows, with_numbers) for name in subject.columns]
     return clauses[0] if len(clauses) == 1 else pc.binary_join_element_wise(*clauses, _(" and "))
 
 
-def _value_in_words(classified: Classified, name: str, rows: Ints) -> pa.StringArray:
+def _value_in_words(classified: Classified, name: str, rows: Ints, with_numbers: bool) -> pa.StringArray:
     """Such as: Contract is Monthly; tenure is low (2)."""
     column = column_of(classified.table, name)
     plain, blank = _("{column} is {value}"), _("{column} is blank").format(column=name)
@@ -98,6 +110,9 @@ def _value_in_words(classified: Classified, name: str, rows: Ints) -> pa.StringA
     if column.type.is_quantity:
         levels += (column.numbers[rows] <= low) + 2 * (column.numbers[rows] > high)
     templates = (plain, _("{column} is low ({value})"), _("{column} is high ({value})"))
+    if not with_numbers:
+        templates = (plain, _("{column} is low") + "{value}", _("{column} is high") + "{value}")
+        cells = pc.if_else(levels > 0, "", cells)
     before, after = (
         strings_of(ends).take(levels) for ends in zip(*(_ends(one, name) for one in templates), strict=True)
     )
