@@ -83,6 +83,10 @@ class Subgroup:
     def shares(self) -> Floats:
         return share(self.sizes, self.rows)
 
+    @property
+    def expected_shares(self) -> Floats:
+        return share(self.expected, self.rows)
+
 
 @dataclass(frozen=True)
 class ClassCounts:

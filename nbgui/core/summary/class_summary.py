@@ -57,16 +57,19 @@ class ClassSummary:
 
     @cached_property
     def changed(self) -> Ints:
-        """List the classes whose share has moved by more than chance, the largest move first.
+        """List the classes whose expected share has moved by more than chance, the largest move first.
 
-        A model answers a large class too often, so the rows expected must have moved the same way.
+        A model answers a large class too often, so its answers would show a change where there is none.
         """
         if self.earlier is None:
             return np.zeros(0, np.intp)
         both = (self.whole, self.earlier)
         rows = np.array([one.rows for one in both], float)
-        by_size = confirmed_cells(np.array([one.sizes[:-1] for one in both]), rows)
-        by_expected = confirmed_cells(np.array([one.expected[:-1] for one in both]), rows)
-        now, before = (one.shares[:-1] for one in both)
-        moved = np.flatnonzero((by_size & by_expected).any(0))
-        return moved[np.argsort(-np.abs(now - before)[moved], kind="stable")]
+        moved = np.flatnonzero(confirmed_cells(np.array([one.expected[:-1] for one in both]), rows).any(0))
+        change = self.whole.expected_shares - self.earlier.expected_shares
+        return moved[np.argsort(-np.abs(change[moved]), kind="stable")]
+
+    @property
+    def is_change_estimated(self) -> bool:
+        """Whether the model answered any row of this file or of the one before."""
+        return bool(self.whole.by_model or (self.earlier and self.earlier.by_model))

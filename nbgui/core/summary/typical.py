@@ -90,10 +90,11 @@ def _telling(sample: Cases, bag: Bag, members: Memberships, progress: Progress) 
 
 
 def _without_repeats(phrases: list[str]) -> list[str]:
-    """Keep the first few phrases that share no word with an earlier one."""
+    """Keep the first few phrases that share no word with an earlier one. A lone letter or digit is no word."""
     kept: list[str] = []
     for phrase in phrases:
-        if len(kept) < _MOST_WORDS and set(phrase.split()).isdisjoint(" ".join(kept).split()):
+        is_word = len(phrase) > 1 or not phrase.isascii()
+        if is_word and len(kept) < _MOST_WORDS and set(phrase.split()).isdisjoint(" ".join(kept).split()):
             kept.append(phrase)
     return kept
 

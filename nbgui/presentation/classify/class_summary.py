@@ -9,7 +9,7 @@ from nbgui.core.data import personal_details
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.evaluation.class_counts import Subgroup
 from nbgui.core.io.export import Sheet
-from nbgui.core.runtime.arrays import Floats, Ints, share
+from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.summary.rounds import Round
@@ -48,10 +48,11 @@ def classes_grid(summary: ClassSummary) -> Grid:
     fields = [_class_field(summary, places), *_figure_fields(summary, [summary.whole], places)]
     if (earlier := summary.earlier) is not None:
         about = _("In “{file}”.").format(file=earlier.label)
-        change = 100 * (summary.whole.shares - earlier.shares)[places]
+        change = 100 * (summary.whole.expected_shares - earlier.expected_shares)[places]
+        heading = _("Expected change") if summary.is_change_estimated else _("Change in share")
         fields += [
+            Field(heading, change, _points, about=_("In percentage points, since the file before.")),
             Field(_("Rows before"), earlier.sizes[places], formats.count, about=about),
-            Field(_("Change in share"), change, _points, about=_("In percentage points, since the file before.")),
         ]
         if summary.total_of is not None and earlier.total:
             fields.append(Field(_("Total before"), earlier.totals[places], amount_format(summary), about=about))
@@ -86,7 +87,7 @@ def typical_grid(summary: ClassSummary, *, masked: bool = False) -> Grid:
     ]
     if not any(words):
         return Grid(_("Example rows"), fields)
-    fields.insert(1, texts(_("Typical words"), words))
+    fields.insert(1, Field(_("Typical words"), strings_of(words), is_prose=True))
     return Grid(_("Typical words and examples"), fields)
 
 
@@ -114,10 +115,10 @@ def classes_figure(summary: ClassSummary, most: int = MOST_LEGEND_ENTRIES) -> Fi
         ends = np.array([0, whole.given[place], whole.sizes[place]])
         bottom, opacity = np.full(2, row - 0.32), np.array([0.9, _PALE if is_mixed else 0.9])
         marks.append(Boxes(ends[:-1], ends[1:], bottom, bottom + 0.64, place, opacity, keys=np.full(2, place)))
-    sizes, shares = whole.sizes[shown], whole.shares[shown]
-    said = [f"  {size:,.0f} ({formats.percent(part)})" for size, part in zip(sizes, shares, strict=True)]
+    sizes = whole.sizes[shown]
+    said = [formats.count(size) for size in sizes.tolist()]
     marks.append(Labels(sizes, np.arange(len(shown), dtype=float), said))
-    reach = 1.55 * float(sizes.max(initial=1))  # leaves room for the labels
+    reach = 1.3 * float(sizes.max(initial=1))  # leaves room for the labels
     measure = Axis(_("Rows (pale: answered by the model)") if is_mixed else _("Rows"), span=(0, reach))
     names = row_axis(_kind_name(summary), [summary.classes[place] for place in shown], least_rows=3)
     title = _("Tags by size") if summary.counts.has_tags else _("Classes by size")
@@ -193,8 +194,8 @@ def _figure_fields(summary: ClassSummary, groups: Sequence[Subgroup], places: In
         fields.append(Field(_("By the model"), of_each(lambda one: one.answered), formats.count))
     if whole.by_model:
         fields.append(Field(_("Rows expected"), of_each(lambda one: one.expected), whole_rows))
-    if not whole.by_person:
-        fields.append(Field(_("Share expected"), of_each(lambda one: share(one.expected, one.rows)), formats.percent))
+    if not whole.by_person and summary.earlier is None:
+        fields.append(Field(_("Share expected"), of_each(lambda one: one.expected_shares), formats.percent))
     return fields
 
 
@@ -212,7 +213,7 @@ def _kind_name(summary: ClassSummary) -> str:
 
 
 def _points(change: float) -> str:
-    return formats.signed(change, 1) if round(change, 1) else "0"
+    return _("{change} points").format(change=formats.signed(change, 1)) if round(change, 1) else "0"
 
 
 def _split_name(summary: ClassSummary) -> str:

@@ -81,7 +81,7 @@ def _main_class(summary: ClassSummary) -> str:
     expected = text.format(
         name=formats.shortened(summary.classes[place]),
         expected=whole_rows(whole.expected[place]),
-        share=formats.percent(whole.expected[place] / whole.rows),
+        share=formats.percent(whole.expected_shares[place]),
     )
     return sentences(size, expected)
 
@@ -110,9 +110,12 @@ def _change(summary: ClassSummary) -> str:
     if not len(summary.changed):
         return _("Since “{file}”, no share has clearly changed.").format(file=file)
     place = int(summary.changed[0])
-    return _("Since “{file}”, “{name}” has changed most: from {before} to {now} of the rows.").format(
+    text = _("Since “{file}”, “{name}” has changed most: from {before} to {now} of the rows.")
+    if summary.is_change_estimated:
+        text = _("Since “{file}”, “{name}” has changed most: from {before} to an expected {now} of the rows.")
+    return text.format(
         file=file,
         name=formats.shortened(summary.classes[place]),
-        before=formats.percent(earlier.shares[place]),
-        now=formats.percent(summary.whole.shares[place]),
+        before=formats.percent(earlier.expected_shares[place]),
+        now=formats.percent(summary.whole.expected_shares[place]),
     )

@@ -33,6 +33,6 @@ class SummaryTab(QWidget):
         self.rows = GridView(self.close_rows, whole_rows=True, search=True)
         self.rows_card = Card(self.rows, margin=GAP)
         self.rows_card.hide()
-        classes = split("summary by class", (self.tabs, 5), (Card(self.chart), 3))
+        classes = split("summary by class", (self.tabs, 2), (Card(self.chart), 1))
         body = split("rows of a class", (classes, 1), (self.rows_card, 1), across=False)
         self.setLayout(column(Card(choices, self.findings, margin=10), (body, 1)))
