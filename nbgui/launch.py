@@ -6,6 +6,11 @@ import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nbgui.core.runtime.progress import Progress
+    from nbgui.presentation.report.layout import Report
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,7 +36,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(2_000_000)  # imports and wide tables make objects by the million, and none of them is garbage
     from nbgui.cli.running import run_command
 
+    options.write_report = _write_report
     return run_command(options)
+
+
+def _write_report(report: "Report", path: Path, progress: "Progress") -> None:
+    """Draw and write a report for the command line, which itself has no Qt."""
+    from nbgui.views.report_file import write_report_without_window
+
+    write_report_without_window(report, path, progress)
 
 
 def _open_window(path: Path | None) -> int:

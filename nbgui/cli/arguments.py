@@ -7,10 +7,23 @@ from pathlib import Path
 from nbgui import __version__
 from nbgui.cli.help import TranslatedParser
 from nbgui.core.contract.choices import UnevenRows
+from nbgui.core.contract.report_sections import APPENDIX
 from nbgui.core.contract.settings import Denominator, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_
 
-COMMANDS = ("inspect", "train", "update", "show", "predict", "export", "evaluate", "describe", "suggest", "self-test")
+COMMANDS = (
+    "inspect",
+    "train",
+    "update",
+    "show",
+    "predict",
+    "export",
+    "evaluate",
+    "report",
+    "describe",
+    "suggest",
+    "self-test",
+)
 
 
 def parser() -> ArgumentParser:
@@ -62,14 +75,19 @@ def parser() -> ArgumentParser:
     _add_data(evaluate)
     _add_settings(evaluate)
     _add_validation(evaluate)
+    evaluate.add_argument("--json", action="store_true", help=N_("print JSON"))
+
+    report = commands.add_parser("report", help=N_("write a report as Word, PDF or a web page"))
+    _add_data(report)
+    _add_report(report)
+    _add_settings(report)
+    _add_validation(report)
 
     describe = commands.add_parser("describe", help=N_("summarise a data file: columns, relationships and segments"))
     _add_data(describe)
     _add_columns(describe)
     _add_weights_are_repeats(describe)
-    describe.add_argument(
-        "--summarise", action="append", metavar="COLUMN", help=N_("a column for the summary by class; repeatable")
-    )
+    _add_summarise(describe)
     describe.add_argument("--json", action="store_true", help=N_("print JSON"))
 
     suggest = commands.add_parser("suggest", help=N_("choose the unlabelled rows to label next"))
@@ -188,7 +206,29 @@ def _add_validation(command: ArgumentParser) -> None:
     )
     group.add_argument("--seed", type=int, default=0, help=N_("the same seed gives the same split"))
     _add_list(group, "--map-label", "TEST=CLASS", N_("what a test file's class is called in the training data"))
-    group.add_argument("--json", action="store_true", help=N_("print JSON"))
+
+
+def _add_report(command: ArgumentParser) -> None:
+    about = N_("a .docx, .pdf or .html file")
+    command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=about)
+    command.add_argument(
+        "--appendix",
+        action="append",
+        default=[],
+        choices=[*_values(APPENDIX), "all"],
+        metavar="SECTION",
+        help=N_("add a section, such as test, model or by-class, or all"),
+    )
+    _add_summarise(command)
+    command.add_argument("--no-examples", action="store_true", help=N_("show none of the data's own rows"))
+    subject = command.add_mutually_exclusive_group()
+    subject.add_argument("--classify", metavar="FILE", help=N_("also report on the model's answers for this file"))
+    subject.add_argument("--no-model", action="store_true", help=N_("report on the data, and train no model"))
+
+
+def _add_summarise(command: ArgumentParser) -> None:
+    about = N_("a column for the summary by class; repeatable")
+    command.add_argument("--summarise", action="append", metavar="COLUMN", help=about)
 
 
 def _add_weights_are_repeats(command: ArgumentParser | _ArgumentGroup) -> None:

@@ -109,6 +109,11 @@ def settings(options: Namespace) -> Settings:
     )
 
 
+def check_right_at_least(options: Namespace) -> None:
+    if options.right_at_least is not None and not 0 < options.right_at_least <= 1:
+        raise Refusal("setting_out_of_range", setting="--right-at-least", value=options.right_at_least, least=0, most=1)
+
+
 def validation(options: Namespace) -> Validation:
     return replace(_method(options), weights_are_repeats=options.weights_are_repeats)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -14,11 +14,13 @@ from nbgui.core.io.export import export
 from nbgui.core.runtime.files import write_bytes
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.report.web_page import three_line_table
 from nbgui.views.charts.chart_view import ChartView, picture
 from nbgui.views.dialogs import CSV, EXCEL, PNG, SVG
 from nbgui.views.widgets.grid_view import GridView
 
 MOST_COPIED_CELLS = 2_000_000
+MOST_CELLS_FOR_WORD = 20_000
 _LARGE_TABLE = 2_000_000  # cells; arranging one shows progress
 
 
@@ -29,6 +31,7 @@ class TablesController(QObject):
         for view in page.findChildren(GridView):
             view.arrange_requested.connect(self._arrange)
             view.copy_requested.connect(self._copy)
+            view.word_copy_requested.connect(partial(self._copy, for_word=True))
             view.export_requested.connect(self._export)
         for chart in page.findChildren(ChartView):
             chart.save_requested.connect(self._save_chart)
@@ -42,19 +45,28 @@ class TablesController(QObject):
         label = _("Arranging…") if grid.size * len(grid.fields) > _LARGE_TABLE else ""
         self._services.runner.start(lane, partial(grid.arranged, query), view.show_rows, label=label)
 
-    def _copy(self, view: GridView) -> None:
-        """Copy the selection or, without one, the whole table."""
+    def _copy(self, view: GridView, *, for_word: bool = False) -> None:
+        """Copy the selection or, without one, the whole table.
+
+        A spreadsheet would prefer the formatted table to the exact figures, so only the copy for Word has both.
+        """
         grid, everything = view.grid, list(range(len(view.grid.fields)))
         rows, fields = view.selection() if view.has_selection else (view.model.rows, everything)
-        if len(rows) * len(fields) > MOST_COPIED_CELLS:
-            self._services.workspace.report(Notice("too_much_to_copy", {"limit": MOST_COPIED_CELLS}))
+        limit = MOST_CELLS_FOR_WORD if for_word else MOST_COPIED_CELLS
+        if len(rows) * len(fields) > limit:
+            self._services.workspace.report(Notice("too_much_to_copy", {"limit": limit}))
             return
 
-        def work(progress: Progress) -> str:
-            return pasteable(grid.sheet(progress, rows, fields))
+        def work(progress: Progress) -> tuple[str, str]:
+            html = three_line_table([grid.fields[index] for index in fields], rows.tolist()) if for_word else ""
+            return pasteable(grid.sheet(progress, rows, fields)), html
 
-        def done(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
+        def done(forms: tuple[str, str]) -> None:
+            content, (text, html) = QMimeData(), forms
+            content.setText(text)
+            if html:
+                content.setHtml(html)
+            QGuiApplication.clipboard().setMimeData(content)
             copied = ngettext("Copied {count:,} row.", "Copied {count:,} rows.", len(rows))
             self._services.workspace.announce(copied.format(count=len(rows)))
 

@@ -124,7 +124,7 @@ def _files(driver: Driver, scratch: Path, look: Look) -> None:
     driver.command("export_data", workbook := scratch / "评论.xlsx")
     driver.command("open", workbook)
     _train(driver)
-    for ending, start in ((".html", b"<!DOCTYPE html"), (".pdf", b"%PDF")):
+    for ending, start in ((".html", b"<!DOCTYPE html"), (".pdf", b"%PDF"), (".docx", b"PK")):
         driver.command("report", report := scratch / f"report{ending}")
         _expect(report.read_bytes().startswith(start), f"a {ending} report")
     driver.command("export_model", model := scratch / "模型 1.nbmodel")

@@ -37,6 +37,7 @@ EXCEL = (N_("Excel workbook"), "xlsx")
 PNG = (N_("PNG picture"), "png")
 SVG = (N_("SVG drawing"), "svg")
 HTML = (N_("Web page"), "html")
+WORD = (N_("Word document"), "docx")
 PDF = (N_("PDF document"), "pdf")
 
 _Choice = QMessageBox.StandardButton

@@ -98,9 +98,10 @@ def test_the_data_pages_filter_and_the_weights_apply_here_and_in_the_report(driv
     assert [cells[1] for cells in shown_cells(explore(driver).balance)] == ["3", "1"]
     click_cell(driver, page.columns.balance, 0)
     assert picked(driver) == [1]
-    driver.command("report", report := tmp_path / "report.html")
+    driver.command("report", frozenset({"columns"}), report := tmp_path / "report.html")
     assert all(
-        part in report.read_text("utf-8") for part in ("match “north”", "“b” in 25% of 4 rows", "data:image/png")
+        part in report.read_text("utf-8")
+        for part in ("match “north”", "25% of the rows are “label = b”", "data:image/png")
     )
     driver.click(page.clear_filter)
     assert [cells[1] for cells in shown_cells(page.columns.balance)] == ["5", "8"] and not page.rows.isVisible()

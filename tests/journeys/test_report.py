@@ -1,24 +1,31 @@
 import re
 
+import lxml.html
 import pytest
 from msgspec.structs import replace
+from PySide6.QtGui import QGuiApplication
 
+from nbgui.core.contract.report_sections import Section
 from nbgui.core.contract.settings import CutOff, Decision, Method, Validation, Variant
 from nbgui.models.state import Lane, Page
-from nbgui.presentation.evaluate.headlines import headline
+from nbgui.presentation.formats import percent
 from nbgui.presentation.grid import Grid, texts
-from nbgui.presentation.report.findings import Section
-from nbgui.presentation.report.layout import PAGE_WIDTH, as_html, table_blocks
+from nbgui.presentation.report.layout import PAGE_WIDTH, Report, table_blocks
+from nbgui.presentation.report.web_page import as_html
 from nbgui.views.pdf import _laid_out
 from tests.building import csv_file, mixed_table
 from tests.journeys.test_results import classified
 from tests.presentation.test_answers_file import customers
 
 
+def accuracy_of(driver):
+    return f"ight {percent(driver.state.classifier.record.accuracy)} of the time"
+
+
 @pytest.fixture
 def report(driver, tmp_path):
     def saved():
-        driver.command("report", path := tmp_path / "report.html")
+        driver.command("report", frozenset(Section), path := tmp_path / "report.html")
         assert not driver.problem
         return path.read_text("utf-8")
 
@@ -29,7 +36,7 @@ def test_it_holds_every_part_and_refers_to_nothing_else(driver, report, tmp_path
     driver.open_sample("penguins.csv")
     driver.command("train")
     html = report()
-    assert html.startswith("<!DOCTYPE html") and headline(driver.state.classifier.record) in html
+    assert html.startswith("<!DOCTYPE html") and accuracy_of(driver) in html
     for part in ("344 rows", "Smoothing λ", "normal density", "Priors", "Likelihoods of", "Confusion", "ROC", "(PCA)"):
         assert part in html
     sources = re.findall(r'(?:src|href)="([^"]*)', html)
@@ -67,7 +74,7 @@ def test_a_model_without_its_data_reports_its_record(driver, report, tmp_path):
     driver.command("export_model", model := tmp_path / "birds.nbmodel")
     driver.command("open", model)
     html = report()
-    assert headline(driver.state.classifier.record) in html and "are not open" in html and "Likelihoods of" in html
+    assert accuracy_of(driver) in html and "are not open" in html and "Likelihoods of" in html
     driver.enter(driver.pages.model.settings.smoothing, "3")
     assert "Not tested" in report()
 
@@ -79,7 +86,7 @@ def test_every_variant(driver, report, tmp_path, variant):
         driver.studio.workspace.change_settings(replace(driver.state.settings, variant=variant))
     driver.command("find_best" if variant is Variant.BEST else "train")
     html = report()
-    assert headline(driver.state.classifier.record) in html and "Likelihoods of" in html
+    assert accuracy_of(driver) in html and "Likelihoods of" in html
     assert "search never used" not in html
     assert ("Models tried" in html) == (variant is Variant.BEST)
 
@@ -110,15 +117,15 @@ def test_data_without_a_model_has_a_report_of_its_own(driver, report):
     driver.open_sample("penguins.csv")
     html = report()
     for part in (
-        "Exploring “penguins.csv”",
-        "3 classes",
-        "5,076 (504.1)",
+        "Findings in “penguins.csv”",
+        "“species” goes most closely with",
+        "5,076",
         "Segments",
         "The strongest pairs",
         "blank together",
     ):
         assert part in html
-    assert "Likelihoods" not in html and html.count("data:image/png") == 5
+    assert "Likelihoods" not in html and html.count("data:image/png") == 6
 
 
 def test_the_first_page_has_the_findings_and_the_user_picks_the_rest(driver, tmp_path):
@@ -128,20 +135,32 @@ def test_the_first_page_has_the_findings_and_the_user_picks_the_rest(driver, tmp
     driver.go(Page.EVALUATE)
     settings = driver.state.settings
     driver.studio.workspace.change_settings(replace(settings, decision=Decision(cut_off=CutOff("leaves", 0.25))))
-    driver.command("report", frozenset({Section.FILE}), path := tmp_path / "report.html")
+    driver.command("report", frozenset({Section.MODEL}), path := tmp_path / "report.html")
     first, rest = path.read_text("utf-8").split('<section class="new-page">')
-    for part in ("What was predicted", "over 25% probable", "What drives it", "The main segments", "april.csv"):
+    for part in ("The question", "over 25% probable", "What drives it", "What to do"):
         assert part in first
-    assert re.findall("<h2>(.*)</h2>", rest) == ["The classified file"]
-    assert re.findall(r"Right [\d.]+% of the time on [a-z ]+", first + rest) == [
-        headline(driver.state.classifier.record)
-    ]
+    assert "real rows" not in first
+    assert re.findall("<h2>(.*)</h2>", rest) == ["Appendix A. What the model learned"]
+    assert re.findall(r"ight [\d.]+% of the time(?= on)", first + rest) == [accuracy_of(driver)]
+
+
+def test_a_table_copies_for_word_with_three_rules(driver, write):
+    driver.command("open", write("note,size,class / <b>=1+1</b> & 好,2,a / plain,3,b / other,4,a"))
+    view = driver.pages.data.rows
+    driver.trigger(view.word_copy_action)
+    copied = QGuiApplication.clipboard().mimeData()
+    rows = lxml.html.fromstring(copied.html()).findall(".//tr")
+    assert "<b>=1+1</b> & 好" in [cell.text for cell in rows[1]] and "plain\t3\tb" in copied.text()
+    rules = [re.findall("border-(top|bottom)", row[0].get("style")) for row in rows]
+    assert rules == [["top", "bottom"], [], [], ["bottom"]]
+    driver.trigger(view.copy_action)
+    assert not QGuiApplication.clipboard().mimeData().hasHtml()
 
 
 def test_no_word_is_broken_in_a_narrow_cell(application):
     word = "Donaudampfschifffahrtsgesellschaft"
     grid = Grid("wide", [texts(f"{word}{number}", [f"{word} {word}"]) for number in range(6)])
-    document = _laid_out(as_html("", list(table_blocks(grid)), bytes, in_browser=False), application.font())
+    document = _laid_out(as_html(Report("", list(table_blocks(grid))), bytes, in_browser=False), application.font())
     assert document.size().width() > PAGE_WIDTH
     block, lines = document.begin(), []
     while block.isValid():

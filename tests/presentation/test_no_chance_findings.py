@@ -14,10 +14,14 @@ from nbgui.core.workflows.validate import validate
 from nbgui.presentation.explore.by_class import by_class_exhibit
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.model.score_tables import importance_grid
-from nbgui.presentation.report.model import driver_sentences
+from nbgui.presentation.report.drivers import driver_sentences
 from tests.building import cases_of, dataset_of, model_of
 
 ROWS = 600
+
+
+def drivers_of(model):
+    return driver_sentences(confirmed_first(scorecard(model)), None, None, Progress())
 
 
 def noise(seed):
@@ -38,7 +42,7 @@ def test_a_model_names_the_one_column_that_tells(seed, variant):
     leaves = np.array(table["class"]) == "leaves"
     table["plan"] = np.where(np.random.default_rng(9).random(ROWS) < 0.35 + 0.3 * leaves, "monthly", "yearly").tolist()
     model = model_of(dataset_of(table, note="text"), Settings(variant))
-    (sentence,) = driver_sentences(model)
+    (sentence,) = drivers_of(model)
     assert "monthly" in sentence
     names, shares = importance_grid(confirmed_first(scorecard(model))).fields
     assert [names.text(row) for row in range(len(shares.values)) if shares.tint(row)[1]] == ["plan"]
@@ -63,9 +67,7 @@ def test_a_sentence_passes_over_a_letter_a_stop_word_and_a_word_of_one_text():
     endings = {"leaves": " k the cancel", "stays": " renew"}
     notes = [note + endings[name] for note, name in zip(table["note"], table["class"], strict=True)]
     notes[0] += " zebra" * 30
-    (sentence,) = driver_sentences(
-        model_of(dataset_of({"note": notes, "class": table["class"]}, note="text"), Settings())
-    )
+    (sentence,) = drivers_of(model_of(dataset_of({"note": notes, "class": table["class"]}, note="text"), Settings()))
     assert sentence.startswith("“cancel”") and "“renew”" in sentence
     assert not [word for word in ("“k”", "“the”", "zebra") if word in sentence]
 

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from nbgui.cli.arguments import COMMANDS
 from nbgui.core.contract.choices import ENCODINGS
+from nbgui.core.contract.report_sections import Section
 from nbgui.core.contract.settings import Variant
 from nbgui.launch import main
 from nbgui.presentation.figures import Labels
@@ -34,7 +35,7 @@ from tools import translations
 
 # What a Chinese textbook also writes in Latin letters: abbreviations in capitals, keys, functions and names.
 KEPT = re.compile(
-    r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|Enter|Space|Backspace|Delete|exp|ln|log|Kappa|Excel|jieba|the|csv|html|nbmodel"
+    r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|Enter|Space|Backspace|Delete|exp|ln|log|Kappa|Excel|Word|jieba|the|csv|html|nbmodel"
 )
 REVIEWS = ["味道很好，送得也快", "分量足，还会再来", "太慢了，饭都凉了", "又咸又贵，很失望"]
 ORDERS = "评论,城市,金额,距离,日期,评价 / " + " / ".join(
@@ -164,9 +165,9 @@ def test_menus_help_and_report_are_chinese(chinese, write, tmp_path):
     window = chinese.studio.window
     chinese.command("open", write(ORDERS, "外卖.csv"))
     chinese.command("train")
-    chinese.command("report", report := tmp_path / "报告.html")
+    chinese.command("report", frozenset(Section), report := tmp_path / "报告.html")
     lines = QTextDocumentFragment.fromHtml(report.read_text(encoding="utf-8")).toPlainText().splitlines()
-    assert "模型学到了什么" in lines and english_in(lines) == set()
+    assert any(line.endswith("模型学到了什么") for line in lines) and english_in(lines) == set()
     chinese.command("help")
     assert english_on_screen(chinese) == set()
     entries = [action.text() for menu in window.findChildren(QMenu) for action in menu.actions()]

@@ -8,6 +8,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices, Kind, ReadOptions, Source
+from nbgui.core.contract.report_sections import DEFAULT_SECTIONS
 from nbgui.core.contract.settings import Method, Settings, Validation, Variant
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.confirmed import confirmed_first
@@ -42,9 +43,9 @@ from nbgui.presentation.explore.two_columns import CrossTabCells, pair_view
 from nbgui.presentation.explore.word_tables import telling_tables
 from nbgui.presentation.model.model_tables import export_tables
 from nbgui.presentation.model.score_tables import importance_grid, table_grid
-from nbgui.presentation.report.content import report_blocks
-from nbgui.presentation.report.findings import SECTIONS, Findings
-from nbgui.presentation.report.layout import as_html
+from nbgui.presentation.report.content import model_report
+from nbgui.presentation.report.findings import Findings
+from nbgui.presentation.report.web_page import as_html
 from nbgui.presentation.scorer.workbook import export_scorer
 from tools.benchmarking import formats, labelling
 from tools.benchmarking.inputs import TARGET
@@ -155,23 +156,8 @@ def _pair(first: str, second: str, scope: Scope, progress: Progress) -> None:
 
 
 def _report(classifier: Classifier, dataset: Dataset, evaluation: Evaluation, progress: Progress) -> None:
-    content = Findings(
-        source="",
-        classifier=classifier,
-        is_current=True,
-        model_notices=(),
-        leaderboard=None,
-        record=evaluation.results.record,
-        dataset=dataset,
-        has_added_rows=False,
-        data_notices=dataset.notices,
-        evaluation=evaluation,
-        evaluation_notices=(),
-        scope=whole_scope(dataset),
-        file=None,
-        file_name="",
-    )
-    as_html("", report_blocks(content, SECTIONS, progress), lambda _figure: b"", in_browser=True)
+    findings = Findings("", Model.of(classifier), evaluation.record, evaluation, whole_scope(dataset))
+    as_html(model_report(findings, DEFAULT_SECTIONS, progress), lambda _figure: b"")
 
 
 def _explain(classifier: Classifier, dataset: Dataset, progress: Progress) -> None:

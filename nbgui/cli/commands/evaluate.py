@@ -5,9 +5,10 @@ from argparse import Namespace
 import msgspec
 
 from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
+from nbgui.cli.options import check_right_at_least
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
-from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.evaluation.sure_level import sure_level
@@ -25,8 +26,7 @@ from nbgui.presentation.tags import tested_tags_grid
 
 
 def run(options: Namespace, progress: Progress) -> None:
-    if options.right_at_least is not None and not 0 < options.right_at_least <= 1:
-        raise Refusal("setting_out_of_range", setting="--right-at-least", value=options.right_at_least, least=0, most=1)
+    check_right_at_least(options)
     validation = validation_for(options)
     dataset, settings, project = open_to_evaluate(options, validation, progress.part(0, 0.4))
     notices, progress = list(dataset.notices if dataset else ()), progress.part(0.4, 1)

@@ -1,6 +1,6 @@
-"""The part of a report that explores the data. Before any training it is the whole report."""
+"""The sections of the appendix that explore the data, with or without a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -14,7 +14,6 @@ from nbgui.core.explore.summaries import blank_patterns
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.explore.by_class import by_class_exhibit
 from nbgui.presentation.explore.counts import counts_exhibit
-from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
 from nbgui.presentation.explore.rates import class_of_interest, rates_exhibit
 from nbgui.presentation.explore.relationships import relationships
@@ -24,15 +23,12 @@ from nbgui.presentation.explore.word_tables import telling_tables
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
-from nbgui.presentation.report.layout import Block, Box, Charts, Paragraph, table_blocks
+from nbgui.presentation.report.layout import Block, Bullets, Charts, Paragraph, chart_block, table_blocks
+from nbgui.presentation.short_names import short_name
 
-_MOST_COLUMNS, _MOST_LINES, _MOST_CLASSES, _MOST_CHARTS, _MOST_LISTED = 64, 128, 3, 4, 8
+_MOST_COLUMNS, _MOST_CLASSES, _MOST_CHARTS, _MOST_LISTED = 64, 6, 4, 8
 _MOST_VALUES = 60  # of a category that is charted
-_CHART_HEIGHT, _AXIS_HEIGHT, _MAP_ROW_HEIGHT, _MAP_FRAME = 210, 70, 20, 150
-
-
-def findings_block(scope: Scope, progress: Progress) -> Block:
-    return [Box(finding.text, "notice") for finding in findings(scope, progress)]
+_MAP_ROW_HEIGHT, _MAP_FRAME = 20, 150
 
 
 def overview_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
@@ -49,27 +45,28 @@ def overview_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
 
 
 def column_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
-    """Chart the rates of the most telling columns, and split every column by class; else chart the first columns."""
+    """Chart the rates of the most telling columns or, without classes, the first columns."""
     names = scope.evidence_columns
     if scope.compares_classes:
         names = scope.remembered(rank_all_columns, progress.part(0, 0.3)).names
     table = scope.dataset.included
     suited = (name for name in names if not scope.type(name).has_labels or table[name].distinct <= _MOST_VALUES)
-    for name in progress.part(0.3, 0.5).each(list(islice(suited, _MOST_CHARTS))):
+    for name in progress.part(0.3, 1).each(list(islice(suited, _MOST_CHARTS))):
         if scope.type(name).has_words and (telling := telling_tables(scope, name, progress.quiet())):
             yield from table_blocks(telling.overview, _MOST_LISTED)
         elif figure := _column_figure(scope, name, progress.quiet()):
-            titled = replace(figure, title=f"{name} · {figure.title}")
-            yield [Charts([titled], max(_CHART_HEIGHT, figure.least_height + _AXIS_HEIGHT))]
+            yield chart_block(replace(figure, title=f"{short_name(scope.dataset.schema, name)} · {figure.title}"))
+
+
+def by_class_blocks(scope: Scope, columns: Sequence[str] | None, progress: Progress) -> Iterator[Block]:
     if scope.compares_classes:
-        yield from table_blocks(by_class_exhibit(scope, progress.part(0.5, 1), _MOST_CLASSES).grid, _MOST_LINES)
+        yield from table_blocks(by_class_exhibit(scope, progress, _MOST_CLASSES, columns).grid)
 
 
 def segment_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:
-    segments = scope.remembered(find_segments, progress)[:_MOST_LISTED]
-    if segments:
+    if segments := scope.remembered(find_segments, progress)[:_MOST_LISTED]:
         note = Paragraph(_("Each was found on half of the rows and confirmed on the others."), "note")
-        yield [*(Box(segment_sentence(scope, segment), "notice") for segment in segments), note]
+        yield [Bullets([segment_sentence(scope, segment) for segment in segments]), note]
 
 
 def relationship_blocks(scope: Scope, progress: Progress) -> Iterator[Block]:

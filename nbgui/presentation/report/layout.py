@@ -1,26 +1,22 @@
-"""The parts that a report is made of, and their HTML."""
+"""The parts that a report is made of. Word, the PDF and the web page are each written from these."""
 
-import re
-from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import ClassVar, Literal, TypeAlias
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from typing import ClassVar, Literal, Self, TypeAlias
 
 from nbgui.core.contract.messages import Notice
-from nbgui.locations import RESOURCES
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.formats import display_width, shortened
 from nbgui.presentation.grid import Field, Grid
-from nbgui.presentation.language import _, current_language, ngettext
+from nbgui.presentation.language import _, ngettext
 from nbgui.presentation.palette import LIGHT, class_colour
 from nbgui.presentation.wording import sentence
 
+ENDINGS = (".docx", ".pdf", ".html", ".htm")
 PAGE_WIDTH = 700  # pixels
-_ROWS_IN_A_BLOCK = 32
-_LONGEST_TEXT = 200  # anything shorter wraps, and is never cut
+_CHART_HEIGHT, _LEAST_CHART_HEIGHT, _AXIS_HEIGHT = 200, 130, 70
+_LONGEST_TEXT, _LONGEST_PROSE = 200, 1000  # anything shorter wraps, and is never cut
 _LONGEST_UNWRAPPED = 22
 _MOST_NOTICES = 12
 _FEW_FIELDS = 5
@@ -31,7 +27,7 @@ _DEEPEST_SHADE = 0.5
 class Paragraph:
     kind: ClassVar = "paragraph"
     text: str
-    role: Literal["h1", "h2", "topic", "eyebrow", "title", "muted", "note"] = "muted"
+    role: Literal["h1", "h2", "topic", "eyebrow", "title", "body", "note"] = "body"
 
 
 @dataclass(frozen=True)
@@ -87,6 +83,7 @@ class Cell:
 @dataclass(frozen=True)
 class TableBlock:
     kind: ClassVar = "cells"
+    title: str
     headings: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     is_compact: bool
@@ -97,7 +94,52 @@ Block: TypeAlias = list[Part]
 """Parts that stay together on a page."""
 
 NEW_PAGE: Block = []
-"""What follows it starts a page."""
+"""What follows an empty block starts a page."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    blocks: Sequence[Block]
+
+    @classmethod
+    def numbered(cls, title: str, blocks: Iterable[Block]) -> Self:
+        """Number the tables and the charts, so that a reader can cite them."""
+        tables, charts = count(1), count(1)
+
+        def chart_with_number(figure: Figure) -> Figure:
+            return replace(figure, title=_("Figure {number}. {title}").format(number=next(charts), title=figure.title))
+
+        def with_number(part: Part) -> Part:
+            if isinstance(part, TableBlock):
+                return replace(part, title=_("Table {number}. {title}").format(number=next(tables), title=part.title))
+            if isinstance(part, Charts):
+                return replace(part, figures=list(map(chart_with_number, part.figures)))
+            return part
+
+        return cls(title, [list(map(with_number, block)) for block in blocks])
+
+    @property
+    def charts(self) -> list[Charts]:
+        return [part for block in self.blocks for part in block if isinstance(part, Charts)]
+
+
+def words_of(blocks: Iterable[Block]) -> Iterator[str]:
+    """Yield every text in which some blocks can name a column."""
+    for part in chain.from_iterable(blocks):
+        match part:
+            case Paragraph():
+                yield part.text
+            case Box():
+                yield from (part.lead, part.text)
+            case Bullets():
+                yield from part.points
+            case TableBlock():
+                yield from (part.title, *(cell.text for cell in chain(part.headings, *part.rows)))
+            case Charts():
+                for figure in part.figures:
+                    yield from (figure.title, figure.x.title, figure.y.title)
+                    yield from (name for _place, name in figure.y.ticks or ())
 
 
 def led_by(lead: Paragraph, blocks: Iterable[Block]) -> Iterator[Block]:
@@ -114,40 +156,26 @@ def notice_blocks(notices: Sequence[Notice]) -> Iterator[Block]:
 
 
 def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) -> Iterator[Block]:
-    """Lay out the first `most` rows of a grid, in blocks that each fit a page."""
-    rows = grid.rows()[:most].tolist()
+    """Lay out the first `most` rows of a grid with its note, unless it has no row."""
+    if not (rows := grid.rows()[:most].tolist()):
+        return
     headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
+    cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows]
+    table = TableBlock(shortened(grid.title, _LONGEST_TEXT), headings, cells, compact)
     cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid))
     note = " · ".join(filter(None, (grid.note, cut if len(rows) < len(grid) else "")))
-    for start in range(0, len(rows), _ROWS_IN_A_BLOCK):
-        cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows[start:][:_ROWS_IN_A_BLOCK]]
-        block: Block = [Paragraph(shortened(grid.title, _LONGEST_TEXT), "title"), TableBlock(headings, cells, compact)]
-        yield [*block, Paragraph(note, "note")] if note and start + _ROWS_IN_A_BLOCK >= len(rows) else block
+    yield [table, Paragraph(note, "note")] if note else [table]
 
 
-def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Figure], bytes], *, in_browser: bool) -> str:
-    """Render the blocks as one self-contained HTML page."""
-    page = _templates().get_template("page.html")
-    return page.render(
-        title=title,
-        blocks=blocks,
-        language=current_language().replace("_", "-"),
-        colours=LIGHT,
-        in_browser=in_browser,
-        lines_of=_heading_lines,
-        picture_of=lambda figure: b64encode(png_of(figure)).decode(),
-    )
+def chart_block(figure: Figure, note: str = "") -> Block:
+    """Lay out one chart across the page, as tall as its rows need."""
+    height = figure.least_height + _AXIS_HEIGHT if figure.least_height else _CHART_HEIGHT
+    chart = Charts([figure], max(height, _LEAST_CHART_HEIGHT))
+    return [chart, Paragraph(note, "note")] if note else [chart]
 
 
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(RESOURCES / "report")
-    return Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
-
-
-def _heading_lines(heading: str) -> list[Cell]:
-    """Put a term in brackets on a line of its own. Chinese would otherwise wrap in the middle of it."""
-    return [Cell(line, "left") for line in re.split(r" (?=\()|(?<=.)(?=（)", heading, maxsplit=1)]
+def topic(title: str, *parts: Part) -> Block:
+    return [Paragraph(title, "topic"), *parts]
 
 
 def _heading(field: Field, fields: int, compact: bool) -> Cell:
@@ -163,7 +191,7 @@ def _alignment(field: Field, compact: bool) -> str:
 
 
 def _cell(field: Field, row: int, compact: bool) -> Cell:
-    text = shortened(field.text(row), _LONGEST_TEXT)
+    text = shortened(field.text(row), _LONGEST_PROSE if field.is_prose else _LONGEST_TEXT)
     marked = field.swatch(row) if field.swatch else None
     index, strength = (field.tint and field.tint(row)) or (None, 0.0)
     colour = LIGHT.accent if index is None else class_colour(index)

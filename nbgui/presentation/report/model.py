@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.explain.confirmed import confirmed_first, confirmed_values
+from nbgui.core.explain.confirmed import confirmed_values
 from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart, scorecard
-from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.progress import Progress
@@ -20,42 +19,38 @@ from nbgui.presentation.model.choices import auto_choices
 from nbgui.presentation.model.effect_figures import table_figure
 from nbgui.presentation.model.effect_sentences import effect_sentence
 from nbgui.presentation.model.formulas import formulas
-from nbgui.presentation.model.score_tables import importance_grid, table_grid, table_name
+from nbgui.presentation.model.score_tables import importance_grid, table_grid
 from nbgui.presentation.model.search_tables import leaderboard_grid
+from nbgui.presentation.report.drivers import ranking_note
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, Box, Charts, Paragraph, notice_blocks, table_blocks
 from nbgui.presentation.settings_in_words import settings_in_words, without_idle
-from nbgui.presentation.wording import listed
 
 _FEW_CLASSES, _MOST_IN_A_MATRIX = 8, 30
 _MOST_SUBJECTS, _MOST_SUBJECTS_OF_MANY_CLASSES = 5, 2
 _MOST_ROWS, _MOST_COLUMNS, _FIGURES_ACROSS = 16, 32, 7
 _MOST_FIGURES = 4 * _FIGURES_ACROSS
-_MOST_DRIVERS, _MOST_EFFECTS = 4, 3
-
-
-def driver_sentences(classifier: Classifier) -> list[str]:
-    """Say what drives the answers, for the first page."""
-    card = confirmed_first(scorecard(classifier))
-    drivers = [table for table in card.tables[:_MOST_DRIVERS] if table.is_confirmed and not table.is_interaction]
-    if not drivers:
-        return [_("No column is confirmed to tell the classes apart by itself. More rows might show one.")]
-    names = tuple(table_name(card, table) for table in drivers)
-    lead = [_("The most important columns are {columns}.").format(columns=listed(names))] * (len(names) > 1)
-    return [*lead, *(effect_sentence(card, table) for table in drivers[:_MOST_EFFECTS])]
+# A report gives one accuracy.
+_SECOND_ACCURACIES = (
+    "search_compared",
+    "search_compared_ranking",
+    "search_kept_earlier",
+    "search_kept_ranking",
+    "search_gained",
+    "search_no_gain",
+)
 
 
 def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
     classifier, dataset = findings.classifier, None if findings.has_added_rows else findings.dataset
-    card = confirmed_first(scorecard(classifier))
+    card = findings.card
     yield [Paragraph(model_tables.model_summary(classifier)), *map(Paragraph, filter(None, [auto_choices(classifier)]))]
-    yield from notice_blocks(findings.model_notices)
+    yield from notice_blocks([notice for notice in findings.model_notices if notice.code not in _SECOND_ACCURACIES])
     yield from table_blocks(model_tables.priors_grid(classifier))
     if len(card.tables) > 1:
         importance = importance_grid(card)
-        yield from table_blocks(
-            replace(importance, note=sentences(importance.fields[-1].about, importance.note)), _MOST_ROWS
-        )
+        note = sentences(importance.fields[-1].about, importance.note, ranking_note(findings, progress.quiet()))
+        yield from table_blocks(replace(importance, note=note), _MOST_ROWS)
     most = _MOST_SUBJECTS if len(classifier.classes) <= _FEW_CLASSES else _MOST_SUBJECTS_OF_MANY_CLASSES
     for table in progress.each(card.tables[:most]):
         parts = card.parts(table)
@@ -70,10 +65,10 @@ def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
 def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[TablePart]) -> Iterator[Block]:
     """Lay out one table. A long one shows the values that stand out most; a wide one is cut into several."""
     grid = table_grid(card, table, parts)
-    title = _("Likelihoods of “{column}”") if not table.is_interaction else _("Points of “{column}”")
-    grid = replace(grid, title=title.format(column=formats.shortened(grid.title, 60)))
+    column = formats.shortened(grid.title, 60)
     if not isinstance(parts[0].table, FrequencyTable):
-        yield from table_blocks(grid, _MOST_IN_A_MATRIX)
+        title = _("Likelihoods of “{column}”: the curve of each class").format(column=column)
+        yield from table_blocks(replace(grid, title=title), _MOST_IN_A_MATRIX)
         return
     most = _MOST_ROWS
     if (len(grid) > _MOST_ROWS or table.is_interaction) and not table.is_text:
@@ -85,9 +80,17 @@ def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[TablePart]) ->
         is_shown = np.isin(grid.rows(), shown)
         grid, most = replace(grid, order=np.concatenate([grid.rows()[is_shown], grid.rows()[~is_shown]])), len(shown)
     labels = [field for field in grid.fields if not field.is_figure]
-    values: Sequence[Field] = grid.fields[len(labels) :]
-    if len(values) > _FIGURES_ACROSS:
-        values = [field for field in values if field.tint]  # the points or, in a textbook model, the likelihoods
+    points = [field for field in grid.fields if field.format is formats.signed]
+    counted = [field for field in grid.fields if field.is_figure and field.format is not formats.signed]
+    if len(counted) > _FIGURES_ACROSS:
+        counted = [field for field in counted if field.format is formats.probability]
+    if not (table.is_interaction and points):
+        title = _("Likelihoods of “{column}”").format(column=column)
+        yield from _in_slices(replace(grid, title=title, note="" if points else grid.note), labels, counted, most)
+    yield from _in_slices(replace(grid, title=_("Points of “{column}”").format(column=column)), labels, points, most)
+
+
+def _in_slices(grid: Grid, labels: Sequence[Field], values: Sequence[Field], most: int) -> Iterator[Block]:
     for start in range(0, min(len(values), _MOST_FIGURES), _FIGURES_ACROSS):
         yield from table_blocks(replace(grid, fields=[*labels, *values[start:][:_FIGURES_ACROSS]]), most)
     if len(values) > _MOST_FIGURES:

@@ -15,6 +15,7 @@ from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.evaluate.methods import method_name
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _, sentences
+from nbgui.presentation.report.answer import notices_of_test
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import (
     Block,
@@ -37,7 +38,7 @@ def accuracy_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
         yield [Paragraph(method), Tiles(evaluation_tables.summary_figures(evaluation.metrics))]
     elif record is not None:
         yield [Paragraph(_("These figures are those that the model keeps from its last test."))]
-    yield from notice_blocks(findings.evaluation_notices)
+    yield from notice_blocks(notices_of_test(findings))
     if evaluation is not None:
         yield from table_blocks(evaluation_tables.per_class_grid(evaluation.metrics))
         yield from table_blocks(evaluation_tables.intervals_grid(evaluation.metrics), _MOST_IN_A_MATRIX)

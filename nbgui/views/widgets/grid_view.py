@@ -44,6 +44,7 @@ class GridView(QWidget):
 
     arrange_requested = Signal(object)
     copy_requested = Signal(object)
+    word_copy_requested = Signal(object)
     export_requested = Signal(object)
     cell_chosen = Signal(int, int)
     selection_changed = Signal()
@@ -207,16 +208,19 @@ class GridView(QWidget):
     def _menu(self) -> QMenu:
         menu = QMenu(self)
         self.copy_action, self.export_action = QAction(_("Copy"), self), QAction(_("Export as CSV or Excel…"), self)
+        self.word_copy_action = QAction(_("Copy for Word"), self)
         self._sort_action = sort = QAction(_("Sort by the current column"), self)
         self.copy_action.triggered.connect(lambda: self.copy_requested.emit(self))
+        self.word_copy_action.triggered.connect(lambda: self.word_copy_requested.emit(self))
         self.export_action.triggered.connect(lambda: self.export_requested.emit(self))
         sort.triggered.connect(lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
         self.copy_action.setShortcut(QKeySequence.StandardKey.Copy)
+        self.word_copy_action.setShortcut(QKeySequence("Ctrl+Shift+C"))
         sort.setShortcuts([QKeySequence("Alt+S"), QKeySequence("S")])
-        for action in (self.copy_action, sort):
+        for action in (self.copy_action, self.word_copy_action, sort):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.table.addAction(action)
-        menu.addActions([self.copy_action, self.export_action, sort])
+        menu.addActions([self.copy_action, self.word_copy_action, self.export_action, sort])
         return menu
 
     def _move_down_after_enter(self, _editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:

@@ -1,0 +1,181 @@
+"""What goes with the classes, in sentences and a chart. Only what the rows confirm is said."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.core.explain.scorecard import Scorecard, ScoreTable
+from nbgui.core.explore.profiles import Distribution, class_rates
+from nbgui.core.explore.ranking import rank_all_columns
+from nbgui.core.explore.scope import Scope
+from nbgui.core.explore.word_counts import telling_words
+from nbgui.core.features.features import Unit
+from nbgui.core.runtime.progress import Progress
+from nbgui.presentation import formats
+from nbgui.presentation.explore.conditions import conditions_text
+from nbgui.presentation.explore.rates import rates_exhibit
+from nbgui.presentation.language import _, sentences
+from nbgui.presentation.model.effect_sentences import effect_sentence
+from nbgui.presentation.model.score_tables import table_name
+from nbgui.presentation.report.findings import Findings
+from nbgui.presentation.report.layout import Block, Bullets, Paragraph, chart_block, topic
+from nbgui.presentation.report.naming import class_phrase, quoted_list
+from nbgui.presentation.short_names import short_name
+
+MOST_DRIVERS = 3
+_WORDS_NAMED, _CLASSES_WITH_WORDS = 5, 3
+_SMALL_SHARE = 0.1
+_MOST_TEXTS = 50_000
+
+
+def driving_tables(card: Scorecard) -> list[ScoreTable]:
+    return [table for table in card.tables[:MOST_DRIVERS] if table.is_confirmed and not table.is_interaction]
+
+
+def driver_sentences(card: Scorecard, scope: Scope | None, index: int | None, progress: Progress) -> list[str]:
+    """Say what each of the most important columns does: by the rows' own shares or, without them, by its points."""
+    said = []
+    for table, part in progress.shared(driving_tables(card)):
+        has_shares = scope is not None and _reads_values(table) and table.columns[0] in scope.columns
+        by_rows = column_sentence(scope, table.columns[0], index, part) if scope and has_shares else ""
+        said.append(by_rows or effect_sentence(card, table))
+    return said or [_("No column is confirmed to tell the classes apart by itself. More rows might show one.")]
+
+
+def _reads_values(table: ScoreTable) -> bool:
+    return len(table.columns) == 1 and not table.is_text and table.refs[0].features[0].unit is not Unit.BLANK
+
+
+def drivers_block(findings: Findings, progress: Progress) -> Block:
+    card, scope = findings.card, findings.scope
+    tables = driving_tables(card)
+    block = topic(_("What drives it"))
+    if len(tables) > 1:
+        lead = _("The model relies most on {columns}.")
+        block.append(
+            Paragraph(lead.format(columns=quoted_list([findings.name_of(table_name(card, table)) for table in tables])))
+        )
+    block.append(Bullets(driver_sentences(card, scope, scope_class(findings), progress.part(0, 0.5))))
+    if tables:
+        block.append(Paragraph(sentences(not_causes(), ranking_note(findings, progress.part(0.5, 1))), "note"))
+    return block
+
+
+def not_causes() -> str:
+    return _("These are patterns in the data, and need not be causes.")
+
+
+def ranking_note(findings: Findings, progress: Progress) -> str:
+    """Say why a column that tells much by itself is not among the model's first, if one is not."""
+    card, scope = findings.card, findings.scope
+    if scope is None or not scope.compares_classes or len(card.tables) < 2:
+        return ""
+    ranking = scope.remembered(rank_all_columns, progress)
+    alone = [name for name, is_confirmed in zip(ranking.names, ranking.confirmed, strict=True) if is_confirmed]
+    together = list(dict.fromkeys(column for table in card.tables for column in table.columns))
+    for place, name in enumerate(alone[:MOST_DRIVERS]):
+        if name not in findings.classifier.columns:
+            text = _("Taken alone, “{column}” also tells much, but the model does not use it.")
+        elif name not in together[: MOST_DRIVERS if place else 1]:
+            text = _(
+                "Taken alone, “{column}” ranks higher than it does in the model, which weighs all columns together: "
+                "columns that say the same thing share their importance."
+            )
+        else:
+            continue
+        return text.format(column=findings.name_of(name))
+    return ""
+
+
+def scope_class(findings: Findings) -> int | None:
+    """Find the class of interest among the classes of the explored rows."""
+    if findings.scope is None or (index := findings.class_of_interest) is None:
+        return None
+    place = findings.scope.labelled.classes.index(findings.classifier.classes[index]).as_py()
+    return None if place < 0 else int(place)
+
+
+def column_sentence(scope: Scope, column: str, index: int | None, progress: Progress) -> str:
+    """Say where a class is commonest and rarest. Without an `index`, it is the class that stands out most."""
+    if not scope.compares_classes:
+        return ""
+    if scope.type(column).has_words:
+        return _words_sentence(scope, column, progress)
+    if (found := class_rates(scope, column, "time", progress)) is None:
+        return ""
+    confirmed = found.confirmed(len(scope.columns))
+    index = _outstanding_class(scope, found) if index is None else index
+    if not confirmed[index].any():
+        return ""
+    # Choosing by the intervals keeps a handful of rows from being the extreme.
+    low, high = found.intervals(index)
+    most, least = int(np.where(confirmed[index], low, -1).argmax()), int(np.nanargmin(high))
+    rates, overall = found.rates[index], _overall(scope)[index]
+    if np.delete(confirmed, index, axis=0)[:, least].any() and high[least] < overall:
+        text = _("“{name}” makes up {high} of the rows where {most}, against {low} where {least}.")
+    else:
+        text = _("“{name}” makes up {high} of the rows where {most}, against {overall} of all rows.")
+    return text.format(
+        name=scope_phrase(scope, index),
+        most=conditions_text(scope, [found.conditions[most]]),
+        least=conditions_text(scope, [found.conditions[least]]),
+        high=share_text(rates[most]),
+        low=share_text(rates[least]),
+        overall=share_text(overall),
+    )
+
+
+def rates_chart(scope: Scope, columns: Sequence[str], index: int | None, progress: Progress) -> Block | None:
+    """Chart a class's share by the first of the columns that can be charted."""
+    for column in columns:
+        if scope.type(column).has_words or (found := class_rates(scope, column, "time", progress)) is None:
+            continue
+        index = _outstanding_class(scope, found) if index is None else index
+        figure, name = rates_exhibit(scope, found, index).figure, scope_phrase(scope, index)
+        assert figure is not None
+        title = _("Share of “{name}” by “{column}”").format(name=name, column=short_name(scope.dataset.schema, column))
+        measure = "x" if figure.x.is_percent else "y"
+        axis = replace(getattr(figure, measure), title=_("Share of the rows"))
+        note = _("The dashed line is the share in all rows, {share}. Each share is drawn with its 95% interval.")
+        note = note.format(share=share_text(_overall(scope)[index]))
+        if figure.least_height and len(figure.y.ticks or ()) < len(found.conditions):
+            note = sentences(note, _("Only the commonest values are shown."))
+        figure = replace(figure, x=axis) if measure == "x" else replace(figure, y=axis)
+        return chart_block(replace(figure, title=title), note)
+    return None
+
+
+def scope_phrase(scope: Scope, index: int) -> str:
+    return class_phrase(scope.dataset.schema, scope.labelled.classes.to_pylist(), index, scope.target)
+
+
+def share_text(share: float) -> str:
+    """Format a share as a whole percentage, unless it is small."""
+    return formats.percent(share, 1 if share < _SMALL_SHARE else 0)
+
+
+def _overall(scope: Scope) -> list[float]:
+    sizes = scope.labelled.class_weights
+    return list(sizes / sizes.sum())
+
+
+def _outstanding_class(scope: Scope, found: Distribution) -> int:
+    """Choose the class of the confirmed cell that is furthest above its overall share."""
+    overall = np.array(_overall(scope))[:, None]
+    excess = (np.nan_to_num(found.rates) - overall) * np.sqrt(found.observations / (overall + 1e-12))
+    return int(np.where(found.confirmed(len(scope.columns)), excess, -np.inf).max(1).argmax())
+
+
+def _words_sentence(scope: Scope, column: str, progress: Progress) -> str:
+    rows = scope.labelled.at_most(_MOST_TEXTS)
+    by_class = telling_words(rows, scope.words(rows, column, progress), progress.quiet(), scope.counts_repeats)
+    largest = np.argsort(-rows.class_weights, kind="stable")[:_CLASSES_WITH_WORDS].tolist()
+    text, said = _("In “{column}”, the words that point most to “{name}” are {words}."), []
+    for index in largest:
+        telling, name = by_class[index], scope_phrase(scope, index)
+        if words := telling.words[: min(telling.confirmed, _WORDS_NAMED)].to_pylist():
+            said.append(
+                text.format(column=short_name(scope.dataset.schema, column), name=name, words=quoted_list(words))
+            )
+    return sentences(*said)

@@ -1,0 +1,153 @@
+"""The first pages where the job is to sort texts: how many each class has, what has changed, and what is typical."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.summary.class_summary import ClassSummary
+from nbgui.presentation import formats
+from nbgui.presentation.classify.class_summary import classes_figure, typical_words
+from nbgui.presentation.classify.summary_sentences import amount_format, who_answered, whole_rows
+from nbgui.presentation.explore.statistics import whole_percent
+from nbgui.presentation.grid import Field, Grid, texts
+from nbgui.presentation.language import _, sentences
+from nbgui.presentation.report.answer import answer_block
+from nbgui.presentation.report.examples import own_rows_note, shown_text
+from nbgui.presentation.report.findings import Findings
+from nbgui.presentation.report.layout import Block, Box, Paragraph, chart_block, led_by, table_blocks, topic
+from nbgui.presentation.report.naming import class_phrase
+from nbgui.presentation.report.next_steps import file_warnings, steps_block
+
+_MOST_CLASSES, _MOST_CHANGES, _MOST_EXAMPLES = 8, 2, 8
+_WIDEST_EXAMPLE = 110
+
+
+def sorted_text_blocks(findings: Findings, with_examples: bool, progress: Progress) -> Iterator[Block]:
+    summary = findings.summary(progress)
+    yield topic(_("The question"), Paragraph(_question(findings, summary)))
+    yield topic(_("The answer"), _verdict(summary), *file_warnings(findings))
+    yield chart_block(classes_figure(summary, _MOST_CLASSES))
+    if summary.earlier is not None or summary.total_of is not None:
+        yield from table_blocks(_counts_grid(summary), _MOST_CLASSES)
+    yield from led_by(Paragraph(_("What is typical"), "topic"), table_blocks(_typical_grid(summary, with_examples)))
+    yield answer_block(findings, _("How far the model can be trusted"))
+    yield steps_block(findings, progress.quiet())
+
+
+def file_count_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
+    """Say how the rows that a model has answered divide, where that is not the main job."""
+    summary = findings.summary(progress)
+    verdict = _verdict(summary)
+    title = _("The answers for “{file}”").format(file=formats.shortened(summary.name))
+    yield topic(title, Paragraph(sentences(verdict.lead, verdict.text)), *file_warnings(findings))
+    yield from table_blocks(_counts_grid(summary), _MOST_CLASSES)
+
+
+def _question(findings: Findings, summary: ClassSummary) -> str:
+    if summary.earlier is None:
+        question = _("How do the texts in “{file}” divide by “{target}”?")
+    else:
+        question = _("How do the texts in “{file}” divide by “{target}”, and what has changed since “{earlier}”?")
+    question = question.format(
+        file=formats.shortened(summary.name),
+        target=findings.name_of(findings.classifier.schema.target or ""),
+        earlier=summary.earlier and formats.shortened(summary.earlier.label or ""),
+    )
+    whole, learned = summary.whole, formats.count(findings.classifier.statistics.rows)
+    if not whole.by_model:
+        return sentences(question, who_answered(whole.by_person, 0))
+    if whole.by_person:
+        method = _("A person sorted {given:,} of them. A model learned from {rows} sorted texts, and sorted the rest.")
+    else:
+        method = _("A model sorted them, after learning from {rows} texts that had been sorted before.")
+    return sentences(question, method.format(given=whole.by_person, rows=learned))
+
+
+def _verdict(summary: ClassSummary) -> Box:
+    whole, place = summary.whole, summary.class_of_interest
+    text = _("“{name}” makes up {share} of the rows: {count} of {rows}.")
+    if place is None:
+        place = int(summary.largest_first[0])
+        text = _("“{name}” is the commonest, with {count} of {rows} rows ({share}).")
+    name = _phrase(summary, place)
+    lead = text.format(
+        name=name,
+        share=whole_percent(whole.shares[place]),
+        count=formats.count(whole.sizes[place]),
+        rows=formats.count(whole.rows),
+    )
+    estimate = _(
+        "These counts include the model's mistakes. Allowing for how sure it is of each row, it expects about "
+        "{expected} to be “{name}”."
+    ).format(expected=whole_rows(whole.expected[place]), name=name)
+    return Box(sentences(*_changes(summary), estimate if whole.by_model else ""), "verdict", lead)
+
+
+def _changes(summary: ClassSummary) -> list[str]:
+    if (earlier := summary.earlier) is None:
+        return []
+    file = formats.shortened(earlier.label or "")
+    if not len(summary.changed):
+        return [_("Since “{file}”, no share has clearly changed.").format(file=file)]
+    said, places = [], summary.changed[:_MOST_CHANGES].tolist()
+    if summary.class_of_interest is not None and summary.class_of_interest in places:
+        places = [summary.class_of_interest]  # of two classes, one's rise is the other's fall
+    for place in places:
+        before, now = earlier.shares[place], summary.whole.shares[place]
+        if now > before:
+            text = _("“{name}” has risen from {before} in “{file}” to {now}.")
+        else:
+            text = _("“{name}” has fallen from {before} in “{file}” to {now}.")
+        name = _phrase(summary, place)
+        said.append(text.format(name=name, file=file, before=whole_percent(before), now=whole_percent(now)))
+    return said
+
+
+def _phrase(summary: ClassSummary, place: int) -> str:
+    return class_phrase(summary.model.schema, summary.classes, place)
+
+
+def _filled(summary: ClassSummary) -> Ints:
+    """List the classes that have rows, now or before, the largest first."""
+    sizes = summary.whole.sizes + (0 if summary.earlier is None else summary.earlier.sizes)
+    return np.asarray(summary.largest_first[sizes[summary.largest_first] > 0])
+
+
+def _counts_grid(summary: ClassSummary) -> Grid:
+    whole, places = summary.whole, _filled(summary)
+    fields = [
+        texts(_("Tag") if summary.model.tags else _("Class"), [summary.classes[place] for place in places]),
+        Field(_("Rows"), whole.sizes[places], formats.count),
+        Field(_("Share"), whole.shares[places], formats.percent),
+    ]
+    if summary.total_of is not None:
+        heading = _("Total of {column}").format(column=formats.shortened(summary.total_of, 30))
+        fields.append(Field(heading, whole.totals[places], amount_format(summary)))
+    title = _("The rows of “{file}” by class").format(file=formats.shortened(summary.name))
+    if (earlier := summary.earlier) is None:
+        return Grid(title, fields)
+    change = 100 * (whole.shares - earlier.shares)[places]
+    fields += [
+        Field(_("Share before"), earlier.shares[places], formats.percent),
+        Field(_("Change (points)"), change, lambda points: formats.signed(points, 1)),
+        texts(_("Beyond chance"), [_("Yes") if place in summary.changed else _("No") for place in places]),
+    ]
+    note = _("The share before is that among the {rows} rows of “{file}”.")
+    return Grid(title, fields, note=note.format(rows=formats.count(earlier.rows), file=earlier.label))
+
+
+def _typical_grid(summary: ClassSummary, with_examples: bool) -> Grid:
+    places = [place for place in _filled(summary).tolist() if summary.classes[place] in summary.typical][:_MOST_CLASSES]
+    each = _MOST_EXAMPLES // max(len(places), 1) if with_examples else 1
+    names, words, examples = [], [], []
+    for place in places:
+        for number, cells in enumerate(summary.typical[summary.classes[place]].examples[:each]):
+            names.append("" if number else summary.classes[place])
+            words.append("" if number else typical_words(summary, place) or _("(none beyond chance)"))
+            examples.append(shown_text(" · ".join(cells.values()), _WIDEST_EXAMPLE))
+    fields = [texts(_("Tag") if summary.model.tags else _("Class"), names), texts(_("Typical words"), words)]
+    if not with_examples:
+        return Grid(_("Typical words"), fields)
+    return Grid(_("Typical words and examples"), [*fields, texts(_("Example"), examples)], note=own_rows_note())
