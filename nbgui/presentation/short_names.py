@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"([A-Z]{1,3}\d+[a-z]?(?:[._-]\d+)*|\d+(?:[._-]\d+)*(?=[.�
 _REMARK = re.compile(r"\s*[(（【][^()（）【】]*[)）】]")
 _SENTENCE_END = re.compile(r"[?？。]|(?<=\w{3})\.(?= [A-Z])")
 _CLAUSE_END = re.compile(r"[,;:] |[，；：]")
+_ALTERNATIVE = re.compile("or |还是")  # a "yes" is not to this clause
 _BEFORE_ITEM = re.compile(r"[?？。：—–\[【(（]|[.:] | - | / ")
 _CHINESE_FILLERS = "的|您|你|是否|以及|或者|下列|以下|哪些|多少|多大|请问|如何|什么"
 _FILLER = re.compile(
@@ -156,7 +157,8 @@ def _excerpt(text: str, room: int = _ROOM) -> str:
     """Find the run of words that fits and says most. A denial is never dropped, as that would reverse the sense."""
     if display_width(text) <= room:
         return text
-    runs = [run for clause in _CLAUSE_END.split(text) for run in _runs(_WORD.findall(clause), room)]
+    clauses = [clause for clause in _CLAUSE_END.split(text) if not _ALTERNATIVE.match(clause)]
+    runs = [run for clause in clauses for run in _runs(_WORD.findall(clause), room)]
     excerpt = "".join(max(runs, key=_substance, default=[shortened(text, room)])).strip(_PUNCTUATION)
     if (denial := _DENIAL.search(text)) and not _DENIAL.search(excerpt):
         is_before = denial.start() < text.find(excerpt)
@@ -165,15 +167,14 @@ def _excerpt(text: str, room: int = _ROOM) -> str:
 
 
 def _runs(words: list[str], room: int) -> Iterator[list[str]]:
-    """From each word with a meaning of its own, yield the longest run that fits and ends with such a word."""
-    for start, word in enumerate(words):
-        fitting = takewhile(lambda end: end <= room + 1, accumulate(map(display_width, words[start:])))
-        run = words[start : start + len(list(fitting))]
-        if run and _substance([word]):
-            while not _substance(run[-1:]):
-                run.pop()
-            yield run
+    """Yield each run of words that fits."""
+    for start in range(len(words)):
+        ends = accumulate(map(display_width, words[start:]))
+        for length, _end in enumerate(takewhile(lambda end: end <= room + 1, ends), 1):
+            yield words[start : start + length]
 
 
 def _substance(words: list[str]) -> int:
-    return sum(display_width(word) for word in words if not _FILLER.fullmatch(word.strip(_PUNCTUATION)))
+    """Count the letters of the words that have a meaning of their own, less those of the others."""
+    bare = [word.strip(_PUNCTUATION) for word in words]
+    return sum(-display_width(word) if _FILLER.fullmatch(word) else display_width(word) for word in bare)

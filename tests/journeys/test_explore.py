@@ -8,6 +8,7 @@ from nbgui.models.state import Page
 from nbgui.presentation.explore.columns import Bars
 from nbgui.presentation.figures import Dots
 from nbgui.self_test.driver import shown_cells
+from nbgui.views.pages.explore.overview import SummaryKind
 
 REVIEWS = "note,label / " + " / ".join(
     f"{text} on day {row} of the trip,{label}"
@@ -128,12 +129,13 @@ def test_a_point_leads_to_its_row_by_mouse_and_by_keyboard(driver, write):
 
 def test_words_follow_the_splitting(driver, write):
     driver.command("open", write(REVIEWS))
-    telling = explore(driver, "telling")
+    text = explore(driver, "text")
+    telling, tab = text.telling, text.words
     assert shown_cells(telling.overview)[0][1].startswith("good · food")
     driver.select(telling.overview, 1)
     click_cell(driver, telling.words, shown_cells(telling.words).index(["bad", "100%", "0%", "100%"]))
     assert picked(driver) == [2, 4, 6, 8, 10, 12]
-    tab = explore(driver, "words")
+    driver.choose(text.view, False)
     driver.enter(tab.search, "good bad")
     assert [row[3:] for row in shown_cells(tab.table)[:2]] == [["2", "·"], ["·", "1"]]
     driver.enter(tab.row, "2")
@@ -165,6 +167,7 @@ def test_a_large_table_says_it_is_sampled_and_a_cancelled_job_can_go_on(driver, 
 
 def test_odd_tables_show_every_tab_and_column(driver, write, tmp_path):
     page = driver.pages.explore
+    assert page.tabs.count() <= 5
     for name, text in ODD_TABLES.items():
         driver.command("open", write(text, f"{name}.csv"))
         for excluded in (frozenset(), frozenset(range(60))):
@@ -173,7 +176,8 @@ def test_odd_tables_show_every_tab_and_column(driver, write, tmp_path):
             assert overview.lines, name
             for summary in overview.summary.values:
                 driver.choose(overview.summary, summary)
-            assert explore(driver, "segments").empty.isVisible(), name
+            driver.choose(overview.summary, SummaryKind.SEGMENTS)
+            assert overview.table.title.text().startswith(("No group differs", "Segments compare")), name
             if page.tabs.isTabVisible(page.tabs.indexOf(page.relationships)):
                 pairs = explore(driver, "relationships")
                 assert pairs.first.values, name
@@ -193,7 +197,7 @@ def test_odd_tables_show_every_tab_and_column(driver, write, tmp_path):
             for column in scatter.across.values:
                 driver.choose(scatter.across, column)
             driver.choose(scatter.plane, True)
-            for words in (page.telling, page.words):
-                if page.tabs.isTabVisible(page.tabs.indexOf(words)):
-                    driver.show_tab(page.tabs, words)
+            if page.tabs.isTabVisible(page.tabs.indexOf(page.text)):
+                for view in explore(driver, "text").view.values:
+                    driver.choose(page.text.view, view)
             assert not driver.errors and not driver.problem, name

@@ -33,6 +33,7 @@ def shortened(*names):
             "Q3. Thinking about your schooling, how many years of full-time education have you had?",
             "Q3 Years of full-time education",
         ),
+        ("Were you born in this country, or did you move here later in life?", "Born in this country"),
         ("Where do you usually shop? (Please select all that apply)", "Where do you usually shop"),
         ("5、在通常的一周里，您会使用哪些交通方式出行？【多选题】", "Q5 在通常的一周里，您会使用哪些交通方式出行"),
         (

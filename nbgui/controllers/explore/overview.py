@@ -1,4 +1,4 @@
-"""The controllers of the Explore page's overview and segments."""
+"""The controller of the Explore page's overview."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from nbgui.presentation.explore.exhibits import Exhibit
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.overview import blanks_exhibit, overview_grid
 from nbgui.presentation.explore.segments import segments_exhibit
+from nbgui.presentation.grid import Grid
 from nbgui.presentation.short_names import full_texts, name_key
 from nbgui.views.pages.explore.overview import SummaryKind
 
@@ -44,8 +45,8 @@ class OverviewController(QObject):
         session.on_new_scope(self._offer)
         session.on_showing(tab, self._load)
 
-    def open_blanks(self) -> None:
-        self._tab.summary.show_value(SummaryKind.BLANKS)
+    def open(self, kind: SummaryKind) -> None:
+        self._tab.summary.show_value(kind)
         self._change_summary()
 
     def _offer(self, scope: Scope) -> None:
@@ -77,26 +78,12 @@ class OverviewController(QObject):
             self._open_column(table.grid.fields[0].text(int(table.model.rows[index.row()])))
 
 
-class SegmentsController(QObject):
-    def __init__(self, session: ExploreSession) -> None:
-        super().__init__(session)
-        self._session, self._tab = session, session.page.segments
-        self._views = session.linked(self._tab.table)
-        self._segments = session.part(self._show)
-        session.on_showing(self._tab, self._load)
-
-    def _load(self) -> None:
-        if scope := self._session.scope_of(self._tab):
-            self._segments.ask((), partial(segments_exhibit, scope))
-
-    def _show(self, exhibit: Exhibit | None) -> None:
-        self._views.show(exhibit)
-        self._tab.show_excuse(exhibit.excuse if exhibit else "")
-
-
 def _summarise(scope: Scope, kind: SummaryKind, columns: tuple[str, ...] | None, progress: Progress) -> _Summary:
     if kind is SummaryKind.BLANKS:
         return _Summary(kind, blanks_exhibit(scope, progress))
+    if kind is SummaryKind.SEGMENTS:
+        found = segments_exhibit(scope, progress)
+        return _Summary(kind, Exhibit(Grid(found.excuse, [])) if found.excuse else found)
     if kind is SummaryKind.KEY:
         return _Summary(kind, Exhibit(name_key(scope.dataset.schema)))
     if kind is SummaryKind.BY_CLASS and scope.compares_classes:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.explore.columns import ColumnsController
 from nbgui.controllers.explore.jobs import scope_inputs
-from nbgui.controllers.explore.overview import OverviewController, SegmentsController
+from nbgui.controllers.explore.overview import OverviewController
 from nbgui.controllers.explore.relationships import RelationshipsController
 from nbgui.controllers.explore.scatter import ScatterController
 from nbgui.controllers.explore.session import ExploreSession
@@ -13,9 +13,11 @@ from nbgui.controllers.explore.text_tabs import WordsController
 from nbgui.controllers.services import Services
 from nbgui.core.contract.references import RowFilter
 from nbgui.models.state import Page, State
+from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.findings import Finding, FindingKind
 from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns
 from nbgui.presentation.language import _
+from nbgui.views.pages.explore.overview import SummaryKind
 from nbgui.views.pages.explore.page import ExplorePage
 
 
@@ -27,9 +29,8 @@ class ExploreController(QObject):
         self._columns = ColumnsController(session)
         self._overview = OverviewController(session, self._columns.open)
         self._relationships = RelationshipsController(session)
-        SegmentsController(session)
         ScatterController(session)
-        WordsController(session)
+        self._words = WordsController(session)
         page.overview.finding_chosen.connect(self._open)
         page.split_by.chosen.connect(self._split)
         page.counts.clicked.connect(self._take_weights_as_counts)
@@ -43,7 +44,8 @@ class ExploreController(QObject):
             page.tabs.setCurrentWidget(page.overview)
             page.overview.summary.setCurrentIndex(0)
             return
-        page.split_by.offer([("", _("No class")), *((name, name) for name in splitting_columns(scope.dataset))])
+        columns = [(name, column_name(scope, name)) for name in splitting_columns(scope.dataset)]
+        page.split_by.offer([("", _("No class")), *columns])
         page.split_by.show_value(scope.target or "")
         page.filter_text.setText(filter_sentence(state.row_filter.search, state.row_filter.column))
         page.filtering.setVisible(bool(state.row_filter.search))
@@ -63,16 +65,14 @@ class ExploreController(QObject):
         workspace.change_validation(replace(workspace.state.validation, weights_are_repeats=ticked))
 
     def _open(self, finding: Finding) -> None:
-        page = self._page
         match finding.topic:
             case FindingKind.BLANKS:
-                self._overview.open_blanks()
+                self._overview.open(SummaryKind.BLANKS)
             case FindingKind.PAIR:
                 self._relationships.open(*finding.columns)
             case FindingKind.SEGMENTS:
-                page.tabs.setCurrentWidget(page.segments)
+                self._overview.open(SummaryKind.SEGMENTS)
             case FindingKind.WORDS:
-                page.telling.column.show_value(finding.columns[0])
-                page.tabs.setCurrentWidget(page.telling)
+                self._words.open(finding.columns[0])
             case _:
                 self._columns.open(*finding.columns)

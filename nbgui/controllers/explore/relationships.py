@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.explore.session import ExploreSession
 from nbgui.core.explore.pairs import pairable_columns
 from nbgui.core.explore.scope import Scope
+from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.relationships import Relationships, relationships
 from nbgui.presentation.explore.two_columns import PairView, pair_view
 from nbgui.presentation.grid import NO_GRID
@@ -74,7 +75,7 @@ class RelationshipsController(QObject):
         tab, scope = self._tab, self._session.scope
         if scope is None or (columns := self._columns(scope)) is None:
             return
-        tab.show_columns(pairable_columns(scope), *columns)
+        tab.show_columns([(name, column_name(scope, name)) for name in pairable_columns(scope)], *columns)
         if self._found is not None:
             tab.heat_map.show_figure(self._found.figure_marking(*columns), _("No two columns can be compared."))
         self._pair.ask((columns, tab.cells.value), partial(pair_view, scope, *columns, tab.cells.value))

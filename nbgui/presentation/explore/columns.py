@@ -20,7 +20,7 @@ from nbgui.presentation.explore.counts import counts_exhibit
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, in_class
 from nbgui.presentation.explore.rates import class_of_interest, rates_exhibit
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import whole_percent
+from nbgui.presentation.explore.statistics import weighed, whole_percent
 from nbgui.presentation.grid import Field, Grid, class_names, texts
 from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
 from nbgui.presentation.language import N_, _, sentences
@@ -56,7 +56,7 @@ def balance_exhibit(scope: Scope, _progress: Progress) -> Exhibit:
     rows = scope.labelled.class_weights
     fields = [
         class_names(_("Class"), scope.labelled.classes.to_pylist()),
-        Field(_("Weighted rows") if scope.is_survey else _("Rows"), rows, formats.count),
+        Field(_("Weighted rows") if scope.is_survey else _("Rows"), rows, weighed),
         Field(_("Share"), rows / rows.sum(), formats.percent, tint=lambda row: (row, rows[row] / rows.max()), bar=True),
     ]
     grid = Grid(

@@ -9,6 +9,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import measure_name
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, cell_keys, in_class
 from nbgui.presentation.explore.group_charts import GroupChart, coloured_classes, groups_field
+from nbgui.presentation.explore.statistics import weighed
 from nbgui.presentation.figures import Axis, Boxes, Colour, Figure, Mark
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _, ngettext
@@ -37,9 +38,7 @@ def _stacked_figure(scope: Scope, found: Distribution, as_shares: bool) -> Figur
     layers: list[tuple[str, Colour]] = legend or [(_("Rows"), "accent")]
     for layer, (name, colour) in enumerate(layers):
         keys = cell_keys(chart.shown, _LEADING_FIELDS + colour if isinstance(colour, int) else 0)
-        tips = [
-            f"{group}\n{name}: {formats.count(count)}" for group, count in zip(chart.names, counts[layer], strict=True)
-        ]
+        tips = [f"{group}\n{name}: {weighed(count)}" for group, count in zip(chart.names, counts[layer], strict=True)]
         start, end = ends[layer] - lengths[layer], ends[layer]
         if found.edges is None:
             marks.append(chart.bars(start, end, colour, keys=keys, tips=tips))
@@ -66,7 +65,7 @@ def _counts_grid(scope: Scope, found: Distribution) -> Grid:
         return Field(
             name,
             found.counts[index],
-            formats.count,
+            weighed,
             tint=lambda row: (index, shades[index, row]),
             tip=lambda row: _("{share} of these rows").format(share=formats.percent(shares[index, row])),
         )
@@ -74,7 +73,7 @@ def _counts_grid(scope: Scope, found: Distribution) -> Grid:
     classes = scope.labelled.classes.to_pylist() if has_classes(scope.labelled) else []
     fields = [
         groups_field(scope, _("Value") if found.edges is None else _("Range"), found.conditions),
-        Field(_("Rows"), totals, formats.count),
+        Field(_("Rows"), totals, weighed),
         *map(of_class, range(len(classes)), classes),
     ]
     beyond = ngettext("{count:,} far-off value is left out.", "{count:,} far-off values are left out.", found.beyond)

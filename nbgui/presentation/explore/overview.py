@@ -11,7 +11,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import joined
 from nbgui.presentation.explore.exhibits import Exhibit, Pick
 from nbgui.presentation.explore.scopes import coverage
-from nbgui.presentation.explore.statistics import amount, few_rows_note, whole_percent
+from nbgui.presentation.explore.statistics import amount, few_rows_note, weighed, whole_percent
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.kind_wording import KIND_NAMES, KIND_WORDING
 from nbgui.presentation.language import N_, _, ngettext, sentences
@@ -42,7 +42,7 @@ def overview_grid(scope: Scope, progress: Progress) -> Grid:
         replace(texts(_("Kind"), [_(KIND_NAMES[one.kind]) for one in summaries]), muted=True),
         replace(texts(_("Shape"), list(map(_as_blocks, shapes))), sparkline=shapes.__getitem__),
         *([texts(_("Commonest value, or span"), typical)] if any(typical) else []),
-        figures(_("Blank"), [one.missing for one in summaries], formats.sparse_count),
+        figures(_("Blank"), [one.missing for one in summaries], lambda rows: weighed(rows) if rows else "·"),
         figures(_("Distinct"), [one.distinct for one in summaries], formats.count),
     ]
     numbers = [one.shareable if _is_quantity(one) else None for one in summaries]
@@ -74,7 +74,7 @@ def blanks_exhibit(scope: Scope, progress: Progress) -> Exhibit:
     shares = share(found.rows, total)
     fields = [
         texts(_("Blank columns"), labels),
-        Field(_("Rows"), found.rows, formats.count),
+        Field(_("Rows"), found.rows, weighed),
         Field(_("Share"), shares, formats.percent, tint=lambda row: (None, shares[row]), bar=True),
     ]
     cut = _("The {shown:,} commonest of {count:,} combinations.").format(shown=len(labels), count=found.count)

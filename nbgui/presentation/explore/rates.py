@@ -12,7 +12,7 @@ from nbgui.core.runtime.arrays import Floats, share
 from nbgui.presentation import formats
 from nbgui.presentation.explore.exhibits import Exhibit, Pick, cell_keys, in_class
 from nbgui.presentation.explore.group_charts import GroupChart, groups_field
-from nbgui.presentation.explore.statistics import rate
+from nbgui.presentation.explore.statistics import rate, weighed
 from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _
@@ -41,7 +41,7 @@ def rates_exhibit(scope: Scope, found: Distribution, index: int) -> Exhibit:
         Field(
             _("Weighted rows") if scope.is_survey else _("Rows"),
             np.append(found.counts.sum(0), rows.class_weights.sum()),
-            formats.count,
+            weighed,
         ),
         Field(classes[index], rates[index], rate, tint=lambda row: (index, np.nan_to_num(rates[index, row]))),
         Field(_("95% from"), low, rate, about=about, muted=True),
@@ -65,9 +65,7 @@ def _rates_figure(scope: Scope, found: Distribution, index: int, overall: float,
     places, keys = chart.places, cell_keys(chart.shown)
     tip = _("{group}\n{share} of {rows} rows ({low} to {high})").format
     tips = [
-        tip(group=group, share=rate(part), rows=formats.count(rows), low=rate(least), high=rate(most))
-        if rows
-        else group
+        tip(group=group, share=rate(part), rows=weighed(rows), low=rate(least), high=rate(most)) if rows else group
         for group, part, rows, least, most in zip(chart.names, rates, totals, low, high, strict=True)
     ]
     zeros = np.zeros(len(places))

@@ -20,12 +20,17 @@ _DEGREES = {
     0.1: N_("“{first}” and “{second}” go together weakly ({measure})."),
     0.0: N_("“{first}” and “{second}” hardly go together ({measure})."),
 }
-_SIGNIFICANT = 0.05
+_SIGNIFICANT, _FEW_ROWS = 0.05, 10
 
 
 def amount(value: float) -> str:
     """Format a summary of a column's numbers, and nothing where there is none."""
     return "" if math.isnan(value) else formats.number(value)
+
+
+def weighed(rows: float) -> str:
+    """Format a count of rows. The fraction that weights give it is shown only while it is small."""
+    return formats.fixed(rows, 1) if rows < _FEW_ROWS and round(rows, 9) % 1 else formats.fixed(rows, 0)
 
 
 def few_rows_note() -> str:

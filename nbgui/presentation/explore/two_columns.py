@@ -25,6 +25,7 @@ from nbgui.presentation.explore.statistics import (
     few_rows_note,
     rate,
     significance_sentence,
+    weighed,
 )
 from nbgui.presentation.figures import Axis, Colour, Dots, Figure, Line, Mark
 from nbgui.presentation.grid import Field, Grid, figures
@@ -97,7 +98,7 @@ def _cross_exhibit(scope: Scope, table: CrossTable, cells: CrossTabCells) -> Exh
     headings = [*(group_name(scope, condition) for condition in table.across), _("Total")]
 
     def field(index: int, heading: str) -> Field:
-        written = formats.percent if cells in wholes else formats.count
+        written = formats.percent if cells in wholes else weighed
         return Field(heading, values[:, index], written, tint=lambda row: (None, shades[row, index]))
 
     def pick(row: int, field: int) -> Pick:
@@ -136,7 +137,7 @@ def _boxes_exhibit(scope: Scope, number: str, boxes: list[BoxPlot]) -> Exhibit:
     by = column_name(scope, conditions[0].column)
     fields = [
         groups_field(scope, by, conditions),
-        figures(_("Rows"), [box.rows for box in boxes], formats.count),
+        figures(_("Rows"), [box.rows for box in boxes], weighed),
         *(statistic_field(key, [getattr(box.summary, key) for box in boxes]) for key in STATISTICS),
     ]
     grid = Grid(_("“{first}” by “{second}”").format(first=column_name(scope, number), second=by), fields)

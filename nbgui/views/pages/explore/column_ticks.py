@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from nbgui.presentation.formats import as_tooltip
 from nbgui.presentation.language import _
@@ -24,6 +24,8 @@ class ColumnTicks(QWidget):
         self.search, self.list = SearchField(_("Find a column")), QListWidget()
         self.list.setAccessibleName(_("Columns of the summary"))
         self.list.setUniformItemSizes(True)
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
+        self.list.setSpacing(3)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.all, self.none = Button(_("Tick all"), role="link"), Button(_("Untick all"), role="link")

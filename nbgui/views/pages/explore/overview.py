@@ -1,4 +1,4 @@
-"""The Explore page's opening tab, with the findings and a line for each column, and its tab of segments."""
+"""The Explore page's opening tab, with the findings and one of several summaries."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -14,12 +14,12 @@ from nbgui.views.theme import SMALL_GAP, WIDE_GAP
 from nbgui.views.widgets.basics import Button, Card, Icon, Text, clear, column, panel, row
 from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.grid_view import GridView
-from nbgui.views.widgets.notices import EmptyState, OrEmpty
 
 
 class SummaryKind(Enum):
     COLUMNS = auto()
     BY_CLASS = auto()
+    SEGMENTS = auto()
     BLANKS = auto()
     KEY = auto()
 
@@ -27,6 +27,7 @@ class SummaryKind(Enum):
 SUMMARIES = {
     SummaryKind.COLUMNS: N_("Summary"),
     SummaryKind.BY_CLASS: N_("Summary by class"),
+    SummaryKind.SEGMENTS: N_("Segments"),
     SummaryKind.BLANKS: N_("Blanks"),
     SummaryKind.KEY: N_("Key to the short names"),
 }
@@ -82,16 +83,3 @@ class OverviewTab(QWidget):
     def offer_columns(self, is_offered: bool) -> None:
         self.choose.setVisible(is_offered)
         self.ticks.setVisible(is_offered and self.choose.isChecked())
-
-
-class SegmentsTab(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.table, self.empty = GridView(whole_rows=True), EmptyState("search", _("No segments"))
-        self._body = OrEmpty(self.table, self.empty)
-        self.setLayout(column(Card(self._body)))
-
-    def show_excuse(self, excuse: str) -> None:
-        """Say why there are no segments, or with "" show the table."""
-        self.empty.advice.setText(excuse)
-        self._body.show_content(not excuse)

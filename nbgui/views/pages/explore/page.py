@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 from nbgui.presentation.language import _
 from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.explore.columns import ColumnsTab
-from nbgui.views.pages.explore.overview import OverviewTab, SegmentsTab
+from nbgui.views.pages.explore.overview import OverviewTab
 from nbgui.views.pages.explore.relationships import RelationshipsTab
 from nbgui.views.pages.explore.scatter import ScatterTab
-from nbgui.views.pages.explore.text_tabs import TellingTab, WordsTab
+from nbgui.views.pages.explore.text_tabs import TextTab
 from nbgui.views.theme import GAP
 from nbgui.views.widgets.basics import Button, Card, OneLine, Tabs, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, check_box, labelled
@@ -21,15 +21,13 @@ class ExplorePage(WorkPage):
     def __init__(self) -> None:
         super().__init__("explore")
         self.overview, self.columns, self.relationships = OverviewTab(), ColumnsTab(), RelationshipsTab()
-        self.segments, self.scatter, self.telling, self.words = SegmentsTab(), ScatterTab(), TellingTab(), WordsTab()
+        self.scatter, self.text = ScatterTab(), TextTab()
         self.tabs = Tabs(
             (_("Overview"), self.overview),
             (_("Each column"), self.columns),
             (_("Relationships"), self.relationships),
-            (_("Segments"), self.segments),
             (_("Scatter"), self.scatter),
-            (_("Telling words"), self.telling),
-            (_("Words of each row"), self.words),
+            (_("Words"), self.text),
         )
         self.split_by = Choice(_("Split by"), characters=14)
         self.split_by.setMaximumWidth(_WIDEST_SPLIT_BY)

@@ -44,9 +44,10 @@ class RelationshipsTab(QWidget):
         if had_focus:
             self.forms[is_list].setFocus()
 
-    def show_columns(self, names: Sequence[str], first: str, second: str) -> None:
+    def show_columns(self, columns: Sequence[tuple[str, str]], first: str, second: str) -> None:
+        """Offer (name, label) pairs."""
         for choice, name in ((self.first, first), (self.second, second)):
-            choice.offer_names(names)
+            choice.offer(columns)
             choice.show_value(name)
 
     def show_pair(self, view: PairView | None) -> None:
