@@ -9,6 +9,7 @@ from nbgui.cli.help import TranslatedParser
 from nbgui.core.contract.choices import UnevenRows
 from nbgui.core.contract.report_sections import APPENDIX
 from nbgui.core.contract.settings import Denominator, Tokenizer, Variance, Variant, Words
+from nbgui.core.contract.textbooks import TEXTBOOKS
 from nbgui.presentation.language import N_
 
 COMMANDS = (
@@ -153,6 +154,7 @@ def _add_settings(command: ArgumentParser) -> None:
         default=Variant.AUTO,
         help=N_("auto chooses for each column; standard is the textbook model"),
     )
+    group.add_argument("--textbook", choices=TEXTBOOKS, help=N_("the standard variant, with that book's conventions"))
     _add_list(group, "--family", "NAME=FAMILY", N_("overrides the variant for one column"))
     group.add_argument("--smoothing", type=float, default=1.0, metavar="λ", help=N_("added to every count (1)"))
     group.add_argument("--prior", default="smoothed", help=N_("smoothed, frequency, uniform, or CLASS=P,CLASS=P"))

@@ -15,6 +15,7 @@ from nbgui.cli.sources import with_other_files
 from nbgui.core.contract.choices import MODEL_ENDING, PROJECT_ENDING, DataChoices, Source
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Method, Settings, Validation
+from nbgui.core.contract.textbooks import following
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import with_tags_decided
 from nbgui.core.fitting.plan import check_families
@@ -67,13 +68,13 @@ def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDa
 
 def _settings(options: Namespace) -> Settings:
     asked, project = given.settings(options), _project(options.data)
-    if project is None:
-        return asked
-    from nbgui.core.project.editing.new_models import settings_before_search
+    saved = Settings() if project is None else project.document.settings
+    if project is not None and asked.searches:
+        from nbgui.core.project.editing.new_models import settings_before_search
 
-    saved = project.document.settings
-    if asked.searches:
         saved = settings_before_search(project.document.model, saved)
+    if options.textbook:
+        saved = following(options.textbook, saved)
     return overridden(saved, asked, options.flags)
 
 

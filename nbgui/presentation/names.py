@@ -51,6 +51,13 @@ WORDS = {
     Words.PRESENCE: N_("Present or not"),
     Words.TFIDF: N_("TF-IDF"),
 }
+TEXTBOOKS = {
+    "li-hang": N_("Li Hang"),
+    "zhou-zhihua": N_("Zhou Zhihua"),
+    "manning": N_("Manning et al."),
+    "in-action": N_("Machine Learning in Action"),
+    "scikit-learn": N_("scikit-learn"),
+}
 VARIANCES = {
     Variance.POPULATION: N_("Divide by n"),
     Variance.SAMPLE: N_("Divide by n − 1"),

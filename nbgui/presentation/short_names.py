@@ -154,12 +154,17 @@ def _gist(text: str) -> str:
 
 
 def _excerpt(text: str, room: int = _ROOM) -> str:
-    """Find the run of words that fits and says most. A denial is never dropped, as that would reverse the sense."""
+    """Find the run of words that says most, or its whole clause if that fits.
+
+    A denial is never dropped, as that would reverse the sense.
+    """
     if display_width(text) <= room:
         return text
     clauses = [clause for clause in _CLAUSE_END.split(text) if not _ALTERNATIVE.match(clause)]
     runs = [run for clause in clauses for run in _runs(_WORD.findall(clause), room)]
     excerpt = "".join(max(runs, key=_substance, default=[shortened(text, room)])).strip(_PUNCTUATION)
+    whole_clauses = (clause for clause in clauses if excerpt in clause and display_width(clause) <= room)
+    excerpt = next(whole_clauses, excerpt).strip(_PUNCTUATION)
     if (denial := _DENIAL.search(text)) and not _DENIAL.search(excerpt):
         is_before = denial.start() < text.find(excerpt)
         return f"{denial[0]}…{excerpt}" if is_before else f"{excerpt}…{denial[0]}"

@@ -41,8 +41,8 @@ def test_the_page_opens_on_findings_that_lead_to_their_views(driver):
     assert picked(driver) == [4, 272]
     explore(driver, "overview")
     driver.click(links[FindingKind.SEGMENTS].link)
-    click_cell(driver, page.segments.table, 0)
-    assert len(picked(driver)) == int(shown_cells(page.segments.table)[0][2])
+    click_cell(driver, page.overview.table, 0)
+    assert len(picked(driver)) == int(shown_cells(page.overview.table)[0][2])
 
 
 def test_the_summary_by_class_and_another_split(driver):
@@ -114,7 +114,9 @@ def test_the_command_gives_the_pages_figures(driver):
     driver.open_sample("penguins.csv")
     assert line_of(explore(driver, "overview").table, "bill_length_mm")["Mean"] == "43.92"
     assert round(split["columns"]["bill_length_mm"]["mean"], 2) == 43.92
-    shown = [cells[:3] for cells in shown_cells(explore(driver, "segments").table)]
+    tab = explore(driver, "overview")
+    driver.choose(tab.summary, SummaryKind.SEGMENTS)
+    shown = [cells[:3] for cells in shown_cells(tab.table)]
     assert shown and shown == [[one["class"], one["description"], str(one["rows"])] for one in split["segments"]]
     shown = [cells[:3] for cells in shown_cells(explore(driver, "relationships").pairs)]
     assert shown == [[*one["columns"], f"{one['value']:.2f}".replace("-", "−")] for one in split["pairs"]]

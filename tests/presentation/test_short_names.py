@@ -10,7 +10,9 @@ from nbgui.core.explore.scope import whole_scope
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.relationships import relationships
+from nbgui.presentation.model.effect_figures import table_figure
 from nbgui.presentation.model.effect_sentences import effect_sentence
+from nbgui.presentation.model.score_tables import importance_grid, table_grid
 from nbgui.presentation.short_names import name_key, short_name
 from tests.building import dataset_of, model_of, quickly
 
@@ -33,7 +35,7 @@ def shortened(*names):
             "Q3. Thinking about your schooling, how many years of full-time education have you had?",
             "Q3 Years of full-time education",
         ),
-        ("Were you born in this country, or did you move here later in life?", "Born in this country"),
+        ("Were you born in this country, or did you move here later in life?", "Were you born in this country"),
         ("Where do you usually shop? (Please select all that apply)", "Where do you usually shop"),
         ("5、在通常的一周里，您会使用哪些交通方式出行？【多选题】", "Q5 在通常的一周里，您会使用哪些交通方式出行"),
         (
@@ -84,3 +86,5 @@ def test_sentences_and_axes_use_the_same_short_names():
     assert [name for _at, name in relationships(whole_scope(dataset), Progress()).figure.x.ticks] == ["Price", "Staff"]
     card = scorecard(model_of(dataset))
     assert "with Price = " in effect_sentence(card, card.tables[0])
+    assert table_figure(card, card.tables[0], dataset).x.title == importance_grid(card).lines()[0][0] == "Price"
+    assert table_grid(card, card.tables[0]).title == price

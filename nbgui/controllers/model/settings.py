@@ -42,7 +42,6 @@ class SettingsController(QObject):
             has_numbers=any(column.is_numeric for column in columns),
             uses_prior=planned != {Family.COMPLEMENT},
             learned_weights=is_auto and not settings.calibrate and bool(classifier and classifier.tuning),
-            planned=planned,
             classes=list(dict.fromkeys([*(class_names_of(dataset) if dataset else ()), *self._model_classes(state)])),
             families={column.name: families for column in columns if len(families := families_for(column)) > 1},
         )

@@ -22,7 +22,7 @@ _MOST_WORKED_CLASSES = 4
 _MOST_CLASSES = 30
 _MOST_NAMED = 10
 _SMALLEST_PRODUCT_LOG = -200
-_LONGEST_DENOMINATOR = 10**12
+_MOST_DIGITS = 6  # in a denominator; a longer fraction is written as a decimal
 _INDENT = "    "
 _SKIPPED = {
     Use.BLANK: N_("Not known, so skipped: {names}"),
@@ -90,27 +90,28 @@ def _as_products(
         for index, rows in enumerate(classifier.statistics.class_weights)
     ]
     total = sum(product for product in exact if product is not None)
-    is_exact = None not in exact and Fraction(total).denominator < _LONGEST_DENOMINATOR
-    products = [str(value) for value in exact] if is_exact else [formats.number(v) for v in np.exp(explanation.scores)]
+    has_fractions = None not in exact
+    is_short = has_fractions and all(map(_is_short, (total, *exact)))
+    products = list(map(str, exact)) if is_short else list(map(formats.number, np.exp(explanation.scores)))
     blocks = []
     for index in classes_shown[:_MOST_WORKED_CLASSES]:
         name = formats.shortened(classes[index])
-        factors = [_fraction(classifier.prior, index) if is_exact else formats.number(classifier.priors[index])]
+        factors = [_fraction(classifier.prior, index) if has_fractions else formats.number(classifier.priors[index])]
         lines = [f"P({name}) = {worked_ratio(classifier.prior, index)}"]
         for step in steps:
             lines += _factor_lines(classifier.schema, step, name, index)
             factors.append(
-                _exact_factor(step.evidence, index) if is_exact else formats.number(math.exp(step.added[index]))
+                _exact_factor(step.evidence, index) if has_fractions else formats.number(math.exp(step.added[index]))
             )
         lines.append(_("Product: {factors} = {product}").format(factors=" × ".join(factors), product=products[index]))
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
-    evidence = str(total) if is_exact else formats.number(np.exp(explanation.scores).sum())
+    evidence = str(total) if is_short else formats.number(np.exp(explanation.scores).sum())
     terms = " + ".join(products[index] for index in classes_shown) + (
         " + …" if len(classes_shown) < classifier.prior.size else ""
     )
     lines = [f"P(x) = {terms} = {evidence}"]
     for index in classes_shown if np.isfinite(explanation.scores).any() else ():
-        quotient = f" = {(exact[index] or 0) / total}" if is_exact else ""
+        quotient = f" = {(exact[index] or 0) / total}" if is_short else ""
         name = formats.shortened(classes[index])
         lines.append(f"P({name} | x) = {products[index]} ÷ {evidence}{quotient} = {posteriors[index]}")
     return [*blocks, [_("Posterior: each product divided by their sum"), *(_INDENT + line for line in lines)]]
@@ -178,6 +179,10 @@ def _factor_lines(schema: Schema, step: Step, class_name: str, index: int) -> li
         )
         lines.append(_INDENT + product)
     return lines
+
+
+def _is_short(fraction: Fraction | int | None) -> bool:
+    return fraction is not None and fraction.denominator < 10**_MOST_DIGITS
 
 
 def _added(amount: float, what: str) -> str:

@@ -26,9 +26,11 @@ def counts_line(summary: FileSummary) -> str:
     entries += [(_("no answer"), answered[-1]), (_("unsure"), summary.counts.unsure)]
     entries += [
         (_("with values never seen"), summary.counts.unseen_values),
-        (_("mostly unknown words"), summary.counts.unknown_words),
     ]
-    return " · ".join(f"{name}: {count:,.0f}" for name, count in entries if count)
+    said = [f"{name}: {count:,.0f}" for name, count in entries if count]
+    if unknown := summary.counts.unknown_words:
+        said.append(_("mostly unknown words: {count:,}").format(count=unknown))
+    return " · ".join(said)
 
 
 def cut_off_note(summary: FileSummary) -> str:

@@ -23,6 +23,7 @@ from nbgui.presentation.feature_names import feature_name, joined_names, reading
 from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import kinds_note, table_note, worked_ratio
+from nbgui.presentation.short_names import key_lines, short_name
 
 _MOST_LABELS_IN_ORDER = 2000
 _FEW_CLASSES = 4
@@ -38,11 +39,11 @@ class TableAspect(Enum):
     POINTS = auto()
 
 
-def table_name(card: Scorecard, table: ScoreTable) -> str:
-    ref = table.refs[0]
+def table_name(card: Scorecard, table: ScoreTable, *, in_full: bool = False) -> str:
+    ref, schema = table.refs[0], None if in_full else card.classifier.schema
     if len(table.columns) == 1 and ref.features[0].unit is not Unit.BLANK:
-        return table.columns[0]
-    return joined_names(card.classifier.terms[ref.term], list(map(feature_name, ref.features)), " × ")
+        return short_name(schema, table.columns[0])
+    return joined_names(card.classifier.terms[ref.term], [feature_name(one, schema) for one in ref.features], " × ")
 
 
 def importance_grid(card: Scorecard) -> Grid:
@@ -52,20 +53,22 @@ def importance_grid(card: Scorecard) -> Grid:
     lengths = share(confirmed, confirmed.max())
     about = _("This table's share of all that the model adds to a row's score or takes from it.")
     percent = partial(formats.percent, decimals=0)
+    schema, names = card.classifier.schema, [table_name(card, table) for table in card.tables]
     fields = [
-        Field(_("Column"), strings_of([table_name(card, table) for table in card.tables])),
+        Field(_("Column"), strings_of(names), tip=lambda row: "\n".join(key_lines(schema, [names[row]]))),
         Field(_("Importance"), shares, percent, tint=lambda row: (None, lengths[row]), bar=True, about=about),
     ]
     has_interactions = any(table.is_interaction for table in card.tables)
     title = _("Columns, then interactions") if has_interactions else _("Columns, by importance")
     are_all_confirmed = all(table.is_confirmed for table in card.tables)
-    return Grid(title, fields, note="" if are_all_confirmed else _("Without a bar, it may be chance."))
+    note = "" if are_all_confirmed else _("Without a bar, it may be chance.")
+    return Grid(title, fields, note=note, footnotes=key_lines(schema, names))
 
 
 def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> Grid:
     """Show one table. Its rows are those of its `parts`, one part after another."""
     parts = parts or card.parts(table)
-    name, note = table_name(card, table), table_note(card, parts)
+    name, note = table_name(card, table, in_full=True), table_note(card, parts)
     if isinstance(first := parts[0].table, DensityTable):
         return Grid(name, _density_fields(card, first), note=note)
     fields = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
@@ -79,7 +82,7 @@ def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart])
     """Show a table's likelihoods, counts and points apart, so that every class fits on the screen."""
     if isinstance(parts[0].table, DensityTable):
         return {TableAspect.LIKELIHOODS: table_grid(card, table, parts)}
-    name, note, order = table_name(card, table), table_note(card, parts), _first_order(card, parts)
+    name, note, order = table_name(card, table, in_full=True), table_note(card, parts), _first_order(card, parts)
     labels = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
     by_class = _class_fields(card, parts, is_tinted=True)
     likelihoods = [replace(likelihood, about=note) for _counts, likelihood in by_class]

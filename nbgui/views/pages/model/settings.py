@@ -19,8 +19,9 @@ from nbgui.core.contract.settings import (
     Variant,
     Words,
 )
+from nbgui.core.contract.textbooks import Conventions, following, textbooks_followed
 from nbgui.presentation import names
-from nbgui.presentation.language import _
+from nbgui.presentation.language import N_, _
 from nbgui.presentation.wording.search import recipe_name
 from nbgui.views.theme import WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, allow, column, panel, row, scrolled
@@ -46,8 +47,6 @@ class Circumstances:
     uses_prior: bool
     learned_weights: bool
     """Auto learned weights without being asked."""
-    planned: set[Family]
-    """The families that the settings give the columns."""
     classes: Sequence[str]
     families: dict[str, tuple[Family, ...]]
     """The columns that have a choice of family."""
@@ -99,8 +98,6 @@ class SettingsPanel(QWidget):
             (self.tokenizer, tokenizing.tokenizer),
             (self.words, Words.PRESENCE if is_additive else settings.words),
             (self.ngrams, 0 if chooses_ngrams else max(tokenizing.ngrams, pairs)),
-            (self.variance, settings.variance),
-            (self.denominator, settings.denominator),
             (self.min_count, settings.min_count),
             (self.threshold, settings.threshold),
             (self.binning, settings.binning),
@@ -112,6 +109,7 @@ class SettingsPanel(QWidget):
         self.user_words.setText(_("My own words ({count:,})…").format(count=len(tokenizing.user_words)))
         self.learn_weights.setChecked(settings.learn_weights or is_additive or about.learned_weights)
         self.calibrate.setChecked(settings.calibrate or is_additive)
+        self._show_textbook()
         self._show_family()
         self._show_typed_priors(about.classes)
         self._allow(about)
@@ -134,12 +132,16 @@ class SettingsPanel(QWidget):
         return row(*main, self.more, STRETCH, self.find_best, gap=WIDE_GAP)
 
     def _general_form(self) -> Form:
+        self.textbook = Choice(_("Textbook"), {None: N_("No textbook"), **names.TEXTBOOKS})
+        self.textbook.setPlaceholderText(_("My own settings"))
+        self.textbook.chosen.connect(self._choose_textbook)
+        self.conventions = Text(role="small", wrap=True)
         self.prior, self.typed_priors = Choice(_("Priors"), names.PRIORS), NumberTable(_("Typed priors"))
         self.typed_priors.horizontalHeader().hide()
         self.typed_priors.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.prior.chosen.connect(self._choose_prior)
         self.typed_priors.numbers.edited.connect(lambda: self._choose_prior(Prior.TYPED))
-        return Form((_("Priors"), self.prior), self.typed_priors)
+        return Form((_("Textbook"), self.textbook), self.conventions, (_("Priors"), self.prior), self.typed_priors)
 
     def _text_form(self) -> Form:
         self.tokenizer, self.words = Choice(_("Splitting"), names.TOKENIZERS), Choice(_("Counting"), names.WORDS)
@@ -154,9 +156,7 @@ class SettingsPanel(QWidget):
             _("Clean the texts"),
             _("Hides addresses, links and long numbers, reads traditional Chinese as simplified, and counts emoji."),
         )
-        self.denominator = Choice(_("Denominator"), names.DENOMINATORS)
         self.clean_text.clicked.connect(lambda: self._change(clean_text=self.clean_text.isChecked()))
-        self.denominator.chosen.connect(lambda value: self._change(denominator=value))
         self.use_stop_words = check_box(_("Skip stop words"), _("Leave out very common words, such as “the” and “的”."))
         self.stop_words = Button(_("Edit…"), role="link")
         self.user_words = Button(role="link", tip=_("Names and terms that should stay one word."))
@@ -170,7 +170,6 @@ class SettingsPanel(QWidget):
             (_("Counting"), self.words),
             (_("Phrases"), self.ngrams),
             panel(row(Text(_("Minimum word count"), "muted"), STRETCH, self.min_count)),
-            (_("Denominator"), self.denominator),
             self.punctuation,
             self.clean_text,
             panel(row(self.use_stop_words, STRETCH, self.stop_words, gap=0)),
@@ -181,11 +180,8 @@ class SettingsPanel(QWidget):
         self.binning, self.threshold = Choice(_("Bins")), NumberField(_("Present above"), -1e300, 1e300, width=60)
         self.binning.chosen.connect(lambda value: self._change(binning=value))
         self.threshold.entered.connect(lambda value: self._change(threshold=float(value)))
-        self.variance = Choice(_("Variance"), names.VARIANCES)
-        self.variance.chosen.connect(lambda value: self._change(variance=value))
         return Form(
             (_("Bins"), self.binning),
-            (_("Variance"), self.variance),
             panel(row(Text(_("Present above"), "muted"), STRETCH, self.threshold)),
         )
 
@@ -215,6 +211,20 @@ class SettingsPanel(QWidget):
     def _choose_variant(self, variant: Variant) -> None:
         leaves_search = self.settings.variant is Variant.ADDITIVE and variant is not Variant.ADDITIVE
         self.changed.emit(replace(self.settings.without_search() if leaves_search else self.settings, variant=variant))
+
+    def _choose_textbook(self, textbook: str | None) -> None:
+        self.changed.emit(following(textbook, self.settings))
+
+    def _show_textbook(self) -> None:
+        """Of books with the same conventions, the one that was chosen stays."""
+        settings, followed = self.settings, textbooks_followed(self.settings)
+        is_usual = settings.is_tuned and Conventions.of(settings) == Conventions.of(Settings())
+        if self.textbook.value not in followed:
+            self.textbook.show_value(None if is_usual else next(iter(followed), ""))
+        conventions = _("Variance: {variance}. Denominator for words: {denominator}.").format(
+            variance=_(names.VARIANCES[settings.variance]), denominator=_(names.DENOMINATORS[settings.denominator])
+        )
+        self.conventions.say("" if is_usual else conventions)
 
     def _choose_ngrams(self, longest: int) -> None:
         """0 leaves the choice to Auto."""
@@ -258,6 +268,7 @@ class SettingsPanel(QWidget):
         uses_threshold = settings.variant is Variant.BERNOULLI or Family.BERNOULLI in settings.families.values()
         for control, why_not in (
             (self.target, no_data),
+            (self.textbook, no_data),
             (self.prior, "" if about.uses_prior else _("Complement naive Bayes uses no prior.")),
             (self.text_options, no_data or ("" if about.has_text else _("No text column is in use."))),
             (
@@ -271,11 +282,6 @@ class SettingsPanel(QWidget):
             (self.punctuation, searched),
             (self.clean_text, searched or always_cleans),
             (self.learn_weights, _("Auto always does this.") if about.learned_weights else ""),
-            (self.variance, "" if Family.GAUSSIAN in about.planned else _("No column has a normal curve.")),
-            (
-                self.denominator,
-                searched or ("" if Family.MULTINOMIAL in about.planned else _("No column is multinomial.")),
-            ),
             (self.family_column, "" if about.families else _("Categories have only one family.")),
             (self.family, "" if about.families else _("Categories have only one family.")),
         ):
