@@ -196,6 +196,16 @@ class ClassCounts:
         return Subgroup(label, given, answered, expected, totals, int(by_person), int(by_model), total)
 
 
+def leads_clearly(shares: Floats, leader: int, answered_share: float, rows_learned: float) -> bool:
+    """Tell whether a class is really the largest, if a model answered some share of the rows.
+
+    A model knows the classes' shares no better than a sample of the size that it learned from.
+    """
+    rival = np.delete(shares, leader).max(initial=0)
+    error = answered_share * np.sqrt((shares[leader] + rival) / max(rows_learned, 1))
+    return not answered_share or bool(shares[leader] - rival >= 2 * error)
+
+
 def _sums_by_part(probabilities: Floats, places: Ints, width: int) -> Floats:
     """Add up (classes, rows) probabilities within each part."""
     if width == 1:

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import positions_in
-from nbgui.core.evaluation.class_counts import ClassCounts, Subgroup
+from nbgui.core.evaluation.class_counts import ClassCounts
 from nbgui.core.evaluation.drift import Shift, exceeds_chance, mostly_unknown_words
 from nbgui.core.evaluation.time_column import time_columns
 from nbgui.core.model.classifier import Classifier
@@ -82,10 +82,6 @@ class FileSummary:
     @property
     def rows(self) -> int:
         return self.counts.rows
-
-    @property
-    def parts(self) -> list[Subgroup]:
-        return self.answers.parts
 
     @property
     def notices(self) -> list[Notice]:

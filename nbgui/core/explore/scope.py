@@ -38,6 +38,8 @@ class Scope:
     """The user has said that each weight counts identical cases. Otherwise they are survey weights."""
     find_answered: Callable[[], Ints] | None = None
     """Gives the source positions of the rows whose class is the model's answer, if the dataset holds any."""
+    find_expected: Callable[[Examples], Floats] | None = None
+    """Gives, for such a dataset, how many of some rows are expected in each of their classes."""
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _locks: dict[Hashable, Any] = field(default_factory=dict, init=False)
 

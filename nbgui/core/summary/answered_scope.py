@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Column
 from nbgui.core.data.tag_lists import TagLists
-from nbgui.core.data.values import Categories, unite_labels
+from nbgui.core.data.values import Categories, positions_in, unite_labels
 from nbgui.core.explore.scope import Scope
 from nbgui.core.model.final_classes import FinalClasses
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
 
 
@@ -40,7 +41,21 @@ def with_answers(scope: Scope, find_final: Callable[[], FinalClasses | None]) ->
     def answered_positions() -> Ints:
         return table.positions[:0] if column.final is None else table.positions[column.final.by_model]
 
-    return replace(scope, dataset=replace(dataset, table=table, stream=None), find_answered=answered_positions)
+    def expected(examples: Examples) -> Floats:
+        rows = np.searchsorted(table.positions, examples.table.positions[examples.rows])
+        return examples.class_weights if column.final is None else _expected(column.final, rows, examples)
+
+    answered = replace(dataset, table=table, stream=None)
+    return replace(scope, dataset=answered, find_answered=answered_positions, find_expected=expected)
+
+
+def _expected(final: FinalClasses, rows: Ints, examples: Examples) -> Floats:
+    """Add up the probabilities of the rows that the model answered. A class that it does not know keeps its count."""
+    is_given, weights = final.by_person[rows], examples.row_weights
+    given = np.bincount(examples.labels, weights * is_given, len(examples.classes))
+    sums = final.answers.probabilities[:, rows] @ (weights * ~is_given)
+    places = positions_in(strings_of(final.answers.classes), examples.classes)
+    return np.where(places >= 0, given + sums[places], examples.class_weights)
 
 
 class _FinalColumn(Column):

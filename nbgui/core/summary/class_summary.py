@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.core.evaluation.class_counts import ClassCounts, Subgroup
+from nbgui.core.evaluation.class_counts import ClassCounts, Subgroup, leads_clearly
 from nbgui.core.evaluation.confirmation import confirmed_cells
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Ints
@@ -42,6 +42,13 @@ class ClassSummary:
     def largest_first(self) -> Ints:
         """Order the classes by size, and those of one size by the rows expected."""
         return np.lexsort((-self.whole.expected[:-1], -self.whole.sizes[:-1]))
+
+    @property
+    def has_clear_largest(self) -> bool:
+        """Whether the first class leads by more than the model may be wrong by."""
+        whole, learned = self.whole, self.model.classifier.statistics.rows
+        leader = int(self.largest_first[0])
+        return leads_clearly(whole.expected_shares[:-1], leader, whole.by_model / max(whole.rows, 1), learned)
 
     @property
     def class_of_interest(self) -> int | None:

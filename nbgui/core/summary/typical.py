@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Cases, Examples
@@ -11,6 +12,7 @@ from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Table
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.evaluation.class_counts import Memberships
+from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.explore.word_counts import TellingWords, telling_words
 from nbgui.core.features.text.bags import count_words
 from nbgui.core.model.model import Model
@@ -21,7 +23,7 @@ _MOST_WORDS, _MOST_EXAMPLES = 5, 3
 _MOST_TEXTS_READ = 20_000
 _MOST_COLUMNS_QUOTED = 4
 _MOST_ROWS_COMPARED = 20
-_WEIGHT_ONCE_SHOWN = 0.1
+_LESSER_WEIGHT = 0.1  # of a lone character, and of a word that an earlier example has shown
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,13 @@ class Typical:
 
 
 def quoted_columns(model: Model, table: Table) -> list[str]:
-    """Name the columns that stand for a row in an example: its longest text, or else the first that the model reads."""
-    names = [name for name in model.columns if name in table.columns and table[name].reading.kind is not Kind.ID]
+    """Name the columns that stand for a row in an example: its longest text, or else those that the model uses most."""
+    by_importance = (name for one in scorecard(model.classifier).tables for name in one.columns)
+    names = [
+        name
+        for name in dict.fromkeys(by_importance)
+        if name in table.columns and table[name].reading.kind is not Kind.ID
+    ]
     if texts := [name for name in names if table[name].type.has_words]:
         first_rows = table.take(slice(1000))
         return [max(texts, key=lambda name: first_rows[name].texts.nbytes)]
@@ -90,11 +97,10 @@ def _telling(sample: Cases, bag: Bag, members: Memberships, progress: Progress) 
 
 
 def _without_repeats(phrases: list[str]) -> list[str]:
-    """Keep the first few phrases that share no word with an earlier one. A lone letter or digit is no word."""
+    """Keep the first few phrases that share no word with an earlier one. A lone character is the last resort."""
     kept: list[str] = []
-    for phrase in phrases:
-        is_word = len(phrase) > 1 or not phrase.isascii()
-        if is_word and len(kept) < _MOST_WORDS and set(phrase.split()).isdisjoint(" ".join(kept).split()):
+    for phrase in [phrase for phrase in phrases if len(phrase) > 1] or phrases:
+        if len(kept) < _MOST_WORDS and set(phrase.split()).isdisjoint(" ".join(kept).split()):
             kept.append(phrase)
     return kept
 
@@ -103,6 +109,7 @@ def _covering(texts: Bag, words: TellingWords, fit: Floats) -> Ints:
     """Pick texts that are rich in the class's words, each for other words than those before it."""
     weights = np.zeros(len(texts.labels))
     weights[positions_in(texts.labels, words.words[: words.confirmed])] = words.strength[: words.confirmed]
+    weights[np.asarray(pc.utf8_length(texts.labels)) == 1] *= _LESSER_WEIGHT
     holding = texts.presence().matrix
     # Dividing by the root of the length favours neither one-word texts nor essays.
     worth = fit / np.sqrt(np.maximum(texts.lengths, 1))
@@ -114,5 +121,5 @@ def _covering(texts: Bag, words: TellingWords, fit: Floats) -> Ints:
         picked.append(best := int(scores.argmax()))
         own_words = holding[[best]].toarray()[0]
         worth[(holding @ own_words) == texts.lengths] = 0  # these say nothing more than it does
-        weights[own_words > 0] *= _WEIGHT_ONCE_SHOWN
+        weights[own_words > 0] *= _LESSER_WEIGHT
     return np.array(picked, np.intp)

@@ -4,15 +4,9 @@ import numpy as np
 
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.model.decisions import cut_off_of
-from nbgui.core.model.model import Model
 from nbgui.core.model.validation_summary import wilson_interval
-from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.presentation import formats
-from nbgui.presentation.classify.class_summary import classes_figure, classes_grid, parts_figure, parts_grid
-from nbgui.presentation.classify.summary_sentences import summary_sentences
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
-from nbgui.presentation.figures import Figure
-from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _, ngettext
 
 _MOST_CLASSES_NAMED = 6
@@ -62,21 +56,3 @@ def accuracy_on_file(summary: FileSummary) -> str:
         high=high,
         rows=counts.labelled,
     )
-
-
-def findings(summary: FileSummary) -> list[str]:
-    """The rows answered and expected, the cut-off, and the accuracy if the file has true classes."""
-    said = [*summary_sentences(_by_class(summary)), cut_off_note(summary), accuracy_on_file(summary)]
-    return list(filter(None, said))
-
-
-def summary_grid(summary: FileSummary, *, split: bool) -> Grid:
-    return (parts_grid if split else classes_grid)(_by_class(summary))
-
-
-def summary_figure(summary: FileSummary, *, split: bool) -> Figure:
-    return parts_figure(_by_class(summary)) if split else classes_figure(_by_class(summary))
-
-
-def _by_class(summary: FileSummary) -> ClassSummary:
-    return ClassSummary(Model.of(summary.classifier).narrowed(), summary.answers)

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.summary.rounds import Round
 from nbgui.presentation import formats
+from nbgui.presentation.explore.scopes import unsettled_sentence
 from nbgui.presentation.language import _, ngettext, sentences
 
 
@@ -58,32 +59,30 @@ def _amount(total: float, decimals: int) -> str:
 
 def _main_class(summary: ClassSummary) -> str:
     """About the class of interest if there is one, and otherwise about the largest."""
-    whole, largest = summary.whole, int(summary.largest_first[0])
-    place = largest if summary.class_of_interest is None else summary.class_of_interest
-    if summary.class_of_interest is not None:
-        text = _("“{name}” has {count} of them ({share}).")
-    elif not whole.sizes[place]:
-        return ""
-    elif np.count_nonzero(whole.sizes[:-1] == whole.sizes[place]) > 1:
-        text = _("“{name}” ties for the most rows, with {count} ({share}).")
-    elif summary.counts.has_tags:
-        text = _("The commonest tag is “{name}”, with {count} of them ({share}).")
-    else:
-        text = _("The largest class is “{name}”, with {count} of them ({share}).")
+    whole, place = summary.whole, summary.class_of_interest
+    text = _("“{name}” has {count} of them ({share}).")
+    if place is None:
+        place = int(summary.largest_first[0])
+        if summary.has_clear_largest:
+            text = _largest_template(summary, place)
     name = formats.shortened(summary.classes[place])
-    size = text.format(name=name, count=formats.count(whole.sizes[place]), share=formats.percent(whole.shares[place]))
-    if not whole.by_model:
-        return size
-    likeliest = int(whole.expected[:-1].argmax())
-    text = _("Adding up the probabilities, about {expected} are expected to be “{name}” ({share}).")
-    if summary.class_of_interest is None and likeliest != place:
-        text, place = _("Adding up the probabilities, “{name}” may be larger: about {expected} ({share})."), likeliest
-    expected = text.format(
-        name=formats.shortened(summary.classes[place]),
-        expected=whole_rows(whole.expected[place]),
-        share=formats.percent(whole.expected_shares[place]),
-    )
-    return sentences(size, expected)
+    said = [text.format(name=name, count=formats.count(whole.sizes[place]), share=formats.percent(whole.shares[place]))]
+    if whole.by_model:
+        text = _("Adding up the probabilities, about {expected} are expected to be “{name}” ({share}).")
+        share = formats.percent(whole.expected_shares[place])
+        said.append(text.format(name=name, expected=whole_rows(whole.expected[place]), share=share))
+    if summary.class_of_interest is None and not summary.has_clear_largest:
+        said.append(unsettled_sentence())
+    return sentences(*said)
+
+
+def _largest_template(summary: ClassSummary, place: int) -> str:
+    sizes = summary.whole.sizes[:-1]
+    if np.count_nonzero(sizes == sizes[place]) > 1:
+        return _("“{name}” ties for the most rows, with {count} ({share}).")
+    if summary.counts.has_tags:
+        return _("The commonest tag is “{name}”, with {count} of them ({share}).")
+    return _("The largest class is “{name}”, with {count} of them ({share}).")
 
 
 def _total(summary: ClassSummary) -> str:
@@ -91,7 +90,7 @@ def _total(summary: ClassSummary) -> str:
         return ""
     whole, written, column = summary.whole, amount_format(summary), formats.shortened(summary.total_of)
     place = int(np.abs(whole.totals[:-1]).argmax())
-    total = _("“{column}” adds up to {total}, and “{name}” has the most of it: {most}.").format(
+    total = _("“{column}” adds up to {total}, of which {most} is in the rows counted as “{name}”.").format(
         column=column,
         total=written(whole.total),
         name=formats.shortened(summary.classes[place]),

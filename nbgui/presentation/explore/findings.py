@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from nbgui.core.evaluation.class_counts import leads_clearly
 from nbgui.core.explore.associations import Measure
 from nbgui.core.explore.pairs import quick_pairs
 from nbgui.core.explore.profiles import class_rates
@@ -18,7 +19,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import column_name, conditions_text, joined
 from nbgui.presentation.explore.overview import column_list
 from nbgui.presentation.explore.rates import class_of_interest
-from nbgui.presentation.explore.scopes import weights_note
+from nbgui.presentation.explore.scopes import answers_note, unsettled_sentence, weights_note
 from nbgui.presentation.explore.segments import segment_sentence
 from nbgui.presentation.explore.statistics import association_sentence, whole_percent
 from nbgui.presentation.language import _, sentences
@@ -69,12 +70,23 @@ def _classes(scope: Scope) -> Finding:
         return Finding(FindingKind.CLASSES, text.format(rows=rows, columns=len(scope.dataset.table.columns)))
     index = class_of_interest(scope)
     text = _("“{column}” is “{name}” in {share} of {rows} rows.")
-    if count > 2:
+    doubt = _doubt_about_largest(scope, index) if count > 2 else ""
+    if count > 2 and not doubt:
         text = _("“{column}” has {count:,} classes. The largest is “{name}”, with {share} of {rows} rows.")
     column, name = column_name(scope, scope.target or ""), formats.shortened(scope.labelled.classes[index].as_py())
     part = whole_percent(sizes[index] / sizes.sum())
     text = text.format(column=column, name=name, share=part, rows=rows, count=count)
-    return Finding(FindingKind.CLASSES, sentences(text, weights_note(scope, scope.labelled)))
+    return Finding(
+        FindingKind.CLASSES, sentences(text, doubt, answers_note(scope), weights_note(scope, scope.labelled))
+    )
+
+
+def _doubt_about_largest(scope: Scope, largest: int) -> str:
+    if scope.find_expected is None or scope.target != scope.dataset.schema.target:
+        return ""
+    rows, expected = scope.labelled, scope.find_expected(scope.labelled)
+    is_clear = leads_clearly(expected / expected.sum(), largest, scope.answered / len(rows), len(rows) - scope.answered)
+    return "" if is_clear else unsettled_sentence()
 
 
 def _telling_column(scope: Scope, progress: Progress) -> Finding | None:

@@ -87,6 +87,10 @@ def answers_note(scope: Scope) -> str:
     ).format(count=scope.answered)
 
 
+def unsettled_sentence() -> str:
+    return _("The model's answers cannot settle which is really the largest.")
+
+
 def weights_note(scope: Scope, rows: Examples) -> str:
     """Say how the rows are weighted, if they are. For a survey, give the unweighted n and the effective size."""
     if rows.weights is None:

@@ -22,6 +22,7 @@ from nbgui.core.workflows.finishing import NameChanges, final_classes
 from nbgui.core.workflows.train import train
 from nbgui.presentation.classify.class_summary import classes_grid, typical_grid
 from nbgui.presentation.classify.summary_sentences import summary_sentences
+from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.scopes import coverage
 from tests.building import csv_file, dataset_for, dataset_of
 from tests.spending import SHOPS, bills, tagged_reviews
@@ -159,3 +160,14 @@ def test_exploring_with_answers_leaves_the_training_rows_alone():
     scope = with_answers(whole_scope(dataset), lambda: final_classes(model, dataset, Progress()))
     assert scope.labelled.class_weights.tolist() == truth and "400 rows are the model's answers" in coverage(scope)
     assert len(TrainingData(dataset).sample) == 100
+
+
+@pytest.mark.parametrize(("shares", "is_clear"), [((0.7, 0.2, 0.1), True), ((0.44, 0.4, 0.16), False)])
+def test_a_class_is_called_the_largest_only_if_the_few_labels_can_settle_that(shares, is_clear):
+    table = bills(2000, 0, shares)
+    table["account"][120:] = [""] * 1880
+    dataset = dataset_of(table, "account", shop="text")
+    model = trained(dataset)
+    scope = with_answers(whole_scope(dataset), lambda: final_classes(model, dataset, Progress()))
+    for said in (summary_sentences(summary_of(model, dataset))[1], findings(scope, Progress())[0].text):
+        assert ("The largest" in said) == is_clear != ("cannot settle" in said)
