@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.choices import DataChoices, Kind, ReadOptions, Source
 from nbgui.core.contract.report_sections import DEFAULT_SECTIONS
 from nbgui.core.contract.settings import Method, Settings, Validation, Variant
+from nbgui.core.contract.summary_options import SummaryOptions
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.confirmed import confirmed_first
 from nbgui.core.explain.counterfactuals import smallest_counterfactual
@@ -28,6 +29,8 @@ from nbgui.core.model.prediction import classify_table
 from nbgui.core.project.storing.standalone import SavedProject, save_trained
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.storage.model_file import load_model, save_model
+from nbgui.core.summary.answered_rows import AnsweredRows
+from nbgui.core.summary.summarising import FileSeries, summarise_classes
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.update import add_rows
 from nbgui.core.workflows.validate import Evaluation, validate
@@ -81,6 +84,8 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Export the tables", partial(export_tables, classifier, data.with_name("tables.xlsx")))
     measure("Scoring workbook", partial(export_scorer, classifier, data.with_name("scorer.xlsx")))
     measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
+    series = FileSeries.of(AnsweredRows("", trained.model, dataset))
+    measure("Summary by final class", partial(summarise_classes, series, SummaryOptions()))
     measure("Explanation", partial(_explain, classifier, dataset))
     model, project = data.with_suffix(".nbmodel"), data.with_suffix(".nbproject")
     measure("Save a model", lambda _progress: save_model(Model.of(classifier), model))

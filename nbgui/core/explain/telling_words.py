@@ -33,7 +33,7 @@ def telling_scores(part: TablePart) -> Floats:
     counts = table.counts + table.inferred if isinstance(table, InferredTable) else table.counts
     scores = telling_strengths(counts, counts.sum(1)).max(0)
     best = highest_first(scores)[:_CANDIDATES]
-    scores[best[_are_plain(table.labels[0].take(best))]] *= _PLAIN_SHARE
+    scores[best[are_plain(table.labels[0].take(best))]] *= _PLAIN_SHARE
     return np.asarray(scores)
 
 
@@ -46,7 +46,7 @@ def telling_by_class(part: TablePart, each: int, among: Flags | None = None) -> 
     favoured = part.points[:, best].argmax(0)
     if among is not None:
         assert isinstance(part.table, FrequencyTable)
-        favoured[~among[favoured, best] | _are_plain(part.table.labels[0].take(best))] = -1
+        favoured[~among[favoured, best] | are_plain(part.table.labels[0].take(best))] = -1
     return [best[favoured == index][:each] for index in range(len(part.points))]
 
 
@@ -64,7 +64,7 @@ def rows_with(part: TablePart, word: int, examples: Examples, progress: Progress
     return np.searchsorted(bag.matrix.indptr, cells, "right") - 1
 
 
-def _are_plain(words: pa.StringArray) -> Flags:
+def are_plain(words: pa.StringArray) -> Flags:
     """Mark what tells a reader nothing: signs, numbers, stop words and a letter on its own."""
     is_word, is_letter = (flags_of(pc.match_substring_regex(words, one)) for one in (_WORDS, r"^\p{Latin}$"))
     return np.asarray(~is_word | is_letter | flags_of(pc.is_in(words, _stop_words())))

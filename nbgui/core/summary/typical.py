@@ -13,17 +13,18 @@ from nbgui.core.data.table import Table
 from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.evaluation.class_counts import Memberships
 from nbgui.core.explain.scorecard import scorecard
+from nbgui.core.explain.telling_words import are_plain
 from nbgui.core.explore.word_counts import TellingWords, telling_words
 from nbgui.core.features.text.bags import count_words
 from nbgui.core.model.model import Model
-from nbgui.core.runtime.arrays import Floats, Ints, count_codes, highest_first
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes, highest_first
 from nbgui.core.runtime.progress import Progress
 
 _MOST_WORDS, _MOST_EXAMPLES = 5, 3
 _MOST_TEXTS_READ = 20_000
 _MOST_COLUMNS_QUOTED = 4
 _MOST_ROWS_COMPARED = 20
-_LESSER_WEIGHT = 0.1  # of a lone character, and of a word that an earlier example has shown
+_LESSER_WEIGHT = 0.1  # of a weak word, and of one that an earlier example has shown
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def typical_of_classes(
         if bag is not None and (found := telling[place]).confirmed:
             own = np.flatnonzero(np.isin(sample, rows, kind="table"))
             picked = sample[own[_covering(bag[own], found, fit[sample[own]])]]
-            words = _without_repeats(found.words[: found.confirmed].to_pylist())
+            words = _without_repeats(found.words[: found.confirmed])
         else:
             picked = rows[highest_first(fit[rows])[:_MOST_ROWS_COMPARED]]
         quoted = dict.fromkeys(tuple(column.cells[row].as_py() for column in columns) for row in picked.tolist())
@@ -96,20 +97,25 @@ def _telling(sample: Cases, bag: Bag, members: Memberships, progress: Progress) 
     return found
 
 
-def _without_repeats(phrases: list[str]) -> list[str]:
-    """Keep the first few phrases that share no word with an earlier one. A lone character is the last resort."""
+def _without_repeats(phrases: pa.StringArray) -> list[str]:
+    """Keep the first few phrases that share no word with an earlier one. Weak ones are the last resort."""
     kept: list[str] = []
-    for phrase in [phrase for phrase in phrases if len(phrase) > 1] or phrases:
+    for phrase in phrases.filter(~_are_weak(phrases)).to_pylist() or phrases.to_pylist():
         if len(kept) < _MOST_WORDS and set(phrase.split()).isdisjoint(" ".join(kept).split()):
             kept.append(phrase)
     return kept
 
 
+def _are_weak(words: pa.StringArray) -> Flags:
+    """Mark stop words, numbers and lone characters, which say little out of their sentence."""
+    return np.asarray(are_plain(words) | (np.asarray(pc.utf8_length(words)) == 1))
+
+
 def _covering(texts: Bag, words: TellingWords, fit: Floats) -> Ints:
     """Pick texts that are rich in the class's words, each for other words than those before it."""
     weights = np.zeros(len(texts.labels))
-    weights[positions_in(texts.labels, words.words[: words.confirmed])] = words.strength[: words.confirmed]
-    weights[np.asarray(pc.utf8_length(texts.labels)) == 1] *= _LESSER_WEIGHT
+    confirmed, strengths = words.words[: words.confirmed], words.strength[: words.confirmed]
+    weights[positions_in(texts.labels, confirmed)] = strengths * np.where(_are_weak(confirmed), _LESSER_WEIGHT, 1)
     holding = texts.presence().matrix
     # Dividing by the root of the length favours neither one-word texts nor essays.
     worth = fit / np.sqrt(np.maximum(texts.lengths, 1))
