@@ -129,11 +129,10 @@ class ClassCounts:
 
         if by_person.any():
             by_class[0], by_row[0] = count(by_person)
-            probabilities = probabilities * ~by_person
         in_classes, in_parts = count(None)
         by_class[1], by_row[1] = in_classes - by_class[0], in_parts - by_row[0]
         by_class[2, 1:] = by_class[0, 1:]
-        by_class[2, 1 : len(probabilities) + 1] += _sums_by_part(probabilities, places, width)
+        by_class[2, 1 : len(probabilities) + 1] += _sums_by_part(probabilities, ~by_person, places, width)
         if numbers is not None:
             by_class[3], by_row[2] = count(np.nan_to_num(numbers))
             by_row[3] = np.bincount(places, np.isnan(numbers), width)
@@ -206,8 +205,9 @@ def leads_clearly(shares: Floats, leader: int, answered_share: float, rows_learn
     return not answered_share or bool(shares[leader] - rival >= 2 * error)
 
 
-def _sums_by_part(probabilities: Floats, places: Ints, width: int) -> Floats:
-    """Add up (classes, rows) probabilities within each part."""
+def _sums_by_part(probabilities: Floats, is_counted: Flags, places: Ints, width: int) -> Floats:
+    """Add up the (classes, rows) probabilities of the counted rows within each part."""
     if width == 1:
-        return np.asarray(probabilities.sum(1, keepdims=True))
-    return np.array([np.bincount(places, row, width) for row in probabilities], float)
+        return np.asarray(probabilities.sum(1, keepdims=True, where=is_counted.all() or is_counted))
+    sums = [np.bincount(places, row * is_counted, width) for row in probabilities]
+    return np.array(sums, float).reshape(-1, width)

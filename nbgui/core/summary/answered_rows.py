@@ -64,21 +64,37 @@ class AnsweredRows:
         for table, part in self.dataset.batches(progress):
             yield self._answered(table, model_only, part)
 
+    def all_given(self) -> tuple[Table, Memberships] | None:
+        """Give the rows and their classes without asking the model, if a person gave every one."""
+        table = self._own_rows(self.dataset.included)
+        if self.dataset.is_sample or (given := self._given(table)) is None or (given.codes < 0).any():
+            return None
+        return table, Memberships.of(given, self._classes, has_tags=bool(self.model.tags))
+
+    @property
+    def _present_names(self) -> list[str | None]:
+        return [self.renamed.classes.get(name, name) for name in self.model.classes]
+
+    @property
+    def _classes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, self._present_names)))
+
+    def _own_rows(self, table: Table) -> Table:
+        if self.file is None:
+            return table
+        files = table[self.dataset.schema.file_column or ""].categories
+        return table.take(files.naming(is_among(files.labels, (self.file,)))[0])
+
     def _answered(self, table: Table, model_only: bool, progress: Progress) -> AnsweredPiece:
-        if self.file is not None:
-            files = table[self.dataset.schema.file_column or ""].categories
-            table = table.take(files.naming(is_among(files.labels, (self.file,)))[0])
+        table, present, classes = self._own_rows(table), self._present_names, self._classes
         answers = self.model.classify(Cases(as_the_model_reads(table, self.model, self.renamed)), progress)
         final = FinalClasses.of(None if model_only else self._given(table), answers, self.renamed.classes)
-        present = [self.renamed.classes.get(name, name) for name in answers.classes]
-        classes = tuple(dict.fromkeys(filter(None, present)))
         probabilities = answers.probabilities
         if len(classes) < len(present):  # some were merged or deleted
             probabilities = np.array([[old == new for old in present] for new in classes], float) @ probabilities
         cells = Categories(final.codes - 1, strings_of(final.labels[1:]))
-        return AnsweredPiece(
-            table, final, Memberships.of(cells, classes, has_tags=bool(self.model.tags)), probabilities
-        )
+        members = Memberships.of(cells, classes, has_tags=bool(self.model.tags))
+        return AnsweredPiece(table, final, members, probabilities)
 
     def _given(self, table: Table) -> Categories | None:
         if (target := self.dataset.schema.target) is None:

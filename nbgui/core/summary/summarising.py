@@ -4,12 +4,16 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Self
 
+import numpy as np
+
 from nbgui.core.contract.summary_options import SummaryOptions
+from nbgui.core.data.table import Table
 from nbgui.core.evaluation.breakdown import Breakdown
-from nbgui.core.evaluation.class_counts import ClassCounts
+from nbgui.core.evaluation.class_counts import ClassCounts, Memberships
+from nbgui.core.runtime.arrays import Flags, Floats
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.amounts import summable_columns, usual_total
-from nbgui.core.summary.answered_rows import AnsweredPiece, AnsweredRows
+from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.summary.typical import typical_of_classes
 from nbgui.core.workflows.finishing import as_the_model_reads
@@ -63,10 +67,13 @@ def _count(
 ) -> ClassCounts:
     reading = None if total_of is None else summable_columns(rows.dataset).get(total_of)
 
-    def counted(piece: AnsweredPiece) -> ClassCounts:
-        numbers = None if reading is None else piece.table[reading.name].read_as(reading).numbers
-        return ClassCounts.of(
-            piece.table, piece.members, piece.final.by_person, piece.probabilities, breakdown, numbers
-        )
+    def counted(table: Table, members: Memberships, by_person: Flags, probabilities: Floats) -> ClassCounts:
+        numbers = None if reading is None else table[reading.name].read_as(reading).numbers
+        return ClassCounts.of(table, members, by_person, probabilities, breakdown, numbers)
 
-    return reduce(ClassCounts.merged, map(counted, rows.pieces(progress, model_only=model_only)))
+    if not model_only and (given := rows.all_given()) is not None:
+        table, members = given
+        return counted(table, members, np.ones(len(table), bool), np.zeros((0, len(table))))
+    pieces = rows.pieces(progress, model_only=model_only)
+    each = (counted(piece.table, piece.members, piece.final.by_person, piece.probabilities) for piece in pieces)
+    return reduce(ClassCounts.merged, each)
