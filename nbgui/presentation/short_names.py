@@ -1,8 +1,9 @@
 """Short names for columns whose headings are long, as a survey's questions are, and the key to them."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
@@ -23,18 +24,20 @@ _ALTERNATIVE = re.compile("or |还是")  # a "yes" is not to this clause
 _BEFORE_ITEM = re.compile(r"[?？。：—–\[【(（]|[.:] | - | / ")
 _CHINESE_FILLERS = "的|您|你|是否|以及|或者|下列|以下|哪些|多少|多大|请问|如何|什么"
 _FILLER = re.compile(
-    rf"(?i)\D{{0,3}}(?<![一-鿿])|{_CHINESE_FILLERS}|what|which|when|where|does|have|were|would|will|your|yourself|"
+    rf"(?i)\D{{0,3}}(?<![一-鿿])|{_CHINESE_FILLERS}|what|which|when|where|your|yourself|"
     "please|each|following|these|this|that|with|from|about|much|many|here|there|consider|think|thinking|extent|indicate"
 )
 """Words that any question has."""
-_WORD = re.compile(rf"(?:{_CHINESE_FILLERS}|(?:(?!{_CHINESE_FILLERS})\S){{1,18}})\s*")
+_ASKING = re.compile("(?i)do|does|did|have|has|would|will|are|were|you|respondents?|participants?|以及")
+"""A run through one of these would be the ends of two phrases."""
+_WORD = re.compile(rf"(?:{_CHINESE_FILLERS}|(?:(?!{_CHINESE_FILLERS})[^\s_]){{1,18}})[\s_]*")
 _DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|without|\w+n['’]t)\b|[不没未]")
-_PUNCTUATION = " ?？。.:：—–-/,，"
+_PUNCTUATION = " _?？。.:：—–-/,，"
 
 
 def short_name(schema: Schema | None, column: str) -> str:
     """Name a column in a sentence or on an axis. No two columns of a schema get the same name."""
-    if schema is None or display_width(column) <= _ROOM:
+    if schema is None or not _is_long(column):
         return column
     return _short_names(tuple(reading.name for reading in schema.columns)).get(column, column)
 
@@ -46,9 +49,9 @@ def full_texts(schema: Schema, said: Iterable[str] | None = None) -> dict[str, s
     """
     found = {}
     for reading in schema.columns:
-        if display_width(reading.name) > _ROOM:
+        if _is_long(reading.name):
             found[short_name(schema, reading.name)] = reading.name
-        elif reading.source_name and display_width(reading.source_name) > _ROOM:
+        elif reading.source_name and _is_long(reading.source_name):
             found[reading.name] = reading.source_name
     if said is None:
         return found
@@ -71,6 +74,12 @@ def name_key(schema: Schema, said: Iterable[str] | None = None) -> Grid:
 def key_lines(schema: Schema, said: Iterable[str]) -> list[str]:
     """Write `full_texts` as lines, for a tooltip or a footnote."""
     return [_("{name}: {text}").format(name=name, text=text) for name, text in full_texts(schema, said).items()]
+
+
+def _is_long(heading: str) -> bool:
+    """A name such as "mean_orders_per_month" is no question, and stays whole for longer."""
+    is_one_word = heading.isascii() and " " not in heading
+    return display_width(heading) > (_LONGEST if is_one_word else _ROOM)
 
 
 @dataclass(frozen=True)
@@ -118,7 +127,7 @@ class _Question:
 
 @lru_cache(maxsize=8)
 def _short_names(columns: tuple[str, ...]) -> dict[str, str]:
-    long = [column for column in columns if display_width(column) > _ROOM]
+    long = [column for column in columns if _is_long(column)]
     questions = _with_shared_openings([_Question.of(column) for column in long])
     candidates = {column: question.names() for column, question in zip(long, questions, strict=True)}
     taken, chosen = set(columns), dict[str, str]()
@@ -161,8 +170,8 @@ def _excerpt(text: str, room: int = _ROOM) -> str:
     if display_width(text) <= room:
         return text
     clauses = [clause for clause in _CLAUSE_END.split(text) if not _ALTERNATIVE.match(clause)]
-    runs = [run for clause in clauses for run in _runs(_WORD.findall(clause), room)]
-    excerpt = "".join(max(runs, key=_substance, default=[shortened(text, room)])).strip(_PUNCTUATION)
+    _worth, excerpt = max((_best_run(clause, room) for clause in clauses), default=(0, ""))
+    excerpt = excerpt.strip(_PUNCTUATION) or shortened(text, room)
     whole_clauses = (clause for clause in clauses if excerpt in clause and display_width(clause) <= room)
     excerpt = next(whole_clauses, excerpt).strip(_PUNCTUATION)
     if (denial := _DENIAL.search(text)) and not _DENIAL.search(excerpt):
@@ -171,15 +180,22 @@ def _excerpt(text: str, room: int = _ROOM) -> str:
     return excerpt[:1].upper() + excerpt[1:]
 
 
-def _runs(words: list[str], room: int) -> Iterator[list[str]]:
-    """Yield each run of words that fits."""
-    for start in range(len(words)):
-        ends = accumulate(map(display_width, words[start:]))
-        for length, _end in enumerate(takewhile(lambda end: end <= room + 1, ends), 1):
-            yield words[start : start + length]
+def _best_run(clause: str, room: int) -> tuple[int, str]:
+    """Find the run of words that fits and has most substance, and return that with it."""
+    words = _WORD.findall(clause)
+    widths, worth = ([0, *accumulate(map(measure, words))] for measure in (display_width, _substance))
+    runs = [
+        (start, end)
+        for start in range(len(words))
+        for end in range(start + 1, bisect_right(widths, widths[start] + room + 1))
+    ]
+    start, end = max(runs, key=lambda run: worth[run[1]] - worth[run[0]], default=(0, 0))
+    return worth[end] - worth[start], "".join(words[start:end])
 
 
-def _substance(words: list[str]) -> int:
-    """Count the letters of the words that have a meaning of their own, less those of the others."""
-    bare = [word.strip(_PUNCTUATION) for word in words]
-    return sum(-display_width(word) if _FILLER.fullmatch(word) else display_width(word) for word in bare)
+def _substance(word: str) -> int:
+    """Count a word's letters for it if it has a meaning of its own, and otherwise against it."""
+    word = word.strip(_PUNCTUATION)
+    if _ASKING.fullmatch(word):
+        return -_ROOM
+    return -display_width(word) if _FILLER.fullmatch(word) else display_width(word)

@@ -98,6 +98,12 @@ def test_figures_are_rounded_to_the_spread_of_their_column():
     assert lines[-1][1:3] == ["mean (SD)", f"{frame.stars.mean():.2f} ({frame.stars.std():.2f})"]
 
 
+def test_years_have_no_comma():
+    frame = survey().assign(year=np.tile(np.arange(1960, 2000), 10))
+    lines = by_class_exhibit(scope_of(frame, year="number"), Progress(), columns=["year"]).grid.lines()
+    assert [line[2] for line in lines[1:]] == ["1979.5 (11.6)", "1979.5 [1969.8, 1989.2]"]
+
+
 def test_a_test_of_too_few_rows_is_marked():
     grid = by_class_exhibit(scope_of(survey()[:15]), Progress(), columns=["easy"]).grid
     assert grid.lines()[1][-1].endswith("‡") and "‡ Many cells" in grid.note

@@ -36,6 +36,11 @@ def shortened(*names):
             "Q3 Years of full-time education",
         ),
         ("Were you born in this country, or did you move here later in life?", "Were you born in this country"),
+        (
+            "Q7. How many of the ten words in the vocabulary test did the respondent define?",
+            "Q7 Words in the vocabulary test",
+        ),
+        ("average_number_of_orders_per_month_in_last_year", "average_number_of_orders_per_month_in_last_year"),
         ("Where do you usually shop? (Please select all that apply)", "Where do you usually shop"),
         ("5、在通常的一周里，您会使用哪些交通方式出行？【多选题】", "Q5 在通常的一周里，您会使用哪些交通方式出行"),
         (

@@ -35,7 +35,7 @@ from tools import translations
 
 # What a Chinese textbook also writes in Latin letters: abbreviations in capitals, keys, functions and names.
 KEPT = re.compile(
-    r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|Enter|Space|Backspace|Delete|exp|ln|log|Kappa|Excel|Word|jieba|the|csv|html|nbmodel"
+    r"[A-Z]+|[a-z]|Ctrl|Shift|Alt|Esc|Enter|Space|Backspace|Delete|exp|ln|log|Kappa|Excel|Word|jieba|scikit|learn|the|csv|html|nbmodel"
 )
 REVIEWS = ["味道很好，送得也快", "分量足，还会再来", "太慢了，饭都凉了", "又咸又贵，很失望"]
 ORDERS = "评论,城市,金额,距离,日期,评价 / " + " / ".join(

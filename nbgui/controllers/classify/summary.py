@@ -61,7 +61,8 @@ class SummaryController(QObject):
 
     def _show_shift(self, row: int) -> None:
         if self._summary is not None and row < len(self._summary.shifts):
-            self._page.differences.chart.show_figure(shift_figure(self._summary.shifts[row]))
+            figure = shift_figure(self._summary.shifts[row], self._summary.classifier.schema)
+            self._page.differences.chart.show_figure(figure)
 
 
 def current_batch(state: State) -> Batch | None:

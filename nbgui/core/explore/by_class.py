@@ -101,6 +101,8 @@ class ClassComparison:
         self.groups: list[Ints | slice] = [slice(None), *(members[index] for index in self.classes)]
         """All the rows, and then those of each class."""
         self._target = variable_of(scope, self._rows, scope.target or "", progress)
+        orders = dict.fromkeys(reading.order for reading in scope.dataset.schema.columns)
+        self._scales = {order: rating_scores(order) for order in orders}
 
     def column(self, name: str) -> ColumnByClass:
         scope, rows = self._scope, self._rows
@@ -159,11 +161,8 @@ class ClassComparison:
 
     def _scores(self, name: str) -> dict[str, int]:
         """Score on the longest scale that has these answers, as another question may have one that none gave here."""
-        own = rating_scores(self._scope.dataset.table[name].reading.order)
-        if not own:
-            return {}
-        scales = (rating_scores(reading.order) for reading in self._scope.dataset.schema.columns)
-        return max((scale for scale in scales if scale.keys() >= own.keys()), key=len, default=own)
+        own = self._scales[self._scope.dataset.table[name].reading.order]
+        return own and max((scale for scale in self._scales.values() if scale.keys() >= own.keys()), key=len)
 
     def _numbers(self, name: str, numbers: Floats) -> NumbersByClass:
         scope, weights = self._scope, self._rows.weights

@@ -14,6 +14,7 @@ from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import N_, _
+from nbgui.presentation.short_names import short_name
 
 _LOW_SHARE, _HIGH_SHARE = 0.3, 0.7
 _LONGEST_QUOTE = 40
@@ -57,9 +58,8 @@ def in_words(
         if subject.bag is not None and subject.labels is not None:
             own = np.zeros(places.shape, np.intp)
             used, own[is_about] = np.unique(reasons.labels[is_about], return_inverse=True)
-            said = _filled(
-                _(_BAGS[subject.bag.unit]), subject.columns[0], _as_written(subject.bag, subject.labels.take(used))
-            )
+            name = short_name(classified.classifier.schema, subject.columns[0])
+            said = _filled(_(_BAGS[subject.bag.unit]), name, _as_written(subject.bag, subject.labels.take(used)))
         else:
             has_it = is_about.any(0)
             said = _values_in_words(classified, subject, table_rows[has_it], with_numbers)
@@ -83,8 +83,9 @@ def phrases_as_written(phrases: pa.StringArray) -> pa.StringArray:
 
 def _values_in_words(classified: Classified, subject: Subject, rows: Ints, with_numbers: bool) -> pa.StringArray:
     if subject.is_filling:
-        (name,) = subject.columns
-        is_blank = column_of(classified.table, name).blank[rows]
+        (full_name,) = subject.columns
+        is_blank = column_of(classified.table, full_name).blank[rows]
+        name = short_name(classified.classifier.schema, full_name)
         return pc.if_else(
             is_blank, _("{column} is blank").format(column=name), _("{column} is filled").format(column=name)
         )
@@ -92,9 +93,9 @@ def _values_in_words(classified: Classified, subject: Subject, rows: Ints, with_
     return clauses[0] if len(clauses) == 1 else pc.binary_join_element_wise(*clauses, _(" and "))
 
 
-def _value_in_words(classified: Classified, name: str, rows: Ints, with_numbers: bool) -> pa.StringArray:
+def _value_in_words(classified: Classified, full_name: str, rows: Ints, with_numbers: bool) -> pa.StringArray:
     """Such as: Contract is Monthly; tenure is low (2)."""
-    column = column_of(classified.table, name)
+    column, name = column_of(classified.table, full_name), short_name(classified.classifier.schema, full_name)
     plain, blank = _("{column} is {value}"), _("{column} is blank").format(column=name)
     if column.type.has_labels:
         values = column.categories[rows]
@@ -105,7 +106,7 @@ def _value_in_words(classified: Classified, name: str, rows: Ints, with_numbers:
         cut = pc.binary_join_element_wise(pc.utf8_slice_codeunits(cells, 0, _LONGEST_QUOTE), "…", "")
         quoted = pc.if_else(pc.greater(pc.utf8_length(cells), _LONGEST_QUOTE), cut, cells)
         return _filled(_("{column} is “{value}”, as in earlier rows"), name, quoted)
-    low, high = _usual_range(classified, name)
+    low, high = _usual_range(classified, full_name)
     levels = np.zeros(len(rows), np.int8)
     if column.type.is_quantity:
         levels += (column.numbers[rows] <= low) + 2 * (column.numbers[rows] > high)

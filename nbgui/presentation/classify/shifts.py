@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from nbgui.core.data.dataset import Schema
 from nbgui.core.evaluation.drift import Shift
 from nbgui.core.model.profile import ColumnProfile
 from nbgui.presentation import formats
 from nbgui.presentation.figures import Axis, Boxes, Figure, Mark, row_axis
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _
+from nbgui.presentation.short_names import short_name
 
 _NOTABLE_BLANKS = 0.1
 
@@ -37,7 +39,7 @@ def shifts_grid(shifts: Sequence[Shift]) -> Grid:
     )
 
 
-def shift_figure(shift: Shift) -> Figure:
+def shift_figure(shift: Shift, schema: Schema | None = None) -> Figure:
     """The share of each range or value, in training and in the new file."""
     before, after = np.array(shift.training.shares), np.array(shift.new.shares)
     met = np.flatnonzero(before + after)
@@ -46,11 +48,11 @@ def shift_figure(shift: Shift) -> Figure:
         Boxes(np.zeros(len(met)), before[met], rows - 0.38, rows - 0.02, "faint"),
         Boxes(np.zeros(len(met)), after[met], rows + 0.02, rows + 0.38, "accent"),
     ]
-    labels = _cell_names(shift.training)
+    labels, name = _cell_names(shift.training), short_name(schema, shift.training.name)
     return Figure(
-        _("{column}: training and this file").format(column=formats.shortened(shift.training.name)),
+        _("{column}: training and this file").format(column=name),
         Axis(_("Share of the rows"), is_percent=True),
-        row_axis(formats.shortened(shift.training.name), [labels[cell] for cell in met]),
+        row_axis(name, [labels[cell] for cell in met]),
         marks,
         [(_("Training"), "faint"), (_("This file"), "accent")],
         least_height=20 * len(met),

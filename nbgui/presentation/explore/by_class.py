@@ -35,6 +35,7 @@ _MOST_CLASSES, _MOST_COLUMNS, _MOST_CELLS = 30, 300, 6000  # cells: columns × c
 _WITHHELD, _ROUGH = "†", "‡"
 _LEADING_FIELDS = 3  # before those of the classes
 _DIGITS_OF_A_DEVIATION = 3
+_YEARS = (1800, 2100)  # whole numbers that all lie between these are written without a comma
 
 
 @dataclass(frozen=True)
@@ -175,11 +176,17 @@ def _number_lines(scope: Scope, column: ColumnByClass, numbers: NumbersByClass) 
     quartiles = np.array([(one.median, one.q1, one.q3) for one in numbers.summaries if one])
     quartile_decimals = 0 if numbers.are_whole and not (quartiles.round(decimals) % 1).any() else decimals
 
+    whole = numbers.summaries[0]
+    are_years = numbers.are_whole and whole is not None and _YEARS[0] <= whole.min <= whole.max <= _YEARS[1]
+
+    def fixed(value: float, places: int) -> str:
+        return formats.fixed(value, places).replace(",", "" if are_years else ",")
+
     def mean(one: NumberSummary) -> str:
-        return f"{formats.fixed(one.mean, decimals)} ({'–' if math.isnan(one.sd) else formats.fixed(one.sd, decimals)})"
+        return f"{fixed(one.mean, decimals)} ({'–' if math.isnan(one.sd) else formats.fixed(one.sd, decimals)})"
 
     def quartile(value: float) -> str:
-        return formats.fixed(value, quartile_decimals) if wording.has_mean else wording.rounded(value)
+        return fixed(value, quartile_decimals) if wording.has_mean else wording.rounded(value)
 
     def median(one: NumberSummary) -> str:
         return f"{quartile(one.median)} [{quartile(one.q1)}, {quartile(one.q3)}]"

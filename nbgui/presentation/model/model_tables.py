@@ -16,6 +16,7 @@ from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import _
 from nbgui.presentation.model.formulas import prior_formula, worked_ratio
 from nbgui.presentation.model.score_tables import table_grid
+from nbgui.presentation.short_names import short_name
 
 _MOST_WORKSHEETS = 200
 
@@ -25,7 +26,7 @@ def model_summary(classifier: Classifier) -> str:
     return _("{variant} · λ = {smoothing:g} · predicts “{target}” · learned from {rows:,} rows").format(
         variant=_(names.VARIANTS[settings.variant]),
         smoothing=settings.smoothing,
-        target=classifier.schema.target,
+        target=short_name(classifier.schema, classifier.schema.target or ""),
         rows=classifier.statistics.rows,
     )
 

@@ -21,7 +21,7 @@ from nbgui.core.runtime.arrays import Floats, Ints, highest_first, share
 from nbgui.presentation import formats
 from nbgui.presentation.feature_names import feature_name, joined_names, reading_name, value_names
 from nbgui.presentation.grid import Field, Grid, class_names
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, sentences
 from nbgui.presentation.model.formulas import kinds_note, table_note, worked_ratio
 from nbgui.presentation.short_names import key_lines, short_name
 
@@ -81,18 +81,19 @@ def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | 
 def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart]) -> dict[TableAspect, Grid]:
     """Show a table's likelihoods, counts and points apart, so that every class fits on the screen."""
     if isinstance(parts[0].table, DensityTable):
-        return {TableAspect.LIKELIHOODS: table_grid(card, table, parts)}
-    name, note, order = table_name(card, table, in_full=True), table_note(card, parts), _first_order(card, parts)
+        return {TableAspect.LIKELIHOODS: replace(table_grid(card, table, parts), title=table_name(card, table))}
+    name, note, order = table_name(card, table), table_note(card, parts), _first_order(card, parts)
+    key = key_lines(card.classifier.schema, [name])
     labels = [*_label_fields(card, parts), *_commonest_class_fields(card, parts)]
     by_class = _class_fields(card, parts, is_tinted=True)
     likelihoods = [replace(likelihood, about=note) for _counts, likelihood in by_class]
     counts = [replace(field, muted=False) for fields, _likelihood in by_class for field in fields]
     grids = {
-        TableAspect.LIKELIHOODS: Grid(name, [*labels, *likelihoods], order),
-        TableAspect.COUNTS: Grid(name, [*labels, *counts], order, note=note),
+        TableAspect.LIKELIHOODS: Grid(name, [*labels, *likelihoods], order, note=sentences(*key), footnotes=key),
+        TableAspect.COUNTS: Grid(name, [*labels, *counts], order, note=sentences(*key, note), footnotes=key),
     }
     if points := _points_fields(card, parts):
-        grids[TableAspect.POINTS] = Grid(name, [*labels, *points], order, note=note)
+        grids[TableAspect.POINTS] = Grid(name, [*labels, *points], order, note=sentences(*key, note), footnotes=key)
     return grids
 
 
