@@ -14,6 +14,7 @@ from nbgui.presentation.language import N_, _
 if TYPE_CHECKING:
     from nbgui.core.explore.summaries import NumberSummary
 
+_YEARS = range(1800, 2200)  # a number that may be one has no thousands separator
 _DATE_TICKS = 5
 
 
@@ -36,6 +37,8 @@ class KindWording:
         return formats.number(value)
 
     def exact(self, value: float) -> str:
+        if value % 1 == 0 and int(value) in _YEARS:
+            return f"{value:.0f}"
         return formats.fixed(value, 0) if value % 1 == 0 else formats.number(value, 15)
 
     def ticks(self, values: Floats) -> list[tuple[float, str]] | None:

@@ -91,7 +91,8 @@ def test_a_rare_class_lists_the_rows_to_check_without_their_ids(report):
     assert "Of the 500 rows in “april.csv”, check the 50 " in prose(document) and "C00" not in everything(document)
     headings, *listed = tables(document)["The rows of “april.csv” to check first"]
     prices = [new["price"][int(row[headings.index("Row")]) - 1] for row in listed]
-    assert prices == [float(row[headings.index("price")]) for row in listed] and min(prices) > 60
+    assert min(prices) > 60 and re.search("rows share: .*plan is monthly", prose(document))
+    assert not any("monthly" in row[-1] for row in listed)
     assert list(tables(report(past, "--no-examples", new=new))) == [
         "What checking more or fewer of 500 rows would find"
     ]
@@ -100,8 +101,8 @@ def test_a_rare_class_lists_the_rows_to_check_without_their_ids(report):
 def test_sorted_texts_give_counts_change_and_masked_examples(report):
     new = {"review": reviews(100, 100, 1)["review"]}
     document = report(reviews(300, 100, 0), new=new)
-    assert "“complaint” has risen from 25% in “march.csv” to 50%." in prose(document)
-    assert ["complaint", "100", "50.0%", "25.0%", "+25.0", "Yes"] in tables(document)[
+    assert "“complaint” has risen from 25% in “march.csv” to an estimated 50%." in prose(document)
+    assert ["complaint", "100", "50.0%", "50.0%", "25.0%", "+25.0", "Yes"] in tables(document)[
         "The rows of “april.csv” by class"
     ]
     assert "call [number]" in everything(document) and "456789" not in everything(document)

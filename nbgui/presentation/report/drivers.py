@@ -104,25 +104,21 @@ def column_sentence(scope: Scope, column: str, index: int | None, progress: Prog
         return _words_sentence(scope, column, progress)
     if (found := class_rates(scope, column, "time", progress)) is None:
         return ""
-    confirmed = found.confirmed(len(scope.columns))
-    index = _outstanding_class(scope, found) if index is None else index
-    if not confirmed[index].any():
+    if (contrast := _clearest_contrast(scope, found, index)) is None:
         return ""
-    # Choosing by the intervals keeps a handful of rows from being the extreme.
-    low, high = found.intervals(index)
-    most, least = int(np.where(confirmed[index], low, -1).argmax()), int(np.nanargmin(high))
-    rates, overall = found.rates[index], _overall(scope)[index]
-    if np.delete(confirmed, index, axis=0)[:, least].any() and high[least] < overall:
-        text = _("“{name}” makes up {high} of the rows where {most}, against {low} where {least}.")
-    else:
-        text = _("“{name}” makes up {high} of the rows where {most}, against {overall} of all rows.")
+    index, most, least = contrast
+    rates = found.rates[index]
+    commonest = {
+        "name": scope_phrase(scope, index),
+        "most": conditions_text(scope, [found.conditions[most]]),
+        "high": share_text(rates[most]),
+    }
+    if least is None:
+        text = _("“{name}” makes up {high} of the rows where {most}, against {rest} of the other rows.")
+        return text.format(rest=share_text(_share_elsewhere(scope, found, index, most)), **commonest)
+    text = _("“{name}” makes up {high} of the rows where {most}, against {low} where {least}.")
     return text.format(
-        name=scope_phrase(scope, index),
-        most=conditions_text(scope, [found.conditions[most]]),
-        least=conditions_text(scope, [found.conditions[least]]),
-        high=share_text(rates[most]),
-        low=share_text(rates[least]),
-        overall=share_text(overall),
+        least=conditions_text(scope, [found.conditions[least]]), low=share_text(rates[least]), **commonest
     )
 
 
@@ -131,7 +127,9 @@ def rates_chart(scope: Scope, columns: Sequence[str], index: int | None, progres
     for column in columns:
         if scope.type(column).has_words or (found := class_rates(scope, column, "time", progress)) is None:
             continue
-        index = _outstanding_class(scope, found) if index is None else index
+        if (contrast := _clearest_contrast(scope, found, index)) is None:
+            continue
+        index = contrast[0]
         figure, name = rates_exhibit(scope, found, index).figure, scope_phrase(scope, index)
         assert figure is not None
         title = _("Share of “{name}” by “{column}”").format(name=name, column=short_name(scope.dataset.schema, column))
@@ -160,11 +158,28 @@ def _overall(scope: Scope) -> list[float]:
     return list(sizes / sizes.sum())
 
 
-def _outstanding_class(scope: Scope, found: Distribution) -> int:
-    """Choose the class of the confirmed cell that is furthest above its overall share."""
-    overall = np.array(_overall(scope))[:, None]
-    excess = (np.nan_to_num(found.rates) - overall) * np.sqrt(found.observations / (overall + 1e-12))
-    return int(np.where(found.confirmed(len(scope.columns)), excess, -np.inf).max(1).argmax())
+def _share_elsewhere(scope: Scope, found: Distribution, index: int, group: int) -> float:
+    """Return a class's share of the rows outside one group."""
+    others = (scope.labelled.class_weights - found.counts[:, group]).clip(0)
+    return float(others[index] / (others.sum() or 1))
+
+
+def _clearest_contrast(scope: Scope, found: Distribution, index: int | None) -> tuple[int, int, int | None] | None:
+    """Find a class, the group where it is commonest and, if that is confirmed too, the group where it is rarest.
+
+    Without an `index`, it is the class whose share differs most. Going by the ends of the intervals keeps a handful
+    of rows from being the extreme.
+    """
+    confirmed, overall = found.confirmed(len(scope.columns)), _overall(scope)
+    contrasts: dict[tuple[int, int, int | None], float] = {}
+    for one in np.flatnonzero(confirmed.any(1)).tolist():
+        if index in (None, one):
+            low, high = found.intervals(one)
+            most, least = int(np.where(confirmed[one], low, -1).argmax()), int(np.nanargmin(high))
+            is_rare_there = np.delete(confirmed, one, axis=0)[:, least].any() and high[least] < overall[one]
+            gap = low[most] - (high[least] if is_rare_there else _share_elsewhere(scope, found, one, most))
+            contrasts[one, most, least if is_rare_there else None] = gap
+    return max(contrasts, key=contrasts.__getitem__, default=None)
 
 
 def _words_sentence(scope: Scope, column: str, progress: Progress) -> str:

@@ -9,7 +9,7 @@ from nbgui.core.contract.messages import Notice
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.formats import display_width, shortened
 from nbgui.presentation.grid import Field, Grid
-from nbgui.presentation.language import _, ngettext
+from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.palette import LIGHT, class_colour
 from nbgui.presentation.wording import sentence
 
@@ -19,7 +19,7 @@ _CHART_HEIGHT, _LEAST_CHART_HEIGHT, _AXIS_HEIGHT = 200, 130, 70
 _LONGEST_TEXT, _LONGEST_PROSE = 200, 1000  # anything shorter wraps, and is never cut
 _LONGEST_UNWRAPPED = 22
 _MOST_NOTICES = 12
-_FEW_FIELDS = 5
+_FEW_FIELDS, _MANY_FIELDS = 5, 9
 _DEEPEST_SHADE = 0.5
 
 
@@ -73,11 +73,13 @@ class Cell:
     bar: float | None = None
     width: int = 0
     """In percent."""
+    is_tight: bool = False
+    """Its table has so many columns that even a short text must wrap."""
 
     @property
     def wraps(self) -> bool:
         """A figure or a short name stays on one line, even if it has a hyphen or is Chinese."""
-        return self.align == "left" and display_width(self.text) > _LONGEST_UNWRAPPED
+        return self.align == "left" and (self.is_tight or display_width(self.text) > _LONGEST_UNWRAPPED)
 
 
 @dataclass(frozen=True)
@@ -161,9 +163,11 @@ def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) 
         return
     headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
     cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows]
+    if len(grid.fields) >= _MANY_FIELDS:
+        cells = [[replace(cell, is_tight=True) for cell in line] for line in cells]
     table = TableBlock(shortened(grid.title, _LONGEST_TEXT), headings, cells, compact)
-    cut = _("Showing {shown:,} of {rows:,} rows").format(shown=len(rows), rows=len(grid))
-    note = " · ".join(filter(None, (grid.note, cut if len(rows) < len(grid) else "")))
+    cut = _("Only the first {shown:,} of {rows:,} lines are shown.").format(shown=len(rows), rows=len(grid))
+    note = sentences(grid.note, cut if len(rows) < len(grid) else "")
     yield [table, Paragraph(note, "note")] if note else [table]
 
 

@@ -19,7 +19,7 @@ from nbgui.presentation.model.choices import auto_choices
 from nbgui.presentation.model.effect_figures import table_figure
 from nbgui.presentation.model.effect_sentences import effect_sentence
 from nbgui.presentation.model.formulas import formulas
-from nbgui.presentation.model.score_tables import importance_grid, table_grid
+from nbgui.presentation.model.score_tables import importance_grid, table_grid, table_name
 from nbgui.presentation.model.search_tables import leaderboard_grid
 from nbgui.presentation.report.drivers import ranking_note
 from nbgui.presentation.report.findings import Findings
@@ -49,8 +49,10 @@ def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
     yield from table_blocks(model_tables.priors_grid(classifier))
     if len(card.tables) > 1:
         importance = importance_grid(card)
-        note = sentences(importance.fields[-1].about, importance.note, ranking_note(findings, progress.quiet()))
-        yield from table_blocks(replace(importance, note=note), _MOST_ROWS)
+        # Word has no bars, by which the window marks the confirmed ones.
+        confirmed = texts(_("Beyond chance"), [_("Yes") if table.is_confirmed else _("No") for table in card.tables])
+        note = sentences(importance.fields[-1].about, ranking_note(findings, progress.quiet()))
+        yield from table_blocks(replace(importance, fields=[*importance.fields, confirmed], note=note), _MOST_ROWS)
     most = _MOST_SUBJECTS if len(classifier.classes) <= _FEW_CLASSES else _MOST_SUBJECTS_OF_MANY_CLASSES
     for table in progress.each(card.tables[:most]):
         parts = card.parts(table)
@@ -58,7 +60,10 @@ def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
         if blocks:
             blocks[-1].append(Paragraph(effect_sentence(card, table, parts)))
         if (figure := table_figure(card, table, dataset, parts)) and blocks:
-            blocks[-1].append(Charts([figure], 190 if len(figure.legend) <= _FEW_CLASSES else 280))
+            title = _("{name}: {text}").format(name=table_name(card, table), text=figure.title)
+            blocks[-1].append(
+                Charts([replace(figure, title=title)], 190 if len(figure.legend) <= _FEW_CLASSES else 280)
+            )
         yield from blocks
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.sure_level import sure_level
+from nbgui.core.model.model import Model
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.model.validation_summary import FEWEST_TO_JUDGE
 from nbgui.core.runtime.progress import Progress
@@ -40,7 +41,12 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
         wrong = _("Expect about {share} of its answers to be wrong, and check those that matter.")
         return [wrong.format(share=whole_percent(1 - record.accuracy))]
     results = evaluation.results
-    level = findings.classifier.settings.decision.unsure_below or sure_level(results, findings.right_at_least)
+    rule = SureRule.of(Model.of(findings.classifier), findings.right_at_least)
+    if not rule.is_tested:
+        return [_("Have a person check the answers. The test is too small to show which of them can be trusted.")]
+    # A record holds the level for each share that the window offers.
+    level = rule.level if rule.right_at_least in dict(record.sure_levels) else sure_level(results, rule.right_at_least)
+    level = findings.classifier.settings.decision.unsure_below or level
     if level == 0:
         steps = [_all_will_do(results)]
     elif level is None or not _has_enough_above(results, level):

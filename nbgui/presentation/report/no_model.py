@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from nbgui.core.explore.profiles import distribution
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import find_segments
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
-from nbgui.presentation.explore.columns import balance_exhibit
 from nbgui.presentation.explore.conditions import conditions_text
 from nbgui.presentation.explore.counts import counts_exhibit
 from nbgui.presentation.explore.findings import FindingKind, findings
 from nbgui.presentation.explore.rates import class_of_interest
 from nbgui.presentation.explore.scopes import coverage
+from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.report.drivers import (
     MOST_DRIVERS,
@@ -93,7 +95,19 @@ def _comparison(scope: Scope, progress: Progress) -> Iterator[Block]:
         yield chart
     yield from _segments(scope, index, progress)
     if index is None or chart is None:
-        yield from table_blocks(replace(balance_exhibit(scope, progress).grid, note=""), _MOST_CLASSES)
+        yield from table_blocks(_classes_grid(scope), _MOST_CLASSES)
+
+
+def _classes_grid(scope: Scope) -> Grid:
+    rows, weights = scope.labelled, scope.labelled.class_weights
+    observed = np.bincount(rows.labels, minlength=len(weights)) if scope.is_survey else weights
+    fields = [
+        class_names(_("Class"), rows.classes.to_pylist()),
+        Field(_("Rows (unweighted)") if scope.is_survey else _("Rows"), observed, formats.count),
+        Field(_("Share (weighted)") if scope.is_survey else _("Share"), weights / weights.sum(), formats.percent),
+    ]
+    largest_first = np.argsort(-weights, kind="stable") if len(weights) > _MOST_CLASSES else None
+    return Grid(_("Classes of “{column}”").format(column=_name(scope, scope.target or "")), fields, largest_first)
 
 
 def _segments(scope: Scope, index: int | None, progress: Progress) -> Iterator[Block]:

@@ -1,14 +1,17 @@
 """The first pages where the job is to find a rare class: what checking the top rows finds, and those rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from nbgui.core.evaluation.curves import Curve, gains_curve
+from nbgui.core.explain.reasons import has_reasons
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.validation_summary import TopTenth, ValidationSummary
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
+from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.grid import Field, Grid, texts
@@ -16,7 +19,7 @@ from nbgui.presentation.language import _, sentences
 from nbgui.presentation.predictions import row_numbers
 from nbgui.presentation.report.answer import TENTH, answer_block, found_interval, question_block
 from nbgui.presentation.report.drivers import drivers_block, share_text
-from nbgui.presentation.report.examples import own_rows_note, row_fields, tested_rows
+from nbgui.presentation.report.examples import own_rows_note, row_fields, shown_text, tested_rows
 from nbgui.presentation.report.findings import ClassifiedFile, Findings
 from nbgui.presentation.report.layout import Block, Bullets, chart_block, table_blocks, topic
 from nbgui.presentation.report.next_steps import file_warnings
@@ -26,6 +29,7 @@ _MARKED = np.array([10, 30, 50])
 _ROWS_LISTED, _TEXTS_LISTED = 15, 10
 _ROWS_SUPPOSED = 1000
 _MOST = 0.8
+_REASONS, _COMMON_REASONS, _WIDEST_REASON = 2, 4, 70
 
 
 def rare_class_blocks(findings: Findings, with_examples: bool, progress: Progress) -> Iterator[Block]:
@@ -42,7 +46,7 @@ def rare_class_blocks(findings: Findings, with_examples: bool, progress: Progres
     if curve is not None:
         yield from table_blocks(_yields_grid(curve, top, name, _rows_to_check(findings)))
     if with_examples and findings.file is not None:
-        yield from _top_of_file(findings, findings.file, index)
+        yield from _top_of_file(findings, findings.file, index, progress.quiet())
     elif with_examples:
         yield from _top_of_test(findings, index)
 
@@ -111,17 +115,23 @@ def _listed_count(findings: Findings) -> int:
     return _TEXTS_LISTED if any(table.is_text for table in findings.card.tables) else _ROWS_LISTED
 
 
-def _top_of_file(findings: Findings, file: ClassifiedFile, index: int) -> Iterator[Block]:
+def _top_of_file(findings: Findings, file: ClassifiedFile, index: int, progress: Progress) -> Iterator[Block]:
     answers, table = file.classified.answers, file.classified.table
     listing = Listing(answers.classes[index], _listed_count(findings))
     rows = listing.first_rows(listing.sort_keys(answers))
-    fields = [
-        _ranks(len(rows)),
-        row_numbers(table.positions[rows]),
-        *row_fields(findings, table, rows),
-    ]
+    fields, shared = [_ranks(len(rows)), row_numbers(table.positions[rows])], ""
+    if findings.reads_texts or not has_reasons(findings.classifier):
+        fields += row_fields(findings, table, rows)
+    else:
+        worded = all_reasons(file.classified, rows, replace(listing, reasons=_REASONS), progress)
+        reasons = ListReasons.of(worded, _REASONS)
+        by_row = zip(*(column.to_pylist() for column in reasons.own), strict=True)
+        fields.append(texts(_("What sets it apart"), list(map(_reasons_text, by_row))))
+        if reasons.common:
+            common = _reasons_text(list(reasons.common)[:_COMMON_REASONS])
+            shared = _("The reasons that most of these rows share: {reasons}.").format(reasons=common)
     sampled = _("They are the highest of a sample of {rows:,} rows.").format(rows=len(table))
-    note = sentences(sampled if file.dataset.is_sample else "", own_rows_note())
+    note = sentences(shared, sampled if file.dataset.is_sample else "", own_rows_note())
     title = _("The rows of “{file}” to check first").format(file=file.name)
     yield from table_blocks(Grid(title, fields, note=note))
 
@@ -130,7 +140,8 @@ def _top_of_test(findings: Findings, index: int) -> Iterator[Block]:
     if (evaluation := findings.evaluation) is None:
         return
     results, table = evaluation.results, evaluation.dataset.table
-    scores, scored = results.class_probabilities(results.classes.index(findings.classifier.classes[index]))
+    place = results.classes.index(findings.classifier.classes[index])
+    scores, scored = results.class_probabilities(place)
     probabilities = np.full(len(results.truth), -1.0)
     probabilities[scored] = scores
     rows, places = tested_rows(evaluation)
@@ -141,7 +152,15 @@ def _top_of_test(findings: Findings, index: int) -> Iterator[Block]:
         *row_fields(findings, table, rows[best]),
         texts(_("True class"), [results.classes[truth] for truth in results.truth[places[best]]]),
     ]
-    yield from table_blocks(Grid(_("The rows that ranked highest in the test"), fields, note=own_rows_note()))
+    hits = _("“{name}” was the true class of {count:,} of these {rows:,} rows, too few to judge the model by.").format(
+        name=findings.phrase(index), count=np.count_nonzero(results.truth[places[best]] == place), rows=len(best)
+    )
+    note = sentences(hits, own_rows_note())
+    yield from table_blocks(Grid(_("The rows that ranked highest in the test"), fields, note=note))
+
+
+def _reasons_text(reasons: Iterable[str]) -> str:
+    return _("; ").join(shown_text(reason, _WIDEST_REASON) for reason in reasons if reason)
 
 
 def _ranks(count: int) -> Field:

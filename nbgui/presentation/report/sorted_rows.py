@@ -27,19 +27,19 @@ _WIDEST_EXAMPLE = 110
 def sorted_text_blocks(findings: Findings, with_examples: bool, progress: Progress) -> Iterator[Block]:
     summary = findings.summary(progress)
     yield topic(_("The question"), Paragraph(_question(findings, summary)))
-    yield topic(_("The answer"), _verdict(summary), *file_warnings(findings))
+    yield topic(_("The answer"), _verdict(findings, summary), *file_warnings(findings))
     yield chart_block(classes_figure(summary, _MOST_CLASSES))
-    if summary.earlier is not None or summary.total_of is not None:
-        yield from table_blocks(_counts_grid(summary), _MOST_CLASSES)
     yield from led_by(Paragraph(_("What is typical"), "topic"), table_blocks(_typical_grid(summary, with_examples)))
-    yield answer_block(findings, _("How far the model can be trusted"))
     yield steps_block(findings, progress.quiet())
+    yield answer_block(findings, _("How far the model can be trusted"))
+    if summary.earlier is not None or summary.total_of is not None:
+        yield from led_by(Paragraph(_("The figures"), "topic"), table_blocks(_counts_grid(summary), _MOST_CLASSES))
 
 
 def file_count_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
     """Say how the rows that a model has answered divide, where that is not the main job."""
     summary = findings.summary(progress)
-    verdict = _verdict(summary)
+    verdict = _verdict(findings, summary)
     title = _("The answers for “{file}”").format(file=formats.shortened(summary.name))
     yield topic(title, Paragraph(sentences(verdict.lead, verdict.text)), *file_warnings(findings))
     yield from table_blocks(_counts_grid(summary), _MOST_CLASSES)
@@ -65,12 +65,15 @@ def _question(findings: Findings, summary: ClassSummary) -> str:
     return sentences(question, method.format(given=whole.by_person, rows=learned))
 
 
-def _verdict(summary: ClassSummary) -> Box:
-    whole, place = summary.whole, summary.class_of_interest
+def _verdict(findings: Findings, summary: ClassSummary) -> Box:
+    whole, place, closeness = summary.whole, summary.class_of_interest, ""
     text = _("“{name}” makes up {share} of the rows: {count} of {rows}.")
     if place is None:
         place = int(summary.largest_first[0])
-        text = _("“{name}” is the commonest, with {count} of {rows} rows ({share}).")
+        if summary.has_clear_largest:
+            text = _("“{name}” is the commonest, with {count} of {rows} rows ({share}).")
+        else:
+            closeness = _("Other classes are too close to say that it is the commonest.")
     name = _phrase(summary, place)
     lead = text.format(
         name=name,
@@ -78,11 +81,25 @@ def _verdict(summary: ClassSummary) -> Box:
         count=formats.count(whole.sizes[place]),
         rows=formats.count(whole.rows),
     )
-    estimate = _(
-        "These counts include the model's mistakes. Allowing for how sure it is of each row, it expects about "
-        "{expected} to be “{name}”."
-    ).format(expected=whole_rows(whole.expected[place]), name=name)
-    return Box(sentences(*_changes(summary), estimate if whole.by_model else ""), "verdict", lead)
+    said = sentences(closeness, *_changes(summary), _caveat(findings, summary, place) if whole.by_model else "")
+    return Box(said, "verdict", lead)
+
+
+def _caveat(findings: Findings, summary: ClassSummary, place: int) -> str:
+    """Say how far counts that rest on the model's answers may be off."""
+    record, whole = findings.record, summary.whole
+    if record is None or not record.unseen or summary.model.tags:
+        said = [_("These counts include the model's mistakes.")]
+    else:
+        text = _("These counts include the model's mistakes: in its test, {share} of its answers were wrong.")
+        said = [text.format(share=formats.percent(1 - record.accuracy))]
+    if whole_percent(whole.expected_shares[place]) != whole_percent(whole.shares[place]):
+        text = _("Allowing for how sure it is of each row, about {expected} ({share}) are expected to be “{name}”.")
+        expected, share = whole_rows(whole.expected[place]), whole_percent(whole.expected_shares[place])
+        said.append(text.format(expected=expected, share=share, name=_phrase(summary, place)))
+    if summary.is_change_estimated and len(summary.changed):
+        said.append(_("A model tends to understate a change, so the true one may be larger."))
+    return sentences(*said)
 
 
 def _changes(summary: ClassSummary) -> list[str]:
@@ -95,13 +112,15 @@ def _changes(summary: ClassSummary) -> list[str]:
     if summary.class_of_interest is not None and summary.class_of_interest in places:
         places = [summary.class_of_interest]  # of two classes, one's rise is the other's fall
     for place in places:
-        before, now = earlier.shares[place], summary.whole.shares[place]
+        before, now = earlier.expected_shares[place], summary.whole.expected_shares[place]
         if now > before:
             text = _("“{name}” has risen from {before} in “{file}” to {now}.")
         else:
             text = _("“{name}” has fallen from {before} in “{file}” to {now}.")
-        name = _phrase(summary, place)
-        said.append(text.format(name=name, file=file, before=whole_percent(before), now=whole_percent(now)))
+        reached = whole_percent(now)
+        if summary.is_change_estimated:
+            reached = _("an estimated {share}").format(share=reached)
+        said.append(text.format(name=_phrase(summary, place), file=file, before=whole_percent(before), now=reached))
     return said
 
 
@@ -128,14 +147,18 @@ def _counts_grid(summary: ClassSummary) -> Grid:
     title = _("The rows of “{file}” by class").format(file=formats.shortened(summary.name))
     if (earlier := summary.earlier) is None:
         return Grid(title, fields)
-    change = 100 * (whole.shares - earlier.shares)[places]
+    change = 100 * (whole.expected_shares - earlier.expected_shares)[places]
+    if whole.by_model:
+        fields.append(Field(_("Share expected"), whole.expected_shares[places], formats.percent))
     fields += [
-        Field(_("Share before"), earlier.shares[places], formats.percent),
+        Field(_("Share before"), earlier.expected_shares[places], formats.percent),
         Field(_("Change (points)"), change, lambda points: formats.signed(points, 1)),
         texts(_("Beyond chance"), [_("Yes") if place in summary.changed else _("No") for place in places]),
     ]
     note = _("The share before is that among the {rows} rows of “{file}”.")
-    return Grid(title, fields, note=note.format(rows=formats.count(earlier.rows), file=earlier.label))
+    note = note.format(rows=formats.count(earlier.rows), file=earlier.label)
+    method = _("The change goes by the share expected, which allows for how sure the model is of each row.")
+    return Grid(title, fields, note=sentences(note, method if whole.by_model else ""))
 
 
 def _typical_grid(summary: ClassSummary, with_examples: bool) -> Grid:

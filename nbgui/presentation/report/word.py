@@ -1,21 +1,21 @@
 """A report as a Word document, with real headings, three-line tables, and charts as pictures."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 from io import BytesIO
 
 from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.shared import Emu
+from docx.shared import Emu, Pt
 from docx.table import _Cell, _Row
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.figures import Figure
-from nbgui.presentation.formats import display_width
 from nbgui.presentation.report.layout import Box, Bullets, Cell, Charts, Paragraph, Part, Report, TableBlock, Tiles
-from nbgui.presentation.report.word_styles import CELL, COMPACT_CELL, LEAD, NOTE, TEXT_WIDTH, element, styled_document
+from nbgui.presentation.report.word_styles import LEAD, NOTE, TEXT_WIDTH, element, styled_document
+from nbgui.presentation.report.word_widths import CELL_MARGIN, fitted
 
 _STYLES = {
     "h1": "Title",
@@ -30,7 +30,6 @@ _ALIGNMENTS = {"left": WD_ALIGN_PARAGRAPH.LEFT, "center": WD_ALIGN_PARAGRAPH.CEN
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _THICK, _THIN = "12", "6"  # eighths of a point
 _MOST_ROWS_KEPT_TOGETHER = 16
-_LETTERS_ACROSS, _PADDING, _WIDEST = 104, 3, 70  # in letters
 
 
 def as_word(report: Report, png_of: Callable[[Figure], bytes], progress: Progress) -> bytes:
@@ -86,6 +85,7 @@ class _Writer:
         width = Emu(int(0.98 * TEXT_WIDTH / len(charts.figures)))
         for figure in charts.figures:
             picture = line.add_run().add_picture(BytesIO(self._png_of(figure)), width)
+            picture._inline.attrib.update({"distL": "0", "distR": "0"})
             picture._inline.docPr.set("descr", _inert(figure.title))
         self._paragraph("    ".join(figure.title for figure in charts.figures), "Caption")
 
@@ -94,8 +94,12 @@ class _Writer:
             self._paragraph(block.title, "Caption").paragraph_format.keep_with_next = True
         table = self._document.add_table(0, len(block.headings))
         table.autofit = False
-        for column, width in zip(table.columns, _column_widths(block), strict=True):
-            column.width = width
+        style, widths = fitted(block)
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = Pt(width)
+        margins = element("tblCellMar")
+        margins.extend(element(side, w=str(Pt(CELL_MARGIN).twips), type="dxa") for side in ("left", "right"))
+        table._tbl.tblPr.insert_element_before(margins, "w:tblLook")
         lines = [block.headings, *block.rows]
         kept_together = len(block.rows) if len(block.rows) <= _MOST_ROWS_KEPT_TOGETHER else 1
         for index, cells in enumerate(lines):
@@ -108,7 +112,7 @@ class _Writer:
             for place, cell in zip(row.cells, cells, strict=True):
                 _rule(place, rules)
                 paragraph = place.paragraphs[0]
-                paragraph._p.style = self._style_ids[COMPACT_CELL if block.is_compact else CELL]
+                paragraph._p.style = self._style_ids[style]
                 paragraph.alignment = _ALIGNMENTS[cell.align]
                 if index < kept_together:
                     paragraph.paragraph_format.keep_with_next = True
@@ -128,30 +132,6 @@ def _rule(cell: _Cell, rules: dict[str, str]) -> None:
         borders = element("tcBorders")
         borders.extend(element(side, val="single", sz=size, color="000000") for side, size in rules.items())
         cell._tc.get_or_add_tcPr().append(borders)
-
-
-def _column_widths(block: TableBlock) -> list[Emu]:
-    """Give each column room for its figures and longest word, and share the rest among those that wrap."""
-    columns = list(zip(block.headings, *block.rows, strict=True))
-    least = [_PADDING + max(_longest_word(cells[0].text), *map(_unwrapped_width, cells[1:])) for cells in columns]
-    wanted = [_PADDING + min(max(display_width(cell.text) for cell in cells), _WIDEST) for cells in columns]
-    lacking = [max(full - needed, 0) for full, needed in zip(wanted, least, strict=True)]
-    granted = min(max(_LETTERS_ACROSS - sum(least), 0) / (sum(lacking) or 1), 1)
-    return _across_the_page([needed + granted * more for needed, more in zip(least, lacking, strict=True)])
-
-
-def _across_the_page(widths: Sequence[float]) -> list[Emu]:
-    return [Emu(int(TEXT_WIDTH * width / sum(widths))) for width in widths]
-
-
-def _unwrapped_width(cell: Cell) -> int:
-    return _longest_word(cell.text) if cell.wraps or cell.align == "center" else display_width(cell.text)
-
-
-def _longest_word(text: str) -> int:
-    """Measure what cannot wrap, with capitals counted twice. Chinese can wrap anywhere."""
-    words = re.findall(r"[!-~À-ɏ]{1,24}", text)
-    return max((len(word) + sum(map(str.isupper, word)) for word in words), default=4)
 
 
 def _inert(text: str) -> str:

@@ -12,7 +12,8 @@ from docx.shared import Mm, Pt, RGBColor
 from nbgui.presentation.language import current_language
 
 TEXT_WIDTH = Mm(170)
-LEAD, NOTE, CELL, COMPACT_CELL = "Lead", "Note", "Table Text", "Table Text Small"
+LEAD, NOTE = "Lead", "Note"
+CELL_SIZES = {"Table Text": 9.0, "Table Text Small": 8.0, "Table Text Smaller": 7.0, "Table Text Smallest": 6.0}
 
 _LATIN, _CHINESE, _CHINESE_HEADINGS = "Times New Roman", "宋体", "黑体"
 _MARGIN = Mm(20)
@@ -25,8 +26,7 @@ _TEXTS = {
     "Caption": (9.5, 6, 3),
     "Footer": (9, 0, 0),
     NOTE: (8.5, 2, 5),
-    CELL: (9, 1.5, 1.5),
-    COMPACT_CELL: (6.5, 1, 1),
+    **{name: (size, 1.5, 1.5) for name, size in CELL_SIZES.items()},
 }
 
 
@@ -35,7 +35,7 @@ def styled_document() -> Document:
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
-    for name in (LEAD, NOTE, CELL, COMPACT_CELL):
+    for name in (LEAD, NOTE, *CELL_SIZES):
         document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]
     for name, sizes in (_HEADINGS | _TEXTS).items():
         _restyle(document, name, *sizes)
