@@ -11,7 +11,7 @@ from nbgui.core.data.cells.store import Cells, spread_rows
 from nbgui.core.data.cells.strings import first_among, flags_of, in_one_piece, is_among, matches, strings_of, tidied
 from nbgui.core.io.layout import names
 from nbgui.core.io.layout.raw import RawTable
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Ints, count_codes
 from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
@@ -46,10 +46,10 @@ def look_up(wanted: pa.StringArray, known: pa.StringArray) -> tuple[Ints, Ints]:
     The IDs are shared out by their last character: small hash tables are twice as fast, and run on every core.
     """
     rows, firsts = np.full(len(wanted), -1), np.arange(len(known))
-    our_shares, their_shares = _shares(wanted), _shares(known)
+    our_shares, their_shares = in_parallel(_shares, (wanted, known))
 
     def look_up_share(share: int) -> None:
-        ours, theirs = np.flatnonzero(our_shares == share), np.flatnonzero(their_shares == share)
+        ours, theirs = our_shares[share], their_shares[share]
         values = known.take(theirs)
         found = first_among(wanted.take(ours), values)
         rows[ours] = np.append(theirs, -1)[found]
@@ -60,10 +60,13 @@ def look_up(wanted: pa.StringArray, known: pa.StringArray) -> tuple[Ints, Ints]:
     return rows, firsts
 
 
-def _shares(ids: pa.StringArray) -> Ints:
+def _shares(ids: pa.StringArray) -> list[Ints]:
+    """Return the ascending rows of each share."""
     offsets = np.frombuffer(ids.buffers()[1], np.int32)[ids.offset : ids.offset + len(ids) + 1]
     characters = np.frombuffer(ids.buffers()[2] or b"\0", np.uint8)
-    return np.where(np.diff(offsets) > 0, characters.take(offsets[1:] - 1, mode="clip") % _SHARES, 0)
+    shares = np.where(np.diff(offsets) > 0, characters.take(offsets[1:] - 1, mode="clip") % _SHARES, 0)
+    ends = np.cumsum(count_codes(shares, _SHARES))
+    return np.split(np.argsort(shares, kind="stable"), ends[:-1])
 
 
 def counts_the_rows(cells: Cells) -> bool:

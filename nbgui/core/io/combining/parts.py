@@ -4,19 +4,24 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from dataclasses import replace as replace_field
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import LINES, OPENED, SPACES, DataChoices, ReadOptions, Source, TableSource
 from nbgui.core.contract.messages import Fix, Notice, Refusal
+from nbgui.core.data import limits
 from nbgui.core.io.combining.messages import about_source, without_source
 from nbgui.core.io.layout.raw import RawTable, TablePart
 from nbgui.core.io.layout.row_source import Expectation, streamed_size
 from nbgui.core.io.readers.sources import read_raw
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _EMPTY = ("empty_file", "no_rows")
+_TEXT_ENDINGS = (".csv", ".tsv", ".txt")  # the size of any other file does not bound its memory
+_FILES_AT_A_TIME = 2
 
 
 @dataclass(frozen=True)
@@ -164,14 +169,29 @@ class PartReader:
     def _read_members(
         self, members: Sequence[TableSource], origin: TableSource, progress: Progress, known: TablePart | None = None
     ) -> Iterator[TablePart]:
-        for index, subprogress in progress.shared(range(len(members))):
+        ahead = in_parallel(partial(self._read_ahead, origin=origin, progress=progress), members, _FILES_AT_A_TIME)
+        for (index, subprogress), early in zip(progress.shared(range(len(members))), ahead, strict=True):
             try:
-                is_known = known is not None and known.entry == members[index]
-                yield known if known and is_known else self._read(members[index], origin, subprogress)
+                if known is not None and known.entry == members[index]:
+                    yield known
+                elif early is not None and not self.streamed_bytes:
+                    yield self._counted(early)
+                else:
+                    yield self._read(members[index], origin, subprogress)
             except Refusal as refusal:
                 if refusal.notice.code not in _EMPTY:
                     raise _MemberRefusal(refusal.notice, members, index) from None
                 self.notices.append(Notice("empty_table_left_out", {"file": self._name(members[index])}))
+
+    def _read_ahead(self, entry: TableSource, origin: TableSource, progress: Progress) -> TablePart | None:
+        """Read a long text file beside the one before it, as one alone leaves cores idle. None if it must wait."""
+        path = Path(entry.located(self.opened).path or "")
+        if path.suffix.lower() not in _TEXT_ENDINGS or self.streamed_bytes or self.on_first_rows is not None:
+            return None
+        with suppress(Refusal, OSError):  # reading it in its turn will say what is wrong
+            if path.stat().st_size > limits.BLOCK_BYTES:
+                return self._read_uncounted(entry, origin, progress.quiet())
+        return None
 
     def _without_copies(self, parts: list[TablePart]) -> list[TablePart]:
         kept: list[TablePart] = []
@@ -183,6 +203,9 @@ class PartReader:
         return kept
 
     def _read(self, entry: TableSource, origin: TableSource, progress: Progress) -> TablePart:
+        return self._counted(self._read_uncounted(entry, origin, progress))
+
+    def _read_uncounted(self, entry: TableSource, origin: TableSource, progress: Progress) -> TablePart:
         is_stacked, options = entry.join is None, entry.reading
         if is_stacked and self.reading.has_class_file:
             options = replace(options, sources=self.reading.sources)
@@ -193,7 +216,9 @@ class PartReader:
         entry = replace(entry, fingerprint="")  # the file may have changed
         if len(raw.sheets) > 1:
             entry = replace(entry, reading=replace(entry.reading, sheet=raw.layout.sheet))
-        part = TablePart(entry, origin, entry.located(self.opened), raw)
+        return TablePart(entry, origin, entry.located(self.opened), raw)
+
+    def _counted(self, part: TablePart) -> TablePart:
         self._count(part)
         return part
 

@@ -153,6 +153,19 @@ def test_a_fault_in_one_file_is_named_and_mended_in_that_file_alone(tmp_path):
     assert opened(tmp_path, fix(found, "remove_source")).row_count == 9
 
 
+@pytest.mark.parametrize("most_rows", [10_000, 1500])
+def test_files_that_are_read_ahead_give_the_same_table_and_the_same_fault(tmp_path, monkeypatch, most_rows):
+    for month in range(6):
+        saved(tmp_path, claims(month * 700, month * 700 + 700), f"2024-{month + 1}.csv")
+    monkeypatch.setattr(limits, "MOST_HELD_ROWS", most_rows)
+    in_turn = opened(tmp_path)
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 2000)
+    ahead = opened(tmp_path)
+    assert (rows(ahead), ahead.row_count, ahead.is_sample) == (rows(in_turn), 4200, most_rows < 4200)
+    saved(tmp_path, claims(0, 700) + "\nC1,2,a,extra\n" + claims(20, 21).splitlines()[1], "2024-2.csv")
+    assert refusal(opened, tmp_path).parameters["files"] == ("2024-2.csv",)
+
+
 def test_a_file_with_no_column_in_common_is_refused(tmp_path):
     other = saved(tmp_path, "p,q / 1,2 / 3,4", "other.csv")
     with pytest.raises(Refusal, match="nothing_to_stack"):
