@@ -17,6 +17,7 @@ _FEWEST_ROWS = 2000
 _MOST_CELLS = 4_000_000
 _MOST_TEXT_BYTES = 3_000_000
 _MOST_PROBABILITIES = 12_000_000  # the search keeps those of its tested rows for every candidate
+_WORK_WORTH_THREADS = 100_000
 
 
 def sampled(training: TrainingData) -> TrainingData:
@@ -44,6 +45,12 @@ def text_bytes_per_row(training: TrainingData) -> float:
     table = training.sample.table
     texts = [table[column.name].texts for column in training.dataset.schema.predictors if column.type.has_words]
     return float(sum(pc.mean(pc.binary_length(column)).as_py() or 0 for column in texts))
+
+
+def is_worth_threads(training: TrainingData) -> bool:
+    """Whether several fits on these rows gain from threads. On short arrays they would queue for the interpreter."""
+    examples = training.sample
+    return len(examples) * (len(examples.classes) + text_bytes_per_row(training)) > _WORK_WORTH_THREADS
 
 
 def distinct_rows(sample: TrainingData, progress: Progress) -> Split:

@@ -19,18 +19,18 @@ _FEWEST_ROWS_FOR_THREADS = 20_000
 _SECONDS_BETWEEN_CHECKS = 0.05
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], threads: int = THREADS) -> Iterator[Result]:
     """`map` on threads, in order. Only a few items are in flight, so memory and the wait on Cancel stay small."""
     items = iter(items)
     first = list(islice(items, 2))
     if len(first) < 2:
         yield from map(work, first)
         return
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in chain(first, items):
             running.append(pool.submit(work, item))
-            if len(running) > THREADS:
+            if len(running) > threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -17,7 +17,7 @@ from nbgui.core.evaluation.splits import group_count
 from nbgui.core.fitting.additive.fitter import AdditiveFitter, AdditiveModel
 from nbgui.core.fitting.fit import fit_classifier
 from nbgui.core.fitting.plan import plan_terms
-from nbgui.core.fitting.sampling import distinct_rows, folds_of, sampled, text_bytes_per_row
+from nbgui.core.fitting.sampling import distinct_rows, folds_of, is_worth_threads, sampled, text_bytes_per_row
 from nbgui.core.fitting.semi_supervised import fit_settings
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.parallel import in_parallel
@@ -31,7 +31,6 @@ from nbgui.core.search.leaderboard import Leaderboard
 _FOLDS = 5
 _ENOUGH_TESTED_ROWS = 2000
 _MOST_WORK = 1_200_000  # rows × columns × classes, over all the folds; two bytes of text count as a column
-_WORK_WORTH_THREADS = 100_000
 _RECURRING_SHARES = (0.03, 0.4)  # more than that is a table pasted twice
 _TEXT_STAGES = (Stage.COLUMNS, Stage.WORD_PAIRS, Stage.CHARACTERS)
 
@@ -101,8 +100,7 @@ class _Search:
         folds = folds[:count] if order is None else folds[-count:]  # the latest are most like the next rows
         repeated_share = 1 - group_count(rows) / len(examples)
         self._rows_recur = rows.group_column is None and _RECURRING_SHARES[0] < repeated_share < _RECURRING_SHARES[1]
-        # On short arrays, threads would only queue for the interpreter.
-        self._uses_threads = len(examples) * (len(examples.classes) + text_bytes_per_row(sample)) > _WORK_WORTH_THREADS
+        self._uses_threads = is_worth_threads(sample)
         self._folds = [(rest, examples[own]) for rest, own in folds]
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -17,16 +17,19 @@ from nbgui.core.fitting.count import count_examples, count_rows, learn_terms
 from nbgui.core.fitting.fit import fit_recipe, settles_rare_words, weighting_limit
 from nbgui.core.fitting.plan import plan_terms
 from nbgui.core.fitting.recipe import Recipe
+from nbgui.core.fitting.sampling import is_worth_threads
 from nbgui.core.fitting.semi_supervised import can_use_unlabelled
 from nbgui.core.model.classifier import Classifier, check_smoothing, load_features
 from nbgui.core.model.terms.base import Term
 from nbgui.core.runtime.arrays import Flags, Ints
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import fit
 
 MOST_CELLS_KEPT = 20_000_000
 _LEAVE_ONE_OUT_RECIPES = 10
 _MOST_RECOUNTED_ROWS = 4000
+_FOLDS_AT_A_TIME = 2  # each holds the scores of its terms
 CountFolds = Callable[[int, int], SufficientStatistics]
 
 
@@ -72,6 +75,9 @@ def _tuned_classifiers(
     A shared recipe is learned from rows that none of its folds tests, and each fold still has its own counts.
     """
     recipes = _recipe_count(training, split, settings)
+    if recipes == split.fold_count and at_once and _may_fit_side_by_side(training, settings):
+        yield from _fitted_side_by_side(training, split, settings, progress)
+        return
     if recipes == split.fold_count:
         for fold, subprogress in progress.shared(range(split.fold_count)):
             yield fit(outside(training, split, fold), settings, subprogress).classifier
@@ -86,6 +92,22 @@ def _tuned_classifiers(
     sources = [sharing(number) for number in range(recipes)]
     for number in progress.each(_recipe_of_each_fold(split, recipes).tolist()):
         yield next(sources[number])
+
+
+def _may_fit_side_by_side(training: TrainingData, settings: Settings) -> bool:
+    takes_much_memory = training.dataset.is_sample or _is_fitted_whole(training, settings)
+    return not takes_much_memory and is_worth_threads(training)
+
+
+def _fitted_side_by_side(
+    training: TrainingData, split: Split, settings: Settings, progress: Progress
+) -> Iterator[Classifier]:
+    def fitted(fold: int) -> Classifier:
+        return fit(outside(training, split, fold), settings, progress.quiet()).classifier
+
+    folds = progress.each(range(split.fold_count))
+    yield fitted(next(folds))  # alone, since it splits the texts into words for them all
+    yield from in_parallel(fitted, folds, _FOLDS_AT_A_TIME)
 
 
 def _recipe_of_each_fold(split: Split, recipes: int) -> Ints:
@@ -112,8 +134,13 @@ def _is_wide_and_short(training: TrainingData) -> bool:
     return is_wide and training.dataset.row_count <= _MOST_RECOUNTED_ROWS
 
 
+def _is_fitted_whole(training: TrainingData, settings: Settings) -> bool:
+    """Whether the fit is more than a recipe and its counts."""
+    return settings.searches or settings.variant is Variant.ADDITIVE or can_use_unlabelled(training.dataset, settings)
+
+
 def _recipe_count(training: TrainingData, split: Split, settings: Settings) -> int:
-    if settings.searches or settings.variant is Variant.ADDITIVE or can_use_unlabelled(training.dataset, settings):
+    if _is_fitted_whole(training, settings):
         return split.fold_count
     if len(split.positions) >= 2 * weighting_limit(training):  # half of the rows already fill the sample
         return min(split.fold_count, 2)

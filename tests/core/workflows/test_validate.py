@@ -26,6 +26,7 @@ from tests.building import (
     refused,
     rows_of,
 )
+from tests.short_texts import spending
 
 TABLE = mixed_table(60)
 TABLE["class"][50] = "AA"
@@ -205,3 +206,14 @@ def test_progress_rises_and_cancel_is_heard(name):
     progress = Progress(lambda done: done > 0.5 and progress.cancel.set())
     with pytest.raises(Cancelled):
         validate(DATASET, settings, Validation(folds=3), progress)
+
+
+def test_folds_that_are_fitted_side_by_side_answer_as_those_fitted_in_turn(monkeypatch):
+    def probabilities(is_worth_threads):
+        monkeypatch.setattr(folds, "is_worth_threads", lambda _: is_worth_threads)
+        evaluation = validate(
+            dataset_of(spending(1200)), Settings(variant=Variant.AUTO), Validation(folds=4), Progress()
+        )
+        return evaluation.results.answers.probabilities
+
+    assert np.array_equal(probabilities(True), probabilities(False))
