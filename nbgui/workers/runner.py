@@ -25,6 +25,8 @@ class Job:
     done: Callable[[Any], None]
     refused: Callable[[Notice], None]
     shown_early: Callable[[Any], None] | None
+    is_unasked: bool
+    """Nobody waits for it, so the runner counts as idle meanwhile."""
     cancel: Event = field(default_factory=Event)
     finish_early: Event = field(default_factory=Event)
     fraction: float = 0.0
@@ -57,7 +59,7 @@ class JobRunner(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not self._jobs
+        return all(job.is_unasked for job in self._jobs.values())
 
     def is_running(self, lane: Hashable) -> bool:
         return lane in self._jobs
@@ -71,9 +73,10 @@ class JobRunner(QObject):
         label: str = "",
         refused: Callable[[Notice], None] | None = None,
         shown_early: Callable[[Any], None] | None = None,
+        is_unasked: bool = False,
     ) -> None:
         replaced = self._drop(lane)
-        job = self._jobs[lane] = Job(lane, label, done, refused or self.refused.emit, shown_early)
+        job = self._jobs[lane] = Job(lane, label, done, refused or self.refused.emit, shown_early, is_unasked)
         self._threads = {key: thread for key, thread in self._threads.items() if thread.is_alive()}
         before = [thread for thread in (self._gate, self._threads.get(lane)) if thread]
         self._threads[lane] = Thread(target=self._run, args=(job, work, before), name=f"nbgui {lane}")

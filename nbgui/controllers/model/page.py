@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.model.better_model import BetterModelController
 from nbgui.controllers.model.score_tables import ScoreTablesController
 from nbgui.controllers.services import Services
 from nbgui.core.explain.nomogram import has_nomogram, nomogram
@@ -32,6 +33,7 @@ class ModelController(QObject):
         self._page, self._services = page, services
         self._classes: tuple[str, ...] = ()
         self._tables = ScoreTablesController(page, services)
+        BetterModelController(page, services)
         page.tabs.currentChanged.connect(self._load_tab)
         page.favoured.chosen.connect(self._load_tab)
         page.rival.chosen.connect(self._load_tab)

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.contract.settings import Decision, Method, Validation, Variant
 from nbgui.core.data.cases import TrainingData
+from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.splits import Split, group_count, labelled_rows, split_rows
 from nbgui.core.evaluation.time_order import order_of
+from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.comparison import Candidate
 
 FEWEST_ROWS = 25
 _FEWEST_GROUPS = 5  # a few large groups, such as hospitals, are enough to compare models on
+_CLEAR_ERRORS = 2  # standard errors
+_CLEAR_GAIN = 0.01  # of the rows
 _SET_ASIDE = Validation(Method.SET_ASIDE)
 _WITHOUT_A_VIEW_ON_TIME = (Method.TEST_FILE, Method.TRAINING, Method.FIRST_ROWS)
 
@@ -39,20 +45,31 @@ def verdict(finalists: Sequence[Candidate], tried: int) -> tuple[Candidate, list
     winner, earlier = finalists[0], finalists[-1]
     if winner is earlier:
         return earlier, [Notice("search_found_no_better", {"tried": tried, "earlier_recipe": earlier.settings})]
-    new, old = (finalist.results.decided(Decision()).record for finalist in finalists)
+    new_results, old_results = (finalist.results.decided(Decision()) for finalist in finalists)
+    new, old = new_results.record, old_results.record
     figures = {"rows": len(winner.results.truth), "tried": tried, "recipe": winner.settings}
     figures["earlier_recipe"] = earlier.settings
     # They are compared by the figure that the headline gives.
     if (old.rare_class or new.rare_class) and old.top_tenth and new.top_tenth:
         gain = new.top_tenth.found - old.top_tenth.found
+        least, _most = wilson_interval(new.top_tenth.found, new.top_tenth.share * new.sample_size)
+        figures["is_clear"] = bool(least > old.top_tenth.found)
         kept, compared = "search_kept_ranking", "search_compared_ranking"
         figures |= {"name": new.top_tenth.name, "found": round(100 * new.top_tenth.found)}
         figures["earlier"] = round(100 * old.top_tenth.found)
     else:
         gain = new.accuracy - old.accuracy
+        figures["is_clear"] = _is_clearly_more_accurate(new_results, old_results)
         kept, compared = "search_kept_earlier", "search_compared"
         figures |= {"accuracy": new, "earlier": old}
     if (gain, earlier.log_loss - winner.log_loss) < (0, 0):
         return earlier, [Notice(kept, figures)]
     chose = "search_kept_standard" if winner.settings.variant is Variant.STANDARD else "search_chose"
     return winner, [Notice(chose, figures), Notice(compared, figures)]
+
+
+def _is_clearly_more_accurate(new: Results, old: Results) -> bool:
+    """Whether the gain is worth having, and too large for luck on the rows where only one of the two is right."""
+    weights = np.ones(len(new.truth)) if new.weights is None else new.weights
+    gains = (new.right.astype(float) - old.right) * weights / weights.sum()
+    return bool(gains.sum() >= max(_CLEAR_ERRORS * np.linalg.norm(gains), _CLEAR_GAIN))

@@ -84,6 +84,13 @@ def find_best(training: TrainingData, given: Settings, incumbent: Incumbent, pro
     return Outcome(classifier.with_summary(with_facts_of(split, chosen.results).record), board, tuple(notices))
 
 
+def work_of_fold(sample: TrainingData) -> int:
+    """Measure the work of fitting candidates to these rows, in the units of `_MOST_WORK`."""
+    classes = len(sample.sample.classes)
+    width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
+    return len(sample.sample) * width * classes * (1 if classes == 2 else 2)
+
+
 class _Search:
     def __init__(self, sample: TrainingData, given: Settings, order: str | None, progress: Progress) -> None:
         self._sample = sample
@@ -91,10 +98,8 @@ class _Search:
         self._candidates: list[Candidate] = []
         self.board = Leaderboard(ordered_by=order)
         examples = sample.sample
-        width = len(sample.dataset.schema.predictors) + int(text_bytes_per_row(sample) / 2)
-        work = len(examples) * width * len(examples.classes) * (1 if len(examples.classes) == 2 else 2)
         # Large data needs only one of the folds to tell the candidates apart.
-        count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work, 1))
+        count = min(-(-_ENOUGH_TESTED_ROWS * _FOLDS // len(examples)), max(_MOST_WORK // work_of_fold(sample), 1))
         rows = distinct_rows(replace(sample, time=order), progress)
         folds = folds_of(sample, rows, _FOLDS)
         folds = folds[:count] if order is None else folds[-count:]  # the latest are most like the next rows

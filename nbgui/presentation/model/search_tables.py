@@ -1,10 +1,12 @@
 """The search's leaderboard as a table, and why its winner won."""
 
+from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings
 from nbgui.core.search.leaderboard import Entry, Leaderboard
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Grid, figures, texts
 from nbgui.presentation.language import _
+from nbgui.presentation.wording import sentence
 from nbgui.presentation.wording.search import recipe_name
 
 
@@ -58,3 +60,9 @@ def why_it_won(leaderboard: Leaderboard) -> str:
             "could explain, so the winner was preferred."
         )
     return reason.format(model=recipe_name(rival.settings), best=best, own=own)
+
+
+def offer_sentence(comparison: Notice) -> str:
+    """Offer the search's winner, with its figure and the user's model's on the same rows."""
+    is_of_ranking = comparison.code == "search_compared_ranking"
+    return sentence(Notice("better_ranking_found" if is_of_ranking else "better_model_found", comparison.parameters))

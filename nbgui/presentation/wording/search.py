@@ -22,6 +22,10 @@ TEMPLATES = {
         "Your model ({earlier_recipe}) was kept. On {rows} rows that the search never used, its top tenth held "
         "{earlier}% of “{name}”, and the search's choice did no better: {found}%."
     ),
+    "better_model_found": N_("A better model was found: right {accuracy} against {earlier}, on the same {rows} rows."),
+    "better_ranking_found": N_(
+        "A better model was found: its top tenth finds {found}% against {earlier}%, on the same {rows} rows."
+    ),
     "search_found_no_better": N_("Of {tried} models tried, none was clearly better than yours ({earlier_recipe})."),
     "too_few_to_replace": N_("Comparing models takes at least {rows} different rows, so your model was kept."),
     # These two are in projects that release 2.0 saved.

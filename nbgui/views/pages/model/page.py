@@ -1,6 +1,7 @@
 """The Model page: a bar of settings, over what was learned."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
@@ -9,7 +10,7 @@ from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.model.settings import SettingsPanel
 from nbgui.views.pages.model.table_pane import TablePane
 from nbgui.views.theme import GAP, WIDE_GAP
-from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, split
+from nbgui.views.widgets.basics import STRETCH, Button, Card, OneLine, Tabs, Text, column, panel, row, split
 from nbgui.views.widgets.fields import Choice
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.headline import Headline
@@ -17,7 +18,7 @@ from nbgui.views.widgets.notices import EmptyState, NoticeList, OrEmpty
 
 _MOST_PRIORS_SHOWN = 5
 _HEADLINE_DETAIL_LINES = 2
-_NARROWEST_LISTS = 250  # pixels
+_NARROWEST_LISTS, _ROOM_FOR_TABS = 250, 280  # pixels
 
 
 class ModelPage(WorkPage):
@@ -37,11 +38,11 @@ class ModelPage(WorkPage):
             (_("Priors and likelihoods"), self.tables_tab),
             (_("Nomogram"), self.nomogram_tab),
             (_("Dependency tree"), self.tree_tab),
-            (_("Search"), self.search_tab),
+            (_("Models compared"), self.search_tab),
         )
         advice = _("The defaults suit most tables. Training shows what the model learned, and how often it is right.")
         untrained = Card(EmptyState("model", _("Ready to train"), advice, self.train))
-        results = column(self.headline, self.notices, (self.tabs, 1), gap=0)
+        results = column(self.headline, self.notices, (self._tabs_and_offer(), 1), gap=0)
         self.results = OrEmpty(panel(results), untrained)
         body = row((self.results, 1), self.settings.drawer, gap=WIDE_GAP)
         self.set_content(column(Card(self.settings, margin=GAP), (body, 1)))
@@ -49,6 +50,25 @@ class ModelPage(WorkPage):
     def show_priors(self, grid: Grid) -> None:
         self.priors.show_grid(grid, same_rows=True)
         self.priors.fit_rows(_MOST_PRIORS_SHOWN)
+
+    def show_offer(self, text: str) -> None:
+        self.offer.setText(text)
+        self._offer_row.setVisible(bool(text))
+
+    def _tabs_and_offer(self) -> QLayout:
+        """The offer of a better model lies in the free end of the tabs' row, so that its coming moves nothing."""
+        self.offer, self.use_offer = OneLine(), Button(_("Use it"), "sparkles", "link")
+        self._offer_row = QFrame()
+        self._offer_row.setObjectName("notice")
+        self._offer_row.setLayout(row((self.offer, 1), self.use_offer))
+        self._offer_row.setContentsMargins(WIDE_GAP, 2, 2, 2)
+        self._offer_row.hide()
+        layout = QGridLayout()
+        layout.addWidget(self.tabs, 0, 0, 1, 2)
+        layout.addWidget(self._offer_row, 0, 1, Qt.AlignmentFlag.AlignTop)
+        layout.setColumnMinimumWidth(0, _ROOM_FOR_TABS)
+        layout.setColumnStretch(1, 1)
+        return layout
 
     def _tables_tab(self) -> QWidget:
         self.priors, self.table_list, self.table = GridView(), GridView(whole_rows=True), TablePane()
