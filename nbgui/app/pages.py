@@ -19,7 +19,6 @@ from nbgui.controllers.explore.page import ExploreController
 from nbgui.controllers.joining import JoinController
 from nbgui.controllers.label.offer import OfferController
 from nbgui.controllers.label.page import LabelController
-from nbgui.controllers.label.review import ReviewController
 from nbgui.controllers.label.tags import TagsController
 from nbgui.controllers.model.page import ModelController
 from nbgui.controllers.model.settings import SettingsController
@@ -96,8 +95,9 @@ class Pages:
         CaseController(self.classify, services)
         ScorerController(self.classify, services)
         commands.export_scorer.triggered.connect(self.classify.scorer.click)
-        self.review = ReviewController(self.classify.batch.review, services)
-        self._files.brought_to_classify.connect(BatchController(self.classify, services, joining).classify)
+        batch = BatchController(self.classify, services, joining)
+        self._files.brought_to_classify.connect(batch.classify)
+        self.label.work.fill.clicked.connect(batch.fill_in)
         yield self.classify
 
     def _added(self, page: Page, view: SomePage) -> SomePage:

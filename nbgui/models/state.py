@@ -16,6 +16,7 @@ from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.references import References, RowFilter
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
+from nbgui.core.contract.summary_options import SummaryOptions
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.project.document.model_record import Lineage, ModelRecord
 from nbgui.core.project.document.provenance import TrainedOn
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from nbgui.core.io.layout.raw import TablePart
     from nbgui.core.io.open import SourceDataset
     from nbgui.core.model.classifier import Classifier
+    from nbgui.core.model.decisions import Answers
     from nbgui.core.model.model import Model
     from nbgui.core.model.prediction import Classified
     from nbgui.core.project.document.project import Project, Run, SourceRecord
@@ -150,6 +152,16 @@ class Batch:
     """The edits of the table that its cells show."""
     given: Mapping[int, str] = dataclasses.field(default_factory=dict)
     """A person's answers that the open table does not hold, by position."""
+    all_tags: tuple[Model, Answers] | None = None
+    """For tags: the model of them all, and its answers. `classified` is about the picked one."""
+
+    @property
+    def whole(self) -> Model:
+        return self.classified.model if self.all_tags is None else self.all_tags[0]
+
+    @property
+    def answers(self) -> Answers:
+        return self.classified.answers if self.all_tags is None else self.all_tags[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,6 +230,8 @@ class State:
     batch: Batch | None = None
     right_at_least: float = 0.9
     held_answers: tuple[HeldAnswer, ...] = ()
+    summary_options: SummaryOptions = dataclasses.field(default_factory=SummaryOptions)
+    explores_answers: bool | None = None
 
     @property
     def data(self) -> DataVersion | None:

@@ -12,7 +12,7 @@ from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Decision, Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
-from nbgui.core.project.editing.new_models import record_after_adding, record_after_teaching, validation_after_training
+from nbgui.core.project.editing.new_models import record_after_adding, validation_after_training
 from nbgui.core.project.editing.undo import UndoStep, references_after_edit, with_runs_switched
 from nbgui.models.consequences import (
     settings_after_training,
@@ -100,9 +100,6 @@ class Workspace(Display):
         if state.model is not None and state.model.data == state.data:  # it is the data's model again
             state = replace(state, model=with_live_settings(state.model, state.settings)[0])
         self._publish(replace(state, preview=None, pending_choices=None, problem=None, offer=offer))
-        model = state.model
-        if model is not None and model.before is not None and model.data != model.before.data == state.data:
-            self.undo_addition()  # the row of a taught case was taken back
 
     def accept_checks(self, dataset: SourceDataset, notices: tuple[Notice, ...]) -> None:
         if dataset is self.state.dataset:
@@ -160,23 +157,12 @@ class Workspace(Display):
             with_summary(replace(state, model=model, settings=settings, validation=validation, problem=problem))
         )
 
-    def accept_addition(
-        self, trained: Trained, model_id: str, file: str | None, taught: tuple[DataVersion, DataVersion] | None = None
-    ) -> None:
-        """Replace the model `model_id` with one that has counted more rows.
-
-        `taught` is the data before and after, if the new row was added to the open data too.
-        """
+    def accept_addition(self, trained: Trained, model_id: str, file: str | None) -> None:
+        """Replace the model `model_id` with one that has counted more rows."""
         old = self.state.model
         if old is None or old.id != model_id:
             return
-        if taught is None:
-            record, data = record_after_adding(old.record, trained, file), old.data
-        else:
-            before, after = taught
-            record = record_after_teaching(old.record, trained, before.described, after.described)
-            data = after if old.data == before else old.data
-        model = TrainedModel.of(record, trained.model, data)
+        model = TrainedModel.of(record_after_adding(old.record, trained, file), trained.model, old.data)
         model = replace_fields(model, path=old.path, before=replace_fields(old, before=None))
         settings = self.state.settings.with_live_part_of(trained.classifier.settings)
         self._publish(replace(self.state, model=model, settings=settings, problem=None))

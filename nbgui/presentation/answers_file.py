@@ -7,26 +7,32 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.messages import Refusal
+from nbgui.core.contract.summary_options import SummaryOptions
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.io.export import Sheet, export
+from nbgui.core.model.decisions import Answers
+from nbgui.core.model.final_classes import ClassNames, FinalClasses
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.model import Model
-from nbgui.core.model.prediction import Classified
+from nbgui.core.model.prediction import Classified, Remark
+from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.class_summary import ClassSummary
+from nbgui.core.summary.summarising import FileSeries, summarise_classes
 from nbgui.core.workflows.classify import Classification
-from nbgui.core.workflows.corrected_export import FILLED_ANSWER, FROM_MODEL, FROM_PERSON, PREDICTED, SOURCE
+from nbgui.core.workflows.corrected_export import ENGLISH, EXPORT_WORDS
+from nbgui.core.workflows.finishing import NameChanges, given_classes
 from nbgui.presentation.classify.class_summary import summary_sheets
 from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_note
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shifts import shifts_grid
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, current_language
 from nbgui.presentation.predictions import is_plain_number, notes, unique_headings
 from nbgui.presentation.wording import sentence
 
@@ -42,6 +48,12 @@ class AnswerLayout:
     """The column by which the summary is broken down."""
     given_in: str | None = None
     """The column of the classes that a person gave. They replace the model's, and each row says who answered."""
+    hides_given: bool = False
+    """That column is left out, as the user's file does not have it."""
+    has_probabilities: bool = True
+    new_names: ClassNames = field(default_factory=dict)
+    sure_rule: SureRule | None = None
+    """Notes the model's answers that are still to be checked."""
 
 
 def export_answers(
@@ -49,7 +61,7 @@ def export_answers(
 ) -> Classification:
     """Write the rows that the layout lists. Returns the pass over all the rows, with its summary and notices.
 
-    The added headings are the same in every language.
+    Without classes given by a person, the added headings are the same in every language.
     """
     model, listing = layout.listing.applied_to(model)
     refuse_overwriting(path, dataset.paths)
@@ -60,10 +72,10 @@ def export_answers(
     pieces = in_order(classification, replace(layout, listing=listing), progress)
     columns = dataset.table.columns.values()
     numeric = frozenset(column.heading for column in columns if is_plain_number(column.reading))
-    if layout.given_in is None:
-        export(path, Sheet("predictions", pieces, numeric), _summary_sheets(model, classification, progress.quiet()))
-    else:  # the summary would count the model's answers for rows that a person has answered
-        export(path, Sheet("labelled", pieces, numeric))
+    name = "predictions" if layout.given_in is None else "labelled"
+    export(
+        path, Sheet(name, pieces, numeric), _summary_sheets(model, dataset, layout, classification, progress.quiet())
+    )
     return classification
 
 
@@ -97,8 +109,9 @@ def _plain(table: pa.Table) -> pa.Table:
 
 def _exported(classified: Classified, rows: Ints | None, layout: AnswerLayout, progress: Progress) -> pa.Table:
     """The input as typed, with the added columns, for those `rows` or for all."""
-    columns = classified.table.columns.values()
-    added = _answer_columns(classified, layout.given_in)
+    hidden = layout.given_in if layout.hides_given else None
+    columns = [column for name, column in classified.table.columns.items() if name != hidden]
+    added = _answer_columns(classified) if layout.given_in is None else _finished_columns(classified, layout)
     reasons = reason_columns(classified, rows, layout.listing, progress)
     headings = [*added, *(f"reason {number}" for number in range(1, len(reasons) + 1))]
     cells = [*(column.cells for column in columns), *added.values()]
@@ -106,31 +119,50 @@ def _exported(classified: Classified, rows: Ints | None, layout: AnswerLayout, p
     return pa.table([*cells, *reasons], unique_headings([column.heading for column in columns], headings))
 
 
-def _answer_columns(classified: Classified, given_in: str | None) -> dict[str, pa.Array]:
+def _answer_columns(classified: Classified) -> dict[str, pa.Array]:
     """Each row's answer, the probabilities and the note, by heading."""
-    answers, table = classified.answers, classified.table
+    answers = classified.answers
     labels = pa.DictionaryArray.from_arrays(answers.chosen, strings_of(answers.labels), mask=answers.chosen < 0)
-    note, hidden = notes(classified.remarks, len(table)), answers.unanswered
-    if given_in is None:
-        first = {PREDICTED: labels}
-    else:
-        given = table[given_in]
-        if given.reading.tag is not None:  # a file opened for a model is read as its picked tag's yes or no
-            given = given.read_as(replace_fields(given.reading, tag=None, spellings=()))
-        is_given = ~given.blank
-        final = pc.if_else(is_given, given.cleaned, labels.cast(pa.string()))
-        first = {FILLED_ANSWER: final, SOURCE: pc.if_else(is_given, FROM_PERSON, FROM_MODEL)}
-        note, hidden = pc.if_else(is_given, "", note), hidden | is_given
-    by_class = zip(answers.classes, answers.probabilities, hidden, strict=True)
-    return {**first, **{f"P({name})": pa.array(row, mask=mask) for name, row, mask in by_class}, "note": note}
+    note = notes(classified.remarks, len(classified.table))
+    return {ENGLISH.predicted: labels, **_probability_columns(answers), ENGLISH.note: note}
 
 
-def _summary_sheets(model: Model, classification: Classification, progress: Progress) -> Iterator[Sheet]:
+def _finished_columns(classified: Classified, layout: AnswerLayout) -> dict[str, pa.Array]:
+    """Each row's final class and who gave it, and then what the model says, by heading."""
+    assert layout.given_in is not None
+    words, answers, remarks = EXPORT_WORDS[current_language()], classified.answers, classified.remarks
+    given = given_classes(classified.table[layout.given_in], classified.model)
+    final = FinalClasses.of(given, answers, layout.new_names)
+    if layout.sure_rule is not None:
+        remarks = (Remark("to_check", np.flatnonzero(layout.sure_rule.doubtful(answers))), *remarks)
+    return {
+        words.answer: final.cells,
+        words.answered_by: strings_of(["", words.model, words.person]).take(final.by_model + 2 * final.by_person),
+        words.predicted: final.model_cells,
+        **(_probability_columns(answers) if layout.has_probabilities else {}),
+        words.note: pc.if_else(final.by_person, "", notes(remarks, len(classified.table))),
+    }
+
+
+def _probability_columns(answers: Answers) -> dict[str, pa.Array]:
+    by_class = zip(answers.classes, answers.probabilities, answers.unanswered, strict=True)
+    return {f"P({name})": pa.array(row, mask=mask) for name, row, mask in by_class}
+
+
+def _summary_sheets(
+    model: Model, dataset: Dataset, layout: AnswerLayout, classification: Classification, progress: Progress
+) -> Iterator[Sheet]:
     """A generator, as the summary is only known once the rows have been written."""
     summary, remarks = classification.summary, []
     if summary is not None:
-        remarks = [cut_off_note(summary), accuracy_on_file(summary), *map(sentence, summary.notices)]
-    yield from summary_sheets(ClassSummary(model, classification.answers), remarks, progress)
+        accuracy = "" if layout.hides_given else accuracy_on_file(summary)  # checked rows are no fair test
+        remarks = [cut_off_note(summary), accuracy, *map(sentence, summary.notices)]
+    if layout.given_in is None:
+        by_class = ClassSummary(model, classification.answers)
+    else:
+        rows = AnsweredRows("", model, dataset, NameChanges(classes=layout.new_names))
+        by_class = summarise_classes(FileSeries((rows,)), SummaryOptions(split_by=layout.split_by), progress)
+    yield from summary_sheets(by_class, remarks, progress)
     if summary is not None and summary.shifts:
         grid = shifts_grid(summary.shifts)
         yield replace(grid.sheet(progress), name=_("Differences"), percents=frozenset([grid.fields[-1].heading]))

@@ -24,6 +24,7 @@ _REMARKS = {
     "absence_rules_out": N_("{column}: the absence of “{value}” rules out a class."),
     "tie": N_("A tie: the first of the tied classes is given."),
     "unsure": N_("Unsure: below the chosen confidence."),
+    "to_check": N_("To check: not sure enough to be left to the model."),
     "prior_only": N_("No evidence: the answer comes from the priors."),
     "unseen_value": N_("{column}: “{value}” was never seen in training, so it gives no evidence."),
     "unseen_words": N_("{column}: words never seen in training give no evidence ({value})."),

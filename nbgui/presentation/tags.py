@@ -1,16 +1,12 @@
-"""A model of tags as tables: the summary of all its tags, and every tag given to each row."""
+"""A model of tags as tables: the summary of all its tags."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.data.cases import Cases
-from nbgui.core.data.table import Table
 from nbgui.core.data.tag_lists import YES, tag_classes
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.model.model import Model
-from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _
@@ -44,9 +40,3 @@ def _tested_fields(metrics: Mapping[str, Metrics]) -> list[Field]:
         figures(_("Found"), [one.recall for one in of_yes], formats.percent, about_recall),
         figures("F1", [one.f1 for one in of_yes], formats.fixed),
     ]
-
-
-def with_all_tags(results: Grid, model: Model, table: Table, progress: Progress) -> Grid:
-    """Add every tag given to one tag's results, after their row number, answer and confidence."""
-    tags = Field(_("All tags"), model.classify(Cases(table), progress).cells)
-    return replace(results, fields=[*results.fields[:3], tags, *results.fields[3:]])

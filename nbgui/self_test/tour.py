@@ -64,8 +64,8 @@ def _label_rows(driver: Driver) -> None:
         driver.click(work.card.buttons["A" if turn % 2 else "B"])
     _expect(work.chart.figure, "an accuracy on the checked rows")
     driver.click(work.fill)
-    _expect(len(driver.pages.label.filled.rows.grid), "the model's answers")
-    driver.click(driver.pages.label.filled.back)
+    _expect(len(driver.pages.classify.batch.results.grid), "the model's answers")
+    driver.go(Page.LABEL)
 
 
 def _visit_every_page(driver: Driver, name: str, look: Look) -> None:

@@ -256,9 +256,10 @@ def test_a_persons_class_replaces_the_models_answer_in_the_export(model, example
     table = example.new | {"class": given + [""] * 6}
     plain, finished = (exported(model, table, tmp_path / "out.csv", given_in) for given_in in (None, "class"))
     assert finished["answer"] == given + plain["predicted"][6:]
-    assert finished["answered by"] == ["person"] * 6 + ["model"] * 6
-    for heading in ("note 2", *(f"P({name})" for name in model.classes)):
-        assert finished[heading] == [""] * 6 + plain[heading][6:]
+    assert finished["answered by"] == ["person"] * 6 + ["model" if cell else "" for cell in plain["predicted"][6:]]
+    assert finished["note 2"] == [""] * 6 + plain["note 2"][6:]
+    for heading in (f"P({name})" for name in model.classes):
+        assert finished[heading] == plain[heading]
 
 
 def test_its_own_export_teaches_only_what_a_person_corrected(model, example, tmp_path):

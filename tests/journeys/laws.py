@@ -1,5 +1,6 @@
 """What must hold in the window whatever was done before. Each law returns whether the state let it be checked."""
 
+import csv
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -12,8 +13,11 @@ from msgspec.structs import replace
 
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.corrected_export import EXPORT_WORDS
 from nbgui.launch import main
 from nbgui.models.state import Page
+from tests.building import csv_file
+from tests.journeys.test_answering import open_many_rows
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,11 @@ def run_command(*arguments):
     return printed.getvalue()
 
 
+def lines_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.reader(stream))
+
+
 def command_line_equals_window(player):
     driver, folder = player.driver, player.folder
     if not (has_own_model(driver.state) or train_again(driver)):
@@ -142,9 +151,14 @@ def command_line_equals_window(player):
         driver.choose(page.batch.rank, None)
         if page.batch.reasons.isEnabled():
             driver.choose(page.batch.reasons, 0)
+        page.batch.probabilities.setChecked(True)
         driver.click(page.batch.export, ours)
         run_command("predict", project, cases, "-o", theirs)
-        assert ours.read_text("utf-8") == theirs.read_text("utf-8")
+        (_, *by_window), (headings, *by_command) = lines_of(ours), lines_of(theirs)
+        # The window puts the final class and who gave it before the model's answer, and notes what is to check.
+        own = len(headings) - len(driver.state.model.whole.classes) - 2
+        assert [line[own + 2 : -1] for line in by_window] == [line[own:-1] for line in by_command]
+        assert [line[:own] for line in by_window] == [line[:own] for line in by_command]
     return True
 
 
@@ -199,7 +213,53 @@ def reopening_changes_nothing(player):
     return True
 
 
+def answers_are_never_lost(player):
+    """Answers to a new file are shown and exported as they were given, whatever is done next."""
+    driver, choose = player.driver, player.random
+    if not (has_own_model(driver.state) or train_again(driver)):
+        return False
+    table, model = driver.state.dataset.table, driver.state.model.whole
+    rows = choose.choices(range(len(table)), k=7)
+    cells = {name: table[name].cells.take(rows).to_pylist() for name in model.schema.inputs_of(model.columns)}
+    mark = f"{choose.randrange(10**9)}"
+    path = csv_file(player.folder / f"month {mark}.csv", cells | {"law": [f"{mark}-{row}" for row in range(7)]})
+    tab = open_many_rows(driver, path)
+    if driver.state.batch is None or driver.state.batch.dataset.source.path != str(path):
+        return False
+    driver.choose(tab.rank, None)
+    given = {
+        row: choose.choice(model.classes) for row in choose.sample(range(len(driver.state.batch.dataset.table)), 3)
+    }
+    for row, name in given.items():
+        tab.results.table.clearSelection()
+        tab.results.class_typed.emit(row, name)
+        if choose.random() < 0.5:
+            driver.settle()
+    driver.settle()
+    for step in choose.sample(["train", "undo and redo", "restart"], 2):
+        if step == "train":
+            train_again(driver)
+        elif step == "restart":
+            reopening_changes_nothing(player)
+            driver = player.driver
+        else:
+            driver.command("undo")
+            driver.command("redo")
+        tab = open_many_rows(driver)
+        driver.choose(tab.rank, None)
+        if tab.reasons.isEnabled():
+            driver.choose(tab.reasons, 0)
+        tab.probabilities.setChecked(False)
+        assert {row: tab.results.grid.fields[1].text(row) for row in given} == given
+        driver.click(tab.export, finished := player.folder / "finished.csv")
+        persons = [words.person for words in EXPORT_WORDS.values()]
+        lines = lines_of(finished)[1:]
+        assert {row: line[-4].removeprefix("'") for row, line in enumerate(lines) if line[-3] in persons} == given
+    return True
+
+
 LAWS = (
+    answers_are_never_lost,
     renaming_changes_no_answer,
     live_smoothing_equals_training,
     command_line_equals_window,

@@ -94,9 +94,9 @@ def test_training_after_a_search(trained, tmp_path, command, options):
 def test_added_rows_are_recorded_and_tested(with_test_file, tmp_path, capsys):
     driver, more, output = with_test_file, csv_file(tmp_path / "more.csv", table(90, 2)), tmp_path / "new.nbproject"
     assert main(["update", saved(driver, tmp_path), str(more), "-o", str(output)]) == 0
-    driver.command("add_data", more)
+    driver.command("open", output)
     driver.go(Page.EVALUATE)
-    assert_same_document(output, driver.state)
+    assert driver.state.model.is_extended and driver.state.model.added_files == (str(more),)
     assert_same_figures(evaluated(str(output), capsys), driver)
 
 

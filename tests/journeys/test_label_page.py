@@ -67,16 +67,15 @@ def test_from_no_class_to_an_export_that_tells_labels_from_answers(driver, work,
     assert work.chart.figure is not None
 
     driver.click(work.fill)
-    for number, label, answer, confidence, _text in shown_cells(driver.pages.label.filled.rows, 400):
-        assert bool(label) == (int(number) - 1 in given) != bool(answer) == bool(confidence)
-    driver.click(driver.pages.label.filled.export, tmp_path / "out.csv")
+    tab = driver.pages.classify.batch
+    assert [row[3] == "person" for row in shown_cells(tab.results, 400)] == [row in given for row in range(400)]
+    driver.click(tab.export, tmp_path / "out.csv")
     rows = rows_in(tmp_path / "out.csv")
     assert [row["Class"] for row in rows] == [given.get(row, "") for row in range(400)]
     assert [row["answered by"] for row in rows] == ["person" if row in given else "model" for row in range(400)]
     assert sum(row["answer"] == label for row, label in zip(rows, LABELS, strict=True)) > 360
 
-    driver.command("train")
-    assert driver.state.page is Page.MODEL and driver.state.classifier.statistics.rows == 32
+    assert driver.state.model_is_current and driver.state.classifier.statistics.rows == 32
     record = driver.state.classifier.record
     assert (record.rows, f"{record.accuracy:.0%}") == (8, claimed)
 
@@ -198,7 +197,7 @@ def test_a_table_is_labelled_too(driver):
     assert "bill_length_mm" in work.card.text.toPlainText() and not work.classes.keywords.isVisible()
 
 
-def test_the_doubtful_answers_of_a_new_file_are_reviewed_and_added(driver, work, tmp_path):
+def test_the_doubtful_answers_of_a_new_file_are_checked_with_the_same_keys(driver, work, tmp_path):
     label_rows(driver, 16)
     driver.command("train")
     new_texts = [*topic_texts(30, seed=5, vocabulary=25)[0], "nothing known here", "nor here either"]
@@ -206,17 +205,12 @@ def test_the_doubtful_answers_of_a_new_file_are_reviewed_and_added(driver, work,
     tab = driver.pages.classify.batch
     driver.show_tab(driver.pages.classify.tabs, tab)
     driver.click(tab.open, csv_file(tmp_path / "week.csv", {"comment": new_texts}))
-    driver.click(tab.review)
-    window = driver.pages.review.window
-    shown = []
-    for key in ("2", SPACE, "3", BACKSPACE, "1"):
-        shown.append(new_texts[window.card.card.position])
-        QTest.keyClick(window, key)
-        driver.settle()
-    driver.click(window.add)
+    driver.click(tab.check)
+    first = tab.checking.card.card.position
+    press(driver, "2")
     table = driver.state.dataset.table
-    assert table["comment"].texts[400:].to_pylist() == [shown[0], shown[2]]
-    assert table["Class"].cleaned[400:].to_pylist() == ["speed", "food"]
+    assert table["comment"].texts[400:].to_pylist() == new_texts
+    assert table["Class"].cleaned[400:].to_pylist() == ["speed" * (row == first) for row in range(32)]
 
 
 def test_a_class_with_only_a_keyword_can_be_trained_tested_and_reported(driver, work, tmp_path):

@@ -50,6 +50,7 @@ def test_open_train_read_classify_export_save_and_reopen(driver, write, tmp_path
     driver.click(batch.open, write("X2,remark,X1 / S,=1+1,2 / L,007,3"))
     assert [row[1:3] for row in shown_cells(batch.results)] == [["-1", "75.0%"], ["1", "91.4%"]]
     assert batch.counts.text() == "-1: 1 · 1: 1"
+    driver.click(batch.probabilities)
     driver.click(batch.export, results := tmp_path / "results.csv")
     first = next(csv.DictReader(results.read_text("utf-8-sig").splitlines()))
     assert (first["remark"], first["predicted"], float(first["P(-1)"])) == ("'=1+1", "-1", pytest.approx(0.75))
@@ -232,17 +233,21 @@ def test_teaching_a_case_and_adding_a_file(driver, write, tmp_path):
     assert tab.verdict.answer.text().startswith("1 ") and driver.state.dataset.row_count == 17
     driver.choose(tab.label, "-1")
     driver.click(tab.teach)
-    driver.click(tab.unteach)
+    driver.command("undo")
     driver.command("add_data", write("X1,X2,Y / 4,XL,0"))
     assert [row[:2] for row in shown_cells(driver.pages.model.priors)] == [["-1", "6"], ["0", "1"], ["1", "11"]]
-    driver.saves_when_asked = None
     driver.command("train")
-    assert driver.state.classifier.statistics.rows == 18
+    assert driver.state.classifier.statistics.rows == 18 and not driver.times_asked_to_save
 
-    driver.saves_when_asked = True
-    driver.command("train", taught := tmp_path / "taught.nbmodel")
-    driver.command("export_model", tmp_path / "trained.nbmodel")
-    assert (driver.state.classifier.statistics.rows, load_model(taught).classifier.statistics.rows) == (17, 18)
+    driver.command("export_model", alone := tmp_path / "alone.nbmodel")
+    driver.command("open", alone)
+    driver.command("add_data", write("X1,X2,Y / 5,XL,0", "more.csv"))
+    classify(driver, X1="2", X2="S")
+    for _time in range(2):
+        driver.choose(tab.label, "1")
+        driver.click(tab.teach)
+    driver.click(tab.unteach)
+    assert driver.state.dataset is None and driver.state.classifier.statistics.rows == 20
 
 
 def test_find_best_shows_its_leaderboard_and_can_be_stopped(driver):

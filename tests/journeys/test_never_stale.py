@@ -101,7 +101,7 @@ def test_classes_that_are_ranges_keep_their_order_and_can_be_taught(driver, writ
     driver.command("train")
     classes = driver.state.classifier.classes
     assert [name[0] in "<≥" for name in classes] == [True, False, True]
-    driver.studio.services.model.teach({"label": "A"}, classes[1])
+    driver.studio.services.teaching.teach({"label": "A"}, classes[1])
     driver.settle()
     assert [row[0] for row in shown_cells(driver.pages.model.priors)] == list(classes)
 

@@ -233,7 +233,7 @@ def test_a_pasted_table_is_found_again_on_the_welcome_page(driver, start_window)
 
 def test_training_again_keeps_a_taught_case(corrected):
     corrected.command("train")
-    corrected.studio.services.model.teach({"age": "33", "town": "Ely"}, "no")
+    corrected.studio.services.teaching.teach({"age": "33", "town": "Ely"}, "no")
     corrected.settle()
     assert corrected.state.model_is_current and corrected.state.classifier.statistics.rows == 121
     corrected.command("train")
@@ -241,13 +241,13 @@ def test_training_again_keeps_a_taught_case(corrected):
     assert corrected.state.dataset.table["town"].cleaned[120].as_py() == "Ely"
 
 
-def test_undo_takes_a_taught_case_out_of_the_data_and_the_model(corrected):
+def test_undo_takes_a_taught_case_out_of_the_data(corrected):
     corrected.command("train")
-    corrected.studio.services.model.teach({"age": "33"}, "no")
+    corrected.studio.services.teaching.teach({"age": "33"}, "no")
     corrected.settle()
     corrected.command("undo")
     state = corrected.state
-    assert state.model_is_current and state.dataset.row_count == state.classifier.statistics.rows == 120
+    assert state.dataset.row_count == 120 and not state.model_is_current
 
 
 def test_exporting_a_model_does_not_overwrite_the_model_of_another_column(corrected, tmp_path):

@@ -19,7 +19,7 @@ def test_random_labelling(driver, tmp_path):
     texts = tagged_texts(110)[0]
     driver.command("open", csv_file(tmp_path / "data.csv", {"text": texts}))
     driver.click(driver.pages.data.label_offer.banner.buttons[0])
-    page, work, services = driver.pages.label, driver.pages.label.work, driver.studio.services
+    work, services = driver.pages.label.work, driver.studio.services
 
     def click(button, *answers):
         if button.isVisible() and button.isEnabled():
@@ -54,8 +54,8 @@ def test_random_labelling(driver, tmp_path):
 
     def fill():
         click(work.fill)
-        click(page.filled.export, tmp_path / choose.choice(["out.csv", "out.xlsx"]))
-        click(page.filled.back)
+        click(driver.pages.classify.batch.export, tmp_path / choose.choice(["out.csv", "out.xlsx"]))
+        driver.go(Page.LABEL)
 
     def train_and_look():
         driver.command("train")

@@ -67,7 +67,7 @@ def test_the_call_list_on_screen_is_the_one_exported(trained, tmp_path):
     trained.enter(tab.top, "20")
     trained.click(tab.export, tmp_path / "list.csv")
     exported = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
-    assert [row[3:6] for row in shown_cells(tab.results)] == [[row[f"reason {n}"] for n in "123"] for row in exported]
+    assert [row[5:8] for row in shown_cells(tab.results)] == [[row[f"reason {n}"] for n in "123"] for row in exported]
     assert len(exported) == 20
 
 

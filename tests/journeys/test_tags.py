@@ -77,7 +77,8 @@ def test_many_rows_shows_and_exports_all_the_tags(driver, picker, tmp_path):
     tab = driver.pages.classify.batch
     driver.show_tab(driver.pages.classify.tabs, tab)
     driver.click(tab.open, csv_file(tmp_path / "new.csv", {"text": ["it was salty and late", "it was cheap"]}))
-    assert [set(split_tags(row[3])) for row in shown_cells(tab.results)] == [{"taste", "speed"}, {"price"}]
+    assert [set(split_tags(row[1])) for row in shown_cells(tab.results)] == [{"taste", "speed"}, {"price"}]
+    driver.click(tab.probabilities)
     driver.click(tab.export, tmp_path / "out.csv")
     first = rows_in(tmp_path / "out.csv")[0]
     assert set(split_tags(first["predicted"])) == {"taste", "speed"}

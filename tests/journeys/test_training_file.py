@@ -25,7 +25,7 @@ def test_the_training_file_is_called_optimistic_and_a_new_one_is_not(driver, wri
     for path, is_seen in ((training, True), (write(patients(2), "new.csv"), False)):
         driver.click(page.batch.open, path)
         assert ("optimistic" in page.batch.counts.text()) == is_seen
-    assert page.batch.results.grid.fields[3].heading == "patient"
+    assert page.batch.results.grid.fields[5].heading == "patient"
     driver.show_tab(page.tabs, page.summary)
     driver.click(page.summary.model_only)
     assert "Rows expected" in [field.heading for field in page.summary.table.grid.fields]

@@ -6,6 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.classify.answering import AnsweringController
+from nbgui.controllers.classify.checking import CheckController
+from nbgui.controllers.classify.reading import BatchReader
+from nbgui.controllers.classify.rows import finished_rows, place_in
 from nbgui.controllers.classify.summary import SummaryController, current_batch
 from nbgui.controllers.joining import JoinController
 from nbgui.controllers.operations.explaining import explain_into
@@ -13,25 +17,26 @@ from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import DataChoices, Source, TableSource
 from nbgui.core.contract.messages import Notice
-from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import Table
 from nbgui.core.explain.reasons import has_reasons
-from nbgui.core.io.open_for_model import open_for_model, read_cells_for_model
+from nbgui.core.io.open_for_model import read_cells_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
-from nbgui.core.model.prediction import classify_table
+from nbgui.core.model.sure_rule import SureRule
+from nbgui.core.project.editing.places import key_of, stacked_parts
 from nbgui.core.project.editing.source_list import entry_for, opened_together
 from nbgui.core.runtime.progress import Progress
-from nbgui.models.state import Batch, Lane, Page, Problem, State
+from nbgui.core.workflows.finishing import NO_CHANGES
+from nbgui.models.model_names import name_changes
+from nbgui.models.state import Batch, Lane, Page, State
 from nbgui.presentation import names
 from nbgui.presentation.answers_file import AnswerLayout, export_answers
-from nbgui.presentation.classify.results_grid import predictions_grid, row_name
+from nbgui.presentation.classify.results_grid import ResultsGrid, predictions_grid, row_name
 from nbgui.presentation.data.data_tables import data_summary
 from nbgui.presentation.data.source_tables import joined_columns_note
 from nbgui.presentation.formats import as_tooltip
-from nbgui.presentation.grid import NO_GRID, Grid
+from nbgui.presentation.grid import NO_GRID
 from nbgui.presentation.language import _
-from nbgui.presentation.tags import with_all_tags
 from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import CSV, EXCEL, TABLES
 from nbgui.views.pages.classify.page import ClassifyPage
@@ -48,10 +53,14 @@ class BatchController(QObject):
         self._joining = joining
         self._shown: Batch | None = None
         self._listing = Listing()
-        self._results: Part[tuple[Batch, Grid]] = Part(services.runner, self._show_results)
+        self._results: Part[tuple[Batch, ResultsGrid]] = Part(services.runner, self._show_results)
+        self._reader = BatchReader(services)
+        self._answering = AnsweringController(page.batch, services)
+        CheckController(page.batch, self._answering, services)
         SummaryController(page, services)
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
+        tab.files.chosen.connect(self._reader.classify_files)
         tab.type.clicked.connect(self._type)
         tab.reading.clicked.connect(self._ask_reading)
         tab.join.clicked.connect(self._join)
@@ -65,52 +74,47 @@ class BatchController(QObject):
         # The table's own export would have translated headings and only the rows that are held.
         tab.results.export_requested.disconnect()
         tab.results.export_requested.connect(self._export)
-        watch(lambda state: state.parameters, self._follow_model, Page.CLASSIFY)
+        watch(lambda state: (state.dataset, state.model, state.batch), self._offer_files, Page.CLASSIFY)
         watch(lambda state: (state.batch, *state.parameters, Lane.BATCH in state.busy), self._show, Page.CLASSIFY)
 
-    def classify(self, source: Source, choices: DataChoices | None = None, opened: Dataset | None = None) -> None:
-        workspace, choices = self._services.workspace, choices or DataChoices()
-        if (model := workspace.state.model) is None:
-            return
-        whole = model.whole
+    def classify(self, source: Source, choices: DataChoices | None = None) -> None:
+        self._page.tabs.setCurrentWidget(self._tab)
+        self._reader.classify(source, choices)
 
-        def work(progress: Progress) -> Batch:
-            reading, needed = choices.reading, whole.columns
-            dataset = opened or open_for_model(source, whole.schema, reading, progress.part(0, 0.7), needed=needed)
-            return Batch(dataset, classify_table(whole.narrowed(), dataset.table, progress.part(0.7, 1)), model.id)
+    def fill_in(self) -> None:
+        """Have a model of the labels so far answer the other rows of the open table."""
+        services = self._services
 
-        def done(batch: Batch) -> None:
-            before = workspace.state.batch
-            split_by = before.split_by if before and before.split_by in batch.dataset.table.columns else None
-            workspace.accept_batch(replace(batch, split_by=split_by))
-            self._follow_model(workspace.state)
-
-        def refused(notice: Notice) -> None:
-            workspace.show_problem(Problem(notice, partial(self.classify, source), choices, source))
-
-        if opened is None:
+        def show() -> None:
+            self._reader.classify_files(())
+            services.workspace.show_page(Page.CLASSIFY)
             self._page.tabs.setCurrentWidget(self._tab)
-        self._services.runner.start(Lane.BATCH, work, done, label=_("Classifying…"), refused=refused)
 
-    def _follow_model(self, state: State) -> None:
-        """The rows are classified again by a new model, and read again if it reads its columns differently."""
-        if (
-            state.batch is None
-            or state.classifier is None
-            or current_batch(state)
-            or self._services.runner.is_running(Lane.BATCH)
-        ):
-            return
-        dataset, old, new = state.batch.dataset, state.batch.classified.classifier, state.classifier
-        same_reading = (old.schema, old.columns) == (new.schema, new.columns)
-        self.classify(dataset.source, dataset.choices, dataset if same_reading else None)
+        def train() -> None:
+            state = services.workspace.state
+            if state.model_is_current and name_changes(state) is not None:
+                show()
+            else:
+                services.model.train(stays=True, then=show)
+
+        services.data.after_revising(train)
+
+    def _offer_files(self, state: State) -> None:
+        files, dataset = self._tab.files, state.dataset
+        files.setVisible(name_changes(state) is not None)
+        if dataset is not None:
+            parts = stacked_parts(dataset.raw)
+            each = [((key_of(part),), part.name or names.source_name(part.source)) for part in parts[::-1]]
+            files.offer([*(each if len(each) > 1 else []), ((), _("The whole table"))])
+            files.show_value(state.batch.files if state.batch and place_in(state, state.batch) else None)
 
     def _show(self, state: State) -> None:
         tab, batch = self._tab, current_batch(state)
         tab.export.allow("" if batch else _("Open, paste or type some rows first."))
-        tab.reading.setVisible(batch is not None)
+        is_loose = batch is not None and batch.place is None
+        tab.reading.setVisible(is_loose)
         note = joined_columns_note(state.model.whole.schema, state.model.whole.columns) if state.model else ""
-        tab.join.setVisible(batch is not None and bool(note))
+        tab.join.setVisible(is_loose and bool(note))
         tab.join.setToolTip(as_tooltip(note))
         tab.summary.setText(
             f"{names.table_name(batch.dataset.source, batch.dataset.choices.reading)} · {data_summary(batch.dataset)}"
@@ -145,20 +149,20 @@ class BatchController(QObject):
         tab.top_box.setVisible(listing.top is not None)
         tab.top.show_value(listing.top or _USUAL_TOP)
         tab.reasons.show_value(listing.reasons)
-        model = state.model.whole
 
-        def work(progress: Progress) -> Grid:
-            grid = predictions_grid(batch.classified, listing, progress)
-            return with_all_tags(grid, model, batch.dataset.table, progress.quiet()) if model.tags else grid
+        def work(progress: Progress) -> tuple[Batch, ResultsGrid]:
+            return batch, predictions_grid(batch.classified, listing, progress)
 
         label = _("Finding the reasons…") if listing.reasons else ""
-        self._results.ask((batch.classified, listing), lambda progress: (batch, work(progress)), label=label)
+        self._results.ask((batch.classified, listing), work, label=label)
 
-    def _show_results(self, results: tuple[Batch, Grid] | None) -> None:
+    def _show_results(self, results: tuple[Batch, ResultsGrid] | None) -> None:
         tab = self._tab
-        self._shown, grid = results or (None, NO_GRID)
+        self._shown = results[0] if results else None
         tab.body.show_content(results is not None)
-        tab.results.show_grid(grid)
+        if results is None:
+            tab.results.show_grid(NO_GRID)
+        self._answering.show(results)
         if len(tab.results.model.rows):
             tab.results.select(int(tab.results.model.rows[0]))
         self._explain()
@@ -226,16 +230,29 @@ class BatchController(QObject):
             self.classify(self._shown.dataset.source, choices)
 
     def _export(self) -> None:
-        state, exports, listing = self._services.workspace.state, self._services.exports, self._listing
-        batch = current_batch(state)
-        if batch is None or state.model is None:
+        exports, batch = self._services.exports, current_batch(self._services.workspace.state)
+        if batch is not None:
+            path = exports.ask_path(_("Export the results"), _("finished"), [CSV, EXCEL], batch.dataset.source.path)
+            write = partial(self._services.data.after_revising, partial(self._write, path))
+            self._services.model.when_refitted(write)
+
+    def _write(self, path: Path | None) -> None:
+        state, listing = self._services.workspace.state, self._listing
+        if (batch := state.batch) is None or state.model is None:
             return
         # A ranked list, or one with reasons, is about the picked tag.
         model = state.model.whole if listing == Listing() else state.model.whole.narrowed()
+        layout = AnswerLayout(
+            listing,
+            batch.split_by,
+            given_in=model.schema.target,
+            hides_given=model.schema.target not in batch.dataset.table.columns,
+            has_probabilities=self._tab.probabilities.isChecked() or listing.rank is not None,
+            new_names=(name_changes(state) or NO_CHANGES).classes,
+            sure_rule=SureRule.of(state.model.whole, state.right_at_least),
+        )
 
         def work(path: Path, progress: Progress) -> list[Notice]:
-            return export_answers(model, batch.dataset, AnswerLayout(listing, batch.split_by), path, progress).notices
+            return export_answers(model, finished_rows(state, batch), layout, path, progress).notices
 
-        exports.write(
-            exports.ask_path(_("Export the results"), _("predictions"), [CSV, EXCEL], batch.dataset.source.path), work
-        )
+        self._services.exports.write(path, work)

@@ -6,8 +6,10 @@ from PySide6.QtCore import QObject
 from nbgui.controllers.operations.explaining import explain_into
 from nbgui.controllers.services import Services
 from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.data.tag_lists import NO_TAG
 from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.typed_case import LEFT_BLANK, columns_with_telling_blanks, typed_case
 from nbgui.models.state import Lane, Page, State
@@ -29,7 +31,7 @@ class CaseController(QObject):
         tab.row.entered.connect(self._fill)
         tab.clear.clicked.connect(lambda: self._set_case({}))
         tab.teach.clicked.connect(self._teach)
-        tab.unteach.clicked.connect(services.model.unteach)
+        tab.unteach.clicked.connect(services.workspace.undo_addition)
         tab.label.chosen.connect(lambda: self._enable(services.workspace.state))
         tab.row.show_value(1)
         tab.truth.say("")
@@ -47,7 +49,7 @@ class CaseController(QObject):
 
     def _answer(self, state: State) -> None:
         tab, classifier, cells = self._tab, state.classifier, state.case
-        if classifier is None:
+        if classifier is None or state.model is None:
             tab.truth.say("")
             explain_into(tab.verdict, self._services.runner, None)
             return
@@ -57,7 +59,7 @@ class CaseController(QObject):
         tab.form.show_columns(_form_columns(classifier), telling)
         tab.form.show_cells(cells)
         chosen = tab.label.value
-        tab.label.offer_names(classifier.classes)
+        tab.label.offer_names(_teachable(state.model.whole))
         tab.label.show_value(chosen)
 
         def find(_progress: Progress) -> tuple[Classifier, Table]:
@@ -124,9 +126,13 @@ class CaseController(QObject):
 
     def _teach(self) -> None:
         if self._tab.label.value is not None:
-            self._services.model.teach(self._services.workspace.state.case, self._tab.label.value)
+            self._services.teaching.teach(self._services.workspace.state.case, self._tab.label.value)
             self._tab.label.show_value(None)
             self._enable(self._services.workspace.state)
+
+
+def _teachable(model: Model) -> tuple[str, ...]:
+    return (*model.tags, NO_TAG) if model.tags else model.classes
 
 
 def _inputs_of(classifier: Classifier) -> tuple[str, ...]:

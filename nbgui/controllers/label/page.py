@@ -1,4 +1,4 @@
-"""The controller of the Label page: its class column and its progress. Others ask, edit classes and fill in."""
+"""The controller of the Label page: its class column and its progress. Others ask and edit classes."""
 
 from itertools import count
 
@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.label.asking import AskingController
 from nbgui.controllers.label.classes import ClassesController
-from nbgui.controllers.label.filling import FillingController
 from nbgui.controllers.label.session import LabelSession
 from nbgui.controllers.services import Services
 from nbgui.models.state import Page, State
@@ -23,7 +22,6 @@ class LabelController(QObject):
         session = self.session = LabelSession(self, services)
         AskingController(page, session, services)
         ClassesController(page, session, services)
-        FillingController(page, session, services)
         page.start.clicked.connect(self.start)
         self._view.new_column.clicked.connect(self.start)
         self._view.target.chosen.connect(services.data.predict)
@@ -32,6 +30,8 @@ class LabelController(QObject):
         session.restarted.connect(page.take_keys_soon)
         session.measured.connect(self._show_curve)
         session.edited.connect(self._show_status)
+        for signal in (session.restarted, session.learned):
+            signal.connect(self._offer_filling)
         session.follow()
         services.workspace.watch(lambda state: (state.dataset, state.model is None), self._show, Page.LABEL)
 
@@ -74,6 +74,14 @@ class LabelController(QObject):
         self._view.chart.show_figure(curve_figure(curve) if curve and curve.points else None, excuse)
         self._view.advice.say(advice(curve))
         self._show_status()
+
+    def _offer_filling(self) -> None:
+        lesson = self.session.lesson
+        if self.session.came_labelled or (lesson is not None and lesson.is_labelled.all()):
+            why_not = _("Every row has a label.")
+        else:
+            why_not = "" if lesson and lesson.model else _("Give two classes a row or a keyword first.")
+        self._view.fill.allow(why_not)
 
     def _allow_tags(self, is_allowed: bool) -> None:
         self.session.store(replace(self.session.notes, has_tags=is_allowed))

@@ -31,19 +31,33 @@ class DataOperations(Revisions):
 
     def label(self, labels: Mapping[int, str], notes: LabelNotes | None = None, then: Then = None) -> None:
         """Give rows their class, by source position; "" makes it blank. `notes` replace those of the class column."""
+        self.edit(lambda choices: self._labelled(choices, labels, notes), then)
+
+    def answer(self, labels: Mapping[int, str], model_said: Mapping[int, str], *, joins_step: bool = False) -> None:
+        """Label rows that the model had answered, and note what it said."""
+        model = self.workspace.state.model
 
         def change(choices: DataChoices) -> DataChoices:
-            dataset, target = self.workspace.state.dataset, choices.target
-            if dataset is None or not target:
-                return choices
-            if labels and target in dataset.table.columns and (edges := dataset.table[target].reading.range_edges):
-                # A label names its range, so the ranges must no longer move with the rows.
-                choices = choices.with_columns([target], cut_points=edges)
-            if notes is not None:
-                choices = replace(choices, label_notes=choices.label_notes | {target: notes})
-            return operations.edit_cells(choices, {target: labels})
+            notes = choices.label_notes.get(choices.target or "", LabelNotes())
+            said = {**notes.model_said, **model_said}
+            for position in (position for position, label in labels.items() if not label):
+                said.pop(position, None)
+            # Tags are no longer a guess, which further answers could overturn.
+            has_tags = True if model is not None and model.whole.tags else notes.has_tags
+            return self._labelled(choices, labels, replace(notes, model_said=said, has_tags=has_tags))
 
-        self.edit(change, then)
+        self.edit(change, joins_step=joins_step)
+
+    def _labelled(self, choices: DataChoices, labels: Mapping[int, str], notes: LabelNotes | None) -> DataChoices:
+        dataset, target = self.workspace.state.dataset, choices.target
+        if dataset is None or not target:
+            return choices
+        if labels and target in dataset.table.columns and (edges := dataset.table[target].reading.range_edges):
+            # A label names its range, so the ranges must no longer move with the rows.
+            choices = choices.with_columns([target], cut_points=edges)
+        if notes is not None:
+            choices = replace(choices, label_notes=choices.label_notes | {target: notes})
+        return operations.edit_cells(choices, {target: labels})
 
     def correct(self, labels: Mapping[int, str], then: Then = None) -> None:
         """Give rows the classes that the model knows. For a tag, that changes only its own part of each list."""

@@ -1,4 +1,4 @@
-"""Trains, extends, restores and saves the model."""
+"""Trains, restores and saves the model."""
 
 from __future__ import annotations
 
@@ -11,18 +11,15 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from nbgui.controllers.operations.data import DataOperations
-from nbgui.core.contract.choices import DataChoices, Source
-from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Variant
 from nbgui.core.project.editing.new_models import incumbent_of
 from nbgui.core.project.editing.operations import with_choices_of_run
 from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
-from nbgui.models.state import DataVersion, Lane, Page, Problem, TrainedModel
+from nbgui.models.state import Lane, Page
 from nbgui.models.workspace import Workspace
 from nbgui.presentation.language import _
-from nbgui.presentation.wording import sentence
 from nbgui.views.dialogs import MODEL, Dialogs
 from nbgui.workers.runner import JobRunner
 
@@ -42,11 +39,11 @@ class ModelOperations:
     data: DataOperations
     _after_refit: Callable[[], object] | None = None
 
-    def train(self) -> None:
-        """Train with the present settings. From a page about the data, go on to the Model page."""
+    def train(self, *, stays: bool = False, then: Callable[[], object] | None = None) -> None:
+        """Train with the present settings. From a page about the data, go on to the Model page unless it `stays`."""
         state = self.workspace.state
         is_about_data = state.page in (Page.WELCOME, Page.DATA, Page.LABEL, Page.EXPLORE)
-        self._train(state.settings, Page.MODEL if is_about_data else state.page)
+        self._train(state.settings, Page.MODEL if is_about_data and not stays else state.page, then)
 
     def find_best(self) -> None:
         self._train(replace(self.workspace.state.own_settings, variant=Variant.BEST, stage=None), Page.MODEL)
@@ -90,61 +87,6 @@ class ModelOperations:
                 self.when_refitted(waiting)
 
         self.runner.start(Lane.REFITTING, work, done, label=_("Updating the model for the new λ…"))
-
-    def add_data(self, source: Source, choices: DataChoices | None = None, *, again: bool = False) -> None:
-        """Add a file's rows to the model. Rows that it has counted before are added only `again`, after asking."""
-        reading = (choices or DataChoices()).reading
-
-        def work(model: TrainedModel, progress: Progress) -> Trained:
-            from nbgui.core.workflows.corrected_export import open_to_add
-            from nbgui.core.workflows.update import add_rows
-
-            rows = open_to_add(model.whole, source, reading, progress.part(0, 0.5))
-            return add_rows(model.whole, rows, progress.part(0.5, 1), again=again)
-
-        def refused(notice: Notice) -> None:
-            if notice.code == "rows_already_counted":
-                add_again = partial(self.add_data, source, choices, again=True)
-                self.workspace.show_problem(Problem(notice, remedy=(_("Add them again"), add_again)))
-            else:
-                self.workspace.show_problem(
-                    Problem(notice, partial(self.add_data, source), DataChoices(reading), source)
-                )
-
-        self._extend(work, refused, source.path)
-
-    def teach(self, cells: dict[str, str], label: str) -> None:
-        """Add a case to the model and, so that training again keeps it, as a row to the model's own data."""
-
-        from nbgui.core.project.editing.taught import row_for_case
-        from nbgui.core.workflows.additions import add_case
-
-        def work(model: TrainedModel, progress: Progress) -> Trained:
-            return add_case(model.classifier, cells, label, progress)
-
-        state = self.workspace.state
-        model, before = state.model, state.data
-        if model is not None and model.whole.tags:
-            self.workspace.report(Notice("cannot_teach_one_tag"))
-            return
-        is_own = model is not None and not model.is_guest
-        row = (
-            row_for_case(state.dataset, model.classifier, cells, label) if state.dataset and model and is_own else None
-        )
-        if row is None or before is None:
-            self._extend(work, self.workspace.report, None)
-        elif not state.busy & {Lane.DATA, Lane.TRAINING}:
-            self.data.add_rows(row, then=partial(self._extend, work, self.workspace.report, None, before))
-
-    def unteach(self) -> None:
-        """Take back the rows that were last added, from the data too if they were its latest change."""
-        state = self.workspace.state
-        before = state.model.before if state.model else None
-        step = state.undo[-1].seen_from(state.dataset.choices) if state.undo and state.dataset else None
-        if before is not None and before.data and step is not None and step.choices == before.data.choices:
-            self.data.undo()
-        else:
-            self.workspace.undo_addition()
 
     def open_beside(self, path: Path) -> None:
         """Open a saved model to test it on the open data."""
@@ -216,7 +158,7 @@ class ModelOperations:
         elif answer is not None:
             action()
 
-    def _train(self, settings: Settings, page: Page) -> None:
+    def _train(self, settings: Settings, page: Page, then: Callable[[], object] | None = None) -> None:
         def start() -> None:
             state = self.workspace.state
             dataset, data = state.dataset, state.data
@@ -230,11 +172,16 @@ class ModelOperations:
                     dataset, settings, progress, incumbent_of(state.model_record, data.described, state.validation)
                 )
 
+            def done(trained: Trained) -> None:
+                self.workspace.accept_training(trained, data, state.settings)
+                if then is not None:
+                    then()
+
             self.runner.cancel(Lane.VALIDATION)
             self.runner.start(
                 Lane.TRAINING,
                 work,
-                lambda trained: self.workspace.accept_training(trained, data, state.settings),
+                done,
                 label=_("Searching…") if settings.searches else _("Training…"),
                 shown_early=self.workspace.show_leaderboard,
             )
@@ -249,28 +196,6 @@ class ModelOperations:
             self.before_losing(action)
         else:
             action()
-
-    def _extend(
-        self,
-        work: Callable[[TrainedModel, Progress], Trained],
-        refused: Callable[[Notice], None],
-        file: str | None,
-        data_before: DataVersion | None = None,
-    ) -> None:
-        """Add rows to the model. `data_before` is given if they have just been added to the open data too."""
-        model, data = self.workspace.state.model, self.workspace.state.data
-        if model is None or self.runner.is_running(Lane.DATA) or self.runner.is_running(Lane.TRAINING):
-            return
-        taught = (data_before, data) if data_before and data else None
-
-        def done(trained: Trained) -> None:
-            self.workspace.accept_addition(trained, model.id, file, taught)
-            added = next(sentence(notice) for notice in trained.notices if notice.code == "rows_added")
-            self.workspace.announce(added)
-            if file:
-                self.workspace.show_page(Page.MODEL)
-
-        self.runner.start(Lane.TRAINING, partial(work, model), done, label=_("Adding rows…"), refused=refused)
 
 
 def _read_model(path: Path, progress: Progress) -> Model:

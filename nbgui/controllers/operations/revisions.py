@@ -76,10 +76,13 @@ class Revisions:
         else:
             action()
 
-    def revise(self, choices: DataChoices, then: Then = None, *, as_given: bool = False) -> None:
+    def revise(
+        self, choices: DataChoices, then: Then = None, *, as_given: bool = False, joins_step: bool = False
+    ) -> None:
         """Apply new choices as one undo step. With new reading options, the other choices are carried over.
 
         A change to a column also fixes a guessed class column, unless the choices are to be taken `as_given`.
+        With `joins_step`, they complete the last step instead, and are undone with it.
         """
         latest, dataset = self._latest(), self.workspace.state.dataset
         if choices.reading != latest.choices.reading:
@@ -91,13 +94,15 @@ class Revisions:
             if choices.columns != latest.choices.columns and not as_given:
                 choices = self.with_class_fixed(choices)
         if choices != latest.choices and dataset is not None:
-            undo = (*latest.undo, self._present_step())[-_MOST_UNDO_STEPS:]
+            undo = latest.undo if joins_step else (*latest.undo, self._present_step())[-_MOST_UNDO_STEPS:]
             waiting = (*latest.waiting, *([then] if then else []))
             self._start(_Revision(choices, undo, (), waiting, latest.returns_to), carry=True)
         elif then is not None:
             self.after_revising(then)
 
-    def edit(self, change: Callable[[DataChoices], DataChoices], then: Then = None) -> bool:
+    def edit(
+        self, change: Callable[[DataChoices], DataChoices], then: Then = None, *, joins_step: bool = False
+    ) -> bool:
         """Apply a change to the latest choices, or say why it cannot be made. Return whether it was accepted."""
         if self.workspace.state.dataset is None or self.is_reading:
             return False
@@ -107,7 +112,7 @@ class Revisions:
         except Refusal as refusal:
             self.workspace.report(refusal.notice)
             return False
-        self.revise(self.choices if changed == before else changed, then)
+        self.revise(self.choices if changed == before else changed, then, joins_step=joins_step)
         return True
 
     def apply_fix(self, fixed: DataChoices) -> None:

@@ -84,7 +84,7 @@ class FilesController(QObject):
 
     def _add_data(self) -> None:
         if path := self._services.dialogs.file_to_open(_("Add data to this model"), TABLES):
-            self._services.model.add_data(Source(str(path)))
+            self._services.teaching.add_data(Source(str(path.absolute())))
 
     def _drop(self, paths: list[Path]) -> None:
         if self._is_classifying and (tables := _data_among(paths)):

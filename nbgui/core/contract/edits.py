@@ -110,6 +110,6 @@ class HeldAnswer(Saved, frozen=True):
 
     position: int = field(name="position")
     cells: dict[str, str] = field(name="cells")
-    """Those that the model reads."""
+    """Those that the model reads, as they were understood."""
     label: str = field(name="label")
     is_learned: bool = field(name="is_learned", default=False)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from nbgui.core.contract.settings import Variant
 from nbgui.core.model.decisions import Answers, TagAnswers
 from nbgui.core.model.model import Model
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -13,6 +14,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints
 
 _ROUNDING = 1e-9
 _MOST_ROWS = 100_000
+_EVEN_ODDS = 0.5
 _FEWEST_MISTAKES_ALLOWED = 2  # a test that allows fewer is too small to show the share
 
 
@@ -22,20 +24,22 @@ class SureRule:
     level: float | None
     """The confidence from which an answer is sure. None if none is."""
     is_tested: bool
-    """If not, the model's probabilities are taken at their word."""
+    """Without any test, the model's probabilities are taken at their word. After too small a one, nothing is sure."""
 
     @classmethod
     def of(cls, model: Model, right_at_least: float) -> Self:
         """Take the level from the model's test. Tags are tested one by one, which says nothing of whole lists."""
         record = None if model.tags else model.classifier.record
-        if (
-            record is None
-            or not record.unseen
-            or round(record.rows * (1 - right_at_least), 9) < _FEWEST_MISTAKES_ALLOWED
-        ):
+        if record is None or not record.unseen:
             return cls(right_at_least, right_at_least, is_tested=False)
+        if record.rows * (1 - right_at_least) < _FEWEST_MISTAKES_ALLOWED - _ROUNDING:
+            return cls(right_at_least, None, is_tested=False)
         levels = dict(record.sure_levels)
         level = levels[right_at_least] if right_at_least in levels else _level_by_bands(record, right_at_least)
+        has_probabilities = model.classifier.tuning or model.classifier.settings.variant is not Variant.COMPLEMENT
+        if level is not None and has_probabilities:
+            # Many easy rows must not carry along answers that the model itself thinks are wrong.
+            level = max(level, _EVEN_ODDS)
         return cls(right_at_least, level, is_tested=True)
 
     def doubtful(self, answers: Answers) -> Flags:

@@ -1,15 +1,18 @@
 """A classified file's rows as the window lists them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from nbgui.core.contract.choices import Kind
+from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Column, Table
+from nbgui.core.model.decisions import TagAnswers
+from nbgui.core.model.final_classes import FinalClasses
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.classify.reasons import reason_columns
@@ -17,9 +20,21 @@ from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, notes, row_numbers, shown_probabilities
 
+CLASS_FIELD = 1
+_CONFIDENCE_FIELD, _GIVER_FIELD, _MODEL_FIELD = 2, 3, 4
 
-def predictions_grid(classified: Classified, listing: Listing, progress: Progress) -> Grid:
-    """The rows that `listing` keeps. The first three fields are the row's number, its answer and a probability."""
+
+@dataclass(frozen=True)
+class ResultsGrid(Grid):
+    """Its fields start with the row's number, the class, a probability and who gave the class."""
+
+    is_ranked: bool = False
+    shows_model: bool = False
+    """The model's answer follows, as the file has classes of its own to compare it with."""
+
+
+def predictions_grid(classified: Classified, listing: Listing, progress: Progress) -> ResultsGrid:
+    """The rows that `listing` keeps, as the model answers them. `with_final_classes` completes it."""
     answers, table = classified.answers, classified.table
     shown = shown_probabilities(answers.probabilities, classified.ruled_out)
     answer, probability = answer_fields(answers, shown)
@@ -31,6 +46,9 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
         index = answers.classes.index(listing.rank)
         order = listing.first_rows(listing.sort_keys(answers))
         probability = replace(probabilities.pop(index), tint=lambda row: (index, shown[index, row]), bar=True)
+    target = classified.model.schema.target
+    shows_model = target in table.columns
+    table = replace(table, columns={name: column for name, column in table.columns.items() if name != target})
     cells = cell_fields(table)
     id_column = _id_column(table)  # it says who the row is, so it goes before the reasons
     ids = [] if id_column is None else [cells.pop(list(table.columns).index(id_column.reading.name))]
@@ -38,13 +56,53 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
         row_numbers(table.positions),
         answer,
         probability,
+        answer,
+        *([replace(answer, heading=_("Model's answer"))] if shows_model else []),
         *ids,
         *_reason_fields(classified, order, listing, progress),
         *cells,
         *probabilities,
         Field(_("Note"), notes(classified.remarks, len(table)), muted=True, is_prose=True),
     ]
-    return Grid(_("Results"), fields, order)
+    return ResultsGrid(_("Results"), fields, order, is_ranked=listing.rank is not None, shows_model=shows_model)
+
+
+def with_final_classes(grid: ResultsGrid, final: FinalClasses, is_doubtful: Flags) -> Grid:
+    """Show each row's class as it is now, and who gave it."""
+    colours = {name: place for place, name in enumerate(final.answers.classes)}
+    labels, fields = strings_of(final.labels), list(grid.fields)
+
+    def classes(heading: str, codes: Ints) -> Field:
+        cells = pa.DictionaryArray.from_arrays(codes, labels, safe=False)
+        return Field(heading, cells, swatch=lambda row: colours.get(final.labels[codes[row]]))
+
+    givers = strings_of([_("model"), _("model, to check"), _("person")])
+    given_by = np.where(final.by_person, np.int8(2), is_doubtful.view(np.int8))
+    fields[CLASS_FIELD] = classes(_("Class"), final.codes)
+    fields[_GIVER_FIELD] = Field(_("Given by"), pa.DictionaryArray.from_arrays(given_by, givers, safe=False))
+    if grid.shows_model and isinstance(final.answers, TagAnswers):
+        fields[_MODEL_FIELD] = classes(_("Model's answer"), final.model_codes)
+    if not grid.is_ranked:
+        fields[_CONFIDENCE_FIELD] = _confidence_field(fields[_CONFIDENCE_FIELD], final)
+    return replace(grid, fields=fields)
+
+
+def _confidence_field(field: Field, final: FinalClasses) -> Field:
+    """The model's confidence is left out where a person has overruled it. With tags, it is that of the whole list."""
+    has_tags, tint = isinstance(final.answers, TagAnswers), field.tint
+    confidence = shown_probabilities(final.answers.confidence) if has_tags else field.values
+    confidence = np.where(final.codes == final.model_codes, confidence, np.nan)
+
+    def bar(row: int) -> tuple[int | None, float] | None:
+        if np.isnan(confidence[row]):
+            return None
+        return (None, confidence[row]) if has_tags or tint is None else tint(row)
+
+    return replace(field, values=confidence, tint=bar, format=_percent_or_blank)
+
+
+def _percent_or_blank(share: float) -> str:
+    return "" if np.isnan(share) else formats.percent(share)
 
 
 def _reason_fields(classified: Classified, rows: Ints | None, listing: Listing, progress: Progress) -> list[Field]:

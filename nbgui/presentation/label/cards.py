@@ -41,6 +41,8 @@ class RowCard:
     """The model's class or tags; None if it has no say."""
     remark: str = ""
     is_check: bool = False
+    likeliest: tuple[str, ...] = ()
+    """The classes by their probability, where the model has a say."""
 
 
 Tints = dict[tuple[int, int], tuple[str, float]]
@@ -74,7 +76,9 @@ def suggesting_card(table: Table, row: int, columns: Sequence[str], model: Model
     )
     is_answered = bool(suggested or model.tags)
     stretches = _stretches(case, columns, tints)
-    return RowCard(int(table.positions[row]), stretches, suggested if is_answered else None, remark * is_answered)
+    likeliest = tuple(answers.classes[place] for place in np.argsort(-answers.probabilities[:, 0], kind="stable"))
+    position = int(table.positions[row])
+    return RowCard(position, stretches, suggested if is_answered else None, remark * is_answered, likeliest=likeliest)
 
 
 def row_summary(table: Table, row: int, columns: Sequence[str]) -> str:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nbgui.core.data.dataset import Dataset
 from nbgui.core.labelling.accuracy import LearningCurve
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import formats
@@ -33,22 +32,6 @@ def advice(curve: LearningCurve | None) -> str:
         return sureness
     levelled = _("More labelling has stopped paying: it did as well with {labels:,} labels.")
     return sentences(sureness, levelled.format(labels=halfway.labels))
-
-
-def filled_summary(dataset: Dataset, curve: LearningCurve | None) -> str:
-    assert dataset.schema.target is not None
-    unlabelled = dataset.included[dataset.schema.target].missing
-    counted = _("You labelled {labelled:,} rows, and the model answered {answered:,}.").format(
-        labelled=len(dataset.included) - unlabelled, answered=unlabelled
-    )
-    whole = _("The export has every row of the file.") if dataset.is_sample else ""
-    if curve is None or not curve.points:
-        return sentences(counted, whole, _("Too few random rows were checked to say how often it is right."))
-    accuracy = curve.points[-1].accuracy
-    low, high = (formats.percent(end, 0) for end in _interval(accuracy, curve.checked))
-    measured = _("On {rows:,} checked rows it was right {share} of the time ({low} to {high}).")
-    share = formats.percent(accuracy, 0)
-    return sentences(counted, whole, measured.format(rows=curve.checked, share=share, low=low, high=high))
 
 
 def curve_figure(curve: LearningCurve) -> Figure:

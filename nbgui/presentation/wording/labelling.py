@@ -38,8 +38,12 @@ TEMPLATES = {
         "The answers that you corrected in “{answers}” ({corrected}) were taken as classes; the others were not."
     ),
     "new_tags_not_learned": N_("The model has no classifier for these tags; train it again to learn them: {tags}."),
-    "cannot_teach_one_tag": N_(
-        "A case needs all its tags at once. Type it under Many rows, and give them with “Review the doubtful answers”."
+    "too_large_to_copy": N_(
+        "This file is too large to join the table under other headings. Give it the table's, and open it again."
+    ),
+    "classes_already_given": N_("The table already has these rows, with the same classes."),
+    "doubtful_rows_not_tested": N_(
+        "The {rows} rows that you checked in partly answered files are harder than most, so this test leaves them out."
     ),
     "row_not_held": N_("Row {row} is not among the rows held of this large file, so its other tags are not known."),
     "reasons_need_a_tag": N_("Reasons are given for one tag at a time. Name it with --rank."),

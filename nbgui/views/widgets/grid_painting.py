@@ -1,8 +1,10 @@
 """Paints a grid's cells and headings. One Python call a cell keeps scrolling smooth, and text is never markup."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from nbgui.presentation.grid import Field
 from nbgui.views import theme
@@ -26,8 +28,13 @@ class CellPainter(QStyledItemDelegate):
         self.padding, self.marks_cells = PADDING, True
         self.lines = 1
         """The lines of text that a row has room for."""
+        self.make_editor: Callable[[QWidget], QWidget] | None = None
+        """Gives the cells an editor of the view's own, in place of a plain field."""
         self._colours = {name: theme.colour(name) for name in ("text", "muted", "faint", "accent_soft", "accent")}
         self._rule = theme.colour("border", 0.55)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return super().createEditor(parent, option, index) if self.make_editor is None else self.make_editor(parent)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, row, box, state = self._model.grid, int(self._model.rows[index.row()]), option.rect, option.state

@@ -100,7 +100,7 @@ def test_the_pages_name_the_blank_once(model):
 
 def test_a_taught_case_counts_as_blank_only_if_it_says_so(model):
     def counted(cell):
-        taught = add_case(model, {"income": cell, "age": "40"}, "k1", Progress()).classifier
+        taught = add_case(Model.of(model), {"income": cell, "age": "40"}, "k1", Progress()).classifier
         place = next(ref.term for ref in model.table_refs)
         return (taught.statistics.terms[place][0].counts - model.statistics.terms[place][0].counts)[1].tolist()
 

@@ -46,14 +46,6 @@ def record_after_adding(old: ModelRecord | None, trained: Trained, file: str | N
     return replace(record, added_files=added_files, is_extended=True)
 
 
-def record_after_teaching(old: ModelRecord, trained: Trained, before: TrainedOn, after: TrainedOn) -> ModelRecord:
-    """Describe a model that has counted one more row, which was added to the data too."""
-    record = replace(record_after_adding(old, trained, None), is_extended=old.is_extended)
-    if old.learned_from(before):
-        return replace(record, trained_on=after, was_searched=old.was_searched)
-    return record
-
-
 def validation_after_training(validation: Validation, old: ModelRecord | None, new: ModelRecord) -> Validation:
     """After a search, test on the rows that it set aside, since all the others helped to choose the settings.
 

@@ -71,11 +71,13 @@ def last_answered_file(dataset: SourceDataset) -> tuple[FileKey, ...] | None:
     return (key_of(parts[index]),) if len(parts) > 1 and index < len(parts) else ()
 
 
-def file_with_same_rows(dataset: SourceDataset, rows: Dataset, model: Model, changes: NameChanges) -> Place | None:
-    """Find the table, or the file of it, that has the cells which the model reads in these rows, in their order."""
-    inputs = [name for name in model.schema.inputs_of(model.columns) if name in rows.table.columns]
+def file_with_same_rows(
+    dataset: SourceDataset, rows: Dataset, columns: Sequence[str], changes: NameChanges
+) -> Place | None:
+    """Find the table, or the file of it, that has the same cells as these rows in those columns, in the same order."""
+    compared = [name for name in columns if name in rows.table.columns]
     ours = _source_cells(dataset)
-    theirs = {changes.columns.get(name, name): rows.table[name].cells.cast(pa.string()) for name in inputs}
+    theirs = {changes.columns.get(name, name): rows.table[name].cells.cast(pa.string()) for name in compared}
     if dataset.is_sample or rows.is_sample or not theirs or not theirs.keys() <= ours.keys():
         return None
     files = [[key_of(part)] for part in stacked_parts(dataset.raw)]

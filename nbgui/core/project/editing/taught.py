@@ -6,26 +6,25 @@ from collections.abc import Mapping
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.table import ColumnReading
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.workflows.finishing import NameChanges
+from nbgui.core.workflows.typed_case import LEFT_BLANK
 
 _PLAIN_NUMBER = re.compile(r"[+-]?\d*\.?\d+")
 
 
 def row_for_case(
-    dataset: Dataset, classifier: Classifier, cells: Mapping[str, str], label: str
-) -> dict[str, list[str]] | None:
-    """Return the row's cells by column, or None if the data no longer has the model's columns and class."""
-    schema, inputs = dataset.schema, classifier.schema.inputs_of(classifier.columns)
-    if schema.target is None or schema.target != classifier.schema.target or set(inputs) - set(dataset.table.columns):
-        return None
-    if dataset.table[schema.target].reading.derivation is not None:
-        return None
-    row = {name: [_as_in_column(cells.get(name, ""), dataset.table[name].reading)] for name in inputs}
+    dataset: Dataset, classifier: Classifier, changes: NameChanges, cells: Mapping[str, str], label: str
+) -> dict[str, list[str]]:
+    """Return the row's cells by column, under the names that the data has now."""
+    schema, columns = dataset.schema, dataset.table.columns
+    typed = {changes.columns.get(name, name): "" if cell == LEFT_BLANK else cell for name, cell in cells.items()}
+    row = {name: [_as_in_column(cell, columns[name].reading)] for name, cell in typed.items() if name in columns}
     if schema.weight is not None:
         # The weight that the model gives a taught case, on the data's scale.
         row[schema.weight] = [
             _as_in_column(f"{1 / classifier.weighting.scale:.12g}", dataset.table[schema.weight].reading)
         ]
-    return row | {schema.target: [label]}
+    return row | {schema.target or "": [changes.classes.get(label) or label]}
 
 
 def _as_in_column(cell: str, reading: ColumnReading) -> str:

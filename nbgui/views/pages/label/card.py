@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, repeat
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPixmap, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QTextEdit, QWidget
 
+from nbgui.core.data.tag_lists import join_tags
 from nbgui.presentation.formats import as_tooltip, shortened
 from nbgui.presentation.label.cards import KEYS, RowCard, Stretch, class_colours
 from nbgui.presentation.language import _
 from nbgui.views import theme
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, Text, clear, column, literal, panel, row, scrolled
-from nbgui.views.widgets.fields import Choice
+from nbgui.views.widgets.class_field import ClassField
 from nbgui.views.widgets.flow_layout import Flow
 from nbgui.views.widgets.notices import OrEmpty
 
@@ -21,16 +23,24 @@ _TEXT_SCALE = 1.3
 _LONGEST_NAME = 48
 _MOST_SHARE_FOR_BUTTONS = 0.55
 _SWATCH_SIZE = 10
+_LIKELIEST_SHOWN = 9
+_TYPING_WIDTH = 190
 
 
 class RowCardView(QWidget):
+    """With more classes than `most_keys`, the likeliest few get the number keys, and typing finds the others."""
+
     answered = Signal(object)
     """The class, or the tags, as a tuple."""
+    named = Signal(str)
+    """A typed name that is no class yet."""
     skipped = Signal()
     undone = Signal()
+    typing_ended = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, most_keys: int = len(KEYS), *, takes_new_classes: bool = False) -> None:
         super().__init__()
+        self._most_keys, self._takes_new_classes = most_keys, takes_new_classes
         self.card: RowCard | None = None
         self.buttons: dict[str, Button] = {}
         self._classes: tuple[str, ...] = ()
@@ -46,8 +56,8 @@ class RowCardView(QWidget):
         self.waiting = Text(role="muted", wrap=True)
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.remark = Text(role="muted", wrap=True)
-        self.other = Choice(_("Another class"))
-        self.other.setPlaceholderText(_("Another class"))
+        self.other = ClassField(_("Type another class"))
+        self.other.setFixedWidth(_TYPING_WIDTH)
         self.accept = Button(icon="check")
         self.skip = Button(_("Skip"), tip=_("Leave this row without a label (Space)"))
         self.undo = Button(_("Undo"), "undo", tip=_("Take back the last step (Backspace)"))
@@ -55,7 +65,7 @@ class RowCardView(QWidget):
         steps = row((self.remark, 1), self.other, self.accept, self.skip, self.undo)
         self._choices = scrolled(panel(self._flow))
         self.setLayout(column((self._body, 1), (self._choices, 100), steps))
-        self.other.chosen.connect(self._choose)
+        self.other.picked.connect(self._take_typed)
         self.accept.clicked.connect(self._accept)
         self.skip.clicked.connect(self.skipped)
         self.undo.clicked.connect(self.undone)
@@ -66,9 +76,9 @@ class RowCardView(QWidget):
             return
         self._classes, self._has_tags, self._colours = tuple(classes), has_tags, class_colours(classes)
         self._ticked &= set(classes)
+        self.other.offer(self._classes)
         clear(self._flow)
-        self.buttons = {name: self._add_button(name) for name in classes[: len(KEYS)]}
-        self.other.offer_names(classes[len(KEYS) :])
+        self.buttons = {}
         self._show_choices()
 
     def show_card(self, card: RowCard, ticked: Sequence[str] | None = None) -> None:
@@ -99,16 +109,38 @@ class RowCardView(QWidget):
         is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
         if not is_plain or isinstance(self.window().focusWidget(), QLineEdit):
             return False
-        keys = dict(zip(KEYS, self.buttons.values(), strict=False))
+        keys = dict(zip(self._keys, self.buttons.values(), strict=False))
         keys |= {"\r": self.accept, " ": self.skip, "\b": self.undo}
         named = {Qt.Key.Key_Return: "\r", Qt.Key.Key_Enter: "\r", Qt.Key.Key_Backspace: "\b"}
         button = keys.get(named.get(Qt.Key(event.key()), event.text().lower()))
+        is_letter = bool(event.text()) and event.text().isprintable()
+        if button is None and is_letter and self.other.isVisible() and self.other.isEnabled():
+            self.other.setFocus()
+            self.other.setText(event.text().removeprefix("/"))
+            self.other.list_matches(self.other.text())
+            return True
         if button is not None and not event.isAutoRepeat():  # a held key must not label rows unread
             button.click()
         return button is not None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_choices()
+
+    @property
+    def _has_many(self) -> bool:
+        return len(self._classes) > self._most_keys
+
+    @property
+    def _keys(self) -> str:
+        return KEYS[:_LIKELIEST_SHOWN] if self._has_many else KEYS
+
+    def _keyed_classes(self) -> tuple[str, ...]:
+        if not self._has_many:
+            return self._classes
+        likeliest = (*self._suggested(), *(self.card.likeliest if self.card else ()), *self._classes)
+        known = [name for name in dict.fromkeys(likeliest) if name in self._colours]
+        ticked = [name for name in known[_LIKELIEST_SHOWN:] if name in self._ticked]
+        return (*known[:_LIKELIEST_SHOWN], *ticked)
 
     def _fit_choices(self) -> None:
         """The buttons take the room that they need, and scroll when they would crowd out the row."""
@@ -131,15 +163,17 @@ class RowCardView(QWidget):
     def _show_choices(self) -> None:
         has_row = self.card is not None
         suggested = self._suggested()
-        for key, (name, button) in zip(KEYS, self.buttons.items(), strict=False):
+        if (keyed := self._keyed_classes()) != tuple(self.buttons):
+            clear(self._flow)
+            self.buttons = {name: self._add_button(name) for name in keyed}
+        for key, (name, button) in zip(chain(self._keys, repeat("")), self.buttons.items(), strict=False):
             is_marked = has_row and (name in self._ticked if self._has_tags else suggested == (name,))
             sign = "✓" if self._has_tags else "★"
             mark = sign if is_marked else "\u2003"
             button.setText(literal(f" {key.upper()}  {shortened(name, _LONGEST_NAME)} {mark}"))
             button.setEnabled(has_row)
         self._fit_choices()
-        self.other.setVisible(len(self._classes) > len(KEYS))
-        self.other.setCurrentIndex(-1)
+        self.other.setVisible(self._has_many or self._takes_new_classes)
         self.other.setEnabled(has_row)
         self.skip.setEnabled(has_row)
         label = _("Accept")
@@ -164,6 +198,15 @@ class RowCardView(QWidget):
             self._show_choices()
         else:
             self.answered.emit((name,))
+
+    def _take_typed(self, typed: str) -> None:
+        self.other.clear()
+        self.other.clearFocus()
+        self.typing_ended.emit()
+        if typed in self._classes:
+            self._choose(typed)
+        elif typed.strip():
+            self.named.emit(join_tags([*self._ticked, typed]) if self._has_tags else typed)
 
     def _accept(self) -> None:
         ticked = tuple(name for name in self._classes if name in self._ticked)

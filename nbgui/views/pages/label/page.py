@@ -10,7 +10,7 @@ from nbgui.views.pages.base import WorkPage
 from nbgui.views.pages.label.card import RowCardView
 from nbgui.views.pages.label.classes import ClassesView
 from nbgui.views.theme import GAP, SMALL_GAP
-from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, panel, row, split
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, check_box, labelled
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.widgets.notices import EmptyState, OrEmpty
@@ -25,9 +25,10 @@ class LabelPage(WorkPage):
             "fill in the rest. Your file is not changed."
         )
         self.invitation = EmptyState("label", _("This data has no class yet"), advice, self.start)
-        self.work, self.filled = LabellingView(), FilledView()
+        self.work = LabellingView()
+        self.work.card.typing_ended.connect(self.setFocus)
         self.views = QStackedWidget()
-        for view in (self.invitation, self.work, self.filled):
+        for view in (self.invitation, self.work):
             self.views.addWidget(view)
         self.set_content(column(self.views))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -56,7 +57,11 @@ class LabellingView(QWidget):
         self.target = Choice(_("Class column"), characters=8)
         self.new_column = Button(_("New class column"), "plus", "link", tip=_("Sort the same rows in another way"))
         self.tags = check_box(_("Several tags a row"), _("Each tag then gets a yes-or-no classifier of its own."))
-        self.fill = Button(_("Fill in the rest"), "sparkles", tip=_("The model answers the rows that have no label."))
+        self.fill = Button(
+            _("Fill in the rest"),
+            "sparkles",
+            tip=_("Trains a model, and shows its answers for the rows that have no label."),
+        )
         self.status, self.card = Text(role="heading", wrap=True), RowCardView()
         self.unskip = Button(role="link")
         self.classes = ClassesView()
@@ -81,15 +86,3 @@ class LabellingView(QWidget):
         nothing_to_do = EmptyState("label", _("Every row has a class"), advice)
         self.body = OrEmpty(split("label", (left, 3), (right, 2)), nothing_to_do)
         self.setLayout(column(tools, (self.body, 1)))
-
-
-class FilledView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.back = Button(_("Back to labelling"), "undo")
-        self.export = Button(_("Export…"), "export", "primary")
-        self.summary = Text(wrap=True)
-        self.rows, self.totals = GridView(search=True, whole_rows=True), GridView()
-        note = _("The model's answers never count as your labels, and the export marks each one.")
-        tables = split("filled", (Card(self.rows), 2), (Card((self.totals, 1), Text(note, "small", wrap=True)), 1))
-        self.setLayout(column(panel(row(self.back, (self.summary, 1), self.export)), (tables, 1)))
