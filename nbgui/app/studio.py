@@ -1,8 +1,7 @@
 """The running program: what lasts, and the window that is built over it."""
 
-import gc
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +17,7 @@ from nbgui.controllers.shell.files import FilesController
 from nbgui.controllers.shell.frame import ShellController
 from nbgui.controllers.shell.project import ProjectController
 from nbgui.controllers.shell.recent import RecentController
+from nbgui.core.runtime.freezing import freeze_libraries
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.preferences import Preferences
 from nbgui.models.state import Lane, Page
@@ -117,7 +117,7 @@ class Studio(QObject):
     def _build_pages(self) -> None:
         from nbgui.app.pages import Pages
 
-        _freeze_libraries()
+        freeze_libraries()
         self._project.start()
         self._recent.start()
         self.pages = Pages(self.window, self.files, self.services)
@@ -223,12 +223,6 @@ def _load_libraries(_progress: Progress) -> None:
     start_arrow_without_pandas()
     for module in _LIBRARIES:
         import_module(module)
-
-
-@cache
-def _freeze_libraries() -> None:
-    """Spare every collection what the libraries hold. Done again, it would keep a closed window for good."""
-    gc.freeze()
 
 
 def _named_splitters(parent: QWidget) -> list[QSplitter]:

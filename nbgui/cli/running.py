@@ -1,7 +1,6 @@
 """Runs a command, and turns its failures into messages and exit codes."""
 
 import errno
-import gc
 import os
 import sys
 from argparse import Namespace
@@ -10,6 +9,7 @@ from importlib import import_module
 from nbgui.cli.output import print_notices, print_progress
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.runtime.arrow_start import start_arrow_without_pandas
+from nbgui.core.runtime.freezing import freeze_libraries
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.language import system_language, use_language
 
@@ -20,7 +20,7 @@ _CLOSED_PIPE = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errn
 def run_command(options: Namespace) -> int:
     start_arrow_without_pandas()
     command = import_module(f"nbgui.cli.commands.{options.command}")
-    gc.freeze()  # no collection, not even the one at exit, need go through the libraries
+    freeze_libraries()
     use_language("en" if getattr(options, "json", False) else system_language())
     try:
         command.run(options, Progress(print_progress))
