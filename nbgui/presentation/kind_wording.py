@@ -14,7 +14,6 @@ from nbgui.presentation.language import N_, _
 if TYPE_CHECKING:
     from nbgui.core.explore.summaries import NumberSummary
 
-_YEARS = range(1800, 2200)  # a number that may be one has no thousands separator
 _DATE_TICKS = 5
 
 
@@ -37,7 +36,7 @@ class KindWording:
         return formats.number(value)
 
     def exact(self, value: float) -> str:
-        if value % 1 == 0 and int(value) in _YEARS:
+        if value % 1 == 0 and 0 < value < 10_000:  # it may be a year
             return f"{value:.0f}"
         return formats.fixed(value, 0) if value % 1 == 0 else formats.number(value, 15)
 

@@ -74,6 +74,26 @@ def test_a_driver_is_told_by_the_rows_own_shares(report):
     assert said in prose(report(table))
 
 
+def test_a_date_is_told_as_the_model_reads_it_and_a_blank_by_its_share(report):
+    random = np.random.default_rng(0)
+    days = np.datetime64("2024-01-01") + random.integers(700, size=2000)
+    is_blank = random.random(2000) < 0.4
+    leaves = random.random(2000) < 0.1 + 0.4 * np.is_busday(days, weekmask="Sat") + 0.4 * is_blank
+    score = ["" if blank else round(random.normal(), 2) for blank in is_blank]
+    table = {"day": days.astype(str).tolist(), "score": score, "class": np.where(leaves, "leaves", "stays").tolist()}
+    text = prose(report(table, "--folds", "5"))
+    assert "of the rows where day = Saturday" in text
+    assert f"{leaves[is_blank].mean():.0%} of the rows where score is blank" in text
+
+
+def test_tags_are_counted_together_and_tested_one_at_a_time(report):
+    table = reviews(200, 200, 0)
+    table["class"] = [kind + "、urgent" * (row % 2) for row, kind in enumerate(table["class"])]
+    table["review"] = [text + " hurry" * (row % 2) for row, text in enumerate(table["review"])]
+    text = prose(report(table, "--tags", new={"review": table["review"][::3]}))
+    assert "several of 3 tags" in text and "The answers can be taken as they are" in text
+
+
 def test_the_sure_share_is_that_of_evaluate(report, capsys):
     text = prose(report(customers(900, 0), "--right-at-least", "0.95"))
     main(["evaluate", "march.csv", "--target", "class", "--right-at-least", "0.95"])

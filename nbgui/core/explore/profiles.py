@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from nbgui.core.evaluation.confirmation import confirmed_cells
-from nbgui.core.explore.conditions import Between, Condition, HasOption
+from nbgui.core.explore.conditions import Between, Blank, Condition, HasOption
 from nbgui.core.explore.grouping import DatePart, Grouping, are_whole, group_rows
 from nbgui.core.explore.histograms import histogram_edges, usual_span
 from nbgui.core.explore.scope import Scope
@@ -71,6 +71,12 @@ def class_rates(scope: Scope, name: str, part: DatePart, progress: Progress) -> 
         return option_counts(scope, name)
     grouping = group_rows(scope, scope.labelled, name, MOST_VALUES, progress, part)
     return _counted(scope, grouping.with_blanks(name)) if grouping.conditions else None
+
+
+def blank_rates(scope: Scope, name: str) -> Distribution | None:
+    """Count by class the rows in which a column is filled, and those in which it is blank."""
+    is_blank = Blank(name).holds(scope, scope.labelled)
+    return _counted(scope, Grouping([Blank(name, is_blank=False), Blank(name)], is_blank.astype(np.intp)))
 
 
 def option_counts(scope: Scope, name: str) -> Distribution | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method
 from nbgui.core.model.validation_summary import TopTenth, ValidationSummary, wilson_interval
@@ -12,7 +14,7 @@ from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.report.drivers import share_text
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, Box, Paragraph, topic
-from nbgui.presentation.wording import listed, sentence
+from nbgui.presentation.wording import sentence
 
 TENTH = 0.1
 _MOST_WARNINGS = 2
@@ -45,8 +47,8 @@ def question_block(findings: Findings) -> Block:
 def tags_note(findings: Findings) -> str:
     if len(findings.model.tags) < 2:
         return ""
-    text = _("A row can have several of the tags {tags}. This part is about “{tag}” alone.")
-    return text.format(tags=listed(findings.model.tags), tag=findings.target)
+    text = _("A row can have several of {count:,} tags. What follows is about “{tag}” alone.")
+    return text.format(count=len(findings.model.tags), tag=findings.target)
 
 
 def answer_block(findings: Findings, title: str) -> Block:
@@ -56,7 +58,10 @@ def answer_block(findings: Findings, title: str) -> Block:
     elif record.rare_class is not None and findings.rare_class is not None:
         verdict = _ranking_verdict(record, record.rare_class, findings.phrase(findings.rare_class))
     else:
-        verdict = Box(headline_detail(record, with_advice=False), "verdict", _accuracy_sentence(record))
+        classes, named = findings.classifier.classes, record
+        if record.commonest in classes:
+            named = replace(record, commonest=findings.phrase(classes.index(record.commonest)))
+        verdict = Box(headline_detail(named, with_advice=False), "verdict", _accuracy_sentence(record))
     warnings = [notice for notice in (*notices_of_test(findings), *findings.data_notices) if notice.warning]
     block = topic(title, verdict, *(Box(sentence(notice), "warning") for notice in warnings[:_MOST_WARNINGS]))
     method = _method_sentence(findings)

@@ -118,7 +118,7 @@ def _file(findings: Findings, progress: Progress) -> Iterator[Block]:
     yield from notice_blocks(summary.notices)
     if summary.shifts:
         yield from table_blocks(shifts_grid(summary.shifts), _MOST_COLUMNS)
-        charted = [shift_figure(shift) for shift in summary.shifts[:_MOST_SHIFTS_CHARTED]]
+        charted = [shift_figure(shift, findings.classifier.schema) for shift in summary.shifts[:_MOST_SHIFTS_CHARTED]]
         yield [Charts(charted, max(figure.least_height for figure in charted) + _AXES_HEIGHT)]
 
 

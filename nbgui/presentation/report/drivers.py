@@ -1,16 +1,16 @@
 """What goes with the classes, in sentences and a chart. Only what the rows confirm is said."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nbgui.core.explain.scorecard import Scorecard, ScoreTable
-from nbgui.core.explore.profiles import Distribution, class_rates
+from nbgui.core.explain.telling_words import are_plain
+from nbgui.core.explore.profiles import Distribution, blank_rates, class_rates
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.word_counts import telling_words
-from nbgui.core.features.features import Unit
+from nbgui.core.features.features import DatePartOf, Unit
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.explore.conditions import conditions_text
@@ -37,14 +37,20 @@ def driver_sentences(card: Scorecard, scope: Scope | None, index: int | None, pr
     """Say what each of the most important columns does: by the rows' own shares or, without them, by its points."""
     said = []
     for table, part in progress.shared(driving_tables(card)):
-        has_shares = scope is not None and _reads_values(table) and table.columns[0] in scope.columns
-        by_rows = column_sentence(scope, table.columns[0], index, part) if scope and has_shares else ""
+        found = None if scope is None else table_rates(scope, table, part)
+        by_rows = _rates_sentence(scope, found, index) if scope and found else ""
         said.append(by_rows or effect_sentence(card, table))
     return said or [_("No column is confirmed to tell the classes apart by itself. More rows might show one.")]
 
 
-def _reads_values(table: ScoreTable) -> bool:
-    return len(table.columns) == 1 and not table.is_text and table.refs[0].features[0].unit is not Unit.BLANK
+def table_rates(scope: Scope, table: ScoreTable, progress: Progress) -> Distribution | None:
+    """Count the classes by a column as the model reads it: by its blanks, a date by its month or weekday."""
+    feature, column = max(table.refs, key=lambda ref: ref.importance).features[0], table.columns[0]
+    if len(table.columns) > 1 or table.is_text or column not in scope.columns or not scope.compares_classes:
+        return None
+    if feature.unit is Unit.BLANK:
+        return blank_rates(scope, column)
+    return class_rates(scope, column, feature.part if isinstance(feature, DatePartOf) else "time", progress)
 
 
 def drivers_block(findings: Findings, progress: Progress) -> Block:
@@ -97,13 +103,15 @@ def scope_class(findings: Findings) -> int | None:
 
 
 def column_sentence(scope: Scope, column: str, index: int | None, progress: Progress) -> str:
-    """Say where a class is commonest and rarest. Without an `index`, it is the class that stands out most."""
-    if not scope.compares_classes:
-        return ""
+    """Say how a column goes with the classes, of which the scope must have two or more."""
     if scope.type(column).has_words:
         return _words_sentence(scope, column, progress)
-    if (found := class_rates(scope, column, "time", progress)) is None:
-        return ""
+    found = class_rates(scope, column, "time", progress)
+    return "" if found is None else _rates_sentence(scope, found, index)
+
+
+def _rates_sentence(scope: Scope, found: Distribution, index: int | None) -> str:
+    """Say where a class is commonest and rarest. Without an `index`, it is the class that stands out most."""
     if (contrast := _clearest_contrast(scope, found, index)) is None:
         return ""
     index, most, least = contrast
@@ -122,26 +130,23 @@ def column_sentence(scope: Scope, column: str, index: int | None, progress: Prog
     )
 
 
-def rates_chart(scope: Scope, columns: Sequence[str], index: int | None, progress: Progress) -> Block | None:
-    """Chart a class's share by the first of the columns that can be charted."""
-    for column in columns:
-        if scope.type(column).has_words or (found := class_rates(scope, column, "time", progress)) is None:
-            continue
-        if (contrast := _clearest_contrast(scope, found, index)) is None:
-            continue
-        index = contrast[0]
-        figure, name = rates_exhibit(scope, found, index).figure, scope_phrase(scope, index)
-        assert figure is not None
-        title = _("Share of “{name}” by “{column}”").format(name=name, column=short_name(scope.dataset.schema, column))
-        measure = "x" if figure.x.is_percent else "y"
-        axis = replace(getattr(figure, measure), title=_("Share of the rows"))
-        note = _("The dashed line is the share in all rows, {share}. Each share is drawn with its 95% interval.")
-        note = note.format(share=share_text(_overall(scope)[index]))
-        if figure.least_height and len(figure.y.ticks or ()) < len(found.conditions):
-            note = sentences(note, _("Only the commonest values are shown."))
-        figure = replace(figure, x=axis) if measure == "x" else replace(figure, y=axis)
-        return chart_block(replace(figure, title=title), note)
-    return None
+def rates_chart(scope: Scope, found: Distribution | None, index: int | None) -> Block | None:
+    """Chart a class's share in each group of a column, if they differ by more than chance."""
+    if found is None or (contrast := _clearest_contrast(scope, found, index)) is None:
+        return None
+    index, column = contrast[0], short_name(scope.dataset.schema, found.conditions[0].column)
+    figure, measure = rates_exhibit(scope, found, index).figure, _("Share of the rows")
+    assert figure is not None
+    if figure.x.is_percent:
+        figure = replace(figure, x=replace(figure.x, title=measure))
+    else:
+        figure = replace(figure, y=replace(figure.y, title=measure))
+    title = _("Share of “{name}” by “{column}”").format(name=scope_phrase(scope, index), column=column)
+    note = _("The dashed line is the share in all rows, {share}. Each share is drawn with its 95% interval.")
+    note = note.format(share=share_text(_overall(scope)[index]))
+    if figure.y.ticks and len(figure.y.ticks) < len(found.conditions):
+        note = sentences(note, _("Only the commonest values are shown."))
+    return chart_block(replace(figure, title=title), note)
 
 
 def scope_phrase(scope: Scope, index: int) -> str:
@@ -189,7 +194,8 @@ def _words_sentence(scope: Scope, column: str, progress: Progress) -> str:
     text, said = _("In “{column}”, the words that point most to “{name}” are {words}."), []
     for index in largest:
         telling, name = by_class[index], scope_phrase(scope, index)
-        if words := telling.words[: min(telling.confirmed, _WORDS_NAMED)].to_pylist():
+        confirmed = telling.words[: telling.confirmed]
+        if words := confirmed.filter(~are_plain(confirmed))[:_WORDS_NAMED].to_pylist():
             said.append(
                 text.format(column=short_name(scope.dataset.schema, column), name=name, words=quoted_list(words))
             )

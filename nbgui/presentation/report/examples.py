@@ -43,7 +43,8 @@ def shown_text(text: str, width: int = _WIDEST_TEXT) -> str:
 
 def row_fields(findings: Findings, table: Table, rows: Ints) -> list[Field]:
     """Show some rows by the columns that matter most to the model."""
-    used = dict.fromkeys(name for one in findings.card.tables if one.is_confirmed for name in one.columns)
+    tables = [one for one in findings.card.tables if one.is_confirmed] or findings.card.tables
+    used = dict.fromkeys(name for one in tables for name in one.columns)
     columns = [table[name] for name in used if name in table.columns and table[name].type.is_evidence][:_MOST_COLUMNS]
     width = _WIDEST_TEXT // max(sum(column.type.has_words for column in columns), 1)
     return [

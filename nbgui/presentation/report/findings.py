@@ -7,6 +7,7 @@ from functools import cached_property
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.summary_options import SummaryOptions
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.tag_lists import YES
 from nbgui.core.evaluation.file_summary import FileSummary
 from nbgui.core.explain.confirmed import confirmed_first
 from nbgui.core.explain.scorecard import Scorecard, scorecard
@@ -103,12 +104,14 @@ class Findings:
 
     @property
     def class_of_interest(self) -> int | None:
-        """A rare class, that of the cut-off, or the rarer of two; None among more classes of equal standing."""
+        """A rare class, that of the cut-off, a tag's yes, or the rarer of two. None among more classes."""
         classes, cut_off = self.classifier.classes, self.classifier.settings.decision.cut_off
         if self.rare_class is not None:
             return self.rare_class
         if cut_off is not None and cut_off.name in classes:
             return classes.index(cut_off.name)
+        if self.model.tags:
+            return YES
         return int(self.classifier.statistics.class_weights.argmin()) if len(classes) == 2 else None
 
     @property

@@ -41,7 +41,7 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
         wrong = _("Expect about {share} of its answers to be wrong, and check those that matter.")
         return [wrong.format(share=whole_percent(1 - record.accuracy))]
     results = evaluation.results
-    rule = SureRule.of(Model.of(findings.classifier), findings.right_at_least)
+    rule = SureRule.of(Model((findings.classifier,)), findings.right_at_least)
     if not rule.is_tested:
         return [_("Have a person check the answers. The test is too small to show which of them can be trusted.")]
     # A record holds the level for each share that the window offers.

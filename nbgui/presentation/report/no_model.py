@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.explore.profiles import distribution
+from nbgui.core.explore.profiles import class_rates, distribution
 from nbgui.core.explore.ranking import rank_all_columns
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import find_segments
@@ -91,7 +91,9 @@ def _comparison(scope: Scope, progress: Progress) -> Iterator[Block]:
     yield topic(_("The answer"), Box(overall, "verdict", lead))
     if said := list(filter(None, (column_sentence(scope, name, index, progress.quiet()) for name in telling))):
         yield [Bullets(said), Paragraph(not_causes(), "note")]
-    if chart := rates_chart(scope, telling, index, progress.quiet()):
+    charted = next((name for name in telling if not scope.type(name).has_words), None)
+    chart = None if charted is None else rates_chart(scope, class_rates(scope, charted, "time", progress), index)
+    if chart is not None:
         yield chart
     yield from _segments(scope, index, progress)
     if index is None or chart is None:

@@ -10,7 +10,7 @@ from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Mark, row_axis
 from nbgui.presentation.language import _
 from nbgui.presentation.report.answer import answer_block, question_block
-from nbgui.presentation.report.drivers import drivers_block, driving_tables, rates_chart, scope_class
+from nbgui.presentation.report.drivers import drivers_block, driving_tables, rates_chart, scope_class, table_rates
 from nbgui.presentation.report.examples import example_blocks
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, chart_block
@@ -39,9 +39,9 @@ def ordinary_model_blocks(findings: Findings, with_examples: bool, progress: Pro
 def _driver_chart(findings: Findings, progress: Progress) -> Block | None:
     """Chart the class of interest by the most important column, unless that is a text."""
     scope, index, tables = findings.scope, scope_class(findings), driving_tables(findings.card)
-    if scope is None or index is None or not tables or tables[0].columns[0] not in scope.columns:
+    if scope is None or index is None or not tables:
         return None
-    return rates_chart(scope, tables[0].columns[:1], index, progress)
+    return rates_chart(scope, table_rates(scope, tables[0], progress), index)
 
 
 def _classes_chart(evaluation: Evaluation) -> Block:

@@ -126,9 +126,9 @@ def _top_of_file(findings: Findings, file: ClassifiedFile, index: int, progress:
         worded = all_reasons(file.classified, rows, replace(listing, reasons=_REASONS), progress)
         reasons = ListReasons.of(worded, _REASONS)
         by_row = zip(*(column.to_pylist() for column in reasons.own), strict=True)
-        fields.append(texts(_("What sets it apart"), list(map(_reasons_text, by_row))))
+        fields.append(texts(_("What sets it apart"), [_reasons_text(findings, own) for own in by_row]))
         if reasons.common:
-            common = _reasons_text(list(reasons.common)[:_COMMON_REASONS])
+            common = _reasons_text(findings, list(reasons.common)[:_COMMON_REASONS])
             shared = _("The reasons that most of these rows share: {reasons}.").format(reasons=common)
     sampled = _("They are the highest of a sample of {rows:,} rows.").format(rows=len(table))
     note = sentences(shared, sampled if file.dataset.is_sample else "", own_rows_note())
@@ -159,8 +159,10 @@ def _top_of_test(findings: Findings, index: int) -> Iterator[Block]:
     yield from table_blocks(Grid(_("The rows that ranked highest in the test"), fields, note=note))
 
 
-def _reasons_text(reasons: Iterable[str]) -> str:
-    return _("; ").join(shown_text(reason, _WIDEST_REASON) for reason in reasons if reason)
+def _reasons_text(findings: Findings, reasons: Iterable[str]) -> str:
+    """Only a reason that quotes a text can hold a personal detail. Masking others would hide their dates."""
+    show = shown_text if any(table.is_text for table in findings.card.tables) else formats.shortened
+    return _("; ").join(show(reason, _WIDEST_REASON) for reason in reasons if reason)
 
 
 def _ranks(count: int) -> Field:

@@ -13,7 +13,8 @@ from nbgui.presentation.classify.summary_sentences import amount_format, who_ans
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, sentences
-from nbgui.presentation.report.answer import answer_block
+from nbgui.presentation.report.answer import answer_block, tags_note
+from nbgui.presentation.report.drivers import share_text
 from nbgui.presentation.report.examples import own_rows_note, shown_text
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, Box, Paragraph, chart_block, led_by, table_blocks, topic
@@ -30,6 +31,8 @@ def sorted_text_blocks(findings: Findings, with_examples: bool, progress: Progre
     yield topic(_("The answer"), _verdict(findings, summary), *file_warnings(findings))
     yield chart_block(classes_figure(summary, _MOST_CLASSES))
     yield from led_by(Paragraph(_("What is typical"), "topic"), table_blocks(_typical_grid(summary, with_examples)))
+    if tags := tags_note(findings):
+        yield [Paragraph(tags)]
     yield steps_block(findings, progress.quiet())
     yield answer_block(findings, _("How far the model can be trusted"))
     if summary.earlier is not None or summary.total_of is not None:
@@ -77,7 +80,7 @@ def _verdict(findings: Findings, summary: ClassSummary) -> Box:
     name = _phrase(summary, place)
     lead = text.format(
         name=name,
-        share=whole_percent(whole.shares[place]),
+        share=share_text(whole.shares[place]),
         count=formats.count(whole.sizes[place]),
         rows=formats.count(whole.rows),
     )
@@ -88,8 +91,8 @@ def _verdict(findings: Findings, summary: ClassSummary) -> Box:
 def _caveat(findings: Findings, summary: ClassSummary, place: int) -> str:
     """Say how far counts that rest on the model's answers may be off."""
     record, whole = findings.record, summary.whole
-    if record is None or not record.unseen or summary.model.tags:
-        said = [_("These counts include the model's mistakes.")]
+    if record is None or not record.unseen or record.accuracy == 1 or summary.model.tags:
+        said = [_("These counts may include mistakes by the model.")]
     else:
         text = _("These counts include the model's mistakes: in its test, {share} of its answers were wrong.")
         said = [text.format(share=formats.percent(1 - record.accuracy))]
@@ -117,10 +120,10 @@ def _changes(summary: ClassSummary) -> list[str]:
             text = _("“{name}” has risen from {before} in “{file}” to {now}.")
         else:
             text = _("“{name}” has fallen from {before} in “{file}” to {now}.")
-        reached = whole_percent(now)
+        reached = share_text(now)
         if summary.is_change_estimated:
             reached = _("an estimated {share}").format(share=reached)
-        said.append(text.format(name=_phrase(summary, place), file=file, before=whole_percent(before), now=reached))
+        said.append(text.format(name=_phrase(summary, place), file=file, before=share_text(before), now=reached))
     return said
 
 
