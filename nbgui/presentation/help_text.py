@@ -67,7 +67,7 @@ def _files() -> list[tuple[str, str]]:
         (_("As you go"), _("Your work is stored on this computer. Open the same data again to carry on.")),
         (_("Save project"), _("One file with the data, your edits, the models and the history.")),
         (_("Export the model"), _("The model without the rows. It can classify on another computer.")),
-        (_("Report"), _("The findings as a web page or PDF, for people without this program.")),
+        (_("Report"), _("The findings as a Word document, PDF or web page, for people without this program.")),
     ]
 
 
@@ -131,6 +131,7 @@ def _keys() -> list[tuple[str, str]]:
         ("Ctrl+O, Ctrl+R, F5", _("Open a file, save a report, refresh the data.")),
         ("Ctrl+S, Ctrl+E", _("Save the project, export the model.")),
         ("Ctrl+F, Alt+S, Ctrl+C", _("In a table: search, sort by the current column, copy.")),
+        ("Ctrl+Shift+C", _("Copy for Word")),
         ("F2, Delete, Ctrl+Z", _("On the Data page: edit a cell, exclude rows, undo.")),
         ("1 … 9, Enter", _("On the Label page: give a class, accept the suggestion.")),
         ("Space, Backspace", _("On the Label page: skip the row, undo.")),

@@ -94,6 +94,13 @@ def test_tags_are_counted_together_and_tested_one_at_a_time(report):
     assert "several of 3 tags" in text and "The answers can be taken as they are" in text
 
 
+def test_a_leak_stands_beside_the_accuracy_that_it_limits(report):
+    table = customers(600, 0)
+    table["closed"] = [kind.replace("leaves", "shut").replace("stays", "open") for kind in table["class"]]
+    answer = prose(report(table)).split("The answer\n")[1].split("What drives it")[0]
+    assert "follows from “closed” alone" in answer and "leave it out" not in answer
+
+
 def test_the_sure_share_is_that_of_evaluate(report, capsys):
     text = prose(report(customers(900, 0), "--right-at-least", "0.95"))
     main(["evaluate", "march.csv", "--target", "class", "--right-at-least", "0.95"])

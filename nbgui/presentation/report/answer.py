@@ -1,6 +1,7 @@
 """What was asked of a model, and the answer that its test gave, with the caveats that limit it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -14,10 +15,12 @@ from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.report.drivers import share_text
 from nbgui.presentation.report.findings import Findings
 from nbgui.presentation.report.layout import Block, Box, Paragraph, topic
+from nbgui.presentation.report.naming import quoted_list
 from nbgui.presentation.wording import sentence
 
 TENTH = 0.1
-_MOST_WARNINGS = 2
+_MOST_WARNINGS, _MOST_COLUMNS_NAMED = 2, 5
+_LEAKS = ("gives_answer_away", "gives_class_away")
 _FOR_A_READER = {"searched_on_these_rows": Notice("searched_in_report")}  # a report has no pages to point to
 
 
@@ -62,10 +65,22 @@ def answer_block(findings: Findings, title: str) -> Block:
         if record.commonest in classes:
             named = replace(record, commonest=findings.phrase(classes.index(record.commonest)))
         verdict = Box(headline_detail(named, with_advice=False), "verdict", _accuracy_sentence(record))
-    warnings = [notice for notice in (*notices_of_test(findings), *findings.data_notices) if notice.warning]
-    block = topic(title, verdict, *(Box(sentence(notice), "warning") for notice in warnings[:_MOST_WARNINGS]))
+    warnings = [*_leak_warnings(findings), *(sentence(one) for one in notices_of_test(findings) if one.warning)]
+    block = topic(title, verdict, *(Box(warning, "warning") for warning in warnings[:_MOST_WARNINGS]))
     method = _method_sentence(findings)
     return [*block, Paragraph(method, "note")] if method else block
+
+
+def _leak_warnings(findings: Findings) -> Iterator[str]:
+    """Of the notices about the data, only these limit the figure. The others are questions for the author."""
+    for notice in findings.data_notices:
+        if notice.code in _LEAKS:
+            text = _(
+                "A class nearly always follows from {columns} alone. If that is known only after the class is, "
+                "this figure is too good."
+            )
+            columns = cast("Sequence[str]", notice.parameters["columns"])[:_MOST_COLUMNS_NAMED]
+            yield text.format(columns=quoted_list(list(map(findings.name_of, columns))))
 
 
 def notices_of_test(findings: Findings) -> Sequence[Notice]:

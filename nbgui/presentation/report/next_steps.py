@@ -7,6 +7,7 @@ from nbgui.core.evaluation.sure_level import sure_level
 from nbgui.core.model.model import Model
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.model.validation_summary import FEWEST_TO_JUDGE
+from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.explore.statistics import whole_percent
@@ -47,7 +48,7 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
     # A record holds the level for each share that the window offers.
     level = rule.level if rule.right_at_least in dict(record.sure_levels) else sure_level(results, rule.right_at_least)
     level = findings.classifier.settings.decision.unsure_below or level
-    if level == 0:
+    if level is not None and _are_sure(results, level).all():
         steps = [_all_will_do(results)]
     elif level is None or not _has_enough_above(results, level):
         text = _("Have a person check every answer. Hardly any were sure enough to be right {wanted} of the time.")
@@ -60,9 +61,13 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
     return list(filter(None, steps))
 
 
+def _are_sure(results: Results, level: float) -> Flags:
+    return np.asarray((results.answers.confidence >= level) & (results.answers.chosen >= 0))
+
+
 def _has_enough_above(results: Results, level: float) -> bool:
     """A few confident answers may all be right by chance."""
-    is_sure = results.answers.confidence >= level
+    is_sure = _are_sure(results, level)
     return bool(is_sure.sum() >= FEWEST_TO_JUDGE and results.total(is_sure) >= _LEAST_SURE_SHARE * results.record.rows)
 
 
@@ -84,7 +89,7 @@ def _all_will_do(results: Results) -> str:
 
 
 def _sure_and_unsure(findings: Findings, results: Results, level: float) -> list[str]:
-    is_sure = (results.answers.confidence >= level) & (results.answers.chosen >= 0)
+    is_sure = _are_sure(results, level)
     sure, unsure = results.total(is_sure), results.total(~is_sure)
     take = _(
         "Take the model's answer where it is at least {level} sure. That covered {share} of the tested rows, "
@@ -98,8 +103,6 @@ def _sure_and_unsure(findings: Findings, results: Results, level: float) -> list
     if results.total(is_sure & (results.answers.chosen == commonest)) >= _NEARLY_ALL * sure:
         name = findings.phrase(findings.classifier.classes.index(results.classes[commonest]))
         take = sentences(take, _("Nearly all of them were “{name}”.").format(name=name))
-    if not unsure:
-        return [take]
     check = _("Have a person check the other {share}, where only {right} of the answers were right.").format(
         share=whole_percent(unsure / results.record.rows),
         right=whole_percent(results.total(~is_sure & results.right) / unsure),
@@ -124,8 +127,8 @@ def _rows_to_check(findings: Findings, level: float, progress: Progress) -> str:
     if (rows := findings.sorted_rows) is None or rows.dataset.is_sample or findings.model.tags:
         return ""
     final = rows.held(progress).final
-    if not final.by_model.any():
-        return ""
     is_doubtful = SureRule(findings.right_at_least, level, is_tested=True).doubtful(final.answers) & final.by_model
+    if not is_doubtful.any():
+        return ""
     text = _("In “{file}”, that leaves {unsure:,} of {rows:,} rows to check.")
     return text.format(file=formats.shortened(rows.name), unsure=is_doubtful.sum(), rows=len(is_doubtful))
