@@ -8,6 +8,7 @@ from dataclasses import replace
 from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.references import RowFilter
+from nbgui.core.contract.summary_options import SummaryOptions
 from nbgui.models.state import Lane, Page, Problem
 from nbgui.models.watching import WatchedState
 
@@ -34,6 +35,13 @@ class Display(WatchedState):
 
     def choose_summary_columns(self, columns: tuple[str, ...] | None) -> None:
         self._publish(replace(self.state, summary_columns=columns))
+
+    def explore_answers(self, is_wanted: bool) -> None:
+        """Say whether Explore takes the model's answers for the rows that have no class."""
+        self._publish(replace(self.state, explores_answers=is_wanted))
+
+    def summarise_as(self, options: SummaryOptions) -> None:
+        self._publish(replace(self.state, summary_options=options))
 
     def announce(self, message: str) -> None:
         """Say in the status bar what was just done."""

@@ -44,16 +44,16 @@ def in_data_names(state: State, settings: Settings, validation: Validation) -> t
 
 
 def with_model(state: State, model: TrainedModel) -> State:
-    """Replace the model, and give the typed case and the batch's Split by the names that the new one knows."""
-    old, batch = state.model, state.batch
+    """Replace the model, and give the typed case and the summary's columns the names that the new one knows."""
+    old, options = state.model, state.summary_options
     state = replace(state, model=model)
     if old is None or old.trained_on is None or model.trained_on is None:
         return state
     names = Names.of(old.trained_on.choices, old.classifier.schema)
     renaming = Renaming.between(names, model.trained_on.choices, model.classifier.schema)
-    if batch is not None and batch.split_by is not None:
-        batch = replace(batch, split_by=renaming.columns.get(batch.split_by, batch.split_by))
-    return replace(state, case=renaming.case(state.case), batch=batch)
+    split_by, total_of = (name and renaming.columns.get(name, name) for name in (options.split_by, options.total_of))
+    options = replace(options, split_by=split_by, total_of=total_of)
+    return replace(state, case=renaming.case(state.case), summary_options=options)
 
 
 def name_changes(state: State) -> NameChanges | None:

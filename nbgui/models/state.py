@@ -141,8 +141,6 @@ class Batch:
     dataset: Dataset
     classified: Classified
     model_id: str
-    split_by: str | None = None
-    """The column by which its summary is split."""
     parts: tuple[TablePart, ...] = ()
     """What it was read from, unless it was taken from the open table."""
     files: tuple[FileKey, ...] | None = None
@@ -232,6 +230,7 @@ class State:
     held_answers: tuple[HeldAnswer, ...] = ()
     summary_options: SummaryOptions = dataclasses.field(default_factory=SummaryOptions)
     explores_answers: bool | None = None
+    """Whether Explore takes the model's answers for rows without a class. None: only if most rows have none."""
 
     @property
     def data(self) -> DataVersion | None:

@@ -31,6 +31,7 @@ from nbgui.core.workflows.finishing import NameChanges, given_classes
 from nbgui.presentation.classify.class_summary import summary_sheets
 from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_note
 from nbgui.presentation.classify.reasons import reason_columns
+from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons
 from nbgui.presentation.classify.shifts import shifts_grid
 from nbgui.presentation.language import _, current_language
 from nbgui.presentation.predictions import is_plain_number, notes, unique_headings
@@ -46,6 +47,12 @@ class AnswerLayout:
     listing: Listing = field(default_factory=Listing)
     split_by: str | None = None
     """The column by which the summary is broken down."""
+    total_of: str | None = None
+    """As in `SummaryOptions`."""
+    earlier: AnsweredRows | None = None
+    """The file with which the summary compares these rows."""
+    tells_apart: bool = False
+    """A ranked list's reasons are those that set each row apart, and the shared ones follow in one column."""
     given_in: str | None = None
     """The column of the classes that a person gave. They replace the model's, and each row says who answered."""
     hides_given: bool = False
@@ -68,13 +75,19 @@ def export_answers(
     if dataset.is_sample and listing.rank is not None and listing.top is None:
         raise Refusal("rank_needs_top")
     classification = Classification(model, dataset, layout.split_by)
-    in_order = _in_file_order if listing.rank is None else _ranked
-    pieces = in_order(classification, replace(layout, listing=listing), progress)
+    layout = replace(layout, listing=listing)
+    remarks: list[str] = []
+    if listing.rank is None:
+        pieces = _in_file_order(classification, layout, progress)
+    else:
+        pieces = _ranked(classification, layout, remarks, progress)
     columns = dataset.table.columns.values()
     numeric = frozenset(column.heading for column in columns if is_plain_number(column.reading))
     name = "predictions" if layout.given_in is None else "labelled"
     export(
-        path, Sheet(name, pieces, numeric), _summary_sheets(model, dataset, layout, classification, progress.quiet())
+        path,
+        Sheet(name, pieces, numeric),
+        _summary_sheets(model, dataset, layout, classification, remarks, progress.quiet()),
     )
     return classification
 
@@ -84,21 +97,43 @@ def _in_file_order(classification: Classification, layout: AnswerLayout, progres
         yield _exported(classified, None, layout, rest.quiet()), rest
 
 
-def _ranked(classification: Classification, layout: AnswerLayout, progress: Progress) -> Pieces:
-    """Only each piece's top rows are kept, so a short list from a huge file takes little memory."""
+def _ranked(classification: Classification, layout: AnswerLayout, remarks: list[str], progress: Progress) -> Pieces:
+    """Only each piece's top rows are kept, so a short list from a huge file takes little memory.
+
+    What the rows have in common is added to `remarks`.
+    """
     listing = layout.listing
     tables: list[pa.Table] = []
+    reasons: list[pa.Table] = []
     keys: list[Floats] = []
     for classified, rest in classification.pieces(progress.part(0, 0.6), 0.8):
         piece_keys = listing.sort_keys(classified.answers)
         rows = listing.first_rows(piece_keys)
         tables.append(_plain(_exported(classified, rows, layout, rest)))
+        if layout.tells_apart:
+            reasons.append(all_reasons(classified, rows, listing, rest.quiet()))
         keys.append(piece_keys[:, rows])
         if listing.top is not None and len(tables) > 1:
             best = listing.first_rows(np.hstack(keys))
             tables, keys = [pa.concat_tables(tables).take(best)], [np.hstack(keys)[:, best]]
+            reasons = [pa.concat_tables(reasons).take(best)] if reasons else []
     whole = pa.concat_tables(tables)
+    if layout.tells_apart:
+        parted = ListReasons.of(reasons[0], listing.reasons)
+        remarks.append(parted.sentence)
+        whole = _with_reasons(whole, parted)
     yield whole.take(listing.first_rows(np.hstack(keys))) if len(tables) > 1 else whole, progress.part(0.6, 1)
+
+
+def _with_reasons(table: pa.Table, reasons: ListReasons) -> pa.Table:
+    added = dict(zip(_reason_headings(len(reasons.own)), reasons.own, strict=True))
+    if reasons.common:
+        added["shared reasons"] = reasons.shared
+    return pa.table([*table.columns, *added.values()], unique_headings(table.column_names, list(added)))
+
+
+def _reason_headings(count: int) -> list[str]:
+    return [f"reason {number}" for number in range(1, count + 1)]
 
 
 def _plain(table: pa.Table) -> pa.Table:
@@ -112,8 +147,8 @@ def _exported(classified: Classified, rows: Ints | None, layout: AnswerLayout, p
     hidden = layout.given_in if layout.hides_given else None
     columns = [column for name, column in classified.table.columns.items() if name != hidden]
     added = _answer_columns(classified) if layout.given_in is None else _finished_columns(classified, layout)
-    reasons = reason_columns(classified, rows, layout.listing, progress)
-    headings = [*added, *(f"reason {number}" for number in range(1, len(reasons) + 1))]
+    reasons = [] if layout.tells_apart else reason_columns(classified, rows, layout.listing, progress)
+    headings = [*added, *_reason_headings(len(reasons))]
     cells = [*(column.cells for column in columns), *added.values()]
     cells = cells if rows is None else [column.take(rows) for column in cells]
     return pa.table([*cells, *reasons], unique_headings([column.heading for column in columns], headings))
@@ -150,18 +185,25 @@ def _probability_columns(answers: Answers) -> dict[str, pa.Array]:
 
 
 def _summary_sheets(
-    model: Model, dataset: Dataset, layout: AnswerLayout, classification: Classification, progress: Progress
+    model: Model,
+    dataset: Dataset,
+    layout: AnswerLayout,
+    classification: Classification,
+    remarks: list[str],
+    progress: Progress,
 ) -> Iterator[Sheet]:
     """A generator, as the summary is only known once the rows have been written."""
-    summary, remarks = classification.summary, []
+    summary = classification.summary
     if summary is not None:
         accuracy = "" if layout.hides_given else accuracy_on_file(summary)  # checked rows are no fair test
-        remarks = [cut_off_note(summary), accuracy, *map(sentence, summary.notices)]
+        remarks = [*remarks, cut_off_note(summary), accuracy, *map(sentence, summary.notices)]
     if layout.given_in is None:
         by_class = ClassSummary(model, classification.answers)
     else:
         rows = AnsweredRows("", model, dataset, NameChanges(classes=layout.new_names))
-        by_class = summarise_classes(FileSeries((rows,)), SummaryOptions(split_by=layout.split_by), progress)
+        series = FileSeries((layout.earlier, rows) if layout.earlier else (rows,))
+        options = SummaryOptions(total_of=layout.total_of, split_by=layout.split_by)
+        by_class = summarise_classes(series, options, progress)
     yield from summary_sheets(by_class, remarks, progress)
     if summary is not None and summary.shifts:
         grid = shifts_grid(summary.shifts)

@@ -226,3 +226,13 @@ def test_a_class_with_only_a_keyword_can_be_trained_tested_and_reported(driver, 
     driver.command("report", tmp_path / "report.html")
     assert not driver.problem and "rare" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert f"about {driver.state.evaluation.metrics.accuracy:.0%} right" in work.status.text()
+
+
+def test_explore_counts_every_row_before_any_training(driver, work):
+    label_rows(driver, 30)
+    driver.go(Page.EXPLORE)
+    page = driver.pages.explore
+    driver.show_tab(page.tabs, page.columns)
+    assert driver.state.model is None and "answered the 370 rows" in page.answers_text.text()
+    assert sum(int(line[1]) for line in shown_cells(page.columns.balance)) == 400
+    assert len(labels_of(driver)) == 30

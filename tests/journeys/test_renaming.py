@@ -152,7 +152,10 @@ def test_renamed_columns_keep_the_time_order_the_case_the_splits_and_the_filter(
     assert state.case == {"plan": "monthly", "price": "70"}  # the form is still that of the earlier model
     assert answers_after_training(trained) == answers
     trained.go(Page.CLASSIFY)
-    assert trained.state.case == {"contract": "short", "fee": "70"} and trained.state.batch.split_by == "contract"
+    assert (
+        trained.state.case == {"contract": "short", "fee": "70"}
+        and trained.state.summary_options.split_by == "contract"
+    )
 
     for _ in range(5):
         trained.command("undo")

@@ -208,3 +208,17 @@ def test_a_workbook_of_tags_has_a_summary_and_its_parts(tmp_path):
     assert sizes == {tag: sum(tag in cell for cell in lists) for tag in model.tags} | {"no tag": lists.count("∅")}
     in_ayr = {name: rows for town, name, rows, *_ in parts.values if town == "Ayr"}
     assert in_ayr["price"] == sum("price" in cell for cell in lists[::2])
+
+
+def test_a_streamed_list_tells_its_rows_apart_as_a_held_one_does(model, tmp_path, monkeypatch):
+    source, listing = Source(str(csv_file(tmp_path / "new.csv", customers(2000, 1)))), Listing("leaves", 50, 2)
+
+    def exported(name):
+        dataset = open_for_model(source, model.schema, ReadOptions(), Progress(), needed=model.columns)
+        export_answers(Model.of(model), dataset, AnswerLayout(listing, tells_apart=True), tmp_path / name, Progress())
+        return (tmp_path / name).read_text("utf-8-sig")
+
+    held = exported("held.csv")
+    for limit in ("LARGEST_HELD_BYTES", "SAMPLE_BYTES", "BLOCK_BYTES", "BATCH_BYTES"):
+        monkeypatch.setattr(limits, limit, 8000)
+    assert exported("streamed.csv") == held and "shared reasons" in held

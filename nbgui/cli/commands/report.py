@@ -126,7 +126,7 @@ def _train_and_test(
 def _classified_file(classifier: Classifier, path: str, progress: Progress) -> ClassifiedFile:
     dataset = open_for_model(Source(path), classifier.schema, ReadOptions(), progress, needed=classifier.columns)
     classified = classify_table(Model((classifier,)), dataset.table, progress)
-    summary = summarise(classifier, dataset, classified, None, progress)
+    summary = summarise(classifier, dataset, classified, progress)
     return ClassifiedFile(_name(dataset), dataset, classified, summary)
 
 

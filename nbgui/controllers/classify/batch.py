@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.classify.answering import AnsweringController
 from nbgui.controllers.classify.checking import CheckController
+from nbgui.controllers.classify.class_summary import file_series
 from nbgui.controllers.classify.reading import BatchReader
 from nbgui.controllers.classify.rows import finished_rows, place_in
 from nbgui.controllers.classify.summary import SummaryController, current_batch
@@ -23,7 +24,7 @@ from nbgui.core.io.open_for_model import read_cells_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.sure_rule import SureRule
-from nbgui.core.project.editing.places import key_of, stacked_parts
+from nbgui.core.project.editing.places import FileKey, key_of, stacked_parts
 from nbgui.core.project.editing.source_list import entry_for, opened_together
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.finishing import NO_CHANGES
@@ -32,6 +33,7 @@ from nbgui.models.state import Batch, Lane, Page, State
 from nbgui.presentation import names
 from nbgui.presentation.answers_file import AnswerLayout, export_answers
 from nbgui.presentation.classify.results_grid import ResultsGrid, predictions_grid, row_name
+from nbgui.presentation.classify.shared_reasons import is_told_apart
 from nbgui.presentation.data.data_tables import data_summary
 from nbgui.presentation.data.source_tables import joined_columns_note
 from nbgui.presentation.formats import as_tooltip
@@ -60,7 +62,7 @@ class BatchController(QObject):
         SummaryController(page, services)
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
-        tab.files.chosen.connect(self._reader.classify_files)
+        tab.files.chosen.connect(self._classify_files)
         tab.type.clicked.connect(self._type)
         tab.reading.clicked.connect(self._ask_reading)
         tab.join.clicked.connect(self._join)
@@ -80,13 +82,23 @@ class BatchController(QObject):
     def classify(self, source: Source, choices: DataChoices | None = None) -> None:
         self._page.tabs.setCurrentWidget(self._tab)
         self._reader.classify(source, choices)
+        self._summarise_it()
+
+    def _classify_files(self, files: tuple[FileKey, ...]) -> None:
+        self._reader.classify_files(files)
+        self._summarise_it()
+
+    def _summarise_it(self) -> None:
+        """The summary goes back to following the rows that are being classified."""
+        workspace = self._services.workspace
+        workspace.summarise_as(replace(workspace.state.summary_options, file=None))
 
     def fill_in(self) -> None:
         """Have a model of the labels so far answer the other rows of the open table."""
         services = self._services
 
         def show() -> None:
-            self._reader.classify_files(())
+            self._classify_files(())
             services.workspace.show_page(Page.CLASSIFY)
             self._page.tabs.setCurrentWidget(self._tab)
 
@@ -242,9 +254,13 @@ class BatchController(QObject):
             return
         # A ranked list, or one with reasons, is about the picked tag.
         model = state.model.whole if listing == Listing() else state.model.whole.narrowed()
+        options, series = state.summary_options, file_series(state)
         layout = AnswerLayout(
             listing,
-            batch.split_by,
+            options.split_by if options.split_by in batch.dataset.table.columns else None,
+            total_of=options.total_of,
+            earlier=series.pick(None)[1] if series and model is state.model.whole else None,
+            tells_apart=is_told_apart(listing),
             given_in=model.schema.target,
             hides_given=model.schema.target not in batch.dataset.table.columns,
             has_probabilities=self._tab.probabilities.isChecked() or listing.rank is not None,

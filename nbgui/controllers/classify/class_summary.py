@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QObject
 
+from nbgui.controllers.classify.rows import finished_rows, place_in
 from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.summary_options import SummaryOptions
@@ -17,6 +18,7 @@ from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.summary.rounds import rounds_of
 from nbgui.core.summary.summarising import FileSeries, summarise_classes
+from nbgui.core.workflows.finishing import NO_CHANGES, NameChanges
 from nbgui.models.model_names import name_changes
 from nbgui.models.state import Page, State
 from nbgui.presentation.classify import class_summary
@@ -48,7 +50,6 @@ class ClassSummaryController(QObject):
         super().__init__(page)
         self._page, self._tab, self._workspace = page, page.summary, services.workspace
         self._inputs: object = None
-        self._options = SummaryOptions()
         self._series: FileSeries | None = None
         self._summary: Part[_Shown] = Part(services.runner, self._show)
         self._rows: Part[Grid] = Part(services.runner, self._show_rows)
@@ -63,24 +64,19 @@ class ClassSummaryController(QObject):
         tab.chart.point_chosen.connect(self._list)
         tab.close_rows.clicked.connect(self._rows.clear)
         page.tabs.currentChanged.connect(lambda: self._follow(self._workspace.state))
-        self._workspace.watch(lambda state: (*_inputs(state), state.batch), self._follow, Page.CLASSIFY)
+        self._workspace.watch(lambda state: (*_inputs(state), state.summary_options), self._follow, Page.CLASSIFY)
 
     def _ask(self, **changes: Any) -> None:
-        self._options = replace(self._options, **changes)
-        if (batch := self._workspace.state.batch) is not None:
-            self._workspace.accept_batch(replace(batch, split_by=self._options.split_by))
-        self._follow(self._workspace.state)
+        self._workspace.summarise_as(replace(self._workspace.state.summary_options, **changes))
 
     def _follow(self, state: State) -> None:
         if (inputs := _inputs(state)) != self._inputs:
             self._inputs, self._series = inputs, file_series(state)
             self._summary.clear()
-        if state.batch is not None:
-            self._options = replace(self._options, split_by=state.batch.split_by)
         self._page.offer(self._tab, self._series is not None)
         if self._series is not None and self._page.tabs.currentWidget() is self._tab:
-            work = partial(_prepare, self._series, self._options, state.dataset)
-            self._summary.ask(self._options, work, label=_("Summarising…"))
+            work = partial(_prepare, self._series, state.summary_options, state.dataset)
+            self._summary.ask(state.summary_options, work, label=_("Summarising…"))
 
     def _show(self, shown: _Shown | None) -> None:
         tab = self._tab
@@ -131,25 +127,23 @@ class ClassSummaryController(QObject):
 
 
 def _inputs(state: State) -> tuple[object, ...]:
-    return state.data, state.batch and state.batch.classified, *state.parameters
+    return state.data, state.batch, *state.parameters
 
 
 def file_series(state: State) -> FileSeries | None:
     """List what the model can summarise: the open table's files, and a classified file that is not one of them."""
     if state.model is None:
         return None
-    model, table, newer = state.model.whole, None, None
-    if state.dataset is not None and (renamed := name_changes(state)) is not None:
+    model, batch, renamed, table = state.model.whole, state.batch, name_changes(state), None
+    if state.dataset is not None and renamed is not None:
         table = AnsweredRows(_name_of(state.dataset), model, state.dataset, renamed)
-    if (batch := state.batch) is not None and batch.model_id == state.model.id:
-        newer = AnsweredRows(_name_of(batch.dataset), model, batch.dataset)
-    return FileSeries.of(table, newer) if table or newer else None
-
-
-def summary_in(state: State, progress: Progress) -> ClassSummary | None:
-    """Work out the summary that the Classify page shows."""
-    series = file_series(state)
-    return None if series is None else summarise_classes(series, SummaryOptions(), progress)
+    if batch is None or batch.model_id != state.model.id:
+        return FileSeries.of(table) if table else None
+    if (place := place_in(state, batch)) is not None:
+        return replace(FileSeries.of(table), usual=place.parts[0].name if place.files else "")
+    rows = finished_rows(state, batch) if batch.given else batch.dataset
+    new_names = NameChanges(classes=(renamed or NO_CHANGES).classes)
+    return FileSeries.of(table, AnsweredRows(_name_of(batch.dataset), model, rows, new_names))
 
 
 def _name_of(dataset: Dataset) -> str:

@@ -67,9 +67,7 @@ class BatchReader:
         self._runner.start(Lane.BATCH, work, self._accept, label=_("Classifying…"))
 
     def _accept(self, batch: Batch) -> None:
-        before = self._workspace.state.batch
-        split_by = before.split_by if before and before.split_by in batch.dataset.table.columns else None
-        self._workspace.accept_batch(replace(batch, split_by=split_by))
+        self._workspace.accept_batch(batch)
         self._follow(self._workspace.state)
 
     def _follow_cells(self, state: State) -> None:

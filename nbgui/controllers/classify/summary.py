@@ -35,7 +35,7 @@ class SummaryController(QObject):
             self._services.runner.cancel(_LANE)
             self._clear()
             return
-        work = partial(summarise, state.classifier, batch.dataset, batch.classified, None)
+        work = partial(summarise, state.classifier, batch.dataset, batch.classified)
         label = _("Summarising…") if batch.dataset.is_sample else ""
         self._services.runner.start(_LANE, work, partial(self._show, batch), label=label)
 

@@ -1,12 +1,15 @@
 """Keeps one part of the Explore page in step with the data."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
+from nbgui.controllers.explore.answers import final_classes_in, uses_answers, wants_answers
 from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.explore.scope import Scope, whole_scope
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.summary.answered_scope import with_answers
 from nbgui.models.state import State
 from nbgui.presentation.explore.scopes import filtered_scope
 from nbgui.presentation.language import _
@@ -20,7 +23,8 @@ _QUICK_CELLS, _QUICK_TEXTS = 200_000, 5000  # beyond these a job shows progress
 def scope_inputs(state: State) -> tuple[object, ...]:
     """Select all that the explored rows depend on."""
     reading = state.settings.tag, state.settings.effective_tokenizing, state.validation.weights_are_repeats
-    return state.data, *reading, state.split_by, state.row_filter
+    answering = state.parameters if wants_answers(state) else None
+    return state.data, *reading, answering, state.split_by, state.row_filter
 
 
 def scope_in(state: State) -> Scope | None:
@@ -29,6 +33,8 @@ def scope_in(state: State) -> Scope | None:
     whole = whole_scope(
         dataset, state.settings.effective_tokenizing, weights_are_repeats=state.validation.weights_are_repeats
     )
+    if uses_answers(state):
+        whole = with_answers(whole, partial(final_classes_in, state))
     return filtered_scope(whole, state.split_by, state.row_filter.search, state.row_filter.column)
 
 

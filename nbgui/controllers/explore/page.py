@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from nbgui.controllers.explore.answers import answerable_rows, uses_answers
 from nbgui.controllers.explore.columns import ColumnsController
 from nbgui.controllers.explore.jobs import scope_inputs
 from nbgui.controllers.explore.overview import OverviewController
@@ -15,7 +16,7 @@ from nbgui.core.contract.references import RowFilter
 from nbgui.models.state import Page, State
 from nbgui.presentation.explore.conditions import column_name
 from nbgui.presentation.explore.findings import Finding, FindingKind
-from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns
+from nbgui.presentation.explore.scopes import filter_sentence, splitting_columns, unlabelled_sentence
 from nbgui.presentation.language import _
 from nbgui.views.pages.explore.overview import SummaryKind
 from nbgui.views.pages.explore.page import ExplorePage
@@ -34,8 +35,9 @@ class ExploreController(QObject):
         page.overview.finding_chosen.connect(self._open)
         page.split_by.chosen.connect(self._split)
         page.counts.clicked.connect(self._take_weights_as_counts)
+        page.with_answers.clicked.connect(workspace.explore_answers)
         page.clear_filter.clicked.connect(lambda: workspace.filter_rows(RowFilter()))
-        workspace.watch(lambda state: (*scope_inputs(state), state.model is None), self._show_frame, Page.EXPLORE)
+        workspace.watch(lambda state: (*scope_inputs(state), state.parameters[0]), self._show_frame, Page.EXPLORE)
 
     def _show_frame(self, state: State) -> None:
         page = self._page
@@ -51,8 +53,15 @@ class ExploreController(QObject):
         page.filtering.setVisible(bool(state.row_filter.search))
         page.counts.setChecked(state.validation.weights_are_repeats)
         page.weighting.setVisible(scope.dataset.schema.weight is not None)
+        self._offer_answers(state)
         page.show_content()
         self._session.refresh()
+
+    def _offer_answers(self, state: State) -> None:
+        page, count, is_used = self._page, answerable_rows(state), uses_answers(state)
+        page.answering.setVisible(count > 0)
+        page.with_answers.setChecked(is_used)
+        page.answers_text.setText(unlabelled_sentence(count, is_answered=is_used))
 
     def _split(self, name: str) -> None:
         """Choosing the column to predict follows that choice from then on."""

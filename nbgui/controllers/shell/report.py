@@ -155,6 +155,7 @@ def _findings(state: State, progress: Progress) -> Findings:
         scope=scope,
         file=None if state.batch is None else _classified_file(classifier, state.batch, progress.part(0.8, 1)),
         series=file_series(state),
+        summary_options=state.summary_options,
         summary_columns=state.summary_columns,
         is_current=state.model_is_current,
         has_added_rows=model.is_extended,
@@ -180,8 +181,7 @@ def _classified_file(classifier: Classifier, batch: Batch, progress: Progress) -
             return None
     if old.statistics is not classifier.statistics or old.settings != classifier.settings:
         classified = classify_table(Model((classifier,)), dataset.table, progress.quiet())
-    split_by = batch.split_by if batch.split_by in dataset.table.columns else None
-    summary = summarise(classifier, dataset, classified, split_by, progress)
+    summary = summarise(classifier, dataset, classified, progress)
     return ClassifiedFile(table_name(dataset.source, dataset.choices.reading), dataset, classified, summary)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-from msgspec.structs import replace as replace_fields
 
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import is_among, strings_of
@@ -17,7 +16,7 @@ from nbgui.core.model.final_classes import FinalClasses
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Floats
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.finishing import NO_CHANGES, NameChanges, as_the_model_reads
+from nbgui.core.workflows.finishing import NO_CHANGES, NameChanges, as_the_model_reads, given_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +96,5 @@ class AnsweredRows:
         return AnsweredPiece(table, final, members, probabilities)
 
     def _given(self, table: Table) -> Categories | None:
-        if (target := self.dataset.schema.target) is None:
-            return None
-        column = table[target]
-        if column.reading.tag is not None:  # a file that was opened for a model is read for its picked tag
-            column = column.read_as(replace_fields(column.reading, tag=None, spellings=()))
-        return column.tag_lists.plain if self.model.tags else column.categories
+        target = self.dataset.schema.target
+        return None if target is None else given_classes(table[target], self.model)

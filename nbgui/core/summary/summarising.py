@@ -26,6 +26,8 @@ class FileSeries:
     files: tuple[AnsweredRows, ...]
     stacked: AnsweredRows | None = None
     """The table's files together, if it has several."""
+    usual: str | None = None
+    """The name to pick unless another is asked for. None for the latest file."""
 
     @classmethod
     def of(cls, table: AnsweredRows | None, newer: AnsweredRows | None = None) -> Self:
@@ -36,6 +38,8 @@ class FileSeries:
 
     def pick(self, name: str | None) -> tuple[AnsweredRows, AnsweredRows | None]:
         """Return the rows that `SummaryOptions.file` names, and those of the file before them."""
+        if name != "" and all(file.name != name for file in self.files):
+            name = self.usual
         if name == "" and self.stacked is not None:
             return self.stacked, None
         named = [place for place, file in enumerate(self.files) if file.name == name]

@@ -82,11 +82,9 @@ class Classification:
         return len(examples) > 0 and fingerprint.has_counted(examples)
 
 
-def summarise(
-    classifier: Classifier, dataset: Dataset, held: Classified, split_by: str | None, progress: Progress
-) -> FileSummary:
+def summarise(classifier: Classifier, dataset: Dataset, held: Classified, progress: Progress) -> FileSummary:
     """Summarise a whole source. `held` has the answers for its rows in memory; a streamed one is read again."""
-    classification = Classification(Model((classifier,)), dataset, split_by)
+    classification = Classification(Model((classifier,)), dataset, None)
     if dataset.is_sample:
         for _ in classification.pieces(progress, 1.0):
             progress.check()

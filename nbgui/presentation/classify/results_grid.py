@@ -16,6 +16,7 @@ from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.classify.reasons import reason_columns
+from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons, is_told_apart
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, notes, row_numbers, shown_probabilities
@@ -49,6 +50,7 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
     target = classified.model.schema.target
     shows_model = target in table.columns
     table = replace(table, columns={name: column for name, column in table.columns.items() if name != target})
+    reasons, in_common = _reason_fields(classified, order, listing, progress)
     cells = cell_fields(table)
     id_column = _id_column(table)  # it says who the row is, so it goes before the reasons
     ids = [] if id_column is None else [cells.pop(list(table.columns).index(id_column.reading.name))]
@@ -59,12 +61,14 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
         answer,
         *([replace(answer, heading=_("Model's answer"))] if shows_model else []),
         *ids,
-        *_reason_fields(classified, order, listing, progress),
+        *reasons,
         *cells,
         *probabilities,
         Field(_("Note"), notes(classified.remarks, len(table)), muted=True, is_prose=True),
     ]
-    return ResultsGrid(_("Results"), fields, order, is_ranked=listing.rank is not None, shows_model=shows_model)
+    return ResultsGrid(
+        _("Results"), fields, order, note=in_common, is_ranked=listing.rank is not None, shows_model=shows_model
+    )
 
 
 def with_final_classes(grid: ResultsGrid, final: FinalClasses, is_doubtful: Flags) -> Grid:
@@ -105,15 +109,22 @@ def _percent_or_blank(share: float) -> str:
     return "" if np.isnan(share) else formats.percent(share)
 
 
-def _reason_fields(classified: Classified, rows: Ints | None, listing: Listing, progress: Progress) -> list[Field]:
-    """Only the listed `rows` have reasons."""
-    columns = reason_columns(classified, rows, listing, progress)
+def _reason_fields(
+    classified: Classified, rows: Ints | None, listing: Listing, progress: Progress
+) -> tuple[list[Field], str]:
+    """Give the reasons of the listed `rows`, and a sentence on what they have in common."""
+    if rows is not None and is_told_apart(listing):
+        parted = ListReasons.of(all_reasons(classified, rows, listing, progress), listing.reasons)
+        columns, in_common = parted.own, parted.sentence
+    else:
+        columns, in_common = reason_columns(classified, rows, listing, progress), ""
     if rows is not None and columns:
         places = np.full(len(classified.table), -1)
         places[rows] = np.arange(len(rows))
         columns = [column.take(pa.array(places, mask=places < 0)) for column in columns]
     heading = _("Reason {number}")
-    return [Field(heading.format(number=number), column, is_prose=True) for number, column in enumerate(columns, 1)]
+    fields = [Field(heading.format(number=number), column, is_prose=True) for number, column in enumerate(columns, 1)]
+    return fields, in_common
 
 
 def row_name(table: Table, row: int) -> str:

@@ -45,11 +45,17 @@ class ExplorePage(WorkPage):
         survey = Text(_("Unless they are counts, weights are taken as survey weights."), "muted")
         self.weighting = Card(row((survey, 1), self.counts), margin=6)
 
+        self.with_answers = check_box(
+            _("Use the model's answers"), _("They stand in for the missing classes here. Train never learns from them.")
+        )
+        self.answers_text = OneLine()
+        self.answering = Card(row((self.answers_text, 1), self.with_answers), margin=6)
+
         self.close_rows = Button(icon="close", role="quiet", tip=_("Hide these rows"))
         self.to_row = Button(_("Show on the Data page"), role="link")
         self.rows = GridView(self.to_row, self.close_rows, whole_rows=True)
         self.rows_card = Card(self.rows, margin=GAP)
-        for card in (self.stopped, self.filtering, self.weighting, self.rows_card):
+        for card in (self.stopped, self.filtering, self.weighting, self.answering, self.rows_card):
             card.hide()
         body = split("explored rows", (self.tabs, 2), (self.rows_card, 1), across=False)
-        self.set_content(column(self.stopped, self.filtering, self.weighting, (body, 1), gap=6))
+        self.set_content(column(self.stopped, self.filtering, self.weighting, self.answering, (body, 1), gap=6))
