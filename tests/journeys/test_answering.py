@@ -282,3 +282,13 @@ def test_tags_are_typed_checked_exported_and_taught(driver, tmp_path):
     driver.studio.services.teaching.teach({"comment": "dear"}, "price")
     driver.settle()
     assert driver.state.model_is_current and driver.state.classifier.statistics.rows == 83
+
+
+def test_checked_rows_are_tested_only_once_their_whole_file_is_answered(driver, tab):
+    driver.type_in_cell(tab.results, 7, CLASS, "Tools west")
+    driver.command("train")
+    assert driver.state.classifier.statistics.rows == 501 and driver.state.evaluation.positions.max() < 500
+    tab.results.table.selectAll()
+    driver.click(tab.answer.confirm)
+    driver.command("train")
+    assert driver.state.evaluation.positions.max() == 509

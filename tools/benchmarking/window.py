@@ -19,6 +19,7 @@ from nbgui.self_test.driver import Driver
 Figure = tuple[str, float, float]
 
 _LONGEST_GAP, _LIVE, _CANCEL, _FIRST_ROWS, _FIRST_WINDOW = 100, 50, 300, 500, 700
+_ROWS_LEFT_TO_THE_MODEL = 2000
 _START = """
 import os, sys
 from pathlib import Path
@@ -86,6 +87,11 @@ def _with_file(driver: Driver, path: Path, scratch: Path) -> Iterator[Figure]:
     batch = pages.classify.batch
     driver.show_tab(pages.classify.tabs, batch)
     yield gaps.during("classifying a file", partial(driver.click, batch.open, path))
+    yield "Answer to redrawn rows", _answering(driver), _LIVE
+    erase = partial(driver.studio.services.data.label, dict.fromkeys(range(_ROWS_LEFT_TO_THE_MODEL), ""))
+    yield gaps.during("finding the rows to check", erase, partial(driver.choose, batch.right_at_least, 0.99))
+    if batch.check.isEnabled():
+        yield "Key to the next row to check", _checking(driver), _LIVE
     yield gaps.during("exporting", partial(driver.click, batch.export, scratch / "results.csv"))
     driver.show_tab(pages.classify.tabs, pages.classify.case)
     yield gaps.during("saving", partial(driver.command, "export_model", scratch / "model.nbmodel"))
@@ -140,6 +146,31 @@ def _typing(driver: Driver) -> float:
         shown = tab.verdict.verdict
         timings.append(_until(driver, partial(type_in, key), lambda shown=shown: tab.verdict.verdict is not shown))
         driver.settle()
+    return median(timings)
+
+
+def _answering(driver: Driver) -> float:
+    """Leave rows to the model, and give them a class."""
+    view, timings = driver.pages.classify.batch.results, []
+    for row in range(7):
+        for name in ("", driver.state.model.whole.classes[0]):
+            shown = view.grid
+            answer = partial(view.class_typed.emit, row, name)
+            timings.append(_until(driver, answer, lambda shown=shown: view.grid is not shown))
+            driver.settle()
+    return median(timings)
+
+
+def _checking(driver: Driver) -> float:
+    tab, timings = driver.pages.classify.batch, []
+    card = tab.checking.card
+    driver.click(tab.check)
+    while (shown := card.card) is not None and len(timings) < 7:
+        timings.append(
+            _until(driver, next(iter(card.buttons.values())).click, lambda shown=shown: card.card is not shown)
+        )
+        driver.settle()
+    driver.click(tab.checking.done)
     return median(timings)
 
 

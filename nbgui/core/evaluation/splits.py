@@ -79,6 +79,11 @@ class Split:
                 weights /= np.maximum(sizes, 1)
         return float(weights.sum() ** 2 / (weights @ weights))
 
+    def regrouped(self, shares: Flags) -> "Split":
+        """Keep some rows that are in no fold yet, and number their groups anew."""
+        kept = self._only(shares)
+        return kept if kept.groups is None else replace(kept, groups=np.unique(kept.groups, return_inverse=True)[1])
+
     def _only(self, shares: Flags | Ints) -> "Split":
         chosen = self.selection(shares)
         return replace(

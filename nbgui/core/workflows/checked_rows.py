@@ -1,4 +1,4 @@
-"""Tests a model of rows that the Label page chose. They are no fair sample, so only its random rows may test."""
+"""Keeps out of a test the rows that were picked for being hard, by the Label page or by Check."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.dataset import Dataset
+from nbgui.core.data.positions import rows_at
 from nbgui.core.data.tagging import notes_of
 from nbgui.core.evaluation.splits import ALWAYS_TRAINS, Split
 from nbgui.core.runtime.arrays import Ints
@@ -19,6 +20,17 @@ CHECK_FOLDS = 3
 def are_mostly_asked(positions: Ints, dataset: Dataset) -> bool:
     """Whether the Label page asked for most of the labels at these positions."""
     return bool(2 * np.isin(positions, notes_of(dataset).asked).sum() > len(positions))
+
+
+def doubtful_positions(dataset: Dataset) -> Ints:
+    """List the rows that a person checked in files whose other rows were left to the model."""
+    table, schema = dataset.included, dataset.schema
+    rows = rows_at(table.positions, notes_of(dataset).model_said)
+    if not len(rows) or schema.target is None:
+        return rows
+    files = np.zeros(len(table), int) if schema.file_column is None else table[schema.file_column].categories.codes
+    partly_answered = np.unique(files[table[schema.target].blank])
+    return table.positions.take(rows[np.isin(files[rows], partly_answered)])
 
 
 def on_checked_rows(split: Split, dataset: Dataset) -> Split:

@@ -12,10 +12,11 @@ from nbgui.core.evaluation.related import text_columns
 from nbgui.core.evaluation.splits import Split, group_count, has_whole_weights, labelled_rows, split_rows
 from nbgui.core.evaluation.time_order import order_of
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.checked_rows import are_mostly_asked, on_checked_rows
+from nbgui.core.workflows.checked_rows import are_mostly_asked, doubtful_positions, on_checked_rows
 from nbgui.core.workflows.train import refuse_few_classes
 
 _NOTABLE_SHARE = 0.01
+_USUAL_METHODS = (Method.AUTO, Method.FOLDS, Method.TIME_ORDER)
 
 
 def choose_split(
@@ -27,7 +28,12 @@ def choose_split(
     if len(rows.classes) < 2 and keywords_of(dataset):
         raise Refusal("only_keywords")
     refuse_few_classes(rows.classes.to_pylist(), dataset)
-    is_automatic = validation.method is Method.AUTO
+    is_automatic, notices = validation.method is Method.AUTO, []
+    if validation.method in _USUAL_METHODS and len(doubtful := doubtful_positions(dataset)):
+        is_fair = ~np.isin(rows.positions, doubtful)
+        if len(np.unique(rows.labels[is_fair])) > 1:
+            notices.append(Notice("doubtful_rows_not_tested", {"rows": int((~is_fair).sum())}))
+            rows = rows.regrouped(is_fair)
     chosen = validation if by is None else replace(validation, by=by)
     if is_automatic:
         chosen = replace(chosen, method=Method.FOLDS if by is None else Method.TIME_ORDER)
@@ -37,7 +43,7 @@ def choose_split(
         return choose_split(training, replace(validation, method=Method.FOLDS), progress.quiet())
     if chosen.method is Method.FOLDS:
         split = on_checked_rows(split, dataset)
-    return chosen, split, _splitting_notices(rows, split, chosen, dataset.schema)
+    return chosen, split, [*notices, *_splitting_notices(rows, split, chosen, dataset.schema)]
 
 
 def is_shuffled(validation: Validation) -> bool:
