@@ -1,6 +1,7 @@
 """Auto's choice of a term for number columns by their shape alone, made for many columns at once."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.core.runtime.arrays import Flags, Floats, share
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _MOST_SKEW, _MOST_DEVIATIONS, _FEWEST_BELL_VALUES = 0.75, 5.0, 8
@@ -41,23 +43,29 @@ def limits_of(names: Sequence[str], examples: Examples, progress: Progress) -> l
 
 def terms_by_shape(names: Sequence[str], examples: Examples, variance: Variance, progress: Progress) -> Iterator[Term]:
     """Yield a normal curve for each bell-shaped column, and equally full bins for any other."""
+    chunks = _chunks(names, examples, progress)
+    return chain.from_iterable(in_parallel(lambda chunk: _terms_of(*chunk, examples, variance), chunks))
+
+
+def _terms_of(names: Sequence[str], numbers: Floats, examples: Examples, variance: Variance) -> list[Term]:
     binning = Binning(supervised=False, count=bin_count(len(examples)))
     borrowed_rows = _BORROWED_ROWS if has_small_class(examples) else 0.0
-    for some, numbers in _chunks(names, examples, progress):
-        ordered = np.sort(numbers)
-        limits = Limits.of_columns(numbers, ordered, examples)
-        for column in apply_limits(limits, numbers):
-            if (own := limits[column]) and own.codes:
-                numbers[column, np.isin(numbers[column], own.codes)] = np.nan
-            ordered[column] = np.sort(numbers[column])
-        has_codes = np.array([bool(own and own.codes) for own in limits])
-        is_bell = are_bell_shaped(numbers, ordered, examples) & ~has_codes
-        all_edges = iter(equal_edges_of_columns(ordered[~is_bell], binning.count))
-        for name, own, suits_normal in zip(some, limits, is_bell.tolist(), strict=True):
-            if suits_normal:
-                yield Gaussian(NumberOf(name, own), variance, borrowed_rows)
-            else:
-                yield Categorical(BinsOf(name, binning, limits=own).cut_at(next(all_edges), start_at_edges=True))
+    ordered = np.sort(numbers)
+    limits = Limits.of_columns(numbers, ordered, examples)
+    for column in apply_limits(limits, numbers):
+        if (own := limits[column]) and own.codes:
+            numbers[column, np.isin(numbers[column], own.codes)] = np.nan
+        ordered[column] = np.sort(numbers[column])
+    has_codes = np.array([bool(own and own.codes) for own in limits])
+    is_bell = are_bell_shaped(numbers, ordered, examples) & ~has_codes
+    all_edges = iter(equal_edges_of_columns(ordered[~is_bell], binning.count))
+    terms: list[Term] = []
+    for name, own, suits_normal in zip(names, limits, is_bell.tolist(), strict=True):
+        if suits_normal:
+            terms.append(Gaussian(NumberOf(name, own), variance, borrowed_rows))
+        else:
+            terms.append(Categorical(BinsOf(name, binning, limits=own).cut_at(next(all_edges), start_at_edges=True)))
+    return terms
 
 
 def are_bell_shaped(numbers: Floats, ordered: Floats, examples: Examples) -> Flags:

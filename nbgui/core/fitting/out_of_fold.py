@@ -1,7 +1,9 @@
 """Scores training rows with counts that leave them out. Families are chosen and weights fitted on these scores."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +13,11 @@ from nbgui.core.fitting.log_loss import Scores
 from nbgui.core.fitting.recurring_texts import earlier_holders, whole_text_logs
 from nbgui.core.fitting.sampling import distinct_rows, folds_of
 from nbgui.core.model.terms.base import Term
-from nbgui.core.model.terms.blocks import LikeTerms
+from nbgui.core.model.terms.blocks import Block, LikeTerms
 from nbgui.core.model.terms.tables import log_of
 from nbgui.core.model.terms.whole_text import WholeText, whole_text_places, word_shares
 from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.parallel import in_parallel
 from nbgui.core.runtime.progress import Progress
 
 _FEWEST_ROWS = 500
@@ -95,14 +98,20 @@ class OutOfFold:
         }
         for term, subprogress in progress.part(0, middle).shared(singles):
             total += self.compute(term, smoothing, subprogress, relearn=relearn) * shares.get(term, 1)
-        for block in progress.part(middle, 1).each(blocks):
-            values = block.read(counted)
-            for (_, _, columns), trained, tested in zip(self._each_fold(), self._trained, self._tested, strict=True):
-                tally = block.tally(values.take(trained, 1), counted[trained])
-                for rows in _runs(len(tested), len(values) * len(total)):
-                    logs = block.log_factors(tally, smoothing, values.take(tested[rows], 1))
-                    total[:, columns][:, rows] += np.maximum(logs, _LOWEST_SCORE, out=logs).sum(1)
+        for sums in in_parallel(partial(self._block_sums, smoothing=smoothing), progress.part(middle, 1).each(blocks)):
+            total += sums
         return np.asarray(total - total.max(0), np.float32)
+
+    def _block_sums(self, block: Block[Any], smoothing: float) -> Floats:
+        """Return the (classes, rows) sum of the scores of a block's terms."""
+        counted = self.sample.sample
+        values, sums = block.read(counted), np.zeros((len(counted.classes), len(self.rows)))
+        for (_, _, columns), trained, tested in zip(self._each_fold(), self._trained, self._tested, strict=True):
+            tally = block.tally(values.take(trained, 1), counted[trained])
+            for rows in _runs(len(tested), len(values) * len(sums)):
+                logs = block.log_factors(tally, smoothing, values.take(tested[rows], 1))
+                sums[:, columns][:, rows] = np.maximum(logs, _LOWEST_SCORE, out=logs).sum(1)
+        return sums
 
     def _word_shares(self, whole: Term) -> Scores:
         assert isinstance(whole, WholeText)
