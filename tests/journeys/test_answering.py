@@ -159,6 +159,20 @@ def test_check_asks_about_the_same_rows_once_and_survives_a_kill(driver, tab, st
     assert by_person(tab) == given and tab.progress.text() == "6 answered surely · 0 to check · 4 given by a person"
 
 
+def test_one_answer_does_not_go_to_all_rows_of_a_payee_that_has_had_several_classes(driver, tmp_path):
+    rows = march()
+    rows["payee"][-48:], rows["account"][-48:] = ["everything store"] * 48, ACCOUNTS * 4
+    driver.command("open", csv_file(tmp_path / "march.csv", rows))
+    driver.command("train")
+    tab = open_many_rows(
+        driver, csv_file(tmp_path / "april.csv", {"payee": ["everything store"] * 3, "amount": ["5"] * 3})
+    )
+    driver.click(tab.check)
+    assert tab.checking.with_same.isVisible() and not tab.checking.with_same.isChecked()
+    press(driver, "1")
+    assert len(by_person(tab)) == 1
+
+
 def test_backspace_takes_back_an_answer_or_a_skip(driver, tab):
     driver.click(tab.check)
     first = tab.checking.card.card.position

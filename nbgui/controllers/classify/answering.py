@@ -1,7 +1,6 @@
 """The controller of answering in the grid of Many rows, and of how much is left to check."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -14,12 +13,13 @@ from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.tag_lists import join_tags, split_tags
 from nbgui.core.labelling.class_edits import class_name
 from nbgui.core.labelling.learning import class_counts
-from nbgui.core.labelling.same_rows import same_row_groups
+from nbgui.core.labelling.same_rows import SameRows, find_same_rows
 from nbgui.core.model.final_classes import FinalClasses
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.model.validation_summary import OFFERED_SHARES
 from nbgui.core.runtime.arrays import Flags, Ints
-from nbgui.core.workflows.finishing import NO_CHANGES, with_classes_given
+from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.finishing import NO_CHANGES, as_the_model_reads, with_classes_given
 from nbgui.models.model_names import name_changes
 from nbgui.models.state import Batch, Lane, Page, State
 from nbgui.presentation.classify import sureness
@@ -52,7 +52,7 @@ class AnsweringController(QObject):
         super().__init__(tab)
         self._tab, self._panel, self._services = tab, tab.answer, services
         self._listed: tuple[Batch, ResultsGrid] | None = None
-        self._groups: Part[Ints] = Part(services.runner, lambda _groups: self.grouped.emit())
+        self._groups: Part[SameRows] = Part(services.runner, lambda _groups: self.grouped.emit())
         self.grouped.connect(self._show_row)
         self.giving = Giving(services)
         self.answered: Answered | None = None
@@ -79,14 +79,29 @@ class AnsweringController(QObject):
         if listed is None:
             self._groups.clear()
         else:
-            self._groups.ask(listed[0].classified, partial(same_row_groups, listed[0].classified))
+            self._find_same_rows(listed[0])
+
+    def _find_same_rows(self, batch: Batch) -> None:
+        state = self._services.workspace.state
+        dataset, changes = state.dataset, name_changes(state)
+
+        def work(progress: Progress) -> SameRows:
+            earlier = as_the_model_reads(dataset.included, batch.whole, changes) if dataset and changes else None
+            return find_same_rows(batch.classified, earlier, state.right_at_least, progress)
+
+        self._groups.ask(batch.classified, work)
+
+    def is_mixed(self, row: int) -> bool:
+        """Whether people have given rows like this one different classes."""
+        same = self._groups.result
+        return same is not None and row < len(same.is_mixed) and bool(same.is_mixed[row])
 
     def open_rows_like(self, row: int) -> Ints:
         """Find the other rows that are the same, and that no person has answered."""
-        groups = self._groups.result
-        if groups is None or self.answered is None or len(groups) != len(self.answered.is_doubtful):
+        same = self._groups.result
+        if same is None or self.answered is None or len(same.groups) != len(self.answered.is_doubtful):
             return np.zeros(0, np.intp)
-        rows = np.flatnonzero(groups == groups[row])
+        rows = np.flatnonzero(same.groups == same.groups[row])
         return rows.compress(~self.answered.final.by_person[rows] & (rows != row))
 
     def give_typed(self, rows: list[int], typed: str) -> bool:
@@ -148,7 +163,7 @@ class AnsweringController(QObject):
         same = len(self.open_rows_like(row)) if final.by_person[row] else 0
         panel.given.say(sureness.who_gave(final, row))
         panel.model_said.say(sureness.model_said(final, row))
-        panel.same.say(sureness.same_rows(same) if same else "")
+        panel.same.say(sureness.same_rows(same, is_mixed=self.is_mixed(row)) if same else "")
         panel.give_same.setVisible(bool(same))
 
     def _selected(self) -> list[int]:

@@ -14,6 +14,7 @@ from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.finishing import NO_CHANGES
 from nbgui.models.model_names import name_changes
+from nbgui.presentation.classify.sureness import with_caution
 from nbgui.presentation.label.cards import RowCard, plain_card, suggesting_card
 from nbgui.presentation.language import _, ngettext
 from nbgui.views.pages.classify.file_tabs import BatchTab
@@ -50,7 +51,7 @@ class CheckController(QObject):
         self._card.skipped.connect(self._skip)
         self._card.undone.connect(self._undo)
         answering.changed.connect(self._show)
-        answering.grouped.connect(self._show)
+        answering.grouped.connect(self._follow_groups)
 
     def _start(self) -> None:
         if (answered := self._answering.answered) is not None:
@@ -87,11 +88,21 @@ class CheckController(QObject):
             self._card.show_waiting(_("No row is left to check. Export the file, and train again to learn from it."))
         elif row != checking.row:
             self._show_card(row)
+            self._offer_same_rows(row)
         checking.row = row
         same = 0 if row is None else len(self._answering.open_rows_like(row))
         also = ngettext("Also for {count:,} row that is the same", "Also for {count:,} rows that are the same", same)
-        self._view.with_same.setText(also.format(count=same))
+        is_mixed = row is not None and self._answering.is_mixed(row)
+        self._view.with_same.setText(with_caution(also.format(count=same), is_mixed=is_mixed))
         self._view.with_same.setVisible(bool(same))
+
+    def _offer_same_rows(self, row: int) -> None:
+        self._view.with_same.setChecked(not self._answering.is_mixed(row))
+
+    def _follow_groups(self) -> None:
+        if self._round is not None and self._round.row is not None:
+            self._offer_same_rows(self._round.row)
+        self._show()
 
     def _show_card(self, row: int) -> None:
         """The keys work at once. The words get their tints a moment later."""

@@ -57,5 +57,10 @@ def model_said(final: FinalClasses, row: int) -> str:
     )
 
 
-def same_rows(count: int) -> str:
-    return ngettext("{count:,} more row is the same", "{count:,} more rows are the same", count).format(count=count)
+def same_rows(count: int, *, is_mixed: bool) -> str:
+    same = ngettext("{count:,} more row is the same", "{count:,} more rows are the same", count)
+    return with_caution(same.format(count=count), is_mixed=is_mixed)
+
+
+def with_caution(offer: str, *, is_mixed: bool) -> str:
+    return _("{offer} (such rows have had different classes)").format(offer=offer) if is_mixed else offer

@@ -97,7 +97,6 @@ class CheckView(QWidget):
         self.card = RowCardView(most_keys=_NUMBER_KEYS, takes_new_classes=True)
         self.card.typing_ended.connect(self.setFocus)
         self.with_same = check_box("", _("They have the same words, or the same cells, and got the same answer."))
-        self.with_same.setChecked(True)
         self.with_same.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or a click would take the keys from the row
         self.card.setMaximumHeight(_TALLEST_CARD)
         self.setLayout(column((Card(row((self.status, 1), self.with_same, self.done), (self.card, 100), STRETCH), 1)))
