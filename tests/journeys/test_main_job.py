@@ -74,9 +74,12 @@ def test_smoothing_redraws_without_training_and_other_settings_outdate(driver):
     assert read_table(driver, "X2")["S"][1] == "0.1667"
     assert "(1 + 1) / (9 + 3·1)" in page.likelihoods.model.index(2, 2).data(Qt.ItemDataRole.ToolTipRole)
 
-    driver.enter(page.settings.smoothing, "0,001")
-    assert read_table(driver, "X2")["S"][1] == "0.1112"
-    assert driver.state.classifier.statistics is counts and driver.state.model_is_current
+    page.settings.smoothing.selectAll()
+    page.settings.smoothing.insert("0,001")
+    page.settings.smoothing.editingFinished.emit()
+    assert driver.state.classifier.statistics is counts and driver.state.classifier.settings.smoothing == 0.001
+    driver.settle()
+    assert read_table(driver, "X2")["S"][1] == "0.1112" and driver.state.model_is_current
 
     driver.choose(page.settings.variant, Variant.GAUSSIAN)
     assert page.headline.sentence.text() == "Out of date"

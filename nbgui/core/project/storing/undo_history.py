@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 from uuid import uuid4
 
 from msgspec import field
@@ -82,11 +82,17 @@ class StoredHistory(Saved, frozen=True):
         database.write_part("history", list(map(list, stacks)))
 
 
+class _Packed(NamedTuple):
+    step: UndoStep
+    following: DataChoices
+    stored: StoredStep
+
+
 class HistoryPacker:
     """Finds each step's difference once, however often the history is written."""
 
     def __init__(self) -> None:
-        self._packed: dict[int, tuple[UndoStep, StoredStep]] = {}
+        self._packed: dict[int, _Packed] = {}
         """By the step's identity, which holding the step keeps unique."""
 
     def pack(self, history: UndoHistory, present: DataChoices) -> StoredHistory:
@@ -99,10 +105,11 @@ class HistoryPacker:
             if isinstance(step, StoredStep):
                 yield step
                 continue
-            if id(step) not in self._packed:
-                self._packed[id(step)] = (step, StoredStep.of(step, following))
-            yield self._packed[id(step)][1]
+            packed = self._packed.get(id(step))
+            if packed is None or packed.following is not following:  # an edit can be joined to the step before it
+                packed = self._packed[id(step)] = _Packed(step, following, StoredStep.of(step, following))
+            yield packed.stored
             following = step.choices
 
     def _keep_only(self, identities: Collection[int]) -> None:
-        self._packed = {identity: pair for identity, pair in self._packed.items() if identity in identities}
+        self._packed = {identity: one for identity, one in self._packed.items() if identity in identities}
