@@ -146,6 +146,9 @@ class Driver:
         self.settle()
 
     def click(self, button: QAbstractButton, *answers: object) -> None:
+        banners = self.studio.window.banners
+        if banners.is_behind(button):
+            self.click(banners.more)
         self.answers = list(answers)
         _usable(button).click()
         self.settle()

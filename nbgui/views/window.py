@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QLayout, QMainWindow, QProgressBar, QWidget
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QWidget
 
 from nbgui.models.state import Page
 from nbgui.presentation.language import _
 from nbgui.views.menus import Commands
 from nbgui.views.sidebar import PAGE_NAMES, Sidebar
-from nbgui.views.theme import GAP, MARGIN, WIDE_GAP
-from nbgui.views.widgets.basics import Button, OneLine, Text, clear, column, panel, row
-from nbgui.views.widgets.notices import Actions, Banner
+from nbgui.views.theme import GAP, MARGIN, SMALL_GAP, WIDE_GAP
+from nbgui.views.widgets.banners import Actions, Banner, BannerSource, BannerStack, Urgency
+from nbgui.views.widgets.basics import STRETCH, Button, OneLine, column, panel, row
 
 _PROGRESS_STEPS = 1000
+_STATUS_WIDTH = 280  # pixels beside a banner
 
 
 class MainWindow(QMainWindow):
@@ -26,9 +27,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.may_close = False
-        self.problem: Banner | None = None
-        self.offer: Banner | None = None
-        self.store_failure: Banner | None = None
+        self.banners = BannerStack(self)
         self.commands, self.sidebar = Commands(self), Sidebar()
         self.title, self.summary = OneLine(role="title"), OneLine(role="muted")
         tip = _("Your work is stored on this computer as you go. A project is one file with all of it, data included.")
@@ -38,17 +37,13 @@ class MainWindow(QMainWindow):
         """For controls that several pages share."""
         buttons = (self.report, self.save, self.train)
         self.header = panel(row(self.title, (self.summary, 1), self.tools, *buttons, gap=WIDE_GAP))
-        self._problems, self._offers, self._failures = column(), column(), column()
+        self._problems, self._offers = BannerSource(Urgency.PROBLEM), BannerSource(Urgency.OFFER)
+        self._failures = BannerSource(Urgency.STORE_FAILURE)
         # Plain holders rather than a stack, whose size would be that of its largest page.
         self._holders = {page: panel(column()) for page in Page}
-        body = column(
-            self.header,
-            self._failures,
-            self._offers,
-            self._problems,
-            *((holder, 1) for holder in self._holders.values()),
-            gap=GAP + 2,
-        )
+        holders = [(holder, 1) for holder in self._holders.values()]
+        pages = column(*holders, self._problems, self._failures, self._offers, gap=0)
+        body = column(self.header, (pages, 1), gap=GAP + 2)
         body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, WIDE_GAP)
         self.setCentralWidget(panel(row(self.sidebar, (body, 1), gap=0)))
         self._build_status_bar()
@@ -70,6 +65,18 @@ class MainWindow(QMainWindow):
         ):
             button.clicked.connect(action.trigger)
 
+    @property
+    def problem(self) -> Banner | None:
+        return self._problems.banner
+
+    @property
+    def offer(self) -> Banner | None:
+        return self._offers.banner
+
+    @property
+    def store_failure(self) -> Banner | None:
+        return self._failures.banner
+
     def add_page(self, page: Page, widget: QWidget) -> None:
         layout = self._holders[page].layout()
         assert layout is not None
@@ -84,14 +91,19 @@ class MainWindow(QMainWindow):
         (self.sidebar.places[current] if is_in_sidebar else self._holders[current]).setFocus()
 
     def show_problem(self, text: str, actions: Actions = ()) -> None:
-        self.problem = _show_banner(self._problems, text, actions)
+        self._problems.say(text, actions)
 
     def show_offer(self, text: str, actions: Actions = (), *, warning: bool = False) -> None:
         """Show a banner that, unlike a problem, stays until it is answered."""
-        self.offer = _show_banner(self._offers, text, actions, warning=warning)
+        self._offers.say(text, actions, warning=warning)
 
     def show_store_failure(self, text: str, actions: Actions) -> None:
-        self.store_failure = _show_banner(self._failures, text, actions)
+        self._failures.say(text, actions)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        height = self.banners.usual_height
+        self.banners.stand_in(QRect(SMALL_GAP, self.height() - height, self.width() - _STATUS_WIDTH, height))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -102,8 +114,7 @@ class MainWindow(QMainWindow):
         """Show a job in the status bar. An empty label hides it."""
         self.job.setText(f"{label} {fraction:.0%}" if fraction else label)
         self.progress.setValue(int(fraction * _PROGRESS_STEPS))
-        for widget in (self.job, self.progress, self.cancel):
-            widget.setVisible(bool(label))
+        self._running.setVisible(bool(label))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_close)
@@ -122,22 +133,20 @@ class MainWindow(QMainWindow):
 
     def _build_status_bar(self) -> None:
         self.notices, self.message = Button(role="link"), OneLine(role="muted")
-        self.job, self.progress, self.cancel = Text(role="muted"), QProgressBar(), Button(_("Cancel"), role="link")
+        self.job, self.progress, self.cancel = OneLine(role="muted"), QProgressBar(), Button(_("Cancel"), role="link")
         self.progress.setRange(0, _PROGRESS_STEPS)
         self.progress.setTextVisible(False)
-        self.progress.setFixedWidth(160)
         self.progress.setAccessibleName(_("Progress"))
-        line = row(self.notices, (self.message, 1), self.job, self.progress, self.cancel)
-        line.setContentsMargins(GAP, 0, GAP, 0)
-        status = panel(line)
-        status.setFixedHeight(self.cancel.sizeHint().height())
+        self._running = panel(row((column(STRETCH, self.job, self.progress, STRETCH, gap=2), 1), self.cancel))
+        self._running.setFixedWidth(_STATUS_WIDTH - 2 * MARGIN)
+        self._under_banners = panel(row(self.notices))
+        self._status = panel(row(self._under_banners, (self.message, 1), self._running, gap=0))
+        self.statusBar().setFixedHeight(self.banners.usual_height + 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addPermanentWidget(status, 1)
+        self.statusBar().addPermanentWidget(self._status, 1)
+        self.banners.changed.connect(self._make_room_for_banners)
 
-
-def _show_banner(place: QLayout, text: str, actions: Actions, *, warning: bool = True) -> Banner | None:
-    clear(place)
-    if not text:
-        return None
-    place.addWidget(banner := Banner(text, actions, warning=warning))
-    return banner
+    def _make_room_for_banners(self) -> None:
+        has_banner = not self.banners.isHidden()
+        self._under_banners.setHidden(has_banner)
+        self._status.setContentsMargins(self.banners.width() + SMALL_GAP if has_banner else GAP, 0, GAP, 0)

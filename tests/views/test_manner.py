@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nbgui.models.state import Page
-from nbgui.views.widgets.notices import Banner
+from nbgui.views.widgets.banners import Banner
 
 CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractItemView)
 MANY_CLASSES = "a measurement with a rather long name,a category with a long name too,label / " + " / ".join(
@@ -58,6 +58,7 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
         assert window.size() == QSize(1280, 720) and least.width() <= 1280 and least.height() <= 720, sight
         for area in shown(window, QScrollArea):
             assert area.widget().width() <= area.viewport().width(), sight
+        assert len(shown(window, Banner)) <= 1, sight
         for banner in shown(window, Banner):
             assert banner.height() == banner.heightForWidth(banner.width()), sight
             assert banner.text.visibleRegion().boundingRect() == banner.text.rect(), sight
@@ -68,6 +69,29 @@ def test_every_page_fits_and_works_by_keyboard(driver, write, language):
                 assert control.accessibleName() or control.text(), (sight, control)
                 assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, (sight, control.accessibleName())
     assert met[QScrollArea] and met[Banner]
+
+
+def test_one_banner_is_in_front_of_the_others_and_nothing_moves(driver, write, tmp_path):
+    def places():
+        return [widget.mapTo(window, widget.rect().center()) for widget in (page.rows, page.exclude, window.train)]
+
+    window, page = driver.studio.window, driver.pages.data
+    driver.command("open", write("colour,class / red,A / blue,B / red,A / blue,B / red,B", "plain.csv"))
+    before = places()
+    rows = [f"{row},{999 if row % 9 == 0 else row % 7},same,{'AB'[row % 2]}" for row in range(90)]
+    driver.command("open", write("id,age,constant,class / " + " / ".join(rows)))
+    notices = page.notices.banners
+    assert len(notices) > 1 and shown(window, Banner) == notices[:1] and places() == before
+
+    driver.command("open", tmp_path / "missing.csv")
+    assert shown(window, Banner) == [window.problem] and window.banners.more.text() == f"{len(notices)} more"
+    driver.click(window.banners.more)
+    assert set(shown(window, Banner)) == {window.problem, *notices} and places() == before
+    driver.click(window.problem.buttons[-1])
+    driver.go(Page.EXPLORE)
+    assert not shown(window, Banner) and window.notices.isVisible()
+    driver.click(window.notices)
+    assert shown(window, Banner) == notices[:1]
 
 
 def test_a_case_can_be_classified_by_keyboard_alone(driver, qtbot):

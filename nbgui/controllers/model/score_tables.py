@@ -1,6 +1,6 @@
 """The controller of the Model page's list of tables, and of the table that is chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -143,6 +143,12 @@ class ScoreTablesController(QObject):
         self._services.runner.start("examples", work, done)
 
 
+def _one_line_each(listing: Grid) -> Grid:
+    """Let long names be cut, since the list is narrow. The table beside it has the whole name."""
+    names, *others = listing.fields
+    return replace(listing, fields=[replace(names, is_prose=True), *others])
+
+
 def _prepare(
     classifier: Classifier, name: str, dataset: Dataset | None, before: _Shown | None, _progress: Progress
 ) -> _Shown:
@@ -150,7 +156,7 @@ def _prepare(
         card, listing = before.card, before.listing
     else:
         card = confirmed_first(scorecard(classifier))
-        listing = importance_grid(card)
+        listing = _one_line_each(importance_grid(card))
     row = max(listing.fields[0].arrow().index(name).as_py(), 0)
     table = card.tables[row]
     name, parts = table_name(card, table), card.parts(table)

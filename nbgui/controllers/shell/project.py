@@ -18,7 +18,7 @@ from nbgui.presentation.samples import SAMPLES
 from nbgui.presentation.wording import sentence
 from nbgui.presentation.work_names import work_name
 from nbgui.views.dialogs import TABLES
-from nbgui.views.widgets.notices import Actions
+from nbgui.views.widgets.banners import Actions
 from nbgui.views.window import MainWindow
 
 if TYPE_CHECKING:

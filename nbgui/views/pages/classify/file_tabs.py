@@ -29,7 +29,7 @@ class BatchTab(QWidget):
         self.files = Choice(_("Rows of the table"), characters=12)
         self.files.setPlaceholderText(_("Rows of the table"))
         self.summary = OneLine(role="muted")
-        self.notices = NoticeList(most_height=72)
+        self.notices = NoticeList()
 
         self.progress = OneLine(role="heading")
         self.right_at_least = Choice(_("Must be right"), characters=8)

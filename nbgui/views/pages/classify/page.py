@@ -8,18 +8,18 @@ from nbgui.views.pages.classify.case_form import CaseForm
 from nbgui.views.pages.classify.file_tabs import BatchTab, DifferencesTab
 from nbgui.views.pages.classify.summary_tab import SummaryTab
 from nbgui.views.pages.classify.verdict_view import VerdictView
+from nbgui.views.widgets.banners import BannerSource
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, column, row, split
 from nbgui.views.widgets.fields import Choice, NumberField
-from nbgui.views.widgets.notices import Banner
 
 
 class ClassifyPage(WorkPage):
     def __init__(self) -> None:
         super().__init__("classify")
-        self.outdated = Banner(
+        self.outdated = BannerSource()
+        self.outdated.say(
             _("Out of date: the data or settings have changed, and these answers come from the earlier model."),
             [(_("Train again"), self.train_requested.emit)],
-            warning=True,
         )
         self.case, self.batch = CaseTab(), BatchTab()
         self.summary = SummaryTab()
@@ -38,7 +38,7 @@ class ClassifyPage(WorkPage):
         self.tabs.setCornerWidget(self.scorer)
         self.offer(self.summary, False)
         self.offer(self.differences, False)
-        self.set_content(column(self.outdated, (self.tabs, 1), gap=4))
+        self.set_content(column(self.outdated, (self.tabs, 1), gap=0))
 
     def offer(self, tab: QWidget, is_offered: bool) -> None:
         """Show a tab about a whole file only while it has something to say."""

@@ -49,7 +49,7 @@ class DataPage(WorkPage):
         )
         self.show_sources(False)
         side = Card(self.tabs)
-        self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 13), (side, 7)), 1)))
+        self.set_content(column(self.label_offer, self.notices, (split("data", (rows, 13), (side, 7)), 1), gap=0))
 
     def show_as_typed_table(self, is_typed: bool) -> None:
         """Rule the cells of a table that is typed in, which has no file to be read."""

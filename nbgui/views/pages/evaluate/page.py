@@ -32,7 +32,7 @@ class EvaluatePage(WorkPage):
         super().__init__("evaluate")
         self.method = MethodBar()
         self.headline = Headline()
-        self.notices = NoticeList(most_height=72)
+        self.notices = NoticeList()
         self.figures = [(Text(role="title"), Text(role="small")) for _place in range(_FIGURES)]
         tiles = row(*(column(value, name, gap=0) for value, name in self.figures), gap=MARGIN + 4)
         self.mistakes = MistakesTab()

@@ -27,7 +27,7 @@ class ModelPage(WorkPage):
         self.settings, self.headline, self.notices = (
             SettingsPanel(),
             Headline(_HEADLINE_DETAIL_LINES),
-            NoticeList(most_height=72),
+            NoticeList(),
         )
         self.train = Button(_("Train"), "play", "primary")
         self.train.clicked.connect(self.train_requested)
