@@ -86,7 +86,7 @@ class Pages:
         self._added(Page.EVALUATE, self.evaluate)
         EvaluateController(self.evaluate, services, ValidationController(self._window, services).run)
         MistakesController(self.evaluate, self.why, services)
-        CostsController(self.evaluate.costs, services)
+        CostsController(self.evaluate.decision, services)
         HistoryController(self.evaluate.history, services)
         yield self.evaluate
 

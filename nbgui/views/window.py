@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         holders = [(holder, 1) for holder in self._holders.values()]
         pages = column(*holders, self._problems, self._failures, self._offers, gap=0)
         body = column(self.header, (pages, 1), gap=GAP + 2)
-        body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, WIDE_GAP)
+        body.setContentsMargins(MARGIN, WIDE_GAP, MARGIN, GAP)
         self.setCentralWidget(panel(row(self.sidebar, (body, 1), gap=0)))
         self._build_status_bar()
         self.setAcceptDrops(True)

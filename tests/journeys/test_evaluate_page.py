@@ -46,9 +46,11 @@ def test_a_cell_lists_its_rows_and_each_is_explained_by_its_own_fold(driver, pag
 
 
 def test_correct_and_retrain_then_compare_and_restore(driver, page):
-    driver.show_tab(page.tabs, page.suspects)
-    driver.select(page.suspects.rows.grid, 0)
-    driver.click(page.suspects.accept)
+    rows = page.mistakes.rows
+    assert page.tabs.count() == 5 and not rows.accept.isVisible()
+    driver.click(rows.suspects)
+    assert [row[:3] for row in shown_cells(rows.grid)] == [["12", "B", "A"]]
+    driver.click(rows.accept)
     assert driver.state.page is Page.EVALUATE and page.figures[0][0].text() == "100%"
 
     driver.show_tab(page.tabs, page.history)
@@ -80,25 +82,27 @@ def test_a_test_file_with_other_labels_is_mapped(driver, page, write):
 
 def test_costs_and_doubt_change_answers_live_and_are_saved(driver, page, tmp_path):
     fitted_folds = driver.state.evaluation.fitted_folds
-    driver.show_tab(page.tabs, page.costs)
-    page.costs.matrix.numbers.setData(page.costs.matrix.numbers.index(1, 0), "99")
-    page.costs.unsure.setValue(95)
-    driver.settle()
+    driver.show_tab(page.tabs, tab := page.decision)
+    driver.click(tab.costs_section.heading)
+    tab.costs.numbers.setData(tab.costs.numbers.index(1, 0), "99")
+    driver.click(tab.marks_unsure)
+    driver.enter(tab.unsure_below, "95")
     assert driver.state.evaluation.fitted_folds is fitted_folds and len(driver.state.runs) == 1
-    assert int(shown_cells(page.costs.outcome)[0][2]) > 0
-    assert 0 < driver.state.evaluation.metrics.sure_share < 1 and "are unsure" in page.costs.unsure_effect.text()
+    assert int(shown_cells(page.mistakes.matrix)[0][2]) > 0
+    assert 0 < driver.state.evaluation.metrics.sure_share < 1 and "are unsure" in tab.sure_effect.text()
     driver.command("export_model", path := tmp_path / "m.nbmodel")
     decision = load_model(path).classifier.settings.decision
     assert (decision.costs, decision.unsure_below) == ({"B": {"A": pytest.approx(99)}}, 0.95)
     driver.command("open", path)
     driver.go(Page.EVALUATE)
-    driver.click(page.costs.reset)
+    driver.click(tab.equal_costs)
     assert not driver.state.classifier.settings.decision.costs
 
 
 def test_clicking_the_smoothing_chart_sets_it(driver, page, qtbot):
-    driver.show_tab(page.tabs, page.smoothing_tab)
-    canvas = page.smoothing_chart.canvas
+    driver.show_tab(page.tabs, page.curves)
+    driver.click(page.curves.by_smoothing)
+    canvas = page.curves.smoothing_chart.canvas
     points = canvas.figure.marks[1]
     at = canvas.getItem(1, 0).getViewBox().mapViewToScene(QPointF(points.x[2], points.y[2]))
     qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=canvas.mapFromScene(at))
@@ -116,9 +120,9 @@ def test_changed_settings_never_pass_for_evaluated(driver, page):
 
 
 def test_charts_save_and_tables_export(driver, page, tmp_path):
-    driver.show_tab(page.tabs, page.curves_tab)
-    driver.click(page.curves[0].save, png := tmp_path / "roc.png")
-    driver.click(page.curves[2].save, svg := tmp_path / "calibration.svg")
+    driver.show_tab(page.tabs, page.curves)
+    driver.click(page.curves.charts[0].save, png := tmp_path / "roc.png")
+    driver.click(page.curves.charts[2].save, svg := tmp_path / "calibration.svg")
     assert QImage(str(png)).width() >= 720
     assert "Stated probability" in "".join(ET.parse(svg).getroot().itertext())
     driver.command("export_tables", workbook := tmp_path / "tables.xlsx")

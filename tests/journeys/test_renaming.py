@@ -102,9 +102,9 @@ def test_a_cut_off_that_is_moved_before_training_again_goes_to_the_renamed_class
     rename_on_label_page(trained, "leaves", "went")
     trained.go(Page.EVALUATE)
     page = trained.pages.evaluate
-    trained.show_tab(page.tabs, page.cut_off)
-    assert page.cut_off.slider.value() == 100
-    page.cut_off.slider.setValue(200)
+    trained.show_tab(page.tabs, page.decision)
+    assert page.decision.slider.value() == 100
+    page.decision.slider.setValue(200)
     trained.settle()
     assert trained.state.settings.decision == Decision({"went": {"stays": 4.0}}, 0.6, CutOff("went", 0.2))
     assert trained.state.classifier.settings.decision.cut_off == CutOff("leaves", 0.2) and not trained.problem

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from nbgui.core.contract.settings import CutOff, Method, Variant
+from nbgui.core.model.sure_rule import SureRule
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
@@ -30,7 +31,7 @@ def classified(driver, path, table):
 def test_the_cut_off_moves_the_figures_and_is_stated_on_each_page(trained, tmp_path):
     trained.go(Page.EVALUATE)
     page = trained.pages.evaluate
-    tab = page.cut_off
+    tab = page.decision
     trained.show_tab(page.tabs, tab)
     assert tab.flagged_class.value == "leaves" and "top 10%" in tab.sentence.text()
     tab.gains.point_chosen.emit(50)
@@ -44,6 +45,19 @@ def test_the_cut_off_moves_the_figures_and_is_stated_on_each_page(trained, tmp_p
     assert "over 20% probable" in classified(trained, tmp_path / "new.csv", customers(50, 1)).batch.counts.text()
 
 
+def test_the_sure_level_is_one_setting_on_evaluate_and_classify(trained, tmp_path):
+    trained.go(Page.EVALUATE)
+    tab = trained.pages.evaluate.decision
+    trained.show_tab(trained.pages.evaluate.tabs, tab)
+    trained.click(tab.marks_unsure)
+    trained.choose(tab.right_at_least, 0.8)
+    level = SureRule.of(trained.state.model.whole, 0.8).level
+    assert trained.state.classifier.settings.decision.unsure_below == pytest.approx(level, abs=1e-4)
+    trained.click(tab.marks_unsure)
+    assert trained.state.classifier.settings.decision.unsure_below == 0
+    assert classified(trained, tmp_path / "new.csv", customers(50, 1)).batch.right_at_least.value == 0.8
+
+
 def test_a_searched_model_has_one_accuracy_on_the_same_rows_at_any_cut_off(trained):
     trained.choose(trained.pages.model.settings.variant, Variant.BERNOULLI)  # which the search beats
     trained.command("train")
@@ -53,8 +67,8 @@ def test_a_searched_model_has_one_accuracy_on_the_same_rows_at_any_cut_off(train
     page = trained.pages.evaluate
     assert page.method.method.value is Method.SET_ASIDE and trained.state.evaluation.record == searched
     positions = trained.state.evaluation.positions
-    trained.show_tab(page.tabs, page.cut_off)
-    page.cut_off.slider.setValue(100)
+    trained.show_tab(page.tabs, page.decision)
+    page.decision.slider.setValue(100)
     trained.settle()
     assert (trained.state.evaluation.positions == positions).all() and trained.state.classifier.record != searched
     trained.go(Page.MODEL)

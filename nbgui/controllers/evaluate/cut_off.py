@@ -14,7 +14,7 @@ from nbgui.models.state import Page, State
 from nbgui.presentation.evaluate.cut_off import cut_off_tiles, gains_figures, gains_sentence
 from nbgui.presentation.evaluate.headlines import cut_off_sentence
 from nbgui.presentation.language import _, sentences
-from nbgui.views.pages.evaluate.cut_off import STEPS
+from nbgui.views.pages.evaluate.decision import STEPS
 from nbgui.views.pages.evaluate.page import EvaluatePage
 
 
@@ -22,13 +22,13 @@ class CutOffController(QObject):
     def __init__(self, page: EvaluatePage, services: Services) -> None:
         super().__init__(page)
         self._page = page
-        self._tab = tab = page.cut_off
+        self._tab = tab = page.decision
         self._workspace = services.workspace
         self._runner = services.runner
         self._gains: Part[Curve] = Part(services.runner, self._refresh)
         tab.flagged_class.chosen.connect(self._refresh)
         tab.slider.moved.connect(lambda step: self._set_probability(step / STEPS))
-        tab.reset.clicked.connect(lambda: self._set_cut_off(None))
+        tab.remove_cut_off.clicked.connect(lambda: self._set_cut_off(None))
         tab.gains.point_chosen.connect(self._flag_top)
         tab.lift.point_chosen.connect(self._flag_top)
         page.tabs.currentChanged.connect(self._refresh)
@@ -65,7 +65,7 @@ class CutOffController(QObject):
             tab.rule.setText(cut_off_sentence(cut_off.name, cut_off.probability))
         else:
             tab.rule.setText(_("No cut-off yet. Move the slider to set one."))
-        tab.reset.allow("" if decision.cut_off else _("No cut-off is set."))
+        tab.remove_cut_off.allow("" if decision.cut_off else _("No cut-off is set."))
 
     def _show_effect(self, state: State) -> None:
         tab, name = self._tab, self._tab.flagged_class.value

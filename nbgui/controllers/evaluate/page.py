@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.evaluate.cut_off import CutOffController
+from nbgui.controllers.evaluate.sure_level import SureLevelController
 from nbgui.controllers.operations.testing import evaluation_notices
 from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
@@ -35,14 +36,18 @@ class EvaluateController(QObject):
         self._curves: Part[list[Figure]] = Part(services.runner, self._show_curves)
         self._sweep: Part[dict[float, float]] = Part(services.runner, self._show_sweep)
         CutOffController(page, services)
+        SureLevelController(page.decision, services)
         page.method.changed.connect(self._change_method)
         page.method.test_file.clicked.connect(self._choose_test_file)
         page.method.test_reading.clicked.connect(self._ask_reading)
         page.headline.action.clicked.connect(self._follow_headline)
         page.tabs.currentChanged.connect(self._load_tab)
-        page.curve_class.chosen.connect(self._load_tab)
-        page.smoothing_chart.point_chosen.connect(lambda place: self._use_smoothing(list(self._accuracies)[place]))
-        page.best_smoothing.clicked.connect(lambda: self._use_smoothing(self._best_smoothing()))
+        page.curves.by_smoothing.toggled.connect(self._load_tab)
+        page.curves.shown_class.chosen.connect(self._load_tab)
+        page.curves.smoothing_chart.point_chosen.connect(
+            lambda place: self._use_smoothing(list(self._accuracies)[place])
+        )
+        page.curves.best_smoothing.clicked.connect(lambda: self._use_smoothing(self._best_smoothing()))
         watch = partial(services.workspace.watch, page=Page.EVALUATE)
         watch(
             lambda state: (state.model, state.test, state.validation, state.evaluation, state.busy, state.data),
@@ -140,10 +145,15 @@ class EvaluateController(QObject):
         page.per_class.show_grid(tables.per_class_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
         page.intervals.show_grid(tables.intervals_grid(evaluation.metrics) if evaluation else NO_GRID, same_rows=True)
         page.reliability.show_grid(tables.reliability_grid(evaluation.record) if evaluation else NO_GRID)
-        classes_before = page.curve_class.count()
-        page.curve_class.offer([(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())])
-        if page.curve_class.count() > MOST_NAMED_CURVES + 1 and page.curve_class.count() != classes_before:
-            page.curve_class.show_value(0)
+        classes_before = page.curves.shown_class.count()
+        page.curves.shown_class.offer(
+            [(None, _("All classes")), *enumerate(evaluation.results.classes if evaluation else ())]
+        )
+        if (
+            page.curves.shown_class.count() > MOST_NAMED_CURVES + 1
+            and page.curves.shown_class.count() != classes_before
+        ):
+            page.curves.shown_class.show_value(0)
         self._sweep.clear()
         if evaluation is None:
             self._curves.clear()
@@ -151,32 +161,34 @@ class EvaluateController(QObject):
 
     def _load_tab(self) -> None:
         page, evaluation = self._page, self._services.workspace.state.evaluation
-        if evaluation is None:
+        if evaluation is None or page.tabs.currentWidget() is not page.curves:
             return
-        tab, shown_class = page.tabs.currentWidget(), page.curve_class.value
-        if tab is page.curves_tab:
+        shown_class = page.curves.shown_class.value
+        if not page.curves.by_smoothing.isChecked():
             self._curves.ask((evaluation, shown_class), partial(curve_figures, evaluation.results, shown_class))
-        elif tab is page.smoothing_tab and (excuse := _why_no_sweep(evaluation)):
-            page.smoothing_chart.show_figure(None, excuse)
-        elif tab is page.smoothing_tab:
+        elif excuse := _why_no_sweep(evaluation):
+            page.curves.smoothing_chart.show_figure(None, excuse)
+        else:
             self._sweep.ask(evaluation, partial(accuracy_by_smoothing, evaluation), label=_("Trying each λ…"))
 
     def _show_curves(self, figures: list[Figure] | None) -> None:
-        for place, chart in enumerate(self._page.curves):
+        for place, chart in enumerate(self._page.curves.charts):
             excuse = _("Undefined: the tested rows must hold this class and another.")
             chart.show_figure(figures[place] if figures else None, excuse if place == 1 else "")
 
     def _show_sweep(self, accuracies: dict[float, float] | None) -> None:
         page = self._page
         current = self._services.workspace.state.settings.smoothing
-        page.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None)
-        page.best_smoothing.setVisible(bool(accuracies))
+        page.curves.smoothing_chart.show_figure(smoothing_figure(accuracies, current) if accuracies else None)
+        page.curves.best_smoothing.setVisible(bool(accuracies))
         classifier = self._services.workspace.state.classifier
         has_weights = bool(accuracies) and classifier is not None and classifier.tuning is not None
         held = _("The learned weights are held as they are here. They are fitted again for the λ that you choose.")
-        page.smoothing_note.setText(held if has_weights else "")
+        page.curves.smoothing_note.setText(held if has_weights else "")
         if accuracies:
-            page.best_smoothing.setText(_("Use the best: λ = {smoothing:g}").format(smoothing=self._best_smoothing()))
+            page.curves.best_smoothing.setText(
+                _("Use the best: λ = {smoothing:g}").format(smoothing=self._best_smoothing())
+            )
 
     def _best_smoothing(self) -> float:
         """Of equals, the nearest to the textbook's 1."""

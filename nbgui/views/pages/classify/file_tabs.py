@@ -61,7 +61,7 @@ class BatchTab(QWidget):
         self.views = QStackedWidget()
         self.views.addWidget(panel(column(sureness, (rows, 1))))
         self.views.addWidget(self.checking)
-        self.body = OrEmpty(panel(column(self.notices, (self.views, 1))), empty)
+        self.body = OrEmpty(panel(column(self.notices, (self.views, 1), gap=0)), empty)
         top = row(self.open, self.paste, self.type, self.files, (self.summary, 1), self.join, self.reading, self.export)
         self.setLayout(column(top, (self.body, 1)))
 

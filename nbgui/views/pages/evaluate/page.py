@@ -11,12 +11,10 @@ from nbgui.core.contract.settings import MAX_FOLDS, Method, Validation
 from nbgui.presentation.evaluate.methods import METHODS
 from nbgui.presentation.formats import as_tooltip, shortened
 from nbgui.presentation.language import _
-from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.pages.base import WorkPage
-from nbgui.views.pages.evaluate.costs import CostsTab
-from nbgui.views.pages.evaluate.cut_off import CutOffTab
+from nbgui.views.pages.evaluate.decision import DecisionTab
 from nbgui.views.pages.evaluate.history import HistoryTab
-from nbgui.views.pages.evaluate.tabs import MistakesTab, SuspectsTab
+from nbgui.views.pages.evaluate.tabs import CurvesTab, MistakesTab
 from nbgui.views.theme import MARGIN, WIDE_GAP
 from nbgui.views.widgets.basics import STRETCH, Button, Card, Tabs, Text, allow, column, literal, panel, row
 from nbgui.views.widgets.fields import Choice, NumberField, check_box, labelled
@@ -25,52 +23,40 @@ from nbgui.views.widgets.headline import Headline
 from nbgui.views.widgets.notices import NoticeList
 
 _FIGURES = 5
+_HEADLINE_DETAIL_LINES = 2
 
 
 class EvaluatePage(WorkPage):
     def __init__(self) -> None:
         super().__init__("evaluate")
         self.method = MethodBar()
-        self.headline = Headline()
+        self.headline = Headline(_HEADLINE_DETAIL_LINES)
         self.notices = NoticeList()
         self.figures = [(Text(role="title"), Text(role="small")) for _place in range(_FIGURES)]
         tiles = row(*(column(value, name, gap=0) for value, name in self.figures), gap=MARGIN + 4)
         self.mistakes = MistakesTab()
-        self.suspects = SuspectsTab()
-        self.cut_off = CutOffTab()
-        self.costs = CostsTab()
+        self.decision = DecisionTab()
         self.history = HistoryTab()
         self.per_class, self.reliability = GridView(), GridView()
         self.intervals = GridView()
         below = row((Card(self.intervals), 5), (Card(self.reliability), 3), gap=WIDE_GAP)
         self.classes_tab = panel(column((Card(self.per_class), 1), (below, 1)))
-        self.curve_class, self.curves = Choice(_("Class"), characters=12), [ChartView() for _kind in range(3)]
-        self.curves_tab = Card(
-            row(Text(_("Class"), "muted"), self.curve_class, STRETCH),
-            (row(*((curve, 1) for curve in self.curves), gap=MARGIN), 1),
-        )
-        self.smoothing_chart, self.best_smoothing = ChartView(), Button(role="link")
-        self.smoothing_note = Text(role="small", wrap=True)
-        self.smoothing_tab = Card((self.smoothing_chart, 1), row((self.smoothing_note, 1), self.best_smoothing))
+        self.curves = CurvesTab()
         self.tabs = Tabs(
             (_("Confusion matrix"), self.mistakes),
             (_("Each class"), self.classes_tab),
-            (_("Cut-off"), self.cut_off),
-            (_("Curves"), self.curves_tab),
-            (_("Smoothing λ"), self.smoothing_tab),
-            (_("Likely mislabelled"), self.suspects),
-            (_("Costs and doubt"), self.costs),
+            (_("Decision"), self.decision),
+            (_("Curves"), self.curves),
             (_("History"), self.history),
         )
         summary = Card(row((self.headline, 1), tiles, gap=2 * MARGIN), margin=10)
         self.set_content(column(self.method, summary, self.notices, (self.tabs, 1), gap=6))
 
     def offer_results(self, has_results: bool, *, is_coming: bool) -> None:
-        """Enable the tabs that have something to show. Costs and the cut-off are settings, and need no test."""
-        settings, shown = (self.costs, self.cut_off), self.tabs.currentWidget()
-        shown = shown if has_results or is_coming or shown in settings else self.costs
+        """Enable the tabs that have something to show. The decision is a setting, and needs no test."""
+        shown = self.tabs.currentWidget() if has_results or is_coming else self.decision
         for place in range(self.tabs.count()):
-            self.tabs.setTabEnabled(place, has_results or is_coming or self.tabs.widget(place) in settings)
+            self.tabs.setTabEnabled(place, has_results or is_coming or self.tabs.widget(place) is self.decision)
         self.tabs.setCurrentWidget(shown)
 
     def show_figures(self, figures: Sequence[tuple[str, str, str]]) -> None:

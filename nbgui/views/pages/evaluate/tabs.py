@@ -1,14 +1,16 @@
 """The Evaluate page's larger tabs."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
+from nbgui.views.charts.chart_view import ChartView
 from nbgui.views.pages.classify.verdict_view import VerdictView
-from nbgui.views.theme import MARGIN
-from nbgui.views.widgets.basics import Button, Card, Text, column, row, split
-from nbgui.views.widgets.fields import Choice
+from nbgui.views.theme import GAP, MARGIN, SMALL_GAP
+from nbgui.views.widgets.basics import STRETCH, Button, Card, Text, column, panel, row, split
+from nbgui.views.widgets.fields import Choice, labelled
+from nbgui.views.widgets.flow_layout import Flow
 from nbgui.views.widgets.grid_view import GridView
 
 _MOST_CLASSES_ABOVE = 4
@@ -16,15 +18,27 @@ _MOST_CLASSES_ROOMY = 10
 
 
 class TestedRows(QWidget):
-    """A list of tested rows, any of which can be explained."""
+    """The tested rows of a cell of the matrix, or those that are likely mislabelled. Any can be explained."""
 
     def __init__(self) -> None:
         super().__init__()
         self.why = Button(_("Why?"), "help", "link", tip=_("Explain the selected row's answer."))
-        self.grid = GridView(self.why, whole_rows=True)
+        self.suspects = Button(_("Likely mislabelled"), "warning", "switch")
+        self.suspects.setCheckable(True)
+        self.grid = GridView(self.suspects, self.why, whole_rows=True)
+        tip = _("Your file is never changed, and the Data page can undo a correction.")
+        self.accept = Button(_("Take the model's answer and retrain"), "check", tip=tip)
+        self.relabel = Choice(_("Or set the class and retrain"))
+        self.relabel.setPlaceholderText(_("Or set the class and retrain"))
+        corrections = Flow(GAP)
+        for control in (self.accept, self.relabel):
+            corrections.addWidget(control)
+        self._corrections = panel(corrections)
+        self._corrections.hide()
+        self.suspects.toggled.connect(self._corrections.setVisible)
         self.grid.table.activated.connect(self.why.click)
         self.grid.selection_changed.connect(self._enable)
-        self.setLayout(column(self.grid))
+        self.setLayout(column((self.grid, 1), self._corrections, gap=SMALL_GAP))
         self._enable()
 
     def _enable(self) -> None:
@@ -55,15 +69,21 @@ class MistakesTab(QWidget):
         self.matrix.show_grid(grid, same_rows=True)
 
 
-class SuspectsTab(QWidget):
+class CurvesTab(Card):
+    """A class's curves or, at a switch, the accuracy at each λ."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.rows = TestedRows()
-        self.accept = Button(_("Take the model's answer and retrain"), "check")
-        self.relabel = Choice(_("Or set the class and retrain"), characters=22)
-        self.relabel.setPlaceholderText(_("Or set the class and retrain"))
-        advice = Text(_("Your file is never changed, and the Data page can undo a correction."), "small", wrap=True)
-        self.setLayout(column(Card((self.rows, 1), row(self.accept, self.relabel, (advice, 1)))))
+        self.shown_class, self.charts = Choice(_("Class"), characters=12), [ChartView() for _kind in range(3)]
+        self.by_smoothing = Button(_("Accuracy at each λ"), role="switch")
+        self.by_smoothing.setCheckable(True)
+        self.smoothing_chart, self.best_smoothing = ChartView(), Button(role="link")
+        self.smoothing_note = Text(role="small", wrap=True)
+        stack = QStackedWidget()
+        stack.addWidget(panel(row(*((chart, 1) for chart in self.charts), gap=MARGIN)))
+        stack.addWidget(panel(column((self.smoothing_chart, 1), row((self.smoothing_note, 1), self.best_smoothing))))
+        super().__init__(row(labelled(self.shown_class), STRETCH, self.by_smoothing), (stack, 1))
+        self.by_smoothing.toggled.connect(stack.setCurrentIndex)
+        self.by_smoothing.toggled.connect(self.shown_class.setDisabled)
 
 
 class WhyWindow(QDialog):
