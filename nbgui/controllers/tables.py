@@ -52,6 +52,8 @@ class TablesController(QObject):
         """
         grid, everything = view.grid, list(range(len(view.grid.fields)))
         rows, fields = view.selection() if view.has_selection else (view.model.rows, everything)
+        if for_word and len(rows) == 1:  # that is only where the cursor is
+            rows, fields = view.model.rows, everything
         limit = MOST_CELLS_FOR_WORD if for_word else MOST_COPIED_CELLS
         if len(rows) * len(fields) > limit:
             self._services.workspace.report(Notice("too_much_to_copy", {"limit": limit}))

@@ -172,6 +172,13 @@ def test_a_weighted_survey_without_a_model_has_a_key_and_the_chosen_columns(repo
     assert "town" not in everything(document)
 
 
+def test_weighted_counts_have_one_decimal(report):
+    table = customers(600, 0) | {"weight": np.random.default_rng(0).uniform(0.5, 2, 600).tolist()}
+    document = report(table, "--weight", "weight", "--appendix", "test")
+    _headings, *rows = tables(document)["Confusion matrix: true class down, answer across"]
+    assert all(re.fullmatch(r"\d+\.\d", cell) for row in rows for cell in row[1:])
+
+
 def test_it_needs_no_screen_and_refuses_a_wrong_ending_at_once(tmp_path, monkeypatch):
     for variable in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(variable, raising=False)

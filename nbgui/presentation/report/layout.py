@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, count
 from typing import ClassVar, Literal, Self, TypeAlias
 
 from nbgui.core.contract.messages import Notice
+from nbgui.presentation import formats
 from nbgui.presentation.figures import Figure
 from nbgui.presentation.formats import display_width, shortened
 from nbgui.presentation.grid import Field, Grid
@@ -161,8 +163,9 @@ def table_blocks(grid: Grid, most: int | None = None, *, compact: bool = False) 
     """Lay out the first `most` rows of a grid with its note, unless it has no row."""
     if not (rows := grid.rows()[:most].tolist()):
         return
-    headings = [_heading(field, len(grid.fields), compact) for field in grid.fields]
-    cells = [[_cell(field, row, compact) for field in grid.fields] for row in rows]
+    fields = list(map(_with_round_counts, grid.fields))
+    headings = [_heading(field, len(fields), compact) for field in fields]
+    cells = [[_cell(field, row, compact) for field in fields] for row in rows]
     if len(grid.fields) >= _MANY_FIELDS:
         cells = [[replace(cell, is_tight=True) for cell in line] for line in cells]
     table = TableBlock(shortened(grid.title, _LONGEST_TEXT), headings, cells, compact)
@@ -180,6 +183,13 @@ def chart_block(figure: Figure, note: str = "") -> Block:
 
 def topic(title: str, *parts: Part) -> Block:
     return [Paragraph(title, "topic"), *parts]
+
+
+def _with_round_counts(field: Field) -> Field:
+    """Give weighted counts one decimal, where the window shows five digits."""
+    if field.format not in (formats.count, formats.sparse_count) or not (field.values % 1).any():
+        return field
+    return replace(field, format=partial(formats.fixed, decimals=1)) if field.values.max() >= 1 else field
 
 
 def _heading(field: Field, fields: int, compact: bool) -> Cell:

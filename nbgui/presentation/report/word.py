@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import zip_longest
 
 from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
@@ -40,8 +41,8 @@ def as_word(report: Report, png_of: Callable[[Figure], bytes], progress: Progres
     writer = _Writer(document, png_of, progress)
     for block in progress.each(report.blocks):
         writer.starts_page |= not block
-        for part in block:
-            writer.add(part)
+        for part, following in zip_longest(block, block[1:]):
+            writer.add(part, has_note=isinstance(following, Paragraph) and following.role == "note")
     document.save(content := BytesIO())
     return content.getvalue()
 
@@ -53,7 +54,8 @@ class _Writer:
         self._style_ids = {style.name: style.style_id for style in document.styles}
         self.starts_page = False
 
-    def add(self, part: Part) -> None:
+    def add(self, part: Part, *, has_note: bool) -> None:
+        """Write one part. A table or a chart stays on one page with its note."""
         match part:
             case Paragraph():
                 self._paragraph(part.text, _STYLES[part.role])
@@ -66,11 +68,11 @@ class _Writer:
                 self._paragraph(part.text, "Normal")
             case Tiles():
                 names, *lines = ([Cell(text, "center") for text in line] for line in zip(*part.figures, strict=True))
-                self._table(TableBlock("", names, lines, is_compact=False))
+                self._table(TableBlock("", names, lines, is_compact=False), has_note)
             case Charts():
-                self._charts(part)
+                self._charts(part).paragraph_format.keep_with_next = has_note
             case TableBlock():
-                self._table(part)
+                self._table(part, has_note)
 
     def _paragraph(self, text: str, style: str) -> WordParagraph:
         paragraph = self._document.add_paragraph(_inert(text))
@@ -79,7 +81,8 @@ class _Writer:
             paragraph.paragraph_format.page_break_before, self.starts_page = True, False
         return paragraph
 
-    def _charts(self, charts: Charts) -> None:
+    def _charts(self, charts: Charts) -> WordParagraph:
+        """Add the pictures in one line, and return their caption."""
         line = self._paragraph("", "Normal")
         line.alignment, line.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
         width = Emu(int(0.98 * TEXT_WIDTH / len(charts.figures)))
@@ -87,9 +90,9 @@ class _Writer:
             picture = line.add_run().add_picture(BytesIO(self._png_of(figure)), width)
             picture._inline.attrib.update({"distL": "0", "distR": "0"})
             picture._inline.docPr.set("descr", _inert(figure.title))
-        self._paragraph("    ".join(figure.title for figure in charts.figures), "Caption")
+        return self._paragraph("    ".join(figure.title for figure in charts.figures), "Caption")
 
-    def _table(self, block: TableBlock) -> None:
+    def _table(self, block: TableBlock, has_note: bool) -> None:
         if block.title:
             self._paragraph(block.title, "Caption").paragraph_format.keep_with_next = True
         table = self._document.add_table(0, len(block.headings))
@@ -114,7 +117,7 @@ class _Writer:
                 paragraph = place.paragraphs[0]
                 paragraph._p.style = self._style_ids[style]
                 paragraph.alignment = _ALIGNMENTS[cell.align]
-                if index < kept_together:
+                if index < kept_together or (has_note and index == len(block.rows)):
                     paragraph.paragraph_format.keep_with_next = True
                 paragraph.add_run(_inert(cell.text))
 

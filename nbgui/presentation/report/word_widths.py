@@ -11,6 +11,7 @@ from nbgui.presentation.report.layout import Cell, TableBlock
 from nbgui.presentation.report.word_styles import CELL_SIZES, TEXT_WIDTH
 
 CELL_MARGIN = 3.5  # points, on each side
+_SLACK = 3.0  # points in each column, for a wide sign such as %
 _LETTER = 0.63  # of the font's size; wide enough for the fonts that stand in where Times New Roman is missing
 _WIDEST, _LONGEST_WORD, _SHORTEST_LINE = 70, 24, 4  # letters
 _SIZES_FOR_ONE_LINE = 2
@@ -25,14 +26,15 @@ def fitted(table: TableBlock) -> tuple[str, list[float]]:
     words = np.array([max(_longest_word(cell.text) for cell in cells) for cells in columns], float)
     lines = np.maximum(words, [_longest_short_cell(cells[1:]) for cells in columns])
     whole = np.maximum(lines, [min(max(display_width(cell.text) for cell in cells), _WIDEST) for cells in columns])
-    room = TEXT_WIDTH.pt - 2 * CELL_MARGIN * len(columns)
+    padding = 2 * CELL_MARGIN + _SLACK
+    room = TEXT_WIDTH.pt - padding * len(columns)
     letters = {style: room / (_LETTER * size) for style, size in CELL_SIZES.items()}
     styles = list(letters)
     fitting = [style for style in styles[:_SIZES_FOR_ONE_LINE] if lines.sum() <= letters[style]]
     fitting += [style for style in styles[1:] if words.sum() <= letters[style]]
     style = next(iter(fitting), styles[-1])
     widths = _grown(_grown(words, lines, letters[style]), whole, letters[style])
-    return style, (room * widths / widths.sum() + 2 * CELL_MARGIN).tolist()
+    return style, (room * widths / widths.sum() + padding).tolist()
 
 
 def _grown(widths: Floats, wanted: Floats, total: float) -> Floats:
