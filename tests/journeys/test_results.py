@@ -84,7 +84,7 @@ def test_the_call_list_on_screen_is_the_one_exported(trained, tmp_path):
     assert [row[5:8] for row in shown_cells(tab.results)] == [[row[f"reason {n}"] for n in "123"] for row in exported]
     assert len(exported) == 20
     monthly = sum(row["plan"] == "monthly" for row in exported)
-    assert f"plan is monthly ({monthly})" in tab.results.note.text()
+    assert f"plan is monthly ({monthly} rows)" in tab.results.note.text()
     assert sum("plan is monthly" in row["shared reasons"] for row in exported) == monthly
     assert not [row for row in exported for n in "123" if row[f"reason {n}"] == "plan is monthly"]
     trained.click(tab.export, tmp_path / "list.xlsx")

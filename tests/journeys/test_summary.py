@@ -98,7 +98,7 @@ def test_a_new_month_has_its_totals_its_change_and_its_rows(driver, tmp_path):
     assert summary_tab(driver).file.value == "january.csv"
 
 
-def test_a_few_labels_do_not_name_the_wrong_largest_class(driver, partly_labelled):
+def test_a_few_labels_do_not_name_the_wrong_largest_class(driver, partly_labelled, tmp_path):
     tab = summary_tab(driver)
     assert column_of(tab.table, "Rows") == sizes(partly_labelled)
     assert "gave the class of 120 and the model answered 3,880. The largest class is “Food”" in tab.findings.text()
@@ -111,6 +111,9 @@ def test_a_few_labels_do_not_name_the_wrong_largest_class(driver, partly_labelle
     driver.click(page.with_answers)
     driver.command("train")
     assert driver.state.classifier.statistics.rows == 120
+    driver.command("report", frozenset(), tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "“Post” is the largest" not in report and "“Food” is the commonest" in report
 
 
 def test_explore_follows_a_label_that_overrules_the_model(driver, partly_labelled):

@@ -44,7 +44,7 @@ def test_what_most_rows_share_is_said_once_and_each_row_keeps_what_sets_it_apart
         },
     )
     assert reasons.common == {"plan is monthly": 6, "price is high": 5}
-    assert "6 rows share: plan is monthly (6); price is high (5)." in reasons.sentence
+    assert "6 rows share: plan is monthly (6 rows); price is high (5 rows)." in reasons.sentence
     assert list(zip(*(column.to_pylist() for column in reasons.own), strict=True)) == [
         ("complained is yes", "price is high (90)"),
         ("complained is yes", ""),

@@ -21,7 +21,7 @@ from nbgui.presentation.grid import Field, Grid, figures, texts
 from nbgui.presentation.language import _, sentences
 
 _LONGEST_EXAMPLE = 160
-_MOST_CLASSES_IN_PARTS = 6
+_MOST_CLASSES_IN_PARTS = 8  # so many are drawn as shapes, which tell apart classes of one colour
 _PALE = 0.5
 
 

@@ -14,7 +14,7 @@ from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.classify.reasons import find_reasons, in_words
-from nbgui.presentation.language import _
+from nbgui.presentation.language import _, ngettext
 
 _LONGEST_LIST = 10_000
 _SHORTEST_LIST = 5
@@ -79,8 +79,12 @@ class ListReasons:
     def sentence(self) -> str:
         if not self.common:
             return ""
-        entry = _("{reason} ({count:,})").format
-        named = [entry(reason=formats.shortened(reason, 80), count=rows) for reason, rows in self.common.items()]
+        named = [
+            ngettext("{reason} ({count:,} row)", "{reason} ({count:,} rows)", rows).format(
+                reason=formats.shortened(reason, 80), count=rows
+            )
+            for reason, rows in self.common.items()
+        ]
         items = _("; ").join(named[:_MOST_NAMED])
         if len(named) > _MOST_NAMED:
             items = _("{items} and {count:,} more").format(items=items, count=len(named) - _MOST_NAMED)

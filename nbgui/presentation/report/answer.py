@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method
 from nbgui.core.model.validation_summary import TopTenth, ValidationSummary, wilson_interval
+from nbgui.core.summary.answered_scope import needs_answers
 from nbgui.presentation import formats
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
 from nbgui.presentation.explore.scopes import weights_note
@@ -38,7 +39,9 @@ def question_block(findings: Findings) -> Block:
         "A model learned from {rows} rows and uses {count:,} columns.",
         len(classifier.columns),
     ).format(rows=formats.count(classifier.statistics.rows), count=len(classifier.columns))
-    if findings.class_of_interest is None:
+    # A few labelled rows say little about which class of the table is the largest.
+    is_partly_labelled = findings.dataset is not None and needs_answers(findings.dataset)
+    if findings.class_of_interest is None and not is_partly_labelled:
         mix = _("The rows fall into {count:,} classes, of which “{name}” is the largest, with {share}.")
     else:
         mix = _("Of those rows, {share} are “{name}”.")
