@@ -107,12 +107,13 @@ def _derivatives(
     residuals[rows.labels, np.arange(len(rows))] -= 1
     residuals *= importance
     gradient = np.append(scores.reshape(terms, -1) @ residuals.ravel(), (residuals * offset_shares).sum(1))
-    roots = np.sqrt(probabilities * importance)
+    weighted = probabilities * importance
+    roots = np.sqrt(weighted)
     centred = scores - np.einsum("tcn,cn->tn", scores, probabilities)[:, None]
     centred *= roots
     flat = centred.reshape(terms, -1)
     mixed = np.einsum("tcn,cn->tc", centred, roots * offset_shares)
-    weighted = probabilities * importance * offset_shares**2
+    weighted *= offset_shares**2
     diagonal = weighted.sum(1)
     is_coupled = len(diagonal) <= _MOST_COUPLED_CLASSES
     of_offsets = np.diag(diagonal) - weighted @ probabilities.T if is_coupled else diagonal

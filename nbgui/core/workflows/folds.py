@@ -105,9 +105,9 @@ def _fitted_side_by_side(
     def fitted(fold: int) -> Classifier:
         return fit(outside(training, split, fold), settings, progress.quiet()).classifier
 
-    folds = progress.each(range(split.fold_count))
-    yield fitted(next(folds))  # alone, since it splits the texts into words for them all
-    yield from in_parallel(fitted, folds, _FOLDS_AT_A_TIME)
+    # Or else each thread would split the same texts into words.
+    load_features(plan_terms(training.dataset, settings), training.sample, progress.quiet())
+    return in_parallel(fitted, progress.each(range(split.fold_count)), _FOLDS_AT_A_TIME)
 
 
 def _recipe_of_each_fold(split: Split, recipes: int) -> Ints:

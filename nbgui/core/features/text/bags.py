@@ -29,6 +29,7 @@ def bag_of(column: Column, tokenizing: TokenizerOptions, progress: Progress | No
     if bag is None:
         bag = count_words(column.texts, tokenizing, progress or Progress())
         with _bags_lock:
+            bag = _bags[column].get(tokenizing, bag)  # another thread may have been quicker
             _bags[column] = dict([*_bags[column].items(), (tokenizing, bag)][-_BAGS_KEPT:])
     return bag
 

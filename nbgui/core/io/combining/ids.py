@@ -71,6 +71,8 @@ def _shares(ids: pa.StringArray) -> list[Ints]:
 
 def counts_the_rows(cells: Cells) -> bool:
     """Whether the cells run 1, 2, 3 or 0, 1, 2, which says where a row is and not which it is."""
+    if len(cells) and cells.strings[0].as_py() not in ("0", "1"):
+        return False
     first = cells.strings[:_SAMPLE_ROWS].to_pylist()
     return any(first == [str(start + row) for row in range(len(first))] for start in (0, 1))
 
