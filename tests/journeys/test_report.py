@@ -117,7 +117,7 @@ def test_data_without_a_model_has_a_report_of_its_own(driver, report):
     driver.open_sample("penguins.csv")
     html = report()
     for part in (
-        "Findings in “penguins.csv”",
+        "Findings in “penguins”",
         "“species” goes most closely with",
         "5,076",
         "Segments",

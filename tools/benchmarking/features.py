@@ -83,7 +83,7 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
     measure("Scorecard and nomogram", partial(_scorecard, classifier))
     measure("Export the tables", partial(export_tables, classifier, data.with_name("tables.xlsx")))
     measure("Scoring workbook", partial(export_scorer, classifier, data.with_name("scorer.xlsx")))
-    measure("Report, without drawing", partial(_report, classifier, dataset, evaluation))
+    measure("Report, without drawing or appendix", partial(_report, classifier, dataset, evaluation))
     series = FileSeries.of(AnsweredRows("", trained.model, dataset))
     measure("Summary by final class", partial(summarise_classes, series, SummaryOptions()))
     measure("Explanation", partial(_explain, classifier, dataset))
