@@ -54,6 +54,7 @@ class AnsweringController(QObject):
         self._listed: tuple[Batch, ResultsGrid] | None = None
         self._groups: Part[SameRows] = Part(services.runner, lambda _groups: self.grouped.emit())
         self.grouped.connect(self._show_row)
+        self._rule: SureRule | None = None
         self.giving = Giving(services)
         self.answered: Answered | None = None
         tab.right_at_least.offer((share, sureness.share_in_words(share)) for share in OFFERED_SHARES)
@@ -144,12 +145,16 @@ class AnsweringController(QObject):
         final, rule = final_of(state, batch), SureRule.of(state.model.whole, state.right_at_least)
         answered = self.answered = Answered(batch, final, rule.doubtful(final.answers), _classes(state, batch))
         has_tags = bool(batch.whole.tags)
+        same_rows = same_rows and rule == self._rule  # a new rule may need a wider column
+        self._rule = rule
         tab.results.offer_classes(answered.classes, has_tags=has_tags)
         self._panel.field.offer(answered.classes, has_tags=has_tags)
         tab.results.show_grid(with_final_classes(self._listed[1], final, answered.is_doubtful), same_rows=same_rows)
         tab.progress.setText(sureness.progress_line(final, answered.is_doubtful))
         tab.progress.setToolTip(as_tooltip(sureness.rule_in_words(rule)))
         tab.rule.setText(sureness.rule_in_words(rule))
+        # That line counts the model's answers, which would contradict the classes on show.
+        tab.counts.setHidden(bool(final.by_person.any()) and not self._listed[1].shows_model)
         tab.check.allow("" if answered.to_check.any() else _("No row is left to check."))
         self._show_row()
         self.changed.emit()
