@@ -72,6 +72,7 @@ def _visit_every_page(driver: Driver, name: str, look: Look) -> None:
     for page in list(Page)[1:]:
         driver.go(page)
         if page is Page.CLASSIFY:
+            driver.show_tab(driver.pages.classify.tabs, driver.pages.classify.case)
             driver.click(driver.pages.classify.case.fill)
         look(f"{name}-{page}")
         for tabs in [tabs for tabs in driver.studio.window.findChildren(QTabWidget) if tabs.isVisible()]:
