@@ -6,7 +6,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from nbgui.core.contract.choices import Kind
+from nbgui.core.contract.choices import Kind, Source, TableSource
 from nbgui.core.contract.settings import Decision, Method, Prior, Variant
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
@@ -110,3 +110,6 @@ def test_classes_that_are_ranges_keep_their_order_and_can_be_taught(driver, writ
 def test_a_file_whose_name_is_not_unicode_opens(driver, write):
     driver.command("open", path := write(rows(20), os.fsdecode("数据.csv".encode("gbk"))))
     assert driver.state.dataset.row_count == 20 and driver.studio.preferences.recent == [str(path)]
+    driver.studio.services.data.add_sources([TableSource(Source(str(write(rows(30), "more.csv"))))])
+    driver.settle()
+    assert driver.state.dataset.row_count == 50 and not driver.problem

@@ -189,8 +189,13 @@ class TableSource(Saved, frozen=True):
 
     def name(self, opened: Source) -> str:
         """Name its file, and its sheet if it has one. Empty for text."""
-        file = PureWindowsPath(self.located(opened).path or "").name  # which splits at either kind of slash
+        file = printable_path(self.located(opened).path or "").name
         return f"{file} [{self.reading.sheet}]" if self.reading.sheet else file
+
+
+def printable_path(path: str) -> PureWindowsPath:
+    """Split a path at either kind of slash, and replace the bytes in it that are not Unicode."""
+    return PureWindowsPath(path.encode(errors="replace").decode())
 
 
 class ColumnChoice(Saved, frozen=True, cache_hash=True):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
 
+from nbgui.core.contract.choices import printable_path
 from nbgui.core.io.layout.names import column_names
 
 _MONTHS = (
@@ -58,7 +58,7 @@ def may_be_classes(labels: Sequence[str]) -> bool:
 
 def labels_of(paths: Sequence[str], sheets: Sequence[str | None]) -> list[str]:
     """Name each source briefly and distinctly: by its file, by its sheet, or by both."""
-    files = [PureWindowsPath(path) for path in paths]  # which splits at either kind of slash
+    files = list(map(printable_path, paths))
     stems = [stem_of(file.name) for file in files]
     if len(set(stems)) < len(set(paths)):
         stems = [f"{file.parent.name}/{stem}".lstrip("/") for file, stem in zip(files, stems, strict=True)]
