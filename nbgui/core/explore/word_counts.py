@@ -55,7 +55,7 @@ def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats:
     holding = Crosstab.of_bag(examples, candidates).counts
     texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding))
     holders, strengths = holding.sum(0), telling_strengths(holding, texts.astype(float))
-    worth = effective_size(examples, are_repeats) / (examples.class_weights.sum() or 1)
+    worth = effective_size(examples, are_repeats) / (float(examples.class_weights.sum()) or 1.0)
     confirmed = confirmed_cells(worth * holding, worth * texts)
     found = []
     for index, strength in enumerate(progress.each(list(strengths))):

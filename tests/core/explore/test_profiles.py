@@ -42,6 +42,8 @@ def test_telling_words_are_those_commoner_inside_the_class():
     first, second = telling_words(scope.labelled, scope.words(scope.labelled, "note"), Progress())
     assert first.words.to_pylist() == ["good", "day"] and second.words.to_pylist() == ["bad", "food"]
     assert (first.strength[0], second.inside[0], second.outside[0]) == pytest.approx((1, 2 / 3, 0))
+    nobody = scope.labelled[:0]
+    assert not any(len(found.words) for found in telling_words(nobody, scope.words(nobody, "note"), Progress()))
 
 
 def test_pages_of_words_make_up_the_whole_table():
