@@ -267,3 +267,11 @@ def test_a_test_file_that_is_chosen_after_a_tag_was_renamed_still_has_that_tag(d
     answers_after_training(driver)
     support = driver.state.evaluation.metrics.per_class["速度：是"].support
     assert support == sum(tag in cell for cell in lists[1:]) > 0
+
+
+def test_a_search_among_the_row_numbers_outlasts_an_edit(trained):
+    data = select_column(trained, "plan")
+    trained.choose(data.rows.scope, 0)
+    trained.enter(data.rows.search, "12")
+    rename_column(trained, "plan", "contract")
+    assert trained.state.row_filter == RowFilter("12", "") and data.rows.search.text() == "12"

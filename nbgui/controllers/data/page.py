@@ -149,7 +149,8 @@ class DataController(QObject):
     def _filter(self) -> None:
         rows = self._page.rows
         query = rows.query
-        column = None if query.scope is None else rows.grid.fields[query.scope].full_heading
+        names = ["", *(field.full_heading for field in rows.grid.fields[1:])]
+        column = None if query.scope is None else names[query.scope]
         self._services.workspace.filter_rows(RowFilter(query.search, column))
 
     def _show_filter(self, state: State) -> None:

@@ -11,7 +11,7 @@ class RowFilter(Saved, frozen=True):
 
     search: str = field(name="search", default="")
     column: str | None = field(name="column", default=None)
-    """None searches every column."""
+    """None searches every column, and "" the rows' numbers."""
 
 
 class References(Saved, frozen=True):

@@ -53,8 +53,8 @@ def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats:
     common = _commonest_first(bag)[:_CANDIDATES]
     candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
     holding = Crosstab.of_bag(examples, candidates).counts
-    texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding))
-    holders, strengths = holding.sum(0), telling_strengths(holding, texts.astype(float))
+    texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding)).astype(float)
+    holders, strengths = holding.sum(0), telling_strengths(holding, texts)
     worth = effective_size(examples, are_repeats) / (float(examples.class_weights.sum()) or 1.0)
     confirmed = confirmed_cells(worth * holding, worth * texts)
     found = []

@@ -41,7 +41,7 @@ def filter_sentence(search: str, column: str | None) -> str:
     if column is None:
         return _("Filtered to the rows that match “{search}”.").format(search=shortened(search))
     text = _("Filtered to the rows whose “{column}” matches “{search}”.")
-    return text.format(search=shortened(search), column=shortened(column))
+    return text.format(search=shortened(search), column=shortened(column or _("Row")))
 
 
 def sample_note(dataset: Dataset) -> str:
@@ -104,5 +104,6 @@ def weights_note(scope: Scope, rows: Examples) -> str:
 
 def _matching(dataset: Dataset, search: str, column: str | None) -> Ints:
     grid = data_grid(dataset)
-    fields = {field.heading: index for index, field in enumerate(grid.fields)}
-    return dataset.table.positions[grid.arranged(Query(search, fields.get(column or "")), Progress())]
+    fields = {field.heading: index for index, field in enumerate(grid.fields)} | {"": 0}
+    scope = None if column is None else fields.get(column)
+    return dataset.table.positions[grid.arranged(Query(search, scope), Progress())]

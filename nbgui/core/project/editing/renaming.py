@@ -129,7 +129,7 @@ class Renaming:
 
     def _row_filter(self, row_filter: RowFilter) -> RowFilter:
         """A search for the whole of a value follows that value."""
-        column = self.column(row_filter.column)
+        column = row_filter.column and self.column(row_filter.column)
         if row_filter.column and not column:
             return RowFilter()
         for name, values in self.values.items():
