@@ -173,9 +173,9 @@ class Studio(QObject):
             QTimer.singleShot(200, self, self._follow_preferences)
             return
         self.is_ready = False
-        self.runner.cancel_all()
         self._application.setQuitOnLastWindowClosed(False)
         self._retire_window()
+        self.runner.cancel_all()  # only now, or the old controllers would start new jobs as these end
         self._build_window()
         self._application.setQuitOnLastWindowClosed(True)
         self._build_pages()

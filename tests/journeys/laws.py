@@ -17,7 +17,6 @@ from nbgui.core.workflows.corrected_export import EXPORT_WORDS
 from nbgui.launch import main
 from nbgui.models.state import Page
 from tests.building import csv_file
-from tests.journeys.test_answering import open_many_rows
 
 
 @dataclass(frozen=True)
@@ -129,6 +128,18 @@ def lines_of(path):
         return list(csv.reader(stream))
 
 
+def open_many_rows(driver, path=None):
+    """Show the rows, whatever the random actions left on that tab."""
+    driver.go(Page.CLASSIFY)
+    page = driver.pages.classify
+    driver.show_tab(page.tabs, page.batch)
+    if page.batch.checking.done.isVisible():
+        driver.click(page.batch.checking.done)
+    if path is not None:
+        driver.click(page.batch.open, path)
+    return page.batch
+
+
 def command_line_equals_window(player):
     driver, folder = player.driver, player.folder
     if not (has_own_model(driver.state) or train_again(driver)):
@@ -142,10 +153,8 @@ def command_line_equals_window(player):
         assert (tested["accuracy"], tested["log_loss"]) == pytest.approx(figures)
     cases.unlink(missing_ok=True)
     driver.command("export_data", cases)
-    driver.go(Page.CLASSIFY)
-    page = driver.pages.classify
-    driver.show_tab(page.tabs, page.batch)
-    earlier = driver.state.batch
+    open_many_rows(driver)
+    page, earlier = driver.pages.classify, driver.state.batch
     driver.click(page.batch.open, cases)
     if driver.state.batch is not earlier:
         driver.choose(page.batch.rank, None)

@@ -56,3 +56,12 @@ def test_the_search_gives_way_and_an_offer_goes_with_its_model(driver, tmp_path)
     assert not page.offer.isVisible()
     driver.command("train")
     assert not driver.studio.runner.is_running(LANE)
+
+
+def test_a_search_never_reports_to_a_window_that_was_replaced(driver, tmp_path):
+    train_on(driver, tmp_path, FIRST == SECOND)
+    driver.studio.window.commands.train.trigger()
+    driver.prefer("themes", "dark")
+    driver.wait_until(lambda: driver.studio.is_ready)
+    finish_search(driver)
+    assert "right 100% against" in driver.pages.model.offer.text() and not driver.errors
