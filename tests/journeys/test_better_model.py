@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.controllers.model.better_model import LANE
 from nbgui.core.contract.settings import Variant
-from nbgui.models.state import Page
+from nbgui.models.state import Lane, Page
 from tests.building import csv_file
 
 FIRST, SECOND, NOISE = np.random.default_rng(0).integers(3, size=(3, 600))
@@ -59,9 +59,9 @@ def test_the_search_gives_way_and_an_offer_goes_with_its_model(driver, tmp_path)
 
 
 def test_a_search_never_reports_to_a_window_that_was_replaced(driver, tmp_path):
-    train_on(driver, tmp_path, FIRST == SECOND)
-    driver.studio.window.commands.train.trigger()
+    old_page = train_on(driver, tmp_path, FIRST == SECOND)
+    driver.studio.runner.start(Lane.VALIDATION, lambda progress: progress.cancel.wait(), print, label="Testing…")
     driver.prefer("themes", "dark")
-    driver.wait_until(lambda: driver.studio.is_ready)
+    driver.wait_until(lambda: driver.pages.model is not old_page)
     finish_search(driver)
     assert "right 100% against" in driver.pages.model.offer.text() and not driver.errors
