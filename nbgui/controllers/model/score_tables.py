@@ -9,7 +9,7 @@ from nbgui.controllers.services import Services
 from nbgui.core.contract.settings import Variant
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.confirmed import confirmed_first
-from nbgui.core.explain.scorecard import Scorecard, TablePart, scorecard
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, scorecard
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.figures import Figure
@@ -32,7 +32,7 @@ class _Shown:
     listing: Grid
     row: int
     name: str
-    parts: list[TablePart]
+    parts: list[ScorePart]
     grids: dict[TableAspect, Grid]
     """The first is the one to open on."""
     typical: TypicalWords | None

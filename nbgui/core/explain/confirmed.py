@@ -10,7 +10,7 @@ import pyarrow as pa
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.values import Categories, positions_in
 from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cells, confirmed_sparse_cells
-from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart
 from nbgui.core.features.counts import Crosstab, crosstabs
 from nbgui.core.features.features import CategoryOf, DatePartOf, Unit
 from nbgui.core.features.word_features import RareWords, WordsOf
@@ -36,18 +36,18 @@ def confirmed_first(card: Scorecard) -> Scorecard:
     return replace(card, tables=tuple(sorted(tables, key=lambda table: (table.is_interaction, not table.is_confirmed))))
 
 
-def confirmed_values(classifier: Classifier, part: TablePart) -> Flags:
+def confirmed_values(classifier: Classifier, part: ScorePart) -> Flags:
     """Mark the (classes, values) for which the rows confirm that the value speaks for the class, as its points say."""
     return np.asarray(_beyond_chance(classifier, part) & (part.points > 0))
 
 
-def leading_part(classifier: Classifier, parts: Sequence[TablePart]) -> tuple[TablePart, Flags]:
+def leading_part(classifier: Classifier, parts: Sequence[ScorePart]) -> tuple[ScorePart, Flags]:
     """Choose the part of a table whose confirmed values do most, such as a date's month. Return those values too."""
     judged = [(part, confirmed_values(classifier, part)) for part in parts]
     return max(judged, key=lambda one: (one[0].strengths @ one[1].any(0), one[0].strengths.sum()))
 
 
-def confirmed_labels(classifier: Classifier, part: TablePart, labels: pa.StringArray) -> LabelTest:
+def confirmed_labels(classifier: Classifier, part: ScorePart, labels: pa.StringArray) -> LabelTest:
     """Make a test of whether each of some `labels`, given by its place, is confirmed for the class beside it."""
     assert isinstance(part.table, FrequencyTable)
     if part.table.left_out and (test := _test_of_all_labels(classifier, part, labels)) is not None:
@@ -57,7 +57,7 @@ def confirmed_labels(classifier: Classifier, part: TablePart, labels: pa.StringA
     return lambda codes, classes: confirmed[classes, places[codes]]
 
 
-def confirmed_rows(classifier: Classifier, part: TablePart, cases: Cases) -> RowTest:
+def confirmed_rows(classifier: Classifier, part: ScorePart, cases: Cases) -> RowTest:
     """Make a test for some of the `cases`. A category is judged by the row's own value, and a number as a whole."""
     feature = part.features[0]
     if feature.unit is Unit.TEXT:  # that earlier rows had this very text is a fact, however few they are
@@ -73,7 +73,7 @@ def confirmed_rows(classifier: Classifier, part: TablePart, cases: Cases) -> Row
     return lambda some, classes: is_confirmed(read(some).codes, classes)
 
 
-def _beyond_chance(classifier: Classifier, part: TablePart) -> Flags:
+def _beyond_chance(classifier: Classifier, part: ScorePart) -> Flags:
     table, feature = part.table, part.features[0]
     worth, tables = _worth_of_a_weight(classifier), len(classifier.table_refs)
     if not part.points.size:
@@ -93,7 +93,7 @@ def _beyond_chance(classifier: Classifier, part: TablePart) -> Flags:
     )
 
 
-def _test_of_all_labels(classifier: Classifier, part: TablePart, labels: pa.StringArray) -> LabelTest | None:
+def _test_of_all_labels(classifier: Classifier, part: ScorePart, labels: pa.StringArray) -> LabelTest | None:
     """Judge by the counts themselves if they are sparse, as their table then lists only the commonest labels."""
     statistics, worth = classifier.statistics, _worth_of_a_weight(classifier)
     holders, own = _holders(classifier, part), crosstabs(statistics.terms[classifier.terms.index(part.terms[0])])
@@ -111,7 +111,7 @@ def _test_of_all_labels(classifier: Classifier, part: TablePart, labels: pa.Stri
     return lambda codes, asked: np.isin(asked.astype(np.int64) * width + places[codes], keys)
 
 
-def _counts_rows(part: TablePart) -> bool:
+def _counts_rows(part: ScorePart) -> bool:
     """Whether the table counts the rows that have each label, of which one row may have several."""
     assert isinstance(part.table, FrequencyTable)
     return part.table.log_absent is not None or part.features[0].unit in (Unit.OPTION, Unit.TEXT)
@@ -125,7 +125,7 @@ def _worth_of_a_weight(classifier: Classifier) -> float:
     return statistics.rows / float(statistics.class_weights.sum())
 
 
-def _holders(classifier: Classifier, part: TablePart) -> Crosstab | None:
+def _holders(classifier: Classifier, part: ScorePart) -> Crosstab | None:
     """Return how many texts of each class hold each word, if the model counted that. A repeated word counts once."""
     feature, table = part.features[0], part.table
     if not isinstance(feature, WordsOf) or feature.rare_words is RareWords.READABLE:

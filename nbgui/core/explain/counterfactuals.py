@@ -16,7 +16,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
-from nbgui.core.explain.scorecard import ScoreTable, TablePart, scorecard
+from nbgui.core.explain.scorecard import ScorePart, ScoreTable, scorecard
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Feature, Unit, column_of
 from nbgui.core.features.word_features import WordsOf
@@ -186,7 +186,7 @@ def _number_changes(
     return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
 
 
-def _word_changes(explanation: Explanation, column: str, words: TablePart) -> Iterator[_Candidates]:
+def _word_changes(explanation: Explanation, column: str, words: ScorePart) -> Iterator[_Candidates]:
     """Try the text without each of its strongest words, and with a telling word of the rival class."""
     tinted = next(text for text in tinted_texts(explanation) if text.column == column)
     if len(tinted.text) > LONGEST_TINTED:

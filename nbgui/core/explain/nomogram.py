@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import TablePart, scorecard
+from nbgui.core.explain.scorecard import ScorePart, scorecard
 from nbgui.core.explain.telling_words import telling_scores
 from nbgui.core.features.features import NumberOf
 from nbgui.core.model.classifier import Classifier
@@ -19,7 +19,7 @@ _MOST_MARKS = 16
 
 @dataclass(frozen=True)
 class Scale:
-    part: TablePart
+    part: ScorePart
     labels: list[tuple[str, ...]]
     points: Floats
     """Log odds; infinite for a value that rules one of the classes out."""
@@ -59,7 +59,7 @@ def _odds(first: Floats, second: Floats) -> Floats:
     return np.subtract(first, second, out=np.zeros(len(first)), where=first != second)
 
 
-def _labels(part: TablePart, pair: list[int]) -> tuple[list[tuple[str, ...]], Floats]:
+def _labels(part: ScorePart, pair: list[int]) -> tuple[list[tuple[str, ...]], Floats]:
     """Return all labels or, of many, those that move the most rows furthest, with their points."""
     table = part.table
     assert isinstance(table, FrequencyTable)
@@ -70,7 +70,7 @@ def _labels(part: TablePart, pair: list[int]) -> tuple[list[tuple[str, ...]], Fl
     return list(labels), part.points[:, shown]
 
 
-def _numbers(part: TablePart, pair: list[int]) -> tuple[list[tuple[str, ...]], Floats]:
+def _numbers(part: ScorePart, pair: list[int]) -> tuple[list[tuple[str, ...]], Floats]:
     """Return round values over the range in which the two classes lie, with their points."""
     table = part.table
     assert isinstance(table, DensityTable)

@@ -14,7 +14,7 @@ from nbgui.core.data.cases import Cases
 from nbgui.core.data.cells.strings import flags_of
 from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED
 from nbgui.core.explain.confirmed import RowTest, confirmed_labels, confirmed_rows
-from nbgui.core.explain.scorecard import TablePart, scorecard
+from nbgui.core.explain.scorecard import ScorePart, scorecard
 from nbgui.core.features.features import Feature, Unit
 from nbgui.core.features.text.tokenizer import GAP
 from nbgui.core.features.text.tokens import END_MARKS
@@ -72,8 +72,8 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     classifier = card.classifier
     load_features(classifier.terms, cases, progress.part(0, 0.1))
     terms_of: dict[Subject, list[int]] = {}
-    bags: list[TablePart] = []
-    runs: list[TablePart] = []
+    bags: list[ScorePart] = []
+    runs: list[ScorePart] = []
     tests_of: dict[Subject, list[RowTest]] = {}
     for table in progress.quiet().each(card.tables[:MOST_TABLES_JUDGED]):
         parts = card.parts(table)
@@ -144,7 +144,7 @@ def _column_strengths(
         yield np.einsum("cr,cr->r", np.maximum(scores, -_STRONGEST), contrasts)
 
 
-def _quotable(parts: list[TablePart]) -> tuple[list[TablePart], list[TablePart]]:
+def _quotable(parts: list[ScorePart]) -> tuple[list[ScorePart], list[ScorePart]]:
     """Return the words and phrases of a table, and at most one kind of the runs of characters read beside them."""
     words = [part for part in parts if not part.is_of_characters]
     runs = [part for part in parts if part.is_of_characters]
@@ -159,7 +159,7 @@ def _keep_as_last_resort(strengths: Floats, owners: Ints, subjects: list[Subject
     strengths[(strengths[:, is_of_column & (owners != runs)] > _WEAKEST).any(1), strongest] = 0
 
 
-def _label_pulls(classifier: Classifier, part: TablePart, subject: Subject, contrasts: Floats) -> Pulls:
+def _label_pulls(classifier: Classifier, part: ScorePart, subject: Subject, contrasts: Floats) -> Pulls:
     """Add up the pulls of a part's terms. They come from the likelihoods, since a table may leave labels out."""
     assert subject.labels is not None
     by_term = [_term_pulls(classifier, classifier.terms.index(term), subject.labels, contrasts) for term in part.terms]

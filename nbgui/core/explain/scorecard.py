@@ -24,7 +24,7 @@ _LARGEST_POINTS = 10.0
 
 
 @dataclass(frozen=True, eq=False)
-class TablePart:
+class ScorePart:
     """One way in which a table reads its columns. A date has two, and a text one for each kind of n-gram."""
 
     terms: tuple[Term, ...]
@@ -84,23 +84,23 @@ class Scorecard:
     def focus(self) -> int:
         return focus_class(self.classifier)
 
-    def parts(self, table: ScoreTable) -> list[TablePart]:
+    def parts(self, table: ScoreTable) -> list[ScorePart]:
         """Work out a table's points. Terms that read a text in the same way become one part."""
-        by_reading: dict[Hashable, list[TablePart]] = defaultdict(list)
+        by_reading: dict[Hashable, list[ScorePart]] = defaultdict(list)
         for ref in sorted(table.refs, key=_reading_order):
             feature = ref.features[0]
             reading = (feature.tokenizing, type(feature)) if isinstance(feature, WordsOf) else (ref.term, ref.part)
             by_reading[reading].append(self._part(ref))
         return list(map(_added, by_reading.values()))
 
-    def _part(self, ref: TableRef) -> TablePart:
+    def _part(self, ref: TableRef) -> ScorePart:
         classifier, table = self.classifier, self.classifier.table(ref)
         term, weights = classifier.terms[ref.term], classifier.weights_of(ref.term)
         points = centre_points(classifier.weighted(ref.term, log_odds_of(table)))
         weight = float(weights.mean()) if weights is not None and term.scores_by_ratio else None
         if not isinstance(table, FrequencyTable) or table.log_absent is None:
-            return TablePart((term,), ref.features, table, points, weight)
-        return TablePart(
+            return ScorePart((term,), ref.features, table, points, weight)
+        return ScorePart(
             (term,), ref.features, table, points, weight, classifier.weighted(ref.term, table.log_absent.sum(1))
         )
 
@@ -151,7 +151,7 @@ def _reading_order(ref: TableRef) -> tuple[int, ...]:
     return feature.is_of_characters, feature.tokenizing.shortest, ref.term
 
 
-def _added(parts: list[TablePart]) -> TablePart:
+def _added(parts: list[ScorePart]) -> ScorePart:
     """Add up terms over the same words. They counted the same texts, so the first has every word."""
     first, *others = parts
     points = first.points

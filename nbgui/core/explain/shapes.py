@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from nbgui.core.explain.scorecard import TablePart
+from nbgui.core.explain.scorecard import ScorePart
 from nbgui.core.features.features import BinsOf
 from nbgui.core.model.terms.tables import DensityTable
 from nbgui.core.runtime.arrays import Floats, share
@@ -34,7 +34,7 @@ class EffectCurve:
     """(classes, steps)"""
 
 
-def curve_of(part: TablePart) -> EffectCurve | None:
+def curve_of(part: ScorePart) -> EffectCurve | None:
     """Return None if the part has fewer than two steps."""
     feature, rows = part.features[0], part.rows
     if isinstance(part.table, DensityTable):

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.cells.strings import flags_of, strings_of
-from nbgui.core.explain.scorecard import TablePart
+from nbgui.core.explain.scorecard import ScorePart
 from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.word_lists import bundled_stop_words
 from nbgui.core.features.word_features import WholeTextOf, WordsOf
@@ -23,7 +23,7 @@ _WORDS = r"^[\pL\p{So}][\pL\pM\pN\p{So}']*( [\pL\p{So}][\pL\pM\pN\p{So}']*)*$"
 _PLAIN_SHARE = 0.01
 
 
-def telling_scores(part: TablePart) -> Floats:
+def telling_scores(part: ScorePart) -> Floats:
     """Score each word by how much it tells of the class that it tells most of.
 
     It goes by the counts, so the order stays while λ moves. Plain words score very little.
@@ -37,7 +37,7 @@ def telling_scores(part: TablePart) -> Floats:
     return np.asarray(scores)
 
 
-def telling_by_class(part: TablePart, each: int, among: Flags | None = None) -> list[Ints]:
+def telling_by_class(part: ScorePart, each: int, among: Flags | None = None) -> list[Ints]:
     """For each class, return the most telling of the words whose points favour it.
 
     `among` marks the (classes, words) to choose from. Plain words are then passed over, too.
@@ -50,7 +50,7 @@ def telling_by_class(part: TablePart, each: int, among: Flags | None = None) -> 
     return [best[favoured == index][:each] for index in range(len(part.points))]
 
 
-def rows_with(part: TablePart, word: int, examples: Examples, progress: Progress) -> Ints:
+def rows_with(part: ScorePart, word: int, examples: Examples, progress: Progress) -> Ints:
     """Return the examples that hold one of the part's words, or are one of its whole texts."""
     feature, table = part.features[0], part.table
     assert isinstance(feature, WordsOf | WholeTextOf)

@@ -22,7 +22,7 @@ _CELLS_IN_A_PAGE, _FEWEST_WORDS, _MOST_WORDS = 4_000_000, 10, 200
 
 
 @dataclass(frozen=True)
-class TellingWords:
+class RankedWords:
     """The words that point to one class, the most informative first."""
 
     words: pa.StringArray
@@ -48,7 +48,7 @@ class WordPage:
     size: int
 
 
-def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats: bool = False) -> list[TellingWords]:
+def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats: bool = False) -> list[RankedWords]:
     """Rank, for each class, the words that are commoner in its texts, the most telling first."""
     common = _commonest_first(bag)[:_CANDIDATES]
     candidates = Bag(bag.matrix[:, common], bag.labels.take(common), bag.filled).presence()
@@ -63,7 +63,7 @@ def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats:
         inside = holding[index, best] / texts[index]
         outside = (holders[best] - holding[index, best]) / (texts.sum() - texts[index])
         sure = int(confirmed[index, best].sum())
-        found.append(TellingWords(candidates.labels.take(best), inside, outside, strength[best], sure))
+        found.append(RankedWords(candidates.labels.take(best), inside, outside, strength[best], sure))
     return found
 
 

@@ -18,7 +18,7 @@ from nbgui.core.data.table import Column, ColumnReading
 from nbgui.core.io.checks.roles import refuse_plainly_too_many_classes
 from nbgui.core.io.edited import EditedTable
 from nbgui.core.io.inference.alike import AlikeColumns
-from nbgui.core.io.inference.columns import Conventions, InferredColumn, conventions_of, infer_column
+from nbgui.core.io.inference.columns import FileConventions, InferredColumn, conventions_of, infer_column
 from nbgui.core.io.inference.group import guess_group
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import TargetGuess, guess_target
@@ -53,7 +53,7 @@ class Inference:
         """None if that is every row, or none at all."""
 
         conventions = earlier._conventions if earlier else conventions_of(edited.originals, edited.raw, ())
-        self._conventions: Conventions = replace(conventions, markers=_markers(self.choices))
+        self._conventions: FileConventions = replace(conventions, markers=_markers(self.choices))
         self._derivations = {one.name: one.derivation for one in self.choices.added_columns if one.derivation}
         self._headings = dict(zip(edited.raw.names, edited.raw.headings, strict=True))
         self._derived: dict[str, _Derived] = {}

@@ -14,7 +14,7 @@ from nbgui.core.data.values import Bag, positions_in
 from nbgui.core.evaluation.class_counts import Memberships
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.explain.telling_words import are_plain
-from nbgui.core.explore.word_counts import TellingWords, telling_words
+from nbgui.core.explore.word_counts import RankedWords, telling_words
 from nbgui.core.features.text.bags import count_words
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.arrays import Flags, Floats, Ints, count_codes, highest_first
@@ -81,10 +81,10 @@ def typical_of_classes(
     return typical
 
 
-def _telling(sample: Cases, bag: Bag, members: Memberships, progress: Progress) -> list[TellingWords]:
+def _telling(sample: Cases, bag: Bag, members: Memberships, progress: Progress) -> list[RankedWords]:
     """Rank each class's words against all the other rows. Tags overlap, so each is a comparison of its own."""
 
-    def ranked(classes: pa.StringArray, labels: Ints) -> list[TellingWords]:
+    def ranked(classes: pa.StringArray, labels: Ints) -> list[RankedWords]:
         named = pa.concat_arrays([strings_of([""]), classes])
         examples = Examples(sample.table, sample.rows, classes=named, labels=labels[sample.rows])
         return telling_words(examples, bag, progress.quiet())[1:]
@@ -111,7 +111,7 @@ def _are_weak(words: pa.StringArray) -> Flags:
     return np.asarray(are_plain(words) | (np.asarray(pc.utf8_length(words)) == 1))
 
 
-def _covering(texts: Bag, words: TellingWords, fit: Floats) -> Ints:
+def _covering(texts: Bag, words: RankedWords, fit: Floats) -> Ints:
     """Pick texts that are rich in the class's words, each for other words than those before it."""
     weights = np.zeros(len(texts.labels))
     confirmed, strengths = words.words[: words.confirmed], words.strength[: words.confirmed]

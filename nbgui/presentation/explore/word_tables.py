@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from nbgui.core.explore.conditions import HasWord
 from nbgui.core.explore.scope import Scope
-from nbgui.core.explore.word_counts import TellingWords, telling_words, word_page
+from nbgui.core.explore.word_counts import RankedWords, telling_words, word_page
 from nbgui.core.features.text.tokenizer import split_words
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
@@ -95,7 +95,7 @@ def row_words(scope: Scope, name: str, position: int, progress: Progress) -> Row
     )
 
 
-def _telling_exhibit(column: str, index: int, name: str, telling: TellingWords) -> Exhibit:
+def _telling_exhibit(column: str, index: int, name: str, telling: RankedWords) -> Exhibit:
     about = _("How much of the uncertainty about being in this class the word removes (mutual information).")
     bars = bar_lengths(telling.strength * (np.arange(len(telling.words)) < telling.confirmed), index)
     fields = [

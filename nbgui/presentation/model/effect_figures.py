@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.explain.confirmed import leading_part
-from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, ScoreTable
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Unit
 from nbgui.core.model.terms.tables import DensityTable
@@ -39,7 +39,7 @@ _PALE = 0.25  # the opacity of a bar that may be chance
 
 
 def table_figure(
-    card: Scorecard, table: ScoreTable, dataset: Dataset | None, parts: Sequence[TablePart] | None = None
+    card: Scorecard, table: ScoreTable, dataset: Dataset | None, parts: Sequence[ScorePart] | None = None
 ) -> Figure | None:
     """Chart a weighted model's points, or a textbook model's likelihoods. None if the table gives no evidence."""
     parts = parts or card.parts(table)
@@ -63,7 +63,7 @@ def table_figure(
     return _values(card, part, confirmed, name)
 
 
-def _words(card: Scorecard, part: TablePart, confirmed: Flags) -> Figure:
+def _words(card: Scorecard, part: ScorePart, confirmed: Flags) -> Figure:
     each = max(_MOST_WORDS // len(part.points), 1)
     shown = np.concatenate(telling_by_class(part, each, confirmed)[:MOST_LEGEND_ENTRIES])
     if not len(shown):
@@ -73,7 +73,7 @@ def _words(card: Scorecard, part: TablePart, confirmed: Flags) -> Figure:
     return _rows(card, part, confirmed, shown, _("The most telling words"), _("Word"))
 
 
-def _values(card: Scorecard, part: TablePart, confirmed: Flags, name: str) -> Figure:
+def _values(card: Scorecard, part: ScorePart, confirmed: Flags, name: str) -> Figure:
     strongest = np.argsort(-part.strengths, kind="stable")
     if len(part.features) > 1 or len(strongest) > _MOST_VALUES:
         shown = strongest[confirmed[:, strongest].any(0)] if confirmed.any() else strongest
@@ -87,7 +87,7 @@ def _values(card: Scorecard, part: TablePart, confirmed: Flags, name: str) -> Fi
     return labelled_bars(title, name, labels, Axis(_("Points")), points, card.classifier.classes)
 
 
-def _rows(card: Scorecard, part: TablePart, confirmed: Flags, shown: Ints, title: str, naming: str) -> Figure:
+def _rows(card: Scorecard, part: ScorePart, confirmed: Flags, shown: Ints, title: str, naming: str) -> Figure:
     """Draw one bar for each value. With several classes it is for the class that the value favours most."""
     points, rows = part.points[:, shown], np.arange(len(shown), dtype=float)
     is_pair = len(points) == 2
@@ -105,7 +105,7 @@ def _rows(card: Scorecard, part: TablePart, confirmed: Flags, shown: Ints, title
     return Figure(title, measure, row_axis(naming, _labels(part, shown)), marks, legend, _ROW_HEIGHT * len(shown))
 
 
-def _bins(card: Scorecard, part: TablePart, confirmed: Flags, name: str) -> Figure:
+def _bins(card: Scorecard, part: ScorePart, confirmed: Flags, name: str) -> Figure:
     """Give every bin the same width, so that a long tail does not squeeze the other rows."""
     feature = part.features[0]
     assert isinstance(feature, BinsOf)
@@ -115,7 +115,7 @@ def _bins(card: Scorecard, part: TablePart, confirmed: Flags, name: str) -> Figu
     return _curve(card, np.arange(count + 1.0), part.points[:, :count], across, np.asarray(confirmed[:, :count].any(0)))
 
 
-def _density(card: Scorecard, part: TablePart, table: DensityTable, confirmed: Flags, name: str) -> Figure:
+def _density(card: Scorecard, part: ScorePart, table: DensityTable, confirmed: Flags, name: str) -> Figure:
     ranks = np.cumsum(part.rows) / part.rows.sum()
     low, high = table.grid[np.searchsorted(ranks, [_TAIL_SHARE, 1 - _TAIL_SHARE]).clip(0, len(ranks) - 1)]
     edges = np.linspace(low, high, 81)
@@ -145,7 +145,7 @@ def _with_pale_note(title: str, is_confirmed: Flags) -> str:
     return title if is_confirmed.all() else _("{title} (pale bars may be chance)").format(title=title)
 
 
-def _labels(part: TablePart, shown: Ints) -> list[str]:
+def _labels(part: ScorePart, shown: Ints) -> list[str]:
     cells = zip(*(labels.take(shown).to_pylist() for labels in labels_of(part)), strict=True)
     return [", ".join(map(value_name, part.features, cell)) for cell in cells]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbgui.core.explain.confirmed import confirmed_values, leading_part
-from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, ScoreTable
 from nbgui.core.explain.shapes import Trend, curve_of, trend_of
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import Unit
@@ -29,7 +29,7 @@ _TRENDS = {
 }
 
 
-def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> str:
+def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[ScorePart] | None = None) -> str:
     parts, column = parts or card.parts(table), table_name(card, table)
     if table.is_text:
         return _words_sentence(card, parts[0]) or _("No word points to a class by more than chance could.")
@@ -51,7 +51,7 @@ def effect_sentence(card: Scorecard, table: ScoreTable, parts: Sequence[TablePar
     return _("“{column}” has no simple trend.").format(column=column)
 
 
-def _number_sentence(card: Scorecard, part: TablePart, confirmed: Flags, column: str) -> str:
+def _number_sentence(card: Scorecard, part: ScorePart, confirmed: Flags, column: str) -> str:
     if (curve := curve_of(part)) is None:
         return ""
     if len(card.classifier.classes) > 2:
@@ -76,7 +76,7 @@ def _turns(confirmed: Flags, focus: int, *, peaks: bool) -> bool:
     return bool(len(middle) and len(sides) and sides[0] < middle[-1] and middle[0] < sides[-1])
 
 
-def _values_sentence(card: Scorecard, part: TablePart, confirmed: Flags) -> str:
+def _values_sentence(card: Scorecard, part: ScorePart, confirmed: Flags) -> str:
     common = confirmed & (part.rows >= _COMMON_SHARE * part.rows.sum())
     confirmed = common if common.any() else confirmed
     if len(confirmed) > 2 or not confirmed.any(1).all():
@@ -88,7 +88,7 @@ def _values_sentence(card: Scorecard, part: TablePart, confirmed: Flags) -> str:
     )
 
 
-def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirmed: Flags) -> str:
+def _strongest_sentence(template: str, card: Scorecard, part: ScorePart, confirmed: Flags) -> str:
     """Name the confirmed cell that does most. Few rows of a small class can have large points, and count for less."""
     assert isinstance(part.table, FrequencyTable)
     effects = np.minimum(part.points, _LARGEST_POINTS) * np.sqrt(1 + part.table.counts)
@@ -96,7 +96,7 @@ def _strongest_sentence(template: str, card: Scorecard, part: TablePart, confirm
     return template.format(cell=_cell(card, part, value), name=_class_name(card, favoured))
 
 
-def _words_sentence(card: Scorecard, part: TablePart) -> str:
+def _words_sentence(card: Scorecard, part: ScorePart) -> str:
     largest = np.argsort(-card.classifier.statistics.class_weights, kind="stable")[:_CLASSES_NAMED]
     by_class = telling_by_class(part, _WORDS_NAMED, confirmed_values(card.classifier, part))
     labels = labels_of(part)[0]
@@ -111,7 +111,7 @@ def _words_sentence(card: Scorecard, part: TablePart) -> str:
     return sentences(*lines)
 
 
-def _cell(card: Scorecard, part: TablePart, index: int) -> str:
+def _cell(card: Scorecard, part: ScorePart, index: int) -> str:
     values = [labels[index].as_py() for labels in labels_of(part)]
     return cell_name(part.terms[0], part.features, values, card.classifier.schema)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.core.data.cases import TrainingData
 from nbgui.core.data.dataset import Dataset
-from nbgui.core.explain.scorecard import TablePart
+from nbgui.core.explain.scorecard import ScorePart
 from nbgui.core.explain.telling_words import rows_with
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation.feature_names import value_name
@@ -16,7 +16,7 @@ from nbgui.presentation.predictions import row_numbers
 _MOST_ROWS = 1000
 
 
-def examples_grid(part: TablePart, word: int, dataset: Dataset, progress: Progress) -> Grid:
+def examples_grid(part: ScorePart, word: int, dataset: Dataset, progress: Progress) -> Grid:
     examples, feature = TrainingData(dataset).sample, part.features[0]
     found = rows_with(part, word, examples, progress)
     shown = examples[found[:_MOST_ROWS]]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nbgui.core.contract.settings import Denominator, Family, Prior, Settings, Variance
-from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart
 from nbgui.core.features.features import Unit
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.terms.base import Term
@@ -73,7 +73,7 @@ def term_formula(term: Term, settings: Settings) -> str:
     return _(_FAMILIES[term.family])
 
 
-def table_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
+def table_note(card: Scorecard, parts: Sequence[ScorePart]) -> str:
     """Say how a table's figures come about, and how they enter the score."""
     part = parts[0]
     if isinstance(part.table, DensityTable) and not len(part.table.grid):
@@ -92,7 +92,7 @@ def table_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
     return " · ".join(notes)
 
 
-def kinds_note(card: Scorecard, parts: Sequence[TablePart]) -> str:
+def kinds_note(card: Scorecard, parts: Sequence[ScorePart]) -> str:
     """Say how each kind of entry in a text's table gets its points, one in each line."""
     lines = []
     for part in parts:

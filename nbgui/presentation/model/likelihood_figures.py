@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from nbgui.core.data.cases import Examples, TrainingData
 from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.values import positions_in
-from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart
 from nbgui.core.explore.histograms import histogram_edges
 from nbgui.core.features.features import NumberOf
 from nbgui.core.model.classifier import Classifier
@@ -31,7 +31,7 @@ _MOST_VALUES, _SHORT_LABEL = 24, 4
 _HISTOGRAM_ROWS, _MOST_HISTOGRAMS = 50_000, 6
 
 
-def likelihood_figure(card: Scorecard, part: TablePart, name: str, dataset: Dataset | None) -> Figure:
+def likelihood_figure(card: Scorecard, part: ScorePart, name: str, dataset: Dataset | None) -> Figure:
     """Chart one column's likelihoods. With the training data, a number's curves lie over its histograms."""
     if isinstance(part.table, FrequencyTable):
         return _frequencies(card, part, part.table, name)
@@ -39,7 +39,7 @@ def likelihood_figure(card: Scorecard, part: TablePart, name: str, dataset: Data
     return _densities(card.classifier, part, part.table, sample)
 
 
-def _frequencies(card: Scorecard, part: TablePart, table: FrequencyTable, name: str) -> Figure:
+def _frequencies(card: Scorecard, part: ScorePart, table: FrequencyTable, name: str) -> Figure:
     (labels,) = table.labels
     most = _MOST_VALUES if pc.max(pc.binary_length(labels)).as_py() <= _SHORT_LABEL else MOST_UPRIGHT_LABELS
     order = value_order(card, part)
@@ -50,7 +50,7 @@ def _frequencies(card: Scorecard, part: TablePart, table: FrequencyTable, name: 
     return labelled_bars(title, name, names, measure, table.probabilities[:, shown], card.classifier.classes)
 
 
-def _densities(classifier: Classifier, part: TablePart, table: DensityTable, sample: Examples | None) -> Figure:
+def _densities(classifier: Classifier, part: ScorePart, table: DensityTable, sample: Examples | None) -> Figure:
     densities, (feature,) = np.exp(table.log_factors[:MOST_LEGEND_ENTRIES]), part.features
     low, high = table.grid[[0, -1]]
     marks: list[Mark] = []

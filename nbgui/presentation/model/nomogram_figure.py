@@ -3,7 +3,7 @@
 import numpy as np
 
 from nbgui.core.explain.nomogram import Nomogram, Scale
-from nbgui.core.explain.scorecard import TablePart
+from nbgui.core.explain.scorecard import ScorePart
 from nbgui.core.features.features import Unit
 from nbgui.core.features.word_features import WordsOf
 from nbgui.core.model.classifier import Classifier
@@ -107,7 +107,7 @@ def nomogram_note(classifier: Classifier, nomogram: Nomogram) -> str:
     return sentences(*(rule for rule, applies in rules.items() if applies))
 
 
-def _counts_repeats(part: TablePart) -> bool:
+def _counts_repeats(part: ScorePart) -> bool:
     feature = part.features[0]
     return isinstance(feature, WordsOf) and not (feature.presence or feature.is_scaled or feature.learns)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pyarrow as pa
 
-from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart
 from nbgui.core.features.features import Feature
 from nbgui.core.runtime.arrays import Ints, share
 from nbgui.presentation.feature_names import feature_name, value_name
@@ -17,7 +17,7 @@ _MOST_CELLS = 1500
 _TICKS_ACROSS, _TICKS_UP = 6, 7
 
 
-def pair_figure(card: Scorecard, part: TablePart) -> Figure:
+def pair_figure(card: Scorecard, part: ScorePart) -> Figure:
     """Colour each cell by the class that it favours. Only the commonest cells that have rows are drawn."""
     names = [feature_name(feature, card.classifier.schema) for feature in part.features]
     (x, across), (y, up) = map(_axis, names, part.features, labels_of(part), (_TICKS_ACROSS, _TICKS_UP))

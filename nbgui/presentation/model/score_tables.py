@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from nbgui.core.data.cells.spellings import natural_order
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, ScoreTable
 from nbgui.core.explain.telling_words import telling_scores
 from nbgui.core.features.features import Feature, Unit
 from nbgui.core.model.decisions import posterior
@@ -65,7 +65,7 @@ def importance_grid(card: Scorecard) -> Grid:
     return Grid(title, fields, note=note, footnotes=key_lines(schema, names))
 
 
-def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | None = None) -> Grid:
+def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[ScorePart] | None = None) -> Grid:
     """Show one table. Its rows are those of its `parts`, one part after another."""
     parts = parts or card.parts(table)
     name, note = table_name(card, table, in_full=True), table_note(card, parts)
@@ -78,7 +78,7 @@ def table_grid(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart] | 
     return Grid(name, fields, _first_order(card, parts), note=note)
 
 
-def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart]) -> dict[TableAspect, Grid]:
+def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[ScorePart]) -> dict[TableAspect, Grid]:
     """Show a table's likelihoods, counts and points apart, so that every class fits on the screen."""
     if isinstance(parts[0].table, DensityTable):
         return {TableAspect.LIKELIHOODS: replace(table_grid(card, table, parts), title=table_name(card, table))}
@@ -97,7 +97,7 @@ def aspect_grids(card: Scorecard, table: ScoreTable, parts: Sequence[TablePart])
     return grids
 
 
-def part_and_row(parts: Sequence[TablePart], row: int) -> tuple[TablePart, int]:
+def part_and_row(parts: Sequence[ScorePart], row: int) -> tuple[ScorePart, int]:
     """Find a row of a table's grid among its parts."""
     for part in parts:
         if row < part.points.shape[1]:
@@ -106,13 +106,13 @@ def part_and_row(parts: Sequence[TablePart], row: int) -> tuple[TablePart, int]:
     return part, row
 
 
-def value_order(card: Scorecard, part: TablePart) -> Ints:
+def value_order(card: Scorecard, part: ScorePart) -> Ints:
     """Return the rows of a one-column part in reading order: bins from low to high, and ratings in their own order."""
     key = _label_key(card, part.features[0], labels_of(part)[0])
     return np.argsort(key(), kind="stable") if key else np.arange(part.points.shape[1])
 
 
-def labels_of(part: TablePart) -> tuple[pa.StringArray, ...]:
+def labels_of(part: ScorePart) -> tuple[pa.StringArray, ...]:
     assert isinstance(part.table, FrequencyTable)
     return part.table.labels
 
@@ -137,7 +137,7 @@ def _joined(arrays: Sequence[Floats]) -> Floats:
     return arrays[0] if len(arrays) == 1 else np.hstack(arrays)
 
 
-def _label_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
+def _label_fields(card: Scorecard, parts: Sequence[ScorePart]) -> list[Field]:
     features = parts[0].features
     if len(parts) == 1:
         return [
@@ -153,7 +153,7 @@ def _label_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     ]
 
 
-def _commonest_class_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
+def _commonest_class_fields(card: Scorecard, parts: Sequence[ScorePart]) -> list[Field]:
     """With many classes, a word's largest count would be far off to the right."""
     if len(card.classifier.classes) <= _FEW_CLASSES or not parts[0].features[0].is_text:
         return []
@@ -166,7 +166,7 @@ def _commonest_class_fields(card: Scorecard, parts: Sequence[TablePart]) -> list
     ]
 
 
-def _joint_labels(part: TablePart) -> pa.StringArray:
+def _joint_labels(part: ScorePart) -> pa.StringArray:
     named = list(map(value_names, part.features, labels_of(part)))
     return named[0] if len(named) == 1 else pc.binary_join_element_wise(*named, ", ")
 
@@ -178,7 +178,7 @@ def _label_heading(features: tuple[Feature, ...], feature: Feature) -> str:
     return headings.get(feature.unit, _("Value"))
 
 
-def _points_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
+def _points_fields(card: Scorecard, parts: Sequence[ScorePart]) -> list[Field]:
     """A textbook model multiplies its likelihoods, so only a weighted one shows points."""
     if card.classifier.tuning is None:
         return []
@@ -202,7 +202,7 @@ def _points_fields(card: Scorecard, parts: Sequence[TablePart]) -> list[Field]:
     return [Field(points_heading(card), focus_points(card, points), formats.signed, tint=tint, about=about)]
 
 
-def _class_fields(card: Scorecard, parts: Sequence[TablePart], *, is_tinted: bool) -> list[tuple[list[Field], Field]]:
+def _class_fields(card: Scorecard, parts: Sequence[ScorePart], *, is_tinted: bool) -> list[tuple[list[Field], Field]]:
     """Return each class's fields of counts, and its field of likelihoods."""
     tables = [part.table for part in parts if isinstance(part.table, FrequencyTable)]
     if len({one.ratio.inverted for one in tables if one.ratio is not None}) > 1:
@@ -254,7 +254,7 @@ def _tint(points: Floats, index: int, row: int) -> tuple[int, float]:
     return index, float(favour(points[:, [row]])[index, 0])
 
 
-def _first_order(card: Scorecard, parts: Sequence[TablePart]) -> Ints | None:
+def _first_order(card: Scorecard, parts: Sequence[ScorePart]) -> Ints | None:
     """Words come most telling first, an interaction's cells by their effect, and other values in their own order."""
     if parts[0].features[0].is_text:
         scores = [telling_scores(part) * (_CHARACTER_RUNS_SHARE if part.is_of_characters else 1) for part in parts]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.core.explain.confirmed import confirmed_values
-from nbgui.core.explain.scorecard import Scorecard, TablePart
+from nbgui.core.explain.scorecard import Scorecard, ScorePart
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation.feature_names import value_name
@@ -29,7 +29,7 @@ class TypicalWords:
         return None if place == _NO_WORD else place
 
 
-def typical_words(card: Scorecard, part: TablePart, title: str) -> TypicalWords | None:
+def typical_words(card: Scorecard, part: ScorePart, title: str) -> TypicalWords | None:
     """List the words that point to each class by more than chance could. None if there are none.
 
     Few classes have a column each, and many a row each.
@@ -51,6 +51,6 @@ def typical_words(card: Scorecard, part: TablePart, title: str) -> TypicalWords 
     return TypicalWords(grid, np.insert(places, 0, _NO_WORD, axis=1))
 
 
-def _names(part: TablePart, places: Ints) -> list[str]:
+def _names(part: ScorePart, places: Ints) -> list[str]:
     labels = labels_of(part)[0]
     return ["" if place == _NO_WORD else value_name(part.features[0], labels[place].as_py()) for place in places]

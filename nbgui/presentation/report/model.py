@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.core.explain.confirmed import confirmed_values
-from nbgui.core.explain.scorecard import Scorecard, ScoreTable, TablePart, scorecard
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, ScoreTable, scorecard
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.model.terms.tables import FrequencyTable
 from nbgui.core.runtime.progress import Progress
@@ -67,7 +67,7 @@ def model_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
         yield from blocks
 
 
-def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[TablePart]) -> Iterator[Block]:
+def _table_blocks(card: Scorecard, table: ScoreTable, parts: list[ScorePart]) -> Iterator[Block]:
     """Lay out one table. A long one shows the values that stand out most; a wide one is cut into several."""
     grid = table_grid(card, table, parts)
     column = formats.shortened(grid.title, 60)

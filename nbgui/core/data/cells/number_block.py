@@ -26,7 +26,7 @@ _CELLS_AT_A_TIME = 200_000
 _PLAIN_FORMAT = NumberFormat()
 
 
-class NumberSummary(NamedTuple):
+class NumberFacts(NamedTuple):
     """What inference needs to know of a column of plain numbers."""
 
     filled: int
@@ -48,7 +48,7 @@ class NumberCells(Cells):
 
     is_parsed = True
 
-    def __init__(self, batches: Sequence[Columns], index: int, values: Floats, summary: NumberSummary) -> None:
+    def __init__(self, batches: Sequence[Columns], index: int, values: Floats, summary: NumberFacts) -> None:
         self._batches, self._index, self.values, self.summary = batches, index, values, summary
 
     def __len__(self) -> int:
@@ -126,7 +126,7 @@ def _floats(cells: pa.StringArray) -> Floats:
         return floats_where(cells, matches(cells, PLAIN))
 
 
-def _summaries(numbers: Floats, blocks: Sequence[ColumnBlock], marked: Floats) -> Iterator[NumberSummary]:
+def _summaries(numbers: Floats, blocks: Sequence[ColumnBlock], marked: Floats) -> Iterator[NumberFacts]:
     """`numbers` is (columns, rows), and `blocks` hold its cells."""
     is_filled, sizes = ~np.isnan(numbers), np.abs(numbers)
     ordered, filled = np.sort(numbers), is_filled.sum(1)
@@ -148,7 +148,7 @@ def _summaries(numbers: Floats, blocks: Sequence[ColumnBlock], marked: Floats) -
         round(power, 1) if count else None for power, count in zip(powers.tolist(), counted.tolist(), strict=True)
     ]
     facts = (filled, distinct, ordered[:, 0], highs, np.array(magnitudes), is_whole, is_canonical, proves_point, marked)
-    return map(NumberSummary._make, zip(*(fact.tolist() for fact in facts), strict=True))
+    return map(NumberFacts._make, zip(*(fact.tolist() for fact in facts), strict=True))
 
 
 def _are_written_as(digits: Ints, blocks: Sequence[ColumnBlock]) -> Flags:

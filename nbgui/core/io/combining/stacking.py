@@ -18,7 +18,7 @@ from nbgui.core.data.fixes import reading_fix
 from nbgui.core.data.table import Column
 from nbgui.core.io.combining import file_names
 from nbgui.core.io.combining.conventions import Rewrite, rewrites_for
-from nbgui.core.io.inference.columns import Conventions, infer_column
+from nbgui.core.io.inference.columns import FileConventions, infer_column
 from nbgui.core.io.inference.kinds import KindEvidence
 from nbgui.core.io.inference.target import guess_target
 from nbgui.core.io.layout import names
@@ -28,7 +28,9 @@ from nbgui.core.io.layout.row_source import Expectation
 from nbgui.core.runtime.progress import Progress
 
 _JUDGED_COLUMNS = 50
-_USUAL_CONVENTIONS = Conventions(None, has_semicolons=False, has_typed_numbers=False, markers=DEFAULT_MISSING_MARKERS)
+_USUAL_CONVENTIONS = FileConventions(
+    None, has_semicolons=False, has_typed_numbers=False, markers=DEFAULT_MISSING_MARKERS
+)
 _JUDGED_ROWS = 2000
 _MOST_PAIRS_OFFERED = 3
 _MOST_NAMES_COMPARED = 100

@@ -26,7 +26,7 @@ _NO_CHOICE = ColumnChoice()
 _PLAIN_GUESSES = {kind: Guess(kind, is_numeric=True) for kind in (Kind.NUMBER, Kind.CATEGORY)}
 
 
-class Conventions(Struct, frozen=True, cache_hash=True):
+class FileConventions(Struct, frozen=True, cache_hash=True):
     """File-wide formatting, which decides for a column whose own cells are ambiguous."""
 
     decimal_mark: str | None
@@ -47,16 +47,16 @@ class InferredColumn(Struct, frozen=True):
     """It holds only plain numbers, blanks and markers, so there is nothing to say about its values."""
 
 
-def conventions_of(evidences: Iterable[KindEvidence], raw: RawTable, markers: tuple[str, ...]) -> Conventions:
+def conventions_of(evidences: Iterable[KindEvidence], raw: RawTable, markers: tuple[str, ...]) -> FileConventions:
     mark = proven_mark(number_clues(evidence.cells) for evidence in evidences if evidence.may_be_numbers)
-    return Conventions(mark, raw.layout.separator == ";", raw.declared.has_typed_numbers, markers)
+    return FileConventions(mark, raw.layout.separator == ";", raw.declared.has_typed_numbers, markers)
 
 
 def infer_column(
     evidence: KindEvidence,
     heading: str | None,
     choice: ColumnChoice,
-    conventions: Conventions,
+    conventions: FileConventions,
     role: Kind | None = None,
 ) -> InferredColumn:
     """Infer a column's kind, format and spellings, within the user's choice.
@@ -132,7 +132,7 @@ def infer_column(
 
 
 def _plain_column(
-    evidence: KindEvidence, cells: NumberCells, heading: str | None, conventions: Conventions
+    evidence: KindEvidence, cells: NumberCells, heading: str | None, conventions: FileConventions
 ) -> InferredColumn | None:
     """Infer a column of a wide table from its summary alone, if that gives the same as reading its cells would."""
     summary = cells.summary
@@ -177,7 +177,7 @@ def _is_used(evidence: KindEvidence, heading: str | None, choice: ColumnChoice) 
 
 
 def _number_format(
-    evidence: KindEvidence, choice: ColumnChoice, conventions: Conventions
+    evidence: KindEvidence, choice: ColumnChoice, conventions: FileConventions
 ) -> tuple[NumberFormat, str | None]:
     clues = number_clues(evidence.cells)
     mark, doubtful = choice.decimal_mark or clues.decimal_mark, None
@@ -210,7 +210,7 @@ def _has_recurring_bounds(evidence: KindEvidence) -> bool:
     return bool(len(others.values) and others.counts[others.numerals.is_bound & others.numerals.has_digits].sum() > 1)
 
 
-def _date_order(evidence: KindEvidence, choice: ColumnChoice, conventions: Conventions) -> tuple[bool, str | None]:
+def _date_order(evidence: KindEvidence, choice: ColumnChoice, conventions: FileConventions) -> tuple[bool, str | None]:
     if choice.day_first is not None:
         return choice.day_first, None
     clues = DateClues.of(evidence.cells)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.contract.choices import Kind
-from nbgui.core.data.cells.number_block import NumberSummary
+from nbgui.core.data.cells.number_block import NumberFacts
 from nbgui.core.data.cells.numbers import NumberFormat, means_no_number
 from nbgui.core.data.cells.spellings import CODE
 from nbgui.core.data.cells.store import Cells, Distinct, spread_rows
@@ -152,7 +152,7 @@ def _guess_from_cells(evidence: KindEvidence, style: NumberFormat, markers: tupl
     return Guess(kind, is_mixed=guess is not None and kind is not Kind.DATE)
 
 
-def plain_kind(evidence: KindEvidence, summary: NumberSummary) -> Kind | None:
+def plain_kind(evidence: KindEvidence, summary: NumberFacts) -> Kind | None:
     """Return the kind that `guess_kind` would give, where a column's summary leaves no doubt of it."""
     if evidence.declared not in (None, Kind.NUMBER) or _may_be_days(evidence.name, summary.low, summary.high):
         return None
