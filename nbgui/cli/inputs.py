@@ -57,8 +57,9 @@ def _project_choices(project: "SavedProject", asked: DataChoices, options: Names
 
 def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDataset, Settings]:
     """Open DATA to train on, with the settings of the options or, where they say nothing, of the project."""
-    settings = _settings(options)
+    asked = given.settings(options)
     dataset = with_guessed_class_named(open_data(options, progress))
+    settings = _over_saved_settings(asked, options)
     if options.tags is not None:
         dataset = with_tags_decided(dataset, has_tags=options.tags)
     check_families(dataset.schema, settings)
@@ -66,9 +67,9 @@ def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDa
     return dataset, settings
 
 
-def _settings(options: Namespace) -> Settings:
-    asked, project = given.settings(options), _project(options.data)
-    saved = Settings() if project is None else project.document.settings
+def _over_saved_settings(asked: Settings, options: Namespace) -> Settings:
+    project = _project(options.data)
+    saved = Settings() if project is None else project.latest.settings
     if project is not None and asked.searches:
         from nbgui.core.project.editing.new_models import settings_before_search
 
@@ -79,13 +80,13 @@ def _settings(options: Namespace) -> Settings:
 
 
 def open_to_evaluate(
-    options: Namespace, validation: Validation, progress: Progress
+    options: Namespace, progress: Progress
 ) -> tuple[SourceDataset | None, Settings, "SavedProject | None"]:
     """Open DATA with its settings. Return the project too if they are those of its model, which is then tested."""
-    project = _project(options.data)
+    validation, project = validation_for(options), _project(options.data)
     if project is None:
         return *open_with_settings(options, progress), None
-    settings, record = _settings(options), project.document.model
+    settings, record = _over_saved_settings(given.settings(options), options), project.document.model
     if project.document.source is None and validation.test_file and project.model_is_current(settings, None):
         return None, settings, project
     dataset, settings = open_with_settings(options, progress)
@@ -97,7 +98,21 @@ def open_to_evaluate(
 def validation_for(options: Namespace) -> Validation:
     """Return the validation that the options ask for or, if they ask for none, the project's."""
     validation, project = given.validation(options), _project(options.data)
-    return validation if project is None or validation != Validation() else project.validation()
+    if project is not None and validation == Validation():
+        validation = project.validation()
+    return replace(validation, weights_are_repeats=weights_are_repeats(options))
+
+
+def weights_are_repeats(options: Namespace) -> bool:
+    """Whether the options or the project say that the row weights are counts."""
+    project = _project(options.data)
+    return options.weights_are_repeats or (project is not None and project.document.validation.weights_are_repeats)
+
+
+def right_at_least_for(options: Namespace) -> float | None:
+    """Return how often the sure answers must be right, by the options or else by the project."""
+    project = _project(options.data)
+    return options.right_at_least or (None if project is None else project.document.right_at_least)
 
 
 def summary_columns_for(options: Namespace) -> Sequence[str] | None:

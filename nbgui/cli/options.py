@@ -115,10 +115,7 @@ def check_right_at_least(options: Namespace) -> None:
 
 
 def validation(options: Namespace) -> Validation:
-    return replace(_method(options), weights_are_repeats=options.weights_are_repeats)
-
-
-def _method(options: Namespace) -> Validation:
+    """Return the way of testing that the options name."""
     if options.latest is not None:
         return Validation(Method.LATEST, test_share=options.latest, by=options.by)
     if options.test is not None:

@@ -150,3 +150,31 @@ def test_a_project_saved_during_a_refit_answers_as_the_window_will(driver, tmp_p
     cases = Cases(driver.state.dataset.table)
     found = SavedProject.load(path).model(Progress()).classifier.probabilities(cases, Progress())
     assert found == pytest.approx(driver.state.classifier.probabilities(cases, Progress()))
+
+
+@pytest.mark.parametrize(("target", "keeps"), [("colour", False), ("class", True)])
+def test_costs_and_the_cut_off_belong_to_their_class_column(trained, tmp_path, target, keeps):
+    first, second = trained.state.classifier.classes[:2]
+    decision, output = Decision({first: {second: 5.0}}, cut_off=CutOff(first, 0.2)), tmp_path / "other.nbproject"
+    change(trained, decision=decision)
+    assert main(["train", saved(trained, tmp_path), "--target", target, "-o", str(output)]) == 0
+    assert load_project(output)[0].project.settings.decision == (decision if keeps else Decision())
+
+
+def test_options_about_the_test_leave_the_rest_of_a_projects_choices(driver, tmp_path, capsys):
+    rows = table(60, 0) | {"n": [str(1 + row % 4) for row in range(60)]}
+    driver.command("open", csv_file(tmp_path / "counts.csv", rows))
+    data, workspace = driver.studio.services.data, driver.studio.workspace
+    data.revise(replace(data.choices, target="class", weight="n"))
+    driver.settle()
+    workspace.change_validation(Validation(Method.RANDOM, weights_are_repeats=True))
+    project = saved(driver, tmp_path)
+
+    def printed(command, *options):
+        capsys.readouterr()
+        assert main([command, project, "--json", *options]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    assert printed("describe")["effective_rows"] == 150
+    assert printed("evaluate", "--folds", "5") == printed("evaluate", "--folds", "5", "--weights-are-repeats")
+    assert printed("evaluate", "--weights-are-repeats")["method"] == Method.RANDOM

@@ -3,7 +3,7 @@
 import math
 from argparse import Namespace
 
-from nbgui.cli.inputs import open_data, summary_columns_for
+from nbgui.cli.inputs import open_data, summary_columns_for, weights_are_repeats
 from nbgui.cli.output import print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Refusal
@@ -33,7 +33,7 @@ def run(options: Namespace, progress: Progress) -> None:
     # A class that was only guessed splits nothing, since the data need not have one.
     is_chosen = dataset.choices.target or dataset.choices.reading.has_class_file
     target = dataset.schema.target if is_chosen else None
-    scope = Scope(dataset, target, Settings().effective_tokenizing, weights_are_repeats=options.weights_are_repeats)
+    scope = Scope(dataset, target, Settings().effective_tokenizing, weights_are_repeats=weights_are_repeats(options))
     print_notices(dataset.notices)
     summaries = scope.remembered(summarise_columns, progress.part(0.3, 0.5))
     pairs = pair_columns(scope, progress.part(0.5, 0.8), most_work=None)

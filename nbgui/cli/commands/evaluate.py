@@ -27,8 +27,8 @@ from nbgui.presentation.tags import tested_tags_grid
 
 def run(options: Namespace, progress: Progress) -> None:
     check_right_at_least(options)
+    dataset, settings, project = open_to_evaluate(options, progress.part(0, 0.4))
     validation = validation_for(options)
-    dataset, settings, project = open_to_evaluate(options, validation, progress.part(0, 0.4))
     notices, progress = list(dataset.notices if dataset else ()), progress.part(0.4, 1)
     if project is not None:
         by_tag = project.evaluations(dataset, validation, progress)

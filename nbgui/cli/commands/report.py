@@ -7,9 +7,11 @@ from nbgui.cli.inputs import (
     incumbent_for,
     open_data,
     open_to_evaluate,
+    right_at_least_for,
     stored_test_cells_for,
     summary_columns_for,
     validation_for,
+    weights_are_repeats,
 )
 from nbgui.cli.options import check_right_at_least
 from nbgui.cli.output import print_notices
@@ -47,8 +49,8 @@ def run(options: Namespace, progress: Progress) -> None:
     """`options.write_report` draws and writes the report. The launcher supplies it, as it needs Qt."""
     if options.output.suffix.lower() not in ENDINGS:
         raise Refusal("wrong_ending", file=options.output.name, endings=ENDINGS)
-    inputs = [options.data, options.replace_data, options.test, options.classify, *options.test_join]
-    refuse_overwriting(options.output, [*inputs, *other_files(options)])
+    inputs = [options.data, options.replace_data, options.classify, options.test, options.test_class_file]
+    refuse_overwriting(options.output, [*inputs, *options.test_join, *other_files(options)])
     sections = {*(APPENDIX if "all" in options.appendix else options.appendix)}
     if options.summarise:
         sections.add(Section.BY_CLASS)
@@ -64,7 +66,7 @@ def _on_data(options: Namespace, sections: set[str], progress: Progress) -> Repo
     dataset = open_data(options, progress.part(0, 0.4))
     print_notices(dataset.notices)
     rows, tokenizing = as_modelled(dataset, None), Settings().effective_tokenizing
-    scope = whole_scope(rows, tokenizing, weights_are_repeats=options.weights_are_repeats)
+    scope = whole_scope(rows, tokenizing, weights_are_repeats=weights_are_repeats(options))
     return data_report(
         _name(dataset), scope, "", dataset.notices, summary_columns_for(options), sections, progress.part(0.4, 1)
     )
@@ -73,8 +75,8 @@ def _on_data(options: Namespace, sections: set[str], progress: Progress) -> Repo
 def _findings(options: Namespace, progress: Progress) -> Findings:
     """Train and test a model as the window would, or test the one that a project has."""
     check_right_at_least(options)
-    wanted, validation = options.right_at_least, validation_for(options)
-    dataset, settings, project = open_to_evaluate(options, validation, progress.part(0, 0.3))
+    dataset, settings, project = open_to_evaluate(options, progress.part(0, 0.3))
+    wanted, validation = right_at_least_for(options), validation_for(options)
     if project is not None:
         model, lineage = project.model(progress.quiet()), project.document.model
         assert lineage is not None

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices, Source
 from nbgui.core.contract.messages import Notice, Refusal
+from nbgui.core.contract.references import References
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.io.open import SourceDataset, build_dataset
 from nbgui.core.model.model import Model
@@ -20,6 +21,7 @@ from nbgui.core.project.document.provenance import TrainedOn
 from nbgui.core.project.document.testing import validate_in_project, validation_caveats
 from nbgui.core.project.editing.new_models import record_after_adding, record_after_training, validation_after_training
 from nbgui.core.project.editing.row_keys import complete_keys
+from nbgui.core.project.editing.undo import references_after_edit
 from nbgui.core.project.storing.project_file import ProjectContent, load_project, save_project
 from nbgui.core.project.storing.sources import (
     LoadedProject,
@@ -51,8 +53,12 @@ class SavedProject:
     def document(self) -> Project:
         return self.content.project
 
+    @property
+    def latest(self) -> Project:
+        return self.opened or self.document
+
     def validation(self) -> Validation:
-        return usable_validation(self.document, self.content.holdouts)
+        return usable_validation(self.latest, self.content.holdouts)
 
     def model(self, progress: Progress) -> Model:
         record = self.document.model
@@ -100,9 +106,18 @@ class SavedProject:
         """
         choices = choices or self.document.choices
         loaded = self._load(choices, progress) if newer is None else self._load_newer(choices, newer, progress)
-        self.opened = loaded.project
+        self.opened = self._with_references_followed(loaded, choices, progress.quiet())
         notices = (loaded.carried.notice,) if loaded.carried else ()
         return replace_field(loaded.dataset, notices=(*notices, *loaded.dataset.notices))
+
+    def _with_references_followed(self, loaded: LoadedProject, asked: DataChoices, progress: Progress) -> Project:
+        """Drop the costs, priors and cut-off if other choices make other classes, as an edit in the window does."""
+        project, saved = loaded.project, self.document.choices
+        if (asked.target, asked.columns) == (saved.target, saved.columns):
+            return project
+        old = self._load(saved, progress).dataset
+        followed = references_after_edit(References(project.settings, project.validation), old, loaded.dataset)
+        return replace(project, settings=followed.settings, validation=followed.validation)
 
     def _load_newer(self, choices: DataChoices, path: str, progress: Progress) -> LoadedProject:
         project, raw = self.document, self.content.raw
