@@ -187,3 +187,14 @@ def test_it_needs_no_screen_and_refuses_a_wrong_ending_at_once(tmp_path, monkeyp
     subprocess.run([*command, tmp_path / "out.pdf"], check=True)
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
     assert main(["report", "missing.csv", "-o", str(tmp_path / "out.txt")]) == 2
+
+
+@pytest.mark.parametrize("subject", [[], ["--no-model"]])
+@pytest.mark.parametrize("heading", ["label", "D"])
+def test_a_reader_is_not_told_that_the_class_was_guessed(application, tmp_path, monkeypatch, subject, heading):
+    monkeypatch.setenv("LANGUAGE", "en")
+    table = {"X1": list("ab" * 15), "X2": list("pqr" * 10), heading: list("yynnn" * 6)}
+    data, output = csv_file(tmp_path / "data.csv", table), tmp_path / "out.docx"
+    assert main(["report", str(data), *subject, "--appendix", "data", "-o", str(output)]) == 0
+    text = everything(docx.Document(output))
+    assert "The data" in text and "guessed" not in text

@@ -46,6 +46,7 @@ SECTION_NAMES = {
     Section.DATA: N_("The data"),
     Section.SETTINGS: N_("Settings and formulas"),
 }
+_ABOUT_GUESSING_THE_CLASS = ("class_guessed", "class_in_doubt", "no_class_guessed")
 _MOST_COLUMNS = 32
 _MOST_PART_ROWS = 64
 _MOST_POINTS = 1000
@@ -75,7 +76,7 @@ def data_appendix(
     chosen: Container[str],
     progress: Progress,
 ) -> list[Block]:
-    overview = chain(exploration.overview_blocks(scope, progress.part(0.8, 1)), notice_blocks(notices))
+    overview = chain(exploration.overview_blocks(scope, progress.part(0.8, 1)), _data_notices(notices))
     return _lettered(_explored(scope, summary_columns, progress.part(0, 0.8)) | {Section.DATA: overview}, chosen)
 
 
@@ -131,10 +132,15 @@ def _data(findings: Findings, progress: Progress) -> Iterator[Block]:
     edits = {_("Rows excluded"): len(choices.excluded_rows), _("Cells edited"): choices.edited_cell_count}
     facts = (findings.source, data_summary(dataset), *(f"{name}: {count:,}" for name, count in edits.items() if count))
     yield from led_by(Paragraph(" · ".join(filter(None, facts))), table_blocks(columns_grid(dataset), _MOST_COLUMNS))
-    yield from notice_blocks(findings.data_notices)
+    yield from _data_notices(findings.data_notices)
     if findings.has_added_rows:
         yield [Box(_("The model has also learned from added rows, which are not described here."), "notice")]
     yield from _components(findings, findings.scope, progress)
+
+
+def _data_notices(notices: Sequence[Notice]) -> Iterator[Block]:
+    """Lay out the notices about the data. Which column to predict is the author's question, and not the reader's."""
+    return notice_blocks([notice for notice in notices if notice.code not in _ABOUT_GUESSING_THE_CLASS])
 
 
 def _components(findings: Findings, scope: Scope, progress: Progress) -> Iterator[Block]:
