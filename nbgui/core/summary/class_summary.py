@@ -9,7 +9,7 @@ import numpy as np
 from nbgui.core.evaluation.class_counts import ClassCounts, Subgroup, leads_clearly
 from nbgui.core.evaluation.confirmation import confirmed_cells
 from nbgui.core.model.model import Model
-from nbgui.core.runtime.arrays import Ints
+from nbgui.core.runtime.arrays import Floats, Ints, share
 from nbgui.core.summary.typical import Typical
 
 
@@ -25,6 +25,8 @@ class ClassSummary:
     """By class."""
     earlier: Subgroup | None = None
     """The file before, under its name and with the same classes."""
+    weighted: Subgroup | None = None
+    """If the rows have weights: under that column's name, and with the weights as its totals."""
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -37,6 +39,11 @@ class ClassSummary:
     @property
     def parts(self) -> list[Subgroup]:
         return self.counts.parts
+
+    @property
+    def weighted_shares(self) -> Floats | None:
+        """The shares that Explore gives. Every other figure counts each row once."""
+        return None if self.weighted is None else share(self.weighted.totals, self.weighted.total)
 
     @cached_property
     def largest_first(self) -> Ints:

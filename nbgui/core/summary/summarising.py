@@ -51,7 +51,8 @@ def summarise_classes(series: FileSeries, options: SummaryOptions, progress: Pro
     """Summarise the file that the options name, beside the one before it. A column that it lacks is not used."""
     rows, earlier = series.pick(options.file)
     dataset = rows.dataset
-    is_known = options.total_of == "" or options.total_of in summable_columns(dataset)
+    summable = summable_columns(dataset)
+    is_known = options.total_of == "" or options.total_of in summable
     total_of = (options.total_of if is_known else usual_total(dataset)) or None
     split_by = options.split_by if options.split_by in dataset.table.columns else None
     breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
@@ -60,10 +61,14 @@ def summarise_classes(series: FileSeries, options: SummaryOptions, progress: Pro
     if earlier is not None and (earlier_counts := _count(earlier, total_of, None, False, progress.part(0.4, 0.7))).rows:
         counts = counts.with_classes_of(earlier_counts)
         before = replace(earlier_counts.in_order_of(counts).whole, label=earlier.name)
+    weighted = None
+    if (weight := dataset.schema.weight) in summable:
+        by_weight = _count(rows, weight, None, options.model_only, progress.quiet())
+        weighted = replace(by_weight.in_order_of(counts).whole, label=weight)
     held = rows.held(progress.quiet(), model_only=options.model_only)
     table = as_the_model_reads(held.table, rows.model, rows.renamed)
     typical = typical_of_classes(rows.model, table, held.members, held.probabilities, progress.part(0.7, 1))
-    return ClassSummary(rows.model, counts, rows.name, total_of, typical, before)
+    return ClassSummary(rows.model, counts, rows.name, total_of, typical, before, weighted)
 
 
 def _count(

@@ -46,6 +46,7 @@ def classes_grid(summary: ClassSummary) -> Grid:
     """One row for each class, the largest first."""
     places = listed_classes(summary)
     fields = [_class_field(summary, places), *_figure_fields(summary, [summary.whole], places)]
+    fields += weighted_fields(summary, places)
     if (earlier := summary.earlier) is not None:
         about = _("In “{file}”.").format(file=earlier.label)
         change = 100 * (summary.whole.expected_shares - earlier.expected_shares)[places]
@@ -57,6 +58,12 @@ def classes_grid(summary: ClassSummary) -> Grid:
         if summary.total_of is not None and earlier.total:
             fields.append(Field(_("Total before"), earlier.totals[places], amount_format(summary), about=about))
     return Grid(_("Tags by size") if summary.counts.has_tags else _("Classes by size"), fields, note=_note(summary))
+
+
+def weighted_fields(summary: ClassSummary, places: Ints) -> list[Field]:
+    """Give the classes' shares by weight, if the rows have weights."""
+    shares = summary.weighted_shares
+    return [] if shares is None else [Field(_("Share (weighted)"), shares[places], formats.percent)]
 
 
 def parts_grid(summary: ClassSummary) -> Grid:

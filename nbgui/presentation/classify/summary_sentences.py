@@ -43,6 +43,15 @@ def round_sentence(checked: Round) -> str:
     ).format(right=checked.right, count=checked.checked)
 
 
+def weighted_sentence(summary: ClassSummary, place: int) -> str:
+    """Give a class's share by weight, after its share of the rows. Empty if the rows have no weights."""
+    if summary.weighted is None or summary.weighted_shares is None:
+        return ""
+    return _("That counts each row once. Weighted by “{column}”, the share is {share}.").format(
+        column=formats.shortened(summary.weighted.label or ""), share=formats.percent(summary.weighted_shares[place])
+    )
+
+
 def whole_rows(rows: float) -> str:
     return formats.fixed(rows, 0)
 
@@ -67,6 +76,7 @@ def _main_class(summary: ClassSummary) -> str:
             text = _largest_template(summary, place)
     name = formats.shortened(summary.classes[place])
     said = [text.format(name=name, count=formats.count(whole.sizes[place]), share=formats.percent(whole.shares[place]))]
+    said.append(weighted_sentence(summary, place))
     if whole.by_model:
         text = _("Adding up the probabilities, about {expected} are expected to be “{name}” ({share}).")
         share = formats.percent(whole.expected_shares[place])

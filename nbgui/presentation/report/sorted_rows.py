@@ -8,8 +8,8 @@ from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.presentation import formats
-from nbgui.presentation.classify.class_summary import classes_figure, typical_words
-from nbgui.presentation.classify.summary_sentences import amount_format, who_answered, whole_rows
+from nbgui.presentation.classify.class_summary import classes_figure, typical_words, weighted_fields
+from nbgui.presentation.classify.summary_sentences import amount_format, weighted_sentence, who_answered, whole_rows
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, sentences
@@ -84,8 +84,8 @@ def _verdict(findings: Findings, summary: ClassSummary) -> Box:
         count=formats.count(whole.sizes[place]),
         rows=formats.count(whole.rows),
     )
-    said = sentences(closeness, *_changes(summary), _caveat(findings, summary, place) if whole.by_model else "")
-    return Box(said, "verdict", lead)
+    caveat = _caveat(findings, summary, place) if whole.by_model else ""
+    return Box(sentences(weighted_sentence(summary, place), closeness, *_changes(summary), caveat), "verdict", lead)
 
 
 def _caveat(findings: Findings, summary: ClassSummary, place: int) -> str:
@@ -143,6 +143,7 @@ def _counts_grid(summary: ClassSummary) -> Grid:
         texts(_("Tag") if summary.model.tags else _("Class"), [summary.classes[place] for place in places]),
         Field(_("Rows"), whole.sizes[places], formats.count),
         Field(_("Share"), whole.shares[places], formats.percent),
+        *weighted_fields(summary, places),
     ]
     if summary.total_of is not None:
         heading = _("Total of {column}").format(column=formats.shortened(summary.total_of, 30))

@@ -171,3 +171,13 @@ def test_a_class_is_called_the_largest_only_if_the_few_labels_can_settle_that(sh
     scope = with_answers(whole_scope(dataset), lambda: final_classes(model, dataset, Progress()))
     for said in (summary_sentences(summary_of(model, dataset))[1], findings(scope, Progress())[0].text):
         assert ("The largest" in said) == is_clear != ("cannot settle" in said)
+
+
+def test_weighted_shares_are_those_of_explore():
+    table = {"colour": ["red", "blue"] * 20, "n": ["9", "1"] * 20, "class": ["no", "yes"] * 20}
+    dataset = dataset_of(table, weight="n")
+    summary, explored = summary_of(trained(dataset), dataset), whole_scope(dataset).labelled.class_weights
+    assert by_name(summary, summary.whole.shares) == {"no": 0.5, "yes": 0.5}
+    assert summary.weighted_shares[:-1].tolist() == (explored / explored.sum()).tolist() == [0.9, 0.1]
+    assert "Weighted by “n”, the share is 10.0%." in summary_sentences(summary)[1]
+    assert [line[-1] for line in classes_grid(summary).lines()] == ["90.0%", "10.0%"]
