@@ -12,6 +12,7 @@ from nbgui.controllers.parts import Part
 from nbgui.controllers.services import Services
 from nbgui.core.contract.settings import Method
 from nbgui.core.data.table import Table
+from nbgui.core.evaluation.mislabelled import likely_mislabelled
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.runtime.arrays import Ints
 from nbgui.core.runtime.progress import Progress
@@ -143,7 +144,7 @@ def _list_rows(evaluation: Evaluation, find: Callable[[], Ints], title: str, _pr
 
 
 def _list_suspects(evaluation: Evaluation, _progress: Progress) -> _Listing:
-    suspects = evaluation.results.likely_mislabelled()
+    suspects = likely_mislabelled(evaluation.results)
     title = _("Rows that speak against their class: {count:,}").format(count=len(suspects))
     grid, rows = tested_rows_grid(evaluation, suspects, title)
     left_out = _("Rows of a rare or mostly missed class are not listed: the model is no judge of them.")

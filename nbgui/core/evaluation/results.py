@@ -20,11 +20,9 @@ from nbgui.core.model.validation_summary import (
     TopTenth,
     ValidationSummary,
 )
-from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks, share
+from nbgui.core.runtime.arrays import Flags, Floats, Ints, Rows, blocks
 
 _MOST_CLASSES_KEPT = 40
-_RARE_ODDS = 9  # a class is rare beside one with so many times its rows
-_DOUBTED_LIFT = 0.2  # of a class's probability over its share of the rows
 FEWEST_OF_A_KIND = 20
 """Seen texts, new texts or a period need so many tested rows for a figure of their own."""
 
@@ -189,21 +187,6 @@ class Results:
         """The largest off-diagonal cell of the confusion matrix, or the first cell if there is no mistake."""
         mistakes = self.confusion * (1 - np.eye(*self.confusion.shape))
         return divmod(int(mistakes.argmax()), len(self.classes) + 1)
-
-    def likely_mislabelled(self) -> Ints:
-        """Return the mistakes whose cells speak strongly against their given class, the strongest first.
-
-        A model misses many true cases of a rare class, and of one that it mostly misses, so it is no judge of those.
-        """
-        wrong = np.flatnonzero(~self.right & (self.answers.chosen >= 0))
-        given, answered, support = self.truth[wrong], self.answers.chosen[wrong], self.support
-        is_rare = support[given] * _RARE_ODDS <= support[answered]
-        is_mostly_missed = 2 * np.bincount(self.truth, self.right)[given] < np.bincount(self.truth)[given]
-        probability = self.truth_probability[wrong]
-        lift = share(probability * support.sum(), support[given])
-        is_doubted = (lift < _DOUBTED_LIFT) & (probability < self.answers.confidence[wrong])
-        listed = is_doubted & ~is_rare & ~is_mostly_missed
-        return wrong[listed][np.argsort(lift[listed], kind="stable")]
 
     def _named_confusion(self) -> dict[str, dict[str, float]]:
         classes = self.answers.classes

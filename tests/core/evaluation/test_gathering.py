@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from nbgui.core.contract.settings import Decision, Settings, Validation, Variant
 from nbgui.core.evaluation import gathering
 from nbgui.core.evaluation.curves import class_curves, probability_at_top
+from nbgui.core.evaluation.mislabelled import likely_mislabelled
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows import validate as validating
 from nbgui.presentation.evaluate import evaluation_tables
@@ -41,7 +42,7 @@ def test_only_the_rankings_come_from_a_sample_and_a_notice_says_so(whole_and_bri
     assert unranked(brief) == unranked(whole)
     assert brief.record.top_tenth.found == pytest.approx(whole.record.top_tenth.found, abs=0.03)
     assert brief.metrics.log_loss == pytest.approx(whole.metrics.log_loss)
-    assert_array_equal(brief.results.likely_mislabelled(), whole.results.likely_mislabelled())
+    assert_array_equal(likely_mislabelled(brief.results), likely_mislabelled(whole.results))
     for index, name in enumerate(whole.results.classes):
         assert brief.metrics.per_class[name].auc == pytest.approx(whole.metrics.per_class[name].auc, abs=0.015)
         assert_allclose(brief.metrics.gains[name], whole.metrics.gains[name], atol=0.03)

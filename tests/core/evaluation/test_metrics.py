@@ -67,20 +67,11 @@ def test_a_row_without_an_answer_is_wrong_in_a_column_of_its_own():
     assert found.log_loss == pytest.approx(-np.log(1e-15) / 2)
 
 
-def test_costs_doubts_and_likely_mislabelled_rows():
+def test_costs_and_doubts():
     rows = [[0.5, 0.3, 0.2], [0.98, 0.01, 0.01], [0.1, 0.8, 0.1], [0, 0.1, 0.9]]
     results = results_of(rows, [1, 2, 1, 2], costs={"C": {"A": 1.2}}, unsure_below=0.6)
     found = measure(results)
     assert_allclose([found.mean_cost, found.sure_share, found.sure_accuracy], [2.2 / 4, 3 / 4, 2 / 3])
-    assert results.likely_mislabelled().tolist() == [1]
-
-
-def test_missed_cases_of_a_rare_or_mostly_missed_class_are_not_called_mislabelled():
-    says_a, says_b, says_c = [0.998, 0.001, 0.001], [0.001, 0.998, 0.001], [0.001, 0.001, 0.998]
-    common, rare = [says_a] * 99 + [says_b], [says_b] * 8 + [says_a] * 2
-    missed = [says_c] * 20 + [says_a] * 30
-    results = results_of([*common, *rare, *missed], [0] * 100 + [1] * 10 + [2] * 50)
-    assert results.likely_mislabelled().tolist() == [99]
 
 
 def test_the_record_has_the_baseline_the_interval_and_the_bands():
