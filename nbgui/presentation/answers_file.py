@@ -122,7 +122,9 @@ def _ranked(classification: Classification, layout: AnswerLayout, remarks: list[
         parted = ListReasons.of(reasons[0], listing.reasons)
         remarks.append(parted.sentence)
         whole = _with_reasons(whole, parted)
-    yield whole.take(listing.first_rows(np.hstack(keys))) if len(tables) > 1 else whole, progress.part(0.6, 1)
+    if len(tables) > 1:
+        whole = whole.take(listing.first_rows(np.hstack(keys)))
+    yield whole, progress.part(0.6, 1)
 
 
 def _with_reasons(table: pa.Table, reasons: ListReasons) -> pa.Table:
@@ -170,9 +172,10 @@ def _finished_columns(classified: Classified, layout: AnswerLayout) -> dict[str,
     final = FinalClasses.of(given, answers, layout.new_names)
     if layout.sure_rule is not None:
         remarks = (Remark("to_check", np.flatnonzero(layout.sure_rule.doubtful(answers))), *remarks)
+    giver = np.select([final.by_model, final.by_person], [1, 2])
     return {
         words.answer: final.cells,
-        words.answered_by: strings_of(["", words.model, words.person]).take(final.by_model + 2 * final.by_person),
+        words.answered_by: strings_of(["", words.model, words.person]).take(giver),
         words.predicted: final.model_cells,
         **(_probability_columns(answers) if layout.has_probabilities else {}),
         words.note: pc.if_else(final.by_person, "", notes(remarks, len(classified.table))),

@@ -76,6 +76,16 @@ def shortened(text: str, length: int = 60) -> str:
     return line if len(line) <= length else f"{line[: length - 1 - tail]}…{line[len(line) - tail :]}"
 
 
+def cut_short(text: str, length: int) -> str:
+    """Keep the first `length` characters of a text, followed by "…" if it has more."""
+    return text if len(text) <= length else text[:length] + "…"
+
+
+def first_few(items: Sequence[str], count: int) -> list[str]:
+    """Keep the first `count` items, followed by "…" if there are more."""
+    return list(items) if len(items) <= count else [*items[:count], "…"]
+
+
 def numbered_if_long(names: Sequence[str], room: int) -> tuple[list[str], list[str]]:
     """Label the rows and columns of a square table. Names wider than `room` letters head their columns by number."""
     if max(map(display_width, names), default=0) <= room:

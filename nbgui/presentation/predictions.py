@@ -42,7 +42,8 @@ def answer_fields(answers: Answers, shown: Floats) -> list[Field]:
     classes, chosen = answers.classes, answers.chosen
     unsure = [_("unsure ({name})").format(name=name) for name in classes]
     tied = [_("{name} (tie)").format(name=name) for name in classes]
-    codes = np.where(chosen < 0, 3 * len(classes), chosen + len(classes) * np.where(answers.tied, 2, answers.unsure))
+    first_of_form = np.select([answers.tied, answers.unsure], [2 * len(classes), len(classes)])
+    codes = np.where(chosen < 0, 3 * len(classes), first_of_form + chosen)
     names = pa.DictionaryArray.from_arrays(codes, strings_of([*classes, *unsure, *tied, _("no answer")]))
     confidence = np.where(chosen < 0, np.nan, shown[chosen, np.arange(len(chosen))])
     return [

@@ -95,4 +95,4 @@ def _switch(settings: Settings, is_on: bool) -> str:
 
 
 def _listed(entries: list[str]) -> str:
-    return _(", ").join(entries[:_MOST_LISTED] + ["…"] * (len(entries) > _MOST_LISTED)) or "–"
+    return _(", ").join(formats.first_few(entries, _MOST_LISTED)) or "–"

@@ -77,7 +77,7 @@ def _skipped_name(schema: Schema, step: Step) -> str:
     feature = step.evidence.features[0]
     if step.evidence.use is Use.UNSEEN and feature.is_text:
         is_word = " " not in step.evidence.values[0]
-        return "" if not is_word else f"“{formats.shortened(step.evidence.values[0])}”"
+        return f"“{formats.shortened(step.evidence.values[0])}”" if is_word else ""
     return evidence_name(step.term, step.evidence, schema)
 
 
@@ -106,9 +106,9 @@ def _as_products(
         lines.append(_("Product: {factors} = {product}").format(factors=" × ".join(factors), product=products[index]))
         blocks.append([_("Class “{name}”").format(name=name), *(_INDENT + line for line in lines)])
     evidence = str(total) if is_short else formats.number(np.exp(explanation.scores).sum())
-    terms = " + ".join(products[index] for index in classes_shown) + (
-        " + …" if len(classes_shown) < classifier.prior.size else ""
-    )
+    terms = " + ".join(products[index] for index in classes_shown)
+    if len(classes_shown) < classifier.prior.size:
+        terms += " + …"
     lines = [f"P(x) = {terms} = {evidence}"]
     for index in classes_shown if np.isfinite(explanation.scores).any() else ():
         quotient = f" = {(exact[index] or 0) / total}" if is_short else ""
@@ -135,12 +135,9 @@ def _as_logs(
             lines.append(_added(explanation.start[index] - math.log(prior) if prior else 0, _("learned offset")))
         for step in listed:
             first, *parts = _factor_lines(classifier.schema, step, name, index)
-            weight = (
-                ""
-                if step.weights is None
-                else _(", weight {weight}").format(weight=formats.number(step.weights[index], 3))
-            )
-            lines += [_added(step.added[index], first + weight), *parts]
+            if step.weights is not None:
+                first += _(", weight {weight}").format(weight=formats.number(step.weights[index], 3))
+            lines += [_added(step.added[index], first), *parts]
         if rest:
             lines.append(
                 _added(sum(step.added[index] for step in rest), _("{count:,} smaller terms").format(count=len(rest)))
@@ -173,7 +170,7 @@ def _factor_lines(schema: Schema, step: Step, class_name: str, index: int) -> li
     lines = [_("{subject}: factor {factor}").format(subject=name, factor=formats.number(once)) + times]
     for parent, *children in evidence.parts[:_MOST_LISTED]:
         factors = [math.exp(part.log_factor[index]) for part in (parent, *children)]
-        shown = " × ".join(map(formats.number, factors[:_MOST_MULTIPLIED])) + " × …" * (len(factors) > _MOST_MULTIPLIED)
+        shown = " × ".join(formats.first_few(list(map(formats.number, factors)), _MOST_MULTIPLIED))
         product = _("with {parent} as the parent: {factors} = {product}").format(
             parent=evidence_name(step.term, parent, schema), factors=shown, product=formats.number(math.prod(factors))
         )

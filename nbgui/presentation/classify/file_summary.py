@@ -18,9 +18,7 @@ def counts_line(summary: FileSummary) -> str:
     commonest = np.argsort(-answered[:-1], kind="stable")[:_MOST_CLASSES_NAMED].tolist()
     entries = [(formats.shortened(classes[index]), answered[index]) for index in commonest]
     entries += [(_("no answer"), answered[-1]), (_("unsure"), summary.counts.unsure)]
-    entries += [
-        (_("with values never seen"), summary.counts.unseen_values),
-    ]
+    entries.append((_("with values never seen"), summary.counts.unseen_values))
     said = [f"{name}: {count:,.0f}" for name, count in entries if count]
     if unknown := summary.counts.unknown_words:
         said.append(_("mostly unknown words: {count:,}").format(count=unknown))

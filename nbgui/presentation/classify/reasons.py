@@ -109,7 +109,8 @@ def _value_in_words(classified: Classified, full_name: str, rows: Ints, with_num
     low, high = _usual_range(classified, full_name)
     levels = np.zeros(len(rows), np.int8)
     if column.type.is_quantity:
-        levels += (column.numbers[rows] <= low) + 2 * (column.numbers[rows] > high)
+        levels[column.numbers[rows] <= low] = 1
+        levels[column.numbers[rows] > high] = 2
     templates = (plain, _("{column} is low ({value})"), _("{column} is high ({value})"))
     if not with_numbers:
         templates = (plain, _("{column} is low") + "{value}", _("{column} is high") + "{value}")

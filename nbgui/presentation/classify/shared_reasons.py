@@ -65,7 +65,8 @@ class ListReasons:
         common = np.flatnonzero(is_common)[np.argsort(-weights[is_common], kind="stable")]
         has_number = np.asarray(pc.not_equal(said, general)).reshape(depth, rows)
         is_outstanding = has_number & _are_above_mean(np.asarray(strengths).reshape(depth, rows), codes, common)
-        own = _first(said, 2 * (is_reason & ~is_common)[codes] + is_outstanding, count)
+        is_uncommon = (is_reason & ~is_common)[codes]
+        own = _first(said, np.select([is_uncommon, is_outstanding], [2, 1]), count)
         shared = pc.binary_join_element_wise(*_first(said, is_common[codes].astype(np.intp), count), _("; "))
         has_only_shared = np.asarray(pc.equal(own[0], "")) & is_common[codes].any(0)
         own[0] = pc.if_else(has_only_shared, _("Only the shared reasons"), own[0])

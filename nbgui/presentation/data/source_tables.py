@@ -29,7 +29,7 @@ def match_summary(match: RowMatch, file: str) -> str:
     if match.join.ours is None:
         return sentence(Notice("joined_by_position", {"file": file}))
     return _("{matched:,} of the table's {count:,} rows match. They get {columns}.").format(
-        matched=match.matched_count, count=len(match.rows), columns=listed(tuple(match.brought))
+        matched=match.matched_count, count=len(match.rows), columns=listed(list(match.brought))
     )
 
 

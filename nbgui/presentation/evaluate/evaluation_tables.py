@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.data.cells.strings import strings_of
+from nbgui.core.data.positions import find_positions
 from nbgui.core.evaluation.metrics import Metrics
 from nbgui.core.evaluation.results import Results
 from nbgui.core.model.validation_summary import ValidationSummary
@@ -125,10 +126,9 @@ def tested_rows_grid(evaluation: Evaluation, rows: Ints, title: str) -> tuple[Gr
     table = evaluation.dataset.table
     results = evaluation.results
     wanted = len(rows)
-    places = np.minimum(np.searchsorted(table.positions, evaluation.positions[rows]), len(table) - 1)
-    held = np.flatnonzero(table.positions[places] == evaluation.positions[rows])[:MOST_LISTED_ROWS]
-    rows = rows[held]
-    cells = table.take(places[held])
+    places, is_held = find_positions(table.positions, evaluation.positions[rows])
+    rows = rows[is_held][:MOST_LISTED_ROWS]
+    cells = table.take(places[:MOST_LISTED_ROWS])
     answers = results.answers[rows]
     truth = results.truth[rows]
     given = pa.DictionaryArray.from_arrays(truth, strings_of(results.classes))

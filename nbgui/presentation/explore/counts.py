@@ -26,10 +26,8 @@ def counts_exhibit(scope: Scope, found: Distribution, *, as_shares: bool) -> Exh
 
 
 def _stacked_figure(scope: Scope, found: Distribution, as_shares: bool) -> Figure:
-    chart, (classes, legend) = (
-        GroupChart(scope, found.conditions, found.counts.sum(0)),
-        coloured_classes(scope.labelled),
-    )
+    chart = GroupChart(scope, found.conditions, found.counts.sum(0))
+    classes, legend = coloured_classes(scope.labelled)
     counts = found.counts[:, chart.shown]
     counts = np.vstack([counts[classes], np.delete(counts, classes, axis=0).sum(0)])
     lengths = share(counts, counts.sum(0)) if as_shares else counts

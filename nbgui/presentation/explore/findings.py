@@ -96,9 +96,8 @@ def _telling_column(scope: Scope, progress: Progress) -> Finding | None:
     column, index = ranking.names[0], class_of_interest(scope)
     parts = {"column": column_name(scope, column), "name": formats.shortened(rows.classes[index].as_py())}
     if scope.type(column).has_words:
-        telling = telling_words(rows, scope.words(rows, column, progress), progress.quiet(), scope.counts_repeats)[
-            index
-        ]
+        bag = scope.words(rows, column, progress)
+        telling = telling_words(rows, bag, progress.quiet(), scope.counts_repeats)[index]
         words = telling.words[: min(telling.confirmed, _WORDS_NAMED)]
         text = _("In “{column}”, the words that point most to “{name}” are {words}.")
         quoted = joined([f"“{formats.shortened(word)}”" for word in words.to_pylist()])

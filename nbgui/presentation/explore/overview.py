@@ -89,7 +89,7 @@ def blanks_exhibit(scope: Scope, progress: Progress) -> Exhibit:
 
 
 def column_list(columns: list[str]) -> str:
-    return joined([*columns[:_MOST_NAMED], *["…"] * (len(columns) > _MOST_NAMED)])
+    return joined(formats.first_few(columns, _MOST_NAMED))
 
 
 def _is_quantity(summary: ColumnSummary) -> bool:

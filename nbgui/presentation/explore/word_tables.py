@@ -89,9 +89,9 @@ def row_words(scope: Scope, name: str, position: int, progress: Progress) -> Row
     words = tokens.labels.take(pa.chunked_array(tokens.parts)[0].values)
     summary = ngettext("{count:,} word, {distinct:,} distinct", "{count:,} words, {distinct:,} distinct", len(words))
     return RowWords(
-        text[:_LONGEST_TEXT_SHOWN] + "…" * (len(text) > _LONGEST_TEXT_SHOWN),
+        formats.cut_short(text, _LONGEST_TEXT_SHOWN),
         summary.format(count=len(words), distinct=len(words.unique())),
-        "  |  ".join([*words[:_MOST_WORDS_SHOWN].to_pylist(), *["…"] * (len(words) > _MOST_WORDS_SHOWN)]),
+        "  |  ".join(formats.first_few(words[: _MOST_WORDS_SHOWN + 1].to_pylist(), _MOST_WORDS_SHOWN)),
     )
 
 

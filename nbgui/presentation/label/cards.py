@@ -15,6 +15,7 @@ from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.language import _
+from nbgui.presentation.predictions import shown_probabilities
 
 KEYS = "1234567890abcdefghijklmnopqrstuvwxyz"
 """The key of each class in turn."""
@@ -72,13 +73,14 @@ def suggesting_card(table: Table, row: int, columns: Sequence[str], model: Model
         _add_tints(tints, explanation)
     remark = _("Suggestion: {answer} · {probability}").format(
         answer=answers.cells[0].as_py() if suggested else _("no tag"),
-        probability=formats.percent(float(np.clip(answers.confidence[0], 1e-9, 1 - 1e-9)), 0),
+        probability=formats.percent(float(shown_probabilities(answers.confidence)[0]), 0),
     )
-    is_answered = bool(suggested or model.tags)
     stretches = _stretches(case, columns, tints)
     likeliest = tuple(answers.classes[place] for place in np.argsort(-answers.probabilities[:, 0], kind="stable"))
     position = int(table.positions[row])
-    return RowCard(position, stretches, suggested if is_answered else None, remark * is_answered, likeliest=likeliest)
+    if not suggested and not model.tags:  # every class is ruled out
+        return RowCard(position, stretches, likeliest=likeliest)
+    return RowCard(position, stretches, suggested, remark, likeliest=likeliest)
 
 
 def row_summary(table: Table, row: int, columns: Sequence[str]) -> str:
@@ -120,7 +122,8 @@ def _stretches(case: Table, columns: Sequence[str], tints: Mapping[str, Tints]) 
         if len(shown) > 1:
             stretches.append(Stretch(f"{case[name].heading}\u00a0\u00a0", is_heading=True))
         stretches += _tinted(cell[:LONGEST_TINTED], tints.get(name, {}))
-        stretches.append(Stretch("…" * (len(cell) > LONGEST_TINTED) + ("\n" if is_text else "\u2003\u2003 ")))
+        gap = "\n" if is_text else "\u2003\u2003 "
+        stretches.append(Stretch("…" + gap if len(cell) > LONGEST_TINTED else gap))
     return tuple(stretches)
 
 

@@ -10,7 +10,7 @@ from nbgui.core.model.terms.gaussian import Gaussian
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.wording import listed
 
-_MOST_NAMED = 2
+_MOST_NAMED = 3
 _REASONS = {
     "bell": N_("bell curves for {columns}, which fit them"),
     "borrowed": N_("bell curves for {columns}, with small classes borrowing the spread of others"),
@@ -69,8 +69,4 @@ def _reason(term: Term, column_type: ColumnType, classifier: Classifier) -> str 
 
 
 def _named(columns: list[str]) -> str:
-    return (
-        listed(list[object](columns))
-        if len(columns) <= _MOST_NAMED + 1
-        else _("{count:,} columns").format(count=len(columns))
-    )
+    return listed(columns) if len(columns) <= _MOST_NAMED else _("{count:,} columns").format(count=len(columns))

@@ -55,10 +55,8 @@ def _densities(classifier: Classifier, part: ScorePart, table: DensityTable, sam
     low, high = table.grid[[0, -1]]
     marks: list[Mark] = []
     if sample is not None and isinstance(feature, NumberOf) and len(densities) <= _MOST_HISTOGRAMS:
-        numbers, places = (
-            feature.read(sample),
-            positions_in(classifier.statistics.classes, sample.classes)[sample.labels],
-        )
+        numbers = feature.read(sample)
+        places = positions_in(classifier.statistics.classes, sample.classes)[sample.labels]
         edges = histogram_edges(numbers[(numbers >= low) & (numbers <= high)])
         for index in range(len(densities) if len(edges) else 0):
             own = (places == index) & ~np.isnan(numbers)

@@ -24,11 +24,11 @@ def pair_figure(card: Scorecard, part: ScorePart) -> Figure:
     cells = np.argsort(-part.rows, kind="stable")[: min(np.count_nonzero(part.rows), _MOST_CELLS)]
     strengths = favour(part.points[:, cells])
     favoured, depths = strengths.argmax(0), np.maximum(share(strengths.max(0), strengths.max(initial=0)), 0.08)
-    marks = [
-        Boxes(x[own] - 0.48, x[own] + 0.48, y[own] - 0.48, y[own] + 0.48, index, depths[favoured == index])
-        for index in np.unique(favoured).tolist()
-        for own in [cells[favoured == index]]
-    ]
+    marks = []
+    for index in np.unique(favoured).tolist():
+        own = cells[favoured == index]
+        sides = (x[own] - 0.48, x[own] + 0.48, y[own] - 0.48, y[own] + 0.48)
+        marks.append(Boxes(*sides, index, depths[favoured == index]))
     title = _("The class that each pair of values favours; deeper is stronger")
     return Figure(title, across, up, marks, class_legend(card.classifier.classes))
 

@@ -75,9 +75,9 @@ def cut_off_blocks(findings: Findings) -> Iterator[Block]:
     if evaluation is None:
         return
     results = evaluation.results
-    name = findings.classifier.classes[
-        int(findings.classifier.statistics.class_weights.argmin()) if index is None else index
-    ]
+    if index is None:
+        index = int(findings.classifier.statistics.class_weights.argmin())
+    name = findings.classifier.classes[index]
     index = results.classes.index(name)
     if (curve := gains_curve(results, index)) is None:
         return

@@ -24,7 +24,7 @@ from nbgui.core.runtime.arrays import Floats
 from nbgui.presentation.feature_names import feature_name
 from nbgui.presentation.language import _
 from nbgui.presentation.scorer.inputs import Inputs
-from nbgui.presentation.scorer.sheets import RULED_OUT, Cell, SheetTable, TableSheet, Workings, quoted
+from nbgui.presentation.scorer.sheets import RULED_OUT, Cell, SheetTable, TableSheet, Workings, literal, quoted
 
 _MOST_TABLE_ROWS = 50_000
 
@@ -207,19 +207,22 @@ class TermWriter:
         columns = [self._centred(self._classifier.weighted(term, logs))]
         if self._fallback is not None:
             alone = scale_logs(alone, self._fallback.weights[[term]])
-            columns.append(self._centred(alone + with_offsets * self._fallback.offsets[term][:, None]))
+            if with_offsets:
+                alone = alone + self._fallback.offsets[term][:, None]
+            columns.append(self._centred(alone))
             columns.append(np.array([logs.any(0)], float))
             headings += [*(_("{name}, when alone").format(name=one) for one in self._classes), _("Gives evidence")]
         rows = [[label, *row] for label, row in zip(labels, np.vstack(columns).T.tolist(), strict=True)]
         return sheet.add(headings, rows, range(1, 1 + 2 * len(self._classes)))
 
     def _column(self, table: SheetTable, index: int, is_alone: bool) -> str:
-        return table.column(1 + index + is_alone * len(self._classes))
+        first = 1 + len(self._classes) if is_alone else 1
+        return table.column(first + index)
 
     def _plus_offset(self, term: int, index: int, is_alone: bool) -> str:
         if not is_alone or self._fallback is None:
             return ""
-        return f"+({float(self._fallback.offsets[term, index])!r})".upper()
+        return "+" + literal(float(self._fallback.offsets[term, index]))
 
     def _centred(self, logs: Floats) -> Floats:
         """Shift each label's points so that 0 means no effect, which changes no probability.

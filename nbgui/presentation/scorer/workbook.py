@@ -274,7 +274,7 @@ def _write_guide(guide: Any, classifier: Classifier, rows: int, styles: Styles) 
             "Except in {columns}: there a blank is evidence, as in a file. Leave such a column wholly empty if you do "
             "not know it, and type ? for a blank if no row has a value."
         )
-        lines.insert(3, exception.format(columns=listed(tuple(telling))))
+        lines.insert(3, exception.format(columns=listed(telling)))
     if record is not None:
         lines += ["", headline(record), headline_detail(record, with_advice=False)]
     elif cut_off is not None:

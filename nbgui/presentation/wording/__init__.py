@@ -2,12 +2,13 @@
 
 import errno
 import sys
+from collections.abc import Sequence
 
 from nbgui.core.contract.messages import Fix, Notice
 from nbgui.core.contract.settings import Family, Settings, Variant
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.presentation import names
-from nbgui.presentation.formats import percent
+from nbgui.presentation.formats import cut_short, percent
 from nbgui.presentation.language import N_, _
 from nbgui.presentation.wording import data, engine, labelling, search, sources, validation, window
 
@@ -37,7 +38,7 @@ def sentence(message: Notice | Fix) -> str:
     return _(TEMPLATES[message.code]).format_map({name: _worded(value) for name, value in message.parameters.items()})
 
 
-def listed(items: list[object] | tuple[object, ...]) -> str:
+def listed(items: Sequence[object]) -> str:
     shown = _(", ").join(_quoted(item) if isinstance(item, str) else str(item) for item in items[:_MOST_LISTED])
     if len(items) <= _MOST_LISTED:
         return shown
@@ -45,7 +46,7 @@ def listed(items: list[object] | tuple[object, ...]) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f"“{text}”" if len(text) <= _LONGEST_QUOTE else f"“{text[:_LONGEST_QUOTE]}…”"
+    return f"“{cut_short(text, _LONGEST_QUOTE)}”"
 
 
 def _worded(value: object) -> object:
