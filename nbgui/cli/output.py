@@ -21,6 +21,11 @@ def print_json(content: object) -> None:
     print(json.dumps(msgspec.to_builtins(content), ensure_ascii=sys.platform == "win32", indent=2))
 
 
+def json_count(rows: float) -> float:
+    """Return a count as a whole number, unless weights have given it a fraction."""
+    return rows if rows % 1 else int(rows)
+
+
 def print_notices(notices: Iterable[Notice]) -> None:
     for notice in notices:
         from nbgui.presentation.wording import sentence  # most runs have nothing to say

@@ -1,6 +1,6 @@
 """A chart as plain data. `views.charts` draws it, for the window and for the report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.presentation.formats import display_width, shortened
+from nbgui.presentation.language import _
 
 Colour: TypeAlias = int | Literal["accent", "text", "muted", "faint", "border", "warning"]
 """A class's index, or the name of a colour of the theme."""
@@ -109,6 +110,11 @@ def row_axis(title: str, labels: Sequence[str], length: int = 120, least_rows: i
 
 def class_legend(classes: Sequence[str]) -> list[tuple[str, Colour]]:
     return [(name, index) for index, name in enumerate(classes[:MOST_LEGEND_ENTRIES])]
+
+
+def favours_legend(classes: Sequence[str], shown: Iterable[int]) -> list[tuple[str, Colour]]:
+    """Make the legend of marks that have the colour of the class that they favour."""
+    return [(_("favours {name}").format(name=classes[index]), index) for index in shown]
 
 
 def padded(low: float, high: float, before: float, after: float) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import math
 from argparse import Namespace
 
 from nbgui.cli.inputs import open_data, summary_columns_for, weights_are_repeats
-from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.output import json_count, print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Settings
@@ -76,7 +76,7 @@ def _column_by_class(scope: Scope, column: ColumnByClass) -> dict[str, object]:
     described["values"] = [
         {
             "value": group_name(scope, value.condition),
-            "n": list(map(_count, value.observed.tolist())),
+            "n": list(map(json_count, value.observed.tolist())),
             "share": None if value.shares is None else value.shares.tolist(),
             "test": _test(value.test),
         }
@@ -105,7 +105,7 @@ def _test(test: ClassTest | None) -> dict[str, object] | None:
 def _as_json(scope: Scope, summaries: list[ColumnSummary], pairs: Pairs, segments: list[Segment]) -> dict[str, object]:
     return {
         "rows": len(scope.everyone),
-        "effective_rows": _count(scope.effective_size(scope.everyone)),
+        "effective_rows": json_count(scope.effective_size(scope.everyone)),
         "is_sample": scope.dataset.is_sample,
         "target": scope.target,
         "columns": {summary.name: _column(summary) for summary in summaries},
@@ -117,8 +117,8 @@ def _as_json(scope: Scope, summaries: list[ColumnSummary], pairs: Pairs, segment
             {
                 "columns": segment.columns,
                 "description": conditions_text(scope, segment.conditions),
-                "rows": _count(segment.rows),
-                "observed": _count(segment.observed),
+                "rows": json_count(segment.rows),
+                "observed": json_count(segment.observed),
                 "class": segment.class_name,
                 "share": segment.share,
                 "overall": segment.overall,
@@ -131,7 +131,7 @@ def _as_json(scope: Scope, summaries: list[ColumnSummary], pairs: Pairs, segment
 def _column(summary: ColumnSummary) -> dict[str, object]:
     described: dict[str, object] = {
         "kind": summary.kind,
-        "missing": _count(summary.missing),
+        "missing": json_count(summary.missing),
         "distinct": summary.distinct,
     }
     if summary.commonest is not None:
@@ -143,7 +143,3 @@ def _column(summary: ColumnSummary) -> dict[str, object]:
 
 def _number(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
-
-
-def _count(rows: float) -> float:
-    return rows if rows % 1 else int(rows)

@@ -6,7 +6,7 @@ import msgspec
 
 from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
 from nbgui.cli.options import check_right_at_least
-from nbgui.cli.output import print_json, print_line, print_notices
+from nbgui.cli.output import json_count, print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings, Validation
@@ -102,7 +102,7 @@ def _figures(evaluation: Evaluation, right_at_least: float | None) -> dict[str, 
         "accuracy_on_seen_texts": on_seen_texts,
         "accuracy_on_new_texts": on_new_texts,
         "target": evaluation.dataset.schema.target,
-        "seen_rows": _plain(results.record.seen_rows),
+        "seen_rows": json_count(results.record.seen_rows),
         "effective_rows": results.record.sample_size,
         "drifts_with": results.record.drifts_with,
         "rows": results.record.rows,
@@ -111,7 +111,3 @@ def _figures(evaluation: Evaluation, right_at_least: float | None) -> dict[str, 
         "classes": results.classes,
         "confusion": (confusion if (confusion % 1).any() else confusion.astype(int)).tolist(),
     }
-
-
-def _plain(count: float) -> float:
-    return int(count) if count.is_integer() else count

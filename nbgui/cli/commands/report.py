@@ -54,7 +54,8 @@ def run(options: Namespace, progress: Progress) -> None:
     sections = {*(APPENDIX if "all" in options.appendix else options.appendix)}
     if options.summarise:
         sections.add(Section.BY_CLASS)
-    sections |= set() if options.no_examples else DEFAULT_SECTIONS
+    if not options.no_examples:
+        sections |= DEFAULT_SECTIONS
     if options.no_model:
         report = _on_data(options, sections, progress.part(0, 0.9))
     else:

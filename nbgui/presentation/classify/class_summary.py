@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.core.data import personal_details
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.evaluation.class_counts import Subgroup
 from nbgui.core.io.export import Sheet
@@ -79,15 +78,15 @@ def parts_grid(summary: ClassSummary) -> Grid:
     return Grid(_split_title(summary), fields, note=_note(summary))
 
 
-def typical_grid(summary: ClassSummary, *, masked: bool = False) -> Grid:
-    """Each class's typical words, and a row for each example. `masked` hides personal details, for other readers."""
+def typical_grid(summary: ClassSummary) -> Grid:
+    """List each class's typical words, with a row for each example."""
     places, words, examples = [], [], []
     for place in summary.largest_first.tolist():
         if (typical := summary.typical.get(summary.classes[place])) is not None:
             for number, cells in enumerate(typical.examples):
                 places.append(place)
                 words.append("" if number else typical_words(summary, place))
-                examples.append(example_text(cells, masked=masked))
+                examples.append(_example_text(cells))
     fields = [
         _class_field(summary, np.array(places, np.intp)),
         Field(_("Example"), strings_of(examples), is_prose=True),
@@ -103,12 +102,11 @@ def typical_words(summary: ClassSummary, place: int) -> str:
     return _(", ").join(phrases_as_written(strings_of(typical.words)).to_pylist()) if typical else ""
 
 
-def example_text(cells: dict[str, str], *, masked: bool) -> str:
+def _example_text(cells: dict[str, str]) -> str:
     """Quote a text, or list a row's cells under their headings."""
     named = [f"{formats.shortened(heading, 30)}: {cell}" for heading, cell in cells.items() if cell]
     text = " · ".join(named if len(cells) > 1 else cells.values())
-    text = " ".join((personal_details.masked(text) if masked else text).split())
-    return text if len(text) <= _LONGEST_EXAMPLE else text[: _LONGEST_EXAMPLE - 1] + "…"
+    return formats.cut_short(" ".join(text.split()), _LONGEST_EXAMPLE)
 
 
 def classes_figure(summary: ClassSummary, most: int = MOST_LEGEND_ENTRIES) -> Figure:

@@ -17,6 +17,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons, is_told_apart
+from nbgui.presentation.explore.statistics import rate
 from nbgui.presentation.grid import Field, Grid
 from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, notes, row_numbers, shown_probabilities
@@ -102,11 +103,7 @@ def _confidence_field(field: Field, final: FinalClasses) -> Field:
             return None
         return (None, confidence[row]) if has_tags or tint is None else tint(row)
 
-    return replace(field, values=confidence, tint=bar, format=_percent_or_blank)
-
-
-def _percent_or_blank(share: float) -> str:
-    return "" if np.isnan(share) else formats.percent(share)
+    return replace(field, values=confidence, tint=bar, format=rate)
 
 
 def _reason_fields(

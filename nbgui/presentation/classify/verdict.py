@@ -20,7 +20,7 @@ from nbgui.presentation.classify.calculation_table import (
 )
 from nbgui.presentation.evaluate.headlines import cut_off_sentence, reliability
 from nbgui.presentation.feature_names import evidence_name
-from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, padded, row_axis
+from nbgui.presentation.figures import Axis, Boxes, Figure, Labels, Line, Mark, favours_legend, padded, row_axis
 from nbgui.presentation.grid import Field, Grid, class_names
 from nbgui.presentation.language import N_, _, sentences
 from nbgui.presentation.predictions import shown_probabilities
@@ -176,7 +176,7 @@ def _evidence_figure(explanation: Explanation, texts: list[TintedText], posterio
         ),
         row_axis(_("Evidence"), [*(name for name, _pull in rows), _("Posterior")], least_rows=_MOST_BARS - 1),
         marks,
-        [(_("favours {name}").format(name=classes[index]), index) for index in (answer, rival)],
+        favours_legend(classes, (answer, rival)),
         _BAR_HEIGHT * len(ends),
     )
 

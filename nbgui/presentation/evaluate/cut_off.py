@@ -8,6 +8,7 @@ from nbgui.core.evaluation.curves import Curve
 from nbgui.core.evaluation.metrics import Interval, Metrics
 from nbgui.core.evaluation.results import Results
 from nbgui.core.evaluation.sure_level import sure_level
+from nbgui.core.runtime.arrays import Flags
 from nbgui.presentation import formats
 from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.language import _
@@ -23,12 +24,17 @@ class Tile:
     detail: str
 
 
+def are_sure(results: Results, level: float) -> Flags:
+    """Mark the tested rows that were answered with at least this confidence."""
+    return np.asarray((results.answers.confidence >= level) & (results.answers.chosen >= 0))
+
+
 def sure_level_sentence(results: Results, right_at_least: float) -> str:
     """Say from which confidence the answers were right so often, and how many rows that covers."""
     level, wanted = sure_level(results, right_at_least), f"{right_at_least * 100:g}%"
     if level is None:
         return _("At no level of confidence were {wanted} of the answers right.").format(wanted=wanted)
-    is_sure = (results.answers.confidence >= level) & (results.answers.chosen >= 0)
+    is_sure = are_sure(results, level)
     return _(
         "Answers with a confidence of {level} or more were right at least {wanted} of the time. "
         "They are {share} of the rows."

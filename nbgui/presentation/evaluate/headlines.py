@@ -11,7 +11,7 @@ from nbgui.presentation import formats
 from nbgui.presentation.language import _, sentences
 
 _FEW_ROWS = 100
-_TENTH = 0.1
+TENTH = 0.1
 _NOTABLY_FEWER = 0.95
 
 
@@ -116,12 +116,13 @@ def _rare_headline(record: ValidationSummary, top: TopTenth) -> str:
     return template.format(found=formats.percent(top.found, 0), name=formats.shortened(top.name))
 
 
-def _found_interval(record: ValidationSummary, top: TopTenth) -> tuple[float, float]:
+def found_interval(record: ValidationSummary, top: TopTenth) -> tuple[float, float]:
+    """Return the 95% interval of the share of a rare class that checking the top tenth finds."""
     return wilson_interval(top.found, top.share * record.sample_size)
 
 
 def _top_tenth_detail(record: ValidationSummary, top: TopTenth) -> list[str]:
-    low, high = _found_interval(record, top)
+    low, high = found_interval(record, top)
     detail = _(
         "Likely between {low} and {high}. In the test, {precision} of that tenth were “{name}”, against {share} of "
         "all {rows} rows."
@@ -133,7 +134,7 @@ def _top_tenth_detail(record: ValidationSummary, top: TopTenth) -> list[str]:
         share=formats.percent(top.share),
         rows=formats.count(round(record.rows)),
     )
-    return [detail] if low > _TENTH else [detail, _("That is not clearly better than chance.")]
+    return [detail] if low > TENTH else [detail, _("That is not clearly better than chance.")]
 
 
 def _accuracy_in_passing(record: ValidationSummary) -> str:
@@ -145,7 +146,7 @@ def _accuracy_in_passing(record: ValidationSummary) -> str:
 
 
 def _ranking_advice(record: ValidationSummary, top: TopTenth) -> str:
-    if _found_interval(record, top)[0] <= _TENTH:
+    if found_interval(record, top)[0] <= TENTH:
         return _("Add more rows, or columns that say more about the class.")
     return _("To list the rows to check, open a file on the Classify page and choose “Rank by”.")
 

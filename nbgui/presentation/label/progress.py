@@ -3,7 +3,7 @@
 import numpy as np
 
 from nbgui.core.labelling.accuracy import LearningCurve
-from nbgui.core.model.validation_summary import ValidationSummary
+from nbgui.core.model.validation_summary import wilson_interval
 from nbgui.presentation import formats
 from nbgui.presentation.figures import Axis, Dots, Figure, Line
 from nbgui.presentation.language import _, sentences
@@ -25,7 +25,7 @@ def advice(curve: LearningCurve | None) -> str:
     """Say how sure the accuracy is, and whether more labels are paying."""
     if curve is None or not curve.points:
         return ""
-    low, high = (formats.percent(end, 0) for end in _interval(curve.points[-1].accuracy, curve.checked))
+    low, high = (formats.percent(end, 0) for end in wilson_interval(curve.points[-1].accuracy, curve.checked))
     sureness = _("The true figure is likely between {low} and {high}.").format(low=low, high=high)
     halfway = curve.halfway
     if halfway is None or not curve.has_levelled_off:
@@ -38,7 +38,7 @@ def curve_figure(curve: LearningCurve) -> Figure:
     """The accuracy against the labels, with a 95% interval at each point."""
     labels = np.array([point.labels for point in curve.points], float)
     accuracies = np.array([point.accuracy for point in curve.points])
-    intervals = np.array([_interval(point.accuracy, curve.checked) for point in curve.points])
+    intervals = np.array([wilson_interval(point.accuracy, curve.checked) for point in curve.points])
     marks = [
         Line(np.repeat(labels, 2), intervals.ravel(), "faint", in_pairs=True),
         Line(labels, accuracies, "accent"),
@@ -50,7 +50,3 @@ def curve_figure(curve: LearningCurve) -> Figure:
         Axis(_("Accuracy"), span=(max(intervals.min() - 0.05, 0), 1.02), is_percent=True),
         marks,  # type: ignore[arg-type]
     )
-
-
-def _interval(accuracy: float, rows: int) -> tuple[float, float]:
-    return ValidationSummary(rows, accuracy, "", 0.0, True, ()).interval

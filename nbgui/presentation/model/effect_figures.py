@@ -22,6 +22,7 @@ from nbgui.presentation.figures import (
     Line,
     Mark,
     class_legend,
+    favours_legend,
     labelled_bars,
     row_axis,
 )
@@ -100,7 +101,7 @@ def _rows(card: Scorecard, part: ScorePart, confirmed: Flags, shown: Ints, title
         left, right = np.minimum(lengths[own], 0), np.maximum(lengths[own], 0)
         marks.append(Boxes(left, right, rows[own] - 0.36, rows[own] + 0.36, index, opacity[own]))
     measure = Axis(points_heading(card) if is_pair else _("Points for the class that it favours"))
-    legend = _favours_legend(card, np.unique(favoured).tolist())
+    legend = favours_legend(card.classifier.classes, np.unique(favoured).tolist())
     title = _with_pale_note(title, is_confirmed)
     return Figure(title, measure, row_axis(naming, _labels(part, shown)), marks, legend, _ROW_HEIGHT * len(shown))
 
@@ -137,7 +138,7 @@ def _curve(card: Scorecard, edges: Floats, points: Floats, across: Axis, is_conf
         for index, side in ((card.focus, heights >= 0), (1 - card.focus, heights < 0))
         if side.any()
     ]
-    legend = _favours_legend(card, [card.focus, 1 - card.focus])
+    legend = favours_legend(card.classifier.classes, [card.focus, 1 - card.focus])
     return Figure(_with_pale_note(title, is_confirmed), across, Axis(points_heading(card)), [zero, *bars], legend)
 
 
@@ -148,10 +149,6 @@ def _with_pale_note(title: str, is_confirmed: Flags) -> str:
 def _labels(part: ScorePart, shown: Ints) -> list[str]:
     cells = zip(*(labels.take(shown).to_pylist() for labels in labels_of(part)), strict=True)
     return [", ".join(map(value_name, part.features, cell)) for cell in cells]
-
-
-def _favours_legend(card: Scorecard, classes: list[int]) -> list[tuple[str, int]]:
-    return [(_("favours {name}").format(name=card.classifier.classes[index]), index) for index in classes]
 
 
 def _clipped(points: Floats) -> Floats:

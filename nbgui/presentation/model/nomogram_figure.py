@@ -16,6 +16,7 @@ from nbgui.presentation.figures import (
     Labels,
     Line,
     Mark,
+    favours_legend,
     row_axis,
 )
 from nbgui.presentation.language import _, sentences
@@ -73,10 +74,7 @@ def nomogram_figure(classifier: Classifier, nomogram: Nomogram) -> Figure:
         ),
         row_axis(_("Column"), [name for name, _labels, _points in rows]),
         marks,
-        [
-            (_("favours {name}").format(name=name), index)
-            for name, index in zip((target, rival), nomogram.classes, strict=True)
-        ],
+        favours_legend(classifier.classes, nomogram.classes),
         _SCALE_HEIGHT * len(rows),
         fixed_above=1.5,
     )

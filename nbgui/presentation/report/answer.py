@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method
-from nbgui.core.model.validation_summary import TopTenth, ValidationSummary, wilson_interval
+from nbgui.core.model.validation_summary import TopTenth, ValidationSummary
 from nbgui.core.summary.answered_scope import needs_answers
 from nbgui.presentation import formats
-from nbgui.presentation.evaluate.headlines import headline, headline_detail
+from nbgui.presentation.evaluate.headlines import TENTH, found_interval, headline, headline_detail
 from nbgui.presentation.explore.scopes import weights_note
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.report.drivers import share_text
@@ -19,7 +19,6 @@ from nbgui.presentation.report.layout import Block, Box, Paragraph, topic
 from nbgui.presentation.report.naming import quoted_list
 from nbgui.presentation.wording import sentence
 
-TENTH = 0.1
 _MOST_WARNINGS, _MOST_COLUMNS_NAMED = 2, 5
 _LEAKS = ("gives_answer_away", "gives_class_away")
 _FOR_A_READER = {"searched_on_these_rows": Notice("searched_in_report")}  # a report has no pages to point to
@@ -88,10 +87,6 @@ def _leak_warnings(findings: Findings) -> Iterator[str]:
 
 def notices_of_test(findings: Findings) -> Sequence[Notice]:
     return [_FOR_A_READER.get(notice.code, notice) for notice in findings.evaluation_notices]
-
-
-def found_interval(record: ValidationSummary, top: TopTenth) -> tuple[float, float]:
-    return wilson_interval(top.found, top.share * record.sample_size)
 
 
 def _accuracy_sentence(record: ValidationSummary) -> str:

@@ -7,9 +7,9 @@ from nbgui.core.evaluation.sure_level import sure_level
 from nbgui.core.model.model import Model
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.model.validation_summary import FEWEST_TO_JUDGE
-from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
+from nbgui.presentation.evaluate.cut_off import are_sure
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.language import _, sentences
 from nbgui.presentation.report.findings import Findings
@@ -48,7 +48,7 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
     # A record holds the level for each share that the window offers.
     level = rule.level if rule.right_at_least in dict(record.sure_levels) else sure_level(results, rule.right_at_least)
     level = findings.classifier.settings.decision.unsure_below or level
-    if level is not None and _are_sure(results, level).all():
+    if level is not None and are_sure(results, level).all():
         steps = [_all_will_do(results)]
     elif level is None or not _has_enough_above(results, level):
         text = _("Have a person check every answer. Hardly any were sure enough to be right {wanted} of the time.")
@@ -61,13 +61,9 @@ def _steps(findings: Findings, progress: Progress) -> list[str]:
     return list(filter(None, steps))
 
 
-def _are_sure(results: Results, level: float) -> Flags:
-    return np.asarray((results.answers.confidence >= level) & (results.answers.chosen >= 0))
-
-
 def _has_enough_above(results: Results, level: float) -> bool:
     """A few confident answers may all be right by chance."""
-    is_sure = _are_sure(results, level)
+    is_sure = are_sure(results, level)
     return bool(is_sure.sum() >= FEWEST_TO_JUDGE and results.total(is_sure) >= _LEAST_SURE_SHARE * results.record.rows)
 
 
@@ -89,7 +85,7 @@ def _all_will_do(results: Results) -> str:
 
 
 def _sure_and_unsure(findings: Findings, results: Results, level: float) -> list[str]:
-    is_sure = _are_sure(results, level)
+    is_sure = are_sure(results, level)
     sure, unsure = results.total(is_sure), results.total(~is_sure)
     take = _(
         "Take the model's answer where it is at least {level} sure. That covered {share} of the tested rows, "

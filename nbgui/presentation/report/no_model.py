@@ -11,7 +11,7 @@ from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.segments import find_segments
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
-from nbgui.presentation.explore.conditions import conditions_text
+from nbgui.presentation.explore.conditions import column_name, conditions_text
 from nbgui.presentation.explore.counts import counts_exhibit
 from nbgui.presentation.explore.findings import FindingKind, findings
 from nbgui.presentation.explore.rates import class_of_interest
@@ -28,7 +28,6 @@ from nbgui.presentation.report.drivers import (
 )
 from nbgui.presentation.report.layout import Block, Box, Bullets, Paragraph, chart_block, table_blocks, topic
 from nbgui.presentation.report.naming import quoted_list
-from nbgui.presentation.short_names import short_name
 
 _MOST_SEGMENTS, _MOST_CLASSES, _MOST_VALUES = 3, 10, 60
 _ASIDES = (FindingKind.PAIR, FindingKind.BLANKS)
@@ -57,13 +56,9 @@ def no_model_blocks(scope: Scope, filtering: str, progress: Progress) -> Iterato
     yield from _first_column(scope, [name for finding in asides for name in finding.columns], progress.part(0.8, 1))
 
 
-def _name(scope: Scope, column: str) -> str:
-    return short_name(scope.dataset.schema, column)
-
-
 def _question(scope: Scope) -> str:
     if scope.compares_classes:
-        question = _("What goes with “{target}”?").format(target=_name(scope, scope.target or ""))
+        question = _("What goes with “{target}”?").format(target=column_name(scope, scope.target or ""))
     else:
         question = _("What stands out in this table?")
     rows, columns = scope.dataset.row_count, len(scope.dataset.table.columns)
@@ -81,10 +76,10 @@ def _comparison(scope: Scope, progress: Progress) -> Iterator[Block]:
     overall = _("Overall, {share} of the rows are “{name}”.").format(
         share=share_text(sizes[lead_class] / sizes.sum()), name=scope_phrase(scope, lead_class)
     )
-    target = _name(scope, scope.target or "")
+    target = column_name(scope, scope.target or "")
     if telling:
         lead = _("“{target}” goes most closely with {columns}.").format(
-            target=target, columns=quoted_list([_name(scope, name) for name in telling])
+            target=target, columns=quoted_list([column_name(scope, name) for name in telling])
         )
     else:
         lead = _("No column goes with “{target}” by more than chance could explain.").format(target=target)
@@ -109,7 +104,7 @@ def _classes_grid(scope: Scope) -> Grid:
         Field(_("Share (weighted)") if scope.is_survey else _("Share"), weights / weights.sum(), formats.percent),
     ]
     largest_first = np.argsort(-weights, kind="stable") if len(weights) > _MOST_CLASSES else None
-    return Grid(_("Classes of “{column}”").format(column=_name(scope, scope.target or "")), fields, largest_first)
+    return Grid(_("Classes of “{column}”").format(column=column_name(scope, scope.target or "")), fields, largest_first)
 
 
 def _segments(scope: Scope, index: int | None, progress: Progress) -> Iterator[Block]:
@@ -138,5 +133,5 @@ def _first_column(scope: Scope, mentioned: list[str], progress: Progress) -> Ite
         has_many_values = scope.type(name).has_labels and scope.dataset.included[name].distinct > _MOST_VALUES
         counts = None if has_many_values else distribution(scope, name, "time", progress)
         if counts and (figure := counts_exhibit(scope, counts, as_shares=False).figure):
-            yield chart_block(replace(figure, title=_("Rows by “{column}”").format(column=_name(scope, name))))
+            yield chart_block(replace(figure, title=_("Rows by “{column}”").format(column=column_name(scope, name))))
             return

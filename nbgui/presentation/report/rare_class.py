@@ -12,12 +12,13 @@ from nbgui.core.model.validation_summary import TopTenth, ValidationSummary
 from nbgui.core.runtime.progress import Progress
 from nbgui.presentation import formats
 from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons
+from nbgui.presentation.evaluate.headlines import TENTH, found_interval
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.figures import Axis, Dots, Figure, Labels, Line, Mark
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, sentences
 from nbgui.presentation.predictions import row_numbers
-from nbgui.presentation.report.answer import TENTH, answer_block, found_interval, question_block
+from nbgui.presentation.report.answer import answer_block, question_block
 from nbgui.presentation.report.drivers import drivers_block, share_text
 from nbgui.presentation.report.examples import own_rows_note, row_fields, shown_text, tested_rows
 from nbgui.presentation.report.findings import ClassifiedFile, Findings

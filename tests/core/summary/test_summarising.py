@@ -24,6 +24,7 @@ from nbgui.presentation.classify.class_summary import classes_grid, typical_grid
 from nbgui.presentation.classify.summary_sentences import summary_sentences
 from nbgui.presentation.explore.findings import findings
 from nbgui.presentation.explore.scopes import coverage
+from nbgui.presentation.report.examples import shown_text
 from tests.building import csv_file, dataset_for, dataset_of
 from tests.spending import SHOPS, bills, tagged_reviews
 
@@ -106,7 +107,7 @@ def test_examples_for_other_readers_hide_personal_details():
     texts = ["refund me at ann@example.com now", "lovely meal today"]
     dataset = dataset_of({"text": texts * 40, "class": ["bad", "good"] * 40}, text="text")
     summary = summary_of(trained(dataset), dataset)
-    assert typical_grid(summary, masked=True).lines()[0][2] == "refund me at <email> now"
+    assert shown_text(typical_grid(summary).lines()[0][2]) == "refund me at [email] now"
 
 
 def test_a_row_counts_under_each_of_its_tags():
