@@ -21,7 +21,7 @@ _SUPPLIED = {
     "jieba": ["jieba.txt", "MIT.txt"],
     "liac-arff": ["liac-arff.txt", "MIT.txt"],
     "rjieba": ["rjieba.txt", "MIT.txt"],
-    "pyside6-essentials": ["Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt"],
+    "pyside6-essentials": ["Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt", "Qt-components.txt"],
     "shiboken6": ["Qt.txt"],
     "pyreadstat": ["libiconv.txt", "LGPL-2.1.txt"] if WINDOWS else [],
 }
