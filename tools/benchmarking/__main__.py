@@ -6,9 +6,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tools.benchmarking import commands, latencies, scaling, streaming
+from tools.benchmarking import commands, latencies, monthly_round, scaling, streaming
 
-SECTIONS = {"commands": commands.run, "scaling": scaling.run, "streaming": streaming.run, "window": latencies.run}
+SECTIONS = {
+    "commands": commands.run,
+    "round": monthly_round.run,
+    "scaling": scaling.run,
+    "streaming": streaming.run,
+    "window": latencies.run,
+}
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ def run(folder: Path) -> None:
                 ["predict", model, tall, "-o", folder / "out.csv"],
                 ["predict", tall],
             ),
-            ("10-fold validation of them", 5, ["evaluate", tall, *options], ["evaluate", tall]),
+            ("10-fold validation of them", 5, ["evaluate", tall, *options, "--folds", 10], ["evaluate", tall]),
             ("Train, those rows in 12 files", 2, [*train, months], ["train", months]),
             (
                 "Train, those rows with their classes joined by ID",

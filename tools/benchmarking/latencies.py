@@ -7,6 +7,8 @@ from tools.benchmarking.inputs import Documents, Measurements, generated
 from tools.benchmarking.markdown import marked, print_table
 from tools.benchmarking.processes import apart
 
+LONGEST_GAP = 100  # milliseconds
+
 
 def run(folder: Path) -> None:
     table = generated(Measurements(1_000_000), folder / "tall.csv")

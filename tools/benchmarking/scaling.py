@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools.benchmarking.inputs import Documents, Measurements, generated
-from tools.benchmarking.markdown import marked, print_table
+from tools.benchmarking.markdown import growth_cell, marked, print_table
 from tools.benchmarking.processes import apart
 from tools.benchmarking.stopwatch import Timing
 
-_MOST_GROWTH = 15  # ten times the size, with room for caches and for n log n
-_SHORTEST_JUDGED = 0.2  # seconds
 _CANCEL_SECONDS = 0.3
 _TINY = {Measurements: Measurements(100, columns=4), Documents: Documents(100)}
 
@@ -74,6 +72,4 @@ def _rows(tenths: list[dict[str, Timing | None]], wholes: list[dict[str, Timing 
 def _cell(tenth: Timing | None, whole: Timing | None) -> str:
     if tenth is None or whole is None:
         return "–"
-    growth = whole.seconds / tenth.seconds
-    holds = growth <= _MOST_GROWTH or whole.seconds < _SHORTEST_JUDGED
-    return marked(f"{whole.seconds:.2f} ({growth:.{int(growth < 1)}f}×)", holds=holds)
+    return growth_cell(tenth.seconds, whole.seconds)

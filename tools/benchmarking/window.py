@@ -15,10 +15,11 @@ from PySide6.QtWidgets import QTabWidget
 from nbgui.app import start_application
 from nbgui.models.state import Lane, Page
 from nbgui.self_test.driver import Driver
+from tools.benchmarking.latencies import LONGEST_GAP
 
 Figure = tuple[str, float, float]
 
-_LONGEST_GAP, _LIVE, _CANCEL, _FIRST_ROWS, _FIRST_WINDOW = 100, 50, 300, 500, 700
+_LIVE, _CANCEL, _FIRST_ROWS, _FIRST_WINDOW = 50, 300, 500, 700
 _ROWS_LEFT_TO_THE_MODEL = 2000
 _START = """
 import os, sys
@@ -45,7 +46,7 @@ class Gaps:
             action()
             self._tick()
             self._driver.settle()
-        return f"Longest gap: {name}", self._longest * 1000, _LONGEST_GAP
+        return f"Longest gap: {name}", self._longest * 1000, LONGEST_GAP
 
     def _tick(self) -> None:
         now = time.perf_counter()
