@@ -92,6 +92,7 @@ def rename_class(driver, old, new):
     """Through Values…, which lists every value with the name that it is shown by."""
     driver.go(Page.DATA)
     dataset, page = driver.state.dataset, driver.pages.data
+    driver.show_tab(page.tabs, page.tabs.widget(0))
     driver.select(page.columns, list(dataset.table.columns).index(dataset.schema.target))
 
     def name_values(_column, values):
