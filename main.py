@@ -1,8 +1,6 @@
 """Starts Naive Bayes Studio."""
 
-import sys
-
-from nbgui.launch import main
+from nbgui.launch import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -1,16 +1,32 @@
 """The entry point: the window, or a command. Each imports only what it needs."""
 
+import atexit
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
     from nbgui.core.runtime.progress import Progress
     from nbgui.presentation.report.layout import Report
+
+
+def run() -> NoReturn:
+    """Run the program, and end its process without taking each object apart, which is a tenth of a short command."""
+    status = None
+
+    @atexit.register  # the first handler runs last, once threads have ended and the libraries have tidied up
+    def end_process() -> None:
+        if status is not None:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
+
+    status = main()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

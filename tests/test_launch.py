@@ -38,6 +38,16 @@ def test_the_window_appears_before_the_large_libraries_load(tmp_path):
     assert (done.returncode, done.stdout.strip()) == (0, "[]"), done.stderr
 
 
+def test_the_quick_end_keeps_the_status_the_output_and_other_handlers():
+    script = """
+import atexit, nbgui.launch
+nbgui.launch.main = lambda: atexit.register(print, "tidied", end="") and 3
+nbgui.launch.run()
+"""
+    done = run_python(script)
+    assert (done.returncode, done.stdout) == (3, "tidied")
+
+
 def test_the_self_test_passes(tmp_path):
     # On Windows, the offscreen platform finds no Chinese font.
     environment = os.environ | ({"QT_QPA_PLATFORM": "windows"} if sys.platform == "win32" else {})

@@ -45,7 +45,7 @@ def _has_commas(cells: Cells) -> bool:
     if cells.is_parsed:
         return False
     chunks = (chunk.dictionary if pa.types.is_dictionary(chunk.type) else chunk for chunk in cells.strings.chunks)
-    return any((np.frombuffer(chunk.buffers()[2] or b"", np.uint8) == ord(",")).any() for chunk in chunks)
+    return any(b"," in bytes(chunk.buffers()[2] or b"") for chunk in chunks)
 
 
 def _decimal_marks(part: TablePart, columns: dict[str, Cells]) -> dict[str, str]:
