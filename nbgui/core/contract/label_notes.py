@@ -36,9 +36,7 @@ class LabelNotes(Saved, frozen=True):
     def with_classes_renamed(self, new_names: Mapping[str, str | None]) -> Self:
         """Rename classes, and delete those whose new name is None. One that joins another gives up its key."""
         staying = {name for name in self.classes if new_names.get(name, name) == name}
-        names = (
-            new_names.get(name, name) for name in self.classes if name in staying or new_names[name] not in staying
-        )
+        kept = [name for name in self.classes if name in staying or new_names[name] not in staying]
 
         def move(words: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
             moved: dict[str, tuple[str, ...]] = {}
@@ -47,7 +45,7 @@ class LabelNotes(Saved, frozen=True):
                     moved[name] = tuple(dict.fromkeys((*moved.get(name, ()), *words[old_name])))
             return moved
 
-        classes = tuple(dict.fromkeys(filter(None, names)))
+        classes = tuple(dict.fromkeys(filter(None, (new_names.get(name, name) for name in kept))))
         return replace(
             self,
             classes=classes,

@@ -67,8 +67,6 @@ class ColumnType:
     """Its values are amounts, which can be added and averaged."""
     is_time: ClassVar[bool] = False
     """Its values are points in the calendar, whose day and month a file may write in either order."""
-    is_guessed_by_name: ClassVar[bool] = False
-    """The same cells under another heading might be given another kind."""
     has_labels: ClassVar[bool] = False
     """Its values come from a list."""
     has_scale: ClassVar[bool] = False
@@ -130,14 +128,12 @@ class IdType(ColumnType):
     kind = Kind.ID
     is_evidence = False
     is_verbatim = True
-    is_guessed_by_name = True
 
 
 class TextType(ColumnType):
     kind = Kind.TEXT
     families = BAG_FAMILIES
     is_verbatim = True
-    is_guessed_by_name = True
     has_words = True
 
     def lasting_form(self, column: ColumnForms) -> pa.ChunkedArray:
@@ -247,7 +243,6 @@ class DateType(ScaleType):
     cycles = ("month", "weekday")
     unreadable_notice = "not_dates"
     is_time = True
-    is_guessed_by_name = True
 
     def magnitudes(self, column: ColumnForms) -> Floats:
         """Count days from 1970."""

@@ -53,7 +53,8 @@ def _cut(values: Floats, rows: Floats, sizes: Ints, count: int, slack: float) ->
     places = np.append(0, np.cumsum(fills))
     aims = np.arange(counts.sum() + 1)
     above = np.searchsorted(places, aims).clip(1, len(values))
-    nearest = above - (aims - places[above - 1] < places[above] - aims - _TIE)
+    is_nearer_below = aims - places[above - 1] < places[above] - aims - _TIE
+    nearest = np.where(is_nearer_below, above - 1, above)
     lowest = np.minimum(nearest, np.searchsorted(places, aims - slack + _TIE))
     highest = np.maximum(nearest, np.searchsorted(places, aims + slack + _TIE) - 1)
     piles = np.flatnonzero(is_pile)

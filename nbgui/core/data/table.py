@@ -126,7 +126,7 @@ class Column:
 
     @property
     def type(self) -> ColumnType:
-        return COLUMN_TYPES[self.reading.kind]
+        return self.reading.type
 
     @property
     def number_format(self) -> NumberFormat:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -56,15 +56,19 @@ def with_answer(cell: str, tag: str, answer: str) -> str:
     return join_tags([*others, tag] if answer == tag_classes(tag)[YES] else others)
 
 
+def renamed_tags(cell: str, new_names: Mapping[str, str | None]) -> str:
+    """Rewrite a list with other names for some of its tags, whatever their case. None deletes a tag."""
+    names, tags = {old.casefold(): new for old, new in new_names.items()}, split_tags(cell)
+    renamed = (names.get(tag.casefold(), tag) for tag in tags)
+    return join_tags(dict.fromkeys(filter(None, renamed))) if tags else cell
+
+
 def relabelled_cell(cell: str, old: str, new: str | None, *, as_tags: bool) -> str | None:
-    """The cell with `new` in place of the class or tag `old`, or None if it does not hold that one."""
+    """Return the cell with `new` in place of the class or tag `old`, or None if it does not hold that one."""
     if not as_tags:
         return (new or "") if cell == old else None
-    tags = split_tags(cell)
-    if old.casefold() not in map(str.casefold, tags):
-        return None
-    renamed = (new if tag.casefold() == old.casefold() else tag for tag in tags)
-    return join_tags(dict.fromkeys(filter(None, renamed)))
+    has_tag = old.casefold() in map(str.casefold, split_tags(cell))
+    return renamed_tags(cell, {old: new}) if has_tag else None
 
 
 def with_present_names(cells: pa.StringArray, relabellings: Sequence[Relabelling]) -> list[str]:
@@ -95,7 +99,8 @@ def _are_joined_by_hashes(cells: pa.StringArray) -> bool:
     lists = [split_tags(piece.replace("#", ",")) for cell in some for piece in split_tags(cell)]
     joined = [tags for tags in lists if len(tags) > 1]
     alone = {tags[0] for tags in lists if len(tags) == 1}
-    before, after = ({tag for tags in joined for tag in tags[side]} for side in (slice(-1), slice(1, None)))
+    before = {tag for tags in joined for tag in tags[:-1]}
+    after = {tag for tags in joined for tag in tags[1:]}
     is_free = [tag in alone or (tag in before and tag in after) for tags in joined for tag in tags]
     return sum(is_free) > len(is_free) / 2
 
@@ -168,11 +173,8 @@ def combine_few_tags(cells: pa.StringArray) -> bool:
     """Whether these cells, read as lists, name no more tags than can be learned."""
     tags: set[str] = set()
     for start in range(0, len(cells), MAX_CLASSES):  # in pieces, as the first settles it for IDs and texts
-        parts = (
-            pc.split_pattern_regex(plain_lists(cells[start : start + MAX_CLASSES]), _SEPARATOR.pattern)
-            .flatten()
-            .unique()
-        )
+        lists = plain_lists(cells[start : start + MAX_CLASSES])
+        parts = pc.split_pattern_regex(lists, _SEPARATOR.pattern).flatten().unique()
         tags.update(_key(tag) for part in parts.to_pylist() for tag in split_tags(part))
         if len(tags) > MAX_TAGS:
             return False

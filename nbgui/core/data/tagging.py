@@ -14,10 +14,9 @@ from nbgui.core.data.table import Column, ColumnReading, Table
 from nbgui.core.data.tag_lists import (
     TagLists,
     count_tags,
-    join_tags,
     look_like_tags,
     plain_lists,
-    split_tags,
+    renamed_tags,
     tag_classes,
     with_answer,
 )
@@ -123,17 +122,12 @@ class _TagColumn(Column):
 
 
 def with_tags_renamed(dataset: Dataset, new_names: Mapping[str, str]) -> Dataset:
-    """The dataset with other names for some of the tags that its class cells list."""
-    names = {old.casefold(): new for old, new in new_names.items()}
-
-    def renamed(cell: str) -> str:
-        tags = split_tags(cell)
-        return join_tags(names.get(tag.casefold(), tag) for tag in tags) if tags else cell
+    """Return the dataset with other names for some of the tags that its class cells list."""
 
     def rewrite(column: Column) -> Column:
         distinct = column.store.distinct
-        cells = strings_of(map(renamed, plain_lists(distinct.values).to_pylist())).take(distinct.codes)
-        return Column(column.reading, cells, column.heading)
+        lists = strings_of(renamed_tags(cell, new_names) for cell in plain_lists(distinct.values).to_pylist())
+        return Column(column.reading, lists.take(distinct.codes), column.heading)
 
     return _with_class_column(dataset, dataset.schema, rewrite)
 

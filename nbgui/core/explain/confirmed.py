@@ -96,8 +96,8 @@ def _beyond_chance(classifier: Classifier, part: ScorePart) -> Flags:
 def _test_of_all_labels(classifier: Classifier, part: ScorePart, labels: pa.StringArray) -> LabelTest | None:
     """Judge by the counts themselves if they are sparse, as their table then lists only the commonest labels."""
     statistics, worth = classifier.statistics, _worth_of_a_weight(classifier)
-    holders, own = _holders(classifier, part), crosstabs(statistics.terms[classifier.terms.index(part.terms[0])])
-    counted = holders or next(iter(own), None)
+    holders = _holders(classifier, part)
+    counted = holders or next(iter(_crosstabs_of(classifier, part)), None)
     if counted is None or isinstance(counted.cells, np.ndarray):
         return None
     sizes = worth * statistics.class_weights
@@ -131,8 +131,12 @@ def _holders(classifier: Classifier, part: ScorePart) -> Crosstab | None:
     if not isinstance(feature, WordsOf) or feature.rare_words is RareWords.READABLE:
         return None
     assert isinstance(table, FrequencyTable)
-    holders = crosstabs(classifier.statistics.terms[classifier.terms.index(part.terms[0])])[-1]
+    holders = _crosstabs_of(classifier, part)[-1]
     return holders if len(holders.axes) == 1 and holders.cells.shape[0] == len(table.counts) else None
+
+
+def _crosstabs_of(classifier: Classifier, part: ScorePart) -> list[Crosstab]:
+    return crosstabs(classifier.statistics.terms[classifier.terms.index(part.terms[0])])
 
 
 def _counts_under_curves(table: DensityTable) -> Floats:

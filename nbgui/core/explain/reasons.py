@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 import pyarrow as pa
@@ -68,26 +68,9 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
     """
     if not has_reasons(classifier):
         raise Refusal("no_reasons")
-    card = scorecard(classifier)
-    classifier = card.classifier
     load_features(classifier.terms, cases, progress.part(0, 0.1))
-    terms_of: dict[Subject, list[int]] = {}
-    bags: list[ScorePart] = []
-    runs: list[ScorePart] = []
-    tests_of: dict[Subject, list[RowTest]] = {}
-    for table in progress.quiet().each(card.tables[:MOST_TABLES_JUDGED]):
-        parts = card.parts(table)
-        words, spare = _quotable([part for part in parts if part.features[0].is_bag])
-        bags += words
-        runs += spare
-        if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
-            # A column given a parent is still a reason about that column.
-            columns = table.columns if table.is_interaction else table.columns[:1]
-            about = Subject(columns, is_filling=parts[0].features[0].unit is Unit.BLANK)
-            terms_of.setdefault(about, []).extend(dict.fromkeys(cells))
-            tests = (confirmed_rows(classifier, part, cases) for part in parts if not part.features[0].is_bag)
-            tests_of.setdefault(about, []).extend(tests)
-    bags += runs
+    terms_of, tests_of, words, runs = _sources(classifier, cases, progress.quiet())
+    bags = [*words, *runs]
     features = [cast("BagFeature", part.features[0]) for part in bags]
     first_terms = [classifier.terms.index(part.terms[0]) for part in bags]
     subjects = list(terms_of)
@@ -126,6 +109,33 @@ def main_reasons(classifier: Classifier, cases: Cases, classes: Ints, count: int
 
     list(in_parallel(fill, progress.part(0.1, 1).each(blocks(len(cases), len(classifier.classes)))))
     return Reasons(tuple(subjects), chosen, labels, kept_strengths)
+
+
+class _Sources(NamedTuple):
+    """What a model's reasons can come from."""
+
+    terms_of: dict[Subject, list[int]]
+    """For each column or interaction, the places of its terms."""
+    tests_of: dict[Subject, list[RowTest]]
+    words: list[ScorePart]
+    runs: list[ScorePart]
+
+
+def _sources(classifier: Classifier, cases: Cases, progress: Progress) -> _Sources:
+    card, found = scorecard(classifier), _Sources({}, {}, [], [])
+    for table in progress.each(card.tables[:MOST_TABLES_JUDGED]):
+        parts = card.parts(table)
+        words, runs = _quotable([part for part in parts if part.features[0].is_bag])
+        found.words.extend(words)
+        found.runs.extend(runs)
+        if cells := [ref.term for ref in table.refs if not ref.features[0].is_bag]:
+            # A column given a parent is still a reason about that column.
+            columns = table.columns if table.is_interaction else table.columns[:1]
+            about = Subject(columns, is_filling=parts[0].features[0].unit is Unit.BLANK)
+            found.terms_of.setdefault(about, []).extend(dict.fromkeys(cells))
+            tests = (confirmed_rows(classifier, part, cases) for part in parts if not part.features[0].is_bag)
+            found.tests_of.setdefault(about, []).extend(tests)
+    return found
 
 
 def _contrasts(sizes: Floats) -> Floats:
@@ -178,7 +188,10 @@ def _term_pulls(classifier: Classifier, term: int, bag_labels: pa.StringArray, c
     likelihood = classifier.likelihood(term)
     assert isinstance(likelihood, LookupLikelihood)
     sources = likelihood.places(bag_labels)
-    pulls = _sparse_pulls(classifier, term) if likelihood.is_sparse else _dense_pulls(classifier, term, contrasts)
+    if likelihood.is_sparse:
+        pulls = _sparse_pulls(classifier, term, likelihood)
+    else:
+        pulls = _dense_pulls(classifier.weighted(term, likelihood.log_odds), contrasts)
 
     def of_bag(labels: Ints, classes: Ints) -> Floats:
         strengths, places = np.zeros(len(labels)), sources[labels]
@@ -189,17 +202,13 @@ def _term_pulls(classifier: Classifier, term: int, bag_labels: pa.StringArray, c
     return of_bag
 
 
-def _dense_pulls(classifier: Classifier, term: int, contrasts: Floats) -> Pulls:
-    likelihood = classifier.likelihood(term)
-    assert isinstance(likelihood, LookupLikelihood)
-    points = centre_points(classifier.weighted(term, likelihood.log_odds))
-    by_label = np.nan_to_num(points, posinf=_STRONGEST, neginf=-_STRONGEST).T @ contrasts
+def _dense_pulls(log_odds: Floats, contrasts: Floats) -> Pulls:
+    by_label = np.nan_to_num(centre_points(log_odds), posinf=_STRONGEST, neginf=-_STRONGEST).T @ contrasts
     return lambda labels, classes: by_label[labels, classes]
 
 
-def _sparse_pulls(classifier: Classifier, term: int) -> Pulls:
-    likelihood, sizes = classifier.likelihood(term), classifier.statistics.class_weights
-    assert isinstance(likelihood, LookupLikelihood)
+def _sparse_pulls(classifier: Classifier, term: int, likelihood: LookupLikelihood) -> Pulls:
+    sizes = classifier.statistics.class_weights
     logs, weights = likelihood.sparse_log_odds, classifier.weighted(term, np.ones(len(sizes)))
     sums = logs.label_sums(sizes * weights, -_STRONGEST)
 

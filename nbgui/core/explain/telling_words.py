@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.data.cells.strings import flags_of, strings_of
+from nbgui.core.data.cells.strings import flags_of, matches, strings_of
 from nbgui.core.explain.scorecard import ScorePart
 from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.word_lists import bundled_stop_words
@@ -66,7 +66,7 @@ def rows_with(part: ScorePart, word: int, examples: Examples, progress: Progress
 
 def are_plain(words: pa.StringArray) -> Flags:
     """Mark what tells a reader nothing: signs, numbers, stop words and a letter on its own."""
-    is_word, is_letter = (flags_of(pc.match_substring_regex(words, one)) for one in (_WORDS, r"^\p{Latin}$"))
+    is_word, is_letter = matches(words, _WORDS), matches(words, r"^\p{Latin}$")
     return np.asarray(~is_word | is_letter | flags_of(pc.is_in(words, _stop_words())))
 
 

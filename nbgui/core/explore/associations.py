@@ -44,7 +44,7 @@ class Association:
 
     @property
     def spare_degrees(self) -> float:
-        """Those of freedom of F's denominator."""
+        """The degrees of freedom of F's denominator."""
         return self.observations - self.degrees - 1
 
     @property
@@ -129,8 +129,10 @@ def associate(first: Variable, second: Variable) -> Association:
         found = _cramers_v(columns, first, second)
     elif categories == 0:
         found = _pearson(columns, first, second)
+    elif first.levels is None:
+        found = _correlation_ratio(columns, second, first)
     else:
-        found = _correlation_ratio(columns, *((second, first) if first.levels is None else (first, second)))
+        found = _correlation_ratio(columns, first, second)
     return replace(found or unknown, rows=len(first.values))
 
 

@@ -86,7 +86,8 @@ def usual_columns(scope: Scope, progress: Progress) -> list[str]:
 
 def _line_count(scope: Scope, name: str) -> int:
     column = scope.dataset.table[name]
-    return (min(column.distinct, MOST_VALUES + 1) if column.type.has_labels else 2) + bool(column.missing)
+    lines = min(column.distinct, MOST_VALUES + 1) if column.type.has_labels else 2
+    return lines + 1 if column.missing else lines
 
 
 class ClassComparison:

@@ -16,7 +16,7 @@ from nbgui.core.evaluation.confirmation import MOST_TABLES_JUDGED, confirmed_cel
 from nbgui.core.evaluation.splits import stratified_folds
 from nbgui.core.explore.grouping import DatePart, group_rows
 from nbgui.core.explore.scope import Scope
-from nbgui.core.explore.weights import sample_rows
+from nbgui.core.explore.weights import sample_rows, worth_of_a_weight
 from nbgui.core.features.binning import entropy
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
@@ -52,7 +52,7 @@ def rank_columns(scope: Scope, examples: Examples, names: list[str], progress: P
         generator = np.random.default_rng(0)
         shuffles = np.clip(_SHUFFLED_ROWS // len(sample), 2, _MOST_SHUFFLES)
         labellings = np.stack([sample.labels, *(generator.permutation(sample.labels) for _ in range(shuffles))])
-        worth = scope.effective_size(sample) / sample.class_weights.sum()
+        worth = worth_of_a_weight(sample, scope.counts_repeats)
         observed: list[list[Floats]] = []
         for index, (name, subprogress) in enumerate(progress.shared(names)):
             tables = [_counts(sample, labellings, groups) for groups in _groupings(scope, sample, name, subprogress)]

@@ -63,9 +63,8 @@ def find_segments(scope: Scope, progress: Progress) -> list[Segment]:
         names += filter(None, [scope.dataset.schema.target])
     if not names or not scope.compares_classes:
         return []
-    sample = _merge_duplicates(
-        scope, sample_rows(scope.labelled, _MOST_ROWS, scope.counts_repeats)[0], names[:_MOST_COLUMNS]
-    )
+    sample, _ = sample_rows(scope.labelled, _MOST_ROWS, scope.counts_repeats)
+    sample = _merge_duplicates(scope, sample, names[:_MOST_COLUMNS])
     if len(sample) < 4 * _FEWEST_ROWS:
         return []
     folds = stratified_folds(sample.labels, 2, _related_rows(scope, sample))

@@ -86,7 +86,8 @@ def summarise_column(scope: Scope, name: str, progress: Progress) -> ColumnSumma
         if shareable is not None and guards_rows(scope) and column.type.has_scale:
             low, high = rounded_extremes(values, are_days=column.type.is_time)
             shareable = replace(shareable, min=low, max=high)
-        shape = shape if column.type.has_labels or numbers is None else _shape(values, weights)
+        if numbers is not None and not column.type.has_labels:
+            shape = _shape(values, weights)
     if column.type.has_labels:
         labels, counts = value_counts(rows, name)
         if labels:

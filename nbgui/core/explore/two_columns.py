@@ -11,6 +11,7 @@ from nbgui.core.explore.disclosure import would_disclose
 from nbgui.core.explore.grouping import group_rows
 from nbgui.core.explore.scope import Scope
 from nbgui.core.explore.summaries import NumberSummary, summarise_numbers
+from nbgui.core.explore.weights import worth_of_a_weight
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
@@ -58,12 +59,11 @@ def cross_table(scope: Scope, down: str, across: str, progress: Progress) -> Cro
     counts = frames.cross_tabulate(first.codes, second.codes, rows.row_weights, shape)
     lines, columns = np.flatnonzero(counts.any(1)), np.flatnonzero(counts.any(0))
     counts = counts[np.ix_(lines, columns)]
-    scale = scope.effective_size(rows) / rows.row_weights.sum()
     return CrossTable(
         [first.conditions[index] for index in lines],
         [second.conditions[index] for index in columns],
         counts,
-        is_sparse(scale * counts),
+        is_sparse(counts * worth_of_a_weight(rows, scope.counts_repeats)),
     )
 
 

@@ -24,6 +24,11 @@ def effective_size(rows: Examples, are_repeats: bool) -> float:
     return float(len(rows) if weights is None else weights.sum())
 
 
+def worth_of_a_weight(rows: Examples, are_repeats: bool) -> float:
+    """Return the factor that turns weighted counts of these rows into counts of independent observations."""
+    return effective_size(rows, are_repeats) / (float(rows.row_weights.sum()) or 1.0)
+
+
 def sample_rows(examples: Examples, most: int, are_repeats: bool) -> tuple[Examples, bool]:
     """Draw at most `most` rows, with repeats written out as rows, and tell whether any were left out."""
     if examples.weights is None or not len(examples) or not are_repeats:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.values import Bag
 from nbgui.core.evaluation.confirmation import confirmed_cells
-from nbgui.core.explore.weights import effective_size
+from nbgui.core.explore.weights import worth_of_a_weight
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.telling import telling_strengths
 from nbgui.core.features.text.tokenizer import normalised
@@ -55,7 +55,7 @@ def telling_words(examples: Examples, bag: Bag, progress: Progress, are_repeats:
     holding = Crosstab.of_bag(examples, candidates).counts
     texts = np.bincount(examples.labels, examples.row_weights * bag.filled, len(holding)).astype(float)
     holders, strengths = holding.sum(0), telling_strengths(holding, texts)
-    worth = effective_size(examples, are_repeats) / (float(examples.class_weights.sum()) or 1.0)
+    worth = worth_of_a_weight(examples, are_repeats)
     confirmed = confirmed_cells(worth * holding, worth * texts)
     found = []
     for index, strength in enumerate(progress.each(list(strengths))):

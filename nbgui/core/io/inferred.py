@@ -47,7 +47,9 @@ class Inference:
         """Each holds every row, excluded ones too."""
         self.group = self.choices.group or None
         self.weight = self.choices.weight or self._declared_weight()
-        self.target = self._declared_target() if self.choices.target is None else self.choices.target or None
+        self.target = self.choices.target or None
+        if self.choices.target is None:
+            self.target = self._declared_target()
         self.target_guess: TargetGuess | None = None
         self.rows_in_use = _rows_in_use(edited.positions, self.choices.excluded_rows)
         """None if that is every row, or none at all."""

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from nbgui.core.data.cells.strings import strings_of
-from nbgui.core.data.tag_lists import join_tags, split_tags
+from nbgui.core.data.tag_lists import renamed_tags
 from nbgui.core.data.values import Categories
 from nbgui.core.model.decisions import Answers, TagAnswers
 from nbgui.core.runtime.arrays import Flags, Ints
@@ -69,6 +69,4 @@ def _places_of(labels: list[str], places: dict[str, int]) -> Ints:
 
 
 def _renamed(label: str, new_names: ClassNames, has_tags: bool) -> str:
-    if not has_tags:
-        return new_names.get(label, label) or ""
-    return join_tags(dict.fromkeys(filter(None, (new_names.get(tag, tag) for tag in split_tags(label)))))
+    return renamed_tags(label, new_names) if has_tags else new_names.get(label, label) or ""

@@ -93,19 +93,23 @@ def _evidence_remarks(model: Model, cases: Cases, each: list[Answers], progress:
 def _cell_remarks(model: Model, cases: Cases) -> Iterator[Remark]:
     """Name the cells that are wild or cannot be read."""
     table = cases.table
+
+    def naming_cells(code: str, name: str, marked: Flags) -> Iterator[Remark]:
+        if len(rows := np.flatnonzero(marked)):
+            yield Remark(code, Mention(name, rows, table[name].texts.take(rows).combine_chunks()))
+
     features = [feature for one in model.classifiers for term in one.terms for feature in term.features]
     for name, feature in {one.columns[0]: one for one in features if one.reads_numbers}.items():
-        if (wild := feature.distrusted(cases)) is not None and len(wild_rows := np.flatnonzero(wild)):
-            cells = table[name].texts.take(wild_rows).combine_chunks()
-            yield Remark("wild_value", Mention(name, wild_rows, cells))
+        if (wild := feature.distrusted(cases)) is not None:
+            yield from naming_cells("wild_value", name, wild)
     as_numbers = {name for one in features if one.reads_numbers for name in one.columns}
     for name in filter(table.columns.__contains__, model.columns):
         column = table[name]
         # A category of small numbers takes any word as a value, but a term that reads its numbers cannot.
-        is_word = name in as_numbers and column.type.has_labels and np.isnan(column.numbers) & ~column.blank
-        if len(unreadable := np.flatnonzero(column.unreadable | is_word)):
-            cells = table[name].texts.take(unreadable).combine_chunks()
-            yield Remark("unreadable", Mention(name, unreadable, cells))
+        unreadable = column.unreadable
+        if name in as_numbers and column.type.has_labels:
+            unreadable = unreadable | (np.isnan(column.numbers) & ~column.blank)
+        yield from naming_cells("unreadable", name, unreadable)
 
 
 def _ruled_out(classifier: Classifier, cases: Cases, answers: Answers) -> Flags | None:

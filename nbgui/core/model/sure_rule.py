@@ -68,10 +68,12 @@ def sure_levels(answers: Answers, truth: Ints, weights: Floats | None, shares: S
     found: list[float | None] = []
     for share in shares:
         enough = np.flatnonzero(np.cumsum((right - share * tested)[::-1])[::-1] >= -_ROUNDING)
-        if len(enough):
-            found.append(min(float(levels[enough[0]]), 1.0) if enough[0] else 0.0)
-        else:
+        if not len(enough):
             found.append(None)
+        elif enough[0] == 0:
+            found.append(0.0)
+        else:
+            found.append(min(float(levels[enough[0]]), 1.0))
     return found
 
 

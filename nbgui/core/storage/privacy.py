@@ -67,10 +67,10 @@ def _open_axes(term: Term, blank: Examples) -> list[list[int]]:
 
 def _scored_labels(term: Term, counts: Counts, open_axes: list[list[int]]) -> pa.StringArray:
     first = crosstabs(counts)[0]
-    if len(term.features) == 1 and not isinstance(term, Points):
-        return first.axes[0].filter(term.features[0].vocabulary(counts))
     if isinstance(term, Points):
         scored = (known_labels(term, first, axis) for axis in open_axes[0])
+    elif len(term.features) == 1:
+        return first.axes[0].filter(term.features[0].vocabulary(counts))
     else:
         scored = (
             part.axes[axis].filter(np.moveaxis(part.totals, axis, 0).any(tuple(range(1, len(part.axes)))))

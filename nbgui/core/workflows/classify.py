@@ -1,7 +1,7 @@
 """Classifying every row of a source, and summarising the answers on the way."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 
 from nbgui.core.contract.messages import Notice
 from nbgui.core.data.cases import TrainingData
@@ -26,8 +26,8 @@ class Classification:
         self._model = model
         self._dataset = dataset
         self._breakdown = None if split_by is None else Breakdown.of(dataset, split_by)
-        self._counts: list[FileCounts] = []
-        self._answers: list[ClassCounts] = []
+        self._counts: FileCounts | None = None
+        self._answers: ClassCounts | None = None
         self.notices: list[Notice] = []
         """What streaming the source found."""
 
@@ -44,14 +44,16 @@ class Classification:
 
     def count(self, classified: Classified) -> None:
         answers = ClassCounts.of_answers(classified.table, classified.answers, self._breakdown)
-        self._answers = [reduce(ClassCounts.merged, [*self._answers, answers])]
+        self._answers = answers if self._answers is None else self._answers.merged(answers)
         if not self._model.tags:
-            self._counts = [reduce(FileCounts.merged, [*self._counts, FileCounts.of(classified)])]
+            counts = FileCounts.of(classified)
+            self._counts = counts if self._counts is None else self._counts.merged(counts)
 
     @property
     def answers(self) -> ClassCounts:
         """The model's answers by class or tag, and by part."""
-        return self._answers[0]
+        assert self._answers is not None
+        return self._answers
 
     @property
     def rows(self) -> int:
@@ -67,16 +69,17 @@ class Classification:
     @cached_property
     def summary(self) -> FileSummary | None:
         """None for tags, each of which has an accuracy and a profile of its own."""
-        if self._model.tags:
+        if self._counts is None:
             return None
         classifier = self._model.classifier
         times = times_of_rows(classifier)
         shifts = [one for one in find_shifts(classifier.profile, self._dataset.table) if one.training.name not in times]
-        return FileSummary(classifier, self._counts[0], self.answers, tuple(shifts), self._was_trained_on())
+        was_trained_on = self._counts.labelled > 0 and self._was_trained_on()
+        return FileSummary(classifier, self._counts, self.answers, tuple(shifts), was_trained_on)
 
     def _was_trained_on(self) -> bool:
         fingerprint = self._model.classifier.fingerprint
-        if fingerprint is None or not self._counts[0].labelled:
+        if fingerprint is None:
             return False
         examples = TrainingData(self._dataset).sample
         return len(examples) > 0 and fingerprint.has_counted(examples)

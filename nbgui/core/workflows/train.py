@@ -1,6 +1,6 @@
 """Training a model on a dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -54,12 +54,19 @@ def train(dataset: Dataset, settings: Settings, progress: Progress, incumbent: I
     If the class cells list tags, each gets a classifier, and that of the tag in `settings` is picked.
     Raises `Refusal` if there are fewer than two classes or nothing to learn from.
     """
+
+    def trained(task: Task, progress: Progress) -> Trained:
+        return _train_classifier(task.dataset, task.settings, progress, _incumbent_for(task, incumbent))
+
+    return _for_each_task(dataset, settings, trained, progress)
+
+
+def _for_each_task(
+    dataset: Dataset, settings: Settings, train_one: Callable[[Task, Progress], Trained], progress: Progress
+) -> Trained:
+    """Make a model of the one classifier, or that of each tag, that the data calls for."""
     tasks, notices = tasks_of(dataset, settings, progress.quiet())
-    parts = [
-        _train_classifier(task.dataset, task.settings, part, _incumbent_for(task, incumbent))
-        for task, part in progress.shared(tasks)
-    ]
-    trained = Trained.joining(parts, settings.tag)
+    trained = Trained.joining([train_one(task, part) for task, part in progress.shared(tasks)], settings.tag)
     return replace(trained, notices=(*notices, *trained.notices))
 
 
@@ -119,9 +126,7 @@ def follow_smoothing(model: Model, dataset: Dataset, settings: Settings, progres
             return _train_classifier(task.dataset, replace_fields(old.settings, smoothing=asked.smoothing), progress)
         return _train_classifier(task.dataset, old.settings, progress) if old.is_stale else Trained(Model.of(old))
 
-    tasks, notices = tasks_of(dataset, asked, progress.quiet())
-    trained = Trained.joining([followed(task, part) for task, part in progress.shared(tasks)], asked.tag)
-    return replace(trained, notices=(*notices, *trained.notices))
+    return _for_each_task(dataset, asked, followed, progress)
 
 
 def _learnable_classes(training: TrainingData, settings: Settings, progress: Progress) -> list[str]:

@@ -25,12 +25,10 @@ def with_overlaps_named(notices: list[Notice], dataset: Dataset, raw: RawTable, 
     starts = np.cumsum([0, *(part.raw.row_count for part in stacked)])
     compared = [choices.renamed_columns.get(name, name) for name in _exported_columns(raw, starts)]
     schema = dataset.schema
-    was_searched = schema.weight is None and schema.predictors and len(compared) == len(table.columns) - 1
-    if (
-        was_searched
-        and not table[schema.file_column or ""].reading.used
-        and all(one.code != _REPEATS for one in notices)
-    ):
+    is_file_unused = not table[schema.file_column or ""].reading.used
+    has_same_columns = is_file_unused and len(compared) == len(table.columns) - 1
+    was_searched = has_same_columns and schema.weight is None and schema.predictors
+    if was_searched and all(notice.code != _REPEATS for notice in notices):
         return notices  # the check of health has compared the same columns
     originals = repeated_rows(table, compared, progress) if len(table) and stacked else None
     if originals is None:
@@ -42,9 +40,8 @@ def with_overlaps_named(notices: list[Notice], dataset: Dataset, raw: RawTable, 
     overlapping = np.union1d(files[surplus], files[originals[surplus]])
     parameters = {"count": len(surplus), "files": tuple(stacked[file].name for file in overlapping)}
     excluded = choices.excluded_rows.union(table.positions[surplus].tolist())
-    overlap = Notice(
-        "files_overlap", parameters, True, (Fix("keep_each_row_once", replace(choices, excluded_rows=excluded)),)
-    )
+    fix = Fix("keep_each_row_once", replace(choices, excluded_rows=excluded))
+    overlap = Notice("files_overlap", parameters, warning=True, fixes=(fix,))
     return [overlap, *(notice for notice in notices if notice.code != _REPEATS)]
 
 

@@ -284,8 +284,9 @@ def _guess_from_words(evidence: KindEvidence, markers: tuple[str, ...]) -> Kind:
     # Two characters of a script without spaces count as a word.
     spaced = pc.count_substring_regex(sample.tidy, _SPACED_WORD).to_numpy()
     unspaced = pc.count_substring_regex(sample.tidy, f"[{_UNSPACED}]").to_numpy()
-    words = float(((spaced + unspaced / 2) * (counts > 0)).sum() / distinct)
-    has_sentence = bool(((spaced + unspaced / 2) * (counts > 0)).max() >= 3) and distinct > 3
+    lengths = np.where(counts > 0, spaced + unspaced / 2, 0)
+    words = float(lengths.sum() / distinct)
+    has_sentence = bool(lengths.max() >= 3) and distinct > 3
     if _is_text(evidence.name, words, distinct, variety) or (has_sentence and names.names_a_comment(evidence.name)):
         return Kind.TEXT
     if not is_named_as_id and are_narrations(sample.tidy, counts):

@@ -97,7 +97,8 @@ def _name_words(value: str) -> list[str]:
         return []
     words = [word for word in re.findall(_WORD, value) if word not in _PARTICLES]
     is_capitalised = all(word[0].isupper() for word in words) and not value.isupper()
-    return words if len(words) <= (8 if is_capitalised else 3) else []
+    most_words = 8 if is_capitalised else 3
+    return words if len(words) <= most_words else []
 
 
 def _has_chinese(value: str) -> bool:

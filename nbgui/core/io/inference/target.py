@@ -201,7 +201,7 @@ def _is_reference(column: Column, row_count: int) -> bool:
     is_named_so = names.names_an_id(column.reading.name)
     has_long_digits = all(_LONG_DIGITS.search(label) for label in column.reading.spellings[:10])
     has_few_rows = row_count < _MOST_ROWS_OF_A_REFERENCE * column.distinct
-    return is_named_so + has_long_digits + has_few_rows >= 2
+    return [is_named_so, has_long_digits, has_few_rows].count(True) >= 2
 
 
 def _is_in_a_series(column: Column, columns: Sequence[Column]) -> bool:

@@ -171,5 +171,6 @@ def _sums(cells: list[str], columns: Columns, others: Ints, *, may_exceed: bool 
     for index in np.flatnonzero(np.nan_to_num(totals)).tolist():
         numbers = np.nan_to_num(Cells(columns[index].take(others)).numbers(NumberFormat()))
         is_sum = np.isclose(numbers.sum(), totals[index], 1e-4) or (may_exceed and 0 < numbers.sum() < totals[index])
-        count += bool(np.count_nonzero(numbers) > 2 and is_sum)
+        if is_sum and np.count_nonzero(numbers) > 2:
+            count += 1
     return count

@@ -77,9 +77,8 @@ def _read_transposed(source: Source, reading: ReadOptions, progress: Progress) -
     csv.writer(text, delimiter="\t").writerows(cells.strings.to_pylist() for cells in as_typed.columns)
     options = replace_option(reading, separator="\t", quotes=True, encoding=None, sheet=None, transposed=None)
     raw = read_raw(Source(text=text.getvalue()), options, progress.part(0.5, 1))
-    return replace(
-        raw, layout=replace_option(as_typed.layout, header_row=raw.layout.header_row), sheets=as_typed.sheets
-    )
+    layout = replace_option(as_typed.layout, header_row=raw.layout.header_row)
+    return replace(raw, layout=layout, sheets=as_typed.sheets)
 
 
 def _read_embedded_csv(

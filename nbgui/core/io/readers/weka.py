@@ -36,12 +36,11 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
     date_formats = {name.strip("'\""): form for name, form in re.findall(_ATTRIBUTE + r"date\b(.*)", header)}
     width = len(re.findall(_ATTRIBUTE, header))
     records, weights = _records("".join(body).split("\n"), width, progress)
+    strict = _strict_header(header) + "@data\n" + "\n".join(records[1:])
     rows: list[list[object]] = []
     with refusing_damage(file, "ARFF"):
         try:
-            content = arff.loads(
-                _strict_header(header) + "@data\n" + "\n".join(records[1:]), return_type=arff.DENSE_GEN
-            )
+            content = arff.loads(strict, return_type=arff.DENSE_GEN)
             headings, types = zip(*content["attributes"], strict=True)
             for row in content["data"]:
                 progress.check()
@@ -71,7 +70,8 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
         columns.append(text_column(weights))
     source = typed_source(file, headings, kinds, columns, options, is_text=True)
     names = column_names(headings)
-    target, weight = names[width - 1] if is_class_last else None, names[-1] if has_weights else None
+    target = names[width - 1] if is_class_last else None
+    weight = names[-1] if has_weights else None
     return replace(source, declared=replace(source.declared, target=target, weight=weight))
 
 
