@@ -7,7 +7,7 @@ from nbgui.core.contract.edits import Relabelling
 from nbgui.core.contract.label_notes import LabelNotes
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data.dataset import Dataset, in_class_order
-from nbgui.core.data.tag_lists import relabelled_cell
+from nbgui.core.data.tag_lists import relabelled_cell, renamed_tags
 from nbgui.core.data.tagging import has_tags
 from nbgui.core.labelling.class_edits import relabel
 from nbgui.core.project.editing.operations import edit_cells, name_values, with_unplaced_cells
@@ -44,8 +44,10 @@ def rename_class(choices: DataChoices, dataset: Dataset, notes: LabelNotes, old:
         # The class keeps its place, on which its colour and the breaking of ties depend.
         order = choice.order or in_class_order(column.categories.labels, dataset).to_pylist()
         choice = replace(choice, order=tuple(dict.fromkeys(new if name == old else name for name in order)))
+    renamed = notes.with_classes_renamed({old: new})
+    if as_tags:
+        said = {row: renamed_tags(cell, {old: new}) for row, cell in notes.model_said.items()}
+        renamed = replace(renamed, model_said=said)
     return replace(
-        choices,
-        columns=choices.columns | {target: choice},
-        label_notes=choices.label_notes | {target: notes.with_classes_renamed({old: new})},
+        choices, columns=choices.columns | {target: choice}, label_notes=choices.label_notes | {target: renamed}
     )
