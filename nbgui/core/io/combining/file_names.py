@@ -13,6 +13,7 @@ _MONTHS = (
 )
 _MONTH = "(?i)(?<![a-z])(?:" + "|".join(f"({month})" for month in _MONTHS) + ")(?![a-z])"
 _YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
+_YEAR_LAST = rf"(?<!\d)(\d\d?)[-_. ](\d\d?)[-_. ]({_YEAR})"
 _DEFAULT_SHEET = r"(?i)(sheet|table|tabelle|feuil|hoja|工作表) ?\d+"
 _TRAIN_OR_TEST = r"(?i)(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev)(?![a-z])|训练|测试|验证"
 _VERSION = r"(?i)(?<![a-z])(data|sample|labels?|full|all|raw|clean(ed)?|copy|total|summary)(?![a-z])|汇总|副本|原始"
@@ -25,8 +26,9 @@ def stem_of(name: str) -> str:
 
 
 def in_time_order(names: Sequence[str]) -> list[str]:
-    """Sort names by the year and month in them, with 2 before 10 and January before February."""
-    return sorted(names, key=_time_key)
+    """Sort names by the year, month and day in them, with 2 before 10 and January before February."""
+    is_day_first = any(int(date[1]) > 12 for name in names if (date := re.search(_YEAR_LAST, name)))
+    return sorted(names, key=lambda name: _time_key(re.sub(_YEAR_LAST, r"\2-\1-\3", name) if is_day_first else name))
 
 
 def are_periods(names: Sequence[str]) -> bool:
@@ -45,11 +47,13 @@ def may_be_a_version(name: str) -> bool:
     return bool(re.search(_VERSION, name) or re.fullmatch(_DEFAULT_SHEET, name))
 
 
+def may_be_a_part_or_version(name: str) -> bool:
+    return is_for_training_or_testing(name) or may_be_a_version(name)
+
+
 def may_be_classes(labels: Sequence[str]) -> bool:
     """Whether files could be named after their classes, as Fake and True are, or 1star to 5star."""
-    if len(labels) > _MOST_CLASS_FILES or any(
-        is_for_training_or_testing(one) or may_be_a_version(one) for one in labels
-    ):
+    if len(labels) > _MOST_CLASS_FILES or any(map(may_be_a_part_or_version, labels)):
         return False
     if any(re.search(rf"\d{{3}}|\d月|{_MONTH.removeprefix('(?i)')}", label, re.IGNORECASE) for label in labels):
         return False
@@ -80,5 +84,7 @@ def _time_key(name: str) -> tuple[list[str], list[str], list[int], str]:
     years = re.findall(_YEAR, stem)
     if not years and (short := re.search(_MONTH + r"[\W_]?(?P<year>\d\d)$", stem)):
         years = [short["year"]]
-    rest = _with_months_numbered(re.sub(_YEAR, " ", stem))
-    return years, re.findall(r"[^\W\d_]+", rest.lower()), [int(part) for part in re.findall(r"\d+", rest)], name
+    months = [month.lastindex or 0 for month in re.finditer(_MONTH, stem)]
+    rest = re.sub(_MONTH, " ", re.sub(_YEAR, " ", stem))
+    numbers = [int(number) for number in re.findall(r"\d+", rest)]
+    return years, re.findall(r"[^\W\d_]+", rest.lower()), [*months, *numbers], name

@@ -46,9 +46,7 @@ def sheets_to_try(first: RawTable) -> list[str]:
     if file_names.may_be_a_version(opened) or (first.row_count > _MOST_ROWS_TRIED and not is_archive):
         return []
     names = [name for name in names if name == opened or _is_table(name) or not is_archive]
-    names = [
-        one for one in names if not (file_names.is_for_training_or_testing(one) or file_names.may_be_a_version(one))
-    ]
+    names = [name for name in names if not file_names.may_be_a_part_or_version(name)]
     return file_names.in_time_order(names) if is_archive else names
 
 

@@ -1,9 +1,9 @@
 """Brings another table's columns to the rows that have the same ID. No row is dropped or multiplied."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,7 @@ from nbgui.core.runtime.progress import Progress
 _MOST_LISTED = 100_000
 _EXAMPLES = 3
 
+Value = TypeVar("Value")
 Spelling = Callable[[Cells], pa.StringArray]
 
 
@@ -114,7 +115,7 @@ def join_columns(ours: RawTable, match: RowMatch) -> RawTable:
     sources = dict(zip(theirs.names, theirs.columns, strict=True))
     own, rows = dict(zip(ours.names, ours.columns, strict=True)), match.rows[ours.positions]
     same_names = names.matched(brought, [name for name in own if not names.is_generated(name)])
-    merged = {name: ours for name, ours in same_names.items() if _agree(own[ours], _at(sources[name], rows))}
+    merged = {name: twin for name, twin in same_names.items() if _agree(own[twin], _at(sources[name], rows))}
     added = [name for name in brought if name not in merged]
     headings = [CLASS if match.join.gives_class and names.is_generated(name) else name for name in added]
     all_names = names.column_names([*ours.names, *headings])
@@ -127,13 +128,14 @@ def join_columns(ours: RawTable, match: RowMatch) -> RawTable:
             columns[place] = _with_blanks_filled(columns[place], _at(sources[name], rows))
         return [*columns, *(_at(sources[name], rows) for name in added)]
 
+    def of_added(stated: Mapping[str, Value]) -> dict[str, Value]:
+        return {new_names[name]: value for name, value in stated.items() if name in new_names}
+
     declared = ours.declared
     declared = replace(
         declared,
-        kinds={
-            **declared.kinds,
-            **{new_names[one]: kind for one, kind in theirs.declared.kinds.items() if one in added},
-        },
+        kinds={**declared.kinds, **of_added(theirs.declared.kinds)},
+        orders={**declared.orders, **of_added(theirs.declared.orders)},
         joined_on={**declared.joined_on, **dict.fromkeys(new_names.values(), match.join.ours or "")},
         target=(merged | new_names)[brought[0]] if match.join.gives_class else declared.target,
     )
@@ -181,7 +183,9 @@ def _match_by_id(
     is_used = is_used[firsts]
     match = RowMatch(join, theirs, rows, _unmatched(our_ids, rows < 0), _unmatched(their_ids, ~is_used))
     repeats = np.flatnonzero(is_used & (firsts != np.arange(len(known))))
-    for name in match.brought if len(repeats) else ():
+    if not len(repeats):
+        return match, None
+    for name in match.brought:
         distinct = theirs.columns[theirs.names.index(name)].distinct
         values = first_among(distinct.tidy, distinct.tidy)[distinct.codes]
         if len(differing := repeats[values[repeats] != values[firsts[repeats]]]):

@@ -109,12 +109,9 @@ class PartReader:
         source, held = listed.located(self.opened), self.held.parts_for(listed)
         is_there = source.path is not None and Path(source.path).exists()
         # Whether the first of some lines is a heading depends on there being a class file.
-        if held and not (
-            self.reading.has_class_file and listed.join is None and len(held[0].raw.names) == 1 and is_there
-        ):
-            for part in held:
-                self._count(part)
-            return held
+        may_change = self.reading.has_class_file and listed.join is None and is_there
+        if held and not (may_change and len(held[0].raw.names) == 1):
+            return [self._counted(part) for part in held]
         if listed.join is not None:
             return [self._read_to_join(self._with_unused_sheet(listed), listed, progress)]
         if source.path is not None and Path(source.path).is_dir():
@@ -218,10 +215,6 @@ class PartReader:
             entry = replace(entry, reading=replace(entry.reading, sheet=raw.layout.sheet))
         return TablePart(entry, origin, entry.located(self.opened), raw)
 
-    def _counted(self, part: TablePart) -> TablePart:
-        self._count(part)
-        return part
-
     def _read_to_join(self, entry: TableSource, origin: TableSource, progress: Progress) -> TablePart:
         """Read a file to join. A lone column keeps its first row, which may prove to be a heading."""
         assert entry.join is not None
@@ -257,14 +250,14 @@ class PartReader:
                 size = sum(path.stat().st_size for path in paths)
                 self.streamed_bytes = max(self.streamed_bytes, streamed_size(size, 0))
 
-    def _count(self, part: TablePart) -> None:
-        """Start to stream once the rows read so far are too many, as short or compressed ones can be."""
+    def _counted(self, part: TablePart) -> TablePart:
+        """Return the part. Start to stream once the rows read so far are too many, as short or packed ones can be."""
         if part.entry.join is None and not self.streamed_bytes:
+            texts = [cells.strings for cells in part.raw.columns if not cells.is_parsed]
             self._rows += part.raw.row_count
-            self._bytes += (
-                sum(cells.strings.get_total_buffer_size() for cells in part.raw.columns if not cells.is_parsed) // 2
-            )
+            self._bytes += sum(strings.get_total_buffer_size() for strings in texts) // 2
             self.streamed_bytes = 2 * streamed_size(self._bytes, self._rows)
+        return part
 
     def _name(self, entry: TableSource) -> str:
         return entry.name(self.opened)

@@ -57,6 +57,9 @@ def test_each_file_is_read_on_its_own(tmp_path):
         ["spend_nov23.csv", "spend_feb24.csv", "spend_apr24.csv"],
         ["一月", "二月", "十一月", "十二月"],
         ["12-2023.csv", "01-2024.csv"],
+        ["to 31 Jan 2024.csv", "to 29 Feb 2024.csv", "to 1 Mar 2024.csv", "to 31 Mar 2024.csv"],
+        ["31.12.2023.csv", "31.01.2024.csv", "29.02.2024.csv", "04.03.2024.csv"],
+        ["bank_01-31-2024.csv", "bank_02-29-2024.csv", "bank_03-04-2024.csv"],
     ],
 )
 def test_names_sort_in_time_order(ordered):
