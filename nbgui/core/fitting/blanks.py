@@ -1,17 +1,17 @@
 """Finds the columns in which being blank tells the class."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cases import Examples
 from nbgui.core.data.table import ColumnReading, Table
+from nbgui.core.features.binning import entropy
 from nbgui.core.features.counts import Crosstab
 from nbgui.core.features.features import BlankOf
-from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
-from nbgui.core.fitting.trials import CHOOSING_SMOOTHING, is_clearly_lower
+from nbgui.core.fitting.trials import is_clearly_lower, losses_alone
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.linking import mutual_information
@@ -25,14 +25,13 @@ _STANDARD_ERRORS = 2.0  # as every column with blanks gets a try
 
 def blank_terms(out_of_fold: OutOfFold, progress: Progress) -> list[Term]:
     """Return a term for each column whose blanks clearly lower the log loss of rows that were not counted."""
-    rows, start = out_of_fold.rows, out_of_fold.start()
-    terms: list[Term] = []
-    for feature in progress.each(_promising(out_of_fold)):
-        scores = out_of_fold.scores(term := Categorical(feature), CHOOSING_SMOOTHING, progress.quiet())
-        by_prior = row_losses(start.repeat(len(rows), 1), rows)
-        if is_clearly_lower(row_losses(start + scores, rows), by_prior, rows, _STANDARD_ERRORS):
-            terms.append(term)
-    return terms
+    losses = partial(losses_alone, out_of_fold=out_of_fold, progress=progress)
+    terms = [Categorical(feature) for feature in _promising(out_of_fold)]
+    return [
+        term
+        for term in progress.each(terms)
+        if is_clearly_lower(losses(term), losses(None), out_of_fold.rows, _STANDARD_ERRORS)
+    ]
 
 
 def _promising(out_of_fold: OutOfFold) -> list[BlankOf]:
@@ -52,12 +51,11 @@ def _with_blanks(columns: list[ColumnReading], table: Table) -> Iterator[ColumnR
     """Yield the columns that have a blank. Numbers are screened many at a time, as a wide table has thousands."""
     for start in range(0, len(columns), _SCREENED_AT_A_TIME):
         some = columns[start : start + _SCREENED_AT_A_TIME]
-        are_numbers = all(column.kind is Kind.NUMBER for column in some)
+        are_numbers = all(column.type.is_quantity for column in some)
         if not are_numbers or np.isnan(np.concatenate([table[column.name].numbers for column in some])).any():
             yield from (column for column in some if table[column.name].missing)
 
 
 def _share_told(feature: BlankOf, examples: Examples) -> float:
-    shares = examples.class_weights[examples.class_weights > 0] / examples.class_weights.sum()
     information = mutual_information(Crosstab.of(examples, feature.read(examples)).counts)
-    return float(information / max(-shares @ np.log2(shares), 1e-12))
+    return float(information / max(float(entropy(examples.class_weights)), 1e-12))

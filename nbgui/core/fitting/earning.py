@@ -1,6 +1,7 @@
 """Leaves out the columns that earn no place in a model, so that its file holds none of their values."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from nbgui.core.fitting.trials import CHOOSING_SMOOTHING
 from nbgui.core.model.decisions import posterior
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
-from nbgui.core.runtime.arrays import Floats
+from nbgui.core.runtime.arrays import Flags
 from nbgui.core.runtime.progress import Progress
 
 _MANY_VALUES = 30
@@ -23,9 +24,9 @@ def is_idle_list(term: Term, out_of_fold: OutOfFold, progress: Progress) -> bool
     return not _tells(term, out_of_fold, progress)
 
 
-def earning_terms(terms: Sequence[Term], weights: Floats, out_of_fold: OutOfFold, progress: Progress) -> list[int]:
+def earning_terms(terms: Sequence[Term], has_weight: Flags, out_of_fold: OutOfFold, progress: Progress) -> list[int]:
     """Return the places of the terms whose column has a weight, or would have one in a case that lacks the others."""
-    weighted = {term.columns for term, weight in zip(terms, weights, strict=True) if weight > 0}
+    weighted = {term.columns for term in compress(terms, has_weight)}
     weighted |= {term.columns for term in terms if term.columns not in weighted and _tells(term, out_of_fold, progress)}
     return [place for place, term in enumerate(terms) if term.columns in weighted]
 

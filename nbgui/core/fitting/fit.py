@@ -86,8 +86,8 @@ def _weighted(terms: list[Term], out_of_fold: OutOfFold, settings: Settings, pro
     relearn = settings.variant is not Variant.AUTO
     tuning = fit_tuning(terms, out_of_fold, settings.smoothing, progress.part(0.3, 1), shared=shared, relearn=relearn)
     if settings.variant is Variant.AUTO and len(terms) <= MOST_WEIGHTED_TERMS:
-        is_users = [term.columns[0] in settings.families for term in terms]
-        kept = earning_terms(terms, tuning.weights[:, 0] + is_users, out_of_fold, progress) or [0]
+        is_users = np.array([term.columns[0] in settings.families for term in terms])
+        kept = earning_terms(terms, (tuning.weights[:, 0] > 0) | is_users, out_of_fold, progress) or [0]
         if len(kept) < len(terms):
             terms, tuning = [terms[place] for place in kept], tuning.of_terms(kept)
     return Recipe(tuple(terms), tuning, out_of_fold.rows.classes)

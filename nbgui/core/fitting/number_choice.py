@@ -1,6 +1,7 @@
 """Auto's choice of a curve, bins or categories for a number column, on rows that were not counted."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,8 @@ from nbgui.core.data.table import ColumnReading
 from nbgui.core.features.features import BinsOf, CategoryOf, NumberOf
 from nbgui.core.features.limits import Limits
 from nbgui.core.fitting.by_shape import are_bell_shaped, bin_count, has_small_class
-from nbgui.core.fitting.log_loss import row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
-from nbgui.core.fitting.trials import CHOOSING_SMOOTHING, is_clearly_lower
+from nbgui.core.fitting.trials import is_clearly_lower, losses_alone
 from nbgui.core.model.terms.base import Term
 from nbgui.core.model.terms.categorical import Categorical
 from nbgui.core.model.terms.gaussian import Gaussian
@@ -45,13 +45,8 @@ def _may_be_codes(column: ColumnReading, numbers: Floats) -> bool:
 
 def choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Settings, progress: Progress) -> Term:
     """Take the simplest candidate that no later one clearly beats, by the log loss of the column alone."""
-    start, rows = out_of_fold.start(), out_of_fold.rows
-
-    def losses(term: Term) -> Floats:
-        return row_losses(start + out_of_fold.scores(term, CHOOSING_SMOOTHING, progress.quiet()), rows)
-
+    rows, losses = out_of_fold.rows, partial(losses_alone, out_of_fold=out_of_fold, progress=progress)
     best, *others = _number_candidates(column, out_of_fold.sample, settings)
-    numbers = NumberOf(column.name).read(out_of_fold.sample.sample)
     if not settings.binning.supervised:
         return best
     least = latest = losses(best)
@@ -59,18 +54,17 @@ def choose_number(column: ColumnReading, out_of_fold: OutOfFold, settings: Setti
         margin = _STANDARD_ERRORS_AGAINST_A_BELL if isinstance(best, Gaussian) else _STANDARD_ERRORS
         if is_clearly_lower(latest := losses(term), least, rows, margin):
             best, least = term, latest
-    if _may_be_codes(column, numbers):
-        codes, by_prior = Categorical(CategoryOf(column.name)), row_losses(start.repeat(len(rows), 1), rows)
-        as_codes = losses(codes)
+    if _may_be_codes(column, NumberOf(column.name).read(out_of_fold.sample.sample)):
+        codes = Categorical(CategoryOf(column.name))
+        as_codes, by_prior = losses(codes), losses(None)
         # The latest candidate is the quantile bins, which gain little if neighbouring numbers are unrelated.
         gain, gain_of_ranges = ((by_prior - found) @ rows.row_weights for found in (as_codes, latest))
         is_unordered = is_clearly_lower(as_codes, by_prior, rows) and gain > _CODE_GAIN_FACTOR * gain_of_ranges
         if is_unordered and not is_clearly_lower(least, as_codes, rows):
             return codes
     for term in _smooth_candidates(best, out_of_fold.sample, settings, progress):
-        if is_clearly_lower(
-            found := losses(term), least, rows, 0.0 if isinstance(best, Gaussian) else _STANDARD_ERRORS
-        ):
+        margin = 0.0 if isinstance(best, Gaussian) else _STANDARD_ERRORS
+        if is_clearly_lower(found := losses(term), least, rows, margin):
             best, least = term, found
     return best
 
@@ -80,7 +74,7 @@ def _smooth_candidates(best: Term, sample: TrainingData, settings: Settings, pro
     feature, examples = best.features[0], sample.sample
     numbers = feature.numbers if isinstance(feature, BinsOf) else feature
     assert isinstance(numbers, NumberOf)
-    if not settings.binning.supervised or numbers.limits is None or numbers.limits.codes:
+    if numbers.limits is None or numbers.limits.codes:
         return
     if has_small_class(examples):
         yield from (Gaussian(numbers, settings.variance, rows) for rows in _BORROWED_ROWS)

@@ -1,6 +1,6 @@
 """Lets a model learn from unlabelled texts and from keywords too, when labels are few."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,8 +31,6 @@ from nbgui.core.model.tuning import Fallback, Tuning
 from nbgui.core.runtime.arrays import Flags, Floats, Ints
 from nbgui.core.runtime.progress import Progress
 
-Fit = Callable[[TrainingData, Progress], Classifier]
-
 MOST_LABELS = 2000
 """With more, unlabelled texts add little."""
 _FEWEST_UNLABELLED = 50
@@ -46,31 +44,24 @@ _LOOKED_UP_SHARE = 0.1
 
 
 def fit_settings(training: TrainingData, settings: Settings, progress: Progress) -> Classifier:
-    """Fit any variant but the search, as Train does: Auto may learn from unlabelled texts too."""
-    if settings.variant is not Variant.AUTO:
-        return fit_classifier(training, settings, progress)
-    return fit_with_unlabelled(training, settings, lambda rows, part: fit_classifier(rows, settings, part), progress)
-
-
-def fit_with_unlabelled(training: TrainingData, settings: Settings, fit_usual: Fit, progress: Progress) -> Classifier:
-    """Fit the model that also learns from unlabelled texts, or the usual one where that cannot help or tests worse.
+    """Fit any variant but the search, as Train does. Auto also learns from unlabelled texts, unless that tests worse.
 
     Only rows whose class is blank count as unlabelled, so the rows that a fold holds out are never learned from.
     """
-    if not can_use_unlabelled(training.dataset, settings):
-        return fit_usual(training, progress)
+    if settings.variant is not Variant.AUTO or not can_use_unlabelled(training.dataset, settings):
+        return fit_classifier(training, settings, progress)
     examples = training.sample
     space = word_space(examples.table, text_features(training.dataset, settings), progress.part(0, 0.4))
     learner = _Learner(training.dataset, settings, space)
     classes = learner.classes(examples)
     if len(classes) < 2 or not len(space.words) or not len(learner.unlabelled_rows):
-        return fit_usual(training, progress.part(0.4, 1))
+        return fit_classifier(training, settings, progress.part(0.4, 1))
     if len(classes) > np.count_nonzero(examples.class_weights):  # only keywords know of some class
         return learner.classifier(examples, None, np.array([_FIRST_WEIGHT, 0]), progress.part(0.4, 1))
-    usual = fit_usual(training, progress.part(0.4, 0.5))
+    usual = fit_classifier(training, settings, progress.part(0.4, 0.5))
     if usual.statistics.rows > len(examples):  # a streamed file has labels beyond its sample
         return usual
-    weights = _test(learner, training, _texts_recur(learner, usual), fit_usual, progress.part(0.5, 0.9))
+    weights = _test(learner, training, _texts_recur(learner, usual), progress.part(0.5, 0.9))
     return usual if weights is None else learner.classifier(examples, usual, weights, progress.part(0.9, 1))
 
 
@@ -178,7 +169,8 @@ class _Learner:
         # A class that has only keywords counts as one row.
         has_no_row = examples.class_weights == 0
         rows = len(examples) + int(has_no_row.sum())
-        statistics = SufficientStatistics(examples.classes, examples.class_weights + has_no_row, tuple(counts), rows)
+        class_weights = np.where(has_no_row, 1.0, examples.class_weights)
+        statistics = SufficientStatistics(examples.classes, class_weights, tuple(counts), rows)
         # Rows chosen for what they teach say little about the class shares, so the offsets cancel their prior.
         offsets = weights[0] * inferred.offsets - np.log(statistics.class_weights + self.settings.smoothing)
         # They also centre the words' scores, so a row without any evidence must not get them.
@@ -216,9 +208,7 @@ def _texts_recur(learner: _Learner, usual: Classifier) -> bool:
     return any(usual.likelihood(place).score(unlabelled).any(0).mean() > _LOOKED_UP_SHARE for place in wholes)
 
 
-def _test(
-    learner: _Learner, training: TrainingData, texts_recur: bool, fit_usual: Fit, progress: Progress
-) -> Floats | None:
+def _test(learner: _Learner, training: TrainingData, texts_recur: bool, progress: Progress) -> Floats | None:
     """Cross-validate both models. Give the weights of the inferred and the other terms, or None for the usual model.
 
     Where texts recur, the folds let them, and a tie goes to the usual model, which looks them up.
@@ -236,7 +226,7 @@ def _test(
         # A row whose class the fold lacks can tell nothing about either model.
         own = own[rest.sample.class_weights[examples.labels[own]] > 0]
         if len(own) and np.count_nonzero(rest.sample.class_weights) > 1:
-            usual = fit_usual(rest, subprogress.quiet())
+            usual = fit_classifier(rest, learner.settings, subprogress.quiet())
             places = positions_in(examples.classes, usual.statistics.classes)
             scores[np.ix_(np.arange(2), places, own)] = _scores(learner, usual, rest.sample, examples[own], subprogress)
             start[np.ix_(places, own)] = 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbgui.core.data.cases import Examples
-from nbgui.core.fitting.log_loss import fit_weights
+from nbgui.core.fitting.log_loss import fit_weights, row_losses
 from nbgui.core.fitting.out_of_fold import OutOfFold
 from nbgui.core.model.classifier import load_features
 from nbgui.core.model.terms.base import Term
@@ -57,6 +57,14 @@ class Trial:
         judged = np.stack([own[:, self._judged] for own in scores])
         start = self._out_of_fold.start()
         return fit_weights(judged, self._rows, start, self._progress, anchors=0.0, l2=_L2).row_losses
+
+
+def losses_alone(term: Term | None, out_of_fold: OutOfFold, progress: Progress) -> Floats:
+    """Return each held-out row's log loss with the prior and this one term, unweighted; for None, the prior alone."""
+    start, rows = out_of_fold.start(), out_of_fold.rows
+    if term is None:
+        return row_losses(start.repeat(len(rows), 1), rows)
+    return row_losses(start + out_of_fold.scores(term, CHOOSING_SMOOTHING, progress.quiet()), rows)
 
 
 def is_clearly_lower(losses: Floats, than: Floats, rows: Examples, standard_errors: float = 1.0) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -338,7 +338,9 @@ def _is_title(row: Row) -> bool:
 
 def _with_groups(headings: Sequence[str], above: Row) -> list[str]:
     """Qualify blank and repeated headings with the group name in the row above, where that tells them apart."""
-    groups: list[str] = list(accumulate(above, lambda earlier, over: over or earlier))
+    groups: list[str] = []
+    for over in above:
+        groups.append(over or (groups[-1] if groups else ""))
     groups_of: dict[str, set[str]] = defaultdict(set)
     for heading, group in zip(headings, groups, strict=True):
         groups_of[heading.strip()].add(group)
