@@ -59,4 +59,4 @@ def take_classes(cells: "SparseCells", sources: Ints, scale: float) -> Cells:
     targets = np.flatnonzero(sources >= 0)
     selector = sum_cells(np.full(len(targets), scale), targets, sources[targets], (len(sources), cells.shape[0]))
     taken = selector @ cells
-    return taken if suits_sparse(taken.shape) else to_dense(taken)
+    return taken if suits_sparse(taken.shape, early=True) else to_dense(taken)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 
@@ -28,8 +29,10 @@ from nbgui.core.workflows.train import fit
 
 MOST_CELLS_KEPT = 20_000_000
 _LEAVE_ONE_OUT_RECIPES = 10
+_MOST_SLOW_RECIPES = 5  # each still learns from four fifths of the rows
 _MOST_RECOUNTED_ROWS = 4000
 _FOLDS_AT_A_TIME = 2  # each holds the scores of its terms
+Fitted = TypeVar("Fitted")
 CountFolds = Callable[[int, int], SufficientStatistics]
 
 
@@ -74,40 +77,51 @@ def _tuned_classifiers(
 
     A shared recipe is learned from rows that none of its folds tests, and each fold still has its own counts.
     """
-    recipes = _recipe_count(training, split, settings)
-    if recipes == split.fold_count and at_once and _may_fit_side_by_side(training, settings):
-        yield from _fitted_side_by_side(training, split, settings, progress)
-        return
-    if recipes == split.fold_count:
-        for fold, subprogress in progress.shared(range(split.fold_count)):
-            yield fit(outside(training, split, fold), settings, subprogress).classifier
-        return
+    count = _recipe_count(training, split, settings)
+    fit_each = partial(_fit_each, training=training, settings=settings, at_once=at_once)
 
-    def sharing(number: int) -> Iterator[Classifier]:
-        part, untested = _sharing_folds(split, recipes, number)
-        recipe = fit_recipe(replace(training, selection=part.selection(untested)), settings, progress.quiet())
+    def own_classifier(fold: int, progress: Progress) -> Classifier:
+        return fit(outside(training, split, fold), settings, progress).classifier
+
+    if count == split.fold_count:
+        yield from fit_each(own_classifier, count, progress)
+        return
+    parts = [_sharing_folds(split, count, number) for number in range(count)]
+
+    def shared_recipe(number: int, progress: Progress) -> Recipe:
+        part, untested = parts[number]
+        return fit_recipe(replace(training, selection=part.selection(untested)), settings, progress)
+
+    def sharing(recipe: Recipe, part: Split) -> Iterator[Classifier]:
         for statistics in _counts_outside_each(list(recipe.terms), training, part, progress.quiet(), at_once=at_once):
             yield recipe.with_counts(statistics, training.dataset.schema, settings)
 
-    sources = [sharing(number) for number in range(recipes)]
-    for number in progress.each(_recipe_of_each_fold(split, recipes).tolist()):
+    recipes = fit_each(shared_recipe, count, progress.part(0, 0.6))
+    sources = [sharing(recipe, part) for recipe, (part, _) in zip(recipes, parts, strict=True)]
+    for number in progress.part(0.6, 1).each(_recipe_of_each_fold(split, count).tolist()):
         yield next(sources[number])
+
+
+def _fit_each(
+    work: Callable[[int, Progress], Fitted],
+    count: int,
+    progress: Progress,
+    *,
+    training: TrainingData,
+    settings: Settings,
+    at_once: bool,
+) -> Iterator[Fitted]:
+    """Do `count` fits in order, side by side where that is quicker and there is room."""
+    if not (at_once and _may_fit_side_by_side(training, settings)):
+        return (work(number, subprogress) for number, subprogress in progress.shared(range(count)))
+    # Or else each thread would split the same texts into words.
+    load_features(plan_terms(training.dataset, settings), training.sample, progress.quiet())
+    return in_parallel(lambda number: work(number, progress.quiet()), progress.each(range(count)), _FOLDS_AT_A_TIME)
 
 
 def _may_fit_side_by_side(training: TrainingData, settings: Settings) -> bool:
     takes_much_memory = training.dataset.is_sample or _is_fitted_whole(training, settings)
     return not takes_much_memory and is_worth_threads(training)
-
-
-def _fitted_side_by_side(
-    training: TrainingData, split: Split, settings: Settings, progress: Progress
-) -> Iterator[Classifier]:
-    def fitted(fold: int) -> Classifier:
-        return fit(outside(training, split, fold), settings, progress.quiet()).classifier
-
-    # Or else each thread would split the same texts into words.
-    load_features(plan_terms(training.dataset, settings), training.sample, progress.quiet())
-    return in_parallel(fitted, progress.each(range(split.fold_count)), _FOLDS_AT_A_TIME)
 
 
 def _recipe_of_each_fold(split: Split, recipes: int) -> Ints:
@@ -144,6 +158,8 @@ def _recipe_count(training: TrainingData, split: Split, settings: Settings) -> i
         return split.fold_count
     if len(split.positions) >= 2 * weighting_limit(training):  # half of the rows already fill the sample
         return min(split.fold_count, 2)
+    if is_worth_threads(training):
+        return min(split.fold_count, _MOST_SLOW_RECIPES)
     return split.fold_count if split.fold_count <= MAX_FOLDS else _LEAVE_ONE_OUT_RECIPES
 
 
