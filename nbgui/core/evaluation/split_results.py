@@ -14,7 +14,7 @@ _PERIODS = 4
 
 
 def results_of(split: Split, answers: Answers) -> Results:
-    """`answers` has one for each tested share, in order."""
+    """Make the results of a split from its `answers`: one for each tested share, in order."""
     shares = split.tested
     weights = split.weights if split.tested_weights is None else split.tested_weights
     classes = tuple(split.classes.to_pylist())

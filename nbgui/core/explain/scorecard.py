@@ -132,7 +132,7 @@ def focus_class(classifier: Classifier) -> int:
 
 
 def _subject(classifier: Classifier, ref: TableRef) -> Hashable:
-    """Tables of one subject are shown as one. A column's blanks are a subject of their own."""
+    """Return the key by which tables are shown as one. A column's blanks are a subject of their own."""
     if ref.features[0].unit is Unit.BLANK:
         return ref.features[0]
     # A column given another is not the other given the first.

@@ -81,6 +81,6 @@ def with_blanks_and_no_idle_lists(
 
 
 def _may_choose_words(column: ColumnReading, settings: Settings) -> bool:
-    """Otherwise a text keeps its textbook term: the user asked for it, or λ is 0, which the complement cannot take."""
+    """Whether Auto chooses a text's terms. It does not if the user has, or at λ = 0, where the complement fails."""
     is_users = settings.words in (Words.COUNT, Words.TFIDF) or settings.denominator is Denominator.TWO
     return not is_users and column.name not in settings.families and settings.smoothing > 0

@@ -18,7 +18,7 @@ from nbgui.core.runtime.progress import Progress
 
 
 def with_rare_words_settled(term: Term, out_of_fold: OutOfFold, progress: Progress) -> Term:
-    """Settle it for the textbook term of a text, before that has learned anything. Any other term stays as it is."""
+    """Decide whether a text's term, which has not yet learned, seals or drops its rare words. Others stay the same."""
     words = term.features[0]
     if not isinstance(words, WordsOf):
         return term
@@ -30,7 +30,7 @@ def with_rare_words_settled(term: Term, out_of_fold: OutOfFold, progress: Progre
 
 
 def with_rarities_settled(term: Term, training: TrainingData, out_of_fold: OutOfFold, progress: Progress) -> Term:
-    """Settle it for the term of a category, or as above."""
+    """Decide whether the term of a category or of a text keeps what only one row has."""
     feature = term.features[0]
     if not (isinstance(term, Categorical) and isinstance(feature, CategoryOf)):
         return with_rare_words_settled(term, out_of_fold, progress)

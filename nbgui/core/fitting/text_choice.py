@@ -59,14 +59,14 @@ def with_rare_words(term: Term, rare_words: RareWords) -> Term:
 
 
 def _settle_whole_texts(trial: Trial, name: str) -> None:
-    """Texts that recur are looked up unless that clearly does harm, and the others only if it clearly helps."""
+    """Choose the texts to look up: recurring ones unless that clearly harms, and the others if it clearly helps."""
     others = [term for term in trial.best if not isinstance(term, WholeText)]
     trial.take_if_clearly_better([*others, WholeText(WholeTextOf(name, rare_words=RareWords.SEALED))])
     trial.take_if_clearly_better(others, _TOLERATED_LOSS)
 
 
 def _runs_term(words: WordsOf, rows: Examples) -> Term:
-    """Runs of one text alone are never kept, sealed or not: they overlap, so they would spell it out."""
+    """Make the term for runs of characters. It drops those of one text alone, which would spell that text out."""
     shortest = 3 if mean_word_length(words, rows) >= _LONG_WORD else 1
     runs = replace(character_tokenizing(words.tokenizing), shortest=shortest, ngrams=shortest + 1, ends=shortest > 1)
     feature = ScaledWordsOf(words.column, runs, min_count=words.min_count, rare_words=RareWords.DROPPED)
@@ -105,7 +105,7 @@ def _can_afford_pairs(training: TrainingData) -> bool:
 
 
 def _can_afford_runs(words: WordsOf, training: TrainingData) -> bool:
-    """Runs would also bring stop words back, and undo a tokenizer that the user chose."""
+    """Whether to try runs: the texts are short and few, with no stop words or chosen tokenizer for runs to undo."""
     if words.tokenizing.stop_words or words.tokenizing.tokenizer is not Tokenizer.AUTO:
         return False
     mean_bytes = pc.mean(pc.binary_length(training.sample.table[words.column].texts)).as_py() or 0

@@ -67,5 +67,5 @@ def _mixed_keys(keys: Hashes, classes: Ints, least_agreement: float) -> Hashes:
 
 
 def _names_things(reading: ColumnReading) -> bool:
-    """A category of very many words names things. One of a few sorts them, and many unlike rows share each value."""
+    """Whether a column is a text, or a category of very many words. With a few, many unlike rows share each value."""
     return reading.type.has_words or (len(reading.spellings) > _MOST_CHOICES and not reading.is_numeric)

@@ -16,7 +16,7 @@ _ROUNDING = 1e-26  # of the squared mean
 
 
 def with_lone_values_rounded(classifier: Classifier) -> Classifier:
-    """Round each to at most half of a usual class's deviation. A textbook's table keeps its exact figures."""
+    """Round lone means to a step of at most half a usual class's deviation. A textbook's table stays exact."""
     statistics = classifier.statistics
     heaviest_row = np.inf if classifier.schema.weight else 1.0
     sizes = [counts[0].count for counts in statistics.terms if type(counts[0]) is Moments]

@@ -35,7 +35,7 @@ def with_repeats_opened(term: Term, counts: Counts) -> tuple[Term, Counts]:
 
 
 def _relabelled(term: Term, counts: Counts, old: pa.StringArray, new: pa.StringArray) -> tuple[Term, Counts]:
-    """The tables of words are the first of a term's counts, and the last."""
+    """Relabel words in what a term has learned, and in its tables of words, which are its first and last counts."""
     change = partial(Crosstab.relabelled, old=old, new=new)
     of_words = (counts[0], counts[-1])
     return term.with_word_tables(change), map_parts(lambda part: change(part) if part in of_words else part, counts)

@@ -103,7 +103,7 @@ class ValidationSummary(Saved, frozen=True):
 
     @property
     def beats_guessing(self) -> bool:
-        """Guessing is measured on the same periods, so how much they differ plays no part."""
+        """Whether the accuracy is clearly above guessing. Both are of the same periods, whose spread plays no part."""
         return wilson_interval(self.accuracy, self.sample_size)[0] > self.baseline
 
     @property

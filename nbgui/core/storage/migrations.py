@@ -86,7 +86,7 @@ def _model_1_to_2(model: Document) -> Document:
 
 
 def _model_2_to_3(model: Document) -> Document:
-    """In format 2 an edge always belongs to the bin below it, and a class's row of points is kept as a mean."""
+    """Give the new fields the values that answer as before. Format 2 keeps a class's row of points as a mean."""
     for structure in _structures(model):
         if structure.get("type") == "BinsOf":
             structure["start_at_edges"] = False
@@ -110,7 +110,7 @@ def _model_2_to_3(model: Document) -> Document:
 
 
 def _rare_words_2_to_3(feature: Document, counts: list[Document], rows: int) -> None:
-    """Format 2 left out rare words from 1,000 texts up, and counted the texts for that. All that it holds is scored."""
+    """Set `rare_words` so that every word held is scored. Drop the counts by which format 2 left rare ones out."""
     feature["rare_words"] = "readable"
     if not feature.pop("drops_singletons"):
         return

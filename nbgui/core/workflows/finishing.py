@@ -62,7 +62,7 @@ def with_classes_given(rows: Dataset, model: Model, given: Mapping[int, str]) ->
 
 
 def _without_tag(reading: ColumnReading) -> ColumnReading:
-    """A file that is opened for a model of tags is read as the picked tag's yes or no."""
+    """Read a class column as lists again, where it was opened as the picked tag's yes or no."""
     return reading if reading.tag is None else replace_fields(reading, tag=None, spellings=())
 
 

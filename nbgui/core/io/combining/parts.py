@@ -46,7 +46,7 @@ NOTHING_HELD = Held()
 
 
 def _as_opened(entry: TableSource) -> TableSource:
-    """A list of only what was opened is not written out, and so has no fingerprint."""
+    """Drop the fingerprint of what was opened, since a list of only that is not written out."""
     return replace(entry, fingerprint="") if entry.source == OPENED else entry
 
 
@@ -234,7 +234,7 @@ class PartReader:
         return TablePart(entry, origin, part.source, replace_field(raw, notices=()))
 
     def _with_unused_sheet(self, listed: TableSource) -> TableSource:
-        """A workbook or archive that is in the table already gives the first of its sheets that is not."""
+        """For a workbook or archive that is in the table already, choose the first of its sheets that is not."""
         earlier = [part.raw for part in self.parts if part.source == listed.located(self.opened)]
         if not earlier or listed.reading.sheet is not None:
             return listed

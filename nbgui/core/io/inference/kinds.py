@@ -101,7 +101,7 @@ class KindEvidence:
 
     @property
     def _has_only_amounts(self) -> bool:
-        """A quick test, which spares most number columns the making of a sample."""
+        """Whether most of the first numbers are too small to be personal. That spares most columns a sample."""
         first = self.cells.numbers(NumberFormat())[:_SAMPLE_ROWS]
         return bool(2 * np.count_nonzero(np.abs(first) < _LEAST_PERSONAL_NUMBER) > len(first))
 

@@ -106,7 +106,7 @@ def _has_chinese(value: str) -> bool:
 
 
 def _has_known_name(words: list[str]) -> bool:
-    """A name starts with a given name or a title, or ends in a surname. In a list it may be the other way round."""
+    """Whether the words have a title, a given name at either end, or a surname last."""
     first, second, last = words[0].lower(), words[:2][-1].lower(), words[-1].lower()
     is_titled = len(words) > 1 and (first in TITLES or second in TITLES)
     return is_titled or not GIVEN_NAMES.isdisjoint((first, second, last)) or last in SURNAMES

@@ -19,7 +19,7 @@ class TimeFormat:
     is_date: bool = True
 
     def text(self, number: float) -> str:
-        """A number that is no date of the years 1 to 9999 is written so that it cannot pass for one."""
+        """Write a number as its date or duration. One outside the years 1 to 9999 is marked as an error."""
         try:
             return cell_text(self.convert(number))
         except (OverflowError, ValueError):
@@ -40,7 +40,7 @@ def _moment(epoch: datetime, unit: str, count: float) -> datetime:
 
 
 def _time_of_day(milliseconds: float) -> date | timedelta:
-    """Stata and SAS also show a whole moment as only its time. A number of under a year is a time or a duration."""
+    """Read under a year as a time or duration, and more as a moment, which Stata and SAS may show as its time."""
     span = timedelta(milliseconds=milliseconds)
     return span if abs(span.days) < 365 else _EPOCH + span
 

@@ -76,7 +76,7 @@ def read_arff(file: SourceFile, options: ReadOptions, _: Expectation | None, pro
 
 
 def _strict_header(header: str) -> str:
-    """The library lacks dates, cuts the fractions off an "integer", and is stricter about spaces than Weka is."""
+    """Rewrite a header for the library, which lacks dates, truncates an "integer", and is strict about spaces."""
 
     def nominal(found: re.Match[str]) -> str:
         return f"@attribute {found[1]} {{{','.join(_VALUE.findall(found[2]))}}}"

@@ -52,7 +52,7 @@ class WholeTextLikelihood(ValueLikelihood):
         return word_shares(self._holders[self.places_of(cases)])
 
     def evidence(self, case: Cases) -> list[Evidence]:
-        """A new text is no news, as its words speak for it. A known one is named as it was typed."""
+        """Name a known text as it was typed. A new one gives no step, as its words speak for it."""
         typed = column_of(case.table, self.feature.column).texts[case.rows][0].as_py()
         return [replace(one, values=(typed.strip(),)) for one in super().evidence(case) if one.use is Use.COUNTED]
 
