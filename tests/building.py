@@ -13,6 +13,7 @@ from nbgui.core.contract.choices import ColumnChoice, DataChoices, Kind, ReadOpt
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Binning, Settings, Stage, TokenizerOptions, Variant, Words
 from nbgui.core.data.cases import Cases
+from nbgui.core.explain.explanation import explain
 from nbgui.core.io.open import open_dataset
 from nbgui.core.io.open_for_model import open_for_model, table_of_cells
 from nbgui.core.runtime.progress import Progress
@@ -63,6 +64,20 @@ def dataset_of(table, target="class", weight=None, path=None, **kinds):
     source = Source(text=csv_text(table)) if path is None else Source(str(csv_file(path, table)))
     columns = {name: ColumnChoice(Kind(kind), used=True) for name, kind in kinds.items()}
     return open_dataset(source, DataChoices(_COMMAS, target, weight, columns), Progress(), health=False)
+
+
+def rows_in(path):
+    """The rows of an exported CSV file, by its headings."""
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def explained(model, cells):
+    return explain(model, cases_of(model, cells), Progress())
+
+
+def fold_notice_codes(evaluation):
+    return [notice.code for notice in evaluation.fitted_folds.notices]
 
 
 def dataset_for(classifier, table):

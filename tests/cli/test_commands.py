@@ -1,4 +1,3 @@
-import csv
 import json
 import shlex
 import subprocess
@@ -10,7 +9,7 @@ import pytest
 from nbgui.core.contract.settings import Variant
 from nbgui.core.storage.model_file import load_model
 from nbgui.launch import main
-from tests.building import SHAPES, csv_file, mixed_table
+from tests.building import SHAPES, csv_file, mixed_table, rows_in
 
 TRAIN = "train shapes.csv --target class -o new.nbmodel"
 
@@ -34,11 +33,6 @@ def nbgui(tmp_path, monkeypatch, capsys):
     csv_file(tmp_path / "mixed.csv", mixed_table(60))
     run("train shapes.csv --target class --prior frequency -o shapes.nbmodel")
     return run
-
-
-def rows_in(path):
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.DictReader(stream))
 
 
 def test_inspect(nbgui):

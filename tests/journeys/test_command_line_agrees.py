@@ -19,6 +19,7 @@ from nbgui.models.records import project_of
 from nbgui.models.state import Page
 from tests.building import csv_file, dataset_of, mixed_table, model_of
 from tests.core.labelling.texts import tagged_texts, topic_texts
+from tests.journeys.test_never_stale import change
 
 
 def table(rows, seed):
@@ -43,11 +44,6 @@ def with_test_file(trained, tmp_path):
 def saved(driver, tmp_path):
     driver.command("save_project_as", project := tmp_path / "work.nbproject")
     return str(project)
-
-
-def change(driver, **settings):
-    driver.studio.workspace.change_settings(replace(driver.state.settings, **settings))
-    driver.settle()
 
 
 def assert_same_document(path, state):

@@ -1,12 +1,10 @@
-import csv
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
-from tests.building import csv_file
+from tests.building import csv_file, rows_in
 from tests.core.labelling.texts import TOPICS, topic_texts, word
 
 TEXTS, LABELS = topic_texts(400, vocabulary=25)
@@ -50,11 +48,6 @@ def label_rows(driver, count):
 def labels_of(driver):
     dataset = driver.state.dataset
     return {row: label for row, label in enumerate(dataset.table[dataset.schema.target].cleaned.to_pylist()) if label}
-
-
-def rows_in(path):
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.DictReader(stream))
 
 
 def test_from_no_class_to_an_export_that_tells_labels_from_answers(driver, work, tmp_path):

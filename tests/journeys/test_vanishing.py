@@ -15,21 +15,11 @@ from nbgui.core.project.storing import recovery, work_files
 from nbgui.core.project.storing.project_file import load_project
 from nbgui.core.project.storing.store import Store
 from nbgui.models.state import Page
+from tests.journeys import test_project
 from tests.journeys.test_project import CORRECTED, LINES, corrections, label, table
 
 FIFTY = dict.fromkeys(range(0, 100, 2), "maybe")
-
-
-@pytest.fixture
-def data(write):
-    return write(table())
-
-
-@pytest.fixture
-def corrected(driver, data):
-    driver.command("open", data)
-    label(driver, FIFTY)
-    return driver
+data, corrected = test_project.data, test_project.corrected
 
 
 @pytest.fixture

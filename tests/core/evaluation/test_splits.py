@@ -13,7 +13,7 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
-from tests.building import csv_file, csv_text, mixed_dataset, mixed_table, refused, rows_of
+from tests.building import csv_file, csv_text, fold_notice_codes, mixed_dataset, mixed_table, refused, rows_of
 
 SHUFFLED = [Validation(folds=5), Validation(Method.RANDOM), Validation(Method.SET_ASIDE)]
 every_shuffle = pytest.mark.parametrize("method", SHUFFLED, ids=lambda method: method.method)
@@ -40,10 +40,6 @@ def evaluated(table, method=None, settings=PLAIN, **roles):
     return validate(opened(table, **roles), settings, method or Validation(), Progress())
 
 
-def codes(evaluation):
-    return [notice.code for notice in evaluation.fitted_folds.notices]
-
-
 def folds_by_copy(evaluation, copies):
     return evaluation.fitted_folds.split.folds.reshape(copies, -1)
 
@@ -52,7 +48,7 @@ def folds_by_copy(evaluation, copies):
 def test_the_copies_of_a_pasted_table_share_a_fold(method):
     evaluation = evaluated(rows_of(noise(200), [*range(200)] * 3), method)
     folds = folds_by_copy(evaluation, 3)
-    assert (folds == folds[0]).all() and "repeats_kept_together" in codes(evaluation)
+    assert (folds == folds[0]).all() and "repeats_kept_together" in fold_notice_codes(evaluation)
     assert evaluation.record.accuracy < 0.68
     assert evaluation.record.sample_size == pytest.approx(evaluation.record.rows / 3)
 
@@ -67,7 +63,7 @@ def test_a_group_shares_a_fold_and_counts_once(method):
     table = noise(300) | {"zq": [str(row % 60) for row in range(300)]}
     evaluation = evaluated(table, method, group="zq")
     folds = folds_by_copy(evaluation, 5)
-    assert (folds == folds[0]).all() and "groups_kept_together" in codes(evaluation)
+    assert (folds == folds[0]).all() and "groups_kept_together" in fold_notice_codes(evaluation)
     assert evaluation.record.sample_size == pytest.approx(evaluation.record.rows / 5)
 
 
@@ -101,7 +97,7 @@ def test_groups_that_share_a_text_are_joined(shared_texts, groups):
 def test_a_weighted_row_stays_whole_and_the_interval_uses_kish():
     weights = np.random.default_rng(1).integers(500, 3000, 200)
     evaluation = evaluated(noise(200) | {"w": weights}, weight="w")
-    assert len(evaluation.positions) == 200 and codes(evaluation) == ["weights_stay_whole"]
+    assert len(evaluation.positions) == 200 and fold_notice_codes(evaluation) == ["weights_stay_whole"]
     assert evaluation.record.sample_size == pytest.approx(weights.sum() ** 2 / (weights @ weights))
     assert "effective sample size" in headline_detail(evaluation.record)
 
@@ -111,7 +107,7 @@ def test_counts_are_independent_cases_when_asked():
     record = evaluated(table, Validation(weights_are_repeats=True), weight="n").record
     assert record.interval == pytest.approx(tuple(binomtest(60, 80).proportion_ci(method="wilson")), 1e-6)
     fractions = evaluated(table | {"n": [1.5, 1, 1, 2]}, Validation(weights_are_repeats=True), weight="n")
-    assert "weights_cannot_repeat" in codes(fractions)
+    assert "weights_cannot_repeat" in fold_notice_codes(fractions)
 
 
 def test_a_streamed_file_keeps_groups_together(tmp_path, monkeypatch):
@@ -141,7 +137,7 @@ def test_class_shares_that_move_with_time_are_noticed(slope, drifts_with):
 def test_equal_times_stay_together_and_blank_ones_train():
     table = noise(12) | {"wave": [1, 1, 1, 1, 2, 2, 2, 3, 3, 3, "", ""]}
     evaluation = evaluated(table, Validation(Method.LATEST, test_share=0.2, by="wave"))
-    assert evaluation.positions.tolist() == [7, 8, 9] and "undated_rows_train" in codes(evaluation)
+    assert evaluation.positions.tolist() == [7, 8, 9] and "undated_rows_train" in fold_notice_codes(evaluation)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +167,7 @@ def test_later_rows_that_are_mostly_related_are_tested_with_a_warning():
     pasted = evaluated(rows_of(noise(200), [*range(200)] * 2), first_rows).record
     assert pasted.seen_rows == 200 and not pasted.unseen
     visits = evaluated(noise(300) | {"zq": [f"p{row % 60}" for row in range(300)]}, first_rows, group="zq")
-    assert visits.record.rows == 100 and codes(visits) == ["groups_on_both_sides"]
+    assert visits.record.rows == 100 and fold_notice_codes(visits) == ["groups_on_both_sides"]
 
 
 def test_the_rows_set_aside_give_the_search_s_own_figure_at_any_cut_off():

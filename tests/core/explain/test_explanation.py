@@ -14,9 +14,9 @@ from nbgui.core.model.terms.tables import log_sum
 from nbgui.core.runtime.progress import Progress
 from tests.building import (
     SHAPES,
-    cases_of,
     dataset_of,
     every_setting_and_weights,
+    explained,
     mixed_dataset,
     mixed_table,
     model_of,
@@ -27,10 +27,6 @@ from tests.building import (
 DATASET, NEW = mixed_dataset(mixed_table(90)), mixed_table(6, seed=1)
 NEW["colour"][0], NEW["note"][0], NEW["note"][1], NEW["length"][1] = "violet", "good odd good", "", ""
 REVIEWS = "text,class / good café,A / very good,A / 质量很好,A / bad,B / very bad,B / 质量很差,B"
-
-
-def explained(model, cells):
-    return explain(model, cases_of(model, cells), Progress())
 
 
 @every_setting_and_weights

@@ -19,6 +19,7 @@ from tests.building import (
     csv_file,
     dataset_of,
     every_setting,
+    fold_notice_codes,
     mixed_dataset,
     mixed_table,
     model_of,
@@ -37,10 +38,6 @@ LEAVING_ONE_OUT = Validation(Method.LEAVE_ONE_OUT)
 
 def evaluated(dataset, method=None, settings=None):
     return validate(dataset, settings or Settings(Variant.STANDARD), method or Validation(), Progress())
-
-
-def codes(evaluation):
-    return [notice.code for notice in evaluation.fitted_folds.notices]
 
 
 def assert_equals_retraining(evaluation, table, most_folds=3, opened=mixed_dataset):
@@ -111,7 +108,7 @@ def test_a_class_that_a_fold_lacks_takes_no_prior(prior):
     settings = Settings(Variant.STANDARD, prior=prior, typed_priors={"A": 1, "AA": 5, "B": 2, "C": 3})
     evaluation = evaluated(DATASET, Validation(folds=3), settings)
     assert_equals_retraining(evaluation, TABLE)
-    assert "small_classes" in codes(evaluation)
+    assert "small_classes" in fold_notice_codes(evaluation)
 
 
 @pytest.mark.parametrize("method", [Validation(folds=4), Validation(Method.RANDOM), LEAVING_ONE_OUT])
@@ -149,12 +146,12 @@ def test_rows_that_share_only_a_stock_remark_are_dealt_evenly():
 def test_later_rows_that_repeat_a_training_text_are_not_tested():
     dataset = dataset_of("text,class / aa,A / bb,B / aa,A / bb cc,B", text="text")
     evaluation = evaluated(dataset, Validation(Method.FIRST_ROWS, training_rows=2))
-    assert (evaluation.positions.tolist(), codes(evaluation)) == ([3], ["related_not_tested"])
+    assert (evaluation.positions.tolist(), fold_notice_codes(evaluation)) == ([3], ["related_not_tested"])
 
 
 def test_few_rows_make_fewer_folds():
     evaluation = evaluated(dataset_of(SHAPES))
-    assert evaluation.fitted_folds.split.fold_count == 5 and "fewer_folds" in codes(evaluation)
+    assert evaluation.fitted_folds.split.fold_count == 5 and "fewer_folds" in fold_notice_codes(evaluation)
 
 
 @every_setting
