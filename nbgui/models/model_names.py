@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
+from nbgui.core.contract.choices import DataChoices
 from nbgui.core.contract.references import References
 from nbgui.core.contract.settings import Settings, Validation
 from nbgui.core.project.editing.renaming import Names, Renaming
 from nbgui.models.state import State, TrainedModel
 
 if TYPE_CHECKING:
+    from nbgui.core.data.dataset import Schema
     from nbgui.core.workflows.finishing import NameChanges
 
 
@@ -35,8 +37,7 @@ def in_data_names(state: State, settings: Settings, validation: Validation) -> t
     model, dataset = state.model, state.dataset
     if model is None or model.trained_on is None or dataset is None or model.data == state.data:
         return settings, validation
-    names = Names.of(model.trained_on.choices, model.classifier.schema)
-    renaming = Renaming.between(names, dataset.choices, dataset.schema)
+    renaming = _renaming_since(model, dataset.choices, dataset.schema)
     if renaming.has_other_classes:
         return settings, validation
     followed = renaming.follow(References(settings, validation))
@@ -49,8 +50,7 @@ def with_model(state: State, model: TrainedModel) -> State:
     state = replace(state, model=model)
     if old is None or old.trained_on is None or model.trained_on is None:
         return state
-    names = Names.of(old.trained_on.choices, old.classifier.schema)
-    renaming = Renaming.between(names, model.trained_on.choices, model.classifier.schema)
+    renaming = _renaming_since(old, model.trained_on.choices, model.classifier.schema)
     split_by, total_of = (name and renaming.columns.get(name, name) for name in (options.split_by, options.total_of))
     options = replace(options, split_by=split_by, total_of=total_of)
     return replace(state, case=renaming.case(state.case), summary_options=options)
@@ -63,6 +63,11 @@ def name_changes(state: State) -> NameChanges | None:
     model, dataset = state.model, state.dataset
     if model is None or model.trained_on is None or model.is_guest or dataset is None:
         return None
-    names = Names.of(model.trained_on.choices, model.classifier.schema)
-    renaming = Renaming.between(names, dataset.choices, dataset.schema)
+    renaming = _renaming_since(model, dataset.choices, dataset.schema)
     return None if renaming.has_other_classes else NameChanges(renaming.columns, renaming.classes)
+
+
+def _renaming_since(model: TrainedModel, choices: DataChoices, schema: Schema) -> Renaming:
+    """Compare the names that a model was trained with to those under these choices."""
+    assert model.trained_on is not None
+    return Renaming.between(Names.of(model.trained_on.choices, model.classifier.schema), choices, schema)

@@ -302,17 +302,25 @@ class State:
         return self.session.info.replaces if is_as_it_began else None
 
     @property
+    def holds_training_rows(self) -> bool:
+        """Whether the open data is exactly what the model has counted."""
+        model = self.model
+        return model is not None and self.dataset is not None and model.data == self.data and not model.is_extended
+
+    @property
     def needs_refit(self) -> bool:
         """Whether the model was made for another λ, and its data is at hand to train it again."""
         model = self.model
-        has_its_data = (
-            model is not None and self.dataset is not None and model.data == self.data and not model.is_extended
-        )
-        return model is not None and has_its_data and model.whole.lags_behind(self.settings)
+        return model is not None and self.holds_training_rows and model.whole.lags_behind(self.settings)
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a running job is about to replace the data or the model."""
+        return bool(self.busy & {Lane.DATA, Lane.TRAINING})
 
     @property
     def can_train(self) -> bool:
-        return self.dataset is not None and not self.busy & {Lane.DATA, Lane.TRAINING}
+        return self.dataset is not None and not self.is_changing
 
     @property
     def test(self) -> Test | None:

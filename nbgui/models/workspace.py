@@ -10,7 +10,7 @@ from msgspec.structs import replace as replace_fields
 
 from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice
-from nbgui.core.contract.settings import Decision, Method, Settings, Validation
+from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.editing.new_models import record_after_adding, validation_after_training
 from nbgui.core.project.editing.undo import UndoStep, references_after_edit, with_runs_switched
@@ -115,10 +115,11 @@ class Workspace(Display):
             state = replace(state, problem=None)  # the refit chooses terms that do without
         self._publish(with_summary(state))
 
-    def change_decision(self, decision: Decision) -> None:
-        """Set the costs and the cut-off, which name the classes as the model does."""
+    def change_decision(self, **changes: object) -> None:
+        """Change fields of the `Decision`, such as the costs. They name the classes as the model does."""
         state = self.state
-        asked = replace_fields(in_model_names(state, state.settings), decision=decision)
+        settings = in_model_names(state, state.settings)
+        asked = replace_fields(settings, decision=replace_fields(settings.decision, **changes))
         renamed, _validation = in_data_names(state, asked, state.validation)
         self.change_settings(replace_fields(state.settings, decision=renamed.decision))
 

@@ -1,10 +1,14 @@
 """What the settings are called, and what each means in a sentence. Imports nothing heavy."""
 
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
-from nbgui.core.contract.choices import OPENED, ReadOptions, Source
+from nbgui.core.contract.choices import OPENED, Source
 from nbgui.core.contract.settings import COLUMN_FAMILIES, Denominator, Prior, Tokenizer, Variance, Variant, Words
 from nbgui.presentation.language import N_, _
+
+if TYPE_CHECKING:
+    from nbgui.core.data.dataset import Dataset
 
 APPLICATION = N_("Naive Bayes Studio")
 
@@ -80,8 +84,9 @@ def phrases_name(longest: int) -> str:
     return named.get(longest) or _("Up to {count} words").format(count=longest)
 
 
-def table_name(opened: Source, reading: ReadOptions) -> str:
+def table_name(dataset: "Dataset") -> str:
     """Name a table after the folder or workbook that holds all of it, or else after its first file."""
+    opened, reading = dataset.source, dataset.choices.reading
     if all(entry.source == OPENED or not PureWindowsPath(entry.source.path or "/").anchor for entry in reading.sources):
         return source_name(opened)
     first, *others = dict.fromkeys(entry.located(opened) for entry in reading.sources)

@@ -20,14 +20,12 @@ from nbgui.core.contract.choices import ReadOptions, Source
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.report_sections import APPENDIX, DEFAULT_SECTIONS, Section
 from nbgui.core.contract.settings import Settings, Validation
-from nbgui.core.data.dataset import Dataset
 from nbgui.core.data.tagging import as_modelled, for_tag
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.io.open import SourceDataset
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.model import Model
-from nbgui.core.model.prediction import classify_table
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.document.provenance import TrainedOn
 from nbgui.core.project.document.testing import validate_in_project, validation_caveats
@@ -36,7 +34,6 @@ from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.summarising import FileSeries
-from nbgui.core.workflows.classify import summarise
 from nbgui.core.workflows.train import check_named_classes, train
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.names import table_name
@@ -69,7 +66,7 @@ def _on_data(options: Namespace, sections: set[str], progress: Progress) -> Repo
     rows, tokenizing = as_modelled(dataset, None), Settings().effective_tokenizing
     scope = whole_scope(rows, tokenizing, weights_are_repeats=weights_are_repeats(options))
     return data_report(
-        _name(dataset), scope, "", dataset.notices, summary_columns_for(options), sections, progress.part(0.4, 1)
+        table_name(dataset), scope, "", dataset.notices, summary_columns_for(options), sections, progress.part(0.4, 1)
     )
 
 
@@ -94,10 +91,10 @@ def _findings(options: Namespace, progress: Progress) -> Findings:
     notices = [*evaluation.fitted_folds.notices, *validation_caveats(lineage, evaluation.validation)]
     print_notices([*(dataset.notices if dataset else ()), *notices])
     file = _classified_file(classifier, options.classify, progress.quiet()) if options.classify else None
-    table = AnsweredRows(_name(dataset), model, dataset) if dataset and scope else None
+    table = AnsweredRows(table_name(dataset), model, dataset) if dataset and scope else None
     newer = AnsweredRows(file.name, model, file.dataset) if file else None
     findings = Findings(
-        source=_name(dataset) if dataset else "",
+        source=table_name(dataset) if dataset else "",
         model=model,
         record=evaluation.record,
         evaluation=evaluation,
@@ -128,10 +125,4 @@ def _train_and_test(
 
 def _classified_file(classifier: Classifier, path: str, progress: Progress) -> ClassifiedFile:
     dataset = open_for_model(Source(path), classifier.schema, ReadOptions(), progress, needed=classifier.columns)
-    classified = classify_table(Model((classifier,)), dataset.table, progress)
-    summary = summarise(classifier, dataset, classified, progress)
-    return ClassifiedFile(_name(dataset), dataset, classified, summary)
-
-
-def _name(dataset: Dataset) -> str:
-    return table_name(dataset.source, dataset.choices.reading)
+    return ClassifiedFile.of(classifier, dataset, progress)

@@ -21,7 +21,7 @@ from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.finishing import NO_CHANGES, as_the_model_reads, with_classes_given
 from nbgui.models.model_names import name_changes
-from nbgui.models.state import Batch, Lane, Page, State
+from nbgui.models.state import Batch, Page, State
 from nbgui.presentation.classify import sureness
 from nbgui.presentation.classify.results_grid import ResultsGrid, with_final_classes
 from nbgui.presentation.formats import as_tooltip
@@ -199,7 +199,7 @@ class AnsweringController(QObject):
         label = ngettext("Add {count:,} answer to the model", "Add {count:,} answers to the model", count)
         self._tab.learn.setText(label.format(count=count))
         self._tab.learn.setVisible(bool(count))
-        self._tab.learn.allow(_("Wait for the running job.") if state.busy & {Lane.DATA, Lane.TRAINING} else "")
+        self._tab.learn.allow(_("Wait for the running job.") if state.is_changing else "")
 
 
 def _classes(state: State, batch: Batch) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """The controller of classifying many rows."""
 
+import csv
 from dataclasses import replace
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -128,11 +130,7 @@ class BatchController(QObject):
         note = joined_columns_note(state.model.whole.schema, state.model.whole.columns) if state.model else ""
         tab.join.setVisible(is_loose and bool(note))
         tab.join.setToolTip(as_tooltip(note))
-        tab.summary.setText(
-            f"{names.table_name(batch.dataset.source, batch.dataset.choices.reading)} · {data_summary(batch.dataset)}"
-            if batch
-            else note
-        )
+        tab.summary.setText(f"{names.table_name(batch.dataset)} · {data_summary(batch.dataset)}" if batch else note)
         if batch is None:
             self._results.clear()
         else:
@@ -218,15 +216,11 @@ class BatchController(QObject):
             return
         columns = state.classifier.schema.inputs_of(state.classifier.columns)
         typed = state.batch and state.batch.dataset.source.text
-        advice = (
-            _("One case a line.")
-            if len(columns) == 1
-            else _("One case a line, under the headings, with commas between.")
-        )
-        headings = ",".join('"' + name.replace('"', '""') + '"' if {",", '"'} & set(name) else name for name in columns)
-        text = self._services.dialogs.typed_lines(
-            _("Type lines"), advice, typed or (headings + "\n") * (len(columns) > 1)
-        )
+        advice, headings = _("One case a line."), StringIO()
+        if len(columns) > 1:
+            advice = _("One case a line, under the headings, with commas between.")
+            csv.writer(headings, lineterminator="\n").writerow(columns)
+        text = self._services.dialogs.typed_lines(_("Type lines"), advice, typed or headings.getvalue())
         if text and text.strip():
             self.classify(Source(text=text))
 

@@ -12,7 +12,7 @@ from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.model import Model
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.typed_case import LEFT_BLANK, columns_with_telling_blanks, typed_case
-from nbgui.models.state import Lane, Page, State
+from nbgui.models.state import Page, State
 from nbgui.presentation.formats import shortened
 from nbgui.presentation.language import _
 from nbgui.presentation.wording import listed
@@ -78,7 +78,7 @@ class CaseController(QObject):
         self._services.runner.start("typed cells", unreadable, self._show_unreadable)
 
     def _show_unreadable(self, names: list[str]) -> None:
-        warning = _("Not understood, so taken as unknown: {columns}").format(columns=listed(tuple(names)))
+        warning = _("Not understood, so taken as unknown: {columns}").format(columns=listed(names))
         self._tab.unreadable.say(warning if names else "")
 
     def _enable(self, state: State) -> None:
@@ -91,7 +91,7 @@ class CaseController(QObject):
         elif tab.label.value is None:
             tab.teach.allow(_("Choose the right class first."))
         else:
-            tab.teach.allow(_("Wait for the running job.") if state.busy & {Lane.DATA, Lane.TRAINING} else "")
+            tab.teach.allow(_("Wait for the running job.") if state.is_changing else "")
 
     def _edit(self, name: str, cell: str) -> None:
         self._set_case(self._services.workspace.state.case | {name: cell})

@@ -136,18 +136,14 @@ def file_series(state: State) -> FileSeries | None:
         return None
     model, batch, renamed, table = state.model.whole, state.batch, name_changes(state), None
     if state.dataset is not None and renamed is not None:
-        table = AnsweredRows(_name_of(state.dataset), model, state.dataset, renamed)
+        table = AnsweredRows(table_name(state.dataset), model, state.dataset, renamed)
     if batch is None or batch.model_id != state.model.id:
         return FileSeries.of(table) if table else None
     if (place := place_in(state, batch)) is not None:
         return replace(FileSeries.of(table), usual=place.parts[0].name if place.files else "")
     rows = finished_rows(state, batch) if batch.given else batch.dataset
     new_names = NameChanges(classes=(renamed or NO_CHANGES).classes)
-    return FileSeries.of(table, AnsweredRows(_name_of(batch.dataset), model, rows, new_names))
-
-
-def _name_of(dataset: Dataset) -> str:
-    return table_name(dataset.source, dataset.choices.reading)
+    return FileSeries.of(table, AnsweredRows(table_name(batch.dataset), model, rows, new_names))
 
 
 def _prepare(series: FileSeries, options: SummaryOptions, table: Dataset | None, progress: Progress) -> _Shown:

@@ -88,10 +88,8 @@ class EditingController(QObject):
     @property
     def _column(self) -> Column | None:
         """The current one in the list of columns, which follows the current cell."""
-        columns, index = (
-            list(self._dataset.table.columns.values()) if self._dataset else [],
-            self._page.columns.current_row,
-        )
+        columns = list(self._dataset.table.columns.values()) if self._dataset else []
+        index = self._page.columns.current_row
         return columns[index] if index is not None and index < len(columns) else None
 
     def _show_new_source(self, _state: State) -> None:

@@ -1,7 +1,6 @@
 """The controller of the costs of mistakes."""
 
 import numpy as np
-from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
@@ -19,7 +18,7 @@ class CostsController(QObject):
         super().__init__(tab)
         self._tab, self._workspace = tab, services.workspace
         tab.costs.numbers.edited.connect(self._take_typed_costs)
-        tab.equal_costs.clicked.connect(lambda: self._set_costs({}))
+        tab.equal_costs.clicked.connect(lambda: self._workspace.change_decision(costs={}))
         self._workspace.watch(lambda state: (*state.parameters, state.settings.decision), self._show, Page.EVALUATE)
 
     def _show(self, state: State) -> None:
@@ -39,8 +38,5 @@ class CostsController(QObject):
 
     def _take_typed_costs(self) -> None:
         if (classifier := self._workspace.state.classifier) is not None:
-            self._set_costs(costs_of(classifier.classes, np.array(self._tab.costs.numbers.numbers)))
-
-    def _set_costs(self, costs: dict[str, dict[str, float]]) -> None:
-        state = self._workspace.state
-        self._workspace.change_decision(replace(in_model_names(state, state.settings).decision, costs=costs))
+            costs = costs_of(classifier.classes, np.array(self._tab.costs.numbers.numbers))
+            self._workspace.change_decision(costs=costs)

@@ -1,7 +1,6 @@
 """The controller of the cut-off, and of the gains and lift charts that help to choose it."""
 
 import numpy as np
-from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.parts import Part
@@ -28,7 +27,7 @@ class CutOffController(QObject):
         self._gains: Part[Curve] = Part(services.runner, self._refresh)
         tab.flagged_class.chosen.connect(self._refresh)
         tab.slider.moved.connect(lambda step: self._set_probability(step / STEPS))
-        tab.remove_cut_off.clicked.connect(lambda: self._set_cut_off(None))
+        tab.remove_cut_off.clicked.connect(lambda: self._workspace.change_decision(cut_off=None))
         tab.gains.point_chosen.connect(self._flag_top)
         tab.lift.point_chosen.connect(self._flag_top)
         page.tabs.currentChanged.connect(self._refresh)
@@ -95,8 +94,4 @@ class CutOffController(QObject):
             )
 
     def _set_probability(self, probability: float) -> None:
-        self._set_cut_off(CutOff(self._tab.flagged_class.value, probability))
-
-    def _set_cut_off(self, cut_off: CutOff | None) -> None:
-        state = self._workspace.state
-        self._workspace.change_decision(replace(in_model_names(state, state.settings).decision, cut_off=cut_off))
+        self._workspace.change_decision(cut_off=CutOff(self._tab.flagged_class.value, probability))

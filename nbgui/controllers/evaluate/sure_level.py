@@ -2,14 +2,12 @@
 
 import math
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.model.validation_summary import OFFERED_SHARES
 from nbgui.core.workflows.validate import Evaluation
-from nbgui.models.model_names import in_model_names
 from nbgui.models.state import Page, State
 from nbgui.presentation import formats
 from nbgui.presentation.classify.sureness import rule_in_words, share_in_words
@@ -27,7 +25,7 @@ class SureLevelController(QObject):
         tab.right_at_least.offer((share, share_in_words(share)) for share in OFFERED_SHARES)
         tab.right_at_least.chosen.connect(self._ask_share)
         tab.marks_unsure.clicked.connect(self._mark_unsure)
-        tab.unsure_below.entered.connect(lambda percent: self._set_level(percent / 100))
+        tab.unsure_below.entered.connect(lambda percent: self._workspace.change_decision(unsure_below=percent / 100))
         self._workspace.watch(
             lambda state: (state.model, state.right_at_least, state.settings.decision, state.evaluation, state.test),
             self._show,
@@ -54,11 +52,7 @@ class SureLevelController(QObject):
         state = self._workspace.state
         if state.model is not None:
             rule = SureRule.of(state.model.whole, state.right_at_least)
-            self._set_level(_level_to_mark(rule) if is_wanted else 0.0)
-
-    def _set_level(self, level: float) -> None:
-        state = self._workspace.state
-        self._workspace.change_decision(replace(in_model_names(state, state.settings).decision, unsure_below=level))
+            self._workspace.change_decision(unsure_below=_level_to_mark(rule) if is_wanted else 0.0)
 
 
 def _level_to_mark(rule: SureRule) -> float:

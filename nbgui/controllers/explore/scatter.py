@@ -33,7 +33,7 @@ class ScatterController(QObject):
             signal.connect(self._load)
         for signal in (tab.colouring.chosen, tab.only.chosen, tab.mistakes.clicked, tab.points.cell_chosen):
             signal.connect(self._draw)
-        tab.chart.point_chosen.connect(self._go_to)
+        tab.chart.point_chosen.connect(self._workspace.focus_row)
         tab.points.table.activated.connect(self._go_to_selected)
         tab.to_row.clicked.connect(self._go_to_selected)
         session.on_showing(tab, self._load)
@@ -76,10 +76,7 @@ class ScatterController(QObject):
 
     def _go_to_selected(self) -> None:
         if self._plotted and (scatter := self._plotted[0]) and (point := self._tab.points.current_row) is not None:
-            self._go_to(int(scatter.positions[point]))
-
-    def _go_to(self, position: int) -> None:
-        self._workspace.focus_row(position)
+            self._workspace.focus_row(int(scatter.positions[point]))
 
 
 def _source(state: State) -> Source:
@@ -94,4 +91,5 @@ def _plot(scope: Scope, columns: tuple[str, str] | None, source: Source, progres
         scatter = component_scatter(scope, progress.part(0, 0.8))
     else:
         scatter = column_scatter(scope, *columns, progress.part(0, 0.8))
-    return scatter, source, answers_for(scatter, source, progress.part(0.8, 1)) if scatter and source else None
+    answers = answers_for(scatter, source, progress.part(0.8, 1)) if scatter and source else None
+    return scatter, source, answers

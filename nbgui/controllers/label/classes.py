@@ -137,7 +137,7 @@ class ClassesController(QObject):
         self._set_keywords(words)
         space = self._session.pool.space if self._session.pool else None
         if space is not None and (unfound := [word for word in words if not space.holders(word).any()]):
-            self._services.workspace.announce(_("No text holds {words}.").format(words=listed(tuple(unfound))))
+            self._services.workspace.announce(_("No text holds {words}.").format(words=listed(unfound)))
 
     def _accept_word(self, word: str) -> None:
         self._enter_keywords()

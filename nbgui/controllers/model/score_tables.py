@@ -74,11 +74,7 @@ class ScoreTablesController(QObject):
 
     def _training_data(self) -> Dataset | None:
         state = self._services.workspace.state
-        return (
-            state.modelled_dataset
-            if state.model and state.model.data == state.data and not state.model.is_extended
-            else None
-        )
+        return state.modelled_dataset if state.holds_training_rows else None
 
     def _choose_table(self, row: int) -> None:
         if not self._is_filling and self._shown is not None and row >= 0:

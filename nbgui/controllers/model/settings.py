@@ -55,7 +55,7 @@ class SettingsController(QObject):
         if schema is not None and Lane.DATA not in state.busy:
             panel.target.offer_names(column.name for column in schema.columns)
             panel.target.show_value(schema.target)
-        waiting = _("Wait for the running job.") if state.busy & {Lane.DATA, Lane.TRAINING} else ""
+        waiting = _("Wait for the running job.") if state.is_changing else ""
         panel.find_best.allow(waiting if dataset else _("Changing this needs the training data."))
 
     def _current_stop_words(self) -> tuple[str, ...]:

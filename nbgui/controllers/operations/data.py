@@ -52,9 +52,8 @@ class DataOperations(Revisions):
         dataset, target = self.workspace.state.dataset, choices.target
         if dataset is None or not target:
             return choices
-        if labels and target in dataset.table.columns and (edges := dataset.table[target].reading.range_edges):
-            # A label names its range, so the ranges must no longer move with the rows.
-            choices = choices.with_columns([target], cut_points=edges)
+        if labels and target in dataset.table.columns:
+            choices = operations.with_ranges_fixed(choices, dataset.table[target].reading)
         if notes is not None:
             choices = replace(choices, label_notes=choices.label_notes | {target: notes})
         return operations.edit_cells(choices, {target: labels})
@@ -120,8 +119,8 @@ class DataOperations(Revisions):
 
         def change(choices: DataChoices) -> DataChoices:
             dataset = self.workspace.state.dataset
-            if dataset is not None and (edges := dataset.table[column].reading.range_edges):
-                choices = choices.with_columns([column], cut_points=edges)
+            if dataset is not None:
+                choices = operations.with_ranges_fixed(choices, dataset.table[column].reading)
             return operations.name_values(choices, column, names)
 
         self.edit(change)

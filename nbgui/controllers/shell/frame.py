@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from nbgui.controllers.services import Services
 from nbgui.core.contract.choices import NEW_TABLE, DataChoices, ReadOptions
-from nbgui.models.state import Lane, Page, Problem, State
+from nbgui.models.state import Page, Problem, State
 from nbgui.presentation import names
 from nbgui.presentation.language import _, ngettext, sentences
 from nbgui.presentation.wording import sentence
@@ -67,7 +67,7 @@ class ShellController(QObject):
             self._services.workspace.announce(_("Cancelled."))
 
     def _find(self) -> None:
-        for field in [field for field in self._window.findChildren(SearchField) if field.isVisible()][:1]:
+        if field := next((one for one in self._window.findChildren(SearchField) if one.isVisible()), None):
             field.setFocus()
             field.selectAll()
 
@@ -87,7 +87,7 @@ class ShellController(QObject):
             elif dataset.source == NEW_TABLE:
                 title = _("New table")
             else:
-                title = names.table_name(dataset.source, dataset.choices.reading)
+                title = names.table_name(dataset)
             summary = _("reading…") if state.preview else data_summary(dataset)
         elif model is not None:
             from nbgui.presentation.model.model_tables import model_summary
@@ -110,7 +110,7 @@ class ShellController(QObject):
         for enabled, actions in (
             (state.can_train, (commands.train, commands.find_best, commands.test_model)),
             (has_model, (commands.export_model, commands.export_tables, commands.export_scorer)),
-            (has_model and not state.busy & {Lane.DATA, Lane.TRAINING}, (commands.add_data,)),
+            (has_model and not state.is_changing, (commands.add_data,)),
             (state.dataset is not None, (commands.export_data,)),
             (state.dataset is not None and state.dataset.choices.reading.reads_opened, (commands.replace_data,)),
             (state.dataset is not None and bool(state.dataset.paths), (commands.refresh,)),
@@ -139,9 +139,9 @@ class ShellController(QObject):
         actions.append((_("Dismiss"), self._services.workspace.dismiss_problem))
         text, name = sentence(problem.notice), names.source_name(problem.source) if problem.source else ""
         # The header above the banner names the open file, which is another one.
-        self._window.show_problem(
-            text if name in text else sentences(_("“{file}” was not opened.").format(file=name), text), actions
-        )
+        if name not in text:
+            text = sentences(_("“{file}” was not opened.").format(file=name), text)
+        self._window.show_problem(text, actions)
 
     def _ask_reading(self, problem: Problem) -> None:
         """Ask how to read the source that was added last, or else the first."""

@@ -76,10 +76,12 @@ class ProjectController(QObject):
         opening, workspace = self._services.opening, self._services.workspace
         work_id, dismiss = str(offer.parameters.get("work")), partial(workspace.make_offer, None)
         afresh = (_("Start afresh"), partial(opening.before_closing, self._start_afresh))
+        bring_over = partial(self._resume, work_id, source=Source(workspace.state.data_path))
         answer: tuple[str, Callable[[], object]]
         match offer.code:
             case "work_unfinished":
-                page = next((page for page in Page if page == offer.parameters["page"] != Page.WELCOME), Page.DATA)
+                work_pages = (page for page in Page if page is not Page.WELCOME)
+                page = next((page for page in work_pages if page == offer.parameters["page"]), Page.DATA)
                 return [
                     (_("Restore"), partial(self._resume, work_id, page)),
                     (_("Not now"), partial(self._decline, work_id)),
@@ -87,8 +89,7 @@ class ProjectController(QObject):
             case code if code in _RESUMED and workspace.state.data_path is not None:
                 answer = afresh
             case "other_data_opened":
-                bring = partial(opening.open_work, work_id, Source(workspace.state.data_path))
-                answer = (_("Use its settings and models"), partial(opening.before_closing, bring))
+                answer = (_("Use its settings and models"), bring_over)
             case "work_started_afresh" | "project_as_saved" if replaced := workspace.state.replaced_work:
                 answer = (_("Go back to it"), partial(self._resume, replaced))
             case "other_work" if workspace.state.data_path is not None:
@@ -98,8 +99,7 @@ class ProjectController(QObject):
             case "source_has_changed":
                 answer = (_("Refresh"), opening.refresh)
             case "similar_work":
-                bring = partial(opening.open_work, work_id, Source(workspace.state.data_path))
-                answer = (_("Bring them over"), partial(opening.before_closing, bring))
+                answer = (_("Bring them over"), bring_over)
             case _:
                 return [(_("Dismiss"), dismiss)]
         return [answer, (_("Dismiss"), dismiss)]
@@ -118,9 +118,9 @@ class ProjectController(QObject):
         ]
         self._window.show_store_failure(sentence(state.store_failure) if state.store_failure else "", actions)
 
-    def _resume(self, work_id: str, page: Page = Page.DATA) -> None:
+    def _resume(self, work_id: str, page: Page = Page.DATA, source: Source | None = None) -> None:
         opening = self._services.opening
-        opening.before_closing(partial(opening.open_work, work_id, None, page))
+        opening.before_closing(partial(opening.open_work, work_id, source, page))
 
     def _decline(self, work_id: str) -> None:
         self._services.workspace.make_offer(None)

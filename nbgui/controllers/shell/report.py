@@ -17,10 +17,7 @@ from nbgui.core.contract.report_sections import DEFAULT_SECTIONS, Section
 from nbgui.core.explore.scope import whole_scope
 from nbgui.core.io.open_for_model import open_for_model
 from nbgui.core.model.classifier import Classifier
-from nbgui.core.model.model import Model
-from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
-from nbgui.core.workflows.classify import summarise
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.models.state import Batch, State
 from nbgui.presentation.explore.scopes import filter_sentence
@@ -131,7 +128,7 @@ def _content(state: State, sections: frozenset[str], progress: Progress) -> Repo
 
 def _source_name(state: State) -> str:
     if state.dataset is not None and state.data_path:
-        return table_name(state.dataset.source, state.dataset.choices.reading)
+        return table_name(state.dataset)
     return Path(state.model_path or "").name
 
 
@@ -169,8 +166,7 @@ def _findings(state: State, progress: Progress) -> Findings:
 
 def _classified_file(classifier: Classifier, batch: Batch, progress: Progress) -> ClassifiedFile | None:
     """The file is classified again if the model has changed since. None if it no longer fits the model."""
-    dataset, classified = batch.dataset, batch.classified
-    old = classified.classifier
+    dataset, old = batch.dataset, batch.classified.classifier
     if (old.schema, old.columns) != (classifier.schema, classifier.columns):
         needed = classifier.schema.inputs_of(classifier.columns)
         try:
@@ -179,10 +175,8 @@ def _classified_file(classifier: Classifier, batch: Batch, progress: Progress) -
             )
         except Refusal:
             return None
-    if old.statistics is not classifier.statistics or old.settings != classifier.settings:
-        classified = classify_table(Model((classifier,)), dataset.table, progress.quiet())
-    summary = summarise(classifier, dataset, classified, progress)
-    return ClassifiedFile(table_name(dataset.source, dataset.choices.reading), dataset, classified, summary)
+    is_current = old.statistics is classifier.statistics and old.settings == classifier.settings
+    return ClassifiedFile.of(classifier, dataset, progress, batch.classified if is_current else None)
 
 
 def _evaluation(state: State, progress: Progress) -> tuple[Evaluation | None, list[Notice]]:

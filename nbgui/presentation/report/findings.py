@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.summary_options import SummaryOptions
@@ -14,15 +15,17 @@ from nbgui.core.explain.scorecard import Scorecard, scorecard
 from nbgui.core.explore.scope import Scope
 from nbgui.core.model.classifier import Classifier
 from nbgui.core.model.model import Model
-from nbgui.core.model.prediction import Classified
+from nbgui.core.model.prediction import Classified, classify_table
 from nbgui.core.model.validation_summary import ValidationSummary
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Leaderboard
 from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.core.summary.summarising import FileSeries, summarise_classes
+from nbgui.core.workflows.classify import summarise
 from nbgui.core.workflows.validate import Evaluation
 from nbgui.presentation.formats import shortened
+from nbgui.presentation.names import table_name
 from nbgui.presentation.report.naming import class_phrase
 from nbgui.presentation.short_names import short_name
 
@@ -34,6 +37,12 @@ class ClassifiedFile:
     classified: Classified
     """The answers for its rows in memory."""
     summary: FileSummary
+
+    @classmethod
+    def of(cls, classifier: Classifier, dataset: Dataset, progress: Progress, known: Classified | None = None) -> Self:
+        """Summarise a file, and classify it first unless its answers are `known`."""
+        classified = known or classify_table(Model((classifier,)), dataset.table, progress.quiet())
+        return cls(table_name(dataset), dataset, classified, summarise(classifier, dataset, classified, progress))
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """The edits that a user can make to a table. Each returns new choices, so undo only has to keep the old ones."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import MAX_ADDED_ROWS, ColumnChoice, DataChoices, Kind
 from nbgui.core.contract.edits import AddedColumn, Derivation, UnplacedEdit
 from nbgui.core.contract.messages import Refusal
+
+if TYPE_CHECKING:
+    from nbgui.core.data.table import ColumnReading
 
 Value = TypeVar("Value")
 
@@ -152,6 +155,11 @@ def with_unplaced_cells(choices: DataChoices, column: str, rewrite: Callable[[st
         return edit if cell is None else replace(edit, cells=edit.cells | {column: cell})
 
     return replace(choices, unplaced=tuple(map(rewritten, choices.unplaced)))
+
+
+def with_ranges_fixed(choices: DataChoices, reading: "ColumnReading") -> DataChoices:
+    """Stop a column's ranges from moving with its rows, as they must once a cell or a name stands for one."""
+    return choices.with_columns([reading.name], cut_points=reading.range_edges) if reading.range_edges else choices
 
 
 def cut_column(
