@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from operator import attrgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 from msgspec.structs import replace as replace_fields
@@ -24,13 +25,22 @@ from nbgui.core.runtime.arrays import Floats, take_rows
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.search.leaderboard import Entry, Leaderboard
 
-# A gain in log loss counts only if it is past this many standard errors, and past this much.
-_STANDARD_ERRORS = 0.5
-_SMALLEST_GAIN = 0.001
-_LARGEST_TIE = 0.03  # of the loss; a few wild answers can make even a large gap look uncertain
+_SMALLEST_GAIN = 0.001  # in log loss
 _LEAST_SHARPNESS, _MOST_SHARPNESS = 0.4, 2.5
 _SHARPNESS_L2 = 10.0
 _LOWEST_LOG = -100  # stands for a probability of 0, which has no finite log to weigh
+
+
+class Tolerance(NamedTuple):
+    """How much worse than another a candidate may test."""
+
+    standard_errors: float
+    share_of_loss: float
+    """A few wild answers can make even a large gap look uncertain."""
+
+
+_ALIKE = Tolerance(2.0, 0.1)  # for a model of fewer tables
+_TIED = Tolerance(0.5, 0.03)  # for one that is only earlier
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +88,20 @@ class Candidate:
         settings = replace_fields(self.settings, sharpness=sharpness)
         return replace(self, settings=settings, results=replace(self.results, answers=sharpened))
 
-    def ties_with(self, better: Self) -> bool:
+    def ties_with(self, better: Self, tolerance: Tolerance = _TIED) -> bool:
         """Whether its extra log loss on the same rows could be luck."""
-        gaps, gap = self._losses - better._losses, self.log_loss - better.log_loss
-        standard_error = np.linalg.norm((gaps - gap) * self._shares)
-        allowance = min(_STANDARD_ERRORS * standard_error, _LARGEST_TIE * better.log_loss)
-        return bool(gap <= max(allowance, _SMALLEST_GAIN))
+        gap, standard_error = self._mean_and_error(self._losses - better._losses)
+        allowance = min(tolerance.standard_errors * standard_error, tolerance.share_of_loss * better.log_loss)
+        return gap <= max(allowance, _SMALLEST_GAIN)
+
+    def tests_like(self, better: Self) -> bool:
+        """Whether the same rows tell it from a better one neither by their mistakes nor by their log loss."""
+        gap, standard_error = self._mean_and_error(better.results.right.astype(float) - self.results.right)
+        return gap <= _ALIKE.standard_errors * standard_error and self.ties_with(better, _ALIKE)
+
+    def _mean_and_error(self, by_row: Floats) -> tuple[float, float]:
+        mean = float(self._shares @ by_row)
+        return mean, float(np.linalg.norm((by_row - mean) * self._shares))
 
     def _fit_sharpness(self, prior: Floats, progress: Progress) -> float:
         """Fit one weight to the evidence. A row whose fold lacked its class can tell nothing, and is left out."""
@@ -109,16 +127,24 @@ class Candidate:
 
 
 def leaderboard_of(candidates: Sequence[Candidate], *, rows_recur: bool = False) -> Leaderboard:
-    """The winner is the earliest that ties with the lowest log loss, which is a surer measure than accuracy.
+    """Rank by log loss, which is a surer measure than accuracy. Of those that test like the best, the smallest wins.
 
     Validation tests only rows unlike any that were learned. Where whole rows recur in the data, they will recur among
     new cases too, and narrow bins recognise them. So a detailed model then wins a tie.
     """
-    lowest = min(candidates, key=lambda candidate: candidate.log_loss)
-    tied = [index for index, candidate in enumerate(candidates) if candidate.ties_with(lowest)]
-    detailed = [index for index in tied if candidates[index].settings.flexibility is Flexibility.DETAILED]
-    winner = detailed[-1] if rows_recur and detailed else tied[0]
-    return Leaderboard(tuple(candidate.entry for candidate in candidates), winner)
+    lowest = min(candidates, key=attrgetter("log_loss"))
+    detailed = [one for one in candidates if one.settings.flexibility is Flexibility.DETAILED and one.ties_with(lowest)]
+    alike = [one for one in candidates if one.tests_like(lowest)]
+    winner = detailed[-1] if rows_recur and detailed else _smallest(alike)
+    return Leaderboard(tuple(candidate.entry for candidate in candidates), candidates.index(winner))
+
+
+def _smallest(candidates: Sequence[Candidate]) -> Candidate:
+    """Of those with the fewest tables, return the earliest that ties with their lowest log loss."""
+    fewest = min(one.tables for one in candidates)
+    small = [one for one in candidates if one.tables == fewest]
+    lowest = min(small, key=attrgetter("log_loss"))
+    return next(one for one in small if one.ties_with(lowest))
 
 
 def _size(classifier: Classifier) -> tuple[int, int]:
