@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 from numpy.testing import assert_allclose
 
 from nbgui.core.contract.settings import Decision, Method, Prior, Settings, Validation, Variant
+from nbgui.core.fitting.fit import fit_recipe
 from nbgui.core.runtime import arrays
 from nbgui.core.runtime.progress import Cancelled, Progress
 from nbgui.core.workflows import folds
@@ -214,3 +215,22 @@ def test_folds_that_are_fitted_side_by_side_answer_as_those_fitted_in_turn(monke
         return evaluation.results.answers.probabilities
 
     assert np.array_equal(probabilities(True), probabilities(False))
+
+
+def test_slow_folds_share_recipes_that_never_saw_their_rows_and_test_as_well(monkeypatch):
+    dataset, learned_from = dataset_of(spending(1200)), []
+
+    def recorded(training, *others):
+        learned_from.append(training.selection.positions)
+        return fit_recipe(training, *others)
+
+    def tested(is_slow):
+        monkeypatch.setattr(folds, "is_worth_threads", lambda _: is_slow)
+        return validate(dataset, Settings(variant=Variant.AUTO), Validation(folds=10), Progress())
+
+    monkeypatch.setattr(folds, "fit_recipe", recorded)
+    own, shared = tested(False), tested(True)
+    split = shared.fitted_folds.split
+    unseen = sorted(np.unique(split.folds[~np.isin(split.positions, rows)]).tolist() for rows in learned_from)
+    assert unseen == [[fold, fold + 5] for fold in range(5)]
+    assert shared.record.accuracy == pytest.approx(own.record.accuracy, abs=0.01)
