@@ -9,6 +9,7 @@ from html import escape
 from nbgui.presentation.language import _
 
 _LONGEST_TOOLTIP = 1000
+_ROUNDS_HALF_UP = 1e-14  # as a spreadsheet does: 115 of 400 is 28.8%, although its float is just under 0.2875
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -23,7 +24,7 @@ def percent(share: float | None, decimals: int = 1) -> str:
         return f"<{least:g}%"
     if share * 100 > 100 - least:
         return f">{100 - least:g}%"
-    return f"{share:.{decimals}%}"
+    return f"{share + _ROUNDS_HALF_UP:.{decimals}%}"
 
 
 def probability(value: float) -> str:

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from nbgui.models.state import Page
+from nbgui.presentation.formats import percent
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file, rows_in
 from tests.core.labelling.texts import TOPICS, topic_texts, word
@@ -70,7 +71,7 @@ def test_from_no_class_to_an_export_that_tells_labels_from_answers(driver, work,
 
     assert driver.state.model_is_current and driver.state.classifier.statistics.rows == 32
     record = driver.state.classifier.record
-    assert (record.rows, f"{record.accuracy:.0%}") == (8, claimed)
+    assert (record.rows, percent(record.accuracy, 0)) == (8, claimed)
 
 
 def test_a_checked_row_shows_no_suggestion_and_the_others_do(driver, work):
@@ -101,6 +102,21 @@ def test_accept_skip_undo_and_change(driver, work):
     other = (CLASSES.index(LABELS[latest]) + 1) % 3
     press(driver, str(other + 1))
     assert labels_of(driver)[latest] == CLASSES[other] and len(labels_of(driver)) == 12
+
+
+@pytest.mark.parametrize(("names", "labels", "typed"), [("ab", ["b", "a"], ""), ("a", [], "21"), ("54", [], "21")])
+def test_numbers_label_rows_straight_after_naming_unless_they_may_be_a_name(driver, source, names, labels, typed):
+    driver.command("open", source)
+    driver.click(driver.pages.data.label_offer.banner.buttons[0])
+    for name in names:
+        press(driver, name)
+        press(driver, ENTER)
+    given = []
+    for key in "21":
+        row = driver.pages.label.work.card.card.position
+        press(driver, key)
+        given += filter(None, [labels_of(driver).get(row)])
+    assert (given, driver.pages.label.work.classes.new.text()) == (labels, typed)
 
 
 def test_typing_a_name_labels_nothing(driver, work):
@@ -218,7 +234,7 @@ def test_a_class_with_only_a_keyword_can_be_trained_tested_and_reported(driver, 
         driver.go(page)
     driver.command("report", tmp_path / "report.html")
     assert not driver.problem and "rare" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert f"about {driver.state.evaluation.metrics.accuracy:.0%} right" in work.status.text()
+    assert f"about {percent(driver.state.evaluation.metrics.accuracy, 0)} right" in work.status.text()
 
 
 def test_explore_counts_every_row_before_any_training(driver, work):

@@ -14,6 +14,11 @@ def test_only_certainty_is_shown_as_0_or_100_percent(share, decimals, text):
     assert formats.percent(share, decimals) == text
 
 
+def test_half_a_last_digit_is_rounded_up_as_in_a_spreadsheet():
+    shares = (115 / 400, 133 / 400, 961 / 2000, 0.332499999)
+    assert [formats.percent(share) for share in shares] == ["28.8%", "33.3%", "48.1%", "33.2%"]
+
+
 @pytest.mark.parametrize(
     ("typed", "number"),
     [

@@ -90,6 +90,7 @@ class ClassesController(QObject):
         elif name := self._typed_class(self._view.new.text()):
             self._view.new.clear()
             self._add_class(name, ())
+            self._view.new.pass_on_keys_of(self._session.ordered_notes().classes)
 
     def _add_class(self, name: str, keywords: tuple[str, ...]) -> None:
         notes = self._session.ordered_notes()

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nbgui.presentation.formats import shortened
+from nbgui.presentation.label.cards import KEYS
 from nbgui.presentation.language import _
 from nbgui.views.theme import SMALL_GAP
 from nbgui.views.widgets.basics import Button, Text, clear, column, panel, row
@@ -15,13 +17,46 @@ from nbgui.views.widgets.flow_layout import Flow
 from nbgui.views.widgets.grid_view import GridView
 
 
+class NewClassField(QLineEdit):
+    """Just after a class was added, the user may name another or begin to label. The first key tells which."""
+
+    labelling_began = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        hint = _("New class: type its name, press Enter")
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        self._row_keys: set[str] = set()
+
+    def pass_on_keys_of(self, classes: Sequence[str]) -> None:
+        """Let these classes' numbers label the row, unless the next name may well start with a digit."""
+        is_numbering = any(name[0].isdigit() for name in classes)
+        self._row_keys = set() if is_numbering or len(classes) < 2 else set(filter(str.isdigit, KEYS[: len(classes)]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() in self._row_keys and not self.text():
+            self.labelling_began.emit()
+            event.ignore()  # so the page gets it
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._row_keys.clear()
+        super().mousePressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._row_keys.clear()
+        super().focusOutEvent(event)
+
+
 class ClassesView(QWidget):
     word_accepted = Signal(str)
     word_rejected = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.new = _field(_("New class: type its name, press Enter"))
+        self.new = NewClassField()
         self.list = GridView(titled=False, whole_rows=True)
         self.list.headings.hide()
         self.list.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or a click would take the keys from the row

@@ -27,6 +27,7 @@ class LabelPage(WorkPage):
         self.invitation = EmptyState("label", _("This data has no class yet"), advice, self.start)
         self.work = LabellingView()
         self.work.card.typing_ended.connect(self.setFocus)
+        self.work.classes.new.labelling_began.connect(self.setFocus)
         self.views = QStackedWidget()
         for view in (self.invitation, self.work):
             self.views.addWidget(view)
