@@ -233,3 +233,28 @@ def test_the_command_line_keeps_sources_in_a_project_and_tests_file_by_file(mont
     assert json.loads(capsys.readouterr().out)["rows"] == 320
     assert main(["evaluate", project, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["method"] == "time-order"
+
+
+@pytest.mark.parametrize("name", ["a outcomes.csv", "outcomes.csv"])
+def test_two_files_that_share_only_an_id_are_joined_when_opened_together(driver, tmp_path, name):
+    files = [
+        save(tmp_path / "claims.csv", CLAIMS),
+        save(tmp_path / name, sorted(FRAUD.items()), ["policy", "fraud"]),
+    ]
+    driver.command("open", files)
+    assert classes(driver) == FRAUD and driver.state.dataset.schema.target == "fraud"
+    driver.command("undo")
+    assert driver.state.dataset.raw.row_count == 2 * len(CLAIMS)
+    driver.command("redo")
+    driver.command("train")
+    driver.command("close")
+    driver.command("open", files)
+    assert classes(driver) == FRAUD and driver.state.model_is_current and not driver.problem
+
+
+@pytest.mark.parametrize("first_number", [1, 500])
+def test_files_that_share_only_their_numbering_stay_stacked(driver, tmp_path, first_number):
+    earlier = save(tmp_path / "1.csv", [[row, "York"] for row in range(1, 41)], ["id", "town"])
+    later = save(tmp_path / "2.csv", [[first_number + row, "Hull"] for row in range(30)], ["id", "city"])
+    driver.command("open", [earlier, later])
+    assert driver.state.dataset.raw.row_count == 70

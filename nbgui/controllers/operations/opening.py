@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from nbgui.controllers.operations.data import DataOperations
 from nbgui.controllers.operations.model import ModelOperations
 from nbgui.controllers.operations.storing import StoringOperations
-from nbgui.core.contract.choices import NEW_TABLE, DataChoices, Source
+from nbgui.core.contract.choices import NEW_TABLE, DataChoices, Source, TableSource
 from nbgui.core.contract.edits import AddedColumn
 from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Settings
@@ -88,7 +88,25 @@ class OpeningOperations:
 
         retry = partial(self.open_data, source, settings=settings, is_sample=is_sample, resume=resume, page=page)
         problem = partial(Problem, retry=retry, choices=first_choices, source=source, replaces_work=True)
-        self._open(work, None if is_sample else source.path, page, problem)
+        then = self._join_if_same_rows if first_choices.reading.sources else None
+        self._open(work, None if is_sample else source.path, page, problem, then=then)
+
+    def _join_if_same_rows(self) -> None:
+        """Join two stacked files that share only an ID. Undo stacks them again."""
+        dataset = self.workspace.state.dataset
+        if dataset is None or len(dataset.raw.parts) < 2 or dataset.choices.has_edits:
+            return
+
+        def work(progress: Progress) -> list[TableSource] | None:
+            from nbgui.core.io.combining.side_by_side import joined_instead
+
+            return joined_instead(dataset.raw.parts, progress)
+
+        def done(sources: list[TableSource] | None) -> None:
+            if sources is not None and self.workspace.state.dataset is dataset:
+                self.data.read_as(dataset.choices.reading.with_sources(sources))
+
+        self.runner.start("joining", work, done)
 
     def new_table(self) -> None:
         names = (_("Column 1"), _("Column 2"), _("Class"))
@@ -148,6 +166,7 @@ class OpeningOperations:
         page: Page,
         problem: Callable[[Notice], Problem] = Problem,
         model_path: Path | None = None,
+        then: Callable[[], None] | None = None,
     ) -> None:
         session, page_before = self.workspace.state.session, self.workspace.state.page
 
@@ -168,6 +187,8 @@ class OpeningOperations:
             if recent is not None:
                 self.preferences.add_recent(recent)
             self.workspace.open(opened, page, model_path)
+            if then is not None:
+                then()
 
         def refused(notice: Notice) -> None:
             self.workspace.show_page(page_before)
