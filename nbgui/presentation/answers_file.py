@@ -28,6 +28,7 @@ from nbgui.core.summary.summarising import FileSeries, summarise_classes
 from nbgui.core.workflows.classify import Classification
 from nbgui.core.workflows.corrected_export import ENGLISH, EXPORT_WORDS
 from nbgui.core.workflows.finishing import NameChanges, given_classes
+from nbgui.core.workflows.ranking import ranked_rows
 from nbgui.presentation.classify.class_summary import summary_sheets
 from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_note
 from nbgui.presentation.classify.reasons import reason_columns
@@ -107,12 +108,11 @@ def _ranked(classification: Classification, layout: AnswerLayout, remarks: list[
     reasons: list[pa.Table] = []
     keys: list[Floats] = []
     for classified, rest in classification.pieces(progress.part(0, 0.6), 0.8):
-        piece_keys = listing.sort_keys(classified.answers)
-        rows = listing.first_rows(piece_keys)
+        rows, piece_keys = ranked_rows(classified, listing, layout.new_names)
         tables.append(_plain(_exported(classified, rows, layout, rest)))
         if layout.tells_apart:
             reasons.append(all_reasons(classified, rows, listing, rest.quiet()))
-        keys.append(piece_keys[:, rows])
+        keys.append(piece_keys)
         if listing.top is not None and len(tables) > 1:
             best = listing.first_rows(np.hstack(keys))
             tables, keys = [pa.concat_tables(tables).take(best)], [np.hstack(keys)[:, best]]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from nbgui.core.data.tagging import notes_of
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
+from nbgui.views import theme
 from tests.building import csv_file
 
 ACCOUNTS = [
@@ -306,3 +307,26 @@ def test_checked_rows_are_tested_only_once_their_whole_file_is_answered(driver, 
     driver.click(tab.answer.confirm)
     driver.command("train")
     assert driver.state.evaluation.positions.max() == 509
+
+
+def test_a_new_class_leaves_the_others_their_colours(driver, tab):
+    driver.type_in_cell(tab.results, 7, CLASS, "Accommodation")
+    driver.click(tab.check)
+    learned = driver.state.classifier.classes
+    swatch = tab.results.grid.fields[CLASS].swatch
+    assert (swatch(0), swatch(7)) == (learned.index(PAYEES[APRIL[0]]), len(learned))
+    for name, button in tab.checking.card.buttons.items():
+        colour = theme.colour((*learned, "Accommodation").index(name))
+        assert button.icon().pixmap(4, 4).toImage().pixelColor(1, 1).name() == colour.name()
+
+
+def test_a_new_month_gives_no_row_a_note(driver, tmp_path):
+    months = [1, 2] * 60
+    past = {"date": [f"2024-0{month}-{row % 28 + 1:02}" for row, month in enumerate(months)]}
+    past |= {"shop": ["a", "b"] * 60, "class": ["Food", "Tools"] * 60}
+    driver.command("open", csv_file(tmp_path / "past.csv", past))
+    driver.command("train")
+    assert "date" in driver.state.classifier.columns
+    open_many_rows(driver, csv_file(tmp_path / "new.csv", {"date": ["2024-03-04", "2024-03-05"], "shop": ["a", "c"]}))
+    notes = [row["note"] for row in exported(driver, tmp_path / "out.csv")]
+    assert "date" not in "".join(notes) and "shop: “c” was never seen" in notes[1]

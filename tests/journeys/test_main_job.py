@@ -72,7 +72,7 @@ def test_smoothing_redraws_without_training_and_other_settings_outdate(driver):
     driver.command("train")
     page, counts = driver.pages.model, driver.state.classifier.statistics
     assert read_table(driver, "X2")["S"][1] == "0.1667"
-    assert "(1 + 1) / (9 + 3·1)" in page.likelihoods.model.index(2, 2).data(Qt.ItemDataRole.ToolTipRole)
+    assert "(1 + 1) / (9 + 3×1)" in page.likelihoods.model.index(2, 2).data(Qt.ItemDataRole.ToolTipRole)
 
     page.settings.smoothing.selectAll()
     page.settings.smoothing.insert("0,001")

@@ -72,3 +72,13 @@ def test_a_text_opens_on_each_class_typical_words(driver, tmp_path, classes):
 
     driver.enter(page.likelihoods.search, "today")
     assert "P(w | " in headings(page.likelihoods)[-1] and "today" in shown_cells(page.likelihoods)[0][0]
+
+
+def test_of_many_classes_only_those_with_typical_words_are_listed(driver, tmp_path):
+    names = ["apple", "bread", "cocoa", "dates", "elder", "flour", "grape"]
+    texts = [f"we bought {name} on day {row}" for row in range(20) for name in names]
+    table = {"text": [*texts, "we bought on day 3"], "class": [*names * 20, "a rare one"]}
+    driver.command("open", csv_file(tmp_path / "shop.csv", table))
+    driver.command("train")
+    view = driver.pages.model.likelihoods
+    assert [row[0] for row in shown_cells(view)] == names and view.grid.fields[0].swatch(0) == 1

@@ -9,7 +9,7 @@ from nbgui.core.contract.settings import CutOff, Method, Variant
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
-from tests.building import csv_file
+from tests.building import csv_file, rows_in
 from tests.presentation.test_answers_file import customers
 
 
@@ -144,3 +144,37 @@ def test_the_scoring_workbook_is_a_click_away_or_says_why_not(trained, tmp_path)
     trained.command("train")
     trained.command("export_scorer")
     assert "cannot split the text" in trained.problem
+
+
+def test_a_call_list_from_the_training_table_skips_those_who_have_left(trained, tmp_path):
+    trained.go(Page.CLASSIFY)
+    tab, target = trained.pages.classify.batch, trained.state.dataset.schema.target
+    trained.show_tab(trained.pages.classify.tabs, tab)
+    trained.choose(tab.files, ())
+    trained.choose(tab.rank, "leaves")
+    trained.enter(tab.top, "20")
+    trained.click(tab.export, tmp_path / "list.csv")
+    assert [row[1] for row in shown_cells(tab.results)] == ["stays"] * 20
+    assert [row[target] for row in rows_in(tmp_path / "list.csv")] == ["stays"] * 20
+    trained.click(tab.skips_known)
+    assert "leaves" in [row[1] for row in shown_cells(tab.results)]
+
+
+def test_the_ranked_class_follows_a_new_name_through_training(trained, tmp_path):
+    tab = classified(trained, tmp_path / "new.csv", customers(60, 1)).batch
+    trained.choose(tab.rank, "leaves")
+    trained.go(Page.DATA)
+    trained.studio.services.data.name_values(trained.state.dataset.schema.target, {"leaves": "gone"})
+    trained.settle()
+    trained.command("train")
+    trained.go(Page.CLASSIFY)
+    assert tab.rank.currentText() == "gone first" and tab.results.grid.fields[2].heading == "P(gone)"
+
+
+def test_a_list_that_skips_every_row_is_empty(trained, tmp_path):
+    table = customers(30, 1) | {trained.state.dataset.schema.target: ["leaves"] * 30}
+    tab = classified(trained, tmp_path / "gone.csv", table).batch
+    trained.choose(tab.rank, "leaves")
+    trained.click(tab.skips_known)
+    trained.click(tab.export, tmp_path / "list.csv")
+    assert shown_cells(tab.results) == rows_in(tmp_path / "list.csv") == [] and not trained.problem

@@ -6,6 +6,7 @@ from PySide6.QtGui import QFont
 from nbgui.models.state import Page
 from nbgui.presentation.grid import Grid, class_names, figures
 from nbgui.self_test.driver import shown_cells
+from nbgui.views.widgets.basics import Button
 from nbgui.views.widgets.grid_painting import SWATCH_WIDTH
 from nbgui.views.widgets.grid_view import GridView
 from nbgui.views.wrapping import Wrapper
@@ -61,3 +62,27 @@ def test_a_long_figure_far_down_a_column_is_shown_whole(application, qtbot):
     view.show_grid(Grid("", [figures(str(field), counts, "{:,.0f}".format) for field in range(40)]))
     application.processEvents()
     assert view.table.columnWidth(0) > Wrapper(view.table.font()).width("123,456,789")
+
+
+@pytest.mark.parametrize(("spare", "is_above"), [(90, True), (500, False)])
+def test_a_title_goes_above_tools_that_would_squeeze_it(application, qtbot, spare, is_above):
+    tool = Button("Likely mislabelled rows of this table")
+    view = GridView(tool)
+    qtbot.addWidget(view)
+    view.resize(tool.sizeHint().width() + spare, 400)
+    view.show()
+    view.show_grid(Grid(HEADING, [figures("Days", [1], str)]))
+    application.processEvents()
+    assert (view.title.geometry().bottom() < tool.y()) == is_above
+
+
+@pytest.mark.parametrize(("count", "letters"), [(5, 9), (5, 12), (5, 20), (8, 12)])
+def test_a_matrix_of_a_few_classes_does_not_scroll_sideways(driver, write, count, letters):
+    names = [f"{first}ommunicationsdepartment"[:letters] for first in "ABCDEFGH"[:count]]
+    driver.command(
+        "open", write("x,class / " + " / ".join(f"v{row % count},{names[row % count]}" for row in range(80)))
+    )
+    driver.command("train")
+    driver.go(Page.EVALUATE)
+    driver.paint()
+    assert driver.pages.evaluate.mistakes.matrix.table.horizontalScrollBar().maximum() == 0

@@ -38,6 +38,7 @@ class Answered:
     is_doubtful: Flags
     classes: tuple[str, ...]
     """All that a row can be given, in the order of the Label page's keys."""
+    colours: dict[str, int]
 
     @property
     def to_check(self) -> Flags:
@@ -143,13 +144,16 @@ class AnsweringController(QObject):
             self.changed.emit()
             return
         final, rule = final_of(state, batch), SureRule.of(state.model.whole, state.right_at_least)
-        answered = self.answered = Answered(batch, final, rule.doubtful(final.answers), _classes(state, batch))
+        classes = _classes(state, batch)
+        colours = _colours(state, batch, classes)
+        answered = self.answered = Answered(batch, final, rule.doubtful(final.answers), classes, colours)
         has_tags = bool(batch.whole.tags)
         same_rows = same_rows and rule == self._rule  # a new rule may need a wider column
         self._rule = rule
         tab.results.offer_classes(answered.classes, has_tags=has_tags)
         self._panel.field.offer(answered.classes, has_tags=has_tags)
-        tab.results.show_grid(with_final_classes(self._listed[1], final, answered.is_doubtful), same_rows=same_rows)
+        grid = with_final_classes(self._listed[1], final, answered.is_doubtful, colours)
+        tab.results.show_grid(grid, same_rows=same_rows)
         tab.progress.setText(sureness.progress_line(final, answered.is_doubtful))
         tab.progress.setToolTip(as_tooltip(sureness.rule_in_words(rule)))
         tab.rule.setText(sureness.rule_in_words(rule))
@@ -209,3 +213,11 @@ def _classes(state: State, batch: Batch) -> tuple[str, ...]:
         given = [*batch.whole.classes, *batch.given.values()]
     learned = ((changes or NO_CHANGES).classes.get(name, name) for name in batch.whole.classes)
     return tuple(dict.fromkeys(filter(None, (*given, *learned))))
+
+
+def _colours(state: State, batch: Batch, classes: tuple[str, ...]) -> dict[str, int]:
+    """A class keeps the colour that it has in the model, also under a new name. New classes take the next ones."""
+    new_names, learned = (name_changes(state) or NO_CHANGES).classes, batch.whole.classes
+    kept = {new_names.get(name, name) or "": place for place, name in enumerate(learned)}
+    added = (name for name in classes if name not in kept)
+    return {name: place for place, name in enumerate(added, len(learned))} | kept

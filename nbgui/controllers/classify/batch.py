@@ -24,6 +24,7 @@ from nbgui.core.data.table import Table
 from nbgui.core.explain.reasons import has_reasons
 from nbgui.core.io.open_for_model import read_cells_for_model
 from nbgui.core.model.classifier import Classifier
+from nbgui.core.model.final_classes import ClassNames
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.sure_rule import SureRule
 from nbgui.core.project.editing.places import FileKey, key_of, stacked_parts
@@ -57,6 +58,8 @@ class BatchController(QObject):
         self._joining = joining
         self._shown: Batch | None = None
         self._listing = Listing()
+        self._new_names: ClassNames = {}
+        """The latest renaming of classes. It is kept past the next training, which the ranked class must follow."""
         self._results: Part[tuple[Batch, ResultsGrid]] = Part(services.runner, self._show_results)
         self._reader = BatchReader(services)
         self._answering = AnsweringController(page.batch, services)
@@ -73,11 +76,13 @@ class BatchController(QObject):
         tab.rank.chosen.connect(self._rank)
         tab.top.entered.connect(lambda top: self._list(replace(self._listing, top=top)))
         tab.reasons.chosen.connect(lambda count: self._list(replace(self._listing, reasons=count)))
+        tab.skips_known.clicked.connect(lambda skips: self._list(replace(self._listing, skips_known=skips)))
         tab.results.cell_chosen.connect(self._explain)
         tab.results.model.modelReset.connect(self._explain)
         # The table's own export would have translated headings and only the rows that are held.
         tab.results.export_requested.disconnect()
         tab.results.export_requested.connect(self._export)
+        watch(lambda state: (state.dataset,), self._note_renaming)
         watch(lambda state: (state.dataset, state.model, state.batch), self._offer_files, Page.CLASSIFY)
         watch(lambda state: (state.batch, *state.parameters, Lane.BATCH in state.busy), self._show, Page.CLASSIFY)
 
@@ -134,16 +139,26 @@ class BatchController(QObject):
         if batch is None:
             self._results.clear()
         else:
-            is_kept = self._listing.rank in (None, *batch.classified.answers.classes)
-            self._list(self._listing if is_kept else Listing())
+            rank, offered = self._listing.rank, (None, *batch.classified.answers.classes)
+            if rank is not None and rank not in offered:
+                rank = self._new_names.get(rank) or rank
+            self._list(replace(self._listing, rank=rank) if rank in offered else Listing())
+
+    def _note_renaming(self, state: State) -> None:
+        if state.model is not None and (changes := name_changes(state)) and changes.classes:
+            self._new_names = changes.classes
 
     def _rank(self, name: str | None) -> None:
         """Ranking starts a call list, which is short and gives reasons."""
         listing = self._listing
         if name is None:
-            listing = replace(listing, top=None)
+            listing = replace(listing, top=None, skips_known=False)
         elif listing.rank is None:
             listing = replace(listing, top=_USUAL_TOP, reasons=listing.reasons or _USUAL_REASONS)
+            # Where every outcome is on record, the likeliest rows are mostly those to which it has happened.
+            answered = self._answering.answered
+            is_on_record = answered is not None and answered.batch.place is not None and answered.final.by_person.all()
+            listing = replace(listing, skips_known=bool(is_on_record))
         self._list(replace(listing, rank=name))
 
     def _list(self, listing: Listing) -> None:
@@ -154,14 +169,21 @@ class BatchController(QObject):
         can_explain = has_reasons(batch.classified.classifier)
         allow(tab.reasons, "" if can_explain else sentence(Notice("no_reasons")))
         listing = self._listing = listing if can_explain else replace(listing, reasons=0)
-        tab.rank.offer([(None, _("File order")), *((name, name) for name in batch.classified.answers.classes)])
+        new_names = (name_changes(state) or NO_CHANGES).classes
+        classes = batch.classified.answers.classes
+        ranks = ((name, _("{name} first").format(name=new_names.get(name) or name)) for name in classes)
+        tab.rank.offer([(None, _("File order")), *ranks])
         tab.rank.show_value(listing.rank)
         tab.top_box.setVisible(listing.top is not None)
         tab.top.show_value(listing.top or _USUAL_TOP)
         tab.reasons.show_value(listing.reasons)
+        has_classes = batch.whole.schema.target in batch.classified.table.columns
+        tab.skips_known.setVisible(listing.rank is not None and has_classes)
+        tab.skips_known.setChecked(listing.skips_known)
+        tab.probabilities.setVisible(listing.rank is None)  # a ranked list always has them
 
         def work(progress: Progress) -> tuple[Batch, ResultsGrid]:
-            return batch, predictions_grid(batch.classified, listing, progress)
+            return batch, predictions_grid(batch.classified, listing, new_names, progress)
 
         label = _("Finding the reasons…") if listing.reasons else ""
         self._results.ask((batch.classified, listing), work, label=label)
@@ -238,7 +260,9 @@ class BatchController(QObject):
     def _export(self) -> None:
         exports, batch = self._services.exports, current_batch(self._services.workspace.state)
         if batch is not None:
-            path = exports.ask_path(_("Export the results"), _("finished"), [CSV, EXCEL], batch.dataset.source.path)
+            top = self._listing.top
+            what = _("finished") if top is None else _("top {count}").format(count=top)
+            path = exports.ask_path(_("Export the results"), what, [CSV, EXCEL], batch.dataset.source.path)
             write = partial(self._services.data.after_revising, partial(self._write, path))
             self._services.model.when_refitted(write)
 

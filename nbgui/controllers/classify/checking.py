@@ -81,7 +81,7 @@ class CheckController(QObject):
         self._view.status.setText(
             ngettext("{count:,} row left to check", "{count:,} rows left to check", left).format(count=left)
         )
-        self._card.show_classes(answered.classes, has_tags=bool(answered.batch.whole.tags))
+        self._card.show_classes(answered.classes, has_tags=bool(answered.batch.whole.tags), colours=answered.colours)
         self._card.undo.setEnabled(bool(checking.steps))
         row = int(np.where(is_open, answered.final.answers.confidence, np.inf).argmin()) if left else None
         if row is None:

@@ -58,7 +58,7 @@ class MistakesController(QObject):
         page, evaluation = self._page, state.evaluation
         lists_suspects = self._view.suspects.isChecked()
         self._listing.clear()
-        page.mistakes.show_matrix(confusion_grid(evaluation.results) if evaluation else NO_GRID)
+        page.mistakes.show_matrix(confusion_grid(evaluation.results, in_window=True) if evaluation else NO_GRID)
         if evaluation is None:
             return
         if page.mistakes.matrix.current_row is None:

@@ -22,6 +22,8 @@ class Listing:
     """Keep only so many rows."""
     reasons: int = 0
     """How many reasons each row gets: for the ranked class, or else for its own answer."""
+    skips_known: bool = False
+    """Leave out the rows that have the ranked class already, such as customers who have left."""
 
     def check(self, model: Model) -> None:
         if self.rank is not None and self.rank not in model.classes:

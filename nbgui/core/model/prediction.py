@@ -140,6 +140,8 @@ def _unseen(classifier: Classifier, cases: Cases, named: set[str], progress: Pro
     for place, term in enumerate(progress.each(classifier.terms)):
         if term.features[0].unit is Unit.NUMBER or named.issuperset(term.columns):
             continue  # a curve has no unseen value, and a wide table has very many
+        if term.features[0].is_date:
+            continue  # every row of the next month's file would be told that its month is new
         for mention in classifier.likelihood(place).unseen(cases):
             if mention.column not in named and len(mention.rows):
                 named.add(mention.column)

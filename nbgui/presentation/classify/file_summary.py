@@ -39,9 +39,9 @@ def accuracy_on_file(summary: FileSummary) -> str:
     column = formats.shortened(summary.classifier.schema.target or "")
     if summary.was_trained_on:
         return _(
-            "{accuracy} of the answers agree with this file's own “{column}”. That is optimistic, as the model was "
-            "trained on some or all of these rows."
-        ).format(accuracy=formats.percent(accuracy), column=column)
+            "{accuracy} of the answers agree with this file's own “{column}” ({right:,} of {rows:,}). That is "
+            "optimistic, as the model was trained on some or all of these rows."
+        ).format(accuracy=formats.percent(accuracy), column=column, right=counts.right, rows=counts.labelled)
     low, high = map(formats.percent, wilson_interval(accuracy, counts.labelled))
     return ngettext(
         "{accuracy} of the answers agree with this file's own “{column}” (likely {low} to {high}, from {rows:,} row).",

@@ -1,5 +1,6 @@
 """A classified file's rows as the window lists them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +10,12 @@ from nbgui.core.contract.choices import Kind
 from nbgui.core.data.cells.strings import strings_of
 from nbgui.core.data.table import Column, Table
 from nbgui.core.model.decisions import TagAnswers
-from nbgui.core.model.final_classes import FinalClasses
+from nbgui.core.model.final_classes import ClassNames, FinalClasses
 from nbgui.core.model.listing import Listing
 from nbgui.core.model.prediction import Classified
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
+from nbgui.core.workflows.ranking import ranked_rows
 from nbgui.presentation import formats
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons, is_told_apart
@@ -35,7 +37,9 @@ class ResultsGrid(Grid):
     """The model's answer follows, as the file has classes of its own to compare it with."""
 
 
-def predictions_grid(classified: Classified, listing: Listing, progress: Progress) -> ResultsGrid:
+def predictions_grid(
+    classified: Classified, listing: Listing, new_names: ClassNames, progress: Progress
+) -> ResultsGrid:
     """The rows that `listing` keeps, as the model answers them. `with_final_classes` completes it."""
     answers, table = classified.answers, classified.table
     shown = shown_probabilities(answers.probabilities, classified.ruled_out)
@@ -46,7 +50,7 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
     order = None
     if listing.rank is not None:
         index = answers.classes.index(listing.rank)
-        order = listing.first_rows(listing.sort_keys(answers))
+        order = ranked_rows(classified, listing, new_names)[0]
         probability = replace(probabilities.pop(index), tint=lambda row: (index, shown[index, row]), bar=True)
     target = classified.model.schema.target
     shows_model = target in table.columns
@@ -72,9 +76,8 @@ def predictions_grid(classified: Classified, listing: Listing, progress: Progres
     )
 
 
-def with_final_classes(grid: ResultsGrid, final: FinalClasses, is_doubtful: Flags) -> Grid:
+def with_final_classes(grid: ResultsGrid, final: FinalClasses, is_doubtful: Flags, colours: Mapping[str, int]) -> Grid:
     """Show each row's class as it is now, and who gave it."""
-    colours = {name: place for place, name in enumerate(final.answers.classes)}
     labels, fields = strings_of(final.labels), list(grid.fields)
 
     def classes(heading: str, codes: Ints) -> Field:

@@ -20,7 +20,9 @@ from nbgui.presentation.language import _
 from nbgui.presentation.predictions import answer_fields, cell_fields, row_numbers, shown_probabilities
 
 MOST_LISTED_ROWS = 10_000
-_MATRIX_CHARACTERS = 100
+MOST_CLASSES_AT_FULL_WIDTH = 4
+"""A larger confusion matrix has its rows beside it in the window."""
+_MATRIX_CHARACTERS, _HALF_MATRIX_CHARACTERS = 100, 50
 
 
 def summary_figures(metrics: Metrics) -> list[tuple[str, str, str]]:
@@ -98,11 +100,13 @@ def intervals_grid(metrics: Metrics) -> Grid:
     )
 
 
-def confusion_grid(results: Results) -> Grid:
+def confusion_grid(results: Results, *, in_window: bool = False) -> Grid:
     """The confusion matrix. Field 0 names the true class, and field 1 + j is answer j."""
     confusion = results.confusion
     shares = share(confusion, confusion.sum(1, keepdims=True))
-    names, headings = formats.numbered_if_long(results.classes, max(_MATRIX_CHARACTERS // len(results.classes), 3))
+    is_halved = in_window and len(results.classes) > MOST_CLASSES_AT_FULL_WIDTH
+    characters = _HALF_MATRIX_CHARACTERS if is_halved else _MATRIX_CHARACTERS
+    names, headings = formats.numbered_if_long(results.classes, max(characters // len(results.classes), 3))
     unanswered = [_("no answer")] if confusion[:, -1].any() else []
     answers, headings = [*results.classes, *unanswered], [*headings, *unanswered]
     fields = [class_names(_("True"), names)]

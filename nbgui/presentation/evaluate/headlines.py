@@ -66,7 +66,7 @@ def reliability(record: ValidationSummary | None, name: str, confidence: float) 
     if band is not None and (sentence := _reliability_of_class(record, name, band.right / band.rows)):
         return sentence
     if band is None or band.rows * record.sample_size / record.rows < FEWEST_TO_JUDGE:
-        return _("Too few answers in validation were about this confident to say how often they are right.")
+        return _("Validation gave too few answers at this confidence to say how often they are right.")
     return _(
         "In validation, answers {low} to {high} confident were right {share} of the time ({right} of {rows})."
     ).format(

@@ -83,7 +83,7 @@ def ranking_grid(scope: Scope, progress: Progress) -> Grid:
     scores = Field(_("Tells alone"), ranking.scores, whole_percent, tint=bars, bar=True, about=about)
     sampled = ranking.sampled_rows and _("Ranked on a sample of {rows:,} rows.").format(rows=ranking.sampled_rows)
     title = _("Columns, by what they say about the class")
-    chance = "" if ranking.confirmed.all() else _("Without a bar, it may be chance.")
+    chance = "" if ranking.confirmed.all() else _("Figures with no bar may be due to chance.")
     return Grid(title, [texts(_("Column"), ranking.names), scores], note=sentences(chance, sampled or ""))
 
 

@@ -104,7 +104,7 @@ def _telling_exhibit(column: str, index: int, name: str, telling: RankedWords) -
         Field(_("In other texts"), telling.outside, formats.percent, muted=True),
         Field(_("Tells alone"), telling.strength, formats.percent, tint=bars, bar=True, about=about),
     ]
-    note = _("Without a bar, it may be chance.") if telling.confirmed < len(telling.words) else ""
+    note = _("Figures with no bar may be due to chance.") if telling.confirmed < len(telling.words) else ""
     grid = Grid(_("Words that point to “{name}”").format(name=name), fields, note=note)
     return Exhibit(grid, lambda row, _field: Pick((HasWord(column, telling.words[row].as_py()),), by_class=True))
 

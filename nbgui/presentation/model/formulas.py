@@ -128,12 +128,12 @@ def formulas(card: Scorecard) -> list[str]:
 
 
 def ratio_text(ratio: Ratio, index: int) -> str:
-    """Write one class's ratio, such as (2 + 1) / (9 + 3·1)."""
+    """Write one class's ratio, such as (2 + 1) / (9 + 3×1)."""
     count, total, added = ratio.of_class(index)
     if added == 0:
         return f"{formats.count(count)} / {formats.count(total)}"
     smoothing = f"{added:.10g}" if isinstance(ratio.smoothing, float | int) else f"{added:.4g}"
-    return f"({formats.count(count)} + {smoothing}) / ({formats.count(total)} + {ratio.size:,}·{smoothing})"
+    return f"({formats.count(count)} + {smoothing}) / ({formats.count(total)} + {ratio.size:,}×{smoothing})"
 
 
 def worked_ratio(ratio: Ratio, index: int) -> str:

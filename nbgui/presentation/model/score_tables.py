@@ -61,7 +61,7 @@ def importance_grid(card: Scorecard) -> Grid:
     has_interactions = any(table.is_interaction for table in card.tables)
     title = _("Columns, then interactions") if has_interactions else _("Columns, by importance")
     are_all_confirmed = all(table.is_confirmed for table in card.tables)
-    note = "" if are_all_confirmed else _("Without a bar, it may be chance.")
+    note = "" if are_all_confirmed else _("Figures with no bar may be due to chance.")
     return Grid(title, fields, note=note, footnotes=key_lines(schema, names))
 
 

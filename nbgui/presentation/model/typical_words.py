@@ -1,6 +1,6 @@
 """Each class's typical words, side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class TypicalWords:
 def typical_words(card: Scorecard, part: ScorePart, title: str) -> TypicalWords | None:
     """List the words that point to each class by more than chance could. None if there are none.
 
-    Few classes have a column each, and many a row each.
+    Few classes have a column each, and many a row each if they have such a word.
     """
     classes = card.classifier.classes
     has_columns = len(classes) <= _MOST_CLASSES_ACROSS
@@ -46,8 +46,11 @@ def typical_words(card: Scorecard, part: ScorePart, title: str) -> TypicalWords 
     if has_columns:
         fields = [texts(name, _names(part, words)) for name, words in zip(classes, places, strict=True)]
         return TypicalWords(Grid(title, fields, note=note), places.T)
+    shown = [index for index, words in enumerate(by_class) if len(words)]
+    places = places[shown]
+    names = replace(class_names(_("Class"), [classes[index] for index in shown]), swatch=shown.__getitem__)
     fields = [texts(str(rank), _names(part, words)) for rank, words in enumerate(places.T, 1)]
-    grid = Grid(title, [class_names(_("Class"), classes), *fields], note=note)
+    grid = Grid(title, [names, *fields], note=note)
     return TypicalWords(grid, np.insert(places, 0, _NO_WORD, axis=1))
 
 

@@ -188,13 +188,13 @@ _HEALTH = {
     "empty_left_out": N_("Left out as empty, or unnamed and nearly empty: {columns}."),
     "nearly_empty_columns": N_("Nearly every cell is blank in {columns}."),
     "constant_columns": N_("Every filled cell has the same value in {columns}, which tells nothing about the class."),
-    "twin_columns": N_("What is in {columns} repeats what is in {originals}, so that evidence would count twice."),
+    "twin_columns": N_("The same information is in {originals} and again in {columns}, so it would count twice."),
     "gives_answer_away": N_(
         "The class nearly always follows from {columns} alone. Is that known before the class is? If so, keep it. "
         "If not, leave it out, or the model will look better than it is."
     ),
     "unlabelled_rows": N_("Rows with no class are left out of training ({count} in all, the first in row {row})."),
-    "classes_with_few_rows": N_("Fewer than {least} rows, too few to learn much from, have the class {classes}."),
+    "classes_with_few_rows": N_("Classes with fewer than {least} rows are hard to learn: {classes}."),
     "repeated_rows": N_("Rows that repeat an earlier row in every column used: {count}. The first is row {row}."),
     "class_is_measurement": N_(
         "“{column}” looks like a measurement, and each of its {count} values would be a class of its own. "

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QFont, QKeySequence, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QBoxLayout, QMenu, QTableView, QWidget
 
 from nbgui.core.runtime.arrays import Ints
 from nbgui.presentation.grid import Grid, Query
@@ -18,7 +18,7 @@ from nbgui.views.wrapping import Wrapper
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 32, 40
 _FEW_COLUMNS = 5
-_WIDEST_SCOPE, _TIGHT_PADDING, _USUAL_HEIGHT = 150, 5, 72  # pixels
+_WIDEST_SCOPE, _TIGHT_PADDING, _USUAL_HEIGHT, _ROOMY_TITLE = 150, 5, 72, 140  # pixels
 
 
 class _Table(QTableView):
@@ -62,8 +62,9 @@ class GridView(QWidget):
         self.menu = self._menu()
         more = Button(icon="export", role="quiet", tip=_("Copy or export this table"))
         more.setMenu(self.menu)
-        top = row((self.title, 1), self.matches, self.scope, self.search, *tools, more, gap=SMALL_GAP + 2)
-        self.setLayout(column(top, (self.table, 1), self.note, gap=SMALL_GAP))
+        self._tools = row(self.matches, self.scope, self.search, *tools, more, gap=SMALL_GAP + 2)
+        self._top = row((self.title, 1), self._tools, gap=SMALL_GAP + 2)
+        self.setLayout(column(self._top, (self.table, 1), self.note, gap=SMALL_GAP))
         for widget, shown in ((self.search, search), (self.title, titled), (more, titled), (self.scope, False)):
             widget.setHidden(not shown)
         self.note.hide()
@@ -110,6 +111,7 @@ class GridView(QWidget):
             self.scope.offer([(None, _("All columns")), *enumerate(field.heading for field in grid.fields)])
         self.model.show(grid, self.model.rows if same_rows and self.query else grid.rows())
         self.title.setText(grid.title)
+        self._place_title()
         self.table.setAccessibleName(grid.title)
         self.note.say(grid.note)
         if not same_rows and not self._is_hand_sized:
@@ -187,6 +189,16 @@ class GridView(QWidget):
         """Return the height that shows every row, with the title and the note."""
         chrome = self.height() - self.table.height() if self.isVisible() else 4 * self.fontMetrics().height()
         return chrome + self.height_for(len(self.grid)) + self.table.horizontalScrollBar().sizeHint().height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_title()
+
+    def _place_title(self) -> None:
+        """Put the title above the tools if they would squeeze it into a narrow column."""
+        room = self.width() - self._tools.sizeHint().width()
+        is_squeezed = room < min(self.title.fontMetrics().horizontalAdvance(self.title.text()) / 2, _ROOMY_TITLE)
+        self._top.setDirection(QBoxLayout.Direction.TopToBottom if is_squeezed else QBoxLayout.Direction.LeftToRight)
+        self._top.setAlignment(self._tools, Qt.AlignmentFlag.AlignRight if is_squeezed else Qt.AlignmentFlag(0))
 
     def _set_up_table(self, whole_rows: bool) -> None:
         table = self.table

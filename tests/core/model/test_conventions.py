@@ -32,5 +32,5 @@ def test_a_denominator_of_two_is_worked_in_the_table_that_is_copied():
     assert probabilities_of(model, {"text": "a"})[0, model.classes.index("<A>")] == pytest.approx(12 / 17)
     assert "do not sum to 1" in note_of(model)
     shown = verdict(explain(model, cases_of(model, {"text": "a"}), Progress()), None)
-    assert "“a”\t(2 + 1) / (3 + 2·1) = 0.6000\t(0 + 1) / (2 + 2·1) = 0.2500" in shown.table_text
+    assert "“a”\t(2 + 1) / (3 + 2×1) = 0.6000\t(0 + 1) / (2 + 2×1) = 0.2500" in shown.table_text
     assert "<table" in shown.table_html and "&lt;A&gt;" in shown.table_html and "do not sum to 1" in shown.table_html

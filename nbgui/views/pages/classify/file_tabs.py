@@ -43,9 +43,12 @@ class BatchTab(QWidget):
         self.top_box = labelled(self.top)
         self.reasons = Choice(_("Reasons"), characters=4)
         self.reasons.offer([(0, _("None")), *((count, str(count)) for count in range(1, _REASONS_OFFERED + 1))])
-        listing = row(
-            labelled(self.rank), self.top_box, labelled(self.reasons), STRETCH, self.probabilities, gap=MARGIN
+        self.skips_known = check_box(
+            _("Skip known cases"), _("Leaves out the rows that have this class already, such as those who have left.")
         )
+        self.skips_known.hide()
+        options = (self.skips_known, self.probabilities)
+        listing = row(labelled(self.rank), self.top_box, labelled(self.reasons), STRETCH, *options, gap=MARGIN)
         self.counts = Text(role="small", wrap=True)
         self.results = AnswerGridView()
         self.answer, self.checking = AnswerPanel(), CheckView()

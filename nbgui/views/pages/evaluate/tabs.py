@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
+from nbgui.presentation.evaluate.evaluation_tables import MOST_CLASSES_AT_FULL_WIDTH
 from nbgui.presentation.grid import Grid
 from nbgui.presentation.language import _
 from nbgui.views.charts.chart_view import ChartView
@@ -13,7 +14,6 @@ from nbgui.views.widgets.fields import Choice, labelled
 from nbgui.views.widgets.flow_layout import Flow
 from nbgui.views.widgets.grid_view import GridView
 
-_MOST_CLASSES_ABOVE = 4
 _MOST_CLASSES_ROOMY = 10
 
 
@@ -56,7 +56,7 @@ class MistakesTab(QWidget):
     def show_matrix(self, grid: Grid) -> None:
         """A small matrix stands above its rows; a large one needs the full height."""
         if len(grid) != self._classes:
-            self._classes, above = len(grid), len(grid) <= _MOST_CLASSES_ABOVE
+            self._classes, above = len(grid), len(grid) <= MOST_CLASSES_AT_FULL_WIDTH
             self.matrix.set_compact(len(grid) > _MOST_CLASSES_ROOMY)
             self._parts.setOrientation(Qt.Orientation.Vertical if above else Qt.Orientation.Horizontal)
             self._parts.setStretchFactor(1, int(above))

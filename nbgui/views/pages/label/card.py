@@ -71,10 +71,12 @@ class RowCardView(QWidget):
         self.undo.clicked.connect(self.undone)
         self.show_waiting("")
 
-    def show_classes(self, classes: Sequence[str], *, has_tags: bool) -> None:
-        if (tuple(classes), has_tags) == (self._classes, self._has_tags):
+    def show_classes(self, classes: Sequence[str], *, has_tags: bool, colours: dict[str, int] | None = None) -> None:
+        """Offer these classes, by default in the colours that they will have once a model has learned them."""
+        colours = class_colours(classes) if colours is None else colours
+        if (tuple(classes), has_tags, colours) == (self._classes, self._has_tags, self._colours):
             return
-        self._classes, self._has_tags, self._colours = tuple(classes), has_tags, class_colours(classes)
+        self._classes, self._has_tags, self._colours = tuple(classes), has_tags, colours
         self._ticked &= set(classes)
         self.other.offer(self._classes)
         clear(self._flow)
