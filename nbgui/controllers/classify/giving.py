@@ -11,6 +11,7 @@ from nbgui.core.data.dataset import Dataset
 from nbgui.core.project.editing.held_answers import with_answers_held
 from nbgui.core.project.editing.joining_rows import sources_for
 from nbgui.core.project.editing.places import key_of, place_of, stacked_parts
+from nbgui.core.runtime.progress import Progress
 from nbgui.models.model_names import name_changes
 from nbgui.models.state import Batch, State
 from nbgui.presentation.language import _
@@ -66,9 +67,9 @@ class Giving:
         self._workspace.change_batch(replace(batch, given={**batch.given, **labels}))
 
     def _keep_file(self, state: State, batch: Batch, labels: dict[int, str], said: dict[int, str]) -> None:
-        """The first answer makes the file a source of the table. Those that follow meanwhile wait with it."""
-        dataset, changes = state.dataset, name_changes(state)
-        assert dataset is not None and changes is not None
+        """The first answer makes a kept copy of the file a source of the table. Those that follow wait with it."""
+        dataset, changes, session = state.dataset, name_changes(state), state.session
+        assert dataset is not None and changes is not None and session is not None
         is_same_file = self._waiting is not None and self._waiting.rows is batch.dataset
         waiting = self._waiting = self._waiting if self._waiting and is_same_file else _Waiting(batch.dataset)
         waiting.labels |= labels
@@ -77,11 +78,14 @@ class Giving:
         if is_same_file and (self._runner.is_running(_LANE) or self._data.is_reading):
             return
 
+        def work(progress: Progress) -> list[TableSource]:
+            sources = sources_for(batch.dataset, batch.parts, dataset, batch.whole, changes, progress)
+            return session.store.kept.in_place_of(sources, batch.dataset, dataset)
+
         def add(sources: list[TableSource]) -> None:
             if self._workspace.state.opening == state.opening:
                 self._data.add_sources(sources, then=partial(self._store_waiting, waiting, len(sources)))
 
-        work = partial(sources_for, batch.dataset, batch.parts, dataset, batch.whole, changes)
         self._runner.start(_LANE, work, add, label=_("Adding the file…"))
 
     def _store_waiting(self, waiting: _Waiting, file_count: int) -> None:

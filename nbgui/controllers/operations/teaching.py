@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from dataclasses import replace as replace_field
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,14 @@ class TeachingOperations:
             rows = open_to_add(whole, source, reading, progress.part(0, 0.5))
             return add_rows(whole, rows, progress.part(0.5, 1), again=again)
 
+        def stack(progress: Progress) -> Addition:
+            from nbgui.core.project.editing.joining_rows import addition_of
+
+            assert model is not None and dataset is not None and changes is not None and state.session is not None
+            addition = addition_of(source, reading, dataset, model.whole, changes, progress)
+            copies = state.session.store.kept.in_place_of(addition.sources, addition.rows, dataset)
+            return replace_field(addition, sources=copies)
+
         def refused(notice: Notice) -> None:
             if notice.code == "rows_already_counted":
                 add_again = partial(self.add_data, source, choices, again=True)
@@ -57,10 +66,7 @@ class TeachingOperations:
         if model is None or dataset is None or changes is None:
             self._extend(count, refused, source.path, partial(self.workspace.show_page, Page.MODEL))
         elif not self._is_busy:
-            from nbgui.core.project.editing.joining_rows import addition_of
-
-            work = partial(addition_of, source, reading, dataset, model.whole, changes)
-            self.runner.start(Lane.TRAINING, work, self._add_to_table, label=_("Adding rows…"), refused=refused)
+            self.runner.start(Lane.TRAINING, stack, self._add_to_table, label=_("Adding rows…"), refused=refused)
 
     def teach(self, cells: dict[str, str], label: str) -> None:
         """Learn from one typed case."""

@@ -16,6 +16,9 @@ TEMPLATES = {
     "other_data_taken": N_(
         "This file has other rows than the data before it, so no edit was applied. Settings and models are kept."
     ),
+    "kept_copy_used": N_(
+        "Your work goes on with the kept copy of {files}, as the original has gone or now holds other rows."
+    ),
     "other_data_opened": N_(
         "This file now has other rows than when you worked on it, so it opens as new work. "
         "Your earlier work is kept under File, Open recent."

@@ -46,7 +46,7 @@ def combine(
     for index, part in enumerate(parts):
         if original := copied_part(part, parts[:index]):
             with _offering_removal(reading, parts, index):
-                code = "added_twice" if part.source == original.source else "same_as_other_source"
+                code = "added_twice" if part.name == original.name else "same_as_other_source"
                 raise Refusal(code, file=part.name, original=original.name)
     raw = replace_field(stacked[0].raw, notices=())
     if len(stacked) > 1:

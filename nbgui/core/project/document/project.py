@@ -86,6 +86,14 @@ class Project(Saved, frozen=True):
         return {record.id for record in (self.model, *(run.model for run in self.runs)) if record}
 
     @property
+    def file_fingerprints(self) -> dict[Source, str]:
+        """Of each of the table's sources, as it was when last read."""
+        if self.source is None:
+            return {}
+        opened, listed = self.source.source, self.choices.reading.sources
+        return {one.located(opened): one.fingerprint for one in listed} or {opened: self.source.fingerprint}
+
+    @property
     def holdout_files(self) -> list[HoldoutFile]:
         """The distinct test files of its validation and then of its runs."""
         validations = (self.validation, *(run.validation for run in self.runs))

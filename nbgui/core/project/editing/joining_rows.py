@@ -24,13 +24,14 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.corrected_export import CORRECTION_CODES, open_to_add
 from nbgui.core.workflows.finishing import NameChanges
 
-_WRITTEN = ReadOptions(separator=",", header_row=1, quotes=True, keep_all_rows=True, transposed=False)
+_WRITTEN = ReadOptions(encoding="utf-8", separator=",", header_row=1, quotes=True, keep_all_rows=True, transposed=False)
 
 
 @dataclass(frozen=True)
 class Addition:
     """What a labelled file brings to the table: new rows, or classes for rows that it has."""
 
+    rows: Dataset
     sources: Sequence[TableSource]
     labels: Mapping[int, str]
     notices: Sequence[Notice]
@@ -47,14 +48,14 @@ def addition_of(
     place = file_with_same_rows(dataset, rows, compared, changes)
     if place is None:
         parts = cells.parts if _has_every_column(rows, cells) else ()  # an export's added columns stay out
-        return Addition(sources_for(rows, parts, dataset, model, changes, progress.part(0.6, 1)), {}, notices)
+        return Addition(rows, sources_for(rows, parts, dataset, model, changes, progress.part(0.6, 1)), {}, notices)
     theirs = rows.table[model.schema.target or ""].cleaned.to_pylist()
     ours = dataset.table[dataset.schema.target or ""].cleaned[place.start : place.stop].to_pylist()
     pairs = enumerate(zip(theirs, ours, strict=True), place.start)
     labels = {position: new for position, (new, old) in pairs if new and (changes.classes.get(new) or new) != old}
     if not labels:
         raise Refusal("classes_already_given")
-    return Addition((), labels, notices)
+    return Addition(rows, (), labels, notices)
 
 
 def sources_for(
@@ -68,7 +69,7 @@ def sources_for(
     """Say how to stack the rows: as the `parts` that they were read from, or else as a copy of their cells.
 
     A copy is needed where the table would not find the model's columns by their headings, and where the table has
-    an earlier version of the file, and where the file would not give the same cells again.
+    an earlier version of the file, and where no one file would give the same cells again.
     """
     known, source_names = set(map(key_of, stacked_parts(dataset.raw))), dataset.inference.edited.source_names
     needed = [*model.schema.inputs_of(model.columns), model.schema.target or ""]
@@ -80,6 +81,7 @@ def sources_for(
         is_new = part.entry.join is None and key_of(part) not in known
         return (
             is_new
+            and (rows.is_sample or not part.raw.declared.is_documents)
             and len(names.matched(wanted, part.raw.names)) == len(wanted)
             and _reads_alike(part, progress.quiet())
         )

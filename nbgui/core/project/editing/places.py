@@ -1,6 +1,6 @@
 """Finds a file's rows in the open table, and takes them out for a model to answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -88,6 +88,8 @@ def file_with_same_rows(
             continue
         if all(_holds(dataset.table[name].cells[span], ours[name][span], cells) for name, cells in theirs.items()):
             return place
+        if len(place.parts) == 1 and _file_holds(dataset, place.parts[0], theirs):
+            return place
     return None
 
 
@@ -99,6 +101,15 @@ def _source_cells(dataset: SourceDataset) -> dict[str, pa.ChunkedArray]:
 
 def _holds(edited: pa.ChunkedArray, unedited: pa.ChunkedArray, cells: pa.ChunkedArray) -> bool:
     return any(version.cast(pa.string()).equals(cells) for version in (edited, unedited))
+
+
+def _file_holds(dataset: SourceDataset, part: TablePart, theirs: Mapping[str, pa.ChunkedArray]) -> bool:
+    """Compare with a file's own cells, as stacking may have rewritten its decimal marks and dates."""
+    own = dict(zip(part.raw.names, part.raw.columns, strict=True))
+    named = _names_in(dataset, part.raw)
+    return all(
+        name in named and own[named[name]].strings.cast(pa.string()).equals(cells) for name, cells in theirs.items()
+    )
 
 
 def rows_in(
@@ -146,17 +157,25 @@ def _headed(column: Column, heading: str) -> Column:
 
 def _own_headings(dataset: SourceDataset, place: Place) -> dict[str, str]:
     """List the columns of a place: those of its files as they head them, and then the joined and added ones."""
-    table, choices = dataset.table, dataset.choices
+    table = dataset.table
     if place.stop is None or len(place.parts) > 1:
         return {name: column.heading for name, column in table.columns.items()}
-    raw, paired = place.parts[0].raw, dict(choices.reading.paired_columns)
-    present = dict(zip(dataset.raw.names, choices.column_names(dataset.raw.names), strict=False))
-    found = names.matched([paired.get(name, name) for name in raw.names], present)
-    own = {
-        present[found[paired.get(name, name)]]: heading or name
-        for name, heading in zip(raw.names, raw.headings, strict=True)
-        if paired.get(name, name) in found
-    }
+    raw, present = place.parts[0].raw, _present_names(dataset)
+    typed = dict(zip(raw.names, raw.headings, strict=True))
+    own = {name: typed[theirs] or theirs for name, theirs in _names_in(dataset, raw).items()}
     elsewhere = {present[name] for name in dataset.raw.declared.in_some_files if name in present}
     elsewhere |= {name for name in (dataset.schema.file_column, dataset.schema.target) if name}
     return own | {name: table[name].heading for name in table.columns if name not in own and name not in elsewhere}
+
+
+def _names_in(dataset: SourceDataset, file: RawTable) -> dict[str, str]:
+    """Give a stacked file's name for each of the table's columns that it has."""
+    paired, present = dict(dataset.choices.reading.paired_columns), _present_names(dataset)
+    wanted = {paired.get(name, name): name for name in file.names}
+    found = names.matched(wanted, present)
+    return {present[found[name]]: theirs for name, theirs in wanted.items() if name in found}
+
+
+def _present_names(dataset: SourceDataset) -> dict[str, str]:
+    """Give the name that each column of the sources has now."""
+    return dict(zip(dataset.raw.names, dataset.choices.column_names(dataset.raw.names), strict=False))

@@ -75,9 +75,7 @@ def open_data(
             reading = with_sources_merged(project.choices.reading, fresh.choices.reading)
             project = replace(project, choices=replace(project.choices, reading=reading))
         try:
-            loaded = read_project_data(
-                project, source, fingerprint, progress, must_be_related=True, parts=earlier.parts
-            )
+            loaded, remark = _read_own_data(finder, project, source, fingerprint, earlier.parts, progress)
         except Refusal as refusal:
             earlier.release(finder)
             notice = Notice("work_does_not_fit", {"cause": refusal.notice}, warning=True)
@@ -87,7 +85,7 @@ def open_data(
         else:
             opened = _resumed(finder, earlier, loaded, progress)
             opened.session.source_stamp = stamp
-            return opened
+            return replace_field(opened, notice=remark or opened.notice)
     loaded = read_project_data(fresh, source, fingerprint, progress)
     info = WorkInfo(replaces=None if resume else finder.own_id)
     session = Session(finder.store, _following(info, loaded), untouched=loaded.project if resume else None)
@@ -179,13 +177,11 @@ def _reopen(
         return _resumed(finder, earlier, None, progress)
     try:
         if raw is not None:
-            loaded = rebuild(project, raw, progress)
+            loaded, remark = rebuild(project, raw, progress), None
         else:
             source = locate(project.source.source, folder)
             fingerprint = fingerprint_of(source, progress)
-            loaded = read_project_data(
-                project, source, fingerprint, progress, must_be_related=True, parts=earlier.parts
-            )
+            loaded, remark = _read_own_data(finder, project, source, fingerprint, earlier.parts, progress)
     except Refusal as refusal:
         if project.model is None:
             earlier.release(finder)
@@ -198,7 +194,23 @@ def _reopen(
             finder, EarlierWork(WorkInfo(path=earlier.info.path), alone, models, untouched=True), None, progress
         )
         return replace_field(opened, notice=None, problem=refusal.notice.without_fixes())
-    return _resumed(finder, earlier, loaded, progress)
+    opened = _resumed(finder, earlier, loaded, progress)
+    return replace_field(opened, notice=remark or opened.notice)
+
+
+def _read_own_data(
+    finder: WorkFinder,
+    project: Project,
+    source: Source,
+    fingerprint: str,
+    parts: Sequence[TablePart],
+    progress: Progress,
+) -> tuple[LoadedProject, Notice | None]:
+    """Read a version of the project's table. Say so if kept copies stand in for some of its files."""
+    project, found, remark = finder.store.kept.standing_in(project, source, progress.quiet())
+    if found != source:
+        fingerprint = fingerprint_of(found, progress)
+    return read_project_data(project, found, fingerprint, progress, must_be_related=True, parts=parts), remark
 
 
 def _as_other_work(finder: WorkFinder, earlier: EarlierWork) -> EarlierWork:

@@ -107,7 +107,7 @@ class WorkFinder:
         """Take work for the data at `path`. If its own file is still there, this is a copy, which gets its own work."""
         earlier = self.take(info)
         is_elsewhere = info.path is not None and Path(info.path).exists() and not is_same_file(info.path, path)
-        if earlier is None or not is_elsewhere:
+        if earlier is None or not is_elsewhere or self.store.kept.holds(info.path or ""):
             return earlier
         remark = Notice("work_copied", {"file": Path(info.path or "").name})
         copied = EarlierWork(WorkInfo(), earlier.project, earlier.all_models(), history=earlier.history, remark=remark)

@@ -83,6 +83,7 @@ class Session:
         self._keys: dict[int, RowKey] = {}
         self._keyed: RawTable | None = None
         self._spare_parts: list[TablePart] = []
+        self._kept_files: set[tuple[Source, str]] = set()
         self._is_ending = self._is_closed = False
         self._lock = RLock()
 
@@ -147,11 +148,7 @@ class Session:
 
     def changed_source(self, progress: Progress) -> str | None:
         """Name a source that has new content. Files are read only if a size or time differs from last time."""
-        project = self._latest.project
-        if project.source is None:
-            return None
-        opened, listed = project.source.source, project.choices.reading.sources
-        known = {one.located(opened): one.fingerprint for one in listed} or {opened: project.source.fingerprint}
+        known = self._latest.project.file_fingerprints
         if (stamp := "".join(version_of(source.path) for source in known)) in ("", self.source_stamp):
             return None
         changed = [one for one, fingerprint in known.items() if fingerprint_of(one, progress) not in ("", fingerprint)]
@@ -187,7 +184,8 @@ class Session:
             self.info, self._written = info, now
 
     def write_models(self) -> None:
-        """Store the counts of the models that the written project names, and drop those that it no longer does."""
+        """Store what takes longer: the written project's files, if they are answered in, and its models' counts."""
+        self._keep_answered_files()
         for model_id in self._written.model_ids.intersection(list(self.unstored_models)) if self._written else ():
             content = self.model_content(model_id)  # slow, so edits are not kept waiting for the lock
             with self._lock, _refusing_failure():
@@ -240,6 +238,17 @@ class Session:
             self.know_rows(dataset.raw, {})
         self._keys = complete_keys(dataset, project.choices.touched_rows, self._keys)
         return moment._replace(project=replace(project, row_keys=self._keys))
+
+    def _keep_answered_files(self) -> None:
+        """From the first answer on, each of the table's files has a copy, unless they are too large to hold."""
+        moment = self._written
+        if self._is_closed or moment is None or moment.dataset is None or moment.dataset.is_sample:
+            return
+        if any(notes.model_said for notes in moment.project.choices.label_notes.values()):
+            for file in moment.project.file_fingerprints.items() - self._kept_files:
+                with _refusing_failure():
+                    self.store.kept.keep(*file)
+                self._kept_files.add(file)
 
     def _drop_unused(self, work: Work, wanted: set[str]) -> None:
         self._stored_models -= work.write(lambda database: database.keep_only_models(wanted))

@@ -9,15 +9,19 @@ from msgspec.structs import replace
 
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.project.storing.database import NewerFormat
+from nbgui.core.project.storing.kept_files import KeptFiles
 from nbgui.core.project.storing.recovery import DAMAGED, StoredWork, read_info, read_work, set_aside
 from nbgui.core.project.storing.work import Work
 from nbgui.core.project.storing.work_files import COPY, MAIN, STORE_ERRORS, UNWRITTEN, is_damage, system_reason
 from nbgui.core.project.storing.work_info import WorkInfo
 
+_KEPT = "kept"
+
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.kept = KeptFiles(folder.absolute() / _KEPT)
         self.unreadable: set[str] = set()
         """The IDs of the work that was found too damaged to read."""
         self.obstacle: OSError | None = None
@@ -84,11 +88,17 @@ class Store:
         return kept
 
     def forget_all(self) -> None:
-        """Delete all the work that no window has open, and what was set aside as damaged."""
+        """Delete all the work that no window has open, with its kept files, and what was set aside as damaged."""
         try:
+            needed: set[str] = set()
             for folder in filter(Path.is_dir, self.folder.glob("*")):
+                if folder.name == _KEPT:
+                    continue
                 if not self.is_in_use(folder.name):
                     shutil.rmtree(folder)
+                elif _holds_work(folder):
+                    needed |= _fingerprints_in(self.read(folder.name))
+            self.kept.keep_only(needed)
         except STORE_ERRORS as error:
             raise Refusal("cannot_forget", reason=error) from error
 
@@ -103,6 +113,13 @@ class Store:
 
 def _holds_work(folder: Path) -> bool:
     return folder.name != DAMAGED and any(folder.glob("*.sqlite"))
+
+
+def _fingerprints_in(work: StoredWork) -> set[str]:
+    """List those of the table's files, and of the files that Undo or Redo can bring back."""
+    earlier = (step.choices.values.reading for step in (*work.steps.undo, *work.steps.redo))
+    listed = {entry.fingerprint for reading in earlier for entry in reading.sources}
+    return listed.union(work.project.file_fingerprints.values())
 
 
 def _lock(folder: Path) -> sqlite3.Connection | None:
