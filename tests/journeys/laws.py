@@ -1,6 +1,7 @@
 """What must hold in the window whatever was done before. Each law returns whether the state let it be checked."""
 
 import csv
+import dataclasses
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -182,6 +183,9 @@ def undo_restores_everything(player):
     if after.undo == before.undo:
         return False
     driver.command("undo")
+    if after.dataset.choices.added_rows > before.dataset.choices.added_rows:  # that clears the search, to show them
+        driver.studio.workspace.filter_rows(before.row_filter)
+        after = dataclasses.replace(after, row_filter=before.row_filter)
     assert work_of(driver.state) == work_of(before)
     assert driver.state.model_is_current >= before.model_is_current
     driver.command("redo")
@@ -223,16 +227,25 @@ def reopening_changes_nothing(player):
     return True
 
 
+def name_for_marks(dataset):
+    """Head a column that makes a file unlike any other, and that is not the class."""
+    target = dataset.schema.target
+    return "mark" if "law" in (target, dataset.inference.edited.source_names.get(target)) else "law"
+
+
 def answers_are_never_lost(player):
     """Answers to a new file are shown and exported as they were given, whatever is done next."""
     driver, choose = player.driver, player.random
     if not (has_own_model(driver.state) or train_again(driver)):
         return False
     table, model = driver.state.dataset.table, driver.state.model.whole
+    if table[driver.state.dataset.schema.target].reading.derivation:  # the new rows would bring their classes
+        return False
     rows = choose.choices(range(len(table)), k=7)
     cells = {name: table[name].cells.take(rows).to_pylist() for name in model.schema.inputs_of(model.columns)}
     mark = f"{choose.randrange(10**9)}"
-    path = csv_file(player.folder / f"month {mark}.csv", cells | {"law": [f"{mark}-{row}" for row in range(7)]})
+    cells[name_for_marks(driver.state.dataset)] = [f"{mark}-{row}" for row in range(7)]
+    path = csv_file(player.folder / f"month {mark}.csv", cells)
     tab = open_many_rows(driver, path)
     if driver.state.batch is None or driver.state.batch.dataset.source.path != str(path):
         return False
