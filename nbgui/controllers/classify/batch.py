@@ -63,7 +63,7 @@ class BatchController(QObject):
         self._results: Part[tuple[Batch, ResultsGrid]] = Part(services.runner, self._show_results)
         self._reader = BatchReader(services)
         self._answering = AnsweringController(page.batch, services)
-        CheckController(page.batch, self._answering, services)
+        self._checking = CheckController(page.batch, self._answering, services)
         SummaryController(page, services)
         tab, watch = page.batch, services.workspace.watch
         tab.open.clicked.connect(self._open)
@@ -89,14 +89,15 @@ class BatchController(QObject):
     def classify(self, source: Source, choices: DataChoices | None = None) -> None:
         self._page.tabs.setCurrentWidget(self._tab)
         self._reader.classify(source, choices)
-        self._summarise_it()
+        self._show_new_rows()
 
     def _classify_files(self, files: tuple[FileKey, ...]) -> None:
         self._reader.classify_files(files)
-        self._summarise_it()
+        self._show_new_rows()
 
-    def _summarise_it(self) -> None:
-        """The summary goes back to following the rows that are being classified."""
+    def _show_new_rows(self) -> None:
+        """End any checking of the earlier rows, and have the summary follow those that are being classified."""
+        self._checking.leave()
         workspace = self._services.workspace
         workspace.summarise_as(replace(workspace.state.summary_options, file=None))
 

@@ -45,7 +45,7 @@ class CheckController(QObject):
         self._round: _Round | None = None
         self._tinting: Part[RowCard] = Part(services.runner, self._show_tints)
         tab.check.clicked.connect(self._start)
-        self._view.done.clicked.connect(self._leave)
+        self._view.done.clicked.connect(self.leave)
         self._card.answered.connect(self._answer)
         self._card.named.connect(self._answer_typed)
         self._card.skipped.connect(self._skip)
@@ -60,7 +60,8 @@ class CheckController(QObject):
             self._view.setFocus()
             self._show()
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
+        """Go back to the list of rows."""
         self._round = None
         self._tinting.clear()
         self._tab.views.setCurrentIndex(0)
