@@ -330,3 +330,27 @@ def test_a_new_month_gives_no_row_a_note(driver, tmp_path):
     open_many_rows(driver, csv_file(tmp_path / "new.csv", {"date": ["2024-03-04", "2024-03-05"], "shop": ["a", "c"]}))
     notes = [row["note"] for row in exported(driver, tmp_path / "out.csv")]
     assert "date" not in "".join(notes) and "shop: “c” was never seen" in notes[1]
+
+
+@pytest.mark.parametrize("names", [("Fake", "True"), ("2024-01", "2024-02")])
+def test_where_files_are_the_classes_a_new_file_is_no_class(driver, tmp_path, write, names):
+    files = [
+        csv_file(tmp_path / f"{name}.csv", {"title": [f"{words} {row}" for row in range(30)]})
+        for name, words in zip(names, ("shocking secret they hide", "the minister said on Monday"), strict=True)
+    ]
+    driver.command("open", files)
+    driver.choose(driver.pages.data.target, target := driver.state.dataset.schema.file_column)
+    driver.command("train")
+    tab = open_many_rows(driver, write("title / a shocking secret / the minister said so / they hide it", "new.csv"))
+    tab.results.class_typed.emit(0, names[1])
+    driver.settle()
+    assert by_person(tab) == {0: names[1]}
+    driver.command("add_data", write(f"title,{target} / secret plans,{names[0]} / on Monday,{names[1]}", "more.csv"))
+    cells = driver.state.dataset.table[target].cleaned.fill_null("").to_pylist()
+    assert cells[60:] == [names[1], "", "", *names] and driver.state.classifier.classes == names
+
+
+def test_another_file_ends_the_checking_of_this_one(driver, tab, write):
+    driver.click(tab.check)
+    driver.click(tab.open, write("payee,amount / quartz mill,3.50", "may.csv"))
+    assert tab.results.isVisible() and len(classes(tab)) == 1

@@ -174,6 +174,8 @@ class TableSource(Saved, frozen=True):
     join: Join | None = field(name="join", default=None)
     fingerprint: str = field(name="fingerprint", default="")
     """Of the file's content when a project last read it."""
+    has_own_classes: bool = field(name="has_own_classes", default=False)
+    """The other files' names are the class, but this one's is not: it has a column for that, or blanks."""
 
     def located(self, opened: Source) -> Source:
         if self.source == OPENED:

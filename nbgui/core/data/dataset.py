@@ -38,6 +38,11 @@ class Schema(Saved, frozen=True):
         """The column that names each row's file, in a table of stacked files."""
         return next((column.name for column in self.columns if column.names_the_file), None)
 
+    @property
+    def round_column(self) -> str | None:
+        """The column of files, unless their names are the classes."""
+        return None if self.file_column == self.target else self.file_column
+
     def joined_among(self, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
         """List those of the columns that came from another file, by the column of IDs that matched them."""
         wanted, joined = set(names), dict[str, tuple[str, ...]]()

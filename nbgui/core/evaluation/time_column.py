@@ -34,7 +34,7 @@ def time_columns(schema: Schema) -> list[str]:
 
 def file_order(schema: Schema) -> str | None:
     """The column that names each row's file, unless that is the class or the group."""
-    return None if schema.file_column in (schema.target, schema.group) else schema.file_column
+    return None if schema.round_column == schema.group else schema.round_column
 
 
 def time_column(dataset: Dataset, examples: Examples) -> str | None:

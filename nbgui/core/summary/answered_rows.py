@@ -45,7 +45,7 @@ class AnsweredRows:
     def files(self) -> list[Self]:
         """Give the rows of each stacked file, the earliest first. None unless there are several."""
         schema = self.dataset.schema
-        if schema.file_column in (None, schema.target):
+        if schema.round_column is None:
             return []
         reading = next(column for column in schema.columns if column.names_the_file)
         return [replace(self, name=name, file=name) for name in dict.fromkeys(reading.rename(reading.order))]

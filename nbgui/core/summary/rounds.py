@@ -14,7 +14,7 @@ from nbgui.core.runtime.arrays import count_codes
 @dataclass(frozen=True)
 class Round:
     file: str | None
-    """None in a table of one file."""
+    """None in a table of one file, or whose files are its classes."""
     rows: int
     checked: int
     """The rows that the model had answered, and that a person then confirmed or corrected."""
@@ -31,7 +31,7 @@ def rounds_of(dataset: Dataset) -> list[Round]:
     rows = rows[given.codes[rows] >= 0]
     names: list[str | None] = [None]
     files, sizes = np.zeros(len(rows), np.intp), [len(dataset.included)]
-    if (column := dataset.schema.file_column) is not None:
+    if (column := dataset.schema.round_column) is not None:
         of_rows = table[column].categories
         names, files = of_rows.labels.to_pylist(), of_rows.codes[rows]
         sizes = count_codes(dataset.included[column].categories.codes, len(names)).tolist()

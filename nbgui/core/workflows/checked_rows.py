@@ -28,7 +28,7 @@ def doubtful_positions(dataset: Dataset) -> Ints:
     rows = rows_at(table.positions, notes_of(dataset).model_said)
     if not len(rows) or schema.target is None:
         return rows
-    files = np.zeros(len(table), int) if schema.file_column is None else table[schema.file_column].categories.codes
+    files = np.zeros(len(table), int) if schema.round_column is None else table[schema.round_column].categories.codes
     partly_answered = np.unique(files[table[schema.target].blank])
     return table.positions.take(rows[np.isin(files[rows], partly_answered)])
 

@@ -19,6 +19,7 @@ _TRAIN_OR_TEST = r"(?i)(?<![a-z])(train(ing)?|test(ing)?|val(id(ation)?)?|dev)(?
 _VERSION = r"(?i)(?<![a-z])(data|sample|labels?|full|all|raw|clean(ed)?|copy|total|summary)(?![a-z])|汇总|副本|原始"
 _NUMBERED_CLASS = r"(?i)star|class|label|grade|rating|level|星|类|類|级|級"
 _MOST_CLASS_FILES = 100
+_PASTED = "pasted"
 
 
 def stem_of(name: str) -> str:
@@ -63,7 +64,7 @@ def may_be_classes(labels: Sequence[str]) -> bool:
 def labels_of(paths: Sequence[str], sheets: Sequence[str | None]) -> list[str]:
     """Name each source briefly and distinctly: by its file, by its sheet, or by both."""
     files = list(map(printable_path, paths))
-    stems = [stem_of(file.name) for file in files]
+    stems = [stem_of(file.name) or _PASTED for file in files]
     if len(set(stems)) < len(set(paths)):
         stems = [f"{file.parent.name}/{stem}".lstrip("/") for file, stem in zip(files, stems, strict=True)]
     labels = []

@@ -46,13 +46,21 @@ class _Layer:
     rewrites: Mapping[str, Rewrite]
     label: str
     start: int
+    has_own_classes: bool
+    class_place: int | None
+    """Of the column that has them."""
 
     def arranged(self, columns: Sequence[Cells], table_names: Sequence[str]) -> list[Cells]:
         """Put its columns, or a batch of them, in the table's order, and add the column of files."""
         size, own = len(columns[0]), {name: columns[place] for name, place in self.places.items()}
         own |= {name: rewrite(own[name]) for name, rewrite in self.rewrites.items()}
         blank = _repeated("", size)
-        return [*(own.get(name, blank) for name in table_names), _repeated(self.label, size)]
+        return [*(own.get(name, blank) for name in table_names), self._files(columns)]
+
+    def _files(self, columns: Sequence[Cells]) -> Cells:
+        if self.class_place is not None:
+            return columns[self.class_place]
+        return _repeated("" if self.has_own_classes else self.label, len(columns[0]))
 
 
 def stack(
@@ -60,19 +68,24 @@ def stack(
 ) -> RawTable:
     """Stack the parts, matching their columns by name. With `streamed_bytes`, the result is a sample with a stream."""
     headings, places = _match_columns(parts, dict(reading.paired_columns))
+    have_own_classes = [part.entry.has_own_classes for part in parts]
+    class_places = _take_own_classes(headings, places, have_own_classes, CLASS if reading.files_are_classes else FILE)
     table_names = list(headings)
     if len(table_names) >= limits.MAX_COLUMNS:
         raise Refusal("too_many_columns", count=len(table_names) + 1, limit=limits.MAX_COLUMNS)
     labels = file_names.labels_of([part.source.path or "" for part in parts], [one.raw.layout.sheet for one in parts])
     starts = np.cumsum([0, *(part.raw.row_count for part in parts)]).tolist()
     raws = [_sampled(part.raw, streamed_bytes) for part in parts]
-    layers = list(map(_Layer, raws, places, rewrites_for(parts, places), labels, starts))
+    layers = list(
+        map(_Layer, raws, places, rewrites_for(parts, places), labels, starts, have_own_classes, class_places)
+    )
     is_whole = all(len(own) == len(table_names) for own in places)
     gives_class = reading.files_are_classes
     if gives_class is None:
         gives_class = is_whole and _are_classes(layers, table_names, reading, expected)
     file_column = names.column_names([*table_names, CLASS if gives_class else FILE])[-1]
-    notices = [_stacked_notice(labels, file_column, gives_class, reading), *_column_notices(parts, places, reading)]
+    named = [layer.label for layer in layers if not (gives_class and layer.has_own_classes)]
+    notices = [_stacked_notice(named, file_column, gives_class, reading), *_column_notices(parts, places, reading)]
     is_streamed = any(raw.stream for raw in raws)
     return RawTable(
         (*table_names, file_column),
@@ -96,7 +109,8 @@ def _match_columns(parts: Sequence[TablePart], paired: dict[str, str]) -> tuple[
     model = next((part.raw for part in parts if part.raw.layout.header_row != 0), parts[0].raw)
     for part in parts:
         raw = part.raw
-        if raw.layout.header_row == 0 and len(raw.names) == len(model.names):
+        # A header like "Column 1, Column 2, id" was made for the table without one, and matches it by name.
+        if raw.layout.header_row == 0 and len(raw.names) == len(model.names) and set(raw.names).isdisjoint(model.names):
             raw = replace(raw, names=model.names, headings=model.headings)
         renamed = [name if paired.get(name, name) in raw.names else paired[name] for name in raw.names]
         own = names.column_names(renamed)
@@ -107,6 +121,16 @@ def _match_columns(parts: Sequence[TablePart], paired: dict[str, str]) -> tuple[
             headings.setdefault(known.get(name, name), heading if name == typed else name)
         places.append({known.get(name, name): place for place, name in enumerate(own)})
     return headings, places
+
+
+def _take_own_classes(
+    headings: dict[str, str], places: Sequence[dict[str, int]], have_own_classes: Sequence[bool], stem: str
+) -> list[int | None]:
+    """Take the column that is headed like the column of files from the parts that have their own classes."""
+    of_others = {name for own, has_own in zip(places, have_own_classes, strict=True) if not has_own for name in own}
+    file_column = names.column_names([*(name for name in headings if name in of_others), stem])[-1]
+    headings.pop(file_column, None)
+    return [own.pop(file_column, None) for own in places]
 
 
 def _are_classes(

@@ -87,12 +87,15 @@ def sources_for(
         )
 
     if parts and all(map(stacks, parts)):
-        return [replace(entry_for(part.source, dataset.source), reading=part.entry.reading) for part in parts]
-    if rows.is_sample:
+        sources = [replace(entry_for(part.source, dataset.source), reading=part.entry.reading) for part in parts]
+    elif rows.is_sample:
         raise Refusal("too_large_to_copy")
-    computed = {column.name for column in model.schema.columns if column.derivation or column.names_the_file}
-    copied = {name: heading for name, heading in headings.items() if name not in computed or name == needed[-1]}
-    return [_copy_of(rows.table, copied)]
+    else:
+        computed = {column.name for column in model.schema.columns if column.derivation or column.names_the_file}
+        copied = {name: heading for name, heading in headings.items() if name not in computed or name == needed[-1]}
+        sources = [_copy_of(rows.table, copied)]
+    files_are_classes = dataset.schema.file_column is not None and dataset.schema.round_column is None
+    return [replace(source, has_own_classes=files_are_classes) for source in sources]
 
 
 def _has_every_column(rows: Dataset, cells: RawTable) -> bool:

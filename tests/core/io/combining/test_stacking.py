@@ -6,7 +6,7 @@ import pytest
 from nbgui.core.contract.choices import DataChoices, ReadOptions
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.data import limits
-from nbgui.core.io.combining.file_names import in_time_order
+from nbgui.core.io.combining.file_names import in_time_order, labels_of
 from nbgui.core.io.open import open_dataset
 from nbgui.core.runtime.progress import Progress
 from tests.core.io.opening import (
@@ -207,3 +207,15 @@ def test_monthly_tables_that_end_in_txt_are_stacked(tmp_path):
     saved(tmp_path, claims(0, 9).replace(",", "\t"), "2024-01.txt")
     saved(tmp_path, claims(9, 20).replace(",", "\t"), "2024-02.txt")
     assert cleaned(opened(tmp_path), "file") == ["2024-01"] * 9 + ["2024-02"] * 11
+
+
+def test_a_file_with_the_names_of_a_table_without_a_header_is_matched_by_them(tmp_path):
+    first = saved(tmp_path, "1.5,2.5,a / 3.5,4.5,b / 5.5,6.5,a", "seeds.csv")
+    second = saved(tmp_path, "Column 1,Column 2,lot / 7.5,8.5,K1 / 9.5,0.5,K2", "new.csv")
+    dataset = opened(first, sources=stacked(second))
+    assert names(dataset) == ["Column 1", "Column 2", "Column 3", "lot", "file"]
+    assert cleaned(dataset, "Column 3") == ["a", "b", "a", "", ""]
+
+
+def test_rows_that_come_from_no_file_are_named_as_pasted():
+    assert labels_of(["may.csv", "", ""], [None] * 3) == ["may", "pasted", "pasted (2)"]
