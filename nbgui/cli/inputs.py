@@ -39,8 +39,12 @@ def open_data(options: Namespace, progress: Progress) -> SourceDataset:
     choices, project = given.data_choices(options), _data_project(options)
     if project is None:
         choices = replace(choices, reading=with_other_files(choices.reading, options))
-        return open_dataset(Source(options.data), choices, progress)
-    return project.dataset(progress, _project_choices(project, choices, options), options.replace_data)
+        dataset = open_dataset(Source(options.data), choices, progress)
+    else:
+        dataset = project.dataset(progress, _project_choices(project, choices, options), options.replace_data)
+    decided = dataset if options.tags is None else with_tags_decided(dataset, has_tags=options.tags)
+    assert isinstance(decided, SourceDataset)
+    return decided
 
 
 def _project_choices(project: "SavedProject", asked: DataChoices, options: Namespace) -> DataChoices:
@@ -60,8 +64,6 @@ def open_with_settings(options: Namespace, progress: Progress) -> tuple[SourceDa
     asked = given.settings(options)
     dataset = with_guessed_class_named(open_data(options, progress))
     settings = _over_saved_settings(asked, options)
-    if options.tags is not None:
-        dataset = with_tags_decided(dataset, has_tags=options.tags)
     check_families(dataset.schema, settings)
     assert isinstance(dataset, SourceDataset)
     return dataset, settings

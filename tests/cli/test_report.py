@@ -198,3 +198,9 @@ def test_a_reader_is_not_told_that_the_class_was_guessed(application, tmp_path, 
     assert main(["report", str(data), *subject, "--appendix", "data", "-o", str(output)]) == 0
     text = everything(docx.Document(output))
     assert "The data" in text and "guessed" not in text
+
+
+def test_a_report_without_a_model_follows_the_word_on_tags(report):
+    table = {"size": list("sml" * 20), "class": ["red, big", "red", "big, old", "old", "red, big, old"] * 12}
+    assert "red, big, old" not in everything(report(table, "--no-model"))
+    assert "red, big, old" in everything(report(table, "--no-model", "--no-tags"))
