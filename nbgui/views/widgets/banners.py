@@ -45,7 +45,9 @@ class Banner(QFrame):
             button.clicked.connect(lambda _checked=False, action=action: action())
         sign = Icon("warning", "warning", 16) if warning else Icon("info", "accent_text", 16)
         fit_beside = sum(len(label) for label, _action in actions) <= _MOST_BESIDE_THE_TEXT
-        beside = self.buttons if fit_beside else self.buttons[: int(folds)]
+        beside = self.buttons
+        if not fit_beside:
+            beside = self.buttons[:1] if folds else []
         below = self.buttons[len(beside) :]
         self.folded_buttons = below if folds else []
         flow = Flow(0)

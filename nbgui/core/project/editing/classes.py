@@ -10,7 +10,7 @@ from nbgui.core.data.dataset import Dataset, in_class_order
 from nbgui.core.data.tag_lists import relabelled_cell, renamed_tags
 from nbgui.core.data.tagging import has_tags
 from nbgui.core.labelling.class_edits import relabel
-from nbgui.core.project.editing.operations import edit_cells, name_values, with_unplaced_cells
+from nbgui.core.project.editing.operations import edit_cells, name_values, with_ranges_fixed, with_unplaced_cells
 
 
 def rename_class(choices: DataChoices, dataset: Dataset, notes: LabelNotes, old: str, new: str | None) -> DataChoices:
@@ -22,8 +22,7 @@ def rename_class(choices: DataChoices, dataset: Dataset, notes: LabelNotes, old:
     assert target is not None
     column, as_tags = dataset.table[target], has_tags(dataset)
     choices = replace(choices, label_notes=choices.label_notes | {target: notes})
-    if column.reading.range_edges:  # a label names its range, so the ranges must no longer move with the rows
-        choices = choices.with_columns([target], cut_points=column.reading.range_edges)
+    choices = with_ranges_fixed(choices, column.reading)
     choice = choices.columns.get(target, ColumnChoice())
     shown = dict(choice.renamed_values)
     if new is not None and (column.reading.range_edges or column.reading.ticks):  # such cells can hold no other name

@@ -253,9 +253,8 @@ class _Matcher:
         mostly_agrees = (agrees - chance).sum(axis=1) >= (1 - chance).sum() / 2
         sample = keys_of(self.raw, self.raw.positions[sample_rows(self.raw)].tolist(), id_column).values()
         usual = max([0.6, *(_likeness(first, second) for first, second in pairwise(sample))])
-        for index, key, is_alike in self.progress.quiet().each(
-            list(zip(waiting.tolist(), new_keys, mostly_agrees, strict=True))
-        ):
+        pairs = list(zip(waiting.tolist(), new_keys, mostly_agrees, strict=True))
+        for index, key, is_alike in self.progress.quiet().each(pairs):
             if is_alike or _likeness(self.sought.keys[index], key) > usual:
                 kept[index] = rows[index]
         return kept

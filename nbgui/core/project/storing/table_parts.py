@@ -53,7 +53,7 @@ def refuse_other_versions(asked: ReadOptions, raw: RawTable) -> None:
     """Refuse a table in which a listed file is no longer what the edits were made on."""
     for entry in asked.sources:
         for part in raw.parts:
-            is_same_file = (part.entry.source, entry.fingerprint != "") == (entry.source, True)
+            is_same_file = bool(entry.fingerprint) and part.entry.source == entry.source
             if is_same_file and part.entry.fingerprint != entry.fingerprint:
                 raise Refusal("source_changed", file=part.name)
 
