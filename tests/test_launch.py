@@ -76,7 +76,9 @@ def test_of_several_files_the_first_opens(monkeypatch):
     assert opened == [Path("first.csv")]
 
 
-@pytest.mark.parametrize("words", [["trian", "data.csv"], ["data.csv", "--json"]])
+@pytest.mark.parametrize(
+    "words", [["trian", "data.csv"], ["data.csv", "--json"], ["evaluate", "a.csv", "--smooth", "1"]]
+)
 def test_a_mistyped_command_gets_the_usage(words, capsys):
     with pytest.raises(SystemExit):
         main(words)

@@ -20,7 +20,8 @@ class TranslatedParser(ArgumentParser):
     """A parser whose descriptions, group titles and help texts are messages marked with `N_`."""
 
     def __init__(self, prog: str, **options: Any) -> None:
-        super().__init__(prog, formatter_class=_Translating, **options)
+        # An option overrides a project's setting by its whole name, so a shortened one would be ignored.
+        super().__init__(prog, formatter_class=_Translating, allow_abbrev=False, **options)
 
     def format_help(self) -> str:
         use_language(system_language())
