@@ -72,6 +72,14 @@ class Studio(QObject):
         self.runner.start_first(_load_libraries, lambda _loaded: self._load_charts())
         self._project.offer_unfinished_work()
 
+    @property
+    def looks_as_preferred(self) -> bool:
+        """Whether the window has the chosen language and theme, which wait for running jobs."""
+        return (self._wanted_language(), theme.wanted(self._preference("theme"))) == (
+            current_language(),
+            theme.current(),
+        )
+
     def report_error(self, error: BaseException) -> None:
         self.errors.report(error, self.services.dialogs)
 
@@ -165,8 +173,7 @@ class Studio(QObject):
 
     def _follow_preferences(self) -> None:
         """Rebuild the window in a new language or theme, once no job or dialog could report to the old one."""
-        looks = (self._wanted_language(), theme.wanted(self._preference("theme")))
-        if not self.is_ready or looks == (current_language(), theme.current()):
+        if not self.is_ready or self.looks_as_preferred:
             return
         is_working = self.workspace.state.busy - {Lane.VALIDATION} or self.runner.is_running("checking")
         if is_working or self._application.activeModalWidget():

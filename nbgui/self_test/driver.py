@@ -193,6 +193,7 @@ class Driver:
     def prefer(self, group: str, value: str) -> None:
         """One of the "themes" or "languages" of the View menu."""
         next(one for one in getattr(self.studio.window.commands, group).actions() if one.data() == value).trigger()
+        self.wait_until(lambda: self.studio.looks_as_preferred)
         self.settle()
 
     def screenshot(self, path: Path) -> None:

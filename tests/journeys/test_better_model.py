@@ -62,6 +62,6 @@ def test_a_search_never_reports_to_a_window_that_was_replaced(driver, tmp_path):
     old_page = train_on(driver, tmp_path, FIRST == SECOND)
     driver.studio.runner.start(Lane.VALIDATION, lambda progress: progress.cancel.wait(), print, label="Testing…")
     driver.prefer("themes", "dark")
-    driver.wait_until(lambda: driver.pages.model is not old_page)
+    assert driver.pages.model is not old_page
     finish_search(driver)
     assert "right 100% against" in driver.pages.model.offer.text() and not driver.errors
