@@ -275,3 +275,16 @@ def test_a_search_among_the_row_numbers_outlasts_an_edit(trained):
     trained.enter(data.rows.search, "12")
     rename_column(trained, "plan", "contract")
     assert trained.state.row_filter == RowFilter("12", "") and data.rows.search.text() == "12"
+
+
+def test_a_search_goes_and_comes_back_with_its_column(trained):
+    data = select_column(trained, "plan")
+    for name in ("first", "second"):
+        trained.trigger(data.edit_menu.add_column, name)
+    trained.choose(data.rows.scope, list(trained.state.dataset.table.columns).index("first") + 1)
+    trained.enter(data.rows.search, "=")
+    trained.studio.services.data.remove_column("first")
+    trained.settle()
+    assert trained.state.row_filter == RowFilter() and (data.rows.search.text(), data.rows.scope.value) == ("", None)
+    trained.command("undo")
+    assert trained.state.row_filter == RowFilter("=", "first") and data.rows.scope.currentText() == "first"

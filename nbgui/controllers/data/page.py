@@ -98,7 +98,7 @@ class DataController(QObject):
         page.show_content()
         page.rows.show_grid(rows, same_rows=same_rows)
         page.columns.show_grid(columns, same_rows=same_rows)
-        self._filter()  # the searched column may have another name or place
+        self._show_filter(self._services.workspace.state)
         if page.wants_last_column:
             page.wants_last_column = False
             page.rows.select(page.rows.current_row or 0, len(rows.fields) - 1)
@@ -146,17 +146,28 @@ class DataController(QObject):
             self._page.rows.table.setFocus()
             self._services.workspace.clear_focused_row()
 
+    @property
+    def _searchable(self) -> list[str]:
+        """The fields on show, as a filter names them."""
+        return ["", *(field.full_heading for field in self._page.rows.grid.fields[1:])]
+
     def _filter(self) -> None:
-        rows = self._page.rows
-        query = rows.query
-        names = ["", *(field.full_heading for field in rows.grid.fields[1:])]
-        column = None if query.scope is None else names[query.scope]
+        query = self._page.rows.query
+        column = None if query.scope is None else self._searchable[query.scope]
         self._services.workspace.filter_rows(RowFilter(query.search, column))
 
     def _show_filter(self, state: State) -> None:
-        """Follow a filter that another page has cleared, or a value's new name."""
-        if state.row_filter.search != self._page.rows.query.search:
-            self._page.rows.search.setText(state.row_filter.search)
+        """Follow a filter that another page has cleared, or whose column or value has another name or place."""
+        if self._shown is not state.dataset:
+            return
+        rows, wanted, names = self._page.rows, state.row_filter, self._searchable
+        scope = names.index(wanted.column) if wanted.column in names else None
+        if scope != rows.query.scope:
+            rows.scope.show_value(scope)
+            rows.arrange_requested.emit(rows)
+        if wanted.search != rows.query.search:
+            rows.search.setText(wanted.search)
+        self._filter()
 
     def _enable_edits(self) -> None:
         page, dataset = self._page, self._services.workspace.state.dataset
