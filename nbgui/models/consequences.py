@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace as replace_fields
 
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Refusal
 from nbgui.core.contract.settings import Settings
 from nbgui.core.project.editing.new_models import record_after_training
-from nbgui.models.state import DataVersion, Problem, State, TrainedModel
+from nbgui.models.model_names import name_changes
+from nbgui.models.state import Batch, DataVersion, Problem, State, TrainedModel
 
 if TYPE_CHECKING:
     from nbgui.core.model.model import Model
@@ -74,3 +77,16 @@ def with_live_settings(model: TrainedModel | None, settings: Settings) -> tuple[
         is_live_change = model.classifier.settings.with_live_part_of(settings) == settings
         return model, Problem(refusal.notice) if is_live_change else None
     return model if whole is model.whole else replace_fields(model, whole=whole), None
+
+
+def batch_after_switch(state: State, switched: Sequence[HeldAnswer], held: Sequence[HeldAnswer]) -> Batch | None:
+    """Make the batch show the answers that are `held`, once the `switched` ones have come or gone."""
+    from nbgui.core.project.editing.held_answers import answers_held_for
+
+    batch = state.batch
+    if batch is None or name_changes(state) is not None:
+        return batch
+    changed = answers_held_for(batch.dataset.table, switched)
+    given = {position: label for position, label in batch.given.items() if position not in changed}
+    now_held = answers_held_for(batch.dataset.table, [one for one in held if one.position in changed])
+    return replace(batch, given=given | now_held)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +14,9 @@ from nbgui.core.contract.messages import Notice
 from nbgui.core.contract.settings import Method, Settings, Validation
 from nbgui.core.project.document.model_record import ModelRecord
 from nbgui.core.project.editing.new_models import record_after_adding, validation_after_training
-from nbgui.core.project.editing.undo import UndoStep, references_after_edit, with_runs_switched
+from nbgui.core.project.editing.undo import UndoStep, references_after_edit, with_answers_switched, with_runs_switched
 from nbgui.models.consequences import (
+    batch_after_switch,
     settings_after_training,
     trained_model,
     with_live_settings,
@@ -246,9 +248,15 @@ class Workspace(Display):
         runs = tuple(replace_fields(run, name=name) if run.id == run_id else run for run in self.state.runs)
         self._publish(replace(self.state, runs=runs))
 
-    def switch_runs(self, runs: tuple[Run, ...], undo: tuple[Step, ...], redo: tuple[Step, ...]) -> None:
-        """Delete runs, or bring deleted ones back."""
-        self._publish(replace(self.state, runs=with_runs_switched(self.state.runs, runs), undo=undo, redo=redo))
+    def switch(self, step: UndoStep, undo: tuple[Step, ...], redo: tuple[Step, ...]) -> None:
+        """Take away a step's runs and held answers, or bring them back."""
+        state = replace(self.state, undo=undo, redo=redo)
+        if step.runs:
+            state = replace(state, runs=with_runs_switched(state.runs, step.runs))
+        if step.answers:
+            held = with_answers_switched(state.held_answers, step.answers)
+            state = replace(state, held_answers=held, batch=batch_after_switch(state, step.answers, held))
+        self._publish(state)
 
     # Classifying
 
@@ -258,8 +266,12 @@ class Workspace(Display):
     def ask_right_at_least(self, share: float) -> None:
         self._publish(replace(self.state, right_at_least=share))
 
-    def hold_answers(self, answers: tuple[HeldAnswer, ...]) -> None:
-        self._publish(replace(self.state, held_answers=answers))
+    def accept_learning(self, learned: Sequence[HeldAnswer]) -> None:
+        """Mark the held answers that the model has counted. Undo cannot take them out of it, so their steps go."""
+        state = self.state
+        held = tuple(replace_fields(one, is_learned=True) if one in learned else one for one in state.held_answers)
+        undo, redo = (tuple(step for step in steps if not step.answers) for steps in (state.undo, state.redo))
+        self._publish(replace(state, held_answers=held, undo=undo, redo=redo))
 
     def accept_batch(self, batch: Batch) -> None:
         self._publish(replace(self.state, batch=batch, problem=None))

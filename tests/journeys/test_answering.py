@@ -266,6 +266,26 @@ def test_a_model_without_its_data_keeps_answers_and_takes_them_as_rows(driver, t
     assert [row["answered by"] for row in exported(driver, tmp_path / "out.csv")] == ["model"] * 6 + ["person"] * 4
 
 
+def test_with_only_a_model_answers_are_undone_until_they_are_learned(driver, tab, april, tmp_path, start_window):
+    driver.command("export_model", model := tmp_path / "accounts.nbmodel")
+    driver.command("open", model)
+    open_many_rows(driver, april)
+    for row, name in ((7, "Tools west"), (7, "Food west"), (6, "Food north")):
+        driver.type_in_cell(tab.results, row, CLASS, name)
+    driver.command("undo")
+    assert by_person(tab) == {7: "Food west"}
+    driver.state.session.close()
+    driver.close()
+    driver = start_window()
+    driver.click(driver.studio.window.offer.buttons[0])
+    tab = open_many_rows(driver, april)
+    for command, given in (("undo", {7: "Tools west"}), ("undo", {}), ("redo", {7: "Tools west"})):
+        driver.command(command)
+        assert by_person(tab) == given == {one.position: one.label for one in driver.state.held_answers}
+    driver.click(tab.learn)
+    assert driver.state.classifier.statistics.rows == 501 and not driver.state.undo and not driver.state.redo
+
+
 def test_tags_are_typed_checked_exported_and_taught(driver, tmp_path):
     texts, tags = (
         ["soup was tasty", "tasty and quick", "quick van", "cheap and quick"],

@@ -50,7 +50,7 @@ class Giving:
         if place := place_in(state, batch):
             self._store(place.start, labels, said)
         elif name_changes(state) is None:
-            self._hold(state, batch, labels)
+            self._hold(batch, labels)
         elif batch.place is None:
             self._keep_file(state, batch, labels, said)
 
@@ -61,9 +61,9 @@ class Giving:
             joins_step=joins_step,
         )
 
-    def _hold(self, state: State, batch: Batch, labels: Mapping[int, str]) -> None:
+    def _hold(self, batch: Batch, labels: Mapping[int, str]) -> None:
         columns = batch.whole.schema.inputs_of(batch.whole.columns)
-        self._workspace.hold_answers(with_answers_held(state.held_answers, batch.dataset.table, columns, labels))
+        self._data.hold_answers(partial(with_answers_held, table=batch.dataset.table, columns=columns, labels=labels))
         self._workspace.change_batch(replace(batch, given={**batch.given, **labels}))
 
     def _keep_file(self, state: State, batch: Batch, labels: dict[int, str], said: dict[int, str]) -> None:

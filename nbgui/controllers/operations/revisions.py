@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.messages import Notice, Refusal
 from nbgui.core.project.editing.operations import rebase_fix, within_table
 from nbgui.core.project.editing.renaming import Names
-from nbgui.core.project.editing.undo import UndoStep
+from nbgui.core.project.editing.undo import UndoStep, with_answers_switched
 from nbgui.core.runtime.progress import Progress
 from nbgui.models.state import Lane, Problem
 from nbgui.models.workspace import Workspace
@@ -134,35 +135,47 @@ class Revisions:
             state = self.workspace.state
             runs = tuple(run for run in state.runs if run.id in run_ids)
             if runs and not self.is_reading:
-                undo = (*state.undo, UndoStep.without_references(self.choices, runs))[-_MOST_UNDO_STEPS:]
-                self.workspace.switch_runs(runs, undo, ())
+                self._switch(UndoStep.without_references(self.choices, runs))
                 self.workspace.announce(_("Deleted. Undo, in the Edit menu, brings them back."))
 
         self.after_revising(delete)
+
+    def hold_answers(self, change: Callable[[tuple[HeldAnswer, ...]], tuple[HeldAnswer, ...]]) -> None:
+        """Change the answers that no table holds, as one undo step."""
+
+        def hold() -> None:
+            held = self.workspace.state.held_answers
+            if switched := with_answers_switched(held, change(held)):
+                self._switch(UndoStep.without_references(self.choices, answers=switched))
+
+        self.after_revising(hold)
 
     def undo(self) -> None:
         latest = self._latest()
         if not latest.undo or self.is_reading:
             return
         step = latest.undo[-1].seen_from(latest.choices)
-        if not step.runs:
+        if not step.is_switch:
             self._return_to(step, latest.undo[:-1], (*latest.redo, self._present_step()))
         elif self.is_revising:
             self.after_revising(self.undo)
         else:
-            self.workspace.switch_runs(step.runs, latest.undo[:-1], (*latest.redo, step))
+            self.workspace.switch(step, latest.undo[:-1], (*latest.redo, step))
 
     def redo(self) -> None:
         latest = self._latest()
         if not latest.redo or self.is_reading:
             return
         step = latest.redo[-1].seen_from(latest.choices)
-        if not step.runs:
+        if not step.is_switch:
             self._return_to(step, (*latest.undo, self._present_step()), latest.redo[:-1])
         elif self.is_revising:
             self.after_revising(self.redo)
         else:
-            self.workspace.switch_runs(step.runs, (*latest.undo, step), latest.redo[:-1])
+            self.workspace.switch(step, (*latest.undo, step), latest.redo[:-1])
+
+    def _switch(self, step: UndoStep) -> None:
+        self.workspace.switch(step, (*self.workspace.state.undo, step)[-_MOST_UNDO_STEPS:], ())
 
     def _return_to(self, step: UndoStep, undo: History, redo: History) -> None:
         self._start(_Revision(step.choices, undo, redo, returns_to=step), carry=False)

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from dataclasses import replace as replace_field
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
 
 from nbgui.controllers.operations.data import DataOperations
 from nbgui.controllers.operations.model import ModelOperations
@@ -53,7 +50,7 @@ class TeachingOperations:
             assert model is not None and dataset is not None and changes is not None and state.session is not None
             addition = addition_of(source, reading, dataset, model.whole, changes, progress)
             copies = state.session.store.kept.in_place_of(addition.sources, addition.rows, dataset)
-            return replace_field(addition, sources=copies)
+            return replace(addition, sources=copies)
 
         def refused(notice: Notice) -> None:
             if notice.code == "rows_already_counted":
@@ -85,11 +82,7 @@ class TeachingOperations:
         from nbgui.core.workflows.additions import add_answers
 
         waiting = [answer for answer in self.workspace.state.held_answers if not answer.is_learned]
-
-        def mark() -> None:
-            held = self.workspace.state.held_answers
-            self.workspace.hold_answers(tuple(replace(one, is_learned=True) if one in waiting else one for one in held))
-
+        mark = partial(self.workspace.accept_learning, waiting)
         self._extend(lambda model, progress: add_answers(model, waiting, progress), self.workspace.report, then=mark)
 
     @property

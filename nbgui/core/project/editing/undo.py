@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.references import References
 from nbgui.core.project.editing.renaming import Names, Renaming, naming_choices
 
@@ -27,11 +28,20 @@ class UndoStep:
     """Those that `references` use. They lag behind `choices` if an earlier edit was still being applied."""
     runs: tuple[Run, ...] = ()
     """Set for a step that changes only the history. Going to it brings these runs back, or deletes them again."""
+    answers: tuple[HeldAnswer, ...] = ()
+    """Likewise for a step that changes only the answers that no table holds."""
 
     @classmethod
-    def without_references(cls, choices: DataChoices, runs: tuple[Run, ...] = ()) -> Self:
+    def without_references(
+        cls, choices: DataChoices, runs: tuple[Run, ...] = (), answers: tuple[HeldAnswer, ...] = ()
+    ) -> Self:
         """Make a step that brings back no setting."""
-        return cls(choices, References(), Names(naming_choices(choices), None, ()), runs)
+        return cls(choices, References(), Names(naming_choices(choices), None, ()), runs, answers)
+
+    @property
+    def is_switch(self) -> bool:
+        """Whether it leaves the table alone, and is its own way back."""
+        return bool(self.runs or self.answers)
 
     def seen_from(self, _present: DataChoices) -> Self:
         """Return the step, which unlike a stored one is whole already."""
@@ -46,6 +56,14 @@ def with_runs_switched(history: tuple[Run, ...], runs: tuple[Run, ...]) -> tuple
         number = max(by_number) + 1 if run.number in by_number else run.number
         by_number[number] = replace(run, number=number)
     return tuple(by_number[number] for number in sorted(by_number, reverse=True))
+
+
+def with_answers_switched(held: tuple[HeldAnswer, ...], answers: tuple[HeldAnswer, ...]) -> tuple[HeldAnswer, ...]:
+    """Drop those of `answers` that are held, and add the others. Of two states, that gives their difference."""
+    first, second = (
+        {(one.position, one.label, one.is_learned, *one.cells.items()): one for one in side} for side in (held, answers)
+    )
+    return tuple(one for key, one in (first | second).items() if (key in first) != (key in second))
 
 
 def references_after_edit(present: References, old: Dataset, new: Dataset, step: UndoStep | None = None) -> References:

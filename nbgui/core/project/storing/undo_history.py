@@ -9,6 +9,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from nbgui.core.contract.choices import DataChoices
+from nbgui.core.contract.edits import HeldAnswer
 from nbgui.core.contract.references import References
 from nbgui.core.contract.saved import Saved
 from nbgui.core.project.document.project import Run
@@ -31,18 +32,20 @@ class StoredStep(Saved, frozen=True):
     naming: ChoicesDifference = field(name="naming")
     """Leads from the step's own choices to those of `names`."""
     runs: tuple[Run, ...] = field(name="runs")
+    answers: tuple[HeldAnswer, ...] = field(name="answers", default=())
 
     @classmethod
     def of(cls, step: UndoStep, following: DataChoices) -> Self:
         choices = ChoicesDifference.between(following, step.choices)
         naming = ChoicesDifference.between(naming_choices(step.choices), step.names.choices)
-        return cls(uuid4().hex, choices, step.references, replace(step.names, choices=DataChoices()), naming, step.runs)
+        names = replace(step.names, choices=DataChoices())
+        return cls(uuid4().hex, choices, step.references, names, naming, step.runs, step.answers)
 
     def seen_from(self, present: DataChoices) -> UndoStep:
         """Make the step whole, when it is the next one from the `present` choices."""
         choices = self.choices.applied_to(present)
         names = replace(self.names, choices=self.naming.applied_to(naming_choices(choices)))
-        return UndoStep(choices, self.references, names, self.runs)
+        return UndoStep(choices, self.references, names, self.runs, self.answers)
 
 
 Step = UndoStep | StoredStep
