@@ -28,15 +28,15 @@ def uses_answers(state: State) -> bool:
     return wants_answers(state) and answerable_rows(state) > 0
 
 
-def final_classes_in(state: State) -> FinalClasses | None:
+def final_classes_in(state: State, progress: Progress) -> FinalClasses | None:
     """Ask the trained model, unless rows have been labelled since. None if nothing can be learned yet."""
-    dataset, renamed, progress = state.dataset, name_changes(state), Progress()
+    dataset, renamed = state.dataset, name_changes(state)
     assert dataset is not None
     is_behind = _is_being_labelled(state) and not (state.model and state.model.data == state.data)
     if state.model is not None and renamed is not None and not is_behind:
         return final_classes(state.model.whole, dataset, progress, renamed)
-    model = learn(dataset, state.settings, progress).model
-    return None if model is None else final_classes(model, dataset, progress)
+    model = learn(dataset, state.settings, progress.part(0, 0.5)).model
+    return None if model is None else final_classes(model, dataset, progress.part(0.5, 1))
 
 
 def _is_being_labelled(state: State) -> bool:

@@ -23,8 +23,8 @@ _QUICK_CELLS, _QUICK_TEXTS = 200_000, 5000  # beyond these a job shows progress
 def scope_inputs(state: State) -> tuple[object, ...]:
     """Select all that the explored rows depend on."""
     reading = state.settings.tag, state.settings.effective_tokenizing, state.validation.weights_are_repeats
-    answering = state.parameters if wants_answers(state) else None
-    return state.data, *reading, answering, state.split_by, state.row_filter
+    answering = (True, *state.parameters) if wants_answers(state) else (False, None, None)
+    return state.data, *reading, *answering, state.split_by, state.row_filter
 
 
 def scope_in(state: State) -> Scope | None:
@@ -41,9 +41,15 @@ def scope_in(state: State) -> Scope | None:
 class ExplorePart(Part[Result]):
     """A part that is cleared when the scope changes, and whose stopped job can be resumed from the page."""
 
-    def __init__(self, page: ExplorePage, services: Services, show: Callable[[Result | None], None]) -> None:
+    def __init__(
+        self,
+        page: ExplorePage,
+        services: Services,
+        show: Callable[[Result | None], None],
+        find_scope: Callable[[], Scope | None],
+    ) -> None:
         super().__init__(services.runner, show)
-        self._page, self._workspace = page, services.workspace
+        self._page, self._workspace, self._find_scope = page, services.workspace, find_scope
         self._inputs: object = None
         page.resume.clicked.connect(self.resume)
         services.workspace.watch(lambda state: (*scope_inputs(state), state.busy), self._follow)
@@ -54,7 +60,8 @@ class ExplorePart(Part[Result]):
         self._follow(state)
         if not self.was_asked(question):
             self._page.stopped.hide()
-        super().ask(question, work, label=_("Exploring…") if _is_slow(state) else label)
+        prepared = partial(_after_preparing, self._find_scope(), work)
+        super().ask(question, prepared, label=_("Exploring…") if _is_slow(state) else label)
 
     def resume(self) -> None:
         if self.is_stopped:
@@ -73,6 +80,13 @@ class ExplorePart(Part[Result]):
                 self.clear()
         elif self.is_stopped:
             self._page.stopped.show()
+
+
+def _after_preparing(scope: Scope | None, work: Callable[[Progress], Result], progress: Progress) -> Result:
+    if scope is None or scope.prepare is None:
+        return work(progress)
+    scope.prepare(progress.part(0, 0.5))
+    return work(progress.part(0.5, 1))
 
 
 def _is_slow(state: State) -> bool:

@@ -46,7 +46,7 @@ class ExploreSession(QObject):
         return self.scope if is_shown else None
 
     def part(self, show: Callable[[Result | None], None]) -> ExplorePart[Result]:
-        return ExplorePart(self.page, self._services, show)
+        return ExplorePart(self.page, self._services, show, lambda: self.scope)
 
     def linked(self, table: GridView, chart: ChartView | None = None) -> "LinkedViews":
         return LinkedViews(self, table, chart)

@@ -40,6 +40,8 @@ class Scope:
     """Gives the source positions of the rows whose class is the model's answer, if the dataset holds any."""
     find_expected: Callable[[Examples], Floats] | None = None
     """Gives, for such a dataset, how many of some rows are expected in each of their classes."""
+    prepare: Callable[[Progress], object] | None = None
+    """Finds those answers beforehand, in a way that can be cancelled."""
     _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _locks: dict[Hashable, Any] = field(default_factory=dict, init=False)
 

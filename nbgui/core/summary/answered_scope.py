@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from threading import Lock
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from nbgui.core.explore.scope import Scope
 from nbgui.core.model.final_classes import FinalClasses
 from nbgui.core.runtime.arrays import Floats, Ints
 from nbgui.core.runtime.caching import locked_cached_property
+from nbgui.core.runtime.progress import Progress
+
+FindFinal = Callable[[Progress], FinalClasses | None]
 
 
 def rows_without_class(dataset: Dataset) -> int:
@@ -28,10 +32,10 @@ def needs_answers(dataset: Dataset) -> bool:
     return 2 * rows_without_class(dataset) > len(dataset.included)
 
 
-def with_answers(scope: Scope, find_final: Callable[[], FinalClasses | None]) -> Scope:
+def with_answers(scope: Scope, find_final: FindFinal) -> Scope:
     """Fill the blanks of the class column with the model's answers.
 
-    `find_final` gives the final class of every held row, if any model can. It is called once, when first needed.
+    `find_final` gives the final class of every held row, if any model can. Unless it is cancelled, it is called once.
     """
     dataset = scope.dataset
     assert dataset.schema.target is not None
@@ -46,7 +50,9 @@ def with_answers(scope: Scope, find_final: Callable[[], FinalClasses | None]) ->
         return examples.class_weights if column.final is None else _expected(column.final, rows, examples)
 
     answered = replace(dataset, table=table, stream=None)
-    return replace(scope, dataset=answered, find_answered=answered_positions, find_expected=expected)
+    return replace(
+        scope, dataset=answered, find_answered=answered_positions, find_expected=expected, prepare=column.find
+    )
 
 
 def _expected(final: FinalClasses, rows: Ints, examples: Examples) -> Floats:
@@ -59,13 +65,21 @@ def _expected(final: FinalClasses, rows: Ints, examples: Examples) -> Floats:
 
 
 class _FinalColumn(Column):
-    def __init__(self, given: Column, find_final: Callable[[], FinalClasses | None]) -> None:
+    def __init__(self, given: Column, find_final: FindFinal) -> None:
         self.reading, self.heading = given.reading, given.heading
         self._by_people, self._find_final = given, find_final
+        self._found: list[FinalClasses | None] = []
+        self._finding = Lock()
 
-    @locked_cached_property
+    def find(self, progress: Progress) -> FinalClasses | None:
+        with self._finding:
+            if not self._found:
+                self._found.append(self._find_final(progress))
+        return self._found[0]
+
+    @property
     def final(self) -> FinalClasses | None:
-        return self._find_final()
+        return self.find(Progress())
 
     @locked_cached_property
     def store(self) -> Cells:

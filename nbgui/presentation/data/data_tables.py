@@ -128,9 +128,10 @@ def _class_at(codes: Ints, places: Ints, row: int) -> int | None:
 def export_cleaned(dataset: Dataset, path: Path, progress: Progress) -> None:
     """The table as it was understood: corrections applied, and without the excluded rows."""
     refuse_overwriting(path, dataset.paths)
-    batches = (
-        (pa.table({name: column.cleaned for name, column in table.columns.items()}), subprogress)
-        for table, subprogress in dataset.batches(progress)
-    )
+    batches = ((_cleaned(table, part.part(0, 0.2)), part.part(0.2, 1)) for table, part in dataset.batches(progress))
     numeric = frozenset(column.name for column in dataset.schema.columns if column.type.is_quantity)
     export(path, Sheet("data", batches, numeric))
+
+
+def _cleaned(table: Table, progress: Progress) -> pa.Table:
+    return pa.table({name: table[name].cleaned for name in progress.each(list(table.columns))})

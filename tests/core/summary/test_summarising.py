@@ -1,5 +1,7 @@
 """The summary by final class, against pandas."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -119,7 +121,7 @@ def test_a_row_counts_under_each_of_its_tags():
     summary = summary_of(model, dataset)
     assert summary.whole.sizes[-1] == truth.pop("∅") and by_name(summary, summary.whole.sizes) == truth
     assert summary.whole.rows == 400 and summary.typical["price"].words == ("costly",)
-    scope = with_answers(whole_scope(for_tag(dataset, "price")), lambda: final_classes(model, dataset, Progress()))
+    scope = with_answers(whole_scope(for_tag(dataset, "price")), partial(final_classes, model, dataset))
     assert scope.labelled.class_weights.tolist() == [400 - truth["price"], truth["price"]]
 
 
@@ -158,7 +160,7 @@ def test_exploring_with_answers_leaves_the_training_rows_alone():
     table["account"][100:] = [""] * 400
     dataset = dataset_of(table, "account", shop="text")
     model = trained(dataset)
-    scope = with_answers(whole_scope(dataset), lambda: final_classes(model, dataset, Progress()))
+    scope = with_answers(whole_scope(dataset), partial(final_classes, model, dataset))
     assert scope.labelled.class_weights.tolist() == truth and "400 rows are the model's answers" in coverage(scope)
     assert len(TrainingData(dataset).sample) == 100
 
@@ -169,7 +171,7 @@ def test_a_class_is_called_the_largest_only_if_the_few_labels_can_settle_that(sh
     table["account"][120:] = [""] * 1880
     dataset = dataset_of(table, "account", shop="text")
     model = trained(dataset)
-    scope = with_answers(whole_scope(dataset), lambda: final_classes(model, dataset, Progress()))
+    scope = with_answers(whole_scope(dataset), partial(final_classes, model, dataset))
     for said in (summary_sentences(summary_of(model, dataset))[1], findings(scope, Progress())[0].text):
         assert ("The largest" in said) == is_clear != ("cannot settle" in said)
 

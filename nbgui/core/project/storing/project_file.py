@@ -21,6 +21,7 @@ from nbgui.core.runtime.files import replacing
 from nbgui.core.runtime.progress import Progress
 
 _TABLE, _SOURCES = "table", "sources"
+_BYTES_AT_A_TIME = 4 << 20
 _DAMAGE = (sqlite3.Error, ValueError, TypeError, OverflowError, OSError, pa.ArrowException)
 
 
@@ -39,8 +40,9 @@ class ProjectContent:
         return () if self.raw is None else self.raw.parts
 
 
-def save_project(content: ProjectContent, path: Path) -> str:
+def save_project(content: ProjectContent, path: Path, progress: Progress | None = None) -> str:
     """Write the file whole or not at all, and return its fingerprint."""
+    progress = progress or Progress()
     with closing(sqlite3.connect(":memory:")) as connection:
         database = ProjectDatabase(connection)
         database.create_tables()
@@ -49,15 +51,18 @@ def save_project(content: ProjectContent, path: Path) -> str:
                 database.write(content.project, None)
                 for model_id, model in content.models.items():
                     database.write_model(model_id, model)
-                _write_table(database, content.raw)
+                _write_table(database, content.raw, progress.part(0, 0.7))
                 for file, name in _holdout_names(content.project).items():
-                    _write_cells(database, name, content.holdouts.get(file))
+                    _write_cells(database, name, content.holdouts.get(file), progress.quiet())
         except (sqlite3.DataError, OverflowError):
             raise Refusal("project_too_large") from None
         image = connection.serialize()
+    fingerprint = fingerprint_of_bytes(image)
     with replacing(path) as stream:
-        stream.write(image)
-    return fingerprint_of_bytes(image)
+        for start in progress.part(0.8, 1).each(range(0, len(image), _BYTES_AT_A_TIME)):
+            stream.write(memoryview(image)[start : start + _BYTES_AT_A_TIME])
+        progress.report(1)
+    return fingerprint
 
 
 def load_project(path: Path) -> tuple[ProjectContent, str]:
@@ -90,16 +95,16 @@ def _read(database: ProjectDatabase) -> ProjectContent:
     return ProjectContent(project, raw, database.read_models(project), holdouts)
 
 
-def _write_table(database: ProjectDatabase, raw: RawTable | None) -> None:
+def _write_table(database: ProjectDatabase, raw: RawTable | None, progress: Progress) -> None:
     """Store each source's own cells, so that the list of sources can still be changed without their files."""
     if raw is None or raw.stream is not None or any(part.raw.stream for part in raw.parts):
         return
     if len(raw.parts) <= 1:
-        _write_cells(database, _TABLE, raw)
+        _write_cells(database, _TABLE, raw, progress)
         return
     database.write_part(_SOURCES, [PartRecord(part.entry, part.origin, part.source) for part in raw.parts])
-    for number, part in enumerate(raw.parts, 1):
-        _write_cells(database, f"source/{number}", part.raw)
+    for number, (part, subprogress) in enumerate(progress.shared(raw.parts), 1):
+        _write_cells(database, f"source/{number}", part.raw, subprogress)
 
 
 def _read_table(database: ProjectDatabase, project: Project) -> RawTable | None:
@@ -145,11 +150,11 @@ def _holdout_names(project: Project) -> dict[HoldoutFile, str]:
     return {file: f"test/{number}" for number, file in enumerate(project.holdout_files, 1)}
 
 
-def _write_cells(database: ProjectDatabase, name: str, raw: RawTable | None) -> None:
+def _write_cells(database: ProjectDatabase, name: str, raw: RawTable | None, progress: Progress) -> None:
     """Store a table, unless it is only a sample of a file too large to hold."""
     if raw is not None and raw.stream is None:
         database.write_part(name, TableRecord.of(raw))
-        database.write_blob(name, encode_cells(raw))
+        database.write_blob(name, encode_cells(raw, progress))
 
 
 def _read_cells(database: ProjectDatabase, name: str) -> RawTable | None:

@@ -22,10 +22,12 @@ def save_session(session: Session, path: Path, progress: Progress, *, may_replac
     if not may_replace_changes and known and fingerprint_of(Source(str(path)), progress) not in ("", known.fingerprint):
         raise Refusal("project_changed", file=path.name)
     project, dataset = session.snapshot()
-    models = {model_id: session.model_content(model_id) for model_id in progress.each(sorted(project.model_ids))}
+    model_ids = progress.part(0, 0.1).each(sorted(project.model_ids))
+    models = {model_id: session.model_content(model_id) for model_id in model_ids}
     stored = {model_id: content for model_id, content in models.items() if content is not None}
-    holdouts = _current_holdouts(session, project, path, progress.part(1, 1))
-    fingerprint = save_project(ProjectContent(project, dataset.raw if dataset else None, stored, holdouts), path)
+    holdouts = _current_holdouts(session, project, path, progress.part(0.1, 0.2))
+    whole = ProjectContent(project, dataset.raw if dataset else None, stored, holdouts)
+    fingerprint = save_project(whole, path, progress.part(0.2, 1))
     session.note_saving(project, ProjectFile(str(path), fingerprint), holdouts)
 
 

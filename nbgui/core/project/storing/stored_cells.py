@@ -12,6 +12,9 @@ from nbgui.core.contract.saved import Saved
 from nbgui.core.data.cells.store import Cells
 from nbgui.core.io.layout.declared import Declared
 from nbgui.core.io.layout.raw import RawTable
+from nbgui.core.runtime.progress import Progress
+
+_BYTES_AT_A_TIME = 32 << 20
 
 
 class TableRecord(Saved, frozen=True):
@@ -55,12 +58,14 @@ class PartRecord(Saved, frozen=True):
     source: Source = field(name="source")
 
 
-def encode_cells(raw: RawTable) -> memoryview:
+def encode_cells(raw: RawTable, progress: Progress) -> memoryview:
     """Write the cells as a compressed Arrow stream."""
-    table = pa.table([cells.strings for cells in raw.columns], list(raw.names))
+    table = pa.table([cells.strings for cells in progress.part(0, 0.2).each(raw.columns)], list(raw.names))
+    step = max(len(table) * _BYTES_AT_A_TIME // max(table.nbytes, 1), 1)
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
-        writer.write_table(table)
+        for start in progress.part(0.2, 1).each(range(0, len(table), step)):
+            writer.write_table(table.slice(start, step))
     return memoryview(sink.getvalue())
 
 
