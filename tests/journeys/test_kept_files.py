@@ -118,6 +118,15 @@ def test_two_months_under_one_name_keep_their_own_answers_everywhere(trained, tm
     assert by_person(open_many_rows(driver)) == {0: "Food west"}
 
 
+def test_the_summary_follows_an_earlier_month_that_is_opened_again(trained, tmp_path):
+    answer(trained, april := write_april(tmp_path / "april.csv"), 7, "Tools west")
+    answer(trained, csv_file(tmp_path / "may.csv", MAY), 0, "Food west")
+    open_many_rows(trained, april)
+    page = trained.pages.classify
+    trained.show_tab(page.tabs, page.summary)
+    assert page.summary.file.value == "april"
+
+
 @pytest.mark.parametrize("fate", ["deleted", "april", "may"])
 def test_the_first_file_is_kept_too_once_there_are_answers(trained, first, tmp_path, start_window, fate):
     answer(trained, write_april(tmp_path / "april.csv"), 7, "Tools west")

@@ -140,10 +140,21 @@ def file_series(state: State) -> FileSeries | None:
     if batch is None or batch.model_id != state.model.id:
         return FileSeries.of(table) if table else None
     if (place := place_in(state, batch)) is not None:
-        return replace(FileSeries.of(table), usual=place.parts[0].name if place.files else "")
+        assert state.dataset is not None
+        return replace(FileSeries.of(table), usual=_file_at(state.dataset, place.start) if place.files else "")
     rows = finished_rows(state, batch) if batch.given else batch.dataset
     new_names = NameChanges(classes=(renamed or NO_CHANGES).classes)
     return FileSeries.of(table, AnsweredRows(table_name(batch.dataset), model, rows, new_names))
+
+
+def _file_at(dataset: Dataset, position: int) -> str | None:
+    """Name the file whose rows begin at a position, as the column of files does."""
+    table, column = dataset.table, dataset.schema.round_column
+    if column is None:
+        return None
+    files = table[column].categories
+    code = files.codes.take(table.positions.searchsorted(position), mode="clip")
+    return None if code < 0 else str(files.labels[int(code)].as_py())
 
 
 def _prepare(series: FileSeries, options: SummaryOptions, table: Dataset | None, progress: Progress) -> _Shown:
