@@ -18,8 +18,8 @@ from nbgui.core.search.incumbent import Incumbent
 from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import validate
 from nbgui.presentation.evaluate.headlines import headline, headline_detail
-from tests.building import csv_file, refused, rows_of
-from tests.core.evaluation.test_splits import PLAIN, codes, evaluated, noise, opened
+from tests.building import csv_file, fold_notice_codes, refused, rows_of
+from tests.core.evaluation.test_splits import PLAIN, evaluated, noise, opened
 
 ROWS = 800
 DAYS = np.arange(ROWS)
@@ -127,13 +127,13 @@ def test_people_who_come_back_train_but_are_not_tested_again():
     evaluation = evaluated(noise(ROWS) | {"when": dates(DAYS), "zq": [f"p{one}" for one in people]}, group="zq")
     assert evaluation.positions.tolist() == [day for day in range(400, ROWS) if day % 10]
     assert evaluation.fitted_folds.classifiers[-1].statistics.class_weights.sum() == 700
-    assert "related_not_tested" in codes(evaluation)
+    assert "related_not_tested" in fold_notice_codes(evaluation)
 
 
 def test_the_same_people_throughout_are_tested_by_groups_unless_the_user_asks():
     table = noise(ROWS) | {"when": dates(DAYS), "zq": [f"p{day % 50}" for day in DAYS]}
     assert evaluated(table, group="zq").validation.method is Method.FOLDS
-    assert "groups_on_both_sides" in codes(evaluated(table, Validation(Method.TIME_ORDER), group="zq"))
+    assert "groups_on_both_sides" in fold_notice_codes(evaluated(table, Validation(Method.TIME_ORDER), group="zq"))
 
 
 def test_auto_s_weights_are_learned_on_blocks_of_time():
@@ -156,4 +156,4 @@ def test_the_search_sets_the_latest_rows_aside_unless_the_user_shuffles():
 def test_a_class_that_only_the_latest_rows_have_is_no_fault_of_the_model():
     table = noise(ROWS, 2) | {"when": dates(DAYS)}
     table["class"][-5:] = ["new"] * 5
-    assert codes(evaluated(table)) == ["classes_came_later"]
+    assert fold_notice_codes(evaluated(table)) == ["classes_came_later"]
