@@ -11,6 +11,7 @@ from nbgui.presentation.language import _
 _LONGEST_TOOLTIP = 1000
 _ROUNDS_HALF_UP = 1e-14  # as a spreadsheet does: 115 of 400 is 28.8%, although its float is just under 0.2875
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_FOUR_DIGITS = re.compile(r"−?\d,\d{3}(\.\d+)?")
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
@@ -46,6 +47,11 @@ def number(value: float | None, digits: int = 4) -> str:
     else:
         text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-")
     return text.replace("-", "−", 1) if value < 0 else text
+
+
+def ungrouped_if_short(text: str) -> str:
+    """Drop the thousands separator of a formatted value with four digits, since it may be a year."""
+    return text.replace(",", "") if _FOUR_DIGITS.fullmatch(text) else text
 
 
 def fixed(value: float | None, decimals: int = 3) -> str:

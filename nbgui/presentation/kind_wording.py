@@ -33,7 +33,7 @@ class KindWording:
         return column
 
     def rounded(self, value: float) -> str:
-        return formats.number(value)
+        return formats.ungrouped_if_short(formats.number(value))
 
     def exact(self, value: float) -> str:
         if value % 1 == 0 and 0 < value < 10_000:  # it may be a year

@@ -201,3 +201,12 @@ def test_odd_tables_show_every_tab_and_column(driver, write, tmp_path):
                 for view in explore(driver, "text").view.values:
                     driver.choose(page.text.view, view)
             assert not driver.errors and not driver.problem, name
+
+
+def test_years_have_no_thousands_separator(driver, tmp_path):
+    rows = [f"{1978 + row % 21},{'ab'[row % 2]}" for row in range(210)]
+    (path := tmp_path / "years.csv").write_text("\n".join(["year,label", *rows]))
+    driver.command("open", path)
+    tab = explore(driver, "overview")
+    year = shown_cells(tab.table)[0]
+    assert "1978 to 1998" in year and year[-3:] == ["1983", "1988", "1993"]

@@ -66,3 +66,9 @@ def test_a_chart_copies_as_a_picture(shown, application):
 def test_a_span_may_hold_numpy_numbers(application):
     span = tuple(np.array([-2.0, 2]))
     assert "−1" in picture(Figure("", Axis("x", span=span), Axis("y", span=span), dots(2)), 400, 300, svg=True).decode()
+
+
+@pytest.mark.parametrize(("span", "label"), [((1978, 2010), "2000"), ((0, 12_000), "4,000")])
+def test_an_axis_groups_thousands_only_if_it_cannot_be_of_years(application, span, label):
+    svg = picture(Figure("", Axis("x", span=span), Axis("y"), dots(2)), 700, 300, svg=True).decode()
+    assert f">{label}<" in svg

@@ -25,7 +25,7 @@ _SIGNIFICANT, _FEW_ROWS = 0.05, 10
 
 def amount(value: float) -> str:
     """Format a summary of a column's numbers, and nothing where there is none."""
-    return "" if math.isnan(value) else formats.number(value)
+    return "" if math.isnan(value) else formats.ungrouped_if_short(formats.number(value))
 
 
 def weighed(rows: float) -> str:

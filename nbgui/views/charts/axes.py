@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter
 
 from nbgui.presentation.figures import Axis
+from nbgui.presentation.formats import ungrouped_if_short
 from nbgui.presentation.palette import Theme
 from nbgui.views.wrapping import Wrapper
 
@@ -58,7 +59,9 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._axis.is_percent:
             return [f"{value * 100:.6g}%" for value in values]
-        return [f"{round(value / spacing) * spacing + 0.0:,.10g}".replace("-", "−", int(value < 0)) for value in values]
+        labels = [f"{round(at / spacing) * spacing + 0.0:,.10g}".replace("-", "−", int(at < 0)) for at in values]
+        ungrouped = list(map(ungrouped_if_short, labels))
+        return labels if any("," in label for label in ungrouped) else ungrouped
 
     def paint(self, painter: QPainter, *options: Any) -> None:
         super().paint(painter, *options)
