@@ -82,3 +82,17 @@ def test_of_many_classes_only_those_with_typical_words_are_listed(driver, tmp_pa
     driver.command("train")
     view = driver.pages.model.likelihoods
     assert [row[0] for row in shown_cells(view)] == names and view.grid.fields[0].swatch(0) == 1
+
+
+def test_many_classes_come_commonest_first_and_take_the_spare_room(driver, tmp_path):
+    sizes = {f"account {number:02}": 10 + number for number in range(20)}
+    names = [name for name, size in sizes.items() for _ in range(size)]
+    driver.command(
+        "open", csv_file(tmp_path / "data.csv", {"shop": [name[-1] + "x" for name in names], "class": names})
+    )
+    driver.command("train")
+    page = driver.pages.model
+    assert [row[0] for row in shown_cells(page.priors)] == list(sizes)[::-1]
+    for view, row in ((page.priors, 6), (page.table_list, 0)):
+        in_sight = view.table.viewport().visibleRegion().boundingRect()
+        assert in_sight.contains(view.table.visualRect(view.model.index(row, 0)))

@@ -90,7 +90,7 @@ class ScoreTablesController(QObject):
         is_same_table = before is not None and before.name == shown.name
         self._is_filling = True
         if before is None or before.listing is not shown.listing:
-            page.table_list.show_grid(shown.listing, same_rows=True)
+            page.show_table_list(shown.listing)
             page.table_list.select(shown.row)
         if not is_same_table:
             page.likelihoods.search.clear()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from nbgui.core.explain.scorecard import focus_class, scorecard
@@ -19,6 +20,7 @@ from nbgui.presentation.model.score_tables import table_grid
 from nbgui.presentation.short_names import short_name
 
 _MOST_WORKSHEETS = 200
+_FEW_CLASSES = 5  # more may not all be in sight, so the commonest come first
 
 
 def model_summary(classifier: Classifier) -> str:
@@ -71,7 +73,9 @@ def brief_priors_grid(classifier: Classifier) -> Grid:
         learned = [f"{field.heading}: {field.text(row)}" for field in offsets]
         return "\n".join([worked_ratio(classifier.prior, row), whole.note, *learned])
 
-    return Grid(whole.title, [classes, rows, replace(priors, tip=tip, about=whole.note)])
+    commonest_first = np.argsort(-classifier.statistics.class_weights, kind="stable")
+    order = commonest_first if len(commonest_first) > _FEW_CLASSES else None
+    return Grid(whole.title, [classes, rows, replace(priors, tip=tip, about=whole.note)], order)
 
 
 def priors_grid(classifier: Classifier) -> Grid:

@@ -23,10 +23,11 @@ _WIDEST_SCOPE, _TIGHT_PADDING, _USUAL_HEIGHT, _ROOMY_TITLE = 150, 5, 72, 140  # 
 
 class _Table(QTableView):
     resized = Signal()
+    wanted_height = _USUAL_HEIGHT
 
     def sizeHint(self) -> QSize:
         """Ask for little: under a title that wraps, Qt takes the hint for the least height."""
-        return QSize(super().sizeHint().width(), _USUAL_HEIGHT)
+        return QSize(super().sizeHint().width(), self.wanted_height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)  # from Python, so that the GIL is taken once and not for every cell
@@ -72,7 +73,7 @@ class GridView(QWidget):
         self._needs: list[ColumnNeeds] = []
         self._most_rows: int | None = None
         self._row_to_select: int | None = None
-        self._is_hand_sized = self._is_fitting = False
+        self._is_hand_sized = self._is_fitting = self._grows = False
 
         self.search.textChanged.connect(self._ask_arranging)
         self.scope.chosen.connect(self._ask_arranging)
@@ -172,10 +173,15 @@ class GridView(QWidget):
         self._row_height = round(font.pointSizeF() * self.logicalDpiY() / 72 * (1.4 if compact else 2.2))
         self._set_row_lines(1)
 
-    def fit_rows(self, most: int) -> None:
-        """Keep the table as high as its rows. Beyond `most` rows of one line, it scrolls."""
-        self._most_rows = most
+    def fit_rows(self, most: int, *, grows: bool = False) -> None:
+        """Keep the table as high as its rows, up to `most` rows of one line. One that `grows` takes spare room too."""
+        self._most_rows, self._grows = most, grows
         self._fit_height()
+
+    def want_rows(self, rows: int | None) -> None:
+        """Ask the layout for the height of that many rows, or for the usual height."""
+        self.table.wanted_height = _USUAL_HEIGHT if rows is None else self.height_for(rows)
+        self.table.updateGeometry()
 
     def height_for(self, rows: int) -> int:
         """Return the height of the table alone, with that many rows."""
@@ -308,7 +314,9 @@ class GridView(QWidget):
         most = round(self._most_rows * self._row_height / self.table.verticalHeader().defaultSectionSize())
         scrolls = self.headings.length() > self.table.viewport().width()
         bar = self.table.horizontalScrollBar().sizeHint().height() * scrolls
-        self.table.setFixedHeight(self.height_for(min(len(self.grid), max(most, 2))) + bar)
+        least = self.height_for(min(len(self.grid), max(most, 2))) + bar
+        self.table.setMinimumHeight(least)
+        self.table.setMaximumHeight(self.height_for(len(self.grid)) + bar if self._grows else least)
 
     def _note_resizing(self) -> None:
         self._is_hand_sized = self._is_hand_sized or (not self._is_fitting and self.headings.underMouse())

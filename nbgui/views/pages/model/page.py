@@ -49,7 +49,19 @@ class ModelPage(WorkPage):
 
     def show_priors(self, grid: Grid) -> None:
         self.priors.show_grid(grid, same_rows=True)
-        self.priors.fit_rows(_MOST_PRIORS_SHOWN)
+        self.priors.fit_rows(_MOST_PRIORS_SHOWN, grows=True)
+        self._share_height()
+
+    def show_table_list(self, grid: Grid) -> None:
+        self.table_list.show_grid(grid, same_rows=True)
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """Many classes get the room that a short list of columns leaves."""
+        priors_grow = len(self.priors.grid) > _MOST_PRIORS_SHOWN and len(self.table_list.grid) <= _MOST_PRIORS_SHOWN
+        self.table_list.want_rows(len(self.table_list.grid) if priors_grow else None)
+        self._lists.setStretch(0, int(priors_grow))
+        self._lists.setStretch(1, int(not priors_grow))
 
     def show_offer(self, text: str) -> None:
         self.offer.setText(text)
@@ -73,7 +85,8 @@ class ModelPage(WorkPage):
     def _tables_tab(self) -> QWidget:
         self.priors, self.table_list, self.table = GridView(), GridView(whole_rows=True), TablePane()
         self.likelihoods, self.chart = self.table.cells, self.table.chart
-        lists = panel(column(Card(self.priors), (Card(self.table_list), 1), gap=GAP))
+        self._lists = column(Card(self.priors), (Card(self.table_list), 1), gap=GAP)
+        lists = panel(self._lists)
         lists.setMinimumWidth(_NARROWEST_LISTS)
         return split("tables", (lists, 3), (Card(self.table), 8))
 
