@@ -34,7 +34,7 @@ from nbgui.presentation.classify.file_summary import accuracy_on_file, cut_off_n
 from nbgui.presentation.classify.reasons import reason_columns
 from nbgui.presentation.classify.shared_reasons import ListReasons, all_reasons
 from nbgui.presentation.classify.shifts import shifts_grid
-from nbgui.presentation.language import _, current_language
+from nbgui.presentation.language import N_, _, current_language
 from nbgui.presentation.predictions import is_plain_number, notes, unique_headings
 from nbgui.presentation.wording import sentence
 
@@ -121,21 +121,26 @@ def _ranked(classification: Classification, layout: AnswerLayout, remarks: list[
     if layout.tells_apart:
         parted = ListReasons.of(reasons[0], listing.reasons)
         remarks.append(parted.sentence)
-        whole = _with_reasons(whole, parted)
+        whole = _with_reasons(whole, parted, layout)
     if len(tables) > 1:
         whole = whole.take(listing.first_rows(np.hstack(keys)))
     yield whole, progress.part(0.6, 1)
 
 
-def _with_reasons(table: pa.Table, reasons: ListReasons) -> pa.Table:
-    added = dict(zip(_reason_headings(len(reasons.own)), reasons.own, strict=True))
+def _with_reasons(table: pa.Table, reasons: ListReasons, layout: AnswerLayout) -> pa.Table:
+    added = dict(zip(_reason_headings(len(reasons.own), layout), reasons.own, strict=True))
     if reasons.common:
-        added["shared reasons"] = reasons.shared
+        added[_heading(N_("shared reasons"), layout)] = reasons.shared
     return pa.table([*table.columns, *added.values()], unique_headings(table.column_names, list(added)))
 
 
-def _reason_headings(count: int) -> list[str]:
-    return [f"reason {number}" for number in range(1, count + 1)]
+def _reason_headings(count: int, layout: AnswerLayout) -> list[str]:
+    return [_heading(N_("reason {number}"), layout).format(number=number) for number in range(1, count + 1)]
+
+
+def _heading(english: str, layout: AnswerLayout) -> str:
+    """Word a heading in the language of the other added ones."""
+    return english if layout.given_in is None else _(english)
 
 
 def _plain(table: pa.Table) -> pa.Table:
@@ -150,7 +155,7 @@ def _exported(classified: Classified, rows: Ints | None, layout: AnswerLayout, p
     columns = [column for name, column in classified.table.columns.items() if name != hidden]
     added = _answer_columns(classified) if layout.given_in is None else _finished_columns(classified, layout)
     reasons = [] if layout.tells_apart else reason_columns(classified, rows, layout.listing, progress)
-    headings = [*added, *_reason_headings(len(reasons))]
+    headings = [*added, *_reason_headings(len(reasons), layout)]
     cells = [*(column.cells for column in columns), *added.values()]
     cells = cells if rows is None else [column.take(rows) for column in cells]
     return pa.table([*cells, *reasons], unique_headings([column.heading for column in columns], headings))

@@ -178,3 +178,13 @@ def test_a_list_that_skips_every_row_is_empty(trained, tmp_path):
     trained.click(tab.skips_known)
     trained.click(tab.export, tmp_path / "list.csv")
     assert shown_cells(tab.results) == rows_in(tmp_path / "list.csv") == [] and not trained.problem
+
+
+def test_a_call_list_exported_in_chinese_has_chinese_headings(trained, tmp_path):
+    trained.prefer("languages", "zh_CN")
+    tab = classified(trained, tmp_path / "new.csv", customers(200, 1)).batch
+    trained.choose(tab.rank, "leaves")
+    trained.enter(tab.top, "20")
+    trained.click(tab.export, tmp_path / "list.csv")
+    headings = next(csv.reader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
+    assert headings[-5:] == ["备注", "原因 1", "原因 2", "原因 3", "共同原因"]
