@@ -285,6 +285,30 @@ class State:
         )
 
     @property
+    def has_answers_to_learn(self) -> bool:
+        """Whether the model is behind only by classes that a person has given since, and by the files they are in."""
+        model, dataset = self.model, self.dataset
+        if model is None or dataset is None or model.trained_on is None or model.classifier.settings != self.settings:
+            return False
+        then, now, target = model.trained_on, self.pending_choices or dataset.choices, dataset.schema.target
+
+        def outline(choices: DataChoices) -> DataChoices:
+            columns = {name: choice for name, choice in choices.columns.items() if name != target}
+            unedited = choices.without_row_edits()
+            return replace(unedited, reading=now.reading, target=target, columns=columns, label_notes={})
+
+        def other_edits(choices: DataChoices) -> dict[str, dict[int, str]]:
+            return {name: cells for name, cells in choices.edited_cells.items() if name != target}
+
+        return (
+            target == model.whole.schema.target
+            and now.edited_cell_count > then.edited_cells
+            and (len(now.excluded_rows), now.added_rows) == (then.excluded_rows, then.added_rows)
+            and outline(now) == outline(then.choices)
+            and other_edits(now) == other_edits(model.data.choices if model.data else then.choices)
+        )
+
+    @property
     def own_settings(self) -> Settings:
         """The user's settings from before a search, unless the controls have been changed since it."""
         return settings_before_search(self.model_record, self.settings)

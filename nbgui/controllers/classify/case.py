@@ -35,7 +35,11 @@ class CaseController(QObject):
         tab.label.chosen.connect(lambda: self._enable(services.workspace.state))
         tab.row.show_value(1)
         tab.truth.say("")
-        watch(lambda state: (state.model, state.data, state.settings, state.busy), self._show_frame, Page.CLASSIFY)
+        watch(
+            lambda state: (state.model, state.data, state.pending_choices, state.settings, state.busy),
+            self._show_frame,
+            Page.CLASSIFY,
+        )
         watch(lambda state: (state.classifier, state.case), self._answer, Page.CLASSIFY)
         watch(lambda state: (state.model, state.case, state.busy), self._enable, Page.CLASSIFY)
 
@@ -43,7 +47,7 @@ class CaseController(QObject):
         page = self._page
         if state.model is not None:
             page.show_content()
-            page.outdated.setHidden(state.model_is_current)
+            page.show_outdated(not state.model_is_current, by_answers=state.has_answers_to_learn)
         else:
             page.ask_for_model(has_data=state.dataset is not None, can_train=state.can_train)
 

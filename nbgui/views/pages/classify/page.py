@@ -17,10 +17,6 @@ class ClassifyPage(WorkPage):
     def __init__(self) -> None:
         super().__init__("classify")
         self.outdated = BannerSource()
-        self.outdated.say(
-            _("Out of date: the data or settings have changed, and these answers come from the earlier model."),
-            [(_("Train again"), self.train_requested.emit)],
-        )
         self.case, self.batch = CaseTab(), BatchTab()
         self.summary = SummaryTab()
         self.differences = DifferencesTab()
@@ -39,6 +35,20 @@ class ClassifyPage(WorkPage):
         self.offer(self.summary, False)
         self.offer(self.differences, False)
         self.set_content(column(self.outdated, (self.tabs, 1), gap=0))
+
+    def show_outdated(self, is_outdated: bool, *, by_answers: bool) -> None:
+        """Say that the model is behind the table. A person's answers are the usual round, so they bring no warning."""
+        if by_answers:
+            text, action = (
+                _("Your answers are kept. Train when you are ready, and the model learns from them."),
+                _("Train"),
+            )
+        else:
+            text = _("Out of date: the data or settings have changed, and these answers come from the earlier model.")
+            action = _("Train again")
+        if self.outdated.banner is None or self.outdated.banner.text.text() != text:
+            self.outdated.say(text, [(action, self.train_requested.emit)], warning=not by_answers)
+        self.outdated.setVisible(is_outdated)
 
     def offer(self, tab: QWidget, is_offered: bool) -> None:
         """Show a tab about a whole file only while it has something to say."""
