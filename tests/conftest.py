@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("tests.journeys.laws")
+pytest.register_assert_rewrite("tests.journeys.laws", "tests.journeys.released")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
 if sys.platform == "win32":

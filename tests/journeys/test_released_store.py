@@ -3,7 +3,6 @@
 It has edits of every sort with three runs, labels from two windows that are not yet joined, tags, and a pasted table.
 """
 
-import csv
 import json
 import shutil
 from pathlib import Path
@@ -11,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from nbgui.core.contract.choices import Source
-from nbgui.launch import main
 from nbgui.models.state import Page
+from tests.journeys.released import assert_answers, cells_of
 
 FROZEN = Path(__file__).parents[1] / "core" / "project" / "saved" / "format-1" / "store"
 SHOWN = json.loads((FROZEN / "shown.json").read_text("utf-8"))
@@ -34,28 +33,16 @@ def resume(driver, name):
     return driver.state
 
 
-def assert_answers(driver, folder, expected):
-    driver.command("save_project", project := folder / "saved.nbproject")
-    driver.command("export_data", cases := folder / "cases.csv")
-    assert main(["predict", str(project), str(cases), "-o", str(folder / "answers.csv")]) == 0
-    with (folder / "answers.csv").open(encoding="utf-8-sig", newline="") as stream:
-        rows = list(csv.DictReader(stream))[:12]
-    assert " ".join(row["predicted"] for row in rows) == expected["predicted"]
-    for heading in expected.keys() - {"predicted"}:
-        assert [float(row[heading]) for row in rows] == pytest.approx(list(map(float, expected[heading].split())))
-
-
 @pytest.mark.parametrize("name", SHOWN)
 def test_it_opens_whole_and_again_once_this_release_has_written_it(start_window, tmp_path, name):
     shown = SHOWN[name]
     for _start in range(2):
         driver = start_window()
         state = resume(driver, name)
-        choices, columns = state.dataset.choices, state.dataset.table.columns
-        cells = {heading: column.cleaned.fill_null("").to_pylist() for heading, column in columns.items()}
+        choices = state.dataset.choices
         keywords = {column: notes.keywords for column, notes in choices.label_notes.items() if notes.keywords}
         runs = [[run.name, run.metrics.accuracy] for run in state.runs]
-        assert {heading: "|".join(column) for heading, column in cells.items()} == shown["cells"]
+        assert cells_of(state.dataset) == shown["cells"]
         assert sorted(choices.excluded_rows) == shown["excluded"]
         assert json.loads(json.dumps(keywords)) == shown["keywords"]
         assert runs[-len(shown["runs"]) :] == shown["runs"]
