@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 # The engine runs its own threads. Those of NumPy's matrix library wait for each other by spinning, which makes small
 # products many times slower on a busy machine. It reads this once, when NumPy is first imported.
