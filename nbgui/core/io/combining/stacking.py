@@ -49,11 +49,15 @@ class _Layer:
     has_own_classes: bool
     class_place: int | None
     """Of the column that has them."""
+    weight: str | None
+    """The table's column of weights, if any part declares one. A part without it counts each row once."""
 
     def arranged(self, columns: Sequence[Cells], table_names: Sequence[str]) -> list[Cells]:
         """Put its columns, or a batch of them, in the table's order, and add the column of files."""
         size, own = len(columns[0]), {name: columns[place] for name, place in self.places.items()}
         own |= {name: rewrite(own[name]) for name, rewrite in self.rewrites.items()}
+        if self.weight is not None and self.weight not in own:
+            own[self.weight] = _repeated("1", size)
         blank = _repeated("", size)
         return [*(own.get(name, blank) for name in table_names), self._files(columns)]
 
@@ -76,8 +80,10 @@ def stack(
     labels = file_names.labels_of([part.source.path or "" for part in parts], [one.raw.layout.sheet for one in parts])
     starts = np.cumsum([0, *(part.raw.row_count for part in parts)]).tolist()
     raws = [_sampled(part.raw, streamed_bytes) for part in parts]
+    weight = _declared_weight(raws, places)
+    layer_of = partial(_Layer, weight=weight)
     layers = list(
-        map(_Layer, raws, places, rewrites_for(parts, places), labels, starts, have_own_classes, class_places)
+        map(layer_of, raws, places, rewrites_for(parts, places), labels, starts, have_own_classes, class_places)
     )
     is_whole = all(len(own) == len(table_names) for own in places)
     gives_class = reading.files_are_classes
@@ -85,7 +91,8 @@ def stack(
         gives_class = is_whole and _are_classes(layers, table_names, reading, expected)
     file_column = names.column_names([*table_names, CLASS if gives_class else FILE])[-1]
     named = [layer.label for layer in layers if not (gives_class and layer.has_own_classes)]
-    notices = [_stacked_notice(named, file_column, gives_class, reading), *_column_notices(parts, places, reading)]
+    notices = [_stacked_notice(named, file_column, gives_class, reading)]
+    notices += _column_notices(parts, places, reading, weight)
     is_streamed = any(raw.stream for raw in raws)
     return RawTable(
         (*table_names, file_column),
@@ -167,20 +174,33 @@ def _has_a_class_column(layers: Sequence[_Layer], table_names: Sequence[str]) ->
     return len(set.intersection(*(set(cells.to_pylist()) - {""} for cells in sample(guess.name)))) >= 2
 
 
+def _declared_weight(raws: Sequence[RawTable], places: Sequence[dict[str, int]]) -> str | None:
+    """Return the table's name for the first column that a part declares as its rows' weights."""
+    for raw, own in zip(raws, places, strict=True):
+        for name, place in own.items():
+            if raw.names[place] == raw.declared.weight:
+                return name
+    return None
+
+
 def _declared(layers: Sequence[_Layer], file_column: str, gives_class: bool) -> Declared:
     kinds: dict[str, Kind] = {}
+    orders: dict[str, tuple[str, ...]] = {}
     unused, target = set(), None
     present = [set(layer.places) for layer in layers]
     for layer in reversed(layers):  # so that the first file's word stands
         declared = layer.raw.declared
         table_names = {layer.raw.names[place]: name for name, place in layer.places.items()}
         kinds |= {table_names[name]: kind for name, kind in declared.kinds.items() if name in table_names}
+        orders |= {table_names[name]: order for name, order in declared.orders.items() if name in table_names}
         unused |= {table_names[name] for name in declared.unused if name in table_names}
         target = table_names.get(declared.target or "", target)
     return replace(
         layers[0].raw.declared,
         kinds=kinds | {file_column: Kind.CATEGORY},
+        orders=orders,
         unused=frozenset(unused),
+        weight=layers[0].weight,
         target=file_column if gives_class else target,
         file_column=file_column,
         files=tuple(layer.label for layer in layers),
@@ -196,11 +216,11 @@ def _stacked_notice(labels: Sequence[str], file_column: str, gives_class: bool, 
 
 
 def _column_notices(
-    parts: Sequence[TablePart], places: Sequence[dict[str, int]], reading: ReadOptions
+    parts: Sequence[TablePart], places: Sequence[dict[str, int]], reading: ReadOptions, weight: str | None
 ) -> Iterator[Notice]:
     """Say which columns only some files have, and offer to pair those with nearly the same name."""
     lacking: dict[tuple[int, ...], list[str]] = {}
-    for name in dict.fromkeys(name for own in places for name in own):
+    for name in dict.fromkeys(name for own in places for name in own if name != weight):
         if without := tuple(index for index, own in enumerate(places) if name not in own):
             lacking.setdefault(without, []).append(name)
     for pair in reading.paired_columns:

@@ -4,7 +4,7 @@ import pytest
 
 from nbgui.core.contract.choices import Kind
 from nbgui.core.io.readers.statistical_times import time_format
-from tests.core.io.opening import cleaned, codes, joined, names, notice, opened, refusal, rows, saved
+from tests.core.io.opening import cleaned, codes, joined, names, notice, opened, refusal, rows, saved, stacked
 
 DAY = 86_400
 SPSS_8_NOVEMBER_2024 = 161_463 * DAY
@@ -64,11 +64,12 @@ def test_codes_that_share_a_label_stay_apart(tmp_path):
     assert opened(path).table["a"].categories.labels.to_pylist() == ["never", "2", "3", "always"]
 
 
-def test_labels_keep_the_order_of_their_codes_through_a_join(tmp_path):
+@pytest.mark.parametrize("combined", [joined, stacked])
+def test_labels_keep_the_order_of_their_codes_in_a_second_file(tmp_path, combined):
     frame = pd.DataFrame({"id": ["p1", "p2", "p3"], "stage": [3, 1, 2]})
     labels = {"stage": {1: "seed", 2: "bud", 3: "flower"}}
     pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels=labels)
-    dataset = opened(saved(tmp_path, "id,class / p1,a / p2,b / p3,a"), sources=joined(path))
+    dataset = opened(saved(tmp_path, "id,class / p1,a / p2,b / p3,a"), sources=combined(path))
     assert dataset.table["stage"].categories.labels.to_pylist() == ["seed", "bud", "flower"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from nbgui.core.contract.choices import ColumnChoice, DataChoices
-from tests.core.io.opening import cleaned, names, opened, refusal, rows, saved
+from tests.core.io.opening import cleaned, codes, names, opened, refusal, rows, saved, stacked
 
 HEADER = """@relation r % about
 @attribute n numeric % cm
@@ -45,3 +45,15 @@ def test_row_weights(tmp_path):
 def test_a_declared_date_format_is_followed(tmp_path, form, cell):
     text = f"@relation r\n@attribute day date {form}\n@attribute kind {{p,q}}\n@data\n{cell},p\n?,q\n"
     assert cleaned(opened(saved(tmp_path, text, "a.arff")), "day") == ["2024-04-03", ""]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_rows_of_a_stacked_file_without_weights_count_once(tmp_path, step):
+    weighted = saved(tmp_path, f"{HEADER}1,a,p,{{2.5}}\n2,b,q,{{4}}\n", "1.arff")
+    plain = saved(tmp_path, f"{HEADER}3,a,p\n4,b,q\n", "2.arff")
+    first, second = [weighted, plain][::step]
+    dataset = opened(first, sources=stacked(second))
+    assert (dataset.schema.target, dataset.schema.weight) == ("kind", "weight")
+    weights = dict(zip(cleaned(dataset, "n"), cleaned(dataset, "weight"), strict=True))
+    assert weights == {"1": "2.5", "2": "4", "3": "1", "4": "1"}
+    assert "columns_in_some_files" not in codes(dataset)
