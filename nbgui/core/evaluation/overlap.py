@@ -1,6 +1,7 @@
 """Finds the test rows that a model has in effect trained on, where the splitter could not keep them apart."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,8 +12,21 @@ from nbgui.core.data.hashing import row_hashes
 from nbgui.core.data.repeats import beyond_chance, repeated_rows
 from nbgui.core.data.table import Table
 from nbgui.core.evaluation.related import UNRELATED, Keys, group_keys, text_columns, without_stock, word_keys
+from nbgui.core.evaluation.splits import Split
 from nbgui.core.runtime.arrays import Flags, Ints
 from nbgui.core.runtime.progress import Progress
+
+
+def overlap_by_fold(training: TrainingData, split: Split, progress: Progress) -> tuple[Flags | None, list[Notice]]:
+    """Mark the tested shares that repeat a row of their own fold's training, and warn of groups on both sides."""
+    seen, sides = np.zeros(len(split.folds), bool), []
+    for fold in range(split.fold_count):
+        trained, shares = split.train_and_test(training, fold)
+        tested = replace(training, selection=split.selection(shares))
+        sides.append((trained, tested))
+        if (repeats := seen_rows(trained, tested, progress)) is not None:
+            seen[shares] = repeats
+    return seen[split.tested] if seen.any() else None, shared_group_notices(sides, progress)
 
 
 def seen_rows(trained: TrainingData, tested: TrainingData, progress: Progress) -> Flags | None:
@@ -51,16 +65,18 @@ def _are_repeats(training: Table, names: list[str], known: Keys, matches: Ints, 
     return not is_as_usual or repeated_rows(training, names, progress) is not None
 
 
-def shared_group_notices(trained: TrainingData, tested: TrainingData, progress: Progress) -> list[Notice]:
-    """Warn if some tested rows belong to a group that has training rows."""
-    group = trained.dataset.schema.group
-    if group is None or group not in tested.dataset.table.columns:
+def shared_group_notices(sides: Sequence[tuple[TrainingData, TrainingData]], progress: Progress) -> list[Notice]:
+    """Warn if some tested rows belong to a group that has training rows. `sides` pairs the trained with the tested."""
+    group = sides[0][0].dataset.schema.group
+    if group is None or group not in sides[0][1].dataset.table.columns:
         return []
     keys_of = partial(group_keys, name=group)
-    known = _all_keys(trained, keys_of, progress.part(0, 0.7))
-    new = _all_keys(tested, keys_of, progress.part(0.7, 1))
-    count = int(np.count_nonzero(np.isin(new, known) & (new != UNRELATED)))
-    parameters = {"column": group, "count": count, "rows": len(new)}
+    count = rows = 0
+    for trained, tested in sides:
+        known, new = _all_keys(trained, keys_of, progress), _all_keys(tested, keys_of, progress)
+        count += int(np.count_nonzero(np.isin(new, known) & (new != UNRELATED)))
+        rows += len(new)
+    parameters = {"column": group, "count": count, "rows": rows}
     return [Notice("groups_on_both_sides", parameters, warning=True)] if count else []
 
 

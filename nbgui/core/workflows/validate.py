@@ -19,7 +19,7 @@ from nbgui.core.data.tagging import tag_of, with_tags_renamed
 from nbgui.core.data.values import positions_in, unite_labels
 from nbgui.core.evaluation.gathering import gather_answers
 from nbgui.core.evaluation.metrics import Metrics, measure
-from nbgui.core.evaluation.overlap import seen_rows, shared_group_notices
+from nbgui.core.evaluation.overlap import overlap_by_fold, seen_rows, shared_group_notices
 from nbgui.core.evaluation.results import KeptProbabilities, Results
 from nbgui.core.evaluation.seen_texts import split_for_other_texts
 from nbgui.core.evaluation.split_results import results_of
@@ -164,10 +164,8 @@ def validate(
     notices = [*training.found, *split.notices, *notices]
     seen = None
     if split.overlaps:
-        trained, _ = split.train_and_test(training, 0)
-        tested = replace(training, selection=split.selection(split.tested))
-        seen = seen_rows(trained, tested, progress.quiet())
-        notices += shared_group_notices(trained, tested, progress.quiet())
+        seen, shared_groups = overlap_by_fold(training, split, progress.quiet())
+        notices += shared_groups
     fitted_folds = FittedFolds(training, split, settings, classifiers, tuple(notices))
     is_usual = validation.method in (Method.FOLDS, Method.TIME_ORDER)
     other_texts = _test_other_texts(training, split, settings, progress.quiet()) if is_usual else None
@@ -225,7 +223,7 @@ def validate_model(
     seen: Flags | None = np.ones(len(labels), bool) if is_training_data else None
     if trained is not None and trained.schema.target is not None and not is_training_data:
         seen = seen_rows(TrainingData(trained), tested, progress.quiet())
-        notices += shared_group_notices(TrainingData(trained), tested, progress.quiet())
+        notices += shared_group_notices([(TrainingData(trained), tested)], progress.quiet())
     resembling = tuple((name, _resembling(name, classifier.classes)) for name in unknown)
     fitted_folds = FittedFolds(tested, split, classifier.settings, (classifier,), (*notices, *tested.found), resembling)
     return _evaluation(fitted_folds, validation, len(classifier.classes), seen, progress.part(0.5, 1))

@@ -157,3 +157,14 @@ def test_a_class_that_only_the_latest_rows_have_is_no_fault_of_the_model():
     table = noise(ROWS, 2) | {"when": dates(DAYS)}
     table["class"][-5:] = ["new"] * 5
     assert fold_notice_codes(evaluated(table)) == ["classes_came_later"]
+
+
+def test_later_rows_are_compared_with_all_the_rows_before_their_period():
+    # The last three eighths repeat the one before them, which the first fold has not trained on.
+    copies = np.concatenate([np.arange(400), np.tile(np.arange(400, 500), 4)])
+    table = rows_of(noise(500) | {"zq": [f"p{row}" for row in range(500)]}, copies) | {"when": dates(DAYS)}
+    unused = {"when": ColumnChoice(used=False)}
+    evaluation = evaluated(table, Validation(Method.TIME_ORDER, by="when"), group="zq", columns=unused)
+    assert evaluation.results.seen.tolist() == [False] * 100 + [True] * 300
+    (notice,) = [one for one in evaluation.fitted_folds.notices if one.code == "groups_on_both_sides"]
+    assert (notice.parameters["count"], notice.parameters["rows"]) == (300, 400)
