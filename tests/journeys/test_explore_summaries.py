@@ -27,7 +27,7 @@ def test_the_page_opens_on_findings_that_lead_to_their_views(driver):
     page = driver.pages.explore
     assert "The largest is “Adelie”, with 44% of 344 rows" in page.overview.lines[0].text.text()
     mass = line_of(page.overview.table, "body_mass_g")
-    assert [mass[key] for key in ("Blank", "Mean", "SD", "Q1", "Median")] == ["2", "4,202", "802", "3,550", "4,050"]
+    assert [mass[key] for key in ("Blank", "Mean", "SD", "Q1", "Median")] == ["2", "4202", "802", "3550", "4050"]
     links = {line.finding.topic: line for line in page.overview.lines}
     driver.click(links[FindingKind.COLUMN].link)
     assert page.columns.isVisible() and page.columns.name.text() == links[FindingKind.COLUMN].finding.columns[0]
