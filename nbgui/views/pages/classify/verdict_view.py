@@ -54,6 +54,7 @@ class VerdictView(QWidget):
         content = panel(column(self.answer, self.bars, self.remarks, self.counterfactual, (self.tabs, 1), gap=4))
         self._body = OrEmpty(content, EmptyState("classify", "", advice))
         self.setLayout(column(self._body))
+        self._show_words(())
 
     def show_verdict(self, verdict: Verdict | None) -> None:
         self.verdict = verdict
