@@ -56,7 +56,7 @@ def edit_table(raw: RawTable, choices: DataChoices, progress: Progress, earlier:
         if original is None:
             original = KindEvidence(name, blank_cells(len(positions)))
         elif original.name != name:
-            original = KindEvidence(name, original.cells, declared=original.declared)
+            original = KindEvidence(name, original.cells, declared=original.declared, is_join_key=original.is_join_key)
         cells = patch_cells(original.cells, positions, edits)
         return original if cells is original.cells else original.with_cells(cells)
 
@@ -72,8 +72,9 @@ def _with_added_rows(positions: Ints, raw: RawTable, choices: DataChoices) -> In
 def _measure_columns(raw: RawTable, progress: Progress) -> list[KindEvidence]:
     def measure(index: int) -> KindEvidence:
         is_unnamed_first = index == 0 and bool(raw.layout.header_row) and not raw.headings[0].strip()
-        name = raw.names[index]
-        evidence = KindEvidence(name, raw.columns[index], is_unnamed_first, raw.declared.kinds.get(name))
+        name, declared = raw.names[index], raw.declared
+        is_join_key = name in declared.join_keys
+        evidence = KindEvidence(name, raw.columns[index], is_unnamed_first, declared.kinds.get(name), is_join_key)
         if evidence.may_be_numbers:
             number_clues(evidence.cells)
         return evidence

@@ -137,6 +137,7 @@ def join_columns(ours: RawTable, match: RowMatch) -> RawTable:
         kinds={**declared.kinds, **of_added(theirs.declared.kinds)},
         orders={**declared.orders, **of_added(theirs.declared.orders)},
         joined_on={**declared.joined_on, **dict.fromkeys(new_names.values(), match.join.ours or "")},
+        join_keys=declared.join_keys | {match.join.ours} if match.join.ours else declared.join_keys,
         target=(merged | new_names)[brought[0]] if match.join.gives_class else declared.target,
     )
     return replace(

@@ -44,8 +44,15 @@ class Guess:
 class KindEvidence:
     """Measurements of a column that do not depend on the user's choices."""
 
-    def __init__(self, name: str, cells: Cells, is_unnamed_first: bool = False, declared: Kind | None = None) -> None:
-        self.name, self.cells, self.declared = name, cells, declared
+    def __init__(
+        self,
+        name: str,
+        cells: Cells,
+        is_unnamed_first: bool = False,
+        declared: Kind | None = None,
+        is_join_key: bool = False,
+    ) -> None:
+        self.name, self.cells, self.declared, self.is_join_key = name, cells, declared, is_join_key
         self._is_unnamed_first = is_unnamed_first
         self._original: KindEvidence | None = None
 
@@ -55,7 +62,7 @@ class KindEvidence:
 
     def with_cells(self, cells: Cells) -> "KindEvidence":
         """Return the evidence of the same column after its cells were edited."""
-        edited = KindEvidence(self.name, cells, self._is_unnamed_first, self.declared)
+        edited = KindEvidence(self.name, cells, self._is_unnamed_first, self.declared, self.is_join_key)
         edited._original = self.before_edits
         return edited
 
@@ -134,7 +141,7 @@ def guess_kind(evidence: KindEvidence, style: NumberFormat, markers: tuple[str, 
         return Guess(Kind.ID)
     guess = _guess_from_cells(evidence, style, markers)
     # A format has no way to say that its numbers are only row numbers.
-    if evidence.declared is None or (guess.kind is Kind.ID and evidence.is_named_as_id):
+    if evidence.declared is None or (guess.kind is Kind.ID and (evidence.is_named_as_id or evidence.is_join_key)):
         return guess
     is_numeric = evidence.declared is Kind.NUMBER or (evidence.declared is Kind.CATEGORY and guess.is_numeric)
     return Guess(evidence.declared, is_numeric)
@@ -226,7 +233,8 @@ def _guess_from_integers(evidence: KindEvidence, numbers: Floats, values: Floats
         is_row_number = distinct == count and (
             (span == count >= 8 and low <= 1) or (count >= 50 and span <= 1.2 * count)
         )
-        if evidence.is_named_as_id or is_row_number or (count >= 8 and _are_long_codes(evidence.name, values)):
+        is_stated = evidence.is_named_as_id or evidence.is_join_key
+        if is_stated or is_row_number or (count >= 8 and _are_long_codes(evidence.name, values)):
             return Kind.ID
     if low >= 0 and (
         _has_codes(evidence.cells, values) or names.names_an_id(evidence.name) or names.names_a_code(evidence.name)

@@ -26,6 +26,8 @@ class Declared:
     """The columns that some of the stacked files lack."""
     joined_on: Mapping[str, str] = field(default_factory=dict)
     """For each column from a joined file, the column of IDs that matched its rows; "" for their positions."""
+    join_keys: frozenset[str] = frozenset()
+    """The table's columns that a join matches by."""
     weight: str | None = None
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The labels of a category, in the order of their codes."""

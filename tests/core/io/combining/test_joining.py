@@ -107,3 +107,16 @@ def test_numbers_under_other_headings_are_found_when_few_rows_have_an_outcome(tm
     assert opened(data, sources=joined(known)).table["paid"].cells.to_pylist() == ["yes"] * 300 + [""] * 1700
     only_ids = saved(tmp_path, "\n".join(["ref", *map(str, sorted(ids))]), "ids.csv")
     assert refusal(opened, data, sources=joined(only_ids)).code == "only_ids"
+
+
+@pytest.mark.parametrize(("key", "is_used"), [("policy", False), ("rating", True), ("remark", True)])
+def test_whole_numbers_that_identify_the_joined_rows_are_no_evidence(tmp_path, key, is_used):
+    chance = random.Random(0)
+    ours = pd.DataFrame({"policy": chance.sample(range(9000), 200), "rating": chance.choices(range(60), k=200)})
+    ours["remark"] = [f"a remark of some words on case {row}" for row in range(200)]
+    ours["class"] = chance.choices("ab", k=200)
+    theirs = ours[[key]].drop_duplicates().assign(region=lambda table: chance.choices("nsew", k=len(table)))
+    ours.to_csv(path := tmp_path / "claims.csv", index=False)
+    theirs.to_csv(other := tmp_path / "regions.csv", index=False)
+    assert opened(path).table[key].reading.used
+    assert opened(path, sources=joined(other)).table[key].reading.used == is_used
