@@ -134,6 +134,8 @@ def test_from_the_first_months_to_a_colleague(start_window, months, tmp_path, op
     driver = start_window()
     driver.command("open", project)
     assert classes(driver) == before and len(listed(driver)) == 4 and driver.state.model.data == driver.state.data
+    driver.command("refresh")
+    assert "kept copy of “January.csv”" in driver.studio.window.offer.text.text() and classes(driver) == before
     driver.command("stack_files", [save(tmp_path / "April.csv", CLAIMS[240:300])])
     remove(driver, 1)
     driver.command("undo")

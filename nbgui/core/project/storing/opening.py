@@ -24,7 +24,7 @@ from nbgui.core.project.storing.release_1 import remembered_choices
 from nbgui.core.project.storing.resuming import EarlierWork, WorkFinder
 from nbgui.core.project.storing.session import Session
 from nbgui.core.project.storing.sources import LoadedProject, locate, read_project_data, rebuild
-from nbgui.core.project.storing.table_parts import with_sources_merged
+from nbgui.core.project.storing.table_parts import parts_without_files, with_sources_merged
 from nbgui.core.project.storing.work_info import ProjectFile, WorkInfo
 from nbgui.core.runtime.file_versions import version_of
 from nbgui.core.runtime.parallel import abandonable
@@ -141,6 +141,8 @@ def open_work(finder: WorkFinder, work_id: str, progress: Progress, source: Sour
             raise
         if loaded.carried is not None and not loaded.carried.is_same_data and earlier.project.choices.has_edits:
             earlier = _as_other_work(finder, earlier)
+        if gone := tuple(dict.fromkeys(part.name for part in parts_without_files(parts, source))):
+            earlier = replace_field(earlier, remark=Notice("kept_copy_used", {"files": gone}))
         return _resumed(finder, earlier, loaded, progress)
     raw, file = None, earlier.info.project_file
     if file is not None and fingerprint_of(Source(file.path), progress) == file.fingerprint:
