@@ -93,8 +93,9 @@ class MainWindow(QMainWindow):
     def show_problem(self, text: str, actions: Actions = ()) -> None:
         self._problems.say(text, actions)
 
-    def show_offer(self, text: str, actions: Actions = (), *, warning: bool = False) -> None:
-        """Show a banner that, unlike a problem, stays until it is answered."""
+    def show_offer(self, text: str, actions: Actions = (), *, warning: bool = False, can_wait: bool = False) -> None:
+        """Show a banner that, unlike a problem, stays until it is answered. One that `can_wait` follows the page's."""
+        self._offers.urgency = Urgency.GREETING if can_wait else Urgency.OFFER
         self._offers.say(text, actions, warning=warning)
 
     def show_store_failure(self, text: str, actions: Actions) -> None:

@@ -7,6 +7,7 @@ from nbgui.core.contract.settings import Variant
 from nbgui.models.state import Page
 from tests.building import csv_file
 from tests.journeys.test_answering import APRIL, CLASS, march, open_many_rows
+from tests.journeys.test_kept_files import restarted
 
 
 @pytest.fixture
@@ -24,6 +25,18 @@ def test_an_answer_brings_a_calm_reminder_whose_button_learns_it(driver, answere
     driver.click(answered.banner.buttons[0])
     assert driver.state.classifier.statistics.rows == 501 and driver.state.model_is_current
     assert answered.isHidden()
+
+
+def test_after_a_restart_the_reminder_is_in_front(driver, answered, start_window):
+    driver = restarted(driver, start_window)
+    driver.go(Page.CLASSIFY)
+    assert driver.pages.classify.outdated.banner.isVisible() and not driver.studio.window.offer.isVisible()
+
+
+def test_answers_do_not_make_a_report_out_of_date(driver, answered, tmp_path):
+    driver.command("report", report := tmp_path / "report.html")
+    html = report.read_text(encoding="utf-8")
+    assert "april" in html and "Out of date" not in html
 
 
 @pytest.mark.parametrize("change", ["variant", "cell", "exclusion"])

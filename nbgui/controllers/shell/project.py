@@ -70,7 +70,8 @@ class ProjectController(QObject):
         if offer is None:
             self._window.show_offer("")
         else:
-            self._window.show_offer(sentence(offer), self._answers(offer), warning=offer.warning)
+            can_wait = offer.code == "work_resumed"
+            self._window.show_offer(sentence(offer), self._answers(offer), warning=offer.warning, can_wait=can_wait)
 
     def _answers(self, offer: Notice) -> Actions:
         opening, workspace = self._services.opening, self._services.workspace

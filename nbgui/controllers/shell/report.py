@@ -154,7 +154,7 @@ def _findings(state: State, progress: Progress) -> Findings:
         series=file_series(state),
         summary_options=state.summary_options,
         summary_columns=state.summary_columns,
-        is_current=state.model_is_current,
+        is_current=state.model_is_current or state.has_answers_to_learn,
         has_added_rows=model.is_extended,
         leaderboard=model.leaderboard,
         model_notices=model.notices,

@@ -28,6 +28,7 @@ class Urgency(IntEnum):
     STORE_FAILURE = auto()
     OFFER = auto()
     PAGE = auto()
+    GREETING = auto()
     NOTICE = auto()
 
 
