@@ -137,6 +137,14 @@ def test_sorted_texts_give_counts_change_and_masked_examples(report):
     assert "cold" in bare and "real rows" not in bare and "call [number]" not in bare
 
 
+def test_the_classes_that_the_counts_leave_out_are_accounted_for(report):
+    kinds = [kind for kind in range(11) for _row in range(30 - kind)]
+    new = {"shop": [f"shop {kind}" for kind in kinds]}
+    document = report(new | {"class": [f"kind {kind}" for kind in kinds]}, new=new)
+    assert len(tables(document)["The rows of “april.csv” by class"]) == 1 + 8
+    assert f"not listed: 3, with {22 + 21 + 20} of the rows." in prose(document)
+
+
 @pytest.mark.parametrize("classes", [2, 5])
 def test_a_table_headed_likelihoods_holds_likelihoods(report, classes):
     random = np.random.default_rng(0)

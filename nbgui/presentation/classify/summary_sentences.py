@@ -17,7 +17,12 @@ def summary_sentences(summary: ClassSummary) -> list[str]:
     whole = summary.whole
     if not whole.rows:
         return []
-    said = [who_answered(whole.by_person, whole.by_model), _main_class(summary), _total(summary), _change(summary)]
+    said = [
+        who_answered(whole.by_person, whole.by_model),
+        _main_class(summary),
+        total_sentence(summary),
+        _change(summary),
+    ]
     return list(filter(None, said))
 
 
@@ -95,7 +100,7 @@ def _largest_template(summary: ClassSummary, place: int) -> str:
     return _("The largest class is “{name}”, with {count} of them ({share}).")
 
 
-def _total(summary: ClassSummary) -> str:
+def total_sentence(summary: ClassSummary) -> str:
     if summary.total_of is None:
         return ""
     whole, written, column = summary.whole, amount_format(summary), formats.shortened(summary.total_of)

@@ -22,6 +22,8 @@ def headline(record: ValidationSummary) -> str:
         template = _("Right {accuracy} of the time on its own training rows, which is optimistic")
     elif record.seen_rows:
         template = _("Right {accuracy} of the time on test rows, of which it had trained on {seen}")
+    elif record.rows < FEWEST_TO_JUDGE:
+        template = _("Too few rows were tested to say how often it is right")
     elif record.ordered_by is not None:
         template = _("Right {accuracy} of the time on later rows")
     else:

@@ -9,7 +9,13 @@ from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.class_summary import ClassSummary
 from nbgui.presentation import formats
 from nbgui.presentation.classify.class_summary import classes_figure, typical_words, weighted_fields
-from nbgui.presentation.classify.summary_sentences import amount_format, weighted_sentence, who_answered, whole_rows
+from nbgui.presentation.classify.summary_sentences import (
+    amount_format,
+    total_sentence,
+    weighted_sentence,
+    who_answered,
+    whole_rows,
+)
 from nbgui.presentation.explore.statistics import whole_percent
 from nbgui.presentation.grid import Field, Grid, texts
 from nbgui.presentation.language import _, sentences
@@ -36,7 +42,7 @@ def sorted_text_blocks(findings: Findings, with_examples: bool, progress: Progre
     yield steps_block(findings, progress.quiet())
     yield answer_block(findings, _("How far the model can be trusted"))
     if summary.earlier is not None or summary.total_of is not None:
-        yield from led_by(Paragraph(_("The figures"), "topic"), table_blocks(_counts_grid(summary), _MOST_CLASSES))
+        yield from led_by(Paragraph(_("The figures"), "topic"), table_blocks(_counts_grid(summary)))
 
 
 def file_count_blocks(findings: Findings, progress: Progress) -> Iterator[Block]:
@@ -45,7 +51,7 @@ def file_count_blocks(findings: Findings, progress: Progress) -> Iterator[Block]
     verdict = _verdict(findings, summary)
     title = _("The answers for “{file}”").format(file=formats.shortened(summary.name))
     yield topic(title, Paragraph(sentences(verdict.lead, verdict.text)), *file_warnings(findings))
-    yield from table_blocks(_counts_grid(summary), _MOST_CLASSES)
+    yield from table_blocks(_counts_grid(summary))
 
 
 def _question(findings: Findings, summary: ClassSummary) -> str:
@@ -138,7 +144,7 @@ def _filled(summary: ClassSummary) -> Ints:
 
 
 def _counts_grid(summary: ClassSummary) -> Grid:
-    whole, places = summary.whole, _filled(summary)
+    whole, places = summary.whole, _filled(summary)[:_MOST_CLASSES]
     fields = [
         texts(_("Tag") if summary.model.tags else _("Class"), [summary.classes[place] for place in places]),
         Field(_("Rows"), whole.sizes[places], formats.count),
@@ -149,8 +155,9 @@ def _counts_grid(summary: ClassSummary) -> Grid:
         heading = _("Total of {column}").format(column=formats.shortened(summary.total_of, 30))
         fields.append(Field(heading, whole.totals[places], amount_format(summary)))
     title = _("The rows of “{file}” by class").format(file=formats.shortened(summary.name))
+    rest = sentences(_unlisted(summary), total_sentence(summary))
     if (earlier := summary.earlier) is None:
-        return Grid(title, fields)
+        return Grid(title, fields, note=rest)
     change = 100 * (whole.expected_shares - earlier.expected_shares)[places]
     if whole.by_model:
         fields.append(Field(_("Share expected"), whole.expected_shares[places], formats.percent))
@@ -162,7 +169,18 @@ def _counts_grid(summary: ClassSummary) -> Grid:
     note = _("The share before is that among the {rows} rows of “{file}”.")
     note = note.format(rows=formats.count(earlier.rows), file=earlier.label)
     method = _("The change goes by the share expected, which allows for how sure the model is of each row.")
-    return Grid(title, fields, note=sentences(note, method if whole.by_model else ""))
+    return Grid(title, fields, note=sentences(rest, note, method if whole.by_model else ""))
+
+
+def _unlisted(summary: ClassSummary) -> str:
+    """Account for the rows of the classes that the table has no room for."""
+    sizes = summary.whole.sizes[_filled(summary)[_MOST_CLASSES:]]
+    if not (count := int(np.count_nonzero(sizes))):
+        return ""
+    if summary.model.tags:
+        return _("Rarer tags that are not listed: {count:,}.").format(count=count)
+    text = _("Smaller classes that are not listed: {count:,}, with {rows} of the rows.")
+    return text.format(count=count, rows=formats.count(sizes.sum()))
 
 
 def _typical_grid(summary: ClassSummary, with_examples: bool) -> Grid:

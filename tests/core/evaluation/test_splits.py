@@ -187,3 +187,8 @@ def test_test_rows_that_match_no_more_than_the_training_rows_do_are_unseen(tmp_p
     path = str(csv_file(tmp_path / "test.csv", rows_of(table, [*range(10, 10 + matched), *range(1000, 1500)])))
     training = rows_of(table, [0, 1, *range(1000)])
     assert evaluated(training, Validation(Method.TEST_FILE, test_file=path)).record.seen_rows == seen_rows
+
+
+@pytest.mark.parametrize(("rows", "has_figure"), [(9, False), (10, True)])
+def test_the_headline_gives_no_figure_from_a_handful_of_rows(rows, has_figure):
+    assert ("%" in headline(evaluated(noise(rows)).record)) == has_figure
