@@ -144,6 +144,6 @@ start_afresh() {
     tar -C "$debian/wine" -xf "$cache/new-user.tar"
     mkdir "$debian$source_copy"
     install "$recipe/session" "$debian/usr/local/bin"
-    tar -C "$root" --exclude __pycache__ -c main.py pyproject.toml README.md docs nbgui resources tests tools |
+    tar -C "$root" --exclude __pycache__ -c main.py pyproject.toml {README,CHANGELOG}.md docs nbgui resources tests tools |
         tar -C "$debian$source_copy" -x
 }
