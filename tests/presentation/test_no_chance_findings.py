@@ -1,11 +1,13 @@
 """Sentences, bars and reasons name only what the rows confirm."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
 from nbgui.core.contract.settings import Settings, Validation, Variant
 from nbgui.core.data.cases import Cases
-from nbgui.core.explain.confirmed import confirmed_first
+from nbgui.core.explain.confirmed import confirmed_first, confirmed_values
 from nbgui.core.explain.reasons import main_reasons
 from nbgui.core.explain.scorecard import scorecard
 from nbgui.core.explore.scope import whole_scope
@@ -48,6 +50,24 @@ def test_a_model_names_the_one_column_that_tells(seed, variant):
     assert [names.text(row) for row in range(len(shares.values)) if shares.tint(row)[1]] == ["plan"]
     reasons = main_reasons(model, Cases(cases_of(model, table)), np.zeros(ROWS, int), 3, Progress())
     assert {reasons.subjects[index].columns for index in reasons.chosen.ravel() if index >= 0} == {("plan",)}
+
+
+def confirmed_in(model):
+    card = scorecard(model)
+    parts = {table.columns: card.parts(table) for table in card.tables}
+    return {columns: [confirmed_values(model, part).tolist() for part in some] for columns, some in parts.items()}
+
+
+@pytest.mark.parametrize("variant", [Variant.AUTO, Variant.STANDARD, Variant.TAN, Variant.AODE])
+def test_counts_are_judged_once_while_lambda_moves(variant):
+    table = noise(0)
+    table["plan"] = ["monthly" if answer == "leaves" else "yearly" for answer in table["class"][:400]] + ["none"] * 200
+    model = model_of(dataset_of(table, note="text"), Settings(variant))
+    confirmed_in(model)
+    judged = len(model.confirmed_cells)
+    moved = model.with_settings(Settings(variant, smoothing=5.0))
+    assert confirmed_in(moved) == confirmed_in(dataclasses.replace(moved))
+    assert moved.confirmed_cells is model.confirmed_cells and len(moved.confirmed_cells) == judged > 0
 
 
 @pytest.mark.parametrize("seed", range(3))

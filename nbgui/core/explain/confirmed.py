@@ -74,14 +74,22 @@ def confirmed_rows(classifier: Classifier, part: ScorePart, cases: Cases) -> Row
 
 
 def _beyond_chance(classifier: Classifier, part: ScorePart) -> Flags:
-    table, feature = part.table, part.features[0]
-    worth, tables = _worth_of_a_weight(classifier), len(classifier.table_refs)
+    table, worth, tables = part.table, _worth_of_a_weight(classifier), len(classifier.table_refs)
     if not part.points.size:
         return np.zeros(part.points.shape, np.bool_)
     if isinstance(table, DensityTable):
         counts = worth * _counts_under_curves(table)
         return confirmed_cells(counts, is_ordered=True, tables=tables) & _means_differ(table, worth)
-    statistics = classifier.statistics
+    known, key = classifier.confirmed_cells, (part.terms[0], part.features, worth)
+    if key not in known:
+        known[key] = _counts_beyond_chance(classifier, part, worth)
+    return known[key]
+
+
+def _counts_beyond_chance(classifier: Classifier, part: ScorePart, worth: float) -> Flags:
+    table, feature = part.table, part.features[0]
+    assert isinstance(table, FrequencyTable)
+    statistics, tables = classifier.statistics, len(classifier.table_refs)
     sizes = worth * statistics.class_weights
     if (holders := _holders(classifier, part)) is not None:
         listed = holders.restricted_to(table.labels[0], [0])

@@ -1,7 +1,7 @@
 """A trained model, and how it scores."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -122,6 +122,11 @@ class Classifier:
         return tuple(sorted(refs, key=lambda ref: -ref.importance))
 
     @cached_property
+    def confirmed_cells(self) -> dict[Hashable, Flags]:
+        """Where `explain.confirmed` keeps what it found in each table's counts, which no live setting changes."""
+        return {}
+
+    @cached_property
     def uses_prior(self) -> bool:
         return any(term.uses_prior for term in self.terms)
 
@@ -171,6 +176,7 @@ class Classifier:
         answers_alike = live.without_doubt() == self.settings.without_doubt()
         record = self.record if answers_alike else None
         changed = replace(self, settings=live, record=record, moved_from=self.trained_smoothing)
+        vars(changed)["confirmed_cells"] = self.confirmed_cells
         if "table_refs" in vars(self):  # the tables keep their order while λ moves
             vars(changed)["table_refs"] = self.table_refs
         if live.smoothing == self.settings.smoothing:
@@ -179,6 +185,7 @@ class Classifier:
 
     def with_summary(self, record: ValidationSummary) -> Self:
         changed = replace(self, record=record)
+        vars(changed)["confirmed_cells"] = self.confirmed_cells
         changed._likelihoods.update(self._likelihoods)
         return changed
 
