@@ -81,25 +81,25 @@ def time_features(data: Path, workbook_share: float) -> dict[str, Timing | None]
         measure(f"Explore: {name}", partial(view, whole_scope(dataset)))
     measure("Principal components", partial(component_scatter, whole_scope(dataset)))
     measure("Scorecard and nomogram", partial(_scorecard, classifier))
-    measure("Export the tables", partial(export_tables, classifier, data.with_name("tables.xlsx")))
+    measure("Export the tables", partial(export_tables, trained.model, data.with_name("tables.xlsx")))
     measure("Scoring workbook", partial(export_scorer, classifier, data.with_name("scorer.xlsx")))
     measure("Report, without drawing or appendix", partial(_report, classifier, dataset, evaluation))
     series = FileSeries.of(AnsweredRows("", trained.model, dataset))
     measure("Summary by final class", partial(summarise_classes, series, SummaryOptions()))
     measure("Explanation", partial(_explain, classifier, dataset))
     model, project = data.with_suffix(".nbmodel"), data.with_suffix(".nbproject")
-    measure("Save a model", lambda _progress: save_model(Model.of(classifier), model))
+    measure("Save a model", lambda _progress: save_model(trained.model, model))
     measure("Load a model", partial(load_model, model))
     measure("Save a project", partial(save_trained, trained, dataset, None, project))
     measure("Open a project", lambda progress: SavedProject.load(project).dataset(progress))
     again = measure("Read for a model", partial(_opened_for, classifier, data))
-    measure("Add rows", partial(add_rows, classifier, again, again=True))
+    measure("Add rows", partial(add_rows, trained.model, again, again=True))
     listings = {"": Listing(), ", 3 reasons": Listing(reasons=3), ", top 100": Listing(classifier.classes[0], 100)}
     for name, listing in listings.items():
         out = data.with_name("out.csv")
         measure(
             f"Classify and export{name}",
-            partial(export_answers, Model.of(classifier), again, AnswerLayout(listing), out),
+            partial(export_answers, trained.model, again, AnswerLayout(listing), out),
         )
     labelling.time_labelling(stopwatch, dataset, data.parent)
     return stopwatch.timings
@@ -138,8 +138,10 @@ def _train_and_classify(dataset: Dataset, settings: Settings, progress: Progress
 
 def _explore_views(dataset: Dataset) -> dict[str, Callable[[Scope, Progress], object]]:
     """List the views of the Explore page that apply to a dataset, as its controllers call them."""
-    scope = whole_scope(dataset)
-    first, numbers, categories = dataset.schema.columns[0].name, *map(scope.columns_of, (Kind.NUMBER, Kind.CATEGORY))
+    columns = dataset.schema.columns
+    first = columns[0].name
+    numbers = [column.name for column in columns if column.kind is Kind.NUMBER]
+    categories = [column.name for column in columns if column.kind is Kind.CATEGORY]
     views = {
         "findings": findings,
         "overview": overview_grid,
