@@ -155,8 +155,10 @@ def save_trained(
         project = replace(origin.opened, choices=dataset.choices)
     else:
         source = Source(str(Path(dataset.source.path or "").absolute()))
-        fingerprint = fingerprint_of(source, progress)
-        record_of_source, raw, choices = record_reading(source, fingerprint, raw, dataset.choices, progress)
+        fingerprint = fingerprint_of(source, progress.part(0, 0.1))
+        record_of_source, raw, choices = record_reading(
+            source, fingerprint, raw, dataset.choices, progress.part(0.1, 0.3)
+        )
         project = Project(record_of_source, choices)
     assert project.source is not None
     data = TrainedOn.of(project.source.version, project.choices)
@@ -164,7 +166,7 @@ def save_trained(
     validation = validation_after_training(project.validation, project.model, record)
     project = replace(project, settings=record.settings, validation=validation, model=record)
     models, holdouts = (origin.content.models, origin.content.holdouts) if origin else ({}, {})
-    _save(ProjectContent(project, raw, models, holdouts), trained, path)
+    _save(ProjectContent(project, raw, models, holdouts), trained, path, progress.part(0.3, 1))
 
 
 def save_updated(trained: Trained, origin: SavedProject | None, added_file: str, path: Path) -> None:
@@ -173,7 +175,7 @@ def save_updated(trained: Trained, origin: SavedProject | None, added_file: str,
     record = record_after_adding(content.project.model, trained, added_file)
     settings = content.project.settings.with_live_part_of(record.settings) if origin else record.settings
     project = replace(content.project, settings=settings, model=record)
-    _save(replace_field(content, project=project), trained, path)
+    _save(replace_field(content, project=project), trained, path, Progress())
 
 
 def refuse_losing_edits(path: Path, origin: str | Path) -> None:
@@ -185,9 +187,9 @@ def refuse_losing_edits(path: Path, origin: str | Path) -> None:
         raise Refusal("project_has_work", file=path.name)
 
 
-def _save(content: ProjectContent, trained: Trained, path: Path) -> None:
+def _save(content: ProjectContent, trained: Trained, path: Path, progress: Progress) -> None:
     project = content.project
     assert project.model is not None
     models = {model_id: model for model_id, model in content.models.items() if model_id in project.model_ids}
     models[project.model.id] = encode_model(trained.model)
-    save_project(replace_field(content, models=models), path)
+    save_project(replace_field(content, models=models), path, progress)
