@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from nbgui.core.contract.settings import Method
 from nbgui.core.model.prediction import classify_table
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.corrected_export import EXPORT_WORDS
@@ -74,6 +75,8 @@ def renaming_changes_no_answer(player):
     if not train_again(driver):
         return False
     before, state, data = Outcome.shown_by(driver), driver.state, driver.studio.services.data
+    if state.validation.method is Method.SET_ASIDE:  # that test ends with any edit, and the usual one takes over
+        before = dataclasses.replace(before, figures=None)
     suffix, new_names = f" {choose.randrange(10**6)}", {}
     if choose.random() < 0.5 or state.model.whole.tags:
         column = choose.choice(list(state.dataset.table.columns))

@@ -164,12 +164,22 @@ def test_renamed_columns_keep_the_time_order_the_case_the_splits_and_the_filter(
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("visits", "patient_id"), ("visits", "zip code"), ("member", "会员"), ("day", "x")]
+    ("old", "new"),
+    [("visits", "patient_id"), ("visits", "zip code"), ("member", "会员"), ("day", "x"), ("day", "born")],
 )
 def test_a_name_that_suggests_another_use_changes_no_answer(trained, old, new):
     answers = answers_after_training(trained)
     rename_column(trained, old, new)
     assert answers_after_training(trained) == answers
+
+
+def test_a_renamed_year_still_orders_the_test(driver, tmp_path):
+    table = {"year": np.repeat([2021, 2022, 2023, 2024], 100).tolist(), **customers(400, 0)}
+    driver.command("open", csv_file(tmp_path / "known.csv", table))
+    answers = answers_after_training(driver)
+    rename_column(driver, "year", "season")
+    assert answers_after_training(driver) == answers
+    assert driver.state.classifier.record.ordered_by == "season"
 
 
 def test_undo_brings_back_what_another_class_column_dropped_and_keeps_later_settings(trained):

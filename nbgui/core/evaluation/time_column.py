@@ -54,8 +54,9 @@ def time_column(dataset: Dataset, examples: Examples) -> str | None:
 
 
 def _may_tell_time(column: ColumnReading) -> bool:
-    is_year = (column.type.is_quantity or column.is_numeric) and bool(_YEAR.search(column.name))
-    return (column.type.is_time or is_year) and not _OTHER_DATE.search(column.name)
+    heading = column.source_name or column.name  # so that renaming changes no test
+    is_year = (column.type.is_quantity or column.is_numeric) and bool(_YEAR.search(heading))
+    return (column.type.is_time or is_year) and not _OTHER_DATE.search(heading)
 
 
 def _is_time_of_row(name: str, examples: Examples, schema: Schema) -> bool:
