@@ -374,3 +374,24 @@ def test_another_file_ends_the_checking_of_this_one(driver, tab, write):
     driver.click(tab.check)
     driver.click(tab.open, write("payee,amount / quartz mill,3.50", "may.csv"))
     assert tab.results.isVisible() and len(classes(tab)) == 1
+
+
+def test_answers_are_kept_when_the_model_reads_only_a_column_that_was_added(start_window, write):
+    driver = start_window()
+    driver.command("open", write("shop,label / " + " / ".join(["north,A", "north,B"] * 6)))
+    data = driver.studio.services.data
+    data.add_column("size")
+    driver.settle()
+    data.edit_cells({"size": {row: ("small", "large")[row % 2] for row in range(12)}})
+    driver.settle()
+    driver.command("train")
+    tab = open_many_rows(driver, write("size,order / small,u1 / large,u2 / small,u3", "new.csv"))
+    tab.results.class_typed.emit(1, "A")
+    driver.settle()
+    assert not driver.problem
+    driver.state.session.close()
+    driver.close()
+    driver = start_window()
+    driver.click(driver.studio.window.offer.buttons[0])
+    assert by_person(open_many_rows(driver)) == {1: "A"}
+    assert driver.state.dataset.table["size"].cleaned.to_pylist()[12:] == ["small", "large", "small"]

@@ -76,6 +76,7 @@ def sources_for(
     present = {name: changes.columns.get(name, name) for name in rows.table.columns}
     headings = {name: source_names.get(present[name], present[name]) for name in rows.table.columns}
     wanted = [headings[name] for name in needed if name in headings]
+    stacked_names = list(dict.fromkeys(name for part in stacked_parts(dataset.raw) for name in part.raw.names))
 
     def stacks(part: TablePart) -> bool:
         is_new = part.entry.join is None and key_of(part) not in known
@@ -83,6 +84,7 @@ def sources_for(
             is_new
             and (rows.is_sample or not part.raw.declared.is_documents)
             and len(names.matched(wanted, part.raw.names)) == len(wanted)
+            and bool(names.matched(stacked_names, part.raw.names))
             and _reads_alike(part, progress.quiet())
         )
 
@@ -93,7 +95,9 @@ def sources_for(
     else:
         computed = {column.name for column in model.schema.columns if column.derivation or column.names_the_file}
         copied = {name: heading for name, heading in headings.items() if name not in computed or name == needed[-1]}
-        sources = [_copy_of(rows.table, copied)]
+        # Files must share a heading to be stacked, and the model may read only columns that the user added.
+        blank_columns = [] if names.matched(stacked_names, copied.values()) else stacked_names[:1]
+        sources = [_copy_of(rows.table, copied, blank_columns)]
     files_are_classes = dataset.schema.file_column is not None and dataset.schema.round_column is None
     return [replace(source, has_own_classes=files_are_classes) for source in sources]
 
@@ -112,9 +116,11 @@ def _reads_alike(part: TablePart, progress: Progress) -> bool:
     return len(raw.parts) == 1 and copied_part(part, raw.parts) is not None
 
 
-def _copy_of(table: Table, headings: Mapping[str, str]) -> TableSource:
+def _copy_of(table: Table, headings: Mapping[str, str], blank_columns: Sequence[str]) -> TableSource:
     text = StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(headings.values())
-    writer.writerows(zip(*(table[name].cells.to_pylist() for name in headings), strict=True))
+    columns = [table[name].cells.to_pylist() for name in headings]
+    columns += [[""] * len(table) for _name in blank_columns]
+    writer.writerow([*headings.values(), *blank_columns])
+    writer.writerows(zip(*columns, strict=True))
     return TableSource(Source(text=text.getvalue()), _WRITTEN)
