@@ -15,7 +15,7 @@ def overridden(saved: Value, asked: Value, flags: Collection[str]) -> Value:
     for name in saved.__struct_fields__:
         old, new = getattr(saved, name), getattr(asked, name)
         flag = "--" + name.replace("_", "-")
-        if isinstance(old, Struct) and isinstance(new, Struct):
+        if isinstance(getattr(default, name), Struct):  # one that may be None, as the cut-off, is taken whole
             changes[name] = overridden(old, new, flags)
         elif isinstance(old, dict):
             changes[name] = old | {key: _entry(old.get(key), value) for key, value in new.items()}

@@ -10,6 +10,7 @@ from nbgui.core.contract.references import RowFilter
 from nbgui.core.contract.settings import CutOff, Decision, Family, Method, Prior, Validation
 from nbgui.core.project.storing.undo_history import StoredStep
 from nbgui.core.runtime.json_text import from_json, to_json
+from nbgui.launch import main
 from nbgui.models.state import Page
 from nbgui.self_test.driver import shown_cells
 from tests.building import csv_file
@@ -298,3 +299,19 @@ def test_a_search_goes_and_comes_back_with_its_column(trained):
     assert trained.state.row_filter == RowFilter() and (data.rows.search.text(), data.rows.scope.value) == ("", None)
     trained.command("undo")
     assert trained.state.row_filter == RowFilter("=", "first") and data.rows.scope.currentText() == "first"
+
+
+def test_a_command_accepts_a_project_whose_cut_off_has_lost_its_class(driver, tmp_path, capsys):
+    table = customers(90, 0)
+    table["class"][:6] = ["moved"] * 6
+    driver.command("open", csv_file(tmp_path / "known.csv", table))
+    set_settings(driver, decision=Decision(cut_off=CutOff("moved", 0.1)))
+    driver.studio.services.data.label(dict.fromkeys(range(6), "stays"))
+    driver.settle()
+    driver.command("train")
+    driver.command("save_project_as", project := tmp_path / "work.nbproject")
+    assert driver.state.settings.decision.cut_off.name not in driver.state.classifier.classes
+    assert main(["evaluate", str(project)]) == 0
+    assert main(["evaluate", str(project), "--cut-off", "gone=0.2"]) == 2
+    assert main(["evaluate", str(project), "--cut-off", "leaves=0.2"]) == 0
+    assert "gone" in capsys.readouterr().err

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import msgspec
 
-from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
+from nbgui.cli.inputs import check_named_classes, open_to_evaluate, stored_test_cells_for, validation_for
 from nbgui.cli.options import check_right_at_least
 from nbgui.cli.output import json_count, print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
@@ -16,7 +16,6 @@ from nbgui.core.io.layout.raw import RawTable
 from nbgui.core.model.idle_settings import idle_settings
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.workflows.tasks import tasks_of
-from nbgui.core.workflows.train import check_named_classes
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.evaluate import evaluation_tables
 from nbgui.presentation.evaluate.cut_off import sure_level_sentence
@@ -37,7 +36,7 @@ def run(options: Namespace, progress: Progress) -> None:
         assert dataset is not None
         by_tag = _validate(dataset, settings, validation, stored_test_cells_for(validation, options), progress)
     if "" in by_tag:
-        _print_one(by_tag[""], settings, notices, options, progress.quiet())
+        _print_one(by_tag[""], notices, options, progress.quiet())
     else:
         _print_tags(by_tag, notices, options)
 
@@ -53,10 +52,8 @@ def _validate(
     }
 
 
-def _print_one(
-    evaluation: Evaluation, settings: Settings, notices: list[Notice], options: Namespace, progress: Progress
-) -> None:
-    check_named_classes(settings, evaluation.results.answers.classes)
+def _print_one(evaluation: Evaluation, notices: list[Notice], options: Namespace, progress: Progress) -> None:
+    check_named_classes(options, evaluation.results.answers.classes)
     idle = idle_settings(evaluation.fitted_folds.classifier_of(0, progress))
     print_notices([*notices, *evaluation.fitted_folds.notices, *idle])
     if options.json:

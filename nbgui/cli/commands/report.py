@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from nbgui.cli.inputs import (
+    check_named_classes,
     incumbent_for,
     open_data,
     open_to_evaluate,
@@ -34,7 +35,7 @@ from nbgui.core.runtime.files import refuse_overwriting
 from nbgui.core.runtime.progress import Progress
 from nbgui.core.summary.answered_rows import AnsweredRows
 from nbgui.core.summary.summarising import FileSeries
-from nbgui.core.workflows.train import check_named_classes, train
+from nbgui.core.workflows.train import train
 from nbgui.core.workflows.validate import Evaluation, validate
 from nbgui.presentation.names import table_name
 from nbgui.presentation.report.content import data_report, model_report
@@ -115,7 +116,7 @@ def _train_and_test(
     dataset: SourceDataset, settings: Settings, validation: Validation, options: Namespace, progress: Progress
 ) -> tuple[Model, ModelRecord, Evaluation]:
     trained = train(dataset, settings, progress.part(0, 0.4), incumbent_for(dataset, options))
-    check_named_classes(settings, trained.classifier.classes)
+    check_named_classes(options, trained.classifier.classes)
     record = record_after_training(None, settings, trained, TrainedOn.of(dataset.version, dataset.choices))
     validation, learned = validation_after_training(validation, None, record), trained.classifier.settings
     cells = stored_test_cells_for(validation, options)

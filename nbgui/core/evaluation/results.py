@@ -142,7 +142,7 @@ class Results:
             ordered_by=self.ordered_by,
             period_spread=self._period_spread(),
             on_texts=self._on_texts(),
-            uses_costs=bool(decision.costs or decision.cut_off),
+            uses_costs=bool(decision.costs or (decision.cut_off and decision.cut_off.name in classes)),
             cut_off=None if cut_off is None else (cut_off.name, cut_off.probability),
             confusion=self._named_confusion(),
             top_tenth=self._top_tenth(),

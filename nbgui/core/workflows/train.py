@@ -142,16 +142,6 @@ def refuse_few_classes(classes: list[str], dataset: Dataset) -> None:
         raise Refusal("one_class", column=dataset.schema.target, value=classes[0])
 
 
-def check_named_classes(settings: Settings, classes: tuple[str, ...]) -> None:
-    """Refuse priors or costs that name a class which does not exist."""
-    costs = settings.decision.costs
-    named = {*settings.typed_priors, *costs, *(answer for answers in costs.values() for answer in answers)}
-    if settings.decision.cut_off is not None:
-        named.add(settings.decision.cut_off.name)
-    if unknown := sorted(named - set(classes)):
-        raise Refusal("unknown_classes", classes=unknown, known=classes)
-
-
 def _notices(classifier: Classifier, dataset: Dataset) -> list[Notice]:
     notices, read = [], set(classifier.columns)
     counted = zip(classifier.terms, classifier.statistics.terms, strict=True)
