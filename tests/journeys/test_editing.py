@@ -1,6 +1,7 @@
 """Editing the table on the Data page."""
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
@@ -207,3 +208,16 @@ def test_an_edit_of_a_row_or_column_that_is_being_undone_is_dropped(driver, page
     choices = driver.state.dataset.choices
     assert (choices.excluded_rows, choices.edited_cells) == (frozenset(range(30)), {})
     driver.state.session.current().check()
+
+
+def test_a_case_cannot_be_filled_from_a_table_without_rows(driver):
+    driver.command("new_table")
+    data = driver.studio.services.data
+    data.edit_cells({"Column 1": dict(enumerate("abab")), "Class": dict(enumerate("ABAB"))})
+    driver.settle()
+    driver.command("train")
+    driver.go(Page.CLASSIFY)
+    assert driver.pages.classify.case.fill.isEnabled()
+    data.edit(lambda choices: replace(choices, added_rows=0, edited_cells={}))
+    driver.settle()
+    assert not len(driver.state.dataset.table) and not driver.pages.classify.case.fill.isEnabled()

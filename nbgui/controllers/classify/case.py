@@ -41,7 +41,7 @@ class CaseController(QObject):
             Page.CLASSIFY,
         )
         watch(lambda state: (state.classifier, state.case), self._answer, Page.CLASSIFY)
-        watch(lambda state: (state.model, state.case, state.busy), self._enable, Page.CLASSIFY)
+        watch(lambda state: (state.dataset, state.model, state.case, state.busy), self._enable, Page.CLASSIFY)
 
     def _show_frame(self, state: State) -> None:
         page = self._page
@@ -87,6 +87,8 @@ class CaseController(QObject):
 
     def _enable(self, state: State) -> None:
         tab, no_data = self._tab, "" if state.dataset else _("A saved model holds no rows.")
+        if state.dataset is not None and not len(state.dataset.table):
+            no_data = _("The table has no rows.")
         tab.fill.allow(no_data)
         tab.unteach.setVisible(state.model is not None and state.model.before is not None)
         tab.row.setEnabled(not no_data)
