@@ -9,8 +9,9 @@ import threading
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPlainTextEdit, QSlider, QTabWidget, QWidget
 
 from nbgui.core.contract.choices import ReadOptions
 from nbgui.core.contract.edits import AddedColumn, Derivation, Operation
@@ -55,8 +56,10 @@ class Player:
         driver, chance, window = self.driver, self.random.random(), self.driver.studio.window
         driver.saves_when_asked = self.random.choice([None, True, False, False, False])
         driver.answers = [self._answer() for _dialog in range(2)]
-        if chance < 0.01:
-            driver.prefer(
+        if (dialog := QApplication.activeModalWidget()) is not None:  # nothing behind it can be reached
+            self._work(self.random.choice([one for one in dialog.findChildren(QWidget) if self._is_workable(one)]))
+        elif chance < 0.01:
+            self._prefer(
                 *self.random.choice(
                     [("themes", "dark"), ("themes", "light"), ("languages", "zh_CN"), ("languages", "en")]
                 )
@@ -70,6 +73,14 @@ class Player:
         else:
             controls = [one for one in window.findChildren(QWidget) if self._is_workable(one)]
             self._work(self.random.choice(controls))
+
+    def _prefer(self, group, value):
+        """Close any dialog that a running job opens, since a new theme or language waits for it."""
+        closer = QTimer(interval=100)
+        closer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
+        closer.start()
+        self.driver.prefer(group, value)
+        closer.stop()
 
     def edit(self):
         driver, page, pick = self.driver, self.driver.pages.data, self.random.randrange
