@@ -27,7 +27,7 @@ def guess_ticks(evidence: KindEvidence, markers: tuple[str, ...], is_class: bool
     distinct = evidence.cells.distinct
     is_empty = is_among(distinct.tidy, [""])
     is_mark = ~is_empty & ~is_among(distinct.tidy, markers) & (distinct.counts > 0)
-    unticked = distinct.counts[is_empty].sum() / len(evidence.cells)
+    unticked = distinct.counts[is_empty].sum() / max(len(evidence.cells), 1)
     if not unticked or not 0 < is_mark.sum() <= _MOST_TICK_SPELLINGS:
         return ()
     marks = tuple(sorted(set(pc.utf8_lower(distinct.tidy.filter(is_mark)).to_pylist())))

@@ -75,7 +75,7 @@ class KindEvidence:
         """The starts of some cells that are not blank."""
         rows = spread_rows(len(self.cells), _SAMPLE_ROWS)
         cells = Cells(self.cells.at(rows))
-        if cells.blank.mean() > 0.9 and len(rows) < len(self.cells):
+        if len(rows) < len(self.cells) and cells.blank.mean() > 0.9:
             filled = np.flatnonzero(~self.cells.blank)
             cells = Cells(self.cells.at(filled[spread_rows(len(filled), _SAMPLE_ROWS)]))
         starts = pc.utf8_ltrim_whitespace(cells.strings.filter(~cells.blank))
