@@ -15,8 +15,8 @@ from nbgui.core.contract.settings import Tokenizer, TokenizerOptions
 from nbgui.core.data.cases import Cases
 from nbgui.core.data.dataset import Schema
 from nbgui.core.data.table import Column, ColumnReading, Table
-from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, tinted_texts
-from nbgui.core.explain.scorecard import ScorePart, ScoreTable, scorecard
+from nbgui.core.explain.explanation import LONGEST_TINTED, Explanation, TintedText, tinted_texts
+from nbgui.core.explain.scorecard import Scorecard, ScorePart, ScoreTable
 from nbgui.core.explain.telling_words import telling_by_class
 from nbgui.core.features.features import BinsOf, Feature, Unit, column_of
 from nbgui.core.features.word_features import WordsOf
@@ -74,6 +74,7 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
     vetoes = np.isneginf(parts)  # counted apart, as they cannot be subtracted
     parts[vetoes] = 0
     total, veto_count = explanation.start + parts.sum(1), vetoes.sum(1)
+    texts = {text.column: text for text in tinted_texts(explanation)}
     best: Counterfactual | None = None
     least, reads = (math.inf, 0.0), 0  # the best one's size, and its probability negated
     for column in progress.each([column for column in readers if column not in fixed][:_MOST_COLUMNS_TRIED]):
@@ -82,7 +83,7 @@ def smallest_counterfactual(explanation: Explanation, progress: Progress) -> Cou
         if (reads := reads + len(needed)) > _MOST_COLUMN_READS:
             break
         others = np.where(veto_count > vetoes[:, terms].sum(1), -np.inf, total - parts[:, terms].sum(1))
-        for candidates in _candidates(explanation, column, readers[column], least[0]):
+        for candidates in _candidates(explanation, column, readers[column], texts, least[0]):
             if not (candidates.sizes <= least[0]).any():
                 continue
             varied = Cases(_varied(case, needed, column, candidates))
@@ -123,18 +124,18 @@ def _varied(case: Table, needed: set[str], column: str, candidates: _Candidates)
 
 
 def _candidates(
-    explanation: Explanation, column: str, table_refs: list[TableRef], largest: float
+    explanation: Explanation, column: str, table_refs: list[TableRef], texts: dict[str, TintedText], largest: float
 ) -> Iterator[_Candidates]:
     """A number is changed by at most `largest` deviations."""
     table_ref = min(table_refs, key=_breadth)
     index, feature = next(entry for entry in enumerate(table_ref.features) if column in entry[1].columns)
     table, cell = explanation.classifier.table(table_ref), column_of(explanation.case, column)
     if feature.is_text and isinstance(table, FrequencyTable):
-        card = scorecard(explanation.classifier)
         of_words = ScoreTable(
             (column,), tuple(ref for ref in table_refs if _breadth(ref) == _breadth(table_ref)), 0, False
         )
-        yield from _word_changes(explanation, column, card.parts(of_words)[0])
+        card = Scorecard(explanation.classifier, (of_words,))
+        yield from _word_changes(explanation, texts[column], card.parts(of_words)[0])
     elif feature.unit is Unit.VALUE and isinstance(table, FrequencyTable):
         values = list(filter(None, table.labels[index].unique()[:_MOST_CATEGORIES_TRIED].to_pylist()))
         if values:
@@ -186,9 +187,8 @@ def _number_changes(
     return _Candidates(Change.SET, Kind.NUMBER, cells, cells, sizes[sizes <= largest])
 
 
-def _word_changes(explanation: Explanation, column: str, words: ScorePart) -> Iterator[_Candidates]:
+def _word_changes(explanation: Explanation, tinted: TintedText, words: ScorePart) -> Iterator[_Candidates]:
     """Try the text without each of its strongest words, and with a telling word of the rival class."""
-    tinted = next(text for text in tinted_texts(explanation) if text.column == column)
     if len(tinted.text) > LONGEST_TINTED:
         return
     pulls: dict[str, float] = defaultdict(float)

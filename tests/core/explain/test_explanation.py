@@ -1,13 +1,16 @@
 """Explanations, flips and the nomogram agree with the scorer."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.core.contract.settings import Decision, Prior, Stage, TokenizerOptions, Variant
+from nbgui.core.contract.settings import Decision, Prior, Settings, Stage, TokenizerOptions, Variant
 from nbgui.core.explain.counterfactuals import Change, smallest_counterfactual
 from nbgui.core.explain.explanation import explain, tinted_texts
 from nbgui.core.explain.nomogram import has_nomogram, nomogram
+from nbgui.core.features.text.spans import word_spans
 from nbgui.core.io.open_for_model import table_of_cells
 from nbgui.core.model.terms.base import Use
 from nbgui.core.model.terms.tables import log_sum
@@ -135,3 +138,13 @@ def test_a_mark_moves_the_log_odds_by_its_points(variant):
         found = log_odds({column: [label for (label,) in scale.labels]}) - without
         assert_allclose(found, scale.points, atol=0.02)
         assert drawn.start == pytest.approx(log_odds({"note": "unknownword"})[0])
+
+
+def test_each_text_of_a_case_is_split_once_in_the_search_for_a_change():
+    texts = ["good fine day", "bad poor day"] * 6
+    columns = {f"note{number}": texts for number in range(8)}
+    dataset = dataset_of(columns | {"class": ["yes", "no"] * 6}, **dict.fromkeys(columns, "text"))
+    explanation = explained(model_of(dataset, Settings(Variant.STANDARD)), dict.fromkeys(columns, texts[:1]))
+    with patch("nbgui.core.explain.explanation.word_spans", wraps=word_spans) as split:
+        smallest_counterfactual(explanation, Progress())
+    assert split.call_count == len(columns)
