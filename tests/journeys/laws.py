@@ -280,7 +280,9 @@ def answers_are_never_lost(player):
         driver.click(tab.export, finished := player.folder / "finished.csv")
         persons = [words.person for words in EXPORT_WORDS.values()]
         lines = lines_of(finished)[1:]
-        assert {row: line[-4].removeprefix("'") for row, line in enumerate(lines) if line[-3] in persons} == given
+        exported = {row: line[-4] for row, line in enumerate(lines) if line[-3] in persons}
+        assert exported.keys() == given.keys()
+        assert all(exported[row] in (name, f"'{name}") for row, name in given.items())  # it keeps a formula as text
     return True
 
 
