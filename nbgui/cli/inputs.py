@@ -81,17 +81,6 @@ def _over_saved_settings(asked: Settings, options: Namespace) -> Settings:
     return overridden(saved, asked, options.flags)
 
 
-def check_named_classes(options: Namespace, classes: tuple[str, ...]) -> None:
-    """Refuse options that name a class which does not exist. A project's own settings may outlive a class."""
-    asked = given.settings(options)
-    costs, cut_off = asked.decision.costs, asked.decision.cut_off
-    named = {*asked.typed_priors, *costs, *(answer for answers in costs.values() for answer in answers)}
-    if cut_off is not None:
-        named.add(cut_off.name)
-    if unknown := sorted(named - set(classes)):
-        raise Refusal("unknown_classes", classes=unknown, known=classes)
-
-
 def open_to_evaluate(
     options: Namespace, progress: Progress
 ) -> tuple[SourceDataset | None, Settings, "SavedProject | None"]:

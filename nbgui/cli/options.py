@@ -37,6 +37,8 @@ _KINDS: dict[str, dict[str, Any]] = {
     "ignore": {"used": False},
 }
 
+_NAMED_PRIORS = (Prior.SMOOTHED, Prior.FREQUENCY, Prior.UNIFORM)
+
 
 def read_options(options: Namespace) -> ReadOptions:
     """Return how DATA itself is read. `with_other_files` adds what goes with it."""
@@ -79,14 +81,11 @@ def data_choices(options: Namespace) -> DataChoices:
 
 
 def settings(options: Namespace) -> Settings:
-    named = options.prior in (Prior.SMOOTHED, Prior.FREQUENCY, Prior.UNIFORM)
-    # A comma ends an entry only after its "=P", so class names may hold commas and equals signs.
-    typed = [] if named else re.findall(r"(.+?=\s*[\d.eE+-]+\s*(?=[,，]|$)|.+)[,，]?", options.prior)
     return Settings(
         variant=Variant(options.variant),
         smoothing=options.smoothing,
-        prior=Prior(options.prior) if named else Prior.TYPED,
-        typed_priors=_pairs("--prior", typed, float, "smoothed, frequency, uniform, CLASS=P,CLASS=P"),
+        prior=Prior(options.prior) if options.prior in _NAMED_PRIORS else Prior.TYPED,
+        typed_priors=_typed_priors(options.prior),
         families=_chosen("--family", options.family, {str(family): family for family in COLUMN_FAMILIES}),
         threshold=options.threshold,
         binning=Binning() if options.bins is None else Binning(supervised=False, count=options.bins),
@@ -107,6 +106,16 @@ def settings(options: Namespace) -> Settings:
         calibrate=options.calibrate,
         decision=Decision(_costs(options.cost), options.unsure_below, _cut_off(options.cut_off)),
     )
+
+
+def check_named_classes(options: Namespace, classes: tuple[str, ...]) -> None:
+    """Refuse options that name a class which does not exist. A project's own settings may outlive a class."""
+    costs, cut_off = _costs(options.cost), _cut_off(options.cut_off)
+    named = {*_typed_priors(options.prior), *costs, *(answer for answers in costs.values() for answer in answers)}
+    if cut_off is not None:
+        named.add(cut_off.name)
+    if unknown := sorted(named - set(classes)):
+        raise Refusal("unknown_classes", classes=unknown, known=classes)
 
 
 def check_right_at_least(options: Namespace) -> None:
@@ -158,6 +167,14 @@ def _formats(options: Namespace) -> dict[str, dict[str, Any]]:
         "decimal_mark": chosen("--decimal-mark", options.decimal_mark, {".": ".", ",": ","}),
         "day_first": chosen("--date-order", options.date_order, {"day-first": True, "month-first": False}),
     }
+
+
+def _typed_priors(prior: str) -> dict[str, float]:
+    if prior in _NAMED_PRIORS:
+        return {}
+    # A comma ends an entry only after its "=P", so class names may hold commas and equals signs.
+    entries = re.findall(r"(.+?=\s*[\d.eE+-]+\s*(?=[,，]|$)|.+)[,，]?", prior)
+    return _pairs("--prior", entries, float, "smoothed, frequency, uniform, CLASS=P,CLASS=P")
 
 
 def _word_list(path: str | None) -> tuple[str, ...]:

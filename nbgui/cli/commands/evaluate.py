@@ -4,8 +4,8 @@ from argparse import Namespace
 
 import msgspec
 
-from nbgui.cli.inputs import check_named_classes, open_to_evaluate, stored_test_cells_for, validation_for
-from nbgui.cli.options import check_right_at_least
+from nbgui.cli.inputs import open_to_evaluate, stored_test_cells_for, validation_for
+from nbgui.cli.options import check_named_classes, check_right_at_least
 from nbgui.cli.output import json_count, print_json, print_line, print_notices
 from nbgui.cli.tables import print_grid
 from nbgui.core.contract.messages import Notice

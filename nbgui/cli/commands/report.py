@@ -4,7 +4,6 @@ from argparse import Namespace
 from dataclasses import replace
 
 from nbgui.cli.inputs import (
-    check_named_classes,
     incumbent_for,
     open_data,
     open_to_evaluate,
@@ -14,7 +13,7 @@ from nbgui.cli.inputs import (
     validation_for,
     weights_are_repeats,
 )
-from nbgui.cli.options import check_right_at_least
+from nbgui.cli.options import check_named_classes, check_right_at_least
 from nbgui.cli.output import print_notices
 from nbgui.cli.sources import other_files
 from nbgui.core.contract.choices import ReadOptions, Source

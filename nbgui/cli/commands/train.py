@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from nbgui.cli.inputs import check_model_output, check_named_classes, incumbent_for, open_with_settings, write_trained
+from nbgui.cli.inputs import check_model_output, incumbent_for, open_with_settings, write_trained
+from nbgui.cli.options import check_named_classes
 from nbgui.cli.output import print_notices
 from nbgui.cli.sources import other_files
 from nbgui.core.runtime.progress import Progress
